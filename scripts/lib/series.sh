@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The patch series, and how it goes onto a kernel's source.
+# Documentation/building.md has the rules that this file carries out.
+
+# What we take from upstream
+mapfile -t DRIVER_DIRS < <(sed -n 's|^obj-m += \(.*\)/$|\1|p' "$TOP/Kbuild")
+UPSTREAM_PATHS=("${DRIVER_DIRS[@]}" include/linux/mlx5 include/linux/qed)
+
+# In the order in which they stack. Each is named after its upstream tree.
+SERIES=(rdma net net-next)
+
+PATCHES=()
+for series in "${SERIES[@]}"; do
+	PATCHES+=("$TOP/patches/$series"/*.patch)
+done
+
+# Our own files, by the path that they have here and upstream
+mapfile -t OWN_FILES < <(cd "$TOP" && find drivers include -name '*.[ch]' 2>/dev/null | sort)
+
+# Git in the current folder, whatever repository lies around it and whatever
+# the user has configured. Below another repository's top, "git apply" would
+# succeed and change nothing.
+plain_git()
+{
+	env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE \
+	    GIT_CEILING_DIRECTORIES="$(realpath ..)" \
+	    GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 \
+	    git -c user.name=rdma-lossless -c user.email=devel@rdma-lossless.invalid "$@"
+}
+
+# copy_files FROM PATH...: into the current folder, keeping the paths
+copy_files()
+{
+	local here=$PWD
+
+	(($# == 1)) || (cd "$1" && cp -R --parents "${@:2}" "$here")
+}
+
+files_added_by()
+{
+	sed -n '/^diff --git /{N;s|^diff --git a/\([^ ]*\) .*\nnew file mode .*|\1|p}' "$1"
+}
+
+# backport_of PATCH KERNEL: its path, which leaves out the patch's number
+backport_of()
+{
+	local name=${1##*/}
+
+	echo "$TOP/patches/backports/$2/${name#*-}"
+}
+
+# Remove the hunks that did not apply, and name them: a line for each file,
+# with a digest of the lines that they change.
+take_rejects()
+{
+	local reject
+
+	find . -name '*.rej' -printf '%P\n' | sort | while read -r reject; do
+		echo "Replaces: ${reject%.rej} $(grep '^[-+]' "$reject" | digest)"
+		rm "$reject"
+	done
+}
+
+# does_not_apply PATCH DETAIL...
+does_not_apply()
+{
+	die "${1#"$TOP/"} does not apply to this source." "${@:2}" \
+	    "Mend it as Documentation/building.md says. If a Debian update is the" \
+	    "cause, DEBIAN_VERSION= builds for an earlier one meanwhile."
+}
+
+apply_whole()
+{
+	local output
+
+	output=$(plain_git apply --allow-empty "$1" 2>&1) ||
+		does_not_apply "$1" "$output"
+}
+
+# apply_patch PATCH KERNEL: without fuzz, to the current folder. Our files come
+# from the checkout, so that an edit to them needs no refresh before a build.
+apply_patch()
+{
+	local patch=$1 backport files output failed replaced='' status=0
+
+	mapfile -t files < <(files_added_by "$patch")
+	copy_files "$TOP" "${files[@]}"
+
+	output=$(plain_git apply --reject "${OWN_FILES[@]/#/--exclude=}" "$patch" 2>&1) ||
+		status=$?
+	failed=$(take_rejects)
+
+	# A file that is missing, or a damaged patch, leaves no reject.
+	if ((status)) && { [[ -z $failed ]] || grep -q 'No such file' <<<"$output"; }; then
+		does_not_apply "$patch" "$output"
+	fi
+
+	backport=$(backport_of "$patch" "$2")
+	[[ ! -e $backport ]] || replaced=$(sed -n '/^Replaces: /p' "$backport")
+	[[ $failed == "$replaced" ]] ||
+		does_not_apply "$patch" "These hunks fail on Linux $2:" "${failed:-(none)}" \
+			       "${backport#"$TOP/"} stands in for:" "${replaced:-(none)}"
+	[[ ! -e $backport ]] || apply_whole "$backport"
+}
+
+# Each of our files is added by exactly one patch, and no backport is left over.
+check_ownership()
+{
+	local patch kernel added stray
+
+	added=$(for patch in "${PATCHES[@]}"; do files_added_by "$patch"; done | sort)
+	stray=$(comm -3 <(echo "$added") <(printf '%s\n' "${OWN_FILES[@]}") | xargs)
+	[[ -z $stray ]] ||
+		die "the patches and the checkout disagree about these files: $stray" \
+		    "Each file under drivers/ and include/ must be added by exactly one patch."
+
+	for kernel in "${KERNELS[@]}"; do
+		for patch in "$TOP/patches/backports/$kernel"/*.patch; do
+			[[ "${PATCHES[*]} " == *[0-9]-"${patch##*/} "* ]] ||
+				die "${patch#"$TOP/"} is the backport of no patch." \
+				    "Name it as its patch is named, without the number, or remove it."
+		done
+	done
+}
+
+# for_each_patch KERNEL COMMAND: patch the current folder, and after each patch
+# run COMMAND PATCH
+for_each_patch()
+{
+	local patch
+
+	for patch in "$TOP/patches/backports/$1"/upstream/*.patch; do
+		apply_whole "$patch"
+		"$2" "$patch"
+	done
+	for patch in "${PATCHES[@]}"; do
+		apply_patch "$patch" "$1"
+		"$2" "$patch"
+	done
+}
+
+# new_repository SOURCE: in the current folder, with upstream's drivers on the
+# branch "upstream"
+new_repository()
+{
+	copy_files "$1" "${UPSTREAM_PATHS[@]}"
+	plain_git init -q -b upstream
+	plain_git add -A
+	plain_git commit -qm "Linux $(source_version "$1")"
+}
+
+# Put each series on a branch of its name, a commit a patch, with our files as
+# they are in the checkout.
+commit_series()
+{
+	local series patch files output
+
+	check_ownership
+	for series in "${SERIES[@]}"; do
+		plain_git switch -qc "$series"
+		for patch in "$TOP/patches/$series"/*.patch; do
+			output=$(plain_git am -q "$patch" 2>&1) ||
+				does_not_apply "$patch" "$output"
+			mapfile -t files < <(files_added_by "$patch")
+			copy_files "$TOP" "${files[@]}"
+			plain_git commit -qa --amend --no-edit
+		done
+	done
+}
