@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What "make demo" shows
+# device: qed-model
+# device: mlx5-model
+
+heading()
+{
+	printf '\n== %s\n\n' "$*"
+}
+
+typed()
+{
+	echo "\$ $*"
+	"$@"
+}
+
+# negotiate WHAT APP...: the switch announces a table, and we look at the result
+negotiate()
+{
+	local value
+
+	printf '\nThe switch puts %s.\n' "$1"
+	qedctl mib demo quiet "${@:2}"
+	typed dcb pfc show dev eth0 prio-pfc
+	typed devlink health diagnose "$QED" reporter edpm
+
+	value=$(edpm_ctrl)
+	expect "the register" "$value" $(($(qedctl rd "$NIG_REG_TX_EDPM_CTRL")))
+	printf '  (0x%03x: bit 0 enables, and bit 1 + N stands for traffic class N)\n' "$value"
+}
+
+for drivers in stock ours; do
+	use_drivers "$drivers"
+	load qede
+	load mlx5_ib
+	netlink_counters mlx5_0/1 >"/tmp/$drivers"
+	devlink health diagnose "$QED" reporter edpm &>"/tmp/$drivers.edpm" || true
+done
+
+heading "Debian's Linux $(uname -r) in QEMU, with device models for cards"
+echo "A model's counter reads as 10000 x its set + its bit offset; no packet moves."
+
+heading "mlx5_ib: rdma statistic show link mlx5_0/1"
+awk 'BEGIN { format = "%-32s %8s %8s%s\n"; printf format, "", "stock", "ours", "" }
+     NR == FNR { stock[$1] = $2; next }
+     $1 in stock { printf format, $1, stock[$1], $2, ""; next }
+     { printf format, $1, "-", $2, "  new" }' /tmp/stock /tmp/ours
+printf '%-32s %8d %8d\n' "Q counters" "$(q_counters_only </tmp/stock | wc -l)" \
+       "$(q_counters_only </tmp/ours | wc -l)"
+expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
+
+heading "qed: devlink health diagnose $QED reporter edpm"
+echo "stock: $(xargs </tmp/stock.edpm)"
+echo "ours:  $(xargs </tmp/ours.edpm)"
+negotiate "RoCE v1 and v2 on priority 3" roce:8 v2:8
+negotiate "RoCE v1 on priority 2 and v2 on priority 5" pfc=0x24 roce:4 v2:0x20
+pass

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# What every guest script can call. A command that fails ends the script.
+
+set -Eeuo pipefail
+shopt -s inherit_errexit
+trap 'echo "FAIL: status $? at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
+
+. "${BASH_SOURCE[0]%/*}/mlx5.sh"
+. "${BASH_SOURCE[0]%/*}/qed.sh"
+
+pass()
+{
+	touch /tmp/passed
+	exit 0
+}
+
+fail()
+{
+	echo "FAIL: $*" >&2
+	exit 1
+}
+
+# expect WHAT FOUND WANTED
+expect()
+{
+	[[ $2 != "$3" ]] || return 0
+	diff -U0 -L wanted -L found <(echo "$3") <(echo "$2") >&2 || true
+	fail "$1"
+}
+
+# refused MESSAGE COMMAND...: it must fail, and say that
+refused()
+{
+	local output
+
+	! output=$("${@:2}" 2>&1) || fail "'${*:2}' succeeded: $output"
+	[[ $output == *"$1"* ]] || fail "'${*:2}' did not say '$1' but: $output"
+}
+
+# wait_for COMMAND...: until it succeeds. The host ends a guest that hangs.
+wait_for()
+{
+	until "$@" &>/dev/null; do
+		sleep 0.1
+	done
+}
+
+# rows NAME: of that file in vectors/
+rows()
+{
+	grep '^[^#]' "/test/vectors/$1.txt"
+}
+
+kernel_series()
+{
+	uname -r | grep -oE '^[0-9]+\.[0-9]+'
+}
+
+# use_drivers ours|stock: unload the drivers, and take those from now on
+use_drivers()
+{
+	local module
+
+	for module in qedr qedf qedi qede qed mlx5_ib mlx5_core; do
+		[[ ! -e /sys/module/$module ]] || rmmod "$module"
+	done
+	ln -sfn "/drivers/$1/lib/modules" /lib/modules
+	loading=$1
+}
+
+# load MODULE...: modprobe, and see that it took the drivers that it should
+load()
+{
+	local module origin
+
+	modprobe -a "$@"
+	for module in mlx5_ib qed qede; do
+		[[ -e /sys/module/$module ]] || continue
+		origin=stock
+		[[ $(<"/sys/module/$module/taint") != *O* ]] || origin=ours
+		expect "the origin of $module" "$origin" "$loading"
+	done
+}
+
+# hold_qp DEVICE: open a queue pair, whose number is then $qpn
+hold_qp()
+{
+	# shellcheck disable=SC2034
+	read -r qpn < <(exec holdqp "$1")
+	qp_holder=$!
+}
+
+release_qp()
+{
+	kill "$qp_holder"
+	wait "$qp_holder" || true
+}
+
+use_drivers "$DRIVERS"

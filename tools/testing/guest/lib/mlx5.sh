@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Reading mlx5's counters in the guest, as "NAME VALUE" lines
+
+# From the JSON of "rdma statistic", in the kernel's order
+json_counters()
+{
+	jq -r '.[0] | del(.ifindex, .ifname, .port, .cntn, .lqpn, .pid, .comm, .mode)
+	       | to_entries[] | "\(.key) \(.value)"'
+}
+
+# netlink_counters DEVICE/PORT
+netlink_counters()
+{
+	rdma -j statistic show link "$1" | json_counters
+}
+
+# sysfs_counters DEVICE[/PORT]
+sysfs_counters()
+(
+	cd "/sys/class/infiniband/${1/\///ports/}/hw_counters" || exit
+	echo 0 >lifespan
+	grep '' -- * | grep -v ^lifespan: | tr : ' '
+)
+
+# Leave out the congestion and port counters, and sort the rest.
+q_counters_only()
+{
+	grep -vE '^(rp_cnp_|np_|rx_icrc_)' | sort
+}
+
+# model_q_counters SET [BASE]: what the model's firmware holds in that set
+model_q_counters()
+{
+	local name offset
+
+	rows mlx5-q-counters | while read -r name offset _; do
+		echo "$name $((${2:-0} + 10000 * $1 + offset))"
+	done | sort
+}
+
+# The number of the set that these lines were read from
+set_of()
+{
+	awk '$1 == "rx_write_requests" { print int($2 / 10000) }'
+}
+
+# port_set DEVICE/PORT
+port_set()
+{
+	netlink_counters "$1" | set_of
+}
+
+# expect_q_counters DEVICE/PORT WANTED: in netlink and in sysfs
+expect_q_counters()
+{
+	expect "$1 in netlink" "$(netlink_counters "$1" | q_counters_only)" "$2"
+	expect "$1 in sysfs" "$(sysfs_counters "$1" | q_counters_only)" "$2"
+}

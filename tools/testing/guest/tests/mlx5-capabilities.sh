@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Without a capability its counters are absent, and no other counter shifts.
+# device: mlx5-model
+# stock: fails with FAIL: mlx5_0/1 in netlink
+
+declare -A BIT=(
+	[roce_accl]=0x149
+	[out_of_seq_cnt]=0x180
+	[retransmission_q_counters]=0x182
+	[enhanced_error_q_counters]=0x1b1
+)
+
+load mlx5_ib
+all=$(netlink_counters mlx5_0/1)
+expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
+
+for capability in "${!BIT[@]}"; do
+	use_drivers "$DRIVERS"
+	mlx5ctl cap "${BIT[$capability]}" 0
+	load mlx5_ib
+
+	# Upstream's 7.3 shows the RoCE acceleration counters on every device.
+	wanted=$all
+	if [[ $capability != roce_accl || $(kernel_series) != 7.3 ]]; then
+		gone=$(rows mlx5-q-counters | grep " $capability$" | cut -d' ' -f1)
+		wanted=$(grep -vwF "$gone" <<<"$all")
+	fi
+	expect "netlink without $capability" "$(netlink_counters mlx5_0/1)" "$wanted"
+	expect "sysfs without $capability" "$(sysfs_counters mlx5_0/1 | sort)" "$(sort <<<"$wanted")"
+	mlx5ctl cap "${BIT[$capability]}" 1
+done
+pass

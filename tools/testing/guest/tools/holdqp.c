@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * usage: holdqp [DEVICE]
+ *
+ * Open an RC queue pair on port 1 of that RDMA device, or of the first. Move it
+ * to INIT, print its number, and hold it until killed.
+ */
+#include <err.h>
+#include <infiniband/verbs.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define QUEUE_DEPTH	4
+
+static void *need(void *object, const char *what)
+{
+	if (!object)
+		err(EXIT_FAILURE, "cannot %s", what);
+	return object;
+}
+
+static struct ibv_context *open_device(const char *name)
+{
+	struct ibv_device **dev = need(ibv_get_device_list(NULL), "list the RDMA devices");
+
+	for (; *dev; dev++)
+		if (!name || strcmp(name, ibv_get_device_name(*dev)) == 0)
+			return need(ibv_open_device(*dev), "open the device");
+	errx(EXIT_FAILURE, "no RDMA device %s", name ?: "at all");
+}
+
+int main(int argc, char **argv)
+{
+	struct ibv_qp_attr init = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+	struct ibv_context *context = open_device(argv[1]);
+	struct ibv_qp_init_attr attr = {
+		.qp_type = IBV_QPT_RC,
+		.cap = {
+			.max_send_wr = QUEUE_DEPTH,
+			.max_recv_wr = QUEUE_DEPTH,
+			.max_send_sge = 1,
+			.max_recv_sge = 1,
+		},
+	};
+	struct ibv_pd *pd;
+	struct ibv_qp *qp;
+	int error;
+
+	pd = need(ibv_alloc_pd(context), "allocate a protection domain");
+	attr.send_cq = need(ibv_create_cq(context, 4 * QUEUE_DEPTH, NULL, NULL, 0), "create a CQ");
+	attr.recv_cq = attr.send_cq;
+	qp = need(ibv_create_qp(pd, &attr), "create a queue pair");
+	error = ibv_modify_qp(qp, &init, IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
+					 IBV_QP_ACCESS_FLAGS);
+	if (error)
+		errx(EXIT_FAILURE, "cannot move the queue pair to INIT: %s", strerror(error));
+
+	printf("%u\n", qp->qp_num);
+	fflush(stdout);
+	pause();
+	return EXIT_SUCCESS;
+}

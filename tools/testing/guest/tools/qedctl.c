@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Drive the qed device model from inside the guest, as firmware and a switch would. */
+#include <err.h>
+#include <limits.h>
+#include <linux/dcbnl.h>
+#include <linux/rtnetlink.h>
+#include <libmnl/libmnl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "ctl.h"
+#include "qedmib.h"
+
+#define POLL_US		5000
+#define POLL_TRIES	2000
+
+static uint32_t peek(uint32_t addr)
+{
+	ctl_write(QED_CTL_ADDR, addr);
+	return ctl_read(QED_CTL_DATA);
+}
+
+static void poke(uint32_t addr, uint32_t val)
+{
+	ctl_write(QED_CTL_ADDR, addr);
+	ctl_write(QED_CTL_DATA, val);
+}
+
+static void wait_for_driver(void)
+{
+	int i;
+
+	for (i = 0; ctl_read(QED_CTL_BUSY); i++) {
+		if (i == POLL_TRIES)
+			errx(EXIT_FAILURE, "the driver does not acknowledge the event");
+		usleep(POLL_US);
+	}
+}
+
+static void report(const char *label, uint32_t writes_before, uint32_t updates_before)
+{
+	printf("%s: edpm=0x%03x writes=%u pf_updates=%u dpm=%u\n", label,
+	       peek(NIG_REG_TX_EDPM_CTRL), ctl_read(QED_CTL_EDPM_WRITES) - writes_before,
+	       ctl_read(QED_CTL_PF_UPDATES) - updates_before, peek(DORQ_REG_PF_DPM_ENABLE));
+}
+
+static void announce_mib(char **args)
+{
+	uint32_t writes = ctl_read(QED_CTL_EDPM_WRITES), updates = ctl_read(QED_CTL_PF_UPDATES);
+	uint32_t seq = peek(OPERATIONAL_MIB + MIB_PREFIX_SEQ) + 1, words[MIB_WORDS];
+	const char *forced_seq = getenv("SEQ");
+	struct mib_settings mib;
+	unsigned int i;
+
+	mib_parse(&mib, args + 1);
+	mib_encode(&mib, forced_seq ? ctl_number(forced_seq, UINT32_MAX) : seq, words);
+	for (i = 0; i < MIB_WORDS; i++)
+		poke(OPERATIONAL_MIB + i * 4, words[i]);
+
+	ctl_write(QED_CTL_EVENT, QED_EVENT_OPERATIONAL_MIB);
+	wait_for_driver();
+	if (!mib.quiet)
+		report(args[0], writes, updates);
+}
+
+/* Only DCB_CMD_SET_ALL makes qed send its settings, and dcb(8) never asks for it. */
+static void commit(char **args)
+{
+	struct mnl_socket *sock = mnl_socket_open(NETLINK_ROUTE);
+	const char *netdev = args[0] ?: "eth0";
+	uint32_t buf[256];
+	struct nlmsghdr *msg;
+	struct dcbmsg *dcb;
+	ssize_t len;
+
+	msg = mnl_nlmsg_put_header(buf);
+	msg->nlmsg_type = RTM_SETDCB;
+	msg->nlmsg_flags = NLM_F_REQUEST;
+	dcb = mnl_nlmsg_put_extra_header(msg, sizeof(*dcb));
+	dcb->cmd = DCB_CMD_SET_ALL;
+	mnl_attr_put_u8(msg, DCB_ATTR_SET_ALL, 1);
+	if (!mnl_attr_put_strz_check(msg, sizeof(buf), DCB_ATTR_IFNAME, netdev))
+		errx(EXIT_USAGE, "the device's name is too long");
+
+	if (!sock || mnl_socket_sendto(sock, msg, msg->nlmsg_len) < 0)
+		err(EXIT_FAILURE, "netlink");
+	len = mnl_socket_recvfrom(sock, buf, sizeof(buf));
+	if (len < 0 || mnl_cb_run(buf, len, 0, 0, NULL, NULL) < 0)
+		err(EXIT_FAILURE, "cannot send the DCB settings of %s", netdev);
+	mnl_socket_close(sock);
+	wait_for_driver();
+}
+
+static void show(char **args)
+{
+	wait_for_driver();
+	report(args[0], 0, 0);
+}
+
+static void read_word(char **args)
+{
+	printf("%#x\n", peek(ctl_number(args[0], UINT32_MAX)));
+}
+
+static void write_word(char **args)
+{
+	poke(ctl_number(args[0], UINT32_MAX), ctl_number(args[1], UINT32_MAX));
+}
+
+static void raise_event(char **args)
+{
+	uint32_t event = ctl_number(args[0], QED_EVENT_MAX - 1);
+
+	ctl_write(QED_CTL_EVENT, event);
+
+	/* A driver in recovery masks its interrupts, maybe for good. */
+	if (event != QED_EVENT_RECOVERY)
+		wait_for_driver();
+}
+
+static void show_loads(char **args)
+{
+	printf("%u\n", ctl_read(QED_CTL_LOADS));
+}
+
+static void set_mode(char **args)
+{
+	ctl_write(QED_CTL_MODE,
+		  (ctl_number(args[0], 1) ? QED_MODE_NOTIFY : 0) |
+		  (ctl_number(args[1], 1) ? 0 : QED_MODE_NOT_FIRST_PF) |
+		  ctl_number(args[2], QED_MODE_RDMA_MAX) << QED_MODE_RDMA_SHIFT);
+}
+
+static const struct ctl_command commands[] = {
+	{ "mib", "LABEL [SETTING...] [APP...]", 1, INT_MAX, announce_mib,
+	  "announce an operational DCBX table, and report what the driver did\n"
+	  "\tSETTING: ver=1 (IEEE; 2 CEE, 4 static, 0 off), pfc=0x08, maxtc=4,\n"
+	  "\t  tc=0x01234567 (a class for each priority, 0 first), n=COUNT (claim so\n"
+	  "\t  many entries), torn (sequence numbers that differ), quiet\n"
+	  "\tAPP: roce: v2: eth: iscsi: fcoe: other: or fill: and a bitmap of\n"
+	  "\t  priorities, or raw:WORD. $SEQ sets the sequence number." },
+	{ "commit", "[NETDEV]", 0, 1, commit, "make the driver send its DCB settings (eth0)" },
+	{ "show", "LABEL", 1, 1, show, "report the registers, and the totals since power-on" },
+	{ "rd", "ADDRESS", 1, 1, read_word, "read a register or the firmware's memory" },
+	{ "wr", "ADDRESS VALUE", 2, 2, write_word, "write one, behind the driver's back" },
+	{ "event", "N", 1, 1, raise_event, "raise 4 (remote MIB), 5 (MIB), 6 (recovery)..." },
+	{ "loads", "", 0, 0, show_loads, "count the completed driver loads" },
+	{ "mode", "NOTIFY FIRST_PF RDMA", 3, 3, set_mode, "set these options for the next load" },
+	{ }
+};
+
+int main(int argc, char **argv)
+{
+	return ctl_main(argv, commands, QED_VENDOR_ID, QED_DEVICE_ID);
+}
