@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# A guest passes by an explicit verdict and a quiet kernel, and in no other way.
+
+# guest LINE...: run them as a guest script
+guest()
+{
+	printf '%s\n' "$@" >"$scratch/${FUNCNAME[-2]}.sh"
+	"$TOP/tools/testing/guest/boot" 6.1 "$scratch/${FUNCNAME[-2]}.sh"
+}
+
+test_no_verdict()
+{
+	refused "no verdict" -- guest true
+}
+
+test_failing_command()
+{
+	refused "script:1: grep" -- guest 'echo a | grep b' pass
+}
+
+test_kernel_warning()
+{
+	refused "something odd" "the kernel warned" -- guest 'echo "<4>something odd" >/dev/kmsg' pass
+}
+
+test_backtrace_cannot_be_excused()
+{
+	refused "Call Trace" "the kernel warned" -- \
+		guest '# expect-log: .' 'echo l >/proc/sysrq-trigger' pass
+}
+
+test_panic()
+{
+	refused "Kernel panic" -- guest 'echo c >/proc/sysrq-trigger' pass
+}
+
+test_timeout()
+{
+	refused "timed out" -- guest '# timeout: 8' 'sleep 1000' pass
+}
+
+test_bad_model_option()
+{
+	refused "TYPE:OFFSET:WIDTH:VALUE" -- guest '# device: mlx5-model,caps=0:1b1' pass
+}
+
+test_script_saved_on_windows()
+{
+	guest $'\xef\xbb\xbf# device: qed-model\r' $'qedctl loads\r' $'pass\r'
+}
+
+test_shell()
+{
+	local output
+
+	# Type only when the prompt is there, as a person would.
+	output=$scratch/output
+	touch "$output"
+	"$TOP/tools/testing/guest/boot" 6.1 tools/testing/guest/shell.sh >"$output" < <(
+		timeout 150 bash -c "until grep -q guest: $output; do sleep 0.2; done"
+		echo 'devlink health diagnose pci/0000:01:00.0 reporter edpm; exit')
+	grep 'edpm_ctrl: 3' "$output"
+}

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# The patches and our files stay one source of truth.
+
+EDPM=drivers/net/ethernet/qlogic/qed/qed_edpm.c
+
+test_refresh_folds_an_edit_in()
+{
+	echo '/* An edit */' >>"$EDPM"
+	refused "Run 'make refresh'" "+/* An edit */" -- scripts/refresh --check
+	diff -r patches "$TOP/patches"
+
+	make refresh
+	grep -qxF '+/* An edit */' patches/net-next/*-qed-Compute-*
+	scripts/refresh --check
+}
+
+test_point_release_is_no_change()
+{
+	sed -i -E 's/^@@ -8,([0-9]+) \+8,/@@ -9,\1 +9,/' patches/rdma/0002-*
+	refused differ -- cmp patches/rdma/0002-* "$TOP"/patches/rdma/0002-*
+	scripts/refresh --check
+}
+
+test_file_that_no_patch_adds()
+{
+	touch drivers/infiniband/hw/mlx5/stray.c
+	refused stray.c "exactly one patch" -- make refresh
+}
+
+test_backport_of_no_patch()
+{
+	touch patches/backports/6.12/stray.patch
+	refused "stray.patch is the backport of no patch" -- make refresh
+}
+
+test_edit_and_export()
+{
+	local tree=build/7.3/edit
+
+	make edit KERNEL=7.3
+	refused "may hold your work" -- make edit KERNEL=7.3
+
+	echo '# An edit' >>"$tree/drivers/net/ethernet/qlogic/qed/Makefile"
+	refused "not committed" -- make export-edit
+	git -C "$tree" -c user.name=test -c user.email=test@test.invalid commit -qam 'qed: Edit'
+	make export-edit clean
+	grep -qx '+# An edit' patches/net-next/*-qed-Edit.patch
+	[[ -d $tree ]]
+	scripts/refresh --check
+}
+
+test_tags()
+{
+	local patch
+
+	for patch in patches/*/*.patch patches/backports/*/upstream/*.patch; do
+		grep -qx 'Assisted-by: LLM' "$patch"
+	done
+	refused -- grep -rE '^(Signed-off|Reviewed)-by:' patches
+}
