@@ -105,10 +105,14 @@ apply_patch()
 	[[ ! -e $backport ]] || apply_whole "$backport"
 }
 
-# Each of our files is added by exactly one patch, and no backport is left over.
-check_ownership()
+# Refuse what would otherwise fail later and less clearly, or not at all.
+check_series()
 {
 	local patch kernel added stray
+
+	stray=$(cd "$TOP" && grep -rlP '\r$|^\xef\xbb\xbf' patches "${OWN_FILES[@]}" | xargs) || true
+	[[ -z $stray ]] || die "these files have CRLF line ends or a byte order mark: $stray" \
+			       "Save them as plain Unix text, or run dos2unix on them."
 
 	added=$(for patch in "${PATCHES[@]}"; do files_added_by "$patch"; done | sort)
 	stray=$(comm -3 <(echo "$added") <(printf '%s\n' "${OWN_FILES[@]}") | xargs)
@@ -157,7 +161,7 @@ commit_series()
 {
 	local series patch files output
 
-	check_ownership
+	check_series
 	for series in "${SERIES[@]}"; do
 		plain_git switch -qc "$series"
 		for patch in "$TOP/patches/$series"/*.patch; do

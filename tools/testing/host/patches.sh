@@ -34,6 +34,12 @@ test_backport_of_no_patch()
 	refused "stray.patch is the backport of no patch" -- make refresh
 }
 
+test_patch_saved_on_windows()
+{
+	sed -i 's/$/\r/' patches/net/0001-*
+	refused CRLF patches/net/0001- -- make modules
+}
+
 test_edit_and_export()
 {
 	local tree=build/7.3/edit
