@@ -41,7 +41,9 @@ done
 heading "Debian's Linux $(uname -r) in QEMU, with device models for cards"
 echo "A model's counter reads as 10000 x its set + its bit offset; no packet moves."
 
-heading "mlx5_ib: rdma statistic show link mlx5_0/1"
+heading "mlx5_ib"
+typed rdma statistic show link mlx5_0/1 | fold -sw 78
+echo
 awk 'BEGIN { format = "%-32s %8s %8s%s\n"; printf format, "", "stock", "ours", "" }
      NR == FNR { stock[$1] = $2; next }
      $1 in stock { printf format, $1, stock[$1], $2, ""; next }
