@@ -83,7 +83,7 @@ apt_update()
 	apt_config "$state" >"$state/apt.conf"
 	apt_in "$suite" apt-get -qq --error-on=any update >&2 ||
 		die "cannot read Debian's package lists for $suite." \
-		    "Check the network, or set DEBIAN_MIRROR to a mirror that has that suite."
+		    "Check the network, or set DEBIAN_MIRROR to an up-to-date mirror of that suite."
 	touch "$state/updated"
 )
 
