@@ -7,6 +7,7 @@ set -Eeuo pipefail
 shopt -s inherit_errexit
 trap 'echo "FAIL: status $? at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
 
+. "${BASH_SOURCE[0]%/*}/intercept.sh"
 . "${BASH_SOURCE[0]%/*}/mlx5.sh"
 . "${BASH_SOURCE[0]%/*}/qed.sh"
 

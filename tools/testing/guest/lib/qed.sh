@@ -111,3 +111,37 @@ fail_recovery()
 	without_firmware whole_recovery
 	[[ $(dmesg) == *'Recovery handling has failed'* ]] || fail "the recovery did not fail"
 }
+
+# The places where a recovery waits or has dropped a lock, by the function that it
+# calls there. "users" is its wait for those of the RDMA device.
+RECOVERY_STOPS=(qed:qed_recovery_prolog users qed:qed_slowpath_stop qed:qed_probe
+		qed:qed_slowpath_start qede:qede_set_per_coalesce)
+
+# hold_recovery STOP: start one, and return when it stands there
+hold_recovery()
+{
+	if [[ $1 == users ]]; then
+		hold_qp qedr0
+		start_recovery
+		wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+	else
+		intercept hold "$1"
+		start_recovery
+		wait_for intercepted
+	fi
+}
+
+# finish_recovery STOP
+finish_recovery()
+{
+	if [[ $1 == users ]]; then release_qp; else stop_intercepting; fi
+	wait_for recovery_ended
+	[[ $(dmesg) == *'Recovery handling is done'* ]] || fail "the recovery failed after $1"
+}
+
+# A recovery takes the RDMA device away until qedr is loaded again.
+reload_qedr()
+{
+	[[ ! -e /sys/module/qedr ]] || rmmod qedr
+	modprobe qedr
+}

@@ -4,6 +4,7 @@
  *
  * Open RC queue pairs on port 1 of that RDMA device, or one on the first. Move
  * them to INIT, print their numbers in a line, and hold them until killed.
+ * With EVENTS=FILE in the environment, write the device's events there meanwhile.
  */
 #include <err.h>
 #include <infiniband/verbs.h>
@@ -58,10 +59,24 @@ static unsigned int open_qp(struct ibv_pd *pd, struct ibv_cq *cq)
 	return qp->qp_num;
 }
 
+static void log_events(struct ibv_context *context, const char *path)
+{
+	FILE *log = need(fopen(path, "w"), "open the file for events");
+	struct ibv_async_event event;
+
+	while (ibv_get_async_event(context, &event) == 0) {
+		fprintf(log, "%s\n", ibv_event_type_str(event.event_type));
+		fflush(log);
+		ibv_ack_async_event(&event);
+	}
+	fclose(log);
+}
+
 int main(int argc, char **argv)
 {
 	unsigned int count = argc > 2 ? ctl_number(argv[2], MAX_QPS) : 1;
 	struct ibv_context *context = open_device(argv[1]);
+	const char *events = getenv("EVENTS");
 	struct ibv_pd *pd;
 	struct ibv_cq *cq;
 
@@ -71,6 +86,8 @@ int main(int argc, char **argv)
 		printf("%u ", open_qp(pd, cq));
 	putchar('\n');
 	fflush(stdout);
+	if (events)
+		log_events(context, events);
 	pause();
 	return EXIT_SUCCESS;
 }

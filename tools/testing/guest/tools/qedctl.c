@@ -3,12 +3,15 @@
 #include <err.h>
 #include <limits.h>
 #include <linux/dcbnl.h>
+#include <linux/ethtool.h>
 #include <linux/rtnetlink.h>
+#include <linux/sockios.h>
 #include <libmnl/libmnl.h>
 #include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "ctl.h"
@@ -122,6 +125,18 @@ static void add_cee_app(char **args)
 	dcb_send(msg);
 }
 
+/* ethtool(8) reads the flags first, and changes only those that it is told to. */
+static void set_private_flags(char **args)
+{
+	struct ethtool_value flags = { ETHTOOL_SPFLAGS, ctl_number(args[0], UINT32_MAX) };
+	struct ifreq request = { .ifr_name = "eth0", .ifr_data = (void *)&flags };
+	int sock = socket(AF_INET, SOCK_DGRAM, 0);
+
+	if (sock < 0 || ioctl(sock, SIOCETHTOOL, &request))
+		err(EXIT_FAILURE, "cannot set the private flags");
+	close(sock);
+}
+
 static void show(char **args)
 {
 	wait_for_driver();
@@ -173,6 +188,7 @@ static const struct ctl_command commands[] = {
 	  "\t  priorities, or raw:WORD. $SEQ sets the sequence number." },
 	{ "commit", "[NETDEV]", 0, 1, commit, "make the driver send its DCB settings (eth0)" },
 	{ "cee-app", "ETHERTYPE BITMAP [NETDEV]", 2, 3, add_cee_app, "set an APP entry by CEE" },
+	{ "flags", "MASK", 1, 1, set_private_flags, "write all private flags of eth0 at once" },
 	{ "show", "LABEL", 1, 1, show, "report the registers, and the totals since power-on" },
 	{ "rd", "ADDRESS", 1, 1, read_word, "read a register or the firmware's memory" },
 	{ "wr", "ADDRESS VALUE", 2, 2, write_word, "write one, behind the driver's back" },
