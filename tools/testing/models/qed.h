@@ -48,6 +48,10 @@ enum qed_reg {
 #define QED_STATUS_BLOCKS	9
 #define QED_QUEUES		64
 
+/* VF 0 is left out: the IGU's empty lines read as its status blocks. */
+#define QED_FIRST_VF		1
+#define QED_VFS			2
+
 struct qed_queue {
 	uint32_t cid;
 	uint16_t sb;
@@ -67,6 +71,7 @@ struct qed {
 	uint32_t doorbell_order;
 	bool notify;
 	bool first_pf;
+	bool sriov;
 	bool trace;
 
 	/* Registers, and the table that maps BAR 0's windows onto them */

@@ -6,6 +6,7 @@
 #define IGU_PF_ENABLED		BIT(0)
 #define IGU_MAP_VALID		BIT(0)
 #define IGU_MAP_VECTOR_SHIFT	1
+#define IGU_MAP_FUNCTION_SHIFT	9
 #define IGU_MAP_PF		BIT(17)
 #define IGU_CMD_INT_ACK_BASE	0x400
 #define IGU_CLEANUP_SET_SHIFT	27
@@ -17,11 +18,15 @@
 
 void qed_irq_reset(struct qed *s)
 {
-	unsigned int sb;
+	unsigned int sb, vf;
 
 	for (sb = 0; sb < QED_STATUS_BLOCKS; sb++)
 		REG(s, IGU_REG_MAPPING_MEMORY + sb * 4) =
 			IGU_MAP_VALID | IGU_MAP_PF | sb << IGU_MAP_VECTOR_SHIFT;
+
+	for (vf = 0; s->sriov && vf < QED_VFS; vf++)
+		REG(s, IGU_REG_MAPPING_MEMORY + (QED_STATUS_BLOCKS + vf) * 4) =
+			(QED_FIRST_VF + vf) << IGU_MAP_FUNCTION_SHIFT;
 }
 
 static bool igu_enabled(struct qed *s)

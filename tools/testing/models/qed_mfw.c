@@ -54,9 +54,11 @@ enum {
 	DRV_MSG_INIT_PHY		= 0x2200,
 	DRV_MSG_LINK_RESET		= 0x2300,
 	DRV_MSG_SET_DCBX		= 0x2500,
+	DRV_MSG_CFG_PF_VFS_MSIX		= 0xc002,
 
 	FW_MSG_UNSUPPORTED		= 0x0000,
 	FW_MSG_OK			= 0x0016,
+	FW_MSG_PF_VFS_MSIX_DONE		= 0x0087,
 	FW_MSG_LOAD_ENGINE		= 0x1010,
 	FW_MSG_LOAD_FUNCTION		= 0x1012,
 	FW_MSG_LOAD_DONE		= 0x1110,
@@ -195,6 +197,8 @@ static uint16_t execute(struct qed *s, uint16_t command, uint32_t param)
 	case DRV_MSG_SET_DCBX:
 		set_dcbx(s, param);
 		return FW_MSG_OK;
+	case DRV_MSG_CFG_PF_VFS_MSIX:
+		return FW_MSG_PF_VFS_MSIX_DONE;
 	}
 	return FW_MSG_UNSUPPORTED;
 }

@@ -7,7 +7,12 @@
 #include "qapi/error.h"
 
 enum { BAR_REGISTERS = 0, BAR_DOORBELLS = 2, BAR_MSIX = 4 };
-enum { CONFIG_POWER = 0x40, CONFIG_EXPRESS = 0x70 };
+enum { CONFIG_POWER = 0x40, CONFIG_EXPRESS = 0x70, CONFIG_ARI = 0x100, CONFIG_SRIOV = 0x110 };
+
+/* The ID is from qede_main.c. qed_iov_hw_info() takes function 16 for VF 0. */
+#define TYPE_QED_VF		"qed-model-vf"
+#define QED_VF_DEVICE_ID	0x8090
+#define VF_0_FUNCTION		16
 
 #define BAR_TYPE		(PCI_BASE_ADDRESS_MEM_TYPE_64 | PCI_BASE_ADDRESS_MEM_PREFETCH)
 #define MIN_DOORBELL_ORDER	16
@@ -128,6 +133,12 @@ static void qed_realize(PCIDevice *pci, Error **errp)
 		return;
 	for (i = 0; i < QED_STATUS_BLOCKS; i++)
 		msix_vector_use(pci, i);
+
+	if (s->sriov) {
+		pcie_ari_init(pci, CONFIG_ARI);
+		pcie_sriov_pf_init(pci, CONFIG_SRIOV, TYPE_QED_VF, QED_VF_DEVICE_ID,
+				   QED_VFS, QED_VFS, VF_0_FUNCTION + QED_FIRST_VF, 1, errp);
+	}
 }
 
 static const Property qed_options[] = {
@@ -136,6 +147,7 @@ static const Property qed_options[] = {
 	DEFINE_PROP_UINT32("db-order", struct qed, doorbell_order, 23),
 	DEFINE_PROP_BOOL("notify", struct qed, notify, true),
 	DEFINE_PROP_BOOL("first-pf", struct qed, first_pf, true),
+	DEFINE_PROP_BOOL("sriov", struct qed, sriov, false),
 	DEFINE_PROP_BOOL("trace", struct qed, trace, false),
 };
 
@@ -154,13 +166,35 @@ static void qed_class_init(ObjectClass *class, void *data)
 	device_class_set_props(DEVICE_CLASS(class), qed_options);
 }
 
+/* A VF is an empty shell, to which no driver can bind. */
+static void vf_realize(PCIDevice *pci, Error **errp)
+{
+	pcie_endpoint_cap_init(pci, CONFIG_EXPRESS);
+	pcie_ari_init(pci, CONFIG_ARI);
+}
+
+static void vf_class_init(ObjectClass *class, void *data)
+{
+	PCI_DEVICE_CLASS(class)->realize = vf_realize;
+	PCI_DEVICE_CLASS(class)->class_id = PCI_CLASS_NETWORK_ETHERNET;
+	DEVICE_CLASS(class)->user_creatable = false;
+}
+
+static InterfaceInfo interfaces[] = { { INTERFACE_PCIE_DEVICE }, { } };
+
 static const TypeInfo qed_types[] = {
 	{
 		.name = "qed-model",
 		.parent = TYPE_PCI_DEVICE,
 		.instance_size = sizeof(struct qed),
 		.class_init = qed_class_init,
-		.interfaces = (InterfaceInfo[]) { { INTERFACE_PCIE_DEVICE }, { } },
+		.interfaces = interfaces,
+	}, {
+		.name = TYPE_QED_VF,
+		.parent = TYPE_PCI_DEVICE,
+		.instance_size = sizeof(PCIDevice),
+		.class_init = vf_class_init,
+		.interfaces = interfaces,
 	},
 };
 
