@@ -210,6 +210,7 @@ static const struct history {
 	const char *name;
 	u32 words[3];
 	u64 total;
+	bool unwatched;
 } histories[] = {
 	{ "standing still", { 7, 7, 7 }, 7 },
 	{ "a first value with the top bit", { U32_MAX, U32_MAX, U32_MAX }, U32_MAX },
@@ -220,6 +221,10 @@ static const struct history {
 	{ "a step back of one", { 100, 99, 99 }, 100 },
 	{ "a step back across zero", { 1, U32_MAX, U32_MAX }, 1 },
 	{ "counting on after a clear", { 1000, 0, 5 }, 1005 },
+	{ "a large word's clear passes for a wrap", { 0xc0000000, 0, 5 }, 0x100000005 },
+	{ "any rise while unwatched", { 1, 0xc0000000, U32_MAX }, U32_MAX, true },
+	{ "a wrap while unwatched", { 0xfffffff0, 0x10, 0x11 }, 0x100000011, true },
+	{ "a clear while unwatched", { 1000, 0, 5 }, 1005, true },
 };
 
 KUNIT_ARRAY_PARAM_DESC(histories, histories, name);
@@ -233,6 +238,8 @@ static void total_follows_word(struct kunit *test)
 
 	for (i = 0; i < ARRAY_SIZE(history->words); i++) {
 		f->out[last] = cpu_to_be32(history->words[i]);
+		if (history->unwatched)
+			f->totals.watched = false;
 		mlx5r_q_totals_update(&f->totals, f->out);
 	}
 	KUNIT_EXPECT_EQ(test, mlx5r_q_total(&f->totals, 4 * last), history->total);

@@ -3,14 +3,17 @@
  * The Q counter sets of one function, each with its 64-bit totals.
  *
  * A total is exact only if its word is seen before it has risen by 2^31, so a
- * set that nobody has read for Q_POLL_PERIOD is polled.
+ * set that nobody has read for Q_POLL_PERIOD is polled. After each poll that
+ * fails, the set waits twice as long, until a query of that set succeeds.
  *
  * A command that firmware does not answer blocks for the command timeout, and
  * then keeps one of the function's few command slots. So the polls run one at
- * a time on a queue of their own, hold no lock but their set's, and pause after
- * a timeout, for twice as long each time, until a query succeeds.
+ * a time on a queue of their own and hold no lock but their set's. After a
+ * timeout all of them pause, for twice as long each time, until a query of any
+ * set succeeds.
  */
 
+#include <linux/moduleparam.h>
 #include <linux/workqueue.h>
 #include <linux/xarray.h>
 
@@ -18,9 +21,15 @@
 #include "q_sets.h"
 #include "q_totals.h"
 
-/* This leaves a second for the timer's slack and the other sets' polls. */
+/* The longest gap leaves a second for the timer's slack and other polls. */
 #define Q_POLL_PERIOD		(4UL * HZ)
+#define Q_POLL_MAX_GAP		(5UL * HZ)
 #define Q_POLL_MAX_PAUSE	(3600UL * HZ)
+
+static bool q_counter_poll = true;
+module_param(q_counter_poll, bool, 0644);
+MODULE_PARM_DESC(q_counter_poll,
+		 "Query the Q counters that nobody reads, so that no wrap is lost (default: on)");
 
 struct mlx5r_q_sets {
 	struct mlx5_core_dev *mdev;
@@ -37,9 +46,16 @@ struct q_set {
 
 	/* Held over a query, or an older answer could pass for a step back. */
 	struct mutex lock;
-	unsigned long due;
+	u64 asked_at;		/* in jiffies, as are the next two */
+	u64 answered_at;
+	unsigned long period;
 	struct mlx5r_q_totals totals;
 };
+
+static unsigned long q_poll_back_off(unsigned long delay)
+{
+	return clamp_val(2 * delay, Q_POLL_PERIOD, Q_POLL_MAX_PAUSE);
+}
 
 static int q_set_query(struct q_set *set)
 {
@@ -48,36 +64,47 @@ static int q_set_query(struct q_set *set)
 	int err;
 
 	lockdep_assert_held(&set->lock);
-	set->due = jiffies + Q_POLL_PERIOD;
 
 	MLX5_SET(query_q_counter_in, in, opcode, MLX5_CMD_OP_QUERY_Q_COUNTER);
 	MLX5_SET(query_q_counter_in, in, counter_set_id, set->id);
 	err = mlx5_cmd_exec_inout(set->sets->mdev, query_q_counter, in, out);
+	set->asked_at = get_jiffies_64();
 	if (err)
 		return err;
 
+	if (!READ_ONCE(q_counter_poll) ||
+	    set->asked_at - set->answered_at > Q_POLL_MAX_GAP)
+		set->totals.watched = false;
 	mlx5r_q_totals_update(&set->totals, out);
+
+	set->answered_at = set->asked_at;
+	set->period = Q_POLL_PERIOD;
 	WRITE_ONCE(set->sets->pause, 0);
 	return 0;
 }
 
-/* Poll the set if that is due, and return the time until the next poll. */
+/* Poll the set if that is due, and return when to look at it again. */
 static unsigned long q_set_poll(struct q_set *set)
 {
+	u64 idle = get_jiffies_64() - set->asked_at;
 	struct mlx5r_q_sets *sets = set->sets;
-	unsigned long pause = READ_ONCE(sets->pause);
-	unsigned long now = jiffies;
+	unsigned long pause;
+	int err;
 
-	if (time_before(now, set->due))
-		return set->due - now;
+	/* A reader's success can shorten the period at any time. */
+	if (idle < set->period)
+		return min_t(u64, set->period - idle, Q_POLL_PERIOD);
 
-	if (pause && time_before(now, sets->timed_out_at + pause))
+	pause = READ_ONCE(sets->pause);
+	if (pause && time_before(jiffies, sets->timed_out_at + pause))
 		return Q_POLL_PERIOD;
 
-	if (q_set_query(set) == -ETIMEDOUT) {
+	err = q_set_query(set);
+	if (err)
+		set->period = q_poll_back_off(set->period);
+	if (err == -ETIMEDOUT) {
 		sets->timed_out_at = jiffies;
-		WRITE_ONCE(sets->pause, clamp_val(2 * pause, Q_POLL_PERIOD,
-						  Q_POLL_MAX_PAUSE));
+		WRITE_ONCE(sets->pause, q_poll_back_off(pause));
 	}
 	return Q_POLL_PERIOD;
 }
@@ -88,7 +115,7 @@ static void q_set_poll_work(struct work_struct *work)
 	unsigned long delay = Q_POLL_PERIOD;
 
 	/* Whoever holds the lock is querying the set right now. */
-	if (mutex_trylock(&set->lock)) {
+	if (READ_ONCE(q_counter_poll) && mutex_trylock(&set->lock)) {
 		delay = q_set_poll(set);
 		mutex_unlock(&set->lock);
 	}
@@ -124,11 +151,17 @@ int mlx5r_q_set_read(struct mlx5r_q_sets *sets, u16 id,
 		stats->value[i] = mlx5r_q_total(&set->totals, cnts->offsets[i]);
 	mutex_unlock(&set->lock);
 
+	queue_delayed_work(sets->wq, &set->poll, Q_POLL_PERIOD);
 	return err;
 }
 
-/* Start the totals of a set that firmware has just allocated. */
-int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id)
+/*
+ * Start the totals of a set that firmware has just allocated. One that is
+ * @bound to queue pairs is polled from now on, and a port's set from its first
+ * read. The core reads each set that it shows as it registers the device, so
+ * one that nothing shows, such as switchdev mode's helper, is never polled.
+ */
+int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id, bool bound)
 {
 	struct q_set *set;
 	int err;
@@ -139,7 +172,8 @@ int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id)
 
 	set->sets = sets;
 	set->id = id;
-	set->due = jiffies + Q_POLL_PERIOD;
+	set->asked_at = get_jiffies_64();
+	set->period = Q_POLL_PERIOD;
 	mutex_init(&set->lock);
 	INIT_DELAYED_WORK(&set->poll, q_set_poll_work);
 
@@ -149,7 +183,8 @@ int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id)
 		return err;
 	}
 
-	queue_delayed_work(sets->wq, &set->poll, Q_POLL_PERIOD);
+	if (bound)
+		queue_delayed_work(sets->wq, &set->poll, Q_POLL_PERIOD);
 	return 0;
 }
 

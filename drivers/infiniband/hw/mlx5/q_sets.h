@@ -13,7 +13,7 @@ struct rdma_hw_stats;
 struct mlx5r_q_sets *mlx5r_q_sets_create(struct mlx5_core_dev *mdev);
 void mlx5r_q_sets_destroy(struct mlx5r_q_sets *sets);
 
-int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id);
+int mlx5r_q_set_add(struct mlx5r_q_sets *sets, u16 id, bool bound);
 void mlx5r_q_set_del(struct mlx5r_q_sets *sets, u16 id);
 int mlx5r_q_set_read(struct mlx5r_q_sets *sets, u16 id,
 		     const struct mlx5_ib_counters *cnts,

@@ -13,7 +13,7 @@
 struct mlx5r_q_totals {
 	u64 total[MLX5R_Q_WORDS];
 	u32 last[MLX5R_Q_WORDS];
-	bool started;
+	bool watched;	/* No word can have risen by 2^31 since @last */
 };
 
 /**
@@ -21,9 +21,14 @@ struct mlx5r_q_totals {
  * @totals: The totals of one set
  * @out: That set's query_q_counter_out
  *
- * A wrap cannot be told from a step back, except by its size. A word that
- * seems to have risen by 2^31 or more has stepped back. It adds nothing, and
- * counting goes on from its new value.
+ * A wrap cannot be told from a step back, except by its size. What seems to be
+ * a rise of 2^31 or more is taken for a step back: it adds nothing, and
+ * counting goes on from the new value. So a word that falls by more than 2^31,
+ * as a large one does when it is cleared, is taken for a wrap and adds the rest
+ * of the way to 2^32.
+ *
+ * A caller that has not looked for long clears @totals->watched. Then a word
+ * that is higher than before has risen, by however much.
  */
 static inline void mlx5r_q_totals_update(struct mlx5r_q_totals *totals,
 					 const __be32 *out)
@@ -34,11 +39,11 @@ static inline void mlx5r_q_totals_update(struct mlx5r_q_totals *totals,
 		u32 word = be32_to_cpu(out[i]);
 		u32 rise = word - totals->last[i];
 
-		if (rise <= S32_MAX || !totals->started)
+		if (rise <= S32_MAX || (word > totals->last[i] && !totals->watched))
 			totals->total[i] += rise;
 		totals->last[i] = word;
 	}
-	totals->started = true;
+	totals->watched = true;
 }
 
 /* The total of the word at that byte offset in query_q_counter_out */

@@ -14,9 +14,16 @@ devlink dev eswitch set pci/0000:01:00.0 mode switchdev
 
 own=$(sysfs_counters mlx5_0 | q_counters_only)
 expect "the device" "$own" "$(model_q_counters "$(set_of <<<"$own")")"
+set=$(set_of <<<"$own")
+helper_queries=$(mlx5ctl queries $((set + 1)))
 
 if [[ $(kernel_series) != 6.1 ]]; then
 	# The model numbers vport 1 as set 501.
 	expect_q_counters mlx5_0/2 "$(model_q_counters 501 | sed 's/^/vport_/')"
 fi
+
+# The helper set that representors come with is shown nowhere, so only the device's is polled.
+until_it_rises mlx5ctl queries "$set"
+until_it_rises mlx5ctl queries "$set"
+expect "the helper set's queries" "$(mlx5ctl queries $((set + 1)))" "$helper_queries"
 pass

@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The poll backs off for each set, whatever the error, and can be turned off.
+# device: mlx5-model,cmd-timeout-ms=1000
+# device: mlx5-model
+# stock: fails with FAIL: the driver does not poll
+# expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
+
+readonly SWITCH=/sys/module/mlx5_ib/parameters/q_counter_poll
+readonly CARDS=(0000:01:00.0 0000:02:00.0) FAULTS=(hang status)
+
+# on_card INDEX ARGUMENT...
+on_card()
+{
+	CARD=${CARDS[$1]} mlx5ctl "${@:2}"
+}
+
+# queries_are INDEX SET COUNT: at least
+queries_are()
+{
+	(($(on_card "$1" queries "$2") >= $3))
+}
+
+out_of_buffer()
+{
+	rdma statistic show link mlx5_1/1 | grep -o 'out_of_buffer [0-9]*' | cut -d' ' -f2
+}
+
+load mlx5_ib ib_uverbs
+grep -qw mlx5r_q_set_add /proc/kallsyms || fail "the driver does not poll"
+
+for card in 0 1; do
+	own[card]=$(port_set mlx5_$card/1)
+	bind_sets mlx5_$card 1
+	holders[card]=${qp_holder:?}
+	bad[card]=$(bound_sets mlx5_$card)
+	on_card $card fault "${FAULTS[card]}" "${bad[card]}"
+	own_before[card]=$(on_card $card queries "${own[card]}")
+done
+
+# The healthy set is the clock. The bad one's polls are 1, 3, 7 and 15 periods from now.
+for card in 0 1; do
+	wait_for queries_are $card "${own[card]}" $((own_before[card] + 6))
+	failed=$(dmesg | grep -cE "${CARDS[card]}.*QUERY_Q_COUNTER.* (timeout\. Will|failed)")
+	((failed >= 1 && failed <= 3)) ||
+		fail "$failed polls with the fault '${FAULTS[card]}' beside 6 of a healthy set"
+done
+
+# One good answer, and the set is polled with each period again.
+on_card 1 fault none
+out_of_buffer
+before=$(on_card 1 queries "${bad[1]}")
+wait_for queries_are 1 "${own[1]}" $(($(on_card 1 queries "${own[1]}") + 2))
+queries_are 1 "${bad[1]}" $((before + 1))
+
+# Off from the start. Reads still see each rise that the stock driver shows.
+on_card 0 fault none
+kill "${holders[@]}"
+wait "${holders[@]}" || true
+use_drivers ours
+modprobe mlx5_ib q_counter_poll=0
+before=$(out_of_buffer)
+commands=$(on_card 1 commands 0x773)
+on_card 1 add 0x180 3000000000
+sleep 5
+expect "the commands with the poll off" "$(on_card 1 commands 0x773)" "$commands"
+expect "a large rise with the poll off" "$(out_of_buffer)" $((before + 3000000000))
+
+echo 1 >$SWITCH
+until_it_rises on_card 1 commands 0x773
+pass
