@@ -130,16 +130,30 @@ static void class_without_default_entry(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, ctrl_of(&apps), 0x081);
 }
 
+/* Of a MIB with too many entries, only the entries and their count go. */
 static void count_is_checked(struct kunit *test)
 {
-	struct dcbx_mib mib = { };
+	struct dcbx_mib old = { }, mib = { };
+	struct dcbx_app_priority_feature *app = &mib.features.app;
 	u32 count;
 
+	old.features.app.flags = 1 << 16 | 0x2;
+	old.features.app.app_pri_tbl[0].entry = ROCE | 0x08;
+
 	for (count = 0; count <= U8_MAX; count++) {
-		mib.features.app.flags = count << 16 | 0xff00ffff;
-		KUNIT_EXPECT_EQ_MSG(test, qed_dcbx_app_check(&mib),
-				    count > 32 ? -E2BIG : 0,
-				    "%u entries", count);
+		bool refused = count > 32;
+
+		mib.features.pfc = 0x10020;
+		app->flags = count << 16 | 0xff00fffd;
+		app->app_pri_tbl[0].entry = V2 | 0x20;
+
+		KUNIT_EXPECT_EQ_MSG(test, qed_dcbx_app_refuse(&mib, &old),
+				    refused, "%u entries", count);
+		KUNIT_EXPECT_EQ(test, mib.features.pfc, 0x10020);
+		KUNIT_EXPECT_EQ(test, app->flags,
+				(refused ? 1 : count) << 16 | 0xff00fffd);
+		KUNIT_EXPECT_EQ(test, app->app_pri_tbl[0].entry,
+				refused ? ROCE | 0x08 : V2 | 0x20);
 	}
 }
 

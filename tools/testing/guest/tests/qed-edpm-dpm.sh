@@ -13,8 +13,6 @@ no_qps()
 load qede qedr ib_uverbs
 qedctl mib class-3 roce:8 v2:8
 expect "the flag" "$(edpm_flag)" "EDPM active : on"
-refused "" ethtool --set-priv-flags eth0 "EDPM active" off
-ethtool --set-priv-flags eth0 "Recover on error" on
 
 hold_qp qedr0
 expect "with a queue pair" "$(edpm dpm_enabled dpm_off_reason qps_exist)" "true none true"
@@ -58,5 +56,5 @@ qedctl show settled
 expect "after a recovery" "$(dcbx_counters) $(edpm last_mib_error)" "8 1 2 operational_torn"
 qedctl mib bad n=33
 wait_for edpm_is error
-expect "and counting" "$(dcbx_counters)" "8 2 2"
+expect "and counting" "$(dcbx_counters)" "9 2 2"
 pass

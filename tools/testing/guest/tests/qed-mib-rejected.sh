@@ -11,9 +11,10 @@ qede unbind
 qedctl mode 0 0 1
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0x011
 qede bind
-expect "a bad first MIB" "$(announce n=33)" "edpm=0x011 writes=0 pf_updates=0 dpm=1"
+expect "a bad first MIB" "$(announce n=33)" "edpm=0x011 writes=0 pf_updates=1 dpm=1"
 wait_for edpm_is error
-expect "the dump" "$(edpm_dump reason edpm_ctrl edpm_ctrl_expected dcbx_mode)" "mib_rejected 17 0 none"
+expect "the dump" "$(edpm_dump reason edpm_ctrl edpm_ctrl_expected)" "mib_rejected 17 0"
+expect "the rest of that MIB" "$(edpm dcbx_mode pfc_bitmap edpm_ctrl_expected)" "ieee 8 0"
 refused "No valid DCBX MIB" edpm_recover
 qedctl show since-power-on | grep 'edpm=0x011 writes=0'
 
@@ -23,7 +24,7 @@ qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0x011
 expect "a torn MIB" "$(announce torn roce:1 v2:1)" "edpm=0x011 writes=0 pf_updates=0 dpm=1"
 wait_for edpm_is error
 expect "the second dump" "$(edpm_dump reason last_mib_error)" "mib_rejected operational_torn"
-expect "the counters" "$(dcbx_counters)" "1 2 0"
+expect "the counters" "$(dcbx_counters)" "2 2 0"
 qedctl show since-power-on | grep 'edpm=0x011 writes=1'
 
 edpm_recover
@@ -35,6 +36,7 @@ qede unbind
 qedctl mode 1 0 1
 qede bind
 wait_for edpm_is error
-expect "while loading" "$(dcbx_counters) $(edpm edpm_ctrl last_mib_error)" \
-       "0 1 0 9 operational_torn"
+expect "while loading" "$(dcbx_counters) $(edpm edpm_ctrl dcbx_mode last_mib_error)" \
+       "0 1 0 9 none operational_torn"
+refused "No valid DCBX MIB" edpm_recover
 pass

@@ -1,17 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# An FCoE function writes the register too, but not for a rejected MIB. It has no
-# edpm reporter, and keeps its devlink instance through a recovery.
-# device: qed-model
-# stock: fails with FAIL: a rejected MIB
+# An FCoE function writes the register too, and hears of a MIB whose APP table is refused.
+# It has no edpm reporter, and keeps its devlink instance through a recovery.
+# device: qed-model,notify=off
+# stock: fails with FAIL: a refused first table
 # expect-log: qedf_|MIB read err
 
 FUNC_CONFIG=0xe21028
 PROTOCOL_FCOE=0x20
 
-loads_are()
+# told MIB...: announce it, and print what the register and qedf then got
+told()
 {
-	(($(qedctl loads) == $1))
+	dmesg -c >/dev/null
+	echo "$(announce "$@" | cut -d' ' -f1,2) $(dmesg | grep -o 'DCBx event .*')"
+}
+
+firmware_version()
+{
+	devlink dev info "$QED" | sed -n 's/.*fw.app //p'
+}
+
+qedf_recovered()
+{
+	[[ $(dmesg) == *'Recovery work complete'* ]]
 }
 
 qedctl wr "$FUNC_CONFIG" $(($(qedctl rd "$FUNC_CONFIG") | PROTOCOL_FCOE))
@@ -19,11 +31,20 @@ qedctl wr "$FUNC_CONFIG" $(($(qedctl rd "$FUNC_CONFIG") | PROTOCOL_FCOE))
 modprobe qedf fipvlan_retries=1
 load qedf
 echo 1077 8070 >/sys/bus/pci/drivers/qedf/new_id
-announce roce:8 v2:8 | grep edpm=0x011
-expect "a rejected MIB" "$(announce n=33 | cut -d' ' -f1,2)" "edpm=0x011 writes=0"
+
+# qedf logs in after this event. For a priority above 7 it takes its default.
+event="DCBx event valid=1 enabled=1 fcoe prio"
+expect "a refused first table" "$(told n=40 fcoe:2 fill:1)" "edpm=0x000 writes=0 $event=255."
+expect "a valid table" "$(told roce:8 v2:8 fcoe:0x10)" "edpm=0x011 writes=1 $event=4."
+expect "a refused table" "$(told n=40 fcoe:2 fill:1)" "edpm=0x011 writes=1 $event=4."
 expect "the reporters" "$(devlink -j health show | jq -r '.health[][].reporter')" fw_fatal
 
+# Firmware counts the load before the driver has started the device and knows its versions.
+intercept hold qed:qed_reset_vport_stats
 start_recovery
-wait_for loads_are 2
-expect "the firmware version" "$(devlink dev info "$QED" | sed -n 's/.*fw.app //p')" 8.59.1.0
+wait_for intercepted
+expect "the loads and the version in the recovery" "$(qedctl loads) $(firmware_version)" "2 "
+stop_intercepting
+wait_for qedf_recovered
+expect "the firmware version" "$(firmware_version)" 8.59.1.0
 pass

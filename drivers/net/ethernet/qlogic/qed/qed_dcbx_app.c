@@ -5,7 +5,6 @@
 
 #include <linux/bitfield.h>
 #include <linux/bitops.h>
-#include <linux/errno.h>
 #include <linux/if_ether.h>
 
 #include "qed_dcbx_app.h"
@@ -59,21 +58,32 @@ enum dcbx_protocol_type qed_dcbx_app_type(u32 entry, bool ieee)
 	return type;
 }
 
-static u8 qed_dcbx_app_count(const struct dcbx_mib *mib)
+u8 qed_dcbx_app_count(const struct dcbx_mib *mib)
 {
 	return FIELD_GET(DCBX_APP_NUM_ENTRIES_MASK, mib->features.app.flags);
 }
 
-/* Returns -E2BIG if the MIB claims more entries than its table holds. */
-int qed_dcbx_app_check(const struct dcbx_mib *mib)
+/* If the MIB claims more entries than its table holds, give it those of the MIB
+ * before it and return true.
+ */
+bool qed_dcbx_app_refuse(struct dcbx_mib *mib, const struct dcbx_mib *old)
 {
-	return qed_dcbx_app_count(mib) > DCBX_MAX_APP_PROTOCOL ? -E2BIG : 0;
+	u32 flags = mib->features.app.flags & ~DCBX_APP_NUM_ENTRIES_MASK;
+
+	if (qed_dcbx_app_count(mib) <= DCBX_MAX_APP_PROTOCOL)
+		return false;
+
+	mib->features.app = old->features.app;
+	mib->features.app.flags &= DCBX_APP_NUM_ENTRIES_MASK;
+	mib->features.app.flags |= flags;
+
+	return true;
 }
 
 /**
  * qed_dcbx_app_parse(): Find the priority and class of each protocol.
  *
- * @mib: A MIB that qed_dcbx_app_check() has accepted.
+ * @mib: A MIB that has been through qed_dcbx_app_refuse().
  * @default_tc: The class to use if the MIB has no default entry.
  * @apps: The result.
  *

@@ -32,7 +32,8 @@ struct qed_dcbx_apps {
 
 u8 qed_dcbx_prio_to_tc(u32 pri_tc_tbl, u8 priority);
 enum dcbx_protocol_type qed_dcbx_app_type(u32 entry, bool ieee);
-int qed_dcbx_app_check(const struct dcbx_mib *mib);
+u8 qed_dcbx_app_count(const struct dcbx_mib *mib);
+bool qed_dcbx_app_refuse(struct dcbx_mib *mib, const struct dcbx_mib *old);
 void qed_dcbx_app_parse(const struct dcbx_mib *mib, u8 default_tc,
 			struct qed_dcbx_apps *apps);
 

@@ -36,9 +36,8 @@ void qed_edpm_log_event(struct qed_hwfn *hwfn, enum qed_mib_read_type type,
 	struct qed_dcbx_info *info = hwfn->p_dcbx_info;
 	struct qed_edpm_log *log = &info->edpm_log;
 
-	if (rc) {
-		qed_edpm_log_error(log, type,
-				   rc == -E2BIG ? "too_many_apps" : "torn");
+	if (rc || info->apps_refused) {
+		qed_edpm_log_error(log, type, rc ? "torn" : "too_many_apps");
 		log->rejected |= BIT(type);
 		log->unreported |= BIT(type);
 	} else {
@@ -114,7 +113,7 @@ static int qed_edpm_read(struct qed_hwfn *hwfn, struct qed_ptt *ptt,
 		return -EIO;
 	}
 
-	if (info->results.applied)
+	if (info->results.applied && !info->results.apps_unknown)
 		state->ctrl_expected =
 			qed_edpm_ctrl(app[DCBX_PROTOCOL_ROCE].tc,
 				      app[DCBX_PROTOCOL_ROCE_V2].tc);
@@ -172,7 +171,7 @@ static int qed_edpm_write(struct qed_hwfn *hwfn, struct qed_ptt *ptt,
 	}
 
 	/* A guess would overwrite what the port's other functions know. */
-	if (!state->dcbx.applied) {
+	if (!state->ctrl_expected) {
 		NL_SET_ERR_MSG_MOD(extack,
 				   "No valid DCBX MIB has arrived, check the link partner");
 		return -ENODATA;

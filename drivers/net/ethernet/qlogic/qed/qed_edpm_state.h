@@ -5,7 +5,9 @@
 
 #include "qed_dcbx.h"
 
-/* In qed_edpm_log, bit N stands for a rejected MIB of qed_mib_read_type N. */
+/* In qed_edpm_log, bit N stands for a MIB of qed_mib_read_type N that was
+ * rejected, whole or in its APP table.
+ */
 #define QED_EDPM_FAULT_DPM_OFF	BIT(31)
 
 enum qed_dpm_state {
@@ -19,7 +21,7 @@ enum qed_dpm_state {
  * struct qed_edpm_state - The device and the driver at one moment.
  * @dcbx: What the driver took from the last MIB that it applied.
  * @ctrl: NIG_REG_TX_EDPM_CTRL, as read from the device.
- * @ctrl_expected: What @dcbx makes of it, or 0 before the first MIB.
+ * @ctrl_expected: What @dcbx makes of it, or 0 if that names no classes.
  * @dpm: DORQ_REG_PF_DPM_ENABLE, as read from the device, with the reason.
  * @roce: This is a RoCE function.
  * @qps_exist: It has RoCE queue pairs.
