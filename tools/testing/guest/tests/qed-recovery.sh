@@ -4,7 +4,9 @@
 # device: qed-model
 # stock: fails with FAIL: the firmware version
 
-load qede
+# A tunnel port makes the end of a recovery call back into the driver.
+load qede vxlan
+ip link add vxlan0 up type vxlan id 1 dstport 4789
 ip link set eth0 up
 away=0
 
