@@ -22,6 +22,18 @@ expect "the JSON" "$(devlink -j health diagnose "$QED" reporter edpm | jq .)" "$
 )"
 expect "a dump on request" "$(edpm_dump reason edpm_ctrl)" "requested 133"
 
+# Later kernels keep the error in the message themselves, and these return nothing.
+if [[ $(kernel_series) == 6.1 ]]; then
+	for call in {u32,bool,string}_pair_put u32_put arr_pair_nest_{start,end}; do
+		intercept fail "devlink_fmsg_$call"
+		refused "Cannot allocate memory" devlink health diagnose "$QED" reporter edpm
+	done
+	for skip in 0 3; do
+		intercept fail devlink_fmsg_string_pair_put $skip
+		refused "Cannot allocate memory" devlink health dump show "$QED" reporter edpm
+	done
+fi
+
 # As another function of the port would, with no event for this one
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0x1a5
 expect "after a sibling's write" "$(edpm edpm_ctrl edpm_ctrl_expected edpm_tcs)" "421 133 [1,4,6,7]"
@@ -32,6 +44,8 @@ expect "DPM off by itself" "$(edpm dpm_enabled dpm_off_reason)" "false unknown"
 
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0xffffffff
 refused "does not answer" devlink health diagnose "$QED" reporter edpm
+expect "the flag of a device that does not answer" "$(edpm_flag)" "EDPM active : off"
+dmesg | grep 'Cannot read the state of EDPM, so it shows as off: -EIO'
 
 for mode in "0 disabled false" "2 cee true" "4 static true"; do
 	qedctl mib mode "ver=${mode%% *}" roce:8
