@@ -18,6 +18,8 @@ CACHE=$(realpath -m "${XDG_CACHE_HOME:-${HOME-}/.cache}/rdma-lossless")
 # Oldest first. The series is written against the last one.
 KERNELS=(6.1 6.12 7.3)
 MAINLINE=${KERNELS[-1]}
+# The oldest point release of each that the patches fit
+declare -gA FLOORS=([6.1]=6.1.170 [6.12]=6.12.95 [7.3]=7.3.0)
 
 say()
 {
@@ -37,6 +39,16 @@ known_kernel()
 {
 	[[ " ${KERNELS[*]} " == *" $1 "* && $1 != *' '* ]] ||
 		die "Linux '$1' is not supported." "Set KERNEL to one of: ${KERNELS[*]}."
+}
+
+# check_floor VERSION: of a known kernel, as 6.1.195
+check_floor()
+{
+	local floor=${FLOORS[${1%.*}]}
+
+	((${1##*.} >= ${floor##*.})) ||
+		die "Linux $1 is too old: the patches fit $floor and later." \
+		    "Upgrade the kernel, with its headers and source."
 }
 
 # source_version DIR: of a kernel source tree, as 6.1.195

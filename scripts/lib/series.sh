@@ -163,6 +163,11 @@ for_each_patch()
 {
 	local patch
 
+	# Each of these fits only a source that lacks that fix.
+	for patch in "$TOP"/patches/backports/stable/*.patch; do
+		plain_git apply "$patch" 2>/dev/null || continue
+		"$2" "$patch"
+	done
 	for patch in "$TOP/patches/backports/$1"/upstream/*.patch; do
 		apply_whole "$patch"
 		"$2" "$patch"
