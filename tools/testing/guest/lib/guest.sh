@@ -58,7 +58,8 @@ refused()
 wait_for()
 {
 	until "$@" &>/dev/null; do
-		sleep 0.1
+		# Starting sleep(1) would take the emulated CPU from what is waited for.
+		read -rt 0.1 -u "$silence" || true
 	done
 }
 
@@ -113,4 +114,6 @@ release_qp()
 	wait "$qp_holder" || true
 }
 
+mkfifo /tmp/silence
+exec {silence}<>/tmp/silence
 use_drivers "$DRIVERS"

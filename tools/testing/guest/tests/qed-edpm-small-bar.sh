@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Recovering the reporter does not turn DPM on if the doorbell BAR is too small for it.
+# The driver shares the BAR among the CPUs that are present, so they need not run. With five
+# running on two busy cores, one has been seen to lose its timer and stall the guest.
 # device: qed-model,db-order=17
 # cpus: 5
+# online-cpus: 1
 # stock: fails with FAIL: the reason
 
 load qede qedr ib_uverbs
