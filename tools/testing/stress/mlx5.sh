@@ -3,7 +3,7 @@
 # Readers against binds, unbinds, wraps and failed queries, where no total may
 # fall; and then against unloads and a firmware death.
 # device: mlx5-model
-# timeout: 1800
+# timeout: 400
 # expect-log: QUERY_Q_COUNTER|0000:01:00.0|mlx5_0|ib_query_port|wait_for_async_commands
 # expect-log: mlx5_cmd_out_err: [0-9]+ callbacks suppressed
 

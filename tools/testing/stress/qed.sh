@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# DCBX events, recoveries, unbinds, queue pairs and readers, all at once
+# DCBX events, recoveries, unbinds, queue pairs, requests and readers, all at once
 # device: qed-model
-# timeout: 1500
+# timeout: 400
 # expect-log: MIB read err
 # expect-log: [Ff]irmware
 # expect-log: Recovery handling has failed
 # expect-log: create user queue: failed .* got -4
 
-# The run ends after this many rounds of the four ways to replace the device.
+# The run ends after this many rounds of the ways to replace the device.
 ROUNDS=2
+WAYS=(true recovery recovery_with_users unbind_in_recovery unbind_with_users fail_recovery)
 
 MIBS=("roce:8 v2:8" "ver=2 roce:4 v2:0x20 eth:2" "roce:8 other:0" "n=33 fill:1" "torn"
       "remote roce:8" "remote fill:1" "remote n=200")
@@ -25,6 +26,8 @@ repeat()
 			sleep 0.3
 		fi
 	done &
+	# Or a recovery, which competes with them all, takes minutes on this kernel.
+	renice -n 8 $!
 }
 
 # A driver that is being replaced acknowledges no event, so do not wait long.
@@ -51,6 +54,12 @@ read_netdev()
 	ethtool -S eth0 && ethtool --show-priv-flags eth0 && dcb app show dev eth0
 }
 
+# This is an event for qedr.
+set_address()
+{
+	ip link set eth0 address 2:0:0:0:0:$((RANDOM % 9))
+}
+
 set_dcb()
 {
 	dcb pfc set dev eth0 prio-pfc $((RANDOM % 8)):on && timeout 2 qedctl commit
@@ -69,6 +78,33 @@ recovery()
 	[[ $(dmesg) == *'Recovery handling is done'* ]] || fail "a recovery failed"
 }
 
+# One user leaves when it hears that the port is down, and one stays while requests pile up.
+recovery_with_users()
+{
+	local told stubborn
+
+	EVENTS=/tmp/events hold_qp qedr0 2>/dev/null
+	told=${qp_holder:?}
+	hold_qp qedr0
+	stubborn=$qp_holder
+
+	start_recovery
+	wait_for grep 'port error' /tmp/events
+	qp_holder=$told release_qp
+	wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+	send "ip link set eth0 down" "ip link set eth0 mtu $((1500 + ++held))" \
+	     "ethtool -C eth0 stats-block-usecs $((100000 + held))" "$@"
+	qp_holder=$stubborn finish_recovery users
+	collect
+	rm /tmp/events
+}
+
+unbind_with_users()
+{
+	recovery_with_users "echo ${QED#pci/} >/sys/bus/pci/drivers/qede/unbind"
+	qede bind
+}
+
 unbind_in_recovery()
 {
 	start_recovery
@@ -77,12 +113,13 @@ unbind_in_recovery()
 
 load qede qedr ib_uverbs
 mkdir /tmp/count
-for job in dcbx_event read_devlink use_reporter read_netdev set_dcb use_qp; do
+held=0
+for job in dcbx_event read_devlink use_reporter read_netdev set_address set_dcb use_qp; do
 	repeat "$job" "$job"
 done
 
 for ((round = 0; round < ROUNDS; round++)); do
-	for way in true recovery unbind_in_recovery fail_recovery; do
+	for way in "${WAYS[@]}"; do
 		((round % 2)) || ip link set eth0 up
 		sleep 4
 		"$way"
@@ -94,7 +131,8 @@ done
 touch /tmp/stop
 wait
 
-echo "$SECONDS s: $((ROUNDS * 3)) recoveries, $ROUNDS of them failed; $((ROUNDS * 4)) unbinds"
+echo "$SECONDS s: $((ROUNDS * 5)) recoveries, $held held by users and $ROUNDS failed;" \
+     "$((ROUNDS * 7)) unbinds"
 for job in /tmp/count/*; do
 	echo "${job##*/}: $(wc -l <"$job")"
 	[[ -s $job ]] || fail "${job##*/} never succeeded"

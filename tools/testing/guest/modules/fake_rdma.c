@@ -8,7 +8,6 @@
  */
 
 #include <linux/module.h>
-#include <linux/version.h>
 #include <rdma/ib_verbs.h>
 #include <rdma/rdma_counter.h>
 
@@ -115,27 +114,34 @@ static int fake_dealloc_set(struct rdma_counter *set)
 	return 0;
 }
 
-#if KERNEL_VERSION(7, 0, 0) <= LINUX_VERSION_CODE
-#define AND_PORT	, u32 port
-
-static void fake_init_set(struct rdma_counter *set)
-{
-}
-#else
-#define AND_PORT
-#endif
-
-static int fake_bind(struct rdma_counter *set, struct ib_qp *qp AND_PORT)
+static int fake_put_in(struct rdma_counter *set, struct ib_qp *qp)
 {
 	qp->counter = set;
 	return 0;
 }
 
-static int fake_unbind(struct ib_qp *qp AND_PORT)
+#ifdef HAVE_COUNTER_INIT
+static void fake_init_set(struct rdma_counter *set)
 {
-	qp->counter = NULL;
-	return 0;
 }
+
+static int fake_bind(struct rdma_counter *set, struct ib_qp *qp, u32 port)
+{
+	return fake_put_in(set, qp);
+}
+
+static int fake_unbind(struct ib_qp *qp, u32 port)
+{
+	return fake_put_in(NULL, qp);
+}
+#else
+#define fake_bind fake_put_in
+
+static int fake_unbind(struct ib_qp *qp)
+{
+	return fake_put_in(NULL, qp);
+}
+#endif
 
 static const struct ib_device_ops fake_ops = {
 	.owner = THIS_MODULE,
@@ -155,7 +161,7 @@ static const struct ib_device_ops fake_ops = {
 	.counter_unbind_qp = fake_unbind,
 	INIT_RDMA_OBJ_SIZE(ib_pd, fake_pd, ib),
 	INIT_RDMA_OBJ_SIZE(ib_qp, fake_qp, ib),
-#if KERNEL_VERSION(7, 0, 0) <= LINUX_VERSION_CODE
+#ifdef HAVE_COUNTER_INIT
 	.counter_init = fake_init_set,
 	INIT_RDMA_OBJ_SIZE(rdma_counter, fake_set, ib),
 #endif

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # A port adds up only those bound sets that have its names, and never waits for their
 # queries with a lock that other queue pairs need. A set that fits in no message is an error.
+# cpus: 1
 # stock: fails with FAIL: after a set of 2
 
 readonly FAKE=/sys/module/fake_rdma/parameters COUNTERS=/sys/class/infiniband/fake0/ports/1/hw_counters

@@ -68,17 +68,19 @@ for stop in "${RECOVERY_STOPS[@]}"; do
 	go_at "$stop"
 done
 
-# This starts the statistics task again, which the recovery has just stopped.
+# This starts the statistics task again, which the recovery has just stopped. qedr is in
+# time to get a device, and to lose it.
 echo 2 >"$CARD_DIR/sriov_numvfs"
 hold_recovery $BEFORE_RTNL
 ethtool -C eth0 stats-block-usecs 10000
 send "modprobe qedr" "echo 0 >$CARD_DIR/sriov_numvfs"
 finish_recovery $BEFORE_RTNL
 collect
-expect "before RTNL" "$refusals$(ls /sys/class/infiniband)" qedr0
+expect "before RTNL" "$refusals$(ls /sys/class/infiniband)" ""
 ethtool -C eth0 stats-block-usecs 1000000
 
 # The work that tells qedr of the recovery runs only when all is over.
+reload_qedr
 intercept hold qede:qede_rdma_handle_event
 EVENTS=/tmp/events hold_recovery users
 wait_for intercepted
