@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2153,SC2154
 #
 # The reasons for a kernel to keep its stock modules. Each check dies with the
 # cause and the remedy. They are called in conditions, so none relies on "set -e".
 
 . "$TOP/scripts/dkms/lib/settings.sh"
+. "$TOP/scripts/dkms/lib/initramfs.sh"
 
 RETRY="Then run 'rdma-lossless update'."
 
@@ -14,7 +15,7 @@ check_supported()
 
 	[[ " ${KERNELS[*]} " == *" $series "* ]] ||
 		die "Linux $series is not supported." "Use a kernel of one of these series: ${KERNELS[*]}."
-	[[ -e $modules_dir/modules.order ]] ||
+	has_image ||
 		die "the kernel itself is not installed." "Run 'apt install linux-image-$release'."
 	for module in "${REBUILT[@]}"; do
 		module_file "$modules_dir/kernel/$module" >/dev/null ||
@@ -26,12 +27,15 @@ check_supported()
 # Modules from elsewhere that take the place of ours, or of the one below them
 foreign_modules()
 {
-	local module file
+	local module names=() file
 
-	for module in "${MODULES[@]}" mlx5_core; do
-		find "$modules_dir/" -path "$modules_dir/kernel" -prune -o -name "$module.ko*" -print
-	done | while read -r file; do
-		[[ $(module_version "$file") == "$NAME"-* ]] || echo "$file"
+	for module in "${MODULES[@]}"; do
+		names+=(-o -name "$module.ko*")
+	done
+	find "$modules_dir/" -path "$modules_dir/kernel" -prune -o \
+	     \( -name 'mlx5_core.ko*' "${names[@]}" \) -print | while read -r file; do
+		[[ $(module_version "$file") == "$NAME"-* ]] || our_files | grep -xF "$file" >/dev/null ||
+			echo "$file"
 	done
 }
 
@@ -85,7 +89,7 @@ find_source()
 {
 	local source
 
-	source=$(setting source) || exit
+	source=$(setting source) || (check_debian_source) 2>/dev/null || check_settings || exit
 	if [[ -z $source ]]; then
 		check_debian_source
 		source=/usr/src/linux-source-$series.tar.xz
@@ -126,7 +130,7 @@ is_signed_with()
 	local serial module key
 
 	serial=$(openssl x509 -inform DER -in "$1" -noout -serial 2>/dev/null) || return
-	for module in "$built_dir"/module/*; do
+	for module in "$built_dir"/module/*.ko*; do
 		key=$(modinfo -F sig_key "$module" | tr -d ':[:space:]')
 		[[ $key == "${serial#serial=}" ]] || return
 	done
@@ -139,6 +143,8 @@ is_enrolled()
 	   *"$1 is already "@(enrolled|in the built-in trusted keyring)* ]]
 }
 
+# check_signatures new|installed: modules that are installed get the benefit of the
+# doubt that a bad line of the settings leaves.
 check_signatures()
 {
 	local rule certificate trusted
@@ -151,20 +157,67 @@ check_signatures()
 		die "$rule, and the modules are not signed with $certificate." \
 		    "Install openssl, and run 'dkms unbuild $NAME/$VERSION -k $release'." "$RETRY"
 
-	trusted=$(setting trust-key) || exit
-	[[ $trusted ]] || is_enrolled "$certificate" ||
+	! is_enrolled "$certificate" || return 0
+	if ! trusted=$(setting trust-key); then
+		[[ $1 == installed ]] || check_settings || exit
+	elif [[ -z $trusted ]]; then
 		die "$rule, and the key that signed the modules is not enrolled." \
 		    "Run 'mokutil --import $certificate', reboot, and confirm on the console." "$RETRY"
+	fi
 }
 
-# For modules that are built
-check_installable()
+# check_boot_writable NEXT-STEP
+check_boot_writable()
+{
+	[[ ! -e $initramfs || -w ${initramfs%/*} ]] ||
+		die "$initramfs could not be updated." \
+		    "${initramfs%/*} is read-only. Run 'mount -o remount,rw ${initramfs%/*}'." "$1"
+}
+
+# update-initramfs renews one file, and a boot loader's hook may copy that.
+check_initramfs()
+{
+	local image paths
+
+	[[ ! -e $initramfs ]] || type update-initramfs lsinitramfs &>/dev/null ||
+		die "$initramfs is not made by initramfs-tools, so it cannot be updated." \
+		    "Use initramfs-tools. $RETRY"
+	check_boot_writable "$RETRY"
+
+	while read -r image; do
+		! cmp -s "$image" "$initramfs" || continue
+		if paths=$(initramfs_modules "$image"); then
+			[[ $paths ]] || continue
+		else
+			[[ $image == *"$release"* ]] || continue
+		fi
+		die "$image would keep the stock modules." \
+		    "update-initramfs renews only $initramfs." \
+		    "Boot with that one, and move the other out of ${image%/*}." "$RETRY"
+	done < <(other_initramfs_files)
+}
+
+# check_safe new|installed: for modules that are built
+check_safe()
 {
 	is_built || die "the built modules are damaged, or the kernel has changed since." \
 			"See that /var has room. $RETRY"
 	check_no_other_drivers
-	check_signatures
-	[[ ! -e $initramfs ]] || command -v update-initramfs >/dev/null ||
-		die "$initramfs is not made by initramfs-tools, so it cannot be updated." \
-		    "Use initramfs-tools. $RETRY"
+	check_signatures "$1"
+}
+
+check_installable()
+{
+	check_safe new
+	check_initramfs
+}
+
+# dpkg removes a package that it has only unpacked without running its prerm, so
+# nothing would take the modules out again.
+check_package_configured()
+{
+	[[ ${DPKG_MAINTSCRIPT_PACKAGE-} == "$NAME-dkms" ||
+	   $(dpkg-query -W -f '${db:Status-Status}' "$NAME-dkms" 2>/dev/null) != @(unpacked|half-installed) ]] ||
+		die "$NAME-dkms is not configured yet." \
+		    "Let apt finish. If it was interrupted, run 'dpkg --configure -a'."
 }

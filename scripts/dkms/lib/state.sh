@@ -9,6 +9,11 @@
 NAME=rdma-lossless
 VERSION=$(sed -n 's/^PACKAGE_VERSION=//p' "$TOP/dkms.conf")
 MODULES=("${REBUILT[@]##*/}")
+MACHINE=$(uname -m)
+
+# For each kernel RELEASE.log, from the last attempt, and RELEASE.pending while a
+# change to it is not finished
+RECORDS=/var/lib/$NAME
 
 # What "modinfo -F version" and /sys/module/*/version show. The stock modules
 # have no version, and dkms does not replace a module by one of equal version.
@@ -30,12 +35,22 @@ dkms_setting()
 select_kernel()
 {
 	release=$1
-	series=$(grep -oE '^[0-9]+\.[0-9]+' <<<"$release") || series=$release
+	series=$release
+	[[ ! $release =~ ^[0-9]+\.[0-9]+ ]] || series=${BASH_REMATCH[0]}
 	modules_dir=/lib/modules/$release
+	our_dir=$modules_dir/updates/dkms
 	initramfs=/boot/initrd.img-$release
+	log=$RECORDS/$release.log
+	pending=$RECORDS/$release.pending
 	registry=$(dkms_setting dkms_tree /var/lib/dkms)/$NAME
-	built_dir=$registry/$VERSION/$release/$(uname -m)
-	active_link=$registry/kernel-$release-$(uname -m)
+	built_dir=$registry/$VERSION/$release/$MACHINE
+	active_link=$registry/kernel-$release-$MACHINE
+	originals=$registry/original_module/$release/$MACHINE
+}
+
+has_image()
+{
+	[[ -e $modules_dir/modules.order ]]
 }
 
 # Those that have an image or headers
@@ -46,6 +61,18 @@ all_kernels()
 	for dir in /lib/modules/*; do
 		[[ ! -e $dir/modules.order && ! -e $dir/build ]] || echo "${dir##*/}"
 	done | sort -V
+}
+
+# Those that are gone, and may have left something of ours
+removed_kernels()
+{
+	local path
+
+	for path in /lib/modules/* "$RECORDS"/*.{log,pending}; do
+		path=${path##*/}
+		path=${path%.log}
+		echo "${path%.pending}"
+	done | sort -u | comm -23 - <(all_kernels | sort)
 }
 
 # installed_packages PATTERN...: "NAME VERSION" of those whose files are there
@@ -68,20 +95,36 @@ module_version()
 	modinfo -F version "$1" 2>/dev/null
 }
 
+# is_theirs FILE: is it a readable module, and not one of ours?
+is_theirs()
+{
+	local version
+
+	version=$(module_version "$1") && [[ $version != "$NAME"-* ]]
+}
+
+# Our modules in the kernel's folder, of any version. One that was cut short does
+# not say whose it is, but it is of no use to anyone else.
+our_files()
+{
+	local module file
+
+	for module in "${MODULES[@]}"; do
+		for file in "$our_dir/$module".ko*; do
+			is_theirs "$file" || echo "$file"
+		done
+	done
+}
+
 # Debian may replace a kernel and keep its release name. This tells them apart.
 stock_digest()
 {
-	local module
+	local module files=()
 
 	for module in "${REBUILT[@]}"; do
-		cat /dev/null "$modules_dir/kernel/$module".ko*
-	done | digest
-}
-
-# The version of ours that dkms has installed for the kernel, if any
-active_version()
-{
-	[[ ! -L $active_link ]] || readlink "$active_link" | cut -d/ -f1
+		files+=("$modules_dir/kernel/$module".ko*)
+	done
+	digest /dev/null "${files[@]}"
 }
 
 # Are all modules built, whole, and for the kernel as it is now?
@@ -106,16 +149,6 @@ same_as_built()
 resolves_to_ours()
 {
 	same_as_built "$1" "$(modinfo -k "$release" -n "$1" 2>/dev/null)"
-}
-
-is_installed()
-{
-	local module
-
-	[[ $(active_version) == "$VERSION" && -e $built_dir/activated ]] || return
-	for module in "${MODULES[@]}"; do
-		resolves_to_ours "$module" || return
-	done
 }
 
 # "MODULE VERSION" for each of the modules that the running kernel has loaded
