@@ -65,6 +65,14 @@ expect_stock()
 	diff <(echo "$stock_files") <(kernel_files) || die "the kernel's files are not the stock ones."
 }
 
+# expect_mixed [TEXT...]: the commands say so
+expect_mixed()
+{
+	exits 1 rdma-lossless verify
+	exits 1 rdma-lossless status
+	said "Linux $release is half changed" "$@"
+}
+
 # expect_ours [VERSION]: on disk, and in the initramfs as far as it has them
 expect_ours()
 {
@@ -140,4 +148,11 @@ install_without_source()
 {
 	apt_purge "linux-source-$series"
 	apt_install "$package"
+}
+
+install_without_building()
+{
+	mv "$tarball" /run/source
+	exits 0 dpkg -i "$package"
+	mv /run/source "$tarball"
 }

@@ -9,7 +9,10 @@ ROOTS=$CACHE/dkms
 
 # What Debian's kernel packages need, and the tests. The rest of a root is what
 # our packages depend on, so a dependency that they lack makes a case fail.
-ROOT_PACKAGES=(initramfs-tools libelf1 linux-compiler-gcc-12-x86 mount pahole rsync)
+declare -A ROOT_PACKAGES=(
+	[bookworm]="initramfs-tools libelf1 linux-compiler-gcc-12-x86 mount pahole rsync"
+	[trixie]="gcc-14 initramfs-tools libelf1t64 mount pahole rsync"
+)
 
 # To keep depmod and the initramfs cheap, a root has only these modules, which
 # the guest loads, and those that they need.
@@ -41,46 +44,73 @@ our_dependencies()
 	done | tr , '\n' | awk '{ print $1 }' | sort -u
 }
 
+# bootstrap SUITE PACKAGES
 bootstrap()
 {
-	apt_sources bookworm >sources.list
+	apt_sources "$1" >sources.list
 	apt-config dump --no-empty Acquire | grep -v '^Acquire::IndexTargets' >apt.conf
-	throwaway --bootstrap --variant=apt --include="$*" --aptopt="$PWD/apt.conf" \
+	throwaway --bootstrap --variant=apt --include="$2" --aptopt="$PWD/apt.conf" \
 		  --dpkgopt='path-exclude=/usr/share/locale/*' \
-		  bookworm "$ROOTS/mount-point" "$PWD/sources.list" >root.tar
+		  "$1" "$ROOTS/mount-point" "$PWD/sources.list" >root.tar
 }
 
-# Print the path of a tarball of Debian 12 without a kernel.
+# base_root SUITE: print the path of a tarball of that Debian without a kernel
 base_root()
 {
 	local packages dir
 
-	packages="${ROOT_PACKAGES[*]} $(our_dependencies | xargs)"
-	dir=$ROOTS/base-$(declare -f bootstrap | digest - <(echo "$packages"))
-	cached "$dir" "Making a Debian 12 root" bootstrap "$packages"
+	packages="${ROOT_PACKAGES[$1]} $(our_dependencies | xargs)"
+	dir=$ROOTS/base-$1-$(declare -f bootstrap | digest - <(echo "$packages"))
+	cached "$dir" "Making a root of Debian $1" bootstrap "$1" "$packages"
 	echo "$dir/root.tar"
 }
 
+# download_kernel SUITE SERIES RELEASE VERSION
 download_kernel()
 {
-	local release version packages
+	local packages
 
-	release=$(<"$2/release")
-	version=$(grep -oP 'Debian \K[^"]+' "$2/headers/include/generated/package.h")
-	apt_update bookworm
-	packages=("linux-image-$release-unsigned" "linux-source-$1"
-		  linux-headers-{"$release","${release%-amd64}-common"}
-		  "$(apt_in bookworm apt-cache depends "linux-headers-$release=$version" |
-		     grep -o 'linux-kbuild-.*')")
-	apt_fetch bookworm download "${packages[@]/%/=$version}"
+	apt_update "$1"
+	packages=("linux-image-$3-unsigned" "linux-source-$2"
+		  linux-headers-{"$3","${3%-amd64}-common"}
+		  "$(apt_in "$1" apt-cache depends "linux-headers-$3=$4" | grep -o 'linux-kbuild-.*')")
+	apt_fetch "$1" download "${packages[@]/%/=$4}"
 }
 
-# kernel_packages KERNEL LINUX: print the folder that has that kernel's packages
+# kernel_packages SERIES LINUX: print the folder that has that kernel's packages
 kernel_packages()
 {
-	local dir=$ROOTS/packages-${2##*/}
+	local dir=$ROOTS/packages-${2##*/} version
 
-	cached "$dir" "Fetching the packages of Linux $1" download_kernel "$1" "$2"
+	version=$(grep -oP 'Debian \K[^"]+' "$2/headers/include/generated/package.h")
+	cached "$dir" "Fetching the packages of Linux $1" \
+	       download_kernel bookworm "$1" "$(<"$2/release")" "$version"
+	echo "$dir"
+}
+
+# download_with_source SUITE SERIES RELEASE VERSION: also what we patch, in source/
+download_with_source()
+{
+	local paths=("${UPSTREAM_PATHS[@]}" Makefile)
+
+	download_kernel "$@"
+	mkdir source
+	dpkg-deb --fsys-tarfile linux-source-*.deb | tar -xO "./usr/src/linux-source-$2.tar.xz" |
+		tar -xJC source --strip-components=1 --no-same-owner "${paths[@]/#/linux-source-$2/}"
+}
+
+# trixie_packages SERIES: as kernel_packages, for the kernel that Debian 13 installs
+trixie_packages()
+{
+	local depends release version dir
+
+	apt_update trixie
+	depends=$(apt_in trixie apt-cache --no-all-versions show linux-headers-amd64 |
+		  grep -oP '^Depends: linux-headers-\K\S+ \(= [^)]+')
+	release=${depends%% *} version=${depends##* }
+	dir=$ROOTS/packages-trixie-${version//\~/_}-$(digest <<<"${UPSTREAM_PATHS[*]}")
+	cached "$dir" "Fetching the packages of Linux $release" \
+	       download_with_source trixie "$1" "$release" "$version"
 	echo "$dir"
 }
 
@@ -95,14 +125,14 @@ install_kernel()
 		  /test/install-kernel "${modules[@]}" >root.tar
 }
 
-# kernel_root LINUX PACKAGES: print the path of a tarball of Debian 12 with the
-# image, the headers and the source of that kernel
+# kernel_root SUITE LINUX PACKAGES: print the path of a tarball of that Debian with
+# the image, the headers and the source in PACKAGES. LINUX is of the same series.
 kernel_root()
 {
-	local base dir
+	local base dir name=${3##*/packages-}
 
-	base=$(base_root)
-	dir=$ROOTS/root-${1##*/}-$(digest "$HERE/install-kernel" - <<<"$base ${ROOT_MODULES[*]}")
-	cached "$dir" "Installing Linux $(<"$1/release") in the root" install_kernel "$1" "$2" "$base"
+	base=$(base_root "$1")
+	dir=$ROOTS/root-$name-$(digest "$HERE/install-kernel" - <<<"$base ${ROOT_MODULES[*]}")
+	cached "$dir" "Installing Linux $name in the root" install_kernel "$2" "$3" "$base"
 	echo "$dir/root.tar"
 }

@@ -20,7 +20,7 @@ follow()
 	exits 0 bash -exc "$commands"
 }
 
-test_clone()
+test_clone_on_each_debian()
 {
 	local install='^(git clone URL|sudo dkms (add|build|install) )'
 
@@ -29,12 +29,30 @@ test_clone()
 	follow README.md "$install"
 	said "Reboot into Linux $release to use the new modules"
 	expect_ours
+	exits 0 dkms remove "rdma-lossless/$version" --all
+	expect_stock
+}
 
-	follow Documentation/install.md '^sudo ln -s'
+test_clone_follows_the_kernel_on_each_debian()
+{
+	use_stand_ins
+	publish_checkout
+	follow README.md '^(git clone URL|sudo dkms (add|build|install) )'
+	follow Documentation/install.md '^sudo (ln|install) '
 	expect_status 0 "yes yes none"
 
-	follow Documentation/install.md '^sudo (dkms remove|rm) '
+	# As a kernel's package does, with the PATH that apt gives it
+	cp -a "/lib/modules/$release" "/lib/modules/$release-next"
+	rm -r "/lib/modules/$release-next/updates"
+	echo "source *-next /source" >/etc/rdma-lossless.conf
+	depmod "$release-next"
+	exits 0 env PATH=/usr/sbin:/usr/bin run-parts --regex '^dkms' --arg="$release-next" /etc/kernel/postinst.d
+	said "Installed for Linux $release-next"
+
+	follow Documentation/install.md '^sudo (/usr/src/.* remove|rm )'
 	expect_stock
+	[[ -z $(find /etc/{kernel,initramfs-tools} /usr/{src,local} /var/lib -name '*rdma-lossless*') ]]
+	[[ -z $(find /lib/modules/ -name updates) ]]
 }
 
 test_clone_without_source()

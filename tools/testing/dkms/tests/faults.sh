@@ -53,7 +53,7 @@ test_secure_boot_on_each()
 
 	export EFIVARFS_PATH=/sys/firmware/efi/efivars/
 	printf '\1' | efi_variable "$secure_boot"
-	pack_source "$tarball"
+	use_stand_ins
 	apt_install "$package"
 	said "Secure Boot is on" "not enrolled" "mokutil --import /var/lib/dkms/mok.pub"
 	expect_stock

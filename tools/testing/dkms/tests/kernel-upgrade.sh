@@ -21,7 +21,7 @@ test_image_last()
 
 test_headers_last_on_each()
 {
-	pack_source "$tarball"
+	use_stand_ins
 	apt_purge "linux-headers-$release"
 	apt_install "$package"
 	said "headers are missing" "apt install linux-headers-$release"
@@ -36,6 +36,7 @@ test_headers_last_on_each()
 
 test_source_last()
 {
+	use_stand_ins
 	install_source "$debian_version~older"
 	apt_install "$package"
 	expect_stock
@@ -49,7 +50,11 @@ test_source_last()
 
 change_stock_module()
 {
-	echo >>"lib/modules/$release/kernel/${REBUILT[0]}.ko"
+	local file
+
+	file=$(find . -name "${modules[0]}.ko*")
+	# An xz file may end in groups of four zeros.
+	head -c 4 /dev/zero >>"$file"
 }
 
 # Ours would hide a security fix in the new kernel's own modules.
@@ -57,7 +62,9 @@ test_new_kernel_of_the_same_name()
 {
 	local newer=$debian_version+newer
 
-	install_ours
+	use_tiny_build "$version"
+	apt_install "$package"
+	expect_ours
 	repack /kernel/linux-image-*.deb image.deb "$newer" change_stock_module
 	repack /kernel/linux-headers-"$release"_*.deb headers.deb "$newer"
 
@@ -66,6 +73,29 @@ test_new_kernel_of_the_same_name()
 	[[ $(kernel_files) != */updates/* ]]
 	apt_install ./headers.deb
 	said "apt install linux-source-$series=$newer"
+	install_source "$newer"
+	said Building
+	expect_ours
+}
+
+# There the headers come with the image of their version. A copy of the old stock
+# module must not come back over the new one.
+test_new_kernel_of_the_same_name_on_debian13()
+{
+	local newer=$debian_version+newer
+
+	use_tiny_build "$version"
+	apt_install "$package"
+	repack /kernel/linux-image-*.deb image.deb "$newer" change_stock_module
+	repack /kernel/linux-headers-"$release"_*.deb headers.deb "$newer" \
+	       sed -i "s/-unsigned (= [^)]*)/-unsigned (= $newer)/" DEBIAN/control
+	sha256sum "/lib/modules/$release/kernel/${REBUILT[0]}".ko* >old-stock
+
+	apt_install ./image.deb ./headers.deb
+	said "Took our modules out" "apt install linux-source-$series=$newer"
+	[[ $(kernel_files) != */updates/* ]]
+	exits 1 sha256sum -c old-stock
+	said "did NOT match"
 	install_source "$newer"
 	said Building
 	expect_ours

@@ -59,7 +59,8 @@ make_older()
 
 test_upgrade_and_status()
 {
-	pack_source "$tarball"
+	use_stand_ins
+	use_tiny_build 0.0.1
 	repack "$package" older.deb 0.0.1 make_older
 	mark_loaded qed
 	apt_install ./older.deb

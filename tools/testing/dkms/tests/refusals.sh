@@ -64,6 +64,17 @@ test_patch_does_not_apply()
 	grep qed_dcbx.c "/var/lib/rdma-lossless/$release.log"
 }
 
+test_refusal_of_prepare()
+{
+	break_source
+	echo $'\r' >>"/usr/src/rdma-lossless-$version/${OWN_FILES[0]}"
+	exits 1 rdma-lossless update
+	said "keeps the stock modules" "CRLF line ends" "Save them as plain Unix text"
+	did_not_say "Install a newer"
+	expect_status 1 "no no none"
+	said "CRLF line ends" "Save them as plain Unix text"
+}
+
 # The other modules compile, and must not be installed alone.
 test_build_fails()
 {
