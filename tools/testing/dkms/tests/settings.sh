@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# Each line of rdma-lossless.conf takes effect or is refused by its number.
+
+CONF=/etc/rdma-lossless.conf
+
+# gives KEY VALUE TEXT: a file with that printf text, for Linux 6.12.5-custom
+gives()
+{
+	printf '%b' "$3" >"$CONF"
+	# shellcheck disable=SC2016
+	exits 0 bash -c '. /checkout/scripts/lib/common.sh; . "$TOP/scripts/dkms/lib/settings.sh"
+			 release=6.12.5-custom; check_settings; setting "$0"' "$1"
+	[[ $output == "$2" ]] || die "'$3' does not give '$2'."
+}
+
+# is_refused LINE FAULT: and the next line still counts
+is_refused()
+{
+	printf '# Mine\n%b\nsource 6.12.* /good\n' "$1" >"$CONF"
+	# shellcheck disable=SC2016
+	exits 1 bash -c '. /checkout/scripts/lib/common.sh; . "$TOP/scripts/dkms/lib/settings.sh"
+			 release=6.12.5-custom; setting source; check_settings'
+	said "line 2 of $CONF is no setting" "$2"
+	[[ $output == /good$'\n'* ]] || die "'$1' hides the next line."
+}
+
+test_lines_of_the_settings()
+{
+	local pattern
+
+	for pattern in 6.12.5-custom '6.12.*-custom' '*' '*-custom' '6.12.?-*' '6.1[0-9].*' \
+		       '6.@(1|12).*' '!(5.*)' '6\\.12\\.5-custom'; do
+		gives source /src "source $pattern /src\n"
+	done
+	gives source '/my src' '\xef\xbb\xbf\tSOURCE\t*\t/my src \r\n'
+	gives source /src '#comment\r\n\r\n  # another\nsource * /src'
+	gives source /first 'source 6.1.* /no\nsource 6.* /first\nsource * /second\n'
+	gives source '' 'trust-key * yes\nsource 6.12.50-custom /src\n'
+	gives source /src 'source * /src # mine\n'
+	gives source /src#1 'source * /src#1\n'
+	mkdir '/srv/linux #2'
+	gives source '/srv/linux #2' 'source * /srv/linux #2\n'
+	gives trust-key yes 'Trust-Key 6.12.* yes\t# built in\n'
+
+	for pattern in '"6.12.*-custom"' "'*'" = RELEASE 6.12 'v6.12*' '6.12.*,6.1.*' '6.12.*:' \
+		       '6.{1,12}.*' '6.12.5\xe2\x80\x93custom'; do
+		is_refused "source $pattern /src" RELEASE
+	done
+	is_refused 'source /src' RELEASE
+	is_refused 'source * src' PATH
+	is_refused 'source * "/src"' PATH
+	is_refused 'source * = /src' PATH
+	is_refused 'source * # /src' PATH
+	is_refused 'source=/src' "first word"
+	is_refused 'trust_key * yes' "first word"
+	is_refused 'trust-key * no' "last word"
+	is_refused 'trust-key *' "last word"
+	is_refused '# Mine\rsource * /src\r' "carriage return"
+}
+
+test_bad_line_keeps_the_modules()
+{
+	local line
+
+	install_tiny
+	install -D <(echo 'none [integrity] confidentiality') /sys/kernel/security/lockdown
+	printf '%s\n' "trust-key $release yes" 'trust-key * yes' >"$CONF"
+	exits 0 rdma-lossless update
+	said "Line 2 of $CONF has no effect"
+
+	printf '%s\n' "trust-key $release yes" 'trust-key 6.12.* please' 'source = /src' >"$CONF"
+	exits 1 rdma-lossless update
+	said "line 2 of" "line 3 of"
+	expect_status 0 "yes yes none"
+	said "line 2 of" "line 3 of"
+	# An upgrade takes the modules out, and must put them back.
+	exits 0 dpkg -i "$package"
+	expect_ours
+
+	for line in "trust-key $release yse" "trust-key \"$release\" yes" "trustkey $release yes"; do
+		echo "$line" >"$CONF"
+		exits 1 rdma-lossless update
+		said "line 1 of"
+		expect_ours
+	done
+
+	# It is no licence to install them, nor does a line on another matter keep them.
+	exits 0 rdma-lossless remove
+	exits 1 rdma-lossless update
+	said "keeps the stock modules" "line 1 of"
+	echo "trust-key $release yes" >"$CONF"
+	exits 0 rdma-lossless update
+	echo "source $release nowhere" >"$CONF"
+	exits 1 rdma-lossless update
+	said "not enrolled"
+	expect_stock
+}
