@@ -115,8 +115,8 @@ expect_true_status()
 
 	output=$(rdma-lossless status) || status=$?
 	if [[ $output == *"half changed"* ]]; then
-		[[ $status == 1 && $output =~ $release\ +(yes|no)\ +no ]] && return
-	elif [[ $output =~ $release\ +(yes|no)\ +yes ]]; then
+		[[ $status == 1 && $output =~ "$release"\ +(yes|no)\ +no ]] && return
+	elif [[ $output =~ "$release"\ +(yes|no)\ +yes ]]; then
 		[[ ${1% *} == "${with_ours% *}" ]] && return
 	else
 		[[ $status == 1 && ${1% *} == "${with_stock% *}" ]] && return
@@ -140,9 +140,10 @@ recovers()
 	die "'$1' did not end where it does uncut."
 }
 
-test_cut_at_every_step_on_each_debian()
+# cut_at_every_step CHANGE...: install, remove or update
+cut_at_every_step()
 {
-	local with_ours with_stock outdated program state ours_alone number=0
+	local with_ours with_stock outdated program change state ours_alone number=0
 
 	install_tiny
 	with_ours=$(current_state)
@@ -157,9 +158,13 @@ test_cut_at_every_step_on_each_debian()
 	for program in cp depmod ln mkdir mv rm rmdir sync touch unxz xz; do
 		ln -s "$TOP/tools/testing/dkms/cuts/step" "/run/steps/$program"
 	done
-	walk "$with_stock" rdma-lossless update
-	walk "$with_ours" rdma-lossless remove
-	walk "$outdated" rdma-lossless update
+	for change; do
+		case $change in
+		install)	walk "$with_stock" rdma-lossless update ;;
+		remove)		walk "$with_ours" rdma-lossless remove ;;
+		update)		walk "$outdated" rdma-lossless update ;;
+		esac
+	done
 	# dkms deletes the modules before it tells us, so these may have no drivers.
 	ours_alone=${#states[@]}
 	walk "$with_ours" dkms uninstall "rdma-lossless/$version"
@@ -174,4 +179,15 @@ test_cut_at_every_step_on_each_debian()
 		restore_state $state
 		recovers remove "$with_stock"
 	done
+}
+
+test_cut_at_every_step()
+{
+	cut_at_every_step install remove update
+}
+
+# Our removal does not call dkms, and an update is a removal and an installation.
+test_cut_at_every_step_on_debian13()
+{
+	cut_at_every_step install
 }

@@ -15,6 +15,7 @@ keeps_stock()
 # break_source COMMAND...: with the package installed, and nothing tried yet
 break_source()
 {
+	use_tiny_kernel
 	rm "$tarball"
 	apt_install "$package"
 	pack_source "$tarball" "$@"
@@ -22,6 +23,7 @@ break_source()
 
 test_source_missing()
 {
+	use_tiny_kernel
 	install_without_source
 	keeps_stock "source is missing" "apt install linux-source-$series=$debian_version"
 	exits 1 rdma-lossless update
