@@ -38,7 +38,7 @@ test_clone_follows_the_kernel_on_each_debian()
 	use_stand_ins
 	publish_checkout
 	follow README.md '^(git clone URL|sudo dkms (add|build|install) )'
-	follow Documentation/install.md '^sudo (ln|install) '
+	follow Documentation/install.md '^sudo (chown|ln|install) '
 	expect_status 0 "yes yes none"
 
 	# As a kernel's package does, with the PATH that apt gives it
