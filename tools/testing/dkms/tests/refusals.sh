@@ -105,7 +105,7 @@ test_other_drivers()
 		apt_purge "$name"
 	done
 
-	install -D "$(modinfo -k "$release" -n mlx5_core)" "$theirs"
+	tiny_module "$theirs" 24.10
 	exits 1 rdma-lossless update
 	said "another vendor's driver is installed ($theirs)"
 }
