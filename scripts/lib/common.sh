@@ -41,10 +41,10 @@ known_kernel()
 		die "Linux '$1' is not supported." "Set KERNEL to one of: ${KERNELS[*]}."
 }
 
-# check_floor VERSION: of a known kernel, as 6.1.195
+# check_floor VERSION: as 6.1.195
 check_floor()
 {
-	local floor=${FLOORS[${1%.*}]}
+	local floor=${FLOORS[${1%.*}]-0}
 
 	((${1##*.} >= ${floor##*.})) ||
 		die "Linux $1 is too old: the patches fit $floor and later." \
@@ -58,6 +58,16 @@ source_version()
 		die "$1 is not a kernel source tree." \
 		    "Name the folder that holds the kernel's top Makefile."
 	sed -En 's/^(VERSION|PATCHLEVEL|SUBLEVEL) = //p' "$1/Makefile" | paste -sd.
+}
+
+# headers_version DIR: the same of a kernel's build folder
+headers_version()
+{
+	local file=$1/include/generated/uapi/linux/version.h
+
+	[[ -e $file ]] || die "$1 holds no kernel headers." \
+			      "Name the build folder of a linux-headers package."
+	awk '/VERSION_(MAJOR|PATCHLEVEL|SUBLEVEL) / { print $3 }' "$file" | paste -sd.
 }
 
 # digest FILE...: a short name for these files' contents, or for stdin's

@@ -16,12 +16,10 @@ kbuild()
 # check_versions SOURCE HEADERS
 check_versions()
 {
-	local file=$2/include/generated/uapi/linux/version.h source headers
+	local source headers
 
-	[[ -e $file ]] || die "$2 holds no kernel headers." \
-			      "Name the build folder of a linux-headers package."
+	headers=$(headers_version "$2")
 	source=$(source_version "$1")
-	headers=$(awk '/VERSION_(MAJOR|PATCHLEVEL|SUBLEVEL) / { print $3 }' "$file" | paste -sd.)
 	[[ $source == "$headers" ]] ||
 		die "the source is of Linux $source and the headers are of Linux $headers." \
 		    "Their structures differ. Use source and headers of one package version."

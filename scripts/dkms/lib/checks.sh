@@ -101,10 +101,15 @@ find_source()
 # check_buildable HEADERS
 check_buildable()
 {
+	local version
+
 	check_supported
 	check_no_other_drivers
 	[[ -e $1/Module.symvers ]] ||
 		die "the kernel's headers are missing." "Run 'apt install linux-headers-$release'."
+	# Before asking for a source that would be of no use
+	version=$(headers_version "$1") || exit
+	check_floor "$version"
 	find_source >/dev/null
 }
 

@@ -38,6 +38,16 @@ test_source_of_another_version()
 		    "apt install linux-source-$series=$debian_version"
 }
 
+test_kernel_too_old()
+{
+	use_tiny_kernel
+	install_without_source
+	sed -i 's/\(VERSION_SUBLEVEL\) .*/\1 1/' \
+	    "/lib/modules/$release/build/include/generated/uapi/linux/version.h"
+	keeps_stock "Linux $series.1 is too old: the patches fit ${FLOORS[$series]} and later"
+	did_not_say "apt install linux-source"
+}
+
 test_source_damaged()
 {
 	break_source

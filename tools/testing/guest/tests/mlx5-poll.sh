@@ -4,6 +4,7 @@
 # device: mlx5-model,cmd-timeout-ms=1000
 # device: mlx5-model
 # stock: fails with FAIL: the driver does not poll
+# timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
 
 readonly SWITCH=/sys/module/mlx5_ib/parameters/q_counter_poll
