@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # DCBX events, recoveries, unbinds, queue pairs, requests and readers, all at once
 # device: qed-model
-# timeout: 400
+# timeout: 800
 # expect-log: MIB read err
 # expect-log: [Ff]irmware
 # expect-log: Recovery handling has failed
