@@ -2,15 +2,15 @@
 # shellcheck shell=bash
 # DCBX events, recoveries, unbinds, queue pairs, requests and readers, all at once
 # device: qed-model
-# timeout: 800
+# timeout: 600
 # expect-log: MIB read err
 # expect-log: [Ff]irmware
 # expect-log: Recovery handling has failed
 # expect-log: create user queue: failed .* got -4
 
-# The run ends after this many rounds of the ways to replace the device.
-ROUNDS=2
-WAYS=(true recovery recovery_with_users unbind_in_recovery unbind_with_users fail_recovery)
+# The ways to replace the device, with the interface up or down. An unbind follows each.
+WAYS=(up:{true,recovery_with_users,unbind_with_users,fail_recovery}
+      down:{true,recovery,unbind_in_recovery,fail_recovery})
 
 MIBS=("roce:8 v2:8" "ver=2 roce:4 v2:0x20 eth:2" "roce:8 other:0" "n=33 fill:1" "torn"
       "remote roce:8" "remote fill:1" "remote n=200")
@@ -28,13 +28,13 @@ repeat()
 	done &
 	# Or a recovery, which competes with them all, takes minutes on this kernel.
 	renice -n 8 $!
+	jobs+=($!)
 }
 
-# A driver that is being replaced acknowledges no event, so do not wait long.
 dcbx_event()
 {
 	# shellcheck disable=SC2086
-	timeout 2 qedctl mib stress quiet ${MIBS[RANDOM % ${#MIBS[@]}]}
+	qedctl mib stress quiet ${MIBS[RANDOM % ${#MIBS[@]}]}
 }
 
 read_devlink()
@@ -62,13 +62,16 @@ set_address()
 
 set_dcb()
 {
-	dcb pfc set dev eth0 prio-pfc $((RANDOM % 8)):on && timeout 2 qedctl commit
+	dcb pfc set dev eth0 prio-pfc $((RANDOM % 8)):on && qedctl commit
 }
 
 # qedr lets go of a device only when its users have.
 use_qp()
 {
-	[[ $(timeout 2 holdqp) ]]
+	hold_qp
+	sleep 1
+	release_qp
+	[[ ${qpn-} ]]
 }
 
 recovery()
@@ -102,7 +105,6 @@ recovery_with_users()
 unbind_with_users()
 {
 	recovery_with_users "echo ${QED#pci/} >/sys/bus/pci/drivers/qede/unbind"
-	qede bind
 }
 
 unbind_in_recovery()
@@ -118,24 +120,25 @@ for job in dcbx_event read_devlink use_reporter read_netdev set_address set_dcb 
 	repeat "$job" "$job"
 done
 
-for ((round = 0; round < ROUNDS; round++)); do
-	for way in "${WAYS[@]}"; do
-		((round % 2)) || ip link set eth0 up
-		sleep 4
-		"$way"
-		[[ $way == unbind_in_recovery ]] || sleep 2
-		qede unbind
-		qede bind
-	done
+for way in "${WAYS[@]}"; do
+	ip link set eth0 "${way%:*}"
+	sleep 4
+	"${way#*:}"
+	[[ $way == *:unbind_in_recovery ]] || sleep 2
+	[[ $way == *:unbind_with_users ]] || qede unbind
+	qede bind
+done
+
+# Each job must have worked at least once, or it tested nothing.
+for job in /tmp/count/*; do
+	wait_for test -s "$job"
 done
 touch /tmp/stop
-wait
+wait "${jobs[@]}" || true
 
-echo "$SECONDS s: $((ROUNDS * 5)) recoveries, $held held by users and $ROUNDS failed;" \
-     "$((ROUNDS * 7)) unbinds"
+echo "$SECONDS s: ${#WAYS[@]} unbinds, and $held recoveries that users held"
 for job in /tmp/count/*; do
 	echo "${job##*/}: $(wc -l <"$job")"
-	[[ -s $job ]] || fail "${job##*/} never succeeded"
 done
 announce roce:8 v2:8 | grep 'edpm=0x011 .* dpm=1'
 pass
