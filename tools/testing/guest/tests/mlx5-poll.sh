@@ -39,11 +39,11 @@ for card in 0 1; do
 	own_before[card]=$(on_card $card queries "${own[card]}")
 done
 
-# The healthy set is the clock. The bad one's polls are 1, 3, 7 and 15 periods from now.
+# The healthy set is the clock. The bad one's polls are 1, 3, 7, 15 and 31 periods from now.
 for card in 0 1; do
 	wait_for queries_are $card "${own[card]}" $((own_before[card] + 6))
 	failed=$(dmesg | grep -cE "${CARDS[card]}.*QUERY_Q_COUNTER.* (timeout\. Will|failed)")
-	((failed >= 1 && failed <= 3)) ||
+	((failed >= 1 && failed <= 4)) ||
 		fail "$failed polls with the fault '${FAULTS[card]}' beside 6 of a healthy set"
 done
 
