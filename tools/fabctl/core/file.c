@@ -1,112 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reading a whole file, within a limit. */
 
 #include <errno.h>
-#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/file.h"
 #include "core/util.h"
 
 #define FIRST_READ_SIZE	65536
 
-struct replacement {
-	const char *path;
-	int (*fill)(FILE *stream, void *context);
-	void *context;
-	mode_t mode;
-};
-
-static int cannot_write(const char *path)
-{
-	return fail(STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
-}
-
-static mode_t new_file_mode(void)
-{
-	mode_t mask = umask(0);
-
-	umask(mask);
-	return 0666 & ~mask;
-}
-
-/* Takes @fd over. */
-static int fill_file(const struct replacement *new, int fd)
-{
-	FILE *stream = fdopen(fd, "w");
-	int status;
-
-	if (!stream) {
-		status = cannot_write(new->path);
-		close(fd);
-		return status;
-	}
-	status = new->fill(stream, new->context);
-	if (!status && (fflush(stream) || ferror(stream) || fchmod(fd, new->mode) || fsync(fd)))
-		status = cannot_write(new->path);
-	if (fclose(stream) && !status)
-		status = cannot_write(new->path);
-	return status;
-}
-
-static int replace(const struct replacement *new, const char *target)
-{
-	char *temporary = xasprintf("%s.XXXXXX", target);
-	int fd = mkstemp(temporary);
-	int status = fd < 0 ? cannot_write(new->path) : fill_file(new, fd);
-
-	if (!status && rename(temporary, target))
-		status = cannot_write(new->path);
-	if (status && fd >= 0)
-		unlink(temporary);
-	free(temporary);
-	return status;
-}
-
-int file_replace(const char *path, int (*fill)(FILE *stream, void *context), void *context)
-{
-	struct replacement new = { path, fill, context, new_file_mode() };
-	sigset_t fatal, saved;
-	struct stat old;
-	char *target;
-	int status;
-
-	if (!stat(path, &old)) {
-		if (!S_ISREG(old.st_mode))
-			return fail(STATUS_USAGE, "cannot write %s: not a regular file", path);
-		new.mode = old.st_mode & 0777;
-	}
-
-	/* A signal waits until the temporary file is gone. */
-	sigemptyset(&fatal);
-	sigaddset(&fatal, SIGHUP);
-	sigaddset(&fatal, SIGINT);
-	sigaddset(&fatal, SIGTERM);
-	sigprocmask(SIG_BLOCK, &fatal, &saved);
-
-	/* A symbolic link stays one. */
-	target = realpath(path, NULL);
-	status = replace(&new, target ?: path);
-	free(target);
-
-	sigprocmask(SIG_SETMASK, &saved, NULL);
-	return status;
-}
-
-/* Stops one byte past @limit. */
+/* Stops one byte past @limit, or at once where the size is known. */
 static char *read_stream(FILE *stream, size_t limit, size_t *size)
 {
-	size_t room = FIRST_READ_SIZE;
 	char *data = NULL;
 	struct stat file;
+	size_t room;
 
-	if (!fstat(fileno(stream), &file) && (size_t)file.st_size >= room)
-		room = file.st_size + 1;
+	*size = !fstat(fileno(stream), &file) && S_ISREG(file.st_mode) ? file.st_size : 0;
+	if (*size > limit)
+		return NULL;
+	room = MAX(*size + 1, FIRST_READ_SIZE);
 	for (*size = 0; ; room *= 2) {
-		if (room > limit)
-			room = limit + 1;
+		room = MIN(room, limit + 1);
 		data = xreallocarray(data, room + 1, 1);
 		*size += fread(data + *size, 1, room - *size, stream);
 		if (*size < room || *size > limit)
@@ -118,7 +37,7 @@ static char *read_stream(FILE *stream, size_t limit, size_t *size)
 
 char *file_read(const char *path, size_t limit, size_t *size)
 {
-	FILE *stream = fopen(path, "r");
+	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
 	char *data;
 
 	if (!stream) {
@@ -134,7 +53,8 @@ char *file_read(const char *path, size_t limit, size_t *size)
 		free(data);
 		data = NULL;
 	}
-	fclose(stream);
+	if (stream != stdin)
+		fclose(stream);
 	return data;
 }
 

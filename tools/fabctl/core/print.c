@@ -395,7 +395,7 @@ char *print_to_string(void (*print)(const void *data, size_t size), const void *
 
 	out = (struct printer){ .target = { open_memstream(&json, &length), true } };
 	if (!out.target.stream)
-		exit(fail(STATUS_USAGE, "out of memory"));
+		out_of_memory();
 	open_object(NULL);
 	print(data, size);
 	print_close();

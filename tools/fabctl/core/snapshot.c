@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/output.h"
 #include "core/print.h"
 #include "core/snapshot.h"
 
@@ -17,7 +18,7 @@ struct contents {
 	struct survey *survey;
 };
 
-static int fill(FILE *stream, void *context)
+static void fill(FILE *stream, void *context)
 {
 	struct print_target old = print_to((struct print_target){ stream, true });
 	const struct contents *contents = context;
@@ -30,24 +31,39 @@ static int fill(FILE *stream, void *context)
 	survey_print(contents->survey);
 	print_close();
 	print_to(old);
-	return STATUS_OK;
+}
+
+static void print_outcome(const char *path, struct survey *survey, bool written)
+{
+	bool complete = survey_complete(survey);
+
+	open_object(NULL);
+	survey_print_failed(survey);
+	print_as(written ? "wrote " : "no node could be read, so nothing replaces ");
+	print_bool("written", written);
+	print_as("%s");
+	print_string("file", path);
+	print_as(complete || !written ? "\n" : ", without the settings of the nodes that failed\n");
+	print_bool("complete", complete);
+	print_close();
 }
 
 int snapshot_write(const char *path, const char *fabric, struct survey *survey)
 {
-	bool complete = survey_complete(survey);
-	int status = file_replace(path, fill, &(struct contents){ fabric, survey });
+	bool write = !survey_is_empty(survey) || !output_replaces(path);
+	bool to_stdout = output_is_stdout(path);
+	struct print_target old;
 
-	if (status)
-		return status;
-	open_object(NULL);
-	survey_print_failed(survey);
-	print_as("wrote %s");
-	print_string("file", path);
-	print_as(complete ? "\n" : ", without the settings of the nodes that failed\n");
-	print_bool("complete", complete);
-	print_close();
-	return complete ? STATUS_OK : STATUS_FAILED;
+	if (write && output_write(path, OUTPUT_USUAL, fill, &(struct contents){ fabric, survey }))
+		return STATUS_USAGE;
+	if (to_stdout) {
+		old = print_to((struct print_target){ stderr });
+		survey_print_failed(survey);
+		print_to(old);
+	} else {
+		print_outcome(path, survey, write);
+	}
+	return write && survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
 }
 
 struct reader {

@@ -6,8 +6,8 @@
 #include "core/survey.h"
 
 /*
- * Write @survey of an "ib" or "opa" @fabric to @path atomically, and print the
- * outcome as a document. Returns the command's status.
+ * Write @survey of an "ib" or "opa" @fabric to @path, and print the outcome as a
+ * document. A survey without settings replaces no file. Returns the command's status.
  */
 int snapshot_write(const char *path, const char *fabric, struct survey *survey);
 

@@ -90,7 +90,7 @@ static struct group *add_group(struct survey *survey, const struct group *key)
 	*group = *key;
 	group->settings = memcpy(group + 1, key->settings, key->size);
 	if (!tsearch(group, &survey->tree, by_settings))
-		exit(fail(STATUS_USAGE, "out of memory"));
+		out_of_memory();
 	survey->groups = grow(survey->groups, survey->count, sizeof(struct group *));
 	survey->groups[survey->count++] = group;
 	return group;
@@ -113,6 +113,11 @@ void survey_fail(struct survey *survey, const struct survey_node *node, const ch
 bool survey_complete(const struct survey *survey)
 {
 	return !survey->failed.count;
+}
+
+bool survey_is_empty(const struct survey *survey)
+{
+	return !survey->count;
 }
 
 static int by_identity(const void *left, const void *right)

@@ -32,6 +32,8 @@ void survey_fail(struct survey *survey, const struct survey_node *node, const ch
 
 /* Has no node failed? */
 bool survey_complete(const struct survey *survey);
+/* Has no node any settings? */
+bool survey_is_empty(const struct survey *survey);
 
 /* The settings that most nodes have of @kind, or NULL. @others counts the nodes that differ. */
 const void *survey_usual(struct survey *survey, const struct survey_kind *kind, size_t *others);

@@ -27,12 +27,16 @@ void complain(const char *format, ...)
 	free(message);
 }
 
+void out_of_memory(void)
+{
+	fputs("fabctl: out of memory\n", stderr);
+	exit(STATUS_USAGE);
+}
+
 static void *allocated(void *memory)
 {
-	if (!memory) {
-		fputs("fabctl: out of memory\n", stderr);
-		exit(STATUS_USAGE);
-	}
+	if (!memory)
+		out_of_memory();
 	return memory;
 }
 

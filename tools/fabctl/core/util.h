@@ -29,7 +29,8 @@ __printf(1, 2) void complain(const char *format, ...);
 /* The same, for "return fail(STATUS_USAGE, ...)" */
 #define fail(status, ...)	(complain(__VA_ARGS__), (status))
 
-/* These end the program when memory runs out. */
+/* Say so, and end the program. The functions below do that when memory runs out. */
+_Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *string);

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "core/command.h"
-#include "core/file.h"
+#include "core/output.h"
 #include "core/print.h"
 #include "counters/metrics.h"
 #include "counters/report.h"
@@ -123,27 +123,23 @@ static int show_changes(const struct selection *selection)
 	return status;
 }
 
-static int write_metrics(FILE *stream, void *sample)
+static void write_metrics(FILE *stream, void *sample)
 {
 	metrics_write(stream, sample);
-	return STATUS_OK;
 }
 
-/* With no device the file is emptied, or its last values would be served for ever. */
+/* The file is written whatever fails, or its last values would be served as new ones. */
 static int export_metrics(const struct selection *selection)
 {
 	struct sample sample = {};
 	int status;
 
 	status = sample_take(&sample, selection, NULL);
-	if (status == STATUS_FAILED)
-		return status;
+	sample.unlisted = status == STATUS_FAILED;
 	status = sample_complain(&sample) ?: status;
 
-	if (options.output)
-		status = file_replace(options.output, write_metrics, &sample) ?: status;
-	else
-		metrics_write(stdout, &sample);
+	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, &sample))
+		status = STATUS_USAGE;
 	sample_free(&sample);
 	return status;
 }
@@ -172,7 +168,7 @@ static const struct opt counters_opts[] = {
 	  .min = 1, .max = UINT32_MAX },
 	{ "all", 0, OPT_FLAG, &options.all, NULL, "also show what is zero or did not move" },
 	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
-	{ "output", 'o', OPT_FILE, &options.output, "FILE", "replace FILE by the metrics" },
+	{ "output", 'o', OPT_FILE, &options.output, "FILE", "write the metrics to FILE" },
 	{}
 };
 

@@ -122,20 +122,26 @@ static struct series *sorted_series(const struct sample *sample, size_t *count)
 	return all;
 }
 
+static bool has_result(const struct sample *sample)
+{
+	for (size_t i = 0; i < sample->nr_ports; i++)
+		if (sample->ports[i].status != PORT_NO_COUNTERS)
+			return true;
+	return sample->unlisted;
+}
+
 static void put_read_success(FILE *stream, const struct sample *sample)
 {
-	bool started = false;
-
+	if (has_result(sample))
+		fprintf(stream, "# HELP %s %s\n# TYPE %s gauge\n", READ_SUCCESS,
+			"Whether the port's counters could be read.", READ_SUCCESS);
+	if (sample->unlisted)
+		fputs(READ_SUCCESS "{device=\"unknown\",port=\"unknown\"} 0\n", stream);
 	for (size_t i = 0; i < sample->nr_ports; i++) {
 		const struct port *port = &sample->ports[i];
 
-		if (port->status == PORT_NO_COUNTERS)
-			continue;
-		if (!started)
-			fprintf(stream, "# HELP %s %s\n# TYPE %s gauge\n", READ_SUCCESS,
-				"Whether the port's counters could be read.", READ_SUCCESS);
-		started = true;
-		put_sample(stream, READ_SUCCESS, port, port_was_read(port));
+		if (port->status != PORT_NO_COUNTERS)
+			put_sample(stream, READ_SUCCESS, port, port_was_read(port));
 	}
 }
 

@@ -45,6 +45,7 @@ struct port {
 struct sample {
 	struct port *ports;
 	size_t nr_ports;
+	bool unlisted;		/* the devices are not known */
 };
 
 /*

@@ -5,6 +5,7 @@
 
 #include "core/command.h"
 #include "core/file.h"
+#include "core/output.h"
 #include "core/print.h"
 #include "core/snapshot.h"
 #include "opa/settings.h"
@@ -51,12 +52,18 @@ static int prepare_query(struct opa_query *query, const char *name)
 	return opa_query_check(query);
 }
 
-static int write_raw(FILE *stream, void *context)
+static void write_raw(FILE *stream, void *context)
 {
 	const struct opa_reply *reply = context;
 
 	fwrite(reply->mad, 1, reply->size, stream);
-	return STATUS_OK;
+}
+
+static int save_reply(const struct opa_type *type, struct opa_reply *reply)
+{
+	enum output_mode mode = opa_has_secret(type->layout) ? OUTPUT_SECRET : OUTPUT_USUAL;
+
+	return output_write(options.file, mode, write_raw, reply);
 }
 
 static int run_query(const struct args *args)
@@ -75,9 +82,9 @@ static int run_query(const struct args *args)
 
 	/* Before the check, because a bad reply is the one most worth keeping */
 	if (!status && options.file)
-		status = file_replace(options.file, write_raw, &reply);
+		status = save_reply(query->type, &reply);
 	status = status ?: opa_sa_check(query, &reply);
-	if (!status)
+	if (!status && !(options.file && output_is_stdout(options.file)))
 		opa_show_reply(&reply, query);
 	free(reply.buffer);
 	return status;
@@ -145,7 +152,7 @@ static int run_snapshot(const struct args *args)
 
 	status = read_fabric(args, survey, true, &empty) ?:
 		 snapshot_write(options.file, "opa", survey);
-	if (!status && empty)
+	if (!status && empty && !output_is_stdout(options.file))
 		print_line("%s", empty_note);
 	survey_free(survey);
 	return status;

@@ -44,6 +44,14 @@ size_t opa_layout_size(const struct opa_field *layout)
 	return layout_bits(layout) / 8;
 }
 
+bool opa_has_secret(const struct opa_field *layout)
+{
+	for (; layout->kind; layout++)
+		if (layout->secret || (layout->members && opa_has_secret(layout->members)))
+			return true;
+	return false;
+}
+
 static bool has_key(const struct opa_field *field, const char *key, size_t length)
 {
 	return field->key && !strncmp(field->key, key, length) && !field->key[length];

@@ -45,6 +45,7 @@ struct opa_field {
 	u8 first_port;
 	u8 first_if;
 	bool little_endian;
+	bool secret;		/* may hold a key that guards the fabric */
 };
 
 /* Where a field, or one element of it, lies in a record */
@@ -75,6 +76,7 @@ struct opa_place {
 size_t opa_element_bits(const struct opa_field *field);
 size_t opa_field_bits(const struct opa_field *field);
 size_t opa_layout_size(const struct opa_field *layout);
+bool opa_has_secret(const struct opa_field *layout);
 
 struct opa_place opa_locate(const struct opa_field *layout, const char *path);
 u64 opa_bits(const u8 *record, size_t bit, unsigned int bits);

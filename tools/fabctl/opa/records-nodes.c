@@ -82,7 +82,7 @@ static const struct opa_field sm_info[] = {
 	STRUCT("rid", DEC("lid", 32)),
 	RESERVED(32),
 	STRUCT("sm_info",
-	       HEX("port_guid", 64), HEX("sm_key", 64), DEC("act_count", 32),
+	       HEX("port_guid", 64), HEX("sm_key", 64, .secret = true), DEC("act_count", 32),
 	       DEC("elapsed_time", 32),
 	       STRUCT("u",
 		      DEC("priority", 4), DEC("elevated_priority", 4), DEC("initial_priority", 4),

@@ -182,7 +182,7 @@ static const struct opa_field port_info_data[] = {
 	DEC("bundle_next_port", 8),
 	DEC("bundle_lane", 8),
 	DEC("master_sm_lid", 32),
-	HEX("m_key", 64),
+	HEX("m_key", 64, .secret = true),
 	HEX("subnet_prefix", 64),
 	STRUCTS("neighbor_mtu", 16,
 		ENUM("vl0_to_mtu", 4, opa_mtu_names), ENUM("vl1_to_mtu", 4, opa_mtu_names)),

@@ -3,7 +3,7 @@
 #include "opa/types.h"
 
 #define SERVICE_DATA \
-	HEX("service_key", 8, .count = 16), TEXT("service_name", 64), \
+	HEX("service_key", 8, .count = 16, .secret = true), TEXT("service_name", 64), \
 	HEX("service_data8", 8, .count = 16), HEX("service_data16", 16, .count = 8), \
 	HEX("service_data32", 32, .count = 4), HEX("service_data64", 64, .count = 2)
 
@@ -68,7 +68,7 @@ static const struct opa_field notice[] = {
 	DEC("issuer_lid", 32),
 	RESERVED(32),
 	GID("issuer_gid"),
-	HEX("data", 8, .count = 64),
+	HEX("data", 8, .count = 64, .secret = true),	/* a trap for a bad key quotes it */
 	HEX("class_data", 8, .count = OPA_COUNT_REST),
 	{}
 };
@@ -121,7 +121,7 @@ static const struct opa_field opa_service[] = {
 };
 
 static const struct opa_field service_association[] = {
-	HEX("service_key", 8, .count = 16),
+	HEX("service_key", 8, .count = 16, .secret = true),
 	TEXT("service_name", 16),
 	{}
 };

@@ -15,6 +15,7 @@
  */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libmnl/libmnl.h>
 #include <rdma/rdma_netlink.h>
 #include <stdalign.h>
@@ -222,7 +223,7 @@ ssize_t readlink(const char *path, char *buffer, size_t size)
 		if (strcmp(path, link) == 0)
 			return snprintf(buffer, size, "../../bus/pci/drivers/%s", port->driver);
 	}
-	return syscall(SYS_readlinkat, -1, path, buffer, size);
+	return syscall(SYS_readlinkat, AT_FDCWD, path, buffer, size);
 }
 
 int clock_gettime(clockid_t clock, struct timespec *time)

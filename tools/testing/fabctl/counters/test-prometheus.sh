@@ -78,7 +78,13 @@ test_file()
 
 	echo 'errno 24' >kernel
 	counters 1 --prometheus -o metrics/rdma.prom
-	has metrics/rdma.prom rdma_hw_n_total
+	has metrics/rdma.prom 'rdma_hw_read_success{device="unknown",port="unknown"} 0'
+	lacks metrics/rdma.prom rdma_hw_n_total
+	promtool check metrics <metrics/rdma.prom
+
+	echo 'a 0 x 1 fails' >kernel
+	counters 1 --prometheus -o metrics/rdma.prom
+	has metrics/rdma.prom 'rdma_hw_read_success{device="a",port="1"} 0'
 
 	echo -- >kernel
 	counters 3 --prometheus -o metrics/rdma.prom

@@ -59,10 +59,36 @@ test_a_failed_snapshot_leaves_the_old_one()
 	echo old >folder/a.json
 	ib 3 snapshot -o folder/a.json -C nothing0
 	# A snapshot is larger than this limit, and the simulator's own files are not.
-	exits 2 bash -c 'trap "" XFSZ; ulimit -f 2; exec "$@"' - \
+	exits 2 bash -c 'ulimit -f 2; exec "$@"' - \
 	      "${ON_FABRIC[@]}" fabctl ib snapshot -o folder/a.json
 	has err "cannot write folder/a.json"
 	expect "the folder" "$(grep -r '' folder)" folder/a.json:old
+}
+
+test_a_snapshot_of_nothing_replaces_none()
+{
+	start_fabric 1 1 2
+	ib 0 snapshot -o a.json
+	cp a.json good.json
+	agentctl 1-4 key=7 protect=1
+	ib 1 snapshot -o a.json
+	has out "nothing replaces a.json"
+	ib 1 snapshot -o a.json --json
+	expect_json '[.written, .complete]' '[false,false]'
+	cmp a.json good.json
+	ib 1 snapshot -o new.json
+	has new.json '"complete":false'
+}
+
+test_a_snapshot_through_a_pipe()
+{
+	start_fabric 1 1 2
+	ib 0 snapshot -o a.json
+	on_fabric fabctl ib snapshot -o - | exits 0 fabctl diff a.json -
+	agentctl 2 unsupported=1
+	ib 1 snapshot -o - --json
+	expect_json .format '"fabctl-snapshot"'
+	has err 'failed: "host2"'
 }
 
 test_names_are_untrusted()

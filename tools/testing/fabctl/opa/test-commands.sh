@@ -30,6 +30,24 @@ test_raw_and_decode()
 	cmp out asked
 }
 
+test_a_reply_with_a_key_is_private()
+{
+	local type
+
+	start_fabric
+	umask 022
+	: >portinfo
+	for type in sminfo portinfo service node; do
+		exits 0 opa query $type --raw $type
+	done
+	opa query sminfo --raw - >redirected
+	cmp sminfo redirected
+	stat -c '%n %a' sminfo portinfo service redirected node | xargs >modes
+	has modes "sminfo 600 portinfo 600 service 600 redirected 600 node 644"
+	exits 0 fabctl opa decode - <sminfo
+	has out sm_key
+}
+
 test_every_type_decodes()
 {
 	local type attribute
