@@ -32,7 +32,7 @@ $(O)/libfabctl.a: $(objects)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(O)/%.o: %.c Makefile flags.mk
+$(O)/%.o: %.c Makefile flags.mk $(VERSION_FILE)
 	@mkdir -p $(@D)
 	$(CC) $(FABCTL_FLAGS) -I. $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -1,16 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The list of commands, in the order of the help. */
 
 #include <signal.h>
 
-#include "core/command.h"
+#include "commands.h"
+#include "core/cmdline.h"
 #include "core/print.h"
+
+static command_list commands = {
+	&counters_command,
+	&explain_command,
+	&ib_check_command,
+	&ib_apply_command,
+	&ib_verify_command,
+	&ib_show_command,
+	&ib_log_command,
+	&ib_snapshot_command,
+	&opa_query_command,
+	&opa_types_command,
+	&opa_decode_command,
+	&opa_congestion_command,
+	&opa_snapshot_command,
+	&diff_command,
+	NULL
+};
 
 int main(int argc, char **argv)
 {
+	const struct command *command;
+	struct args args;
 	int status;
 
 	/* Past "ulimit -f" a write then fails, and is reported like any other. */
 	signal(SIGXFSZ, SIG_IGN);
-	status = command_run(argc, argv);
+	status = cmdline_parse(commands, argc, argv, &command, &args);
+	if (command) {
+		print_to((struct print_target){ stdout, args.json });
+		status = command->run(&args);
+	}
 	return print_flush() ? STATUS_USAGE : status;
 }

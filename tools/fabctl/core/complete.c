@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/complete.h"
 #include "core/options.h"
 
 static void offer(const char *typed, const char *word, size_t length)
@@ -13,18 +14,17 @@ static void offer(const char *typed, const char *word, size_t length)
 		printf("%.*s\n", (int)length, word);
 }
 
-static void offer_commands(const char *typed, const char *family)
+static void offer_commands(command_list commands, const char *typed, const char *family)
 {
-	const struct command *command;
 	const char *previous = "";
 
-	for (size_t i = 0; (command = command_at(i)); i++) {
-		const char *name = command->name;
+	for (; *commands; commands++) {
+		const char *name = (*commands)->name;
 		size_t first = strcspn(name, " ");
 
 		if (!family && strncmp(name, previous, first + 1) != 0)
 			offer(typed, name, first);
-		else if (family && command_in_family(command, family))
+		else if (family && command_in_family(*commands, family))
 			offer(typed, name + first + 1, strlen(name + first + 1));
 		previous = name;
 	}
@@ -34,7 +34,7 @@ static void offer_options(const char *typed, const struct command *command)
 {
 	const struct opt *opt;
 
-	for (size_t i = 0; (opt = option_at(command, i)); i++) {
+	for (size_t i = 0; (opt = option_offered(command, i)); i++) {
 		char *word = xasprintf("--%s", opt->name);
 
 		offer(typed, word, strlen(word));
@@ -50,7 +50,7 @@ static void offer_operands(const char *typed, const struct command *command)
 		offer(typed, word, strlen(word));
 }
 
-int complete(int count, char **words)
+int complete(command_list commands, int count, char **words)
 {
 	const struct command *command = NULL;
 	const char *typed = words[--count];
@@ -63,9 +63,9 @@ int complete(int count, char **words)
 			opt = strcmp(words[i], "=") ? NULL : opt;
 		} else if (words[i][0] == '-') {
 			opt = option_wanting_argument(command, words[i]);
-		} else {
+		} else if (plain || strcmp(words[i], "help") != 0) {
 			words[plain++] = words[i];
-			command = command_find(plain, words, &used);
+			command = command_find(commands, plain, words, &used);
 		}
 	}
 
@@ -78,6 +78,6 @@ int complete(int count, char **words)
 	else if (command)
 		return STATUS_FAILED;
 	else if (plain < 2)
-		offer_commands(typed, plain ? words[0] : NULL);
+		offer_commands(commands, typed, plain ? words[0] : NULL);
 	return STATUS_OK;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/command.h"
+#include "commands.h"
 #include "core/compare.h"
 #include "core/print.h"
 #include "core/snapshot.h"
@@ -134,9 +134,12 @@ static int run_diff(const struct args *args)
 	return status;
 }
 
-static const struct command diff_commands[] = {
-	{ "diff", "Compare two snapshots", run_diff, NULL, "A B", 2, 2 },
-	{}
+const struct command diff_command = {
+	.name = "diff",
+	.summary = "Compare two snapshots",
+	.example = "monday.json today.json",
+	.run = run_diff,
+	.operands = "A B",
+	.min_operands = 2,
+	.max_operands = 2,
 };
-
-COMMANDS(diff_commands);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The help texts, made from the tables of commands. */
 
 #include <stdio.h>
 
+#include "core/help.h"
 #include "core/options.h"
 
 #define HELP_COLUMN	26
@@ -19,7 +21,7 @@ static void print_options(const struct command *command)
 	const struct opt *opt;
 
 	puts("\nOptions:");
-	for (size_t i = 0; (opt = option_at(command, i)); i++)
+	for (size_t i = 0; (opt = option_offered(command, i)); i++)
 		print_option(opt);
 }
 
@@ -28,7 +30,7 @@ void help_command(const struct command *command)
 	const struct opt *opt;
 
 	printf("usage: fabctl %s", command->name);
-	for (size_t i = 0; (opt = option_at(command, i)); i++) {
+	for (size_t i = 0; (opt = option_offered(command, i)); i++) {
 		if (opt->required && opt->letter)
 			printf(" -%c %s", opt->letter, opt->argument);
 		else if (opt->required)
@@ -38,18 +40,19 @@ void help_command(const struct command *command)
 		printf(" %s", command->operands);
 	printf(" [OPTION...]\n\n%s\n", command->summary);
 	print_options(command);
+	printf("\nExample:\n  fabctl %s %s\n", command->name, command->example);
 }
 
-void help_list(const char *family)
+void help_list(command_list commands, const char *family)
 {
-	const struct command *command;
-
-	puts("usage: fabctl COMMAND [OPTION...]\n\nCommands:");
-	for (size_t i = 0; (command = command_at(i)); i++)
-		if (!family || command_in_family(command, family))
-			printf("  %-15s %s\n", command->name, command->summary);
+	puts("usage: fabctl COMMAND [OPTION...]\n"
+	     "       fabctl help COMMAND\n"
+	     "       fabctl --version\n\nCommands:");
+	for (; *commands; commands++)
+		if (!family || command_in_family(*commands, family))
+			printf("  %-15s %s\n", (*commands)->name, (*commands)->summary);
 	print_options(NULL);
 	puts("\nExit status: 0 all in order, 1 drift or nodes that failed,\n"
 	     "2 bad usage or configuration, 3 no fabric.\n"
-	     "'fabctl COMMAND --help' lists a command's own options.");
+	     "'fabctl help COMMAND' gives a command's own options and an example.");
 }

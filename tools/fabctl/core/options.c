@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The options of one command, by getopt_long(). */
 
 #include <assert.h>
 #include <getopt.h>
@@ -6,7 +7,6 @@
 #include <string.h>
 
 #include "core/options.h"
-#include "core/print.h"
 
 #define MAX_OPTIONS	24
 #define FIRST_LONG_CODE	256
@@ -19,6 +19,9 @@ static struct {
 	bool json, help;
 } common;
 
+#define PORT_OPTS	2
+
+/* Those of the port come first. */
 static const struct opt common_opts[] = {
 	{ "Ca", 'C', OPT_STRING, &common.ca, "CA", "use this local adapter" },
 	{ "Port", 'P', OPT_NUMBER, &common.port, "PORT", "use this local port", .max = 254 },
@@ -26,12 +29,23 @@ static const struct opt common_opts[] = {
 	{ "help", 'h', OPT_FLAG, &common.help, NULL, "print this help" },
 };
 
-const struct opt *option_at(const struct command *command, size_t index)
+static const struct opt *own_or_common(const struct command *command, size_t index, size_t skipped)
 {
 	for (const struct opt *opt = command ? command->opts : NULL; opt && opt->name; opt++)
 		if (!index--)
 			return opt;
+	index += skipped;
 	return index < ARRAY_SIZE(common_opts) ? &common_opts[index] : NULL;
+}
+
+static const struct opt *option_at(const struct command *command, size_t index)
+{
+	return own_or_common(command, index, 0);
+}
+
+const struct opt *option_offered(const struct command *command, size_t index)
+{
+	return own_or_common(command, index, command && command->uses_port ? 0 : PORT_OPTS);
 }
 
 const struct opt *option_wanting_argument(const struct command *command, const char *word)
@@ -70,6 +84,31 @@ static int store_seconds(const struct opt *opt, const char *text)
 		    opt->name, MIN_SECONDS, MAX_SECONDS, text);
 }
 
+static int store_guid(const struct opt *opt, const char *text)
+{
+	u64 *guid = opt->value;
+
+	if (parse_guid(text, guid) && *guid >= opt->min)
+		return STATUS_OK;
+	return fail(STATUS_USAGE, "--%s takes a GUID of up to 16 hexadecimal digits, not '%s'",
+		    opt->name, text);
+}
+
+static int store_string(const struct opt *opt, const char *text)
+{
+	const char **string = opt->value;
+	struct strings *list = opt->value;
+
+	if (!*text)
+		return fail(STATUS_USAGE, "--%s is empty", opt->name);
+	if (opt->type == OPT_STRINGS) {
+		list->items = grow(list->items, list->count, sizeof(*list->items));
+		string = &list->items[list->count++];
+	}
+	*string = text;
+	return STATUS_OK;
+}
+
 static int store(const struct opt *opt, const char *text)
 {
 	if (opt->given)
@@ -80,11 +119,12 @@ static int store(const struct opt *opt, const char *text)
 		return STATUS_OK;
 	case OPT_NUMBER:
 		return store_number(opt, text);
+	case OPT_GUID:
+		return store_guid(opt, text);
 	case OPT_SECONDS:
 		return store_seconds(opt, text);
 	default:
-		*(const char **)opt->value = text;
-		return *text ? STATUS_OK : fail(STATUS_USAGE, "--%s is empty", opt->name);
+		return store_string(opt, text);
 	}
 }
 
@@ -136,14 +176,15 @@ static int check_complete(const struct command *command, const struct args *args
 	return STATUS_OK;
 }
 
-int options_parse(const struct command *command, int argc, char **argv, struct args *args,
-		  bool *help)
+int options_parse(const struct command *command, int argc, char **argv, struct args *args)
 {
 	struct getopt_tables tables = {};
 	bool seen[MAX_OPTIONS] = {};
 	int code, i;
 
 	fill_tables(command, &tables);
+	memset(&common, 0, sizeof(common));
+	optind = 0;
 	/* The operands gather in the words that getopt has left behind. */
 	*args = (struct args){ .operands = argv + 1 };
 	while ((code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
@@ -165,7 +206,7 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 
 	args->ca = common.ca;
 	args->port = common.port;
-	*help = common.help;
-	print_to((struct print_target){ stdout, common.json });
-	return *help ? STATUS_OK : check_complete(command, args, seen);
+	args->json = common.json;
+	args->help = common.help;
+	return args->help ? STATUS_OK : check_complete(command, args, seen);
 }

@@ -90,6 +90,20 @@ bool parse_u64(const char *text, int base, u64 *value)
 	return !errno && !*end;
 }
 
+bool parse_guid(const char *text, u64 *guid)
+{
+	char *digits = xstrdup(text), *end = digits;
+	bool valid;
+
+	for (; *text; text++)
+		if (*text != ':')
+			*end++ = *text;
+	*end = '\0';
+	valid = parse_u64(digits, 16, guid);
+	free(digits);
+	return valid;
+}
+
 double monotonic_time(void)
 {
 	struct timespec now;

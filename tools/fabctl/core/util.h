@@ -23,6 +23,11 @@ enum status {
 	STATUS_NO_FABRIC,
 };
 
+struct strings {
+	const char **items;
+	size_t count;
+};
+
 /* "fabctl: MESSAGE" as one line on stderr. The arguments may be untrusted text. */
 __printf(1, 2) void complain(const char *format, ...);
 
@@ -42,6 +47,9 @@ void *grow(void *array, size_t count, size_t size);
 
 /* All of @text as a number without a sign; @base is strtoull()'s. */
 bool parse_u64(const char *text, int base, u64 *value);
+
+/* Always hexadecimal, so that one without "0x" is not taken for another. Sysfs adds colons. */
+bool parse_guid(const char *text, u64 *guid);
 
 /* Seconds on a clock that never steps */
 double monotonic_time(void);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/command.h"
+#include "commands.h"
 #include "core/output.h"
 #include "core/print.h"
 #include "counters/metrics.h"
@@ -172,10 +172,14 @@ static const struct opt counters_opts[] = {
 	{}
 };
 
-static const struct command counters_commands[] = {
-	{ "counters", "Show which RDMA hardware counters moved, and why", run_counters,
-	  counters_opts, "[DEVICE[/PORT]]", 0, 1, no_word },
-	{}
+const struct command counters_command = {
+	.name = "counters",
+	.summary = "Show which RDMA hardware counters moved, and why",
+	.example = "mlx5_0 -i 1",
+	.run = run_counters,
+	.opts = counters_opts,
+	.uses_port = true,
+	.operands = "[DEVICE[/PORT]]",
+	.max_operands = 1,
+	.operand_word = no_word,
 };
-
-COMMANDS(counters_commands);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/command.h"
+#include "commands.h"
 #include "core/print.h"
 #include "counters/metrics.h"
 #include "counters/suggest.h"
@@ -149,10 +149,13 @@ static const struct opt explain_opts[] = {
 	{}
 };
 
-static const struct command explain_commands[] = {
-	{ "explain", "Say what a counter means, and what to check next", run_explain,
-	  explain_opts, "NAME...", 0, INT_MAX, name_word },
-	{}
+const struct command explain_command = {
+	.name = "explain",
+	.summary = "Say what a counter means, and what to check next",
+	.example = "out_of_buffer",
+	.run = run_explain,
+	.opts = explain_opts,
+	.operands = "NAME...",
+	.max_operands = INT_MAX,
+	.operand_word = name_word,
 };
-
-COMMANDS(explain_commands);

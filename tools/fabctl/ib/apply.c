@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "commands.h"
 #include "core/print.h"
 #include "ib/check.h"
 #include "ib/report.h"
@@ -112,12 +113,20 @@ static const struct opt verify_opts[] = {
 	{}
 };
 
-static const struct command apply_commands[] = {
-	{ "ib apply", "Write the congestion control settings that differ, and read them back",
-	  run_apply, apply_opts },
-	{ "ib verify", "Compare every node with the configuration, and write nothing", run_verify,
-	  verify_opts },
-	{}
+const struct command ib_apply_command = {
+	.name = "ib apply",
+	.summary = "Write the settings that differ, and read them back",
+	.example = "-c /etc/opensm/opensm.conf --dry-run",
+	.run = run_apply,
+	.opts = apply_opts,
+	.uses_port = true,
 };
 
-COMMANDS(apply_commands);
+const struct command ib_verify_command = {
+	.name = "ib verify",
+	.summary = "Compare every node with an opensm.conf, and write nothing",
+	.example = "-c /etc/opensm/opensm.conf -C mlx5_0",
+	.run = run_verify,
+	.opts = verify_opts,
+	.uses_port = true,
+};

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/command.h"
+#include "commands.h"
 #include "core/print.h"
 #include "ib/check.h"
 
@@ -99,10 +99,10 @@ static const struct opt check_opts[] = {
 	{}
 };
 
-static const struct command check_commands[] = {
-	{ "ib check", "Check the congestion control options of an opensm.conf, offline", run_check,
-	  check_opts },
-	{}
+const struct command ib_check_command = {
+	.name = "ib check",
+	.summary = "Check an opensm.conf's congestion control, offline",
+	.example = "-c /etc/opensm/opensm.conf",
+	.run = run_check,
+	.opts = check_opts,
 };
-
-COMMANDS(check_commands);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "commands.h"
 #include "core/print.h"
 #include "ib/check.h"
 #include "ib/log.h"
@@ -212,9 +213,11 @@ static int run_log(const struct args *args)
 
 static const struct opt log_opts[] = { IB_KEYS_OPTION(&config_path), {} };
 
-static const struct command log_commands[] = {
-	{ "ib log", "Show the congestion logs of switches and adapters", run_log, log_opts },
-	{}
+const struct command ib_log_command = {
+	.name = "ib log",
+	.summary = "Show the congestion logs, which resets their counts",
+	.example = "-c /etc/opensm/opensm.conf",
+	.run = run_log,
+	.opts = log_opts,
+	.uses_port = true,
 };
-
-COMMANDS(log_commands);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "commands.h"
 #include "core/print.h"
 #include "core/snapshot.h"
 #include "ib/check.h"
@@ -250,10 +251,20 @@ static const struct opt snapshot_opts[] = {
 	{}
 };
 
-static const struct command show_commands[] = {
-	{ "ib show", "Show the congestion control settings, outliers first", run_show, show_opts },
-	{ "ib snapshot", "Save those settings, for 'diff'", run_snapshot, snapshot_opts },
-	{}
+const struct command ib_show_command = {
+	.name = "ib show",
+	.summary = "Show the congestion control settings, outliers first",
+	.example = "--conf >before.conf",
+	.run = run_show,
+	.opts = show_opts,
+	.uses_port = true,
 };
 
-COMMANDS(show_commands);
+const struct command ib_snapshot_command = {
+	.name = "ib snapshot",
+	.summary = "Save those settings, for 'diff'",
+	.example = "-o monday.json",
+	.run = run_snapshot,
+	.opts = snapshot_opts,
+	.uses_port = true,
+};

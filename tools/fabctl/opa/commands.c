@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/command.h"
+#include "commands.h"
 #include "core/file.h"
 #include "core/output.h"
 #include "core/print.h"
@@ -18,28 +18,9 @@ static const char empty_note[] =
 
 static struct {
 	struct opa_query query;
-	const char *guid;
 	const char *file;
 	double timeout;
 } options = { .timeout = OPA_DEFAULT_TIMEOUT };
-
-/* Always hexadecimal, so that one without "0x" is not taken for another. Sysfs adds colons. */
-static int parse_guid(const char *text, u64 *guid)
-{
-	char *digits = xstrdup(text), *end = digits;
-	bool valid;
-
-	for (const char *c = text; *c; c++)
-		if (*c != ':')
-			*end++ = *c;
-	*end = '\0';
-	valid = parse_u64(digits, 16, guid);
-	free(digits);
-	if (!valid)
-		return fail(STATUS_USAGE, "--guid takes up to 16 hexadecimal digits, not '%s'",
-			    text);
-	return STATUS_OK;
-}
 
 static int prepare_query(struct opa_query *query, const char *name)
 {
@@ -47,8 +28,6 @@ static int prepare_query(struct opa_query *query, const char *name)
 	if (!query->type)
 		return fail(STATUS_USAGE,
 			    "'%s' is no type of record; 'fabctl opa types' lists them", name);
-	if (options.guid && parse_guid(options.guid, &query->numbers[OPA_BY_GUID]))
-		return STATUS_USAGE;
 	return opa_query_check(query);
 }
 
@@ -215,20 +194,20 @@ static int run_types(const struct args *args)
 
 #define TIMEOUT_OPTION \
 	{ "timeout", 0, OPT_SECONDS, &options.timeout, "SECONDS", \
-	  "Wait this long for each of four tries (default 2)" }
+	  "wait this long for each of four tries (default 2)" }
 
 static const struct opt query_opts[] = {
 	{ "lid", 0, OPT_NUMBER, &options.query.numbers[OPA_BY_LID], "N",
-	  "Only this LID; for a path or trace, the destination", .max = 0xffffffff,
+	  "only this LID; for a path or trace, the destination", .max = 0xffffffff,
 	  .given = &options.query.given[OPA_BY_LID] },
 	{ "port", 0, OPT_NUMBER, &options.query.numbers[OPA_BY_PORT], "N",
-	  "Only this port number", .max = 0xff, .given = &options.query.given[OPA_BY_PORT] },
-	{ "guid", 0, OPT_STRING, &options.guid, "G",
-	  "Only this GUID; for a path or trace, the destination",
+	  "only this port number", .max = 0xff, .given = &options.query.given[OPA_BY_PORT] },
+	{ "guid", 0, OPT_GUID, &options.query.numbers[OPA_BY_GUID], "GUID",
+	  "only this GUID; for a path or trace, the destination",
 	  .given = &options.query.given[OPA_BY_GUID] },
-	{ "name", 0, OPT_STRING, &options.query.name, "S", "Only this whole name",
+	{ "name", 0, OPT_STRING, &options.query.name, "NAME", "only this whole name",
 	  .given = &options.query.given[OPA_BY_NAME] },
-	{ "raw", 0, OPT_FILE, &options.file, "FILE", "Also save the reply, for 'opa decode'" },
+	{ "raw", 0, OPT_FILE, &options.file, "FILE", "also save the reply, for 'opa decode'" },
 	TIMEOUT_OPTION,
 	{}
 };
@@ -236,21 +215,55 @@ static const struct opt query_opts[] = {
 static const struct opt congestion_opts[] = { TIMEOUT_OPTION, {} };
 
 static const struct opt snapshot_opts[] = {
-	{ "output", 'o', OPT_FILE, &options.file, "FILE", "Where to write it", .required = true },
+	{ "output", 'o', OPT_FILE, &options.file, "FILE", "where to write it", .required = true },
 	TIMEOUT_OPTION,
 	{}
 };
 
-static const struct command opa_commands[] = {
-	{ "opa query", "Ask Omni-Path's subnet administrator for records", run_query, query_opts,
-	  "TYPE", 1, 1, type_word },
-	{ "opa types", "List the types of records, with their filters", run_types },
-	{ "opa decode", "Show the records in a saved reply", run_decode, NULL, "FILE", 1, 1 },
-	{ "opa congestion", "Show the congestion settings, outliers first", run_congestion,
-	  congestion_opts },
-	{ "opa snapshot", "Save the congestion settings and links, for 'diff'", run_snapshot,
-	  snapshot_opts },
-	{}
+const struct command opa_query_command = {
+	.name = "opa query",
+	.summary = "Ask Omni-Path's subnet administrator for records",
+	.example = "portinfo --lid 9 --port 5",
+	.run = run_query,
+	.opts = query_opts,
+	.uses_port = true,
+	.operands = "TYPE",
+	.min_operands = 1,
+	.max_operands = 1,
+	.operand_word = type_word,
 };
 
-COMMANDS(opa_commands);
+const struct command opa_types_command = {
+	.name = "opa types",
+	.summary = "List the types of records, with their filters",
+	.example = "--json",
+	.run = run_types,
+};
+
+const struct command opa_decode_command = {
+	.name = "opa decode",
+	.summary = "Show the records in a saved reply",
+	.example = "nodes.raw",
+	.run = run_decode,
+	.operands = "FILE",
+	.min_operands = 1,
+	.max_operands = 1,
+};
+
+const struct command opa_congestion_command = {
+	.name = "opa congestion",
+	.summary = "Show the congestion settings, outliers first",
+	.example = "-C hfi1_0",
+	.run = run_congestion,
+	.opts = congestion_opts,
+	.uses_port = true,
+};
+
+const struct command opa_snapshot_command = {
+	.name = "opa snapshot",
+	.summary = "Save the congestion settings and links, for 'diff'",
+	.example = "-o monday.json",
+	.run = run_snapshot,
+	.opts = snapshot_opts,
+	.uses_port = true,
+};

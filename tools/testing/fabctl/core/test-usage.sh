@@ -33,6 +33,50 @@ test_bad_usage()
 	exits 2 fabctl diff only-one
 }
 
+test_version()
+{
+	exits 0 fabctl --version
+	sed -n 's/^PACKAGE_VERSION=/fabctl /p' "$TOP/dkms.conf" | diff - out
+}
+
+test_each_command_has_help_with_an_example()
+{
+	local words example
+
+	exits 0 fabctl help
+	awk 'length > 80' out | diff /dev/null -
+	commands >list
+	has list "ib apply"
+	while read -ra words; do
+		fabctl "${words[@]}" --help >wanted
+		exits 0 fabctl help "${words[@]}"
+		diff wanted out
+		awk 'length > 80' out | diff /dev/null -
+		read -ra example < <(sed -n '/^Example:/{n;s/>.*//;p}' out)
+		exits 0 "${example[@]}" --help
+		diff wanted out
+	done <list
+
+	exits 0 fabctl help opa
+	lacks out "ib apply"
+	exits 2 fabctl help frob
+	has err "'frob' is no command"
+}
+
+test_an_option_without_effect_is_taken_but_not_offered()
+{
+	local command
+
+	for command in diff explain 'ib check' 'opa types' 'opa decode'; do
+		# shellcheck disable=SC2086
+		exits 0 fabctl help $command
+		lacks out --Ca --Port
+	done
+	exits 0 fabctl help ib show
+	has out --Ca --Port
+	exits 0 fabctl opa types -C mlx5_0 -P 1
+}
+
 test_output_that_cannot_be_written()
 {
 	exits 2 sh -c 'fabctl --help >/dev/full'
@@ -43,7 +87,11 @@ test_completion()
 {
 	expect "a command" "$(completions ib v)" verify
 	expect "an option" "$(completions -C mlx5_0 ib apply --w)" --watch
-	expect "a file" "$(completions ib apply -c '')" ""
+	expect "after help" "$(completions help ib v)" verify
+	# The first leaves file names to the shell, and the second has nothing to offer.
+	exits 1 fabctl --complete ib apply -c ''
+	exits 0 fabctl --complete ib apply --watch ''
+	[[ ! -s out ]]
 }
 
 test_man_page_has_every_command_and_option()
