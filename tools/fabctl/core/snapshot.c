@@ -38,6 +38,7 @@ static void print_outcome(const char *path, struct survey *survey, bool written)
 	bool complete = survey_complete(survey);
 
 	open_object(NULL);
+	survey_print_origin(survey_origin(survey));
 	survey_print_failed(survey);
 	print_as(written ? "wrote " : "no node could be read, so nothing replaces ");
 	print_bool("written", written);

@@ -28,6 +28,7 @@ struct group {
 };
 
 struct survey {
+	struct survey_origin origin;
 	void *tree;			/* the groups, by their settings */
 	struct group **groups;
 	size_t count;
@@ -36,9 +37,12 @@ struct survey {
 
 #define ORDER(a, b)	({ u64 a_ = (a), b_ = (b); (a_ > b_) - (a_ < b_); })
 
-struct survey *survey_new(void)
+struct survey *survey_new(const struct survey_origin *origin)
 {
-	return xcalloc(1, sizeof(struct survey));
+	struct survey *survey = xcalloc(1, sizeof(*survey));
+
+	survey->origin = *origin;
+	return survey;
 }
 
 static void free_members(struct group *group)
@@ -108,6 +112,11 @@ void survey_add(struct survey *survey, const struct survey_kind *kind,
 void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause)
 {
 	add_member(&survey->failed, node)->cause = xstrdup(cause);
+}
+
+const struct survey_origin *survey_origin(const struct survey *survey)
+{
+	return &survey->origin;
 }
 
 bool survey_complete(const struct survey *survey)
@@ -182,6 +191,19 @@ const void *survey_usual(struct survey *survey, const struct survey_kind *kind, 
 			settings = group->settings;
 	}
 	return settings;
+}
+
+void survey_print_origin(const struct survey_origin *origin)
+{
+	print_as("local port: ");
+	open_object("local_port");
+	print_as("%s");
+	print_string("ca", origin->ca);
+	print_as(" port %s");
+	print_uint("port", origin->number);
+	print_as(" (%s)\n");
+	print_hex("guid", origin->guid, 16);
+	print_close();
 }
 
 void survey_print_node(const struct survey_node *node)
@@ -276,6 +298,7 @@ void survey_print_failed(struct survey *survey)
 void survey_print(struct survey *survey)
 {
 	sort_groups(survey);
+	survey_print_origin(&survey->origin);
 	print_as("");
 	print_bool("complete", survey_complete(survey));
 	print_as("");

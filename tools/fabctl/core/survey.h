@@ -13,6 +13,13 @@ struct survey_node {
 	const char *name;	/* untrusted */
 };
 
+/* The local port through which a fabric is read */
+struct survey_origin {
+	char ca[64];
+	int number;
+	u64 guid;
+};
+
 /* A sort of settings. A node may have settings of several kinds, and one of each. */
 struct survey_kind {
 	const char *name;	/* as "switch" */
@@ -22,13 +29,15 @@ struct survey_kind {
 
 struct survey;
 
-struct survey *survey_new(void);
+struct survey *survey_new(const struct survey_origin *origin);
 void survey_free(struct survey *survey);
 
 /* Both copy what they are given. Settings are compared as bytes, so clear what means nothing. */
 void survey_add(struct survey *survey, const struct survey_kind *kind,
 		const struct survey_node *node, const void *settings, size_t size);
 void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause);
+
+const struct survey_origin *survey_origin(const struct survey *survey);
 
 /* Has no node failed? */
 bool survey_complete(const struct survey *survey);
@@ -39,13 +48,16 @@ bool survey_is_empty(const struct survey *survey);
 const void *survey_usual(struct survey *survey, const struct survey_kind *kind, size_t *others);
 
 /*
- * Print "complete", "groups" and "failed" into an object that is open. The
- * outliers, which are all groups but the largest of each kind, come first.
+ * Print "local_port", "complete", "groups" and "failed" into an object that is
+ * open. The outliers, which are all groups but the largest of each kind, come first.
  */
 void survey_print(struct survey *survey);
 
 /* Print only "failed". */
 void survey_print_failed(struct survey *survey);
+
+/* The object "local_port"; in text, a line */
+void survey_print_origin(const struct survey_origin *origin);
 
 /* The fields of a node; in text `"name" (0xguid port 1, lid 2)`, with no newline */
 void survey_print_node(const struct survey_node *node);

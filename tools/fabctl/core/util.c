@@ -27,6 +27,13 @@ void complain(const char *format, ...)
 	free(message);
 }
 
+int fail_with(int status, char *why)
+{
+	complain("%s", why);
+	free(why);
+	return status;
+}
+
 void out_of_memory(void)
 {
 	fputs("fabctl: out of memory\n", stderr);
@@ -71,6 +78,19 @@ char *xasprintf(const char *format, ...)
 	string = xvasprintf(format, args);
 	va_end(args);
 	return string;
+}
+
+void append(char **string, const char *format, ...)
+{
+	char *old = *string, *more;
+	va_list args;
+
+	va_start(args, format);
+	more = xvasprintf(format, args);
+	va_end(args);
+	*string = xasprintf("%s%s", old ?: "", more);
+	free(old);
+	free(more);
 }
 
 /* The capacity is the count rounded up to a power of two, so nobody stores it. */

@@ -34,6 +34,9 @@ __printf(1, 2) void complain(const char *format, ...);
 /* The same, for "return fail(STATUS_USAGE, ...)" */
 #define fail(status, ...)	(complain(__VA_ARGS__), (status))
 
+/* The same for a reason that a reader has given, which this frees */
+int fail_with(int status, char *why);
+
 /* Say so, and end the program. The functions below do that when memory runs out. */
 _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
@@ -41,6 +44,8 @@ void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *string);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
+/* @string is NULL or from one of those, and stays short. */
+__printf(2, 3) void append(char **string, const char *format, ...);
 
 /* Make room for element number @count of an array that only this function has sized. */
 void *grow(void *array, size_t count, size_t size);

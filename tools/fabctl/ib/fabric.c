@@ -89,6 +89,8 @@ static int open_port(struct ib_fabric *fabric, const struct args *args)
 	status = check_port(&port);
 	memcpy(fabric->ca, port.ca_name, sizeof(fabric->ca));
 	fabric->port = port.portnum;
+	fabric->origin = (struct survey_origin){ "", port.portnum, be64toh(port.port_guid) };
+	memcpy(fabric->origin.ca, port.ca_name, sizeof(port.ca_name));
 	umad_release_port(&port);
 	if (status)
 		return status;

@@ -17,6 +17,7 @@ struct ib_node {
 
 struct ib_fabric {
 	const struct ib_config *config;
+	struct survey_origin origin;
 	char ca[UMAD_CA_NAME_LEN];
 	int port;
 	int fd;

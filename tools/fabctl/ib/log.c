@@ -163,7 +163,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 static int print_logs(const struct logs *logs)
 {
 	const struct ib_fabric *fabric = logs->fabric;
-	struct survey *failures = survey_new();
+	struct survey *failures = survey_new(&fabric->origin);
 	size_t quiet = 0;
 	bool complete;
 

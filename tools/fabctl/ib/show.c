@@ -127,7 +127,6 @@ static int read_nodes(struct ib_fabric *fabric, struct survey *survey)
 
 static int with_survey(const struct args *args, int (*use)(struct survey *survey))
 {
-	struct survey *survey = survey_new();
 	struct ib_fabric fabric;
 	struct ib_config config;
 	int status;
@@ -135,11 +134,13 @@ static int with_survey(const struct args *args, int (*use)(struct survey *survey
 	status = ib_config_load(&config, options.config, false) ?:
 		 ib_fabric_open(&fabric, args, &config);
 	if (!status) {
+		struct survey *survey = survey_new(&fabric.origin);
+
 		status = read_nodes(&fabric, survey) ?: use(survey);
+		survey_free(survey);
 		ib_fabric_close(&fabric);
 	}
 	ib_config_free(&config);
-	survey_free(survey);
 	return status;
 }
 

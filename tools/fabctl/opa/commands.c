@@ -58,6 +58,9 @@ static int run_query(const struct args *args)
 		return status;
 	status = opa_sa_ask(&sa, query, &reply);
 	opa_sa_close(&sa);
+	if (!status && sa.port.full_pkey == NO_PKEY)
+		complain("warning: %s port %d is a limited member, so the SA may leave records out",
+			 sa.port.id.ca, sa.port.id.number);
 
 	/* Before the check, because a bad reply is the one most worth keeping */
 	if (!status && options.file)
@@ -85,14 +88,20 @@ static int run_decode(const struct args *args)
 	return status;
 }
 
-static int read_fabric(const struct args *args, struct survey *survey, bool links, bool *empty)
+static int with_survey(const struct args *args, bool links,
+		       int (*use)(struct survey *survey, bool empty))
 {
+	struct survey *survey;
 	struct opa_sa sa;
-	int status = opa_sa_open(&sa, args->ca, args->port, options.timeout);
+	bool empty;
+	int status;
 
+	status = opa_sa_open(&sa, args->ca, args->port, options.timeout);
 	if (status)
 		return status;
-	status = opa_survey(&sa, survey, links, empty);
+	survey = survey_new(&sa.port.id);
+	status = opa_survey(&sa, survey, links, &empty) ?: use(survey, empty);
+	survey_free(survey);
 	opa_sa_close(&sa);
 	return status;
 }
@@ -114,27 +123,21 @@ static int print_congestion(struct survey *survey, bool empty)
 
 static int run_congestion(const struct args *args)
 {
-	struct survey *survey = survey_new();
-	bool empty;
-	int status;
+	return with_survey(args, false, print_congestion);
+}
 
-	status = read_fabric(args, survey, false, &empty) ?: print_congestion(survey, empty);
-	survey_free(survey);
+static int write_snapshot(struct survey *survey, bool empty)
+{
+	int status = snapshot_write(options.file, "opa", survey);
+
+	if (!status && empty && !output_is_stdout(options.file))
+		print_line("%s", empty_note);
 	return status;
 }
 
 static int run_snapshot(const struct args *args)
 {
-	struct survey *survey = survey_new();
-	bool empty;
-	int status;
-
-	status = read_fabric(args, survey, true, &empty) ?:
-		 snapshot_write(options.file, "opa", survey);
-	if (!status && empty && !output_is_stdout(options.file))
-		print_line("%s", empty_note);
-	survey_free(survey);
-	return status;
+	return with_survey(args, true, write_snapshot);
 }
 
 /* Type @index of those that can be asked for, then NULL */

@@ -156,6 +156,7 @@ const struct opa_type opa_node_types[] = {
 		.filters[OPA_BY_GUID] = { "node_info.node_guid", COMPONENT(8) },
 		.filters[OPA_BY_PORT] = { "node_info.u1.local_port_num", COMPONENT(13) },
 		.filters[OPA_BY_NAME] = { "node_desc", COMPONENT(15) },
+		.for_limited = true,
 	}, {
 		"swinfo", "SwitchInfoRecord", switch_info, .attribute = 0x14,
 		.filters[OPA_BY_LID] = { "rid.lid", COMPONENT(0) },

@@ -107,6 +107,7 @@ const struct opa_type opa_path_types[] = {
 		.presets = PRESETS({ "sgid", COMPONENT(3), OPA_OWN_PORT },
 				   { "reversible", COMPONENT(11), 1 },
 				   { "numb_path", COMPONENT(12), MAX_PATHS }),
+		.for_limited = true,
 	}, {
 		"trace", "TraceRecord", trace, .attribute = 0x39, .request = path,
 		.method = OPA_GET_TRACE_TABLE,
@@ -120,6 +121,7 @@ const struct opa_type opa_path_types[] = {
 		.filters[OPA_BY_GUID] = { "gid_list[1]", COMPONENT(20), "gid_list[0]" },
 		.presets = MULTIPATH_PRESETS("sgid_count", "dgid_count"),
 		.control = { "sgid_count", "dgid_count" },
+		.for_limited = true,
 	}, {
 		"multipathguid", "MultiPathRecord by GUID", multipath_guid, .attribute = 0x86,
 		.method = OPA_GET_MULTI,

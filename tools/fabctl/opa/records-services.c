@@ -188,20 +188,25 @@ const struct opa_type opa_service_types[] = {
 	{
 		"classportinfo", "ClassPortInfo", class_port_info, .attribute = 0x01,
 		.method = OPA_GET,
+		.for_limited = true,
 	}, {
 		"notice", "Notice", notice, .attribute = 0x02, .method = OPA_GET,
 		.control = { "attributes.generic.u.is_generic" },
+		.for_limited = true,
 	}, {
 		"informinfo", "InformInfo", inform_info, .attribute = 0x03, .method = OPA_GET,
 		.control = { "is_generic" },
+		.for_limited = true,
 	}, {
 		"inform", "InformInfoRecord", subscription, .attribute = 0xf3,
 		.filters[OPA_BY_LID] = { "rid.subscriber_lid", COMPONENT(0) },
 		.control = { "inform_info_data.is_generic" },
+		.for_limited = true,
 	}, {
 		"service", "ServiceRecord", ib_service, .attribute = 0x31, .infiniband = true,
 		.filters[OPA_BY_GUID] = { "rid.service_gid", COMPONENT(1) },
 		.filters[OPA_BY_NAME] = { "service_name", COMPONENT(6) },
+		.for_limited = true,
 	}, {
 		"service", "ServiceRecord", opa_service, .attribute = 0x31,
 	}, {
@@ -211,11 +216,13 @@ const struct opa_type opa_service_types[] = {
 		"mcmember", "MCMemberRecord", ib_member, .attribute = 0x38, .infiniband = true,
 		.filters[OPA_BY_LID] = { "mlid", COMPONENT(3) },
 		.filters[OPA_BY_GUID] = { "rid.port_gid", COMPONENT(1) },
+		.for_limited = true,
 	}, {
 		"mcmember", "MCMemberRecord", opa_member, .attribute = 0x38,
 	}, {
 		"vfinfo", "VFInfoRecord", virtual_fabric, .attribute = 0x89,
 		.filters[OPA_BY_NAME] = { "vf_name", COMPONENT(3) },
+		.for_limited = true,
 	},
 	{}
 };

@@ -12,70 +12,28 @@
 
 #include "opa/sa.h"
 
-#define FULL_MANAGEMENT_PKEY	0xffff
-#define PORT_ACTIVE		4
 #define MAX_SHORT_LID		0xbfff
 #define SA_QP			1
 #define TRIES			4
 #define BUSY_WAIT_US		100000
-#define ADAPTER_PREFIX		"hfi"
 
-static bool is_active(const char *ca, int number)
+static int check_port(const struct local_port *port)
 {
-	umad_port_t port;
-	bool active;
-
-	if (umad_get_port(ca, number, &port))
-		return false;
-	active = port.state == PORT_ACTIVE;
-	umad_release_port(&port);
-	return active;
-}
-
-/* libibumad would take any active adapter, even on a host that has InfiniBand too. */
-static const char *default_adapter(int number)
-{
-	static char names[UMAD_MAX_DEVICES][UMAD_CA_NAME_LEN];
-	int count = umad_get_cas_names(names, UMAD_MAX_DEVICES);
-	const char *inactive = NULL;
-
-	for (int i = 0; i < count; i++) {
-		if (strncmp(names[i], ADAPTER_PREFIX, strlen(ADAPTER_PREFIX)) != 0)
-			continue;
-		if (is_active(names[i], number))
-			return names[i];
-		inactive = inactive ?: names[i];
-	}
-	return inactive;
-}
-
-static int take_addresses(struct opa_sa *sa, const umad_port_t *port)
-{
-	unsigned int index = 0;
-
-	if (port->state != PORT_ACTIVE || !port->sm_lid)
+	if (!port->active || !port->sm_lid)
 		return fail(STATUS_NO_FABRIC,
 			    "%s port %d is not active; check its link and that a fabric manager runs",
-			    port->ca_name, port->portnum);
-	if (port->base_lid > MAX_SHORT_LID || port->sm_lid > MAX_SHORT_LID)
+			    port->id.ca, port->id.number);
+	if (port->lid > MAX_SHORT_LID || port->sm_lid > MAX_SHORT_LID)
 		return fail(STATUS_NO_FABRIC,
 			    "%s port %d or its manager has an extended LID, which fabctl cannot use",
-			    port->ca_name, port->portnum);
-
-	while (index < port->pkeys_size && port->pkeys[index] != FULL_MANAGEMENT_PKEY)
-		index++;
-	if (index == port->pkeys_size)
-		return fail(STATUS_NO_FABRIC,
-			    "%s port %d lacks the full management partition key 0xffff; run fabctl on a management node",
-			    port->ca_name, port->portnum);
-
-	sa->pkey_index = index;
-	sa->lid = port->sm_lid;
-	sa->sl = port->sm_sl;
-	sa->self.prefix = be64toh(port->gid_prefix);
-	sa->self.guid = be64toh(port->port_guid);
-	sa->self.lid = port->base_lid;
+			    port->id.ca, port->id.number);
 	return STATUS_OK;
+}
+
+static int pkey_for(const struct local_port *port, const struct opa_type *type)
+{
+	return port->full_pkey == NO_PKEY && type->for_limited ? port->limited_pkey :
+								 port->full_pkey;
 }
 
 static int register_agent(int fd, u8 version, u32 *agent)
@@ -89,15 +47,14 @@ static int register_agent(int fd, u8 version, u32 *agent)
 	return umad_register2(fd, &client, agent);
 }
 
-static int open_port(struct opa_sa *sa, const umad_port_t *port)
+static int open_port(struct opa_sa *sa)
 {
+	char *why;
 	int error;
 
-	sa->fd = umad_open_port(port->ca_name, port->portnum);
+	sa->fd = port_open(&sa->port.id, &why);
 	if (sa->fd < 0)
-		return fail(STATUS_NO_FABRIC,
-			    "cannot open %s port %d: %s; it takes the module ib_umad, and usually root",
-			    port->ca_name, port->portnum, strerror(-sa->fd));
+		return fail_with(STATUS_NO_FABRIC, why);
 
 	error = register_agent(sa->fd, OPA_VERSION, &sa->opa_agent) ?:
 		register_agent(sa->fd, UMAD_SA_CLASS_VERSION, &sa->ib_agent);
@@ -105,32 +62,21 @@ static int open_port(struct opa_sa *sa, const umad_port_t *port)
 		return STATUS_OK;
 	opa_sa_close(sa);
 	return fail(STATUS_NO_FABRIC, "cannot register as a client of the SA on %s port %d: %s",
-		    port->ca_name, port->portnum, strerror(error));
+		    sa->port.id.ca, sa->port.id.number, strerror(error));
 }
 
 int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout)
 {
-	umad_port_t port;
-	int status;
+	struct local_ports ports;
+	char *why;
 
 	if (timeout > OPA_MAX_TIMEOUT)
 		return fail(STATUS_USAGE, "--timeout is at most %d seconds", OPA_MAX_TIMEOUT);
-	*sa = (struct opa_sa){ .timeout_ms = (int)(timeout * 1000) ?: 1 };
-
-	umad_init();
-	ca = ca ?: default_adapter(number);
-	if (umad_get_port(ca, number, &port)) {
-		if (ca && number)
-			return fail(STATUS_NO_FABRIC, "there is no port %d of an adapter %s",
-				    number, ca);
-		if (ca)
-			return fail(STATUS_NO_FABRIC, "there is no usable adapter %s", ca);
-		return fail(STATUS_NO_FABRIC,
-			    "found no Omni-Path adapter; are the modules hfi1 and ib_umad loaded?");
-	}
-	status = take_addresses(sa, &port) ?: open_port(sa, &port);
-	umad_release_port(&port);
-	return status;
+	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_wish){ ca, number }, &why))
+		return fail_with(STATUS_NO_FABRIC, why);
+	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
+	free(ports.items);
+	return check_port(&sa->port) ?: open_port(sa);
 }
 
 void opa_sa_close(struct opa_sa *sa)
@@ -142,14 +88,16 @@ void opa_sa_close(struct opa_sa *sa)
 static int send_request(struct opa_sa *sa, const struct opa_query *query)
 {
 	void *umad = xcalloc(1, umad_size() + OPA_MAD_SIZE);
+	const struct local_port *port = &sa->port;
+	struct opa_address self = { port->prefix, port->id.guid, port->lid };
 	struct opa_request request;
 	int error;
 
-	opa_request_build(&request, query, &sa->self);
+	opa_request_build(&request, query, &self);
 	request.header.mad_hdr.tid = htobe64(++sa->transaction);
 	memcpy(umad_get_mad(umad), request.bytes, request.size);
-	umad_set_addr(umad, sa->lid, SA_QP, sa->sl, UMAD_QKEY);
-	umad_set_pkey(umad, sa->pkey_index);
+	umad_set_addr(umad, port->sm_lid, SA_QP, port->sm_sl, UMAD_QKEY);
+	umad_set_pkey(umad, pkey_for(port, query->type));
 	error = -umad_send(sa->fd, query->type->infiniband ? sa->ib_agent : sa->opa_agent, umad,
 			   request.size, sa->timeout_ms, TRIES - 1);
 	free(umad);
@@ -198,6 +146,10 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 	int error;
 
 	*reply = (struct opa_reply){};
+	if (pkey_for(&sa->port, query->type) == NO_PKEY)
+		return fail(STATUS_NO_FABRIC,
+			    "%s port %d lacks the full management partition key 0xffff, which %s records take; run fabctl on a management node",
+			    sa->port.id.ca, sa->port.id.number, name);
 	for (int try = 1; ; try++) {
 		error = send_request(sa, query) ?: await_reply(sa, reply);
 		if (error || try == TRIES || !(opa_reply_status(reply) & UMAD_STATUS_BUSY))
@@ -207,8 +159,8 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 
 	if (error == ETIMEDOUT)
 		return fail(STATUS_NO_FABRIC,
-			    "the SA at LID %u did not reply to %d requests for %s; check that an Omni-Path fabric manager runs, or raise --timeout",
-			    sa->lid, TRIES, name);
+			    "the SA at LID %u did not reply to %d requests for %s from %s port %d; check that an Omni-Path fabric manager runs, or raise --timeout",
+			    sa->port.sm_lid, TRIES, name, sa->port.id.ca, sa->port.id.number);
 	if (error == EMSGSIZE)
 		return fail(STATUS_FAILED, "the reply for %s is over the limit of %zu MiB", name,
 			    OPA_MAX_REPLY >> 20);

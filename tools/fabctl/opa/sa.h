@@ -3,21 +3,21 @@
 #ifndef FABCTL_OPA_SA_H
 #define FABCTL_OPA_SA_H
 
+#include "host/port.h"
 #include "opa/mad.h"
 
 #define OPA_DEFAULT_TIMEOUT	2
 #define OPA_MAX_TIMEOUT		3600
 
 struct opa_sa {
-	struct opa_address self;
+	struct local_port port;
 	int timeout_ms;		/* of one try */
 	int fd;
 	u32 opa_agent, ib_agent;
 	u32 transaction;
-	u16 lid, sl, pkey_index;
 };
 
-/* With no @ca, an Omni-Path adapter comes before any other. @port 0 is any. */
+/* A @ca of NULL and a @port of 0 stand for any. */
 int opa_sa_open(struct opa_sa *sa, const char *ca, int port, double timeout);
 void opa_sa_close(struct opa_sa *sa);
 

@@ -46,6 +46,7 @@ struct opa_type {
 	const char *control[2];			/* their sum is the control value */
 	u16 attribute;
 	u8 method;				/* 0 for GetTable */
+	bool for_limited;			/* the SA serves it to limited members too */
 	bool infiniband;			/* has InfiniBand's versions and layout */
 };
 

@@ -17,13 +17,14 @@ put_files()
 	done
 }
 
-# add_adapter NAME INDEX: an active one, at LID 1 of the fabric, whose manager is at LID 2
+# add_adapter NAME INDEX [DRIVER]: an active one, at LID 1 of the fabric, whose manager is at LID 2
 add_adapter()
 {
 	local ca=sim/sys/class/infiniband/$1 umad=sim/sys/class/infiniband_mad/umad$2
 	local guid=0011:7501:0100:0001
 
-	mkdir -p "$ca"/ports/1/{gids,pkeys} "$umad" sim/dev/infiniband
+	mkdir -p "$ca"/{device,ports/1/{gids,pkeys}} "$umad" sim/dev/infiniband
+	ln -sfn "../../../bus/pci/drivers/${3-hfi1}" "$ca/device/driver"
 	put_files "$ca" 'node_type=1: CA' node_guid=$guid sys_image_guid=$guid
 	put_files "$ca/ports/1" lid=0x1 lid_mask_count=0 sm_lid=0x2 sm_sl=3 'state=4: ACTIVE' \
 		'phys_state=5: LinkUp' 'rate=100 Gb/sec (4X EDR)' cap_mask=0x00410020 \

@@ -129,6 +129,11 @@ DIR *opendir(const char *path)
 	return REAL(opendir)(redirect(path));
 }
 
+ssize_t readlink(const char *path, char *target, size_t size)
+{
+	return REAL(readlink)(redirect(path), target, size);
+}
+
 int scandir(const char *path, struct dirent ***list, int (*filter)(const struct dirent *),
 	    int (*compare)(const struct dirent **, const struct dirent **))
 {
@@ -179,6 +184,16 @@ static struct sim_mad node_info(const uint8_t *request)
 	return reply;
 }
 
+/* opa-fm's sa_main.c drops any other request that lacks the full key. */
+static bool key_suffices(unsigned long key, const uint8_t *mad)
+{
+	static const uint8_t open_to_all[] = {
+		0x01, 0x02, 0x03, 0x11, 0x31, 0x35, 0x38, 0x3a, 0x89, 0xf3
+	};
+
+	return key == 0xffff || (key == 0x7fff && memchr(open_to_all, mad[17], sizeof(open_to_all)));
+}
+
 static bool reaches_sa(const struct ib_user_mad_hdr *to, const struct ib_user_mad_reg_req2 *agent,
 		       const uint8_t *mad)
 {
@@ -187,7 +202,7 @@ static bool reaches_sa(const struct ib_user_mad_hdr *to, const struct ib_user_ma
 	       be16toh(to->lid) == sim_number(sim_path(PORT "sm_lid")) &&
 	       to->sl == sim_number(sim_path(PORT "sm_sl")) &&
 	       be32toh(to->qpn) == 1 && be32toh(to->qkey) == 0x80010000 &&
-	       sim_number(sim_path(PORT "pkeys/%u", to->pkey_index)) == 0xffff;
+	       key_suffices(sim_number(sim_path(PORT "pkeys/%u", to->pkey_index)), mad);
 }
 
 static void log_request(const uint8_t *mad, size_t size)

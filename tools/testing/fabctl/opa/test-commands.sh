@@ -129,12 +129,48 @@ test_ports_that_cannot_ask()
 	exits 3 opa query node
 	start_fabric
 	exits 3 opa query node -C hfi1_7
-	put_files "$OPA_PORT" pkeys/2=0x0000
+	put_files "$OPA_PORT" pkeys/{1,2}=0x0000
 	exits 3 opa query node
 	has err "full management partition key"
 	put_files "$OPA_PORT" 'state=2: INIT'
 	exits 3 opa congestion
 	has err "not active"
+}
+
+test_a_limited_member_gets_what_the_sa_allows()
+{
+	local type
+
+	start_fabric
+	put_files "$OPA_PORT" pkeys/2=0x0000
+	for type in node path service mcmember classportinfo vfinfo inform; do
+		exits 0 opa query $type
+		has err "limited member"
+		opasaquery -o $type >/dev/null
+	done
+	rm sim/requests
+	exits 3 opa query portinfo
+	has err 0xffff portinfo
+	[[ ! -e sim/requests ]]
+	exits 3 opa congestion
+	has err 0xffff
+}
+
+# Only umad0 leads anywhere, so an error tells which adapter was chosen.
+test_the_driver_tells_an_omni_path_port()
+{
+	add_adapter hfi_by_name_only 1 mlx5_core
+	add_adapter ibp1s0 2 mlx5_core
+	add_adapter opap129s0 3
+	rm sim/dev/infiniband/*
+	exits 3 opa query node
+	has err "cannot open opap129s0 port 1"
+	exits 3 opa query node -C ibp1s0
+	has err "ibp1s0 port 1 is not Omni-Path but InfiniBand"
+
+	rm -r sim/sys/class/infiniband/opap129s0
+	exits 3 opa query node
+	has err "there is no Omni-Path port, only hfi_by_name_only port 1 (InfiniBand), ibp1s0"
 }
 
 test_names_are_untrusted()
@@ -174,6 +210,7 @@ test_snapshots()
 {
 	start_fabric EVEN=1
 	exits 0 opa snapshot -o a.json
+	has a.json '"local_port":{"ca":"hfi1_0","port":1,"guid":"0x0011750101000001"}'
 	exits 0 fabctl diff a.json a.json
 	start_fabric
 	exits 0 opa snapshot -o b.json
