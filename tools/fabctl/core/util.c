@@ -124,6 +124,15 @@ bool parse_guid(const char *text, u64 *guid)
 	return valid;
 }
 
+/* FNV-1a, in which a start of 0 stands for the offset basis */
+u64 digest(u64 sum, const void *bytes, size_t size)
+{
+	sum = sum ?: 0xcbf29ce484222325;
+	for (size_t i = 0; i < size; i++)
+		sum = (sum ^ ((const u8 *)bytes)[i]) * 0x100000001b3;
+	return sum;
+}
+
 double monotonic_time(void)
 {
 	struct timespec now;

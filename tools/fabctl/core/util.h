@@ -56,6 +56,9 @@ bool parse_u64(const char *text, int base, u64 *value);
 /* Always hexadecimal, so that one without "0x" is not taken for another. Sysfs adds colons. */
 bool parse_guid(const char *text, u64 *guid);
 
+/* @sum with those bytes added, to tell whether they change. */
+u64 digest(u64 sum, const void *bytes, size_t size);
+
 /* Seconds on a clock that never steps */
 double monotonic_time(void);
 

@@ -3,8 +3,7 @@
 
 #include "ib/config.h"
 
-#define warn(config, ...) \
-	ib_config_note(config, (struct ib_problem){ .message = xasprintf(__VA_ARGS__) })
+#define warn(config, ...) ib_warn(&(struct ib_line){ &(config)->problems }, NULL, __VA_ARGS__)
 
 /* Is that field selected and above 0, for any SL? */
 static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)
@@ -56,7 +55,7 @@ void ib_config_advise(struct ib_config *config)
 {
 	const char *off = ib_config_off(config);
 
-	if (config->errors)
+	if (ib_errors(&config->problems, false))
 		return;
 	if (off)
 		warn(config, "this does not turn congestion control on: %s", off);

@@ -22,26 +22,33 @@ static char *problem_text(const char *path, const struct ib_problem *problem)
 			 problem->option, problem->value, problem->message);
 }
 
+static void complain_of(const char *path, const struct ib_problems *problems, bool only_of_access)
+{
+	for (size_t i = 0; i < problems->count; i++)
+		if (problems->items[i].of_access || !only_of_access)
+			fail_with(STATUS_USAGE, problem_text(path, &problems->items[i]));
+	if (ib_problems_dropped(problems))
+		complain("%s: and %zu more problems", path, ib_problems_dropped(problems));
+}
+
 int ib_config_load(struct ib_config *config, const char *path, bool to_compare)
 {
+	size_t errors;
+
 	if (ib_config_read(config, path))
 		return STATUS_USAGE;
-	if (to_compare && !config->errors && !config->enabled)
+	if (to_compare && config->enabled)
+		ib_config_advise(config);
+	complain_of(path, &config->problems, !to_compare);
+
+	errors = ib_errors(&config->problems, !to_compare);
+	if (errors)
+		return fail(STATUS_USAGE, "%s has %zu error%s; nothing was sent", path, errors,
+			    plural(errors));
+	if (to_compare && !config->enabled)
 		return fail(STATUS_USAGE,
 			    "%s does not say 'congestion_control TRUE', so there is nothing to apply or verify",
 			    path);
-	if (to_compare)
-		ib_config_advise(config);
-
-	for (size_t i = 0; i < config->count; i++) {
-		char *text = problem_text(path, &config->problems[i]);
-
-		complain("%s", text);
-		free(text);
-	}
-	if (config->errors)
-		return fail(STATUS_USAGE, "%s has %zu error%s; nothing was sent", path,
-			    config->errors, plural(config->errors));
 	return STATUS_OK;
 }
 
@@ -65,20 +72,24 @@ static void print_problem(const char *path, const struct ib_problem *problem)
 	print_close();
 }
 
-static int print_check(const char *path, const struct ib_config *config)
+static int print_check(const char *path, const struct ib_problems *problems)
 {
+	bool valid = !ib_errors(problems, false);
+
 	open_object(NULL);
 	print_as("");
 	open_array("problems");
-	for (size_t i = 0; i < config->count; i++)
-		print_problem(path, &config->problems[i]);
+	for (size_t i = 0; i < problems->count; i++)
+		print_problem(path, &problems->items[i]);
 	print_close();
+	print_as(ib_problems_dropped(problems) ? "and %s more problems\n" : "");
+	print_uint("more_problems", ib_problems_dropped(problems));
 	print_as("%s");
 	print_string("file", path);
-	print_as(config->errors ? " is not valid\n" : " is valid\n");
-	print_bool("valid", !config->errors);
+	print_as(valid ? " is valid\n" : " is not valid\n");
+	print_bool("valid", valid);
 	print_close();
-	return config->errors ? STATUS_USAGE : STATUS_OK;
+	return valid ? STATUS_OK : STATUS_USAGE;
 }
 
 static int run_check(const struct args *args)
@@ -88,7 +99,7 @@ static int run_check(const struct args *args)
 
 	if (!status) {
 		ib_config_advise(&config);
-		status = print_check(config_path, &config);
+		status = print_check(config_path, &config.problems);
 	}
 	ib_config_free(&config);
 	return status;

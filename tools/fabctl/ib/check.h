@@ -11,8 +11,8 @@
 	IB_CONFIG_OPTION(path, "take the keys and timeouts from this opensm.conf")
 
 /*
- * Read @path, which may be NULL, and complain of its errors. If it is @to_compare
- * with, it must turn congestion control on, and its warnings are shown too.
+ * Read @path, which may be NULL, and complain of its problems. If it is @to_compare
+ * with, it must turn congestion control on. If not, only its keys and timeouts count.
  * Returns a status. Free @config whatever that is.
  */
 int ib_config_load(struct ib_config *config, const char *path, bool to_compare);

@@ -1,78 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The syntax is OpenSM's: an option and its value on a line, "#" before a
- * comment, numbers as in C, and the last of a repeated option counts. A value
- * that OpenSM would cut, wrap or ignore is an error here.
+ * Parsing opensm.conf. The syntax is OpenSM's: an option and its value on a line,
+ * "#" before a comment, numbers as in C, and the last of a repeated option counts.
+ * A value that OpenSM would cut, wrap or ignore is an error here, and one that it
+ * reads otherwise than people do draws a warning.
  */
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "ib/config.h"
+#include "ib/foreign.h"
 
 #define MAX_FILE_SIZE	((size_t)16 << 20)
-#define MAX_SHOWN	80
 #define BLANKS		" \t\r\v\f"
 #define HEX_DIGITS	"0123456789abcdefABCDEF"
 
-struct line {
-	struct ib_config *config;
-	size_t number;
-	const char *option;
-	char *value;
-};
+#define ACCESS(member)	offsetof(struct ib_access, member)
 
-static const struct number_option {
+static const struct access_option {
 	const char *name;
 	size_t offset;
 	u64 min, max, preset;
-	bool secret;
-} number_options[] = {
-	{ "cc_key", offsetof(struct ib_config, cc_key), 0, ~0ULL, 0, true },
-	{ "m_key", offsetof(struct ib_config, m_key), 0, ~0ULL, 0, true },
-	{ "cc_max_outstanding_mads", offsetof(struct ib_config, max_outstanding), 0, ~0U, 500 },
-	{ "transaction_timeout", offsetof(struct ib_config, timeout_ms), 1, 600000, 200 },
-	{ "transaction_retries", offsetof(struct ib_config, retries), 0, 100, 3 },
+} access_options[] = {
+	{ "guid", ACCESS(guid), 0, ~0ULL, 0 },
+	{ "cc_key", ACCESS(cc_key), 0, ~0ULL, 0 },
+	{ "m_key", ACCESS(m_key), 0, ~0ULL, 0 },
+	{ "cc_max_outstanding_mads", ACCESS(max_outstanding), 0, ~0U, 500 },
+	{ "max_wire_smps", ACCESS(max_smps), 0, ~0U, 4 },
+	{ "transaction_timeout", ACCESS(timeout_ms), 1, 600000, 200 },
+	{ "transaction_retries", ACCESS(retries), 0, 100, 3 },
 };
 
-static const char * const nvidia_options[] = {
-	"mlnx_congestion_control", "congestion_control_policy_file", "cc_key_enable",
-	"cc_key_lease_period", "cc_key_protect_bit", NULL
+/* The line that last gave an option, and a digest of its value */
+struct given {
+	size_t line;
+	u64 value;
 };
 
-/* Its file also has most of ib_fields[], without a prefix. */
-static const char * const ccmgr_options[] = {
-	"enable", "num_hosts", "ca_control_map", "cct", NULL
+struct parser {
+	struct ib_config *config;
+	struct ib_line line;
+	char *value;
+	struct given enabled, table, access[ARRAY_SIZE(access_options)];
+	struct given fields[IB_FIELDS][IB_SLS];
 };
-
-void ib_config_note(struct ib_config *config, struct ib_problem problem)
-{
-	config->problems = grow(config->problems, config->count, sizeof(problem));
-	config->problems[config->count++] = problem;
-	config->errors += problem.error;
-}
-
-static char *shortened(const char *text)
-{
-	return xasprintf("%.*s%s", MAX_SHOWN, text,
-			 strnlen(text, MAX_SHOWN + 1) > MAX_SHOWN ? "..." : "");
-}
-
-__printf(3, 4)
-static bool refuse(const struct line *line, const char *value, const char *format, ...)
-{
-	struct ib_problem problem = { line->number, true, shortened(line->option),
-				      shortened(value) };
-	va_list args;
-
-	va_start(args, format);
-	problem.message = xvasprintf(format, args);
-	va_end(args);
-	ib_config_note(line->config, problem);
-	return false;
-}
 
 static char *trim(char *text)
 {
@@ -102,46 +77,70 @@ static char *unquote(char *text)
 	return trim(text + 1);
 }
 
-static bool in_range(const char *text, u64 min, u64 max, u64 *number)
+static void give(const struct parser *p, struct given *given, const char *shown, const void *value,
+		 size_t size)
 {
-	return parse_u64(text, 0, number) && *number >= min && *number <= max;
+	struct given now = { p->line.number, digest(0, value, size) };
+
+	if (given->line && given->value != now.value)
+		ib_warn(&p->line, shown, "takes the place of line %zu", given->line);
+	*given = now;
 }
 
-static bool parse_number(const struct line *line, const char *text, u64 min, u64 max, u64 *number)
+static bool is_octal(const char *text)
 {
-	bool octal = text[0] == '0' && isdigit((unsigned char)text[1]);
-
-	return in_range(text, min, max, number) ||
-	       refuse(line, text, "must be a number from %llu to %llu%s", min, max,
-		      octal ? "; a leading 0 makes it octal" : "");
+	return text[0] == '0' && isdigit((unsigned char)text[1]);
 }
 
-static bool parse_delay(const struct line *line, const char *text, const char *what, u16 *delay)
+static bool in_range(const struct parser *p, const char *text, u64 min, u64 max, u64 *number)
+{
+	if (!parse_u64(text, 0, number) || *number < min || *number > max)
+		return false;
+	if (is_octal(text) && *number >= 8)
+		ib_warn(&p->line, text, "is read as octal, because of its leading 0");
+	return true;
+}
+
+static bool parse_number(const struct parser *p, const char *text, u64 min, u64 max, u64 *number)
+{
+	const char *hint = is_octal(text) ? "; a leading 0 makes it octal" : "";
+
+	if (in_range(p, text, min, max, number))
+		return true;
+	if (max == ~0ULL)
+		ib_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
+	else
+		ib_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
+	return false;
+}
+
+static bool parse_delay(const struct parser *p, const char *text, const char *what, u16 *delay)
 {
 	char *copy = xstrdup(text), *rest = copy, *first = strsep(&rest, ":");
 	u64 shift, multiplier;
 	bool valid;
 
-	valid = rest && in_range(trim(first), 0, IB_MAX_SHIFT, &shift) &&
-		in_range(trim(rest), 0, IB_MAX_MULTIPLIER, &multiplier);
+	valid = rest && in_range(p, trim(first), 0, IB_MAX_SHIFT, &shift) &&
+		in_range(p, trim(rest), 0, IB_MAX_MULTIPLIER, &multiplier);
 	free(copy);
-	if (!valid)
-		return refuse(line, text,
-			      "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d",
-			      what, IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
-	*delay = shift << IB_SHIFT_AT | multiplier;
-	return true;
+	if (valid)
+		*delay = shift << IB_SHIFT_AT | multiplier;
+	else
+		ib_error(&p->line, text, "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d",
+			 what, IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
+	return valid;
 }
 
 /* Hexadecimal even without "0x" */
-static bool parse_mask(const struct line *line, u8 mask[IB_MASK_SIZE])
+static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 {
-	const char *digits = line->value + (strncasecmp(line->value, "0x", 2) ? 0 : 2);
+	const char *digits = p->value + (strncasecmp(p->value, "0x", 2) ? 0 : 2);
 	size_t count = strspn(digits, HEX_DIGITS);
 
-	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count])
-		return refuse(line, line->value, "must be 1 to %d hexadecimal digits",
-			      2 * IB_MASK_SIZE);
+	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count]) {
+		ib_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+		return false;
+	}
 	for (size_t i = 0; i < count; i++) {
 		char digit[] = { digits[count - 1 - i], '\0' };
 
@@ -150,156 +149,171 @@ static bool parse_mask(const struct line *line, u8 mask[IB_MASK_SIZE])
 	return true;
 }
 
-static void take_sl_field(const struct line *line, struct ib_place place)
+/* Leaves only the number in the value. */
+static bool parse_sl_field(struct parser *p, struct ib_place *place, u64 *number)
 {
-	char *value = line->value, *word = take_word(&value);
-	u64 sl, number;
+	char *word = take_word(&p->value);
+	bool valid;
+	u64 sl = 0;
+
+	if (!*p->value) {
+		ib_error(&p->line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
+			 IB_SLS - 1, place->field->max);
+		return false;
+	}
+	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
+	if (!valid)
+		ib_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
+	place->sl = sl;
+	return parse_number(p, p->value, 0, place->field->max, number) && valid;
+}
+
+static bool parse_scalar(struct parser *p, struct ib_place *place, u64 *number)
+{
+	u16 delay = 0;
 	bool valid;
 
-	if (!*value) {
-		refuse(line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
-		       IB_SLS - 1, place.field->max);
-		return;
-	}
-	valid = in_range(word, 0, IB_SLS - 1, &sl) ||
-		refuse(line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
-	if (!parse_number(line, value, 0, place.field->max, &number) || !valid)
-		return;
-	place.sl = sl;
-	ib_set(place, line->config->adapters.setting, number);
+	if (place->field->part == IB_PER_SL)
+		return parse_sl_field(p, place, number);
+	if (place->field->form != IB_DELAY)
+		return parse_number(p, p->value, 0, place->field->max, number);
+	valid = parse_delay(p, p->value, "", &delay);
+	*number = delay;
+	return valid;
 }
 
-static void take_field(const struct line *line, const struct ib_cc_field *field)
+static void take_field(struct parser *p, const struct ib_cc_field *field)
 {
-	struct ib_config *config = line->config;
+	struct ib_config *config = p->config;
 	u8 *setting = (field->part == IB_SWITCH ? &config->switches : &config->adapters)->setting;
+	struct given *given = p->fields[field - ib_fields];
 	struct ib_place place = { field };
 	u8 mask[IB_MASK_SIZE] = {};
-	u16 delay = 0;
 	u64 number;
 
-	if (field->part == IB_PER_SL) {
-		take_sl_field(line, place);
-	} else if (field->form == IB_PORT_MASK) {
-		if (parse_mask(line, mask))
-			mad_set_array(setting, 0, field->id, mask);
-	} else if (field->form == IB_DELAY) {
-		if (parse_delay(line, line->value, "", &delay))
-			ib_set(place, setting, delay);
-	} else if (parse_number(line, line->value, 0, field->max, &number)) {
+	if (field->form == IB_PORT_MASK) {
+		if (!parse_mask(p, mask))
+			return;
+		mad_set_array(setting, 0, field->id, mask);
+		give(p, given, p->value, mask, sizeof(mask));
+	} else if (parse_scalar(p, &place, &number)) {
 		ib_set(place, setting, number);
+		give(p, &given[place.sl], p->value, &number, sizeof(number));
 	}
 }
 
-/* An empty table goes out as one entry of zeros. */
-static void take_table(const struct line *line)
+/* Returns how many there are. OpenSM passes over the empty ones. */
+static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 {
-	char *rest = strcasecmp(line->value, "(null)") ? line->value : NULL, *entry;
-	struct ib_state *state = &line->config->adapters;
-	char text[sizeof("18446744073709551615 entries")];
+	char text[sizeof("entry 127 ")], *entry;
 	size_t count = 0;
 
-	memset(state->table, 0, IB_MAX_ENTRIES * sizeof(*state->table));
 	while ((entry = strsep(&rest, ","))) {
 		entry = trim(entry);
+		if (!*entry && rest)
+			ib_warn(&p->line, "", "entry %zu is empty, so the next takes its place", count);
+		else if (!*entry)
+			ib_warn(&p->line, "", "ends with a comma, after %zu entries", count);
 		if (!*entry || ++count > IB_MAX_ENTRIES)
 			continue;
 		snprintf(text, sizeof(text), "entry %zu ", count - 1);
-		parse_delay(line, entry, text, &state->table[count - 1]);
+		parse_delay(p, entry, text, &table[count - 1]);
 	}
+	return count;
+}
+
+/* An empty table goes out as one entry of zeros. */
+static void take_table(struct parser *p)
+{
+	char text[sizeof("18446744073709551615 entries")];
+	struct ib_state *state = &p->config->adapters;
+	size_t count = 0;
+
+	memset(state->table, 0, IB_MAX_ENTRIES * sizeof(*state->table));
+	if (*p->value && strcasecmp(p->value, "(null)") != 0)
+		count = parse_entries(p, p->value, state->table);
+	snprintf(text, sizeof(text), "%zu entries", count);
 	if (count > IB_MAX_ENTRIES) {
-		snprintf(text, sizeof(text), "%zu entries", count);
-		refuse(line, text, "must have 0 to %d entries", IB_MAX_ENTRIES);
+		ib_error(&p->line, text, "must have 0 to %d entries", IB_MAX_ENTRIES);
 		return;
 	}
 	state->limit = count ? count - 1 : 0;
 	state->blocks = state->limit / IB_BLOCK_ENTRIES + 1;
+	give(p, &p->table, text, state->table, count * sizeof(*state->table));
 }
 
-static u64 *number_in(struct ib_config *config, const struct number_option *option)
+static u64 *number_in(struct ib_config *config, const struct access_option *option)
 {
-	return (u64 *)((char *)config + option->offset);
+	return (u64 *)((char *)&config->access + option->offset);
 }
 
-static void take_number(const struct line *line, const struct number_option *option)
+static void take_access(struct parser *p, const struct access_option *option)
 {
-	u64 *number = number_in(line->config, option);
+	u64 *number = number_in(p->config, option);
 
-	if (!option->secret)
-		parse_number(line, line->value, option->min, option->max, number);
-	else if (!in_range(line->value, option->min, option->max, number))
-		refuse(line, "(not shown)", "must be a number of at most 64 bits");
+	p->line.of_access = true;
+	if (number == &p->config->access.guid)
+		p->config->guid_line = p->line.number;
+	if (parse_number(p, p->value, option->min, option->max, number))
+		give(p, &p->access[option - access_options], p->value, number, sizeof(*number));
 }
 
-static void take_enabled(const struct line *line)
+static void take_enabled(struct parser *p)
 {
-	line->config->enabled = !strcasecmp(line->value, "true");
-	if (!line->config->enabled && strcasecmp(line->value, "false") != 0)
-		refuse(line, line->value, "must be TRUE or FALSE");
+	bool *enabled = &p->config->enabled;
+
+	*enabled = !strcasecmp(p->value, "true");
+	if (*enabled || !strcasecmp(p->value, "false"))
+		give(p, &p->enabled, p->value, enabled, sizeof(*enabled));
+	else
+		ib_error(&p->line, p->value, "must be TRUE or FALSE");
 }
 
-static bool is_one_of(const char *option, const char * const *names)
-{
-	while (*names && strcasecmp(option, *names) != 0)
-		names++;
-	return *names;
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncasecmp(text, start, strlen(start));
-}
-
-static bool is_of_ccmgr(const struct line *line)
-{
-	for (const struct ib_cc_field *field = ib_fields; field->name; field++)
-		if (!strcasecmp(line->option, field->name))
-			return true;
-	return is_one_of(line->option, ccmgr_options) ||
-	       (!strcasecmp(line->option, "event_plugin_name") && strcasestr(line->value, "ccmgr"));
-}
-
-/* OpenSM's other options pass. A mistyped key must not have its value shown. */
-static void take_other(const struct line *line)
-{
-	if (is_one_of(line->option, nvidia_options))
-		refuse(line, line->value,
-		       "belongs to NVIDIA's own congestion control, which fabctl does not manage");
-	else if (is_of_ccmgr(line))
-		refuse(line, line->value,
-		       "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
-	else if (starts_with(line->option, "cc_") || starts_with(line->option, "congestion"))
-		refuse(line, strcasestr(line->option, "key") ? "(not shown)" : line->value,
-		       "is no option of OpenSM's congestion control");
-}
-
-static void take_option(const struct line *line)
+static const struct ib_cc_field *field_named(const char *name)
 {
 	for (const struct ib_cc_field *field = ib_fields; field->name; field++) {
 		const char *prefix = ib_option_prefix(field);
 
-		if (starts_with(line->option, prefix) &&
-		    !strcasecmp(line->option + strlen(prefix), field->name))
-			return take_field(line, field);
+		if (!strncasecmp(name, prefix, strlen(prefix)) &&
+		    !strcasecmp(name + strlen(prefix), field->name))
+			return field;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(number_options); i++)
-		if (!strcasecmp(line->option, number_options[i].name))
-			return take_number(line, &number_options[i]);
+	return NULL;
+}
 
-	if (!strcasecmp(line->option, "congestion_control"))
-		take_enabled(line);
-	else if (!strcasecmp(line->option, "cc_cct"))
-		take_table(line);
+static const struct access_option *access_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
+		if (!strcasecmp(name, access_options[i].name))
+			return &access_options[i];
+	return NULL;
+}
+
+/* Returns whether it is one of ours. */
+static bool take_option(struct parser *p)
+{
+	const struct access_option *access = access_named(p->line.option);
+	const struct ib_cc_field *field = field_named(p->line.option);
+
+	if (field)
+		take_field(p, field);
+	else if (access)
+		take_access(p, access);
+	else if (!strcasecmp(p->line.option, "congestion_control"))
+		take_enabled(p);
+	else if (!strcasecmp(p->line.option, "cc_cct"))
+		take_table(p);
 	else
-		take_other(line);
+		return false;
+	return true;
 }
 
 static void start(struct ib_config *config)
 {
 	*config = (struct ib_config){ .adapters.blocks = 1 };
 	config->adapters.table = xcalloc(IB_MAX_ENTRIES, sizeof(*config->adapters.table));
-	for (size_t i = 0; i < ARRAY_SIZE(number_options); i++)
-		*number_in(config, &number_options[i]) = number_options[i].preset;
+	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
+		*number_in(config, &access_options[i]) = access_options[i].preset;
 }
 
 static char *take_line(char **text)
@@ -313,18 +327,23 @@ static char *take_line(char **text)
 
 void ib_config_parse(struct ib_config *config, char *text)
 {
-	struct line line = { config };
+	struct parser p = { config };
+	struct ib_line before = {};
 	char *rest;
 
 	start(config);
-	while ((rest = take_line(&text))) {
-		line.number++;
+	for (size_t number = 1; (rest = take_line(&text)); number++) {
 		rest[strcspn(rest, "#")] = '\0';
 		rest = trim(skip_bom(rest));
-		line.option = take_word(&rest);
-		line.value = unquote(rest);
-		if (*line.option)
-			take_option(&line);
+		if (!*rest)
+			continue;
+		p.line = (struct ib_line){ &config->problems, number, strcasestr(rest, "key") };
+		p.line.option = take_word(&rest);
+		p.value = unquote(rest);
+		if (take_option(&p))
+			before = p.line;
+		else if (!ib_check_foreign(p.line, p.value, &before))
+			before.number = 0;
 	}
 }
 
@@ -347,11 +366,6 @@ int ib_config_read(struct ib_config *config, const char *path)
 
 void ib_config_free(struct ib_config *config)
 {
-	for (size_t i = 0; i < config->count; i++) {
-		free(config->problems[i].option);
-		free(config->problems[i].value);
-		free(config->problems[i].message);
-	}
-	free(config->problems);
+	ib_problems_free(&config->problems);
 	free(config->adapters.table);
 }

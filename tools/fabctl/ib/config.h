@@ -3,25 +3,18 @@
 #ifndef FABCTL_IB_CONFIG_H
 #define FABCTL_IB_CONFIG_H
 
+#include "ib/access.h"
+#include "ib/problem.h"
 #include "ib/state.h"
 
 #define IB_MAX_ENTRIES	128	/* as in OpenSM */
 
-struct ib_problem {
-	size_t line;		/* 0 for the file as a whole */
-	bool error;		/* or a warning */
-	char *option, *value;	/* both NULL for the file as a whole */
-	char *message;
-};
-
 struct ib_config {
 	bool enabled;
-	u64 cc_key, m_key;
-	u64 max_outstanding, timeout_ms, retries;
 	struct ib_state switches, adapters;
-
-	struct ib_problem *problems;
-	size_t count, errors;
+	struct ib_access access;
+	size_t guid_line;
+	struct ib_problems problems;
 };
 
 /* Start from OpenSM's defaults, take in @text and spoil it. */
@@ -36,8 +29,5 @@ void ib_config_advise(struct ib_config *config);
 
 /* Why these settings leave congestion control off, or NULL */
 const char *ib_config_off(const struct ib_config *config);
-
-/* Takes over the strings of @problem. */
-void ib_config_note(struct ib_config *config, struct ib_problem problem);
 
 #endif

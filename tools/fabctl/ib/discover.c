@@ -40,8 +40,8 @@ static void add_node(ibnd_node_t *node, void *context)
 int ib_discover(struct ib_fabric *fabric)
 {
 	const struct ib_config *config = fabric->config;
-	ibnd_config_t how = { .timeout_ms = config->timeout_ms, .retries = config->retries,
-			      .mkey = config->m_key, .max_smps = 16 };
+	ibnd_config_t how = { .timeout_ms = config->access.timeout_ms, .retries = config->access.retries,
+			      .mkey = config->access.m_key, .max_smps = 16 };
 	ibnd_fabric_t *found = ibnd_discover_fabric(fabric->ca, fabric->port, NULL, &how);
 
 	if (!found)

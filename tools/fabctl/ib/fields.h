@@ -34,8 +34,10 @@ struct ib_cc_field {
 	int selector;
 };
 
+#define IB_FIELDS	14
+
 /* Ends with an empty entry */
-extern const struct ib_cc_field ib_fields[];
+extern const struct ib_cc_field ib_fields[IB_FIELDS + 1];
 
 /* A field of one setting. @sl is 0 unless the field is one of each SL. */
 struct ib_place {

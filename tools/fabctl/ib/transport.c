@@ -56,7 +56,7 @@ static void send_try(struct transport *t, struct slot *slot)
 
 	slot->serial = (slot->serial + 1) & SERIAL_MASK;
 	slot->pausing = false;
-	slot->deadline = monotonic_time() + 2 * config->timeout_ms / 1000.0;
+	slot->deadline = monotonic_time() + 2 * config->access.timeout_ms / 1000.0;
 
 	memset(t->umad, 0, umad_size() + IB_MAD_SIZE);
 	mad_set_field(mad, 0, IB_MAD_BASEVER_F, 1);
@@ -67,11 +67,11 @@ static void send_try(struct transport *t, struct slot *slot)
 	mad_set_field64(mad, 0, IB_MAD_TRID_F, (u64)slot->serial << SLOT_BITS | (slot - t->slots));
 	mad_set_field(mad, 0, IB_MAD_ATTRID_F, request->attribute);
 	mad_set_field(mad, 0, IB_MAD_ATTRMOD_F, request->modifier);
-	mad_set_field64(mad, 0, IB_CC_CCKEY_F, config->cc_key);
+	mad_set_field64(mad, 0, IB_CC_CCKEY_F, config->access.cc_key);
 	memcpy(mad + IB_CC_DATA_OFFS, request->data, sizeof(request->data));
 	umad_set_addr(t->umad, request->lid, 1, 0, IB_DEFAULT_QP1_QKEY);
 
-	if (umad_send(t->fabric->fd, t->agent, t->umad, IB_MAD_SIZE, config->timeout_ms, 0) < 0)
+	if (umad_send(t->fabric->fd, t->agent, t->umad, IB_MAD_SIZE, config->access.timeout_ms, 0) < 0)
 		t->error = errno ?: EIO;
 }
 
@@ -108,7 +108,7 @@ static void conclude(struct transport *t, struct slot *slot, const struct ib_rep
 
 static void lose_try(struct transport *t, struct slot *slot)
 {
-	if (slot->lost++ < t->fabric->config->retries)
+	if (slot->lost++ < t->fabric->config->access.retries)
 		send_try(t, slot);
 	else
 		conclude(t, slot, &(struct ib_reply){ IB_NO_ANSWER });
@@ -181,7 +181,7 @@ int ib_run(struct ib_fabric *fabric, const struct ib_job *job)
 	if (t.agent < 0)
 		return fail(STATUS_NO_FABRIC, "cannot register an agent on %s port %d: %s",
 			    fabric->ca, fabric->port, strerror(-t.agent));
-	t.slot_count = MIN(fabric->config->max_outstanding ?: 1, MAX_SLOTS);
+	t.slot_count = MIN(fabric->config->access.max_outstanding ?: 1, MAX_SLOTS);
 	t.slots = xcalloc(t.slot_count, sizeof(*t.slots));
 	t.umad = xcalloc(1, umad_size() + IB_MAD_SIZE);
 

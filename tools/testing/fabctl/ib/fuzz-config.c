@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever the text, a configuration has an error or a table that can be sent. */
+/* Whatever the text, a configuration has a table that can be sent, and shows no key. */
 
 #include "ib/config.h"
 #include "unit.h"
@@ -13,7 +13,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	ib_config_advise(&config);
 	CHECK(config.adapters.limit < IB_MAX_ENTRIES);
 	CHECK_EQ(ib_entries(&config.adapters), config.adapters.limit + 1);
-	CHECK_EQ(ib_differing(&config.adapters, &config.adapters, false), 0);
+	CHECK(config.problems.count <= (size_t)4 * IB_MAX_PROBLEMS);
+	for (size_t i = 0; i < config.problems.count; i++) {
+		const struct ib_problem *problem = &config.problems.items[i];
+
+		CHECK(!problem->line || !strcasestr(problem->option, "key") ||
+		      !strcmp(problem->value, "(not shown)"));
+	}
 	ib_config_free(&config);
 	free(text);
 	return 0;

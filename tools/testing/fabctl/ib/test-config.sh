@@ -7,7 +7,7 @@
 test_every_problem_has_its_line_value_and_range()
 {
 	exits 2 fabctl ib check -c <(sed 's/$/\r/' "$CC/bad-out-of-range.conf") --json
-	expect_json '[.problems[].line]' '[4,5,6,7,8,9,10,12,13,14,15,16,16,16,16,16]'
+	expect_json '[.problems[] | select(.severity == "error").line]' '[4,5,6,7,8,9,10,12,13,14,15,16,16,16,16,16]'
 	exits 2 fabctl ib check -c "$CC/bad-out-of-range.conf"
 	has out ":6: error: cc_sw_cong_setting_threshold '16': must be a number from 0 to 15" \
 	    "'257': the SL must be a number from 0 to 15" "'0:16384': entry 0" "is not valid"
@@ -84,11 +84,127 @@ test_warnings()
 	has out "ccti_min has no effect without bit 3" "marking_rate has no effect without bit 4"
 }
 
+test_the_file_that_nvidias_opensm_writes()
+{
+	local command
+
+	start_fabric 1 1 2
+	printf '%s\n' 'guid 0x0000000000000000' 'm_key 0x0000000000000000' 'm_key_per_port FALSE' \
+	       'max_wire_smps2 4' 'mlnx_congestion_control 0' 'congestion_control_policy_file (null)' \
+	       'ppcc_algo_dir /etc/opensm/ppcc_algo_dir' 'cc_key_enable 0' 'cc_key_lease_period 60' \
+	       'cc_key_protect_bit 1' 'vs_key_enable 0' 'key_mgr_seed 0x0000000000000000' >off.conf
+	cat "$TYPICAL" off.conf >my.conf
+	ib 0 apply -c my.conf
+	lacks err fabctl:
+
+	sed 's/^mlnx_congestion_control 0/mlnx_congestion_control 2/' my.conf >on.conf
+	ib 2 apply -c on.conf
+	has err NVIDIA
+	for command in show log 'snapshot -o a.json'; do
+		# shellcheck disable=SC2086
+		ib 0 $command -c on.conf
+		lacks err fabctl:
+	done
+	echo 'cc_key=1' >>on.conf
+	ib 2 show -c on.conf
+}
+
+# Each row is the severity that the last line draws, and the lines, for printf.
+test_no_line_for_us_is_passed_over_in_silence()
+{
+	local severity lines status
+
+	while read -r severity lines; do
+		# shellcheck disable=SC2059
+		{ cat "$TYPICAL"; printf -- "$lines\n"; } >my.conf
+		[[ $severity == error ]] && status=2 || status=0
+		exits $status fabctl ib check -c - --json <my.conf
+		expect_json "[.problems[] | select(.line == $(wc -l <my.conf)).severity] | min" \
+			    "\"$severity\""
+	done <<-'EOF'
+	error \xc2\xa0cc_sw_cong_setting_threshold 9
+	error \xe2\x80\x8bcc_sw_cong_setting_threshold 9
+	error \xe2\x80\x8b m_key 9
+	error cc_sw_cong\xc2\xad_setting_threshold 9
+	error \xd1\x81c_cct 0:1
+	error > cc_cct 0:1
+	error 12 transaction_timeout 9
+	error --guid 0x11
+	error cc-sw-cong-setting-threshold 9
+	error sw_cong_setting_threshold 9
+	error transaction_retries=9
+	error max_wire_smps\xc2\xa02
+	error cc_cct 0:0,0:1,\n0:2,0:3
+	error cc_cct 0:0,0:1\n\n,0:2,0:3
+	error cc_cct 0:0,0:1\n2,0:13\n0:14
+	error cc_cct 0:0,0:1\nlmc 0\n0:2,0:3
+	error cc_cct 0:0,0:1,\\
+	error cc_sw_cong_setting_victim_mask 0x1FFF\nFFFE
+	error mlnx_congestion_control 1
+	warning ;cc_cct 0:1
+	warning lmc 0 cc_sw_cong_setting_threshold 9
+	warning cc_cct 0:0,,0:2
+	warning cc_cct 0:0,0:010
+	warning cc_ca_cong_setting_ccti_timer 010 0
+	warning guid 0011750101000002
+	warning cc_sw_cong_setting_threshold 9
+	warning cc_ca_cong_setting_ccti_timer 0 9
+	warning m_key_per_port TRUE
+	warning transaction_timout 9
+	EOF
+
+	typical_with 'cc_sw_cong_setting_threshold 15' 'cc_ca_cong_setting_ccti_timer 1 00' 'lmc 0' \
+		     'guid_routing_order_file (null)' 'm_key_lease_period 0' 'sm_key 1' '# cc_cct 0:1'
+	exits 0 fabctl ib check -c my.conf
+	lacks out warning
+}
+
+test_no_message_shows_a_key()
+{
+	local lines command
+
+	while read -r lines; do
+		# shellcheck disable=SC2059
+		printf -- "${lines//KEY/deadbeefcafe1234}\n" >my.conf
+		for command in check 'check --json' 'apply --dry-run'; do
+			# shellcheck disable=SC2086
+			exits 2 fabctl ib $command -c my.conf
+			lacks out deadbeef cafe
+			lacks err deadbeef cafe
+		done
+	done <<-'EOF'
+	cc_key=0xKEY
+	cc_key:0xKEY
+	cc_key\xc2\xa00xKEY
+	cc_keyKEY
+	cc_key KEY
+	cc_key\n0xKEY
+	cc_kye 0xKEY
+	cc_kye=KEY
+	m_key=0xKEY
+	\xc2\xa0m_key 0xKEY
+	congestion_control TRUE cc_key 0xKEY
+	cc_cct 0:0 cc_key 0xKEY
+	cc_ca_cong_setting_ccti_timer cc_key 0xKEY
+	cc_key_enable 0xKEY
+	EOF
+}
+
+test_a_file_of_errors_gives_a_short_report()
+{
+	seq 100000 | sed 's/^/cc_cct /' >my.conf
+	exits 2 fabctl ib check -c my.conf --json
+	expect_json '[(.problems | length), .more_problems]' '[100,99900]'
+}
+
 test_bad_files()
 {
 	exits 2 fabctl ib check -c missing.conf
 	has err "missing.conf: No such file"
 	exits 2 fabctl ib check -c /dev/zero
+	has err "limit of 16 MiB"
+	truncate -s 1T huge.conf
+	exits 2 fabctl ib check -c huge.conf
 	has err "limit of 16 MiB"
 	printf 'cc_key 0xsecret\ncc_cct \033[2J\n' >my.conf
 	exits 2 fabctl ib check -c my.conf

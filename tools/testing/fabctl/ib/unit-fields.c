@@ -64,7 +64,7 @@ static void check_round(bool is_switch)
 
 	ib_config_parse(&config, captured.text);
 	parsed = is_switch ? &config.switches : &config.adapters;
-	CHECK_EQ(config.errors, 0);
+	CHECK_EQ(config.problems.count, 0);
 	CHECK(!memcmp(parsed->setting, setting, sizeof(setting)));
 	check_selection(parsed, is_switch);
 	ib_config_free(&config);
