@@ -96,16 +96,12 @@ static int store_guid(const struct opt *opt, const char *text)
 
 static int store_string(const struct opt *opt, const char *text)
 {
-	const char **string = opt->value;
-	struct strings *list = opt->value;
-
 	if (!*text)
 		return fail(STATUS_USAGE, "--%s is empty", opt->name);
-	if (opt->type == OPT_STRINGS) {
-		list->items = grow(list->items, list->count, sizeof(*list->items));
-		string = &list->items[list->count++];
-	}
-	*string = text;
+	if (opt->type == OPT_STRINGS)
+		strings_add(opt->value, text);
+	else
+		*(const char **)opt->value = text;
 	return STATUS_OK;
 }
 

@@ -32,10 +32,8 @@ struct survey {
 	void *tree;			/* the groups, by their settings */
 	struct group **groups;
 	size_t count;
-	struct group failed;
+	struct group failed, passed_over;
 };
-
-#define ORDER(a, b)	({ u64 a_ = (a), b_ = (b); (a_ > b_) - (a_ < b_); })
 
 struct survey *survey_new(const struct survey_origin *origin)
 {
@@ -64,6 +62,7 @@ void survey_free(struct survey *survey)
 {
 	tdestroy(survey->tree, free_group);
 	free_members(&survey->failed);
+	free_members(&survey->passed_over);
 	free(survey->groups);
 	free(survey);
 }
@@ -112,6 +111,11 @@ void survey_add(struct survey *survey, const struct survey_kind *kind,
 void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause)
 {
 	add_member(&survey->failed, node)->cause = xstrdup(cause);
+}
+
+void survey_pass_over(struct survey *survey, const struct survey_node *node, const char *cause)
+{
+	add_member(&survey->passed_over, node)->cause = xstrdup(cause);
 }
 
 const struct survey_origin *survey_origin(const struct survey *survey)
@@ -218,14 +222,15 @@ void survey_print_node(const struct survey_node *node)
 	print_uint("lid", node->lid);
 }
 
-static void print_members(const char *key, const struct group *group, size_t limit)
+static void print_members(const char *key, const char *lead, const struct group *group,
+			  size_t limit)
 {
 	print_as("");
 	open_array(key);
 	for (size_t i = 0; i < group->count && (i < limit || print_is_json()); i++) {
 		const struct member *member = &group->members[i];
 
-		print_as(member->cause ? "failed: " : "  ");
+		print_as(lead);
 		open_object(NULL);
 		survey_print_node(&member->node);
 		if (member->cause) {
@@ -279,7 +284,7 @@ static void print_group(const struct group *group)
 	print_string("kind", group->kind->name);
 	print_as(group->count == 1 ? " of %s node\n" : " of %s nodes\n");
 	print_uint("count", group->count);
-	print_members("nodes", group, group->usual ? group->count : MAX_NAMED);
+	print_members("nodes", "  ", group, group->usual ? group->count : MAX_NAMED);
 	if (group->usual && !print_is_json())
 		print_differences(group);
 	open_object("settings");
@@ -292,7 +297,13 @@ static void print_group(const struct group *group)
 void survey_print_failed(struct survey *survey)
 {
 	sort_members(&survey->failed);
-	print_members("failed", &survey->failed, survey->failed.count);
+	print_members("failed", "failed: ", &survey->failed, survey->failed.count);
+}
+
+void survey_print_passed_over(struct survey *survey)
+{
+	sort_members(&survey->passed_over);
+	print_members("passed_over", "passed over: ", &survey->passed_over, MAX_NAMED);
 }
 
 void survey_print(struct survey *survey)
@@ -306,5 +317,6 @@ void survey_print(struct survey *survey)
 	for (size_t i = 0; i < survey->count; i++)
 		print_group(survey->groups[i]);
 	print_close();
+	survey_print_passed_over(survey);
 	survey_print_failed(survey);
 }

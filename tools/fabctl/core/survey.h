@@ -32,10 +32,11 @@ struct survey;
 struct survey *survey_new(const struct survey_origin *origin);
 void survey_free(struct survey *survey);
 
-/* Both copy what they are given. Settings are compared as bytes, so clear what means nothing. */
+/* These copy what they are given. Settings are compared as bytes, so clear what means nothing. */
 void survey_add(struct survey *survey, const struct survey_kind *kind,
 		const struct survey_node *node, const void *settings, size_t size);
 void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause);
+void survey_pass_over(struct survey *survey, const struct survey_node *node, const char *cause);
 
 const struct survey_origin *survey_origin(const struct survey *survey);
 
@@ -48,12 +49,13 @@ bool survey_is_empty(const struct survey *survey);
 const void *survey_usual(struct survey *survey, const struct survey_kind *kind, size_t *others);
 
 /*
- * Print "local_port", "complete", "groups" and "failed" into an object that is
- * open. The outliers, which are all groups but the largest of each kind, come first.
+ * Print "local_port", "complete", "groups", "passed_over" and "failed" into an object
+ * that is open. The outliers, which are all groups but the largest of each kind, come first.
  */
 void survey_print(struct survey *survey);
 
-/* Print only "failed". */
+/* Print only one of those. */
+void survey_print_passed_over(struct survey *survey);
 void survey_print_failed(struct survey *survey);
 
 /* The object "local_port"; in text, a line */

@@ -99,6 +99,20 @@ void *grow(void *array, size_t count, size_t size)
 	return count & (count - 1) ? array : xreallocarray(array, 2 * count, size);
 }
 
+void strings_add(struct strings *list, const char *string)
+{
+	list->items = grow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count++] = string;
+}
+
+void strings_free(struct strings *list)
+{
+	while (list->count)
+		free((char *)list->items[--list->count]);
+	free(list->items);
+	list->items = NULL;
+}
+
 bool parse_u64(const char *text, int base, u64 *value)
 {
 	char *end;

@@ -14,6 +14,7 @@ typedef __u32 u32;
 typedef __u64 u64;		/* prints with %llu and %llx */
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define ORDER(a, b)		({ u64 a_ = (a), b_ = (b); (a_ > b_) - (a_ < b_); })
 #define __printf(string, first)	__attribute__((__format__(printf, string, first)))
 
 enum status {
@@ -49,6 +50,10 @@ __printf(2, 3) void append(char **string, const char *format, ...);
 
 /* Make room for element number @count of an array that only this function has sized. */
 void *grow(void *array, size_t count, size_t size);
+
+void strings_add(struct strings *list, const char *string);
+/* With its strings */
+void strings_free(struct strings *list);
 
 /* All of @text as a number without a sign; @base is strtoull()'s. */
 bool parse_u64(const char *text, int base, u64 *value);
