@@ -11,11 +11,12 @@
 enum { METHOD = 3, STATUS = 4, TRANSACTION = 8, ATTRIBUTE = 16, MODIFIER = 20 };
 enum { KEY = 24, LOG = 32, DATA = 64 };
 enum { GET = 0x01, SET = 0x02, GET_RESPONSE = 0x81 };
-enum { INFO = 0x11, CONGESTION_LOG = 0x13, SWITCH_SETTING, CA_SETTING = 0x16, TABLE };
+enum { INFO = 0x11, CONGESTION_LOG = 0x13, SWITCH_SETTING, PORT_SETTING, CA_SETTING, TABLE };
 enum { DROP = -1, GOOD, BUSY, UNSUPPORTED = 0x0c, BAD_FIELD = 0x1c };
 
 #define MAD_SIZE	256
 #define THRESHOLD	68
+#define BLOCK_PORTS	32
 
 static uint64_t get(const uint8_t *bytes, int size)
 {
@@ -46,6 +47,13 @@ static void set_switch(struct agent_node *node, const uint8_t *data)
 			       parts[bit].size);
 	if (node->faults.clamp && setting[THRESHOLD] >> 4 > node->faults.clamp)
 		setting[THRESHOLD] = node->faults.clamp << 4;
+}
+
+static void set_ports(struct agent_node *node, size_t block, const uint8_t *data)
+{
+	for (size_t i = 0; i < BLOCK_PORTS; i++)
+		if (data[4 * i] & 0x80)
+			memcpy(node->state.ports[BLOCK_PORTS * block + i], data + 4 * i, 4);
 }
 
 /* qib shows new settings only once a block of the table has followed them. */
@@ -105,6 +113,10 @@ static int do_get(struct agent_node *node, bool is_switch, uint8_t *mad)
 		memcpy(mad + LOG, node->state.log, AGENT_LOG_SIZE);
 		mad[LOG] = is_switch ? 1 : 2;
 		return GOOD;
+	case PORT_SETTING:
+		memcpy(mad + DATA, node->state.ports[BLOCK_PORTS * get(mad + MODIFIER, 4)],
+		       AGENT_BLOCK_SIZE);
+		return GOOD;
 	case TABLE:
 		return get_block(node, get(mad + MODIFIER, 4), mad + DATA);
 	default:
@@ -124,6 +136,9 @@ static int do_set(struct agent_node *node, const uint8_t *mad)
 	case SWITCH_SETTING:
 		set_switch(node, mad + DATA);
 		return GOOD;
+	case PORT_SETTING:
+		set_ports(node, get(mad + MODIFIER, 4), mad + DATA);
+		return GOOD;
 	case CA_SETTING:
 		set_adapter(node, mad + DATA);
 		return GOOD;
@@ -138,7 +153,7 @@ static int do_set(struct agent_node *node, const uint8_t *mad)
 static bool has_attribute(bool is_switch, unsigned int attribute)
 {
 	return attribute == INFO || attribute == CONGESTION_LOG ||
-	       (is_switch ? attribute == SWITCH_SETTING :
+	       (is_switch ? attribute == SWITCH_SETTING || attribute == PORT_SETTING :
 			    attribute == CA_SETTING || attribute == TABLE);
 }
 
@@ -158,8 +173,11 @@ static int status_for(struct agent_node *node, bool is_switch, uint8_t *mad)
 		return DROP;
 	if (count_down(&node->faults.busy))
 		return BUSY;
-	if (node->faults.unsupported || !has_attribute(is_switch, attribute))
+	if (node->faults.unsupported || !has_attribute(is_switch, attribute) ||
+	    (attribute == PORT_SETTING && node->faults.portless))
 		return UNSUPPORTED;
+	if (attribute == PORT_SETTING && get(mad + MODIFIER, 4) >= AGENT_PORTS / BLOCK_PORTS)
+		return BAD_FIELD;
 	if (attribute == TABLE && get(mad + MODIFIER, 4) >= capacity(node))
 		return BAD_FIELD;
 	return mad[METHOD] == SET ? do_set(node, mad) : do_get(node, is_switch, mad);

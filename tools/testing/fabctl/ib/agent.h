@@ -18,6 +18,7 @@
 #define AGENT_BLOCKS		4
 #define AGENT_BLOCK_SIZE	128
 #define AGENT_SETTING_SIZE	132
+#define AGENT_PORTS		256
 #define AGENT_LOG_SIZE		224
 
 struct agent_node {
@@ -35,12 +36,14 @@ struct agent_node {
 		uint64_t protect;	/* drops Gets that lack it too */
 		uint64_t capacity;	/* holds only this many blocks */
 		uint64_t running;	/* treats its table as Linux's qib driver does */
+		uint64_t portless;	/* lacks SwitchPortCongestionSetting */
 		uint64_t stall;		/* goes silent at the Set that counts this down to 0 */
 	} faults;
 	struct {
 		uint8_t setting[AGENT_SETTING_SIZE];
 		uint8_t staged[AGENT_SETTING_SIZE];
 		uint8_t table[AGENT_BLOCKS][AGENT_BLOCK_SIZE];
+		uint8_t ports[AGENT_PORTS][4];
 		uint16_t limit;
 		uint8_t log[AGENT_LOG_SIZE];
 	} state;		/* what a reset clears */

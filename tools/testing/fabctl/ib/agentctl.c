@@ -18,7 +18,7 @@ static const struct {
 } faults[] = {
 	FAULT(busy), FAULT(lose), FAULT(silent), FAULT(stray), FAULT(unsupported),
 	FAULT(reject), FAULT(forget), FAULT(clamp), FAULT(key), FAULT(protect),
-	FAULT(capacity), FAULT(running), FAULT(stall),
+	FAULT(capacity), FAULT(running), FAULT(portless), FAULT(stall),
 	{}
 };
 
