@@ -1,92 +1,123 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib apply and verify */
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "core/print.h"
-#include "ib/check.h"
+#include "ib/ask.h"
 #include "ib/report.h"
+#include "ib/target.h"
 
 static struct {
 	const char *path;
+	struct ib_target target;
 	struct ib_plan plan;
 	double watch;
-} options = { .plan.compare = true };
+} options;
 
-/* With @trouble, which is that of the last round, report only what is news. */
-static int run_round(const struct args *args, const struct ib_config *config, u64 *trouble)
+/* What --watch has said, so that it is not said again */
+struct watch {
+	struct ib_history history;
+	char *outage;		/* why there is no fabric, or NULL */
+	u64 warnings;		/* a digest */
+};
+
+static int report(const struct ib_tour *tour, struct watch *watch)
+{
+	struct ib_verdict verdict = ib_judge(tour);
+
+	if (!watch || ib_history_add(&watch->history, tour, &verdict) || watch->outage)
+		ib_report(tour, &verdict, watch ? &watch->history : NULL);
+	strings_free(&verdict.not_covered);
+	return verdict.matches ? STATUS_OK : STATUS_FAILED;
+}
+
+/* From now on no other port will do, whatever comes up or goes down. */
+static void keep_port(struct watch *watch, const struct ib_fabric *fabric)
+{
+	u64 warnings = 0;
+
+	options.target.port = (struct port_wish){ .guid = fabric->port.local.id.guid };
+	for (size_t i = 0; i < fabric->warnings.count; i++)
+		warnings = digest(warnings, fabric->warnings.items[i],
+				  strlen(fabric->warnings.items[i]));
+	if (warnings != watch->warnings)
+		ib_fabric_warn(fabric);
+	watch->warnings = warnings;
+}
+
+/* With a status above STATUS_FAILED, it says @why. */
+static int run_round(struct watch *watch, char **why)
 {
 	struct ib_fabric fabric;
 	struct ib_tour tour;
 	struct ib_job job;
 	int status;
 
-	status = ib_fabric_open(&fabric, args, config);
+	status = ib_fabric_open(&fabric, &options.target, &options.plan.config->access, why);
 	if (status)
 		return status;
+	if (watch)
+		keep_port(watch, &fabric);
+	else
+		ib_fabric_warn(&fabric);
 	job = ib_tour_start(&tour, &fabric, options.plan);
-	status = ib_run(&fabric, &job);
-	if (!status && (!trouble || ib_has_news(&tour, trouble)))
-		status = ib_report(&tour, trouble);
+	status = ib_ask_nodes(&fabric, &job, why) ?: report(&tour, watch);
 	ib_tour_free(&tour);
 	ib_fabric_close(&fabric);
 	return status;
 }
 
-/* In a process of its own, because libibnetdisc 44 leaks memory for each port that it finds */
-static int run_round_apart(const struct args *args, const struct ib_config *config, u64 *trouble)
+static int run_once(void)
 {
-	pid_t child = fork();
-	int status;
+	char *why;
+	int status = run_round(NULL, &why);
 
-	if (!child) {
-		status = run_round(args, config, trouble);
-		exit(print_flush() ? STATUS_USAGE : status);
-	}
-	if (child < 0 || waitpid(child, &status, 0) < 0)
-		return fail(STATUS_NO_FABRIC, "cannot run a round: %s", strerror(errno));
-	if (WIFSIGNALED(status))
-		return fail(STATUS_USAGE, "a round ended: %s", strsignal(WTERMSIG(status)));
-	return WEXITSTATUS(status);
+	return status > STATUS_FAILED ? fail_with(status, why) : status;
 }
 
-/* The fabric may come later, or again, so this goes on without one. */
-static int watch(const struct args *args, const struct ib_config *config)
+/* The fabric may come later, or again, so its absence is only told. Returns whether to go on. */
+static bool watch_round(struct watch *watch)
 {
-	u64 *trouble = mmap(NULL, sizeof(*trouble), PROT_READ | PROT_WRITE,
-			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	char *why;
+	int status = run_round(watch, &why);
+	char *outage = status > STATUS_FAILED ? why : NULL;
+
+	if (outage && (!watch->outage || strcmp(outage, watch->outage) != 0))
+		complain("%s", outage);
+	if (!outage)
+		options.plan.force = false;
+	free(watch->outage);
+	watch->outage = outage;
+	return status != STATUS_USAGE && !print_flush();
+}
+
+/* It is one process that catches no signal, so none is left to write once it is told to stop. */
+static int run_watch(void)
+{
 	struct timespec pause = { options.watch };
+	struct watch watch = {};
 
-	if (trouble == MAP_FAILED)
-		return fail(STATUS_USAGE, "out of memory");
 	pause.tv_nsec = (options.watch - pause.tv_sec) * 1e9;
-	for (;;) {
-		int status = run_round_apart(args, config, trouble);
-
-		if (status == STATUS_NO_FABRIC)
-			*trouble = 0;
-		else if (status == STATUS_OK || status == STATUS_FAILED)
-			options.plan.force = false;
-		else
-			return status;
+	while (watch_round(&watch))
 		nanosleep(&pause, NULL);
-	}
+	ib_history_free(&watch.history);
+	free(watch.outage);
+	return STATUS_USAGE;
 }
 
 static int run_verify(const struct args *args)
 {
-	struct ib_config config;
+	static struct ib_config config;
 	int status = ib_config_load(&config, options.path, true);
 
+	options.plan.config = &config;
+	ib_target_take(&options.target, args);
 	if (!status)
-		status = options.watch ? watch(args, &config) : run_round(args, &config, NULL);
+		status = options.watch ? run_watch() : run_once();
 	ib_config_free(&config);
 	return status;
 }
@@ -94,6 +125,7 @@ static int run_verify(const struct args *args)
 static int run_apply(const struct args *args)
 {
 	options.plan.write = !options.plan.dry_run;
+	options.target.to_write = options.plan.write;
 	return run_verify(args);
 }
 
@@ -105,11 +137,13 @@ static const struct opt apply_opts[] = {
 	  "go on, with this pause between rounds" },
 	{ "running-limit", 0, OPT_FLAG, &options.plan.running_limit, NULL,
 	  "send tables as the qib driver takes them" },
+	IB_TARGET_OPTIONS(&options.target),
 	{}
 };
 
 static const struct opt verify_opts[] = {
 	IB_CONFIG_OPTION(&options.path, "the opensm.conf to compare with", .required = true),
+	IB_TARGET_OPTIONS(&options.target),
 	{}
 };
 

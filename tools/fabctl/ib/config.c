@@ -252,8 +252,6 @@ static void take_access(struct parser *p, const struct access_option *option)
 	u64 *number = number_in(p->config, option);
 
 	p->line.of_access = true;
-	if (number == &p->config->access.guid)
-		p->config->guid_line = p->line.number;
 	if (parse_number(p, p->value, option->min, option->max, number))
 		give(p, &p->access[option - access_options], p->value, number, sizeof(*number));
 }

@@ -13,7 +13,6 @@ struct ib_config {
 	bool enabled;
 	struct ib_state switches, adapters;
 	struct ib_access access;
-	size_t guid_line;
 	struct ib_problems problems;
 };
 

@@ -1,55 +1,300 @@
 // SPDX-License-Identifier: GPL-2.0
-/* libibnetdisc goes on in silence past a node that does not answer, so look for the gaps. */
+/*
+ * Finding the nodes by directed route, which needs neither the SA nor any routing.
+ *
+ * A probe looks through one port. It asks whether the link is up, and then who is
+ * behind it. Of a node that is new it asks the name and the LID, and a switch then
+ * adds a probe for each of its ports. A link is crossed from one end only.
+ *
+ * libibnetdisc would pass a silent node without a word, cannot do without retries,
+ * and leaks memory in each walk, which a service that walks every minute would feel.
+ */
 
-#include <infiniband/ibnetdisc.h>
+#include <fnmatch.h>
+#include <search.h>
+#include <stdlib.h>
 
-#include "ib/fabric.h"
+#include "ib/discover.h"
 
+#define PORT_ACTIVE	4
 #define LINK_UP		5
 
-static void check_link(struct ib_fabric *fabric, const ibnd_node_t *node, int number)
-{
-	struct survey_node id = { node->guid, number, 0, node->nodedesc };
-	ibnd_port_t *port = node->ports[number];
+struct end {
+	struct found *owner;
+	u8 port;
+};
 
-	if (!port)
-		ib_node_fail(ib_node_add(fabric, id, false), "does not tell of this port");
-	else if (!port->remoteport && mad_get_field(port->info, 0, IB_PORT_PHYS_STATE_F) == LINK_UP)
-		ib_node_fail(ib_node_add(fabric, id, false),
-			     "the node behind this port does not answer; it is hung, or wants another m_key");
+/* A switch, or one port of another node */
+struct found {
+	u64 guid;
+	u8 port;		/* 0 for a switch */
+	size_t index;		/* among the nodes */
+	struct ib_route route;
+	struct end peers[];	/* by port for a switch, and else just one */
+};
+
+enum stage { ASK_LINK, ASK_WHO, ASK_NAME, ASK_LID, DONE };
+
+struct probe {
+	struct end from;	/* without an owner for the local node */
+	enum stage stage;
+	struct found *to;
+};
+
+struct walk {
+	struct ib_nodes *nodes;
+	void *tree;
+	struct probe *probes;
+	size_t count;
+};
+
+static struct ib_node *node_of(const struct walk *walk, const struct found *found)
+{
+	return &walk->nodes->items[found->index];
 }
 
-static void add_node(ibnd_node_t *node, void *context)
+static struct end *peer_of(struct end end)
 {
-	struct survey_node id = { node->guid, 0, node->smalid, node->nodedesc };
-	struct ib_fabric *fabric = context;
+	return &end.owner->peers[end.owner->port ? 0 : end.port];
+}
 
-	if (node->type == IB_NODE_SWITCH)
-		ib_node_add(fabric, id, true);
-	for (int number = 1; number <= node->numports; number++) {
-		if (node->type == IB_NODE_SWITCH) {
-			check_link(fabric, node, number);
-		} else if (node->type == IB_NODE_CA && node->ports[number]) {
-			id.port = number;
-			id.lid = node->ports[number]->base_lid;
-			ib_node_add(fabric, id, false);
-		}
+static void add_probe(struct walk *walk, struct end from)
+{
+	walk->probes = grow(walk->probes, walk->count, sizeof(*walk->probes));
+	walk->probes[walk->count++] = (struct probe){ from, from.owner ? ASK_LINK : ASK_WHO };
+}
+
+static enum stage add_gap(struct walk *walk, struct end end, const char *cause)
+{
+	struct ib_node *gap;
+
+	if (!end.owner)
+		return DONE;
+	gap = ib_node_add(walk->nodes, (struct survey_node){ end.owner->guid, end.port, 0,
+							     node_of(walk, end.owner)->id.name });
+	gap->is_gap = true;
+	ib_node_fail(gap, "%s", cause);
+	return DONE;
+}
+
+static struct ib_route route_through(struct end end)
+{
+	struct ib_route route = {};
+
+	if (end.owner) {
+		route = end.owner->route;
+		route.ports[++route.hops] = end.port;
+	}
+	return route;
+}
+
+static bool next_request(void *context, size_t index, struct ib_request *request)
+{
+	const struct probe *probe = &((struct walk *)context)->probes[index];
+
+	switch (probe->stage) {
+	case ASK_LINK:
+		*request = (struct ib_request){ .route = probe->from.owner->route,
+			.attribute = IB_ATTR_PORT_INFO, .modifier = probe->from.port };
+		return !peer_of(probe->from)->owner;
+	case ASK_WHO:
+		*request = (struct ib_request){ .route = route_through(probe->from),
+			.attribute = IB_ATTR_NODE_INFO };
+		return true;
+	case ASK_NAME:
+		*request = (struct ib_request){ .route = probe->to->route,
+			.attribute = IB_ATTR_NODE_DESC };
+		return true;
+	case ASK_LID:
+		*request = (struct ib_request){ .route = probe->to->route,
+			.attribute = IB_ATTR_PORT_INFO, .modifier = probe->to->port };
+		return true;
+	default:
+		return false;
 	}
 }
 
-int ib_discover(struct ib_fabric *fabric)
+/* In the four that follow, @data is NULL if there was no good answer. */
+static enum stage take_link(struct walk *walk, struct end from, u8 *data)
 {
-	const struct ib_config *config = fabric->config;
-	ibnd_config_t how = { .timeout_ms = config->access.timeout_ms, .retries = config->access.retries,
-			      .mkey = config->access.m_key, .max_smps = 16 };
-	ibnd_fabric_t *found = ibnd_discover_fabric(fabric->ca, fabric->port, NULL, &how);
+	if (!data)
+		return add_gap(walk, from, "does not tell of this port");
+	if (mad_get_field(data, 0, IB_PORT_PHYS_STATE_F) != LINK_UP)
+		return DONE;
+	if (from.owner->route.hops == IB_SUBNET_PATH_HOPS_MAX - 1)
+		return add_gap(walk, from, "the node behind this port is too many hops away");
+	return ASK_WHO;
+}
 
-	if (!found)
-		return fail(STATUS_NO_FABRIC, "cannot explore the fabric from %s port %d",
-			    fabric->ca, fabric->port);
-	ibnd_iter_nodes(found, add_node, fabric);
-	if (found->from_node && found->from_node->type != IB_NODE_SWITCH)
-		check_link(fabric, found->from_node, found->from_portnum);
-	ibnd_destroy_fabric(found);
-	return STATUS_OK;
+static int by_identity(const void *left, const void *right)
+{
+	const struct found *a = left, *b = right;
+
+	return ORDER(a->guid, b->guid) ?: ORDER(a->port, b->port);
+}
+
+static struct found *add_found(struct walk *walk, const struct found *key, u8 *info)
+{
+	struct ib_node *node = ib_node_add(walk->nodes,
+					   (struct survey_node){ key->guid, key->port, 0, "" });
+	struct found *found;
+
+	node->is_switch = !key->port;
+	node->port_guid = mad_get_field64(info, 0, IB_NODE_PORT_GUID_F);
+	node->ports = node->is_switch ? mad_get_field(info, 0, IB_NODE_NPORTS_F) : 0;
+	if (mad_get_field(info, 0, IB_NODE_TYPE_F) == IB_NODE_ROUTER)
+		node->passed_over = "is a router";
+
+	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->peers));
+	*found = *key;
+	found->index = walk->nodes->count - 1;
+	if (!tsearch(found, &walk->tree, by_identity))
+		out_of_memory();
+	return found;
+}
+
+static void add_link(struct walk *walk, struct end from, struct end to)
+{
+	const struct ib_node *far = node_of(walk, to.owner);
+	bool exists = !far->is_switch || to.port <= far->ports;
+	struct end *known = exists ? peer_of(to) : NULL;
+
+	if (!known || (known->owner && (known->owner != from.owner || known->port != from.port))) {
+		add_gap(walk, from, "the node behind this port has the GUID of another");
+		return;
+	}
+	*known = from;
+	*peer_of(from) = to;
+}
+
+static enum stage take_who(struct walk *walk, struct probe *probe, u8 *data)
+{
+	struct found key = { .route = route_through(probe->from) }, **known;
+	bool is_switch;
+	u8 entry;
+
+	if (!data)
+		return add_gap(walk, probe->from,
+			       "the node behind this port does not answer; it is hung, or wants another m_key");
+	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
+	entry = mad_get_field(data, 0, IB_NODE_LOCAL_PORT_F);
+	if (!is_switch && !entry)
+		return add_gap(walk, probe->from, "the node behind this port gives no port number");
+
+	key.guid = mad_get_field64(data, 0, IB_NODE_GUID_F);
+	key.port = is_switch ? 0 : entry;
+	known = tfind(&key, &walk->tree, by_identity);
+	probe->to = known ? *known : add_found(walk, &key, data);
+	if (probe->from.owner)
+		add_link(walk, probe->from, (struct end){ probe->to, entry });
+	return known ? DONE : ASK_NAME;
+}
+
+/* Each Quantum switch has one for SHARP. It looks like an adapter. */
+static bool is_aggregation_node(const struct ib_node *node)
+{
+	return !node->is_switch && (!fnmatch("Mellanox*Aggregation Node*", node->id.name, 0) ||
+				    !fnmatch("NVIDIA*Aggregation Node*", node->id.name, 0));
+}
+
+/* Without its name, a node could not be left out by it. */
+static enum stage take_name(struct ib_node *node, const u8 *data)
+{
+	if (!data) {
+		ib_node_fail(node, "does not tell its name");
+		return ASK_LID;
+	}
+	free((char *)node->id.name);
+	node->id.name = xasprintf("%.*s", IB_SMP_DATA_SIZE, data);
+	if (is_aggregation_node(node))
+		node->passed_over = "is a switch's aggregation node";
+	return ASK_LID;
+}
+
+static enum stage take_lid(struct walk *walk, const struct probe *probe, u8 *data)
+{
+	struct ib_node *node = node_of(walk, probe->to);
+
+	if (data) {
+		node->id.lid = mad_get_field(data, 0, IB_PORT_LID_F);
+		node->lmc = mad_get_field(data, 0, IB_PORT_LMC_F);
+		node->active = mad_get_field(data, 0, IB_PORT_STATE_F) == PORT_ACTIVE;
+	} else {
+		ib_node_fail(node, "does not tell its LID");
+	}
+	if (!probe->from.owner && !node->active)
+		return DONE;
+
+	if (!probe->from.owner && !node->is_switch)
+		add_probe(walk, (struct end){ probe->to, probe->to->port });
+	for (unsigned int port = 1; port <= node->ports; port++)
+		add_probe(walk, (struct end){ probe->to, port });
+	return DONE;
+}
+
+static void take_reply(void *context, size_t index, const struct ib_reply *reply)
+{
+	bool good = !reply->error && reply->size >= IB_SMP_DATA_OFFS + IB_SMP_DATA_SIZE;
+	u8 *data = good ? (u8 *)reply->mad + IB_SMP_DATA_OFFS : NULL;
+	struct walk *walk = context;
+	struct probe probe = walk->probes[index];	/* the array may move */
+
+	if (probe.stage == ASK_LINK)
+		probe.stage = take_link(walk, probe.from, data);
+	else if (probe.stage == ASK_WHO)
+		probe.stage = take_who(walk, &probe, data);
+	else if (probe.stage == ASK_NAME)
+		probe.stage = take_name(node_of(walk, probe.to), data);
+	else
+		probe.stage = take_lid(walk, &probe, data);
+	walk->probes[index] = probe;
+}
+
+static void find_last_adapter_port(const void *entry, VISIT visit, void *walk)
+{
+	const struct found *found = *(struct found *const *)entry;
+	struct ib_node *node = node_of(walk, found);
+
+	for (unsigned int port = 1; port <= node->ports; port++) {
+		const struct found *peer = found->peers[port].owner;
+
+		if (peer && peer->port && !node_of(walk, peer)->passed_over)
+			node->last_adapter_port = port;
+	}
+}
+
+/* The first node is the local one. */
+static int check_start(const struct ib_port *port, const struct ib_nodes *nodes, char **why)
+{
+	const struct survey_origin *id = &port->local.id;
+
+	if (nodes->count && nodes->items->active)
+		return STATUS_OK;
+	if (port->local.active && (!nodes->count || nodes->items->cause))
+		*why = xasprintf("no node answers on %s port %d; is m_key right?", id->ca,
+				 id->number);
+	else
+		*why = xasprintf("%s port %d is not active; check its link and that a subnet manager runs",
+				 id->ca, id->number);
+	return STATUS_NO_FABRIC;
+}
+
+int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why)
+{
+	struct walk walk = { nodes };
+	struct ib_job job = { "Finding links", next_request, take_reply, &walk };
+	int status;
+
+	*nodes = (struct ib_nodes){};
+	add_probe(&walk, (struct end){});
+	status = ib_run(port, IB_SMP_BY_ROUTE, &job, &walk.count, why) ?:
+		 check_start(port, nodes, why);
+	twalk_r(walk.tree, find_last_adapter_port, &walk);
+	tdestroy(walk.tree, free);
+	free(walk.probes);
+	if (status)
+		ib_nodes_free(nodes);
+	else
+		ib_nodes_sort(nodes);
+	return status;
 }

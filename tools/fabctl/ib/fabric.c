@@ -1,135 +1,176 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Choosing the fabric, and the nodes in it that are our business.
+ *
+ * The options narrow the local ports down. Of those that are left, opensm.conf's
+ * guid picks the one that has it, or else the first that reaches it, as when the
+ * file was copied from the manager's host. Two ports are on one fabric if a walk
+ * from the first finds the second.
+ */
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "ib/discover.h"
 #include "ib/fabric.h"
 
-#define PORT_ACTIVE	4
-#define OPA_PREFIX	"hfi"
-
-void ib_node_fail(struct ib_node *node, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	node->cause = node->cause ?: xvasprintf(format, args);
-	va_end(args);
-}
-
-struct ib_node *ib_node_add(struct ib_fabric *fabric, struct survey_node id, bool is_switch)
-{
-	id.name = xstrdup(id.name);
-	fabric->nodes = grow(fabric->nodes, fabric->count, sizeof(*fabric->nodes));
-	fabric->nodes[fabric->count] = (struct ib_node){ id, is_switch };
-	return &fabric->nodes[fabric->count++];
-}
-
-static int by_lid(const void *left, const void *right)
-{
-	const struct ib_node *a = left, *b = right;
-
-	return (int)a->id.lid - (int)b->id.lid;
-}
-
-static int by_lid_and_identity(const void *left, const void *right)
-{
-	const struct survey_node *a = left, *b = right;
-
-	return by_lid(left, right) ?: (a->guid > b->guid) - (a->guid < b->guid) ?:
-	       (int)a->port - (int)b->port;
-}
-
-const struct ib_node *ib_node_at(const struct ib_fabric *fabric, u32 lid)
-{
-	struct ib_node key = { .id.lid = lid };
-
-	return lid ? bsearch(&key, fabric->nodes, fabric->count, sizeof(key), by_lid) : NULL;
-}
-
-/* Of two nodes with one LID, one would answer for both. */
-static void check_lids(struct ib_fabric *fabric)
-{
-	struct ib_node *nodes = fabric->nodes;
-
-	qsort(nodes, fabric->count, sizeof(*nodes), by_lid_and_identity);
-	for (size_t i = 0; i < fabric->count; i++) {
-		if (!nodes[i].id.lid)
-			ib_node_fail(&nodes[i], "has no LID; the subnet manager has not set it up");
-		else if ((i && !by_lid(&nodes[i - 1], &nodes[i])) ||
-			 (i + 1 < fabric->count && !by_lid(&nodes[i], &nodes[i + 1])))
-			ib_node_fail(&nodes[i], "shares its LID with another node");
-	}
-}
-
-static int check_port(const umad_port_t *port)
-{
-	if (!strcmp(port->link_layer, "Ethernet") ||
-	    !strncmp(port->ca_name, OPA_PREFIX, strlen(OPA_PREFIX)))
-		return fail(STATUS_NO_FABRIC,
-			    "%s port %d is not InfiniBand; name another with -C and -P",
-			    port->ca_name, port->portnum);
-	if (port->state != PORT_ACTIVE)
-		return fail(STATUS_NO_FABRIC,
-			    "%s port %d is not active; check its link and that a subnet manager runs",
-			    port->ca_name, port->portnum);
-	return STATUS_OK;
-}
-
-static int open_port(struct ib_fabric *fabric, const struct args *args)
-{
-	umad_port_t port;
-	int status;
-
-	umad_init();
-	if (umad_get_port(args->ca, args->port, &port))
-		return fail(STATUS_NO_FABRIC, "%s",
-			    args->ca || args->port ? "there is no such adapter or port" :
-			    "found no InfiniBand port; are its driver and ib_umad loaded?");
-	status = check_port(&port);
-	memcpy(fabric->ca, port.ca_name, sizeof(fabric->ca));
-	fabric->port = port.portnum;
-	fabric->origin = (struct survey_origin){ "", port.portnum, be64toh(port.port_guid) };
-	memcpy(fabric->origin.ca, port.ca_name, sizeof(port.ca_name));
-	umad_release_port(&port);
-	if (status)
-		return status;
-
-	fabric->fd = umad_open_port(fabric->ca, fabric->port);
-	if (fabric->fd < 0)
-		return fail(STATUS_NO_FABRIC,
-			    "cannot open %s port %d: %s; it takes the module ib_umad, and usually root",
-			    fabric->ca, fabric->port, strerror(-fabric->fd));
-	return STATUS_OK;
-}
-
-int ib_fabric_open(struct ib_fabric *fabric, const struct args *args,
-		   const struct ib_config *config)
+static int explore(struct ib_fabric *fabric, const struct local_port *local,
+		   const struct ib_access *access, char **why)
 {
 	int status;
 
-	*fabric = (struct ib_fabric){ config };
-	status = open_port(fabric, args);
+	*fabric = (struct ib_fabric){};
+	status = ib_port_open(&fabric->port, local, access, why);
 	if (status)
 		return status;
-
-	status = ib_discover(fabric);
-	if (!status && !fabric->count)
-		status = fail(STATUS_NO_FABRIC, "no node answers on %s port %d; is m_key right?",
-			      fabric->ca, fabric->port);
+	status = ib_discover(&fabric->port, &fabric->nodes, why);
 	if (status)
-		ib_fabric_close(fabric);
-	else
-		check_lids(fabric);
+		ib_port_close(&fabric->port);
 	return status;
 }
 
 void ib_fabric_close(struct ib_fabric *fabric)
 {
-	for (size_t i = 0; i < fabric->count; i++) {
-		free((char *)fabric->nodes[i].id.name);
-		free(fabric->nodes[i].cause);
+	strings_free(&fabric->warnings);
+	ib_nodes_free(&fabric->nodes);
+	ib_port_close(&fabric->port);
+}
+
+/* A function is on the fabric of its parent, where no walk finds it. */
+static bool is_rival(const struct local_port *port)
+{
+	return port->active && !port->is_function;
+}
+
+static int explore_towards_guid(struct ib_fabric *fabric, const struct local_ports *ports,
+				const struct ib_access *access, char **why)
+{
+	char *errors = NULL, *error;
+
+	for (size_t i = 0; i < ports->count; i++) {
+		if (i && !is_rival(&ports->items[i]))
+			continue;
+		if (explore(fabric, &ports->items[i], access, &error)) {
+			append(&errors, "; %s", error);
+			free(error);
+		} else if (ib_nodes_have_port(&fabric->nodes, access->guid)) {
+			free(errors);
+			return STATUS_OK;
+		} else {
+			ib_fabric_close(fabric);
+		}
 	}
-	free(fabric->nodes);
-	umad_close_port(fabric->fd);
+	*why = xasprintf("no port of this host has or reaches the configuration's guid 0x%016llx%s",
+			 access->guid, errors ?: "");
+	free(errors);
+	return STATUS_NO_FABRIC;
+}
+
+static int check_rivals(struct ib_fabric *fabric, const struct local_ports *ports, bool to_write,
+			char **why)
+{
+	const struct survey_origin *own = &ports->items->id;
+	char *text = NULL;
+
+	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)
+		if (is_rival(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
+			append(&text, "%s%s port %d", text ? " or " : "", p->id.ca, p->id.number);
+	if (!text)
+		return STATUS_OK;
+
+	*why = xasprintf("%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
+			 own->ca, own->number, text, to_write ? "; nothing was written" : "");
+	free(text);
+	if (to_write) {
+		ib_fabric_close(fabric);
+		return STATUS_USAGE;
+	}
+	strings_add(&fabric->warnings, *why);
+	return STATUS_OK;
+}
+
+static int choose(struct ib_fabric *fabric, const struct local_ports *ports,
+		  const struct ib_target *target, const struct ib_access *access, char **why)
+{
+	bool named = target->port.ca || target->port.number || target->port.guid;
+	int status;
+
+	for (size_t i = 0; access->guid && i < ports->count; i++)
+		if (ports->items[i].id.guid == access->guid)
+			return explore(fabric, &ports->items[i], access, why);
+	if (access->guid && !named)
+		return explore_towards_guid(fabric, ports, access, why);
+
+	status = explore(fabric, ports->items, access, why) ?:
+		 check_rivals(fabric, ports, target->to_write, why);
+	if (!status && access->guid && !ib_nodes_have_port(&fabric->nodes, access->guid))
+		strings_add(&fabric->warnings,
+			    xasprintf("the configuration's guid 0x%016llx is not on the fabric of the port that was named",
+				      access->guid));
+	return status;
+}
+
+/* An adapter is "HOST DEVICE" by custom, so its first word names it too. */
+static bool has_name(const struct ib_node *node, const char *word)
+{
+	const char *name = node->id.name;
+	size_t length = strlen(word);
+
+	return (!strncasecmp(name, word, length) && (!name[length] || name[length] == ' ')) ||
+	       !fnmatch(word, name, FNM_CASEFOLD);
+}
+
+static bool exclude(struct ib_nodes *nodes, const char *word)
+{
+	bool found = false, is_guid;
+	u64 guid;
+
+	/* "a1" is a name, though it is hexadecimal too. */
+	is_guid = parse_guid(word, &guid) && (!strncasecmp(word, "0x", 2) || strlen(word) >= 16);
+	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
+		if (node->is_gap || !(has_name(node, word) ||
+				      (is_guid && (guid == node->id.guid || guid == node->port_guid))))
+			continue;
+		node->passed_over = "is excluded";
+		found = true;
+	}
+	return found;
+}
+
+static void pass_over(struct ib_fabric *fabric, const struct strings *excluded)
+{
+	for (size_t i = 0; i < excluded->count; i++)
+		if (!exclude(&fabric->nodes, excluded->items[i]))
+			strings_add(&fabric->warnings,
+				    xasprintf("--exclude '%s' matches no node", excluded->items[i]));
+}
+
+int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
+		   const struct ib_access *access, char **why)
+{
+	struct local_ports ports;
+	int status;
+
+	status = ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
+		 choose(fabric, &ports, target, access, why);
+	free(ports.items);
+	if (!status)
+		pass_over(fabric, &target->excluded);
+	return status;
+}
+
+struct survey *ib_fabric_survey(const struct ib_fabric *fabric)
+{
+	struct survey *survey = survey_new(&fabric->port.local.id);
+
+	for (size_t i = 0; i < fabric->nodes.count; i++) {
+		const struct ib_node *node = &fabric->nodes.items[i];
+
+		if (node->passed_over)
+			survey_pass_over(survey, &node->id, node->passed_over);
+		else if (node->cause)
+			survey_fail(survey, &node->id, node->cause);
+	}
+	return survey;
 }

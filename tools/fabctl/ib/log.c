@@ -6,9 +6,9 @@
 
 #include "commands.h"
 #include "core/print.h"
-#include "ib/check.h"
+#include "ib/ask.h"
 #include "ib/log.h"
-#include "ib/transport.h"
+#include "ib/target.h"
 
 #define LOG_NAME	"CongestionLog"
 #define MIN_LOG_SIZE	40
@@ -55,6 +55,7 @@ struct logs {
 };
 
 static const char *config_path;
+static struct ib_target target;
 
 static bool all_zero(const u8 *bytes, size_t size)
 {
@@ -63,12 +64,12 @@ static bool all_zero(const u8 *bytes, size_t size)
 	return !size;
 }
 
-static void print_event(const struct ib_fabric *fabric, const struct layout *layout, u8 *event)
+static void print_event(const struct ib_nodes *nodes, const struct layout *layout, u8 *event)
 {
 	open_row(NULL);
 	for (const struct event_field *field = layout->fields; field->key; field++) {
 		u32 value = mad_get_field(event, 0, field->id);
-		const struct ib_node *node = field->name_key ? ib_node_at(fabric, value) : NULL;
+		const struct ib_node *node = field->name_key ? ib_node_at(nodes, value) : NULL;
 
 		print_uint(field->key, value);
 		if (node) {
@@ -97,7 +98,7 @@ static size_t congested(struct ib_log *log, bool is_switch, u8 mask[IB_MASK_SIZE
 	return sizeof(sls);
 }
 
-bool ib_print_log(const struct ib_fabric *fabric, const struct ib_node *node, struct ib_log *log)
+bool ib_print_log(const struct ib_nodes *nodes, const struct ib_node *node, struct ib_log *log)
 {
 	const struct layout *layout = &layouts[node->is_switch];
 	u32 counter = mad_get_field(log->data, 0, layout->counter);
@@ -124,7 +125,7 @@ bool ib_print_log(const struct ib_fabric *fabric, const struct ib_node *node, st
 	open_array("events");
 	for (; at + layout->event_size <= log->size; at += layout->event_size)
 		if (!all_zero(log->data + at, layout->event_size))
-			print_event(fabric, layout, log->data + at);
+			print_event(nodes, layout, log->data + at);
 	print_close();
 	print_line("%s", "");
 	print_close();
@@ -142,7 +143,7 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 static void take_reply(void *context, size_t index, const struct ib_reply *reply)
 {
 	const struct logs *logs = context;
-	struct ib_node *node = &logs->fabric->nodes[index];
+	struct ib_node *node = &logs->fabric->nodes.items[index];
 	struct ib_log *log = &logs->of[index];
 	u8 type;
 
@@ -162,56 +163,55 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 
 static int print_logs(const struct logs *logs)
 {
-	const struct ib_fabric *fabric = logs->fabric;
-	struct survey *failures = survey_new(&fabric->origin);
-	size_t quiet = 0;
-	bool complete;
+	struct survey *unread = ib_fabric_survey(logs->fabric);
+	const struct ib_nodes *nodes = &logs->fabric->nodes;
+	bool complete = survey_complete(unread);
+	size_t quiet = 0, count = 0;
 
 	open_object(NULL);
+	survey_print_origin(survey_origin(unread));
 	print_as("");
 	open_array("logs");
-	for (size_t i = 0; i < fabric->count; i++) {
-		const struct ib_node *node = &fabric->nodes[i];
-
-		if (node->cause)
-			survey_fail(failures, &node->id, node->cause);
-		else
-			quiet += !ib_print_log(fabric, node, &logs->of[i]);
+	for (size_t i = 0; i < nodes->count; i++) {
+		count += !nodes->items[i].passed_over;
+		if (ib_node_is_open(&nodes->items[i]))
+			quiet += !ib_print_log(nodes, &nodes->items[i], &logs->of[i]);
 	}
 	print_close();
-	survey_print_failed(failures);
+	survey_print_passed_over(unread);
+	survey_print_failed(unread);
 	print_as("%s");
 	print_uint("quiet", quiet);
 	print_as(" of %s nodes have an empty log\n");
-	print_uint("nodes", fabric->count);
+	print_uint("nodes", count);
 	print_close();
 
-	complete = survey_complete(failures);
-	survey_free(failures);
+	survey_free(unread);
 	return complete ? STATUS_OK : STATUS_FAILED;
+}
+
+static int show_logs(struct ib_fabric *fabric)
+{
+	struct logs logs = { fabric, xcalloc(fabric->nodes.count, sizeof(*logs.of)) };
+	struct ib_job job = { "Reading logs", next_request, take_reply, &logs };
+	char *why;
+	int status = ib_ask_nodes(fabric, &job, &why);
+
+	status = status ? fail_with(status, why) : print_logs(&logs);
+	free(logs.of);
+	return status;
 }
 
 static int run_log(const struct args *args)
 {
-	struct ib_fabric fabric;
-	struct ib_config config;
-	int status;
-
-	status = ib_config_load(&config, config_path, false) ?:
-		 ib_fabric_open(&fabric, args, &config);
-	if (!status) {
-		struct logs logs = { &fabric, xcalloc(fabric.count, sizeof(*logs.of)) };
-		struct ib_job job = { "Reading logs", next_request, take_reply, &logs };
-
-		status = ib_run(&fabric, &job) ?: print_logs(&logs);
-		free(logs.of);
-		ib_fabric_close(&fabric);
-	}
-	ib_config_free(&config);
-	return status;
+	return ib_with_fabric(args, &target, config_path, show_logs);
 }
 
-static const struct opt log_opts[] = { IB_KEYS_OPTION(&config_path), {} };
+static const struct opt log_opts[] = {
+	IB_KEYS_OPTION(&config_path),
+	IB_TARGET_OPTIONS(&target),
+	{}
+};
 
 const struct command ib_log_command = {
 	.name = "ib log",

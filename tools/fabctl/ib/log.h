@@ -2,7 +2,9 @@
 #ifndef FABCTL_IB_LOG_H
 #define FABCTL_IB_LOG_H
 
-#include "ib/fabric.h"
+#include <infiniband/mad.h>
+
+#include "ib/node.h"
 
 /* A CongestionLog attribute, of which @size bytes arrived; the rest is zero. */
 struct ib_log {
@@ -11,6 +13,6 @@ struct ib_log {
 };
 
 /* Print it as an element of an array, if it tells of any congestion. Returns whether it does. */
-bool ib_print_log(const struct ib_fabric *fabric, const struct ib_node *node, struct ib_log *log);
+bool ib_print_log(const struct ib_nodes *nodes, const struct ib_node *node, struct ib_log *log);
 
 #endif

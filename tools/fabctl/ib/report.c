@@ -1,30 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-
-#include <stdlib.h>
+/* The report of ib apply and ib verify. */
 
 #include "core/print.h"
 #include "ib/report.h"
 
-#define FNV_PRIME	0x100000001b3
-
-enum result { IN_ORDER, WRITTEN, DRIFT, FAILED, RESULTS };
-
-static const char * const result_names[RESULTS] = { "in_order", "written", "drift", "failed" };
-static const char * const count_layouts[RESULTS] = {
+static const char * const result_names[] = { "in_order", "written", "drift", "failed" };
+static const char * const count_layouts[] = {
 	": %s in order", ", %s written", ", %s with drift", ", %s failed\n"
 };
-
-static enum result result_of(const struct ib_tour *tour, size_t index)
-{
-	const struct ib_node *node = &tour->fabric->nodes[index];
-	const struct ib_visit *visit = &tour->visits[index];
-
-	if (node->cause)
-		return FAILED;
-	if (ib_differing(ib_wanted(tour, index), &visit->found, node->is_switch))
-		return DRIFT;
-	return visit->written ? WRITTEN : IN_ORDER;
-}
 
 static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
 {
@@ -43,11 +26,37 @@ static void print_attributes(const char *key, const char *verb, u32 attributes, 
 	print_close();
 }
 
-/* Text leaves out what a write has mended, or a first run would take pages for each node. */
-static void print_node(const struct ib_tour *tour, size_t index, enum result result)
+static void print_overrides(const struct ib_visit *visit, const u8 *wanted)
 {
-	const struct ib_node *node = &tour->fabric->nodes[index];
+	for (size_t i = 0; i < visit->override_count; i++)
+		ib_print_override(&visit->overrides[i], wanted);
+	if (visit->override_count)
+		print_line("  opensm.conf cannot set single ports; use ibccconfig for those");
+}
+
+/* Text leaves out what a write has mended, or a first run would take pages for each node. */
+static void print_differences(const struct ib_tour *tour, size_t index, enum ib_result result)
+{
+	bool is_switch = tour->fabric->nodes.items[index].is_switch;
+	const struct ib_state *wanted = ib_wanted(tour, index);
 	const struct ib_visit *visit = &tour->visits[index];
+
+	print_as("");
+	open_array("differences");
+	if (result == IB_DRIFT) {
+		ib_print_differences(wanted, &visit->found, is_switch);
+		print_overrides(visit, wanted->setting);
+	} else if (result == IB_WRITTEN && print_is_json()) {
+		ib_print_differences(wanted, &visit->before, is_switch);
+	}
+	print_close();
+}
+
+static void print_node(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+{
+	const struct ib_node *node = &tour->fabric->nodes.items[index];
+	const struct ib_visit *visit = &tour->visits[index];
+	enum ib_result result = ib_result_of(tour, index);
 
 	print_as("");
 	open_object(NULL);
@@ -57,38 +66,84 @@ static void print_node(const struct ib_tour *tour, size_t index, enum result res
 	if (tour->plan.dry_run)
 		print_attributes("would_write", ": would write", visit->due, node->is_switch);
 	else
-		print_attributes("wrote", result == DRIFT ? ": still differs after writing" :
+		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
 				 ": wrote", visit->written, node->is_switch);
 	if (node->cause) {
 		print_as(": %s");
 		print_string("cause", node->cause);
 	}
+	if (history) {
+		print_as("");
+		print_bool("new", history->changed[index]);
+	}
 	print_line("%s", "");
-
-	print_as("");
-	open_array("differences");
-	if (result == DRIFT)
-		ib_print_differences(ib_wanted(tour, index), &visit->found, node->is_switch);
-	else if (result == WRITTEN && print_is_json())
-		ib_print_differences(ib_wanted(tour, index), &visit->before, node->is_switch);
-	print_close();
+	print_differences(tour, index, result);
 	print_close();
 }
 
+/* Each JSON document stands alone, so it repeats the trouble that lasts. */
+static bool is_shown(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+{
+	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
+		return history->changed[index];
+	return ib_result_of(tour, index) != IB_IN_ORDER || tour->visits[index].due;
+}
+
 /* The worst come last, where a terminal still shows them. */
-static void print_nodes(const struct ib_tour *tour, size_t counts[RESULTS], bool only_trouble)
+static void print_nodes(const struct ib_tour *tour, const struct ib_history *history)
 {
 	print_as("");
 	open_array("results");
-	for (enum result result = IN_ORDER; result < RESULTS; result++) {
-		for (size_t i = 0; i < tour->fabric->count; i++) {
-			if (result_of(tour, i) != result)
-				continue;
-			counts[result]++;
-			if (only_trouble ? result >= DRIFT :
-					   result != IN_ORDER || tour->visits[i].due)
-				print_node(tour, i, result);
-		}
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
+		for (size_t i = 0; i < tour->fabric->nodes.count; i++)
+			if (ib_result_of(tour, i) == result && is_shown(tour, i, history))
+				print_node(tour, i, history);
+	print_close();
+}
+
+static void print_passed_over(const struct ib_fabric *fabric)
+{
+	struct survey *survey = ib_fabric_survey(fabric);
+
+	survey_print_passed_over(survey);
+	survey_free(survey);
+}
+
+static void print_lost(const struct ib_history *history)
+{
+	print_as("");
+	open_array("lost");
+	for (size_t i = 0; i < history->count; i++) {
+		if (!ib_just_lost(history, &history->nodes[i]))
+			continue;
+		print_as("lost: ");
+		open_object(NULL);
+		survey_print_node(&history->nodes[i].id);
+		print_line("%s", "");
+		print_close();
+	}
+	print_close();
+}
+
+static void print_counts(const struct ib_tour *tour, const size_t counts[IB_RESULTS])
+{
+	size_t nodes = tour->fabric->nodes.count - counts[IB_PASSED_OVER];
+
+	print_as(nodes == 1 ? "%s node" : "%s nodes");
+	print_uint("nodes", nodes);
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++) {
+		print_as(count_layouts[result]);
+		print_uint(result_names[result], counts[result]);
+	}
+}
+
+static void print_not_covered(const struct strings *remarks)
+{
+	print_as("");
+	open_array("not_covered");
+	for (size_t i = 0; i < remarks->count; i++) {
+		print_as("not covered: %s\n");
+		print_string(NULL, remarks->items[i]);
 	}
 	print_close();
 }
@@ -105,47 +160,23 @@ static void print_verdict(bool matches, const char *off)
 	print_bool("verified", matches && !off);
 }
 
-int ib_report(const struct ib_tour *tour, bool with_time)
+void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
+	       const struct ib_history *history)
 {
-	size_t counts[RESULTS] = {};
-	bool matches;
+	bool remarks = !history || history->remarks_changed || print_is_json();
 
 	open_object(NULL);
-	print_as(with_time ? "%s\n" : "");
+	print_as(history ? "%s\n" : "");
 	print_time("time");
-	print_nodes(tour, counts, false);
-	print_as(tour->fabric->count == 1 ? "%s node" : "%s nodes");
-	print_uint("nodes", tour->fabric->count);
-	for (enum result result = IN_ORDER; result < RESULTS; result++) {
-		print_as(count_layouts[result]);
-		print_uint(result_names[result], counts[result]);
-	}
-	matches = !counts[DRIFT] && !counts[FAILED];
-	print_verdict(matches, ib_config_off(tour->fabric->config));
+	survey_print_origin(&tour->fabric->port.local.id);
+	if (remarks)
+		print_passed_over(tour->fabric);
+	print_nodes(tour, history);
+	if (history)
+		print_lost(history);
+	print_counts(tour, verdict->counts);
+	if (remarks)
+		print_not_covered(&verdict->not_covered);
+	print_verdict(verdict->matches, verdict->off);
 	print_close();
-	return matches ? STATUS_OK : STATUS_FAILED;
-}
-
-static void print_trouble(const void *tour, size_t size)
-{
-	size_t counts[RESULTS] = {};
-
-	print_nodes(tour, counts, true);
-}
-
-bool ib_has_news(const struct ib_tour *tour, u64 *trouble)
-{
-	char *text = print_to_string(print_trouble, tour, 0);
-	u64 digest = 0;
-	bool news;
-
-	for (const char *c = text; *c; c++)
-		digest = (digest ^ (u8)*c) * FNV_PRIME;
-	free(text);
-
-	news = digest != *trouble;
-	*trouble = digest;
-	for (size_t i = 0; i < tour->fabric->count && !news; i++)
-		news = result_of(tour, i) == WRITTEN;
-	return news;
 }

@@ -7,7 +7,8 @@
 #include "commands.h"
 #include "core/print.h"
 #include "core/snapshot.h"
-#include "ib/check.h"
+#include "ib/ask.h"
+#include "ib/target.h"
 #include "ib/visit.h"
 
 /* As a survey holds it */
@@ -19,6 +20,7 @@ struct table {
 
 static struct {
 	const char *config, *output;
+	struct ib_target target;
 	bool as_conf;
 } options;
 
@@ -101,10 +103,6 @@ static void add_node(struct survey *survey, const struct ib_node *node,
 	u8 setting[IB_SETTING_SIZE] = {};
 	struct ib_place place = {};
 
-	if (node->cause) {
-		survey_fail(survey, &node->id, node->cause);
-		return;
-	}
 	while (ib_next_place(&place, node->is_switch))
 		ib_copy(place, setting, found->setting);
 	survey_add(survey, node->is_switch ? &switch_kind : &adapter_kind, &node->id, setting,
@@ -113,34 +111,21 @@ static void add_node(struct survey *survey, const struct ib_node *node,
 		add_table(survey, node, found);
 }
 
-static int read_nodes(struct ib_fabric *fabric, struct survey *survey)
+static int with_survey(struct ib_fabric *fabric, int (*use)(struct survey *survey))
 {
 	struct ib_tour tour;
 	struct ib_job job = ib_tour_start(&tour, fabric, (struct ib_plan){});
-	int status = ib_run(fabric, &job);
+	struct survey *survey;
+	char *why;
+	int status = ib_ask_nodes(fabric, &job, &why);
 
-	for (size_t i = 0; i < fabric->count && !status; i++)
-		add_node(survey, &fabric->nodes[i], &tour.visits[i].found);
+	survey = ib_fabric_survey(fabric);
+	for (size_t i = 0; i < fabric->nodes.count && !status; i++)
+		if (ib_node_is_open(&fabric->nodes.items[i]))
+			add_node(survey, &fabric->nodes.items[i], &tour.visits[i].found);
 	ib_tour_free(&tour);
-	return status;
-}
-
-static int with_survey(const struct args *args, int (*use)(struct survey *survey))
-{
-	struct ib_fabric fabric;
-	struct ib_config config;
-	int status;
-
-	status = ib_config_load(&config, options.config, false) ?:
-		 ib_fabric_open(&fabric, args, &config);
-	if (!status) {
-		struct survey *survey = survey_new(&fabric.origin);
-
-		status = read_nodes(&fabric, survey) ?: use(survey);
-		survey_free(survey);
-		ib_fabric_close(&fabric);
-	}
-	ib_config_free(&config);
+	status = status ? fail_with(status, why) : use(survey);
+	survey_free(survey);
 	return status;
 }
 
@@ -223,11 +208,16 @@ static int print_conf(struct survey *survey)
 	return STATUS_FAILED;
 }
 
+static int show(struct ib_fabric *fabric)
+{
+	return with_survey(fabric, options.as_conf ? print_conf : print_survey);
+}
+
 static int run_show(const struct args *args)
 {
 	if (options.as_conf && print_is_json())
 		return fail(STATUS_USAGE, "choose --conf or --json");
-	return with_survey(args, options.as_conf ? print_conf : print_survey);
+	return ib_with_fabric(args, &options.target, options.config, show);
 }
 
 static int write_snapshot(struct survey *survey)
@@ -235,20 +225,27 @@ static int write_snapshot(struct survey *survey)
 	return snapshot_write(options.output, "ib", survey);
 }
 
+static int snapshot(struct ib_fabric *fabric)
+{
+	return with_survey(fabric, write_snapshot);
+}
+
 static int run_snapshot(const struct args *args)
 {
-	return with_survey(args, write_snapshot);
+	return ib_with_fabric(args, &options.target, options.config, snapshot);
 }
 
 static const struct opt show_opts[] = {
 	{ "conf", 0, OPT_FLAG, &options.as_conf, NULL, "print the commonest as opensm.conf lines" },
 	IB_KEYS_OPTION(&options.config),
+	IB_TARGET_OPTIONS(&options.target),
 	{}
 };
 
 static const struct opt snapshot_opts[] = {
 	{ "output", 'o', OPT_FILE, &options.output, "FILE", "where to write it", .required = true },
 	IB_KEYS_OPTION(&options.config),
+	IB_TARGET_OPTIONS(&options.target),
 	{}
 };
 

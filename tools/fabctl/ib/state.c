@@ -1,9 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What a node holds or should hold, and where the two differ. */
 
 #include <sys/param.h>
 
 #include "core/print.h"
 #include "ib/state.h"
+
+#define PORT_ELEMENT_SIZE	4
+#define OF_SWITCH(id)		IB_CC_SWITCH_CONGESTION_SETTING_##id##_F
+#define OF_PORT(id)		IB_CC_SWITCH_PORT_CONGESTION_SETTING_ELEMENT_##id##_F
+
+static const struct {
+	enum MAD_FIELDS of_switch, of_port;
+} port_fields[] = {
+	{ OF_SWITCH(THRESHOLD), OF_PORT(THRESHOLD) },
+	{ OF_SWITCH(PACKET_SIZE), OF_PORT(PACKET_SIZE) },
+	{ OF_SWITCH(MARKING_RATE), OF_PORT(CONG_PARM_MARKING_RATE) },
+};
 
 size_t ib_entries(const struct ib_state *state)
 {
@@ -48,6 +61,49 @@ u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bo
 	return attributes;
 }
 
+static struct ib_place place_of(enum MAD_FIELDS id)
+{
+	const struct ib_cc_field *field = ib_fields;
+
+	while (field->id != id)
+		field++;
+	return (struct ib_place){ field };
+}
+
+/* An element of control type 1 holds the threshold of credit starvation instead. */
+void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
+		       struct ib_override **overrides, size_t *count)
+{
+	u8 *element = (u8 *)block + (size_t)(port % IB_BLOCK_PORTS) * PORT_ELEMENT_SIZE;
+
+	if (!mad_get_field(element, 0, OF_PORT(VALID)) ||
+	    mad_get_field(element, 0, OF_PORT(CONTROL_TYPE)))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(port_fields); i++) {
+		struct ib_place place = place_of(port_fields[i].of_switch);
+		u32 value = mad_get_field(element, 0, port_fields[i].of_port);
+
+		if (!ib_selected(place, wanted) || value == ib_get(place, wanted) ||
+		    value == ib_get(place, found))
+			continue;
+		*overrides = grow(*overrides, *count, sizeof(**overrides));
+		(*overrides)[(*count)++] = (struct ib_override){ port, place.field - ib_fields, value };
+	}
+}
+
+unsigned int ib_last_victim_port(const u8 *setting)
+{
+	unsigned int port = 8 * IB_MASK_SIZE - 1;
+	u8 mask[IB_MASK_SIZE];
+
+	if (!ib_selected(place_of(OF_SWITCH(VICTIM_MASK)), setting))
+		return 0;
+	mad_get_array((u8 *)setting, 0, OF_SWITCH(VICTIM_MASK), mask);
+	while (port && !(mask[IB_MASK_SIZE - 1 - port / 8] >> port % 8 & 1))
+		port--;
+	return port;
+}
+
 static void open_difference(void)
 {
 	print_as("");
@@ -66,6 +122,19 @@ static void print_field(struct ib_place place, const u8 *wanted, const u8 *found
 	ib_print_field("wanted", place, wanted);
 	print_as(", found %s\n");
 	ib_print_field("found", place, found);
+	print_close();
+}
+
+void ib_print_override(const struct ib_override *override, const u8 *wanted)
+{
+	struct ib_place place = { &ib_fields[override->field] };
+
+	open_difference();
+	print_format("field", "port[%u].%s", override->port, place.field->name);
+	print_as(": wanted %s");
+	ib_print_field("wanted", place, wanted);
+	print_as(", found %s\n");
+	print_uint("found", override->value);
 	print_close();
 }
 

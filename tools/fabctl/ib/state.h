@@ -15,6 +15,15 @@ struct ib_state {
 	u16 *table;		/* @blocks whole blocks of delays */
 };
 
+#define IB_BLOCK_PORTS		32
+
+/* A value that one port of a switch has in place of the switch's. It has no padding. */
+struct ib_override {
+	u16 port;
+	u16 field;		/* its index in ib_fields[] */
+	u32 value;
+};
+
 /* A set of attributes of one node */
 #define IB_THE_SETTING		1U
 #define IB_BLOCK(number)	(2U << (number))
@@ -31,5 +40,13 @@ u32 ib_attributes(const struct ib_state *wanted);
 /* Print each field that differs as an element of an array that is open. */
 void ib_print_differences(const struct ib_state *wanted, const struct ib_state *found,
 			  bool is_switch);
+
+/* Add those of @port, from its @block of SwitchPortCongestionSetting, that are not as wanted. */
+void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
+		       struct ib_override **overrides, size_t *count);
+void ib_print_override(const struct ib_override *override, const u8 *wanted);
+
+/* The highest port in the victim mask, or 0 if that is empty or not selected */
+unsigned int ib_last_victim_port(const u8 *setting);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Sending the requests of a job, many at a time.
+ *
  * The lower half of a transaction id is a slot's number and a serial number of
  * that slot; the kernel uses the upper half. Each try has a new serial number,
  * since the kernel refuses an id that is in flight. An answer to any try counts.
@@ -9,6 +11,7 @@
  */
 
 #include <errno.h>
+#include <infiniband/umad.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -16,21 +19,26 @@
 #include "core/progress.h"
 #include "ib/transport.h"
 
-#define CC_CLASS_VERSION	2
 #define SLOT_BITS		7	/* the kernel's send queue holds 128 MADs */
 #define MAX_SLOTS		(1U << SLOT_BITS)
 #define SERIAL_MASK		(~0U >> SLOT_BITS)
 #define TICK_MS			10
 #define MAX_BUSY		8	/* with pauses that double from a tick, 2.6 s in all */
+#define MAX_SMPS		16	/* where the subnet manager sets itself no limit */
+#define PERMISSIVE_LID		0xffff
 
-#define STATUS_REDIRECT		0x02
-#define STATUS_CODE		0x1c
-#define CODE_BAD_FIELD		0x1c
+static const struct {
+	u8 number, version;
+} classes[] = {
+	[IB_CONGESTION] = { IB_CC_CLASS, 2 },
+	[IB_SMP_BY_LID] = { IB_SMI_CLASS, 1 },
+	[IB_SMP_BY_ROUTE] = { IB_SMI_DIRECT_CLASS, 1 },
+};
 
 struct slot {
 	bool used;
 	bool pausing;		/* until the deadline, after a busy reply */
-	size_t node;
+	size_t task;
 	struct ib_request request;
 	u32 first_serial, serial;
 	unsigned int lost, busy;
@@ -38,60 +46,88 @@ struct slot {
 };
 
 struct transport {
-	struct ib_fabric *fabric;
+	const struct ib_port *port;
+	enum ib_class class;
 	const struct ib_job *job;
-	int agent;
+	int fd, agent;
 	void *umad;
 	struct slot *slots;
 	size_t slot_count;
-	size_t started, finished;	/* nodes */
+	const size_t *count;		/* of tasks, as are the next two */
+	size_t started, finished;
 	int error;			/* of the port, as an errno */
 };
 
+static void fill_congestion(const struct transport *t, const struct ib_request *request, u8 *mad)
+{
+	const struct local_port *local = &t->port->local;
+
+	mad_set_field64(mad, 0, IB_CC_CCKEY_F, t->port->access->cc_key);
+	memcpy(mad + IB_CC_DATA_OFFS, request->data, sizeof(request->data));
+	umad_set_addr(t->umad, request->lid, 1, 0, IB_DEFAULT_QP1_QKEY);
+	if (local->full_pkey != NO_PKEY)
+		umad_set_pkey(t->umad, local->full_pkey);
+	else if (local->limited_pkey != NO_PKEY)
+		umad_set_pkey(t->umad, local->limited_pkey);
+}
+
+static void fill_smp(const struct transport *t, struct ib_request *request, u8 *mad)
+{
+	mad_set_field64(mad, 0, IB_MAD_MKEY_F, t->port->access->m_key);
+	if (t->class == IB_SMP_BY_LID) {
+		umad_set_addr(t->umad, request->lid, 0, 0, 0);
+		return;
+	}
+	mad_set_field(mad, 0, IB_DRSMP_HOPCNT_F, request->route.hops);
+	mad_set_field(mad, 0, IB_DRSMP_DRSLID_F, PERMISSIVE_LID);
+	mad_set_field(mad, 0, IB_DRSMP_DRDLID_F, PERMISSIVE_LID);
+	mad_set_array(mad, 0, IB_DRSMP_PATH_F, request->route.ports);
+	umad_set_addr(t->umad, PERMISSIVE_LID, 0, 0, 0);
+}
+
 static void send_try(struct transport *t, struct slot *slot)
 {
-	const struct ib_config *config = t->fabric->config;
-	const struct ib_request *request = &slot->request;
+	struct ib_request *request = &slot->request;
+	u64 timeout_ms = t->port->access->timeout_ms;
 	u8 *mad = umad_get_mad(t->umad);
 
 	slot->serial = (slot->serial + 1) & SERIAL_MASK;
 	slot->pausing = false;
-	slot->deadline = monotonic_time() + 2 * config->access.timeout_ms / 1000.0;
+	slot->deadline = monotonic_time() + 2 * timeout_ms / 1000.0;
 
 	memset(t->umad, 0, umad_size() + IB_MAD_SIZE);
 	mad_set_field(mad, 0, IB_MAD_BASEVER_F, 1);
-	mad_set_field(mad, 0, IB_MAD_MGMTCLASS_F, IB_CC_CLASS);
-	mad_set_field(mad, 0, IB_MAD_CLASSVER_F, CC_CLASS_VERSION);
+	mad_set_field(mad, 0, IB_MAD_MGMTCLASS_F, classes[t->class].number);
+	mad_set_field(mad, 0, IB_MAD_CLASSVER_F, classes[t->class].version);
 	mad_set_field(mad, 0, IB_MAD_METHOD_F,
 		      request->set ? IB_MAD_METHOD_SET : IB_MAD_METHOD_GET);
 	mad_set_field64(mad, 0, IB_MAD_TRID_F, (u64)slot->serial << SLOT_BITS | (slot - t->slots));
 	mad_set_field(mad, 0, IB_MAD_ATTRID_F, request->attribute);
 	mad_set_field(mad, 0, IB_MAD_ATTRMOD_F, request->modifier);
-	mad_set_field64(mad, 0, IB_CC_CCKEY_F, config->access.cc_key);
-	memcpy(mad + IB_CC_DATA_OFFS, request->data, sizeof(request->data));
-	umad_set_addr(t->umad, request->lid, 1, 0, IB_DEFAULT_QP1_QKEY);
+	if (t->class == IB_CONGESTION)
+		fill_congestion(t, request, mad);
+	else
+		fill_smp(t, request, mad);
 
-	if (umad_send(t->fabric->fd, t->agent, t->umad, IB_MAD_SIZE, config->access.timeout_ms, 0) < 0)
+	if (umad_send(t->fd, t->agent, t->umad, IB_MAD_SIZE, timeout_ms, 0) < 0)
 		t->error = errno ?: EIO;
 }
 
 static bool next_request(struct transport *t, struct slot *slot)
 {
-	const struct ib_node *node = &t->fabric->nodes[slot->node];
-
-	slot->request = (struct ib_request){ node->id.lid };
-	return !node->cause && t->job->next(t->job->context, slot->node, &slot->request);
+	slot->request = (struct ib_request){};
+	return t->job->next(t->job->context, slot->task, &slot->request);
 }
 
-/* Send the next request of the slot's node, or of the next node that has one. */
+/* Send the next request of the slot's task, or of the next task that has one. */
 static void advance(struct transport *t, struct slot *slot)
 {
 	while (!slot->used || !next_request(t, slot)) {
 		t->finished += slot->used;
-		slot->used = t->started < t->fabric->count;
+		slot->used = t->started < *t->count;
 		if (!slot->used)
 			return;
-		slot->node = t->started++;
+		slot->task = t->started++;
 	}
 	slot->first_serial = slot->serial + 1;
 	slot->lost = 0;
@@ -99,16 +135,25 @@ static void advance(struct transport *t, struct slot *slot)
 	send_try(t, slot);
 }
 
+static void fill_slots(struct transport *t)
+{
+	for (struct slot *slot = t->slots; !t->error && t->started < *t->count &&
+					   t->started - t->finished < t->slot_count; slot++)
+		if (!slot->used)
+			advance(t, slot);
+}
+
 static void conclude(struct transport *t, struct slot *slot, const struct ib_reply *reply)
 {
-	t->job->take(t->job->context, slot->node, reply);
+	t->job->take(t->job->context, slot->task, reply);
 	advance(t, slot);
-	progress(t->job->title, t->finished, t->fabric->count);
+	fill_slots(t);
+	progress(t->job->title, t->finished, *t->count);
 }
 
 static void lose_try(struct transport *t, struct slot *slot)
 {
-	if (slot->lost++ < t->fabric->config->access.retries)
+	if (slot->lost++ < t->port->access->retries)
 		send_try(t, slot);
 	else
 		conclude(t, slot, &(struct ib_reply){ IB_NO_ANSWER });
@@ -126,7 +171,8 @@ static void take_mad(struct transport *t, size_t size)
 {
 	u8 *mad = umad_get_mad(t->umad);
 	u32 id = mad_get_field64(mad, 0, IB_MAD_TRID_F), serial = id >> SLOT_BITS;
-	struct ib_reply reply = { mad_get_field(mad, 0, IB_MAD_STATUS_F), mad, size };
+	enum MAD_FIELDS status = t->class == IB_SMP_BY_ROUTE ? IB_DRSMP_STATUS_F : IB_MAD_STATUS_F;
+	struct ib_reply reply = { mad_get_field(mad, 0, status), mad, size };
 	struct slot *slot = id % MAX_SLOTS < t->slot_count ? &t->slots[id % MAX_SLOTS] : NULL;
 
 	if (!slot || !slot->used)
@@ -156,7 +202,7 @@ static void check_deadlines(struct transport *t)
 		else
 			lose_try(t, slot);
 	}
-	progress(t->job->title, t->finished, t->fabric->count);
+	progress(t->job->title, t->finished, *t->count);
 }
 
 static void receive(struct transport *t)
@@ -164,7 +210,7 @@ static void receive(struct transport *t)
 	int size = IB_MAD_SIZE, result;
 
 	memset(t->umad, 0, umad_size() + IB_MAD_SIZE);
-	result = umad_recv(t->fabric->fd, t->umad, &size, TICK_MS);
+	result = umad_recv(t->fd, t->umad, &size, TICK_MS);
 	if (result >= 0)
 		take_mad(t, MIN(size, IB_MAD_SIZE));
 	else if (result == -ETIMEDOUT)
@@ -173,54 +219,71 @@ static void receive(struct transport *t)
 		t->error = -result;
 }
 
-int ib_run(struct ib_fabric *fabric, const struct ib_job *job)
+/* SMPs travel without flow control, so there are never more than the subnet manager sends. */
+static size_t window(const struct ib_access *access, enum ib_class class)
 {
-	struct transport t = { fabric, job };
-
-	t.agent = umad_register(fabric->fd, IB_CC_CLASS, CC_CLASS_VERSION, 0, NULL);
-	if (t.agent < 0)
-		return fail(STATUS_NO_FABRIC, "cannot register an agent on %s port %d: %s",
-			    fabric->ca, fabric->port, strerror(-t.agent));
-	t.slot_count = MIN(fabric->config->access.max_outstanding ?: 1, MAX_SLOTS);
-	t.slots = xcalloc(t.slot_count, sizeof(*t.slots));
-	t.umad = xcalloc(1, umad_size() + IB_MAD_SIZE);
-
-	for (size_t i = 0; i < t.slot_count && !t.error; i++)
-		advance(&t, &t.slots[i]);
-	while (t.finished < fabric->count && !t.error)
-		receive(&t);
-
-	progress_end();
-	umad_unregister(fabric->fd, t.agent);
-	free(t.slots);
-	free(t.umad);
-	if (t.error)
-		return fail(STATUS_NO_FABRIC, "%s port %d failed: %s", fabric->ca, fabric->port,
-			    strerror(t.error));
-	return STATUS_OK;
+	if (class == IB_CONGESTION)
+		return MIN(access->max_outstanding ?: 1, MAX_SLOTS);
+	return MIN(access->max_smps ?: MAX_SMPS, MAX_SMPS);
 }
 
-void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set)
+static void run(struct transport *t)
 {
-	const char *method = set ? "Set" : "Get";
+	t->slot_count = window(t->port->access, t->class);
+	t->slots = xcalloc(t->slot_count, sizeof(*t->slots));
+	t->umad = xcalloc(1, umad_size() + IB_MAD_SIZE);
 
-	if (error == IB_NO_ANSWER && set)
-		ib_node_fail(node, "answers Gets but no Set of %s; it may want another cc_key",
-			     what);
-	else if (error == IB_NO_ANSWER)
-		ib_node_fail(node,
-			     "does not answer a Get of %s; it may lack congestion control or want another cc_key",
-			     what);
-	else if (error & IB_STATUS_BUSY)
-		ib_node_fail(node, "stays busy for a %s of %s", method, what);
-	else if (error & STATUS_REDIRECT)
-		ib_node_fail(node, "redirects a %s of %s, which fabctl cannot follow", method,
-			     what);
-	else if ((error & STATUS_CODE) == CODE_BAD_FIELD)
-		ib_node_fail(node, "rejects a value in a %s of %s (status %#x)", method, what,
-			     error);
-	else if (error & STATUS_CODE)
-		ib_node_fail(node, "does not support a %s of %s (status %#x)", method, what, error);
-	else
-		ib_node_fail(node, "refuses a %s of %s (status %#x)", method, what, error);
+	fill_slots(t);
+	while (t->finished < *t->count && !t->error)
+		receive(t);
+
+	progress_end();
+	free(t->slots);
+	free(t->umad);
+}
+
+int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_job *job,
+	   const size_t *count, char **why)
+{
+	struct transport t = { port, class, job, class == IB_CONGESTION ? port->fd : port->smi_fd,
+			       .count = count };
+	const struct survey_origin *id = &port->local.id;
+
+	t.agent = umad_register(t.fd, classes[class].number, classes[class].version, 0, NULL);
+	if (t.agent < 0 && class != IB_CONGESTION && !port->local.has_smi)
+		*why = xasprintf("%s port %d cannot explore the fabric: it is a virtual function, or an XDR port that needs 'rdma dev add smi0 type SMI parent %s'",
+				 id->ca, id->number, id->ca);
+	else if (t.agent < 0)
+		*why = xasprintf("cannot register an agent on %s port %d: %s", id->ca, id->number,
+				 strerror(-t.agent));
+	if (t.agent < 0)
+		return STATUS_NO_FABRIC;
+
+	run(&t);
+	umad_unregister(t.fd, t.agent);
+	if (!t.error)
+		return STATUS_OK;
+	*why = xasprintf("%s port %d failed part of the way: %s", id->ca, id->number,
+			 strerror(t.error));
+	return STATUS_NO_FABRIC;
+}
+
+int ib_port_open(struct ib_port *port, const struct local_port *local,
+		 const struct ib_access *access, char **why)
+{
+	*port = (struct ib_port){ *local, access, port_open(&local->id, why) };
+	if (port->fd < 0)
+		return STATUS_NO_FABRIC;
+	port->smi_fd = strcmp(local->smi.ca, local->id.ca) ? port_open(&local->smi, why) : port->fd;
+	if (port->smi_fd >= 0)
+		return STATUS_OK;
+	umad_close_port(port->fd);
+	return STATUS_NO_FABRIC;
+}
+
+void ib_port_close(struct ib_port *port)
+{
+	if (port->smi_fd != port->fd)
+		umad_close_port(port->smi_fd);
+	umad_close_port(port->fd);
 }

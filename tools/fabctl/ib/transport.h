@@ -3,13 +3,32 @@
 #ifndef FABCTL_IB_TRANSPORT_H
 #define FABCTL_IB_TRANSPORT_H
 
-#include "ib/fabric.h"
+#include <infiniband/mad.h>
+
+#include "host/port.h"
+#include "ib/access.h"
 
 #define IB_NO_ANSWER	(-1)
 #define IB_STATUS_BUSY	0x01
 
+enum ib_class { IB_CONGESTION, IB_SMP_BY_LID, IB_SMP_BY_ROUTE };
+
+/* A local port that is open */
+struct ib_port {
+	struct local_port local;
+	const struct ib_access *access;
+	int fd, smi_fd;
+};
+
+/* The port by which each hop leaves, from index 1 */
+struct ib_route {
+	u8 hops;
+	u8 ports[IB_SUBNET_PATH_HOPS_MAX];
+};
+
 struct ib_request {
 	u16 lid;
+	struct ib_route route;
 	bool set;
 	u16 attribute;
 	u32 modifier;
@@ -22,19 +41,22 @@ struct ib_reply {
 	size_t size;
 };
 
-/* Talks with the nodes that have not failed. A node has one request in flight at most. */
+/* Some tasks, each of which has one request in flight at most */
 struct ib_job {
 	const char *title;
-	/* Fill in the request to node @index, or return false if that node is done. */
+	/* Fill in the request of task @index, or return false if that task is done. */
 	bool (*next)(void *context, size_t index, struct ib_request *request);
 	void (*take)(void *context, size_t index, const struct ib_reply *reply);
 	void *context;
 };
 
-/* Fails, with a complaint, only if the local port does. */
-int ib_run(struct ib_fabric *fabric, const struct ib_job *job);
+/* Both return a status, and say @why if it is not 0. */
+int ib_port_open(struct ib_port *port, const struct local_port *local,
+		 const struct ib_access *access, char **why);
+/* The job may add to the @count of its tasks. This fails only if the local port does. */
+int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_job *job,
+	   const size_t *count, char **why);
 
-/* Give the node a cause for the error that a request for @what ended with. */
-void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set);
+void ib_port_close(struct ib_port *port);
 
 #endif

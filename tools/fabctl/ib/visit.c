@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * The requests to one node, in their order: read, write what differs, read again.
+ *
  * A block of an adapter's table carries a limit, in one of two forms. The final
  * form is the table's last index, in every block. The running form goes no
  * further than the block's own end. So a limit at the end of a block does not
@@ -18,9 +20,9 @@
 
 const struct ib_state *ib_wanted(const struct ib_tour *tour, size_t index)
 {
-	const struct ib_config *config = tour->fabric->config;
+	const struct ib_config *config = tour->plan.config;
 
-	return tour->fabric->nodes[index].is_switch ? &config->switches : &config->adapters;
+	return tour->fabric->nodes.items[index].is_switch ? &config->switches : &config->adapters;
 }
 
 const char *ib_setting_name(bool is_switch)
@@ -45,7 +47,6 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 {
 	const struct ib_tour *tour = context;
 	const struct ib_visit *visit = &tour->visits[index];
-	const struct ib_state *wanted = ib_wanted(tour, index);
 
 	request->set = visit->stage == IB_SET_SETTING || visit->stage == IB_SET_BLOCK;
 	switch (visit->stage) {
@@ -54,18 +55,23 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 		return true;
 	case IB_GET_SETTING:
 	case IB_SET_SETTING:
-		request->attribute = tour->fabric->nodes[index].is_switch ?
+		request->attribute = tour->fabric->nodes.items[index].is_switch ?
 				     IB_CC_ATTR_SWITCH_CONGESTION_SETTING :
 				     IB_CC_ATTR_CA_CONGESTION_SETTING;
 		if (request->set)
-			memcpy(request->data, wanted->setting, IB_SETTING_SIZE);
+			memcpy(request->data, ib_wanted(tour, index)->setting, IB_SETTING_SIZE);
 		return true;
 	case IB_GET_BLOCK:
 	case IB_SET_BLOCK:
 		request->attribute = IB_CC_ATTR_CONGESTION_CONTROL_TABLE;
 		request->modifier = request->set ? visit->block : visit->found.blocks;
 		if (request->set)
-			encode_block(request->data, wanted, visit->block, tour->plan.running_limit);
+			encode_block(request->data, ib_wanted(tour, index), visit->block,
+				     tour->plan.running_limit);
+		return true;
+	case IB_GET_PORTS:
+		request->attribute = IB_CC_ATTR_SWITCH_PORT_CONGESTION_SETTING;
+		request->modifier = visit->block;
 		return true;
 	default:
 		return false;
@@ -89,15 +95,13 @@ static enum ib_stage next_write(struct ib_visit *visit)
 	return IB_GET_SETTING;
 }
 
-static enum ib_stage after_reading(const struct ib_tour *tour, size_t index)
+static enum ib_stage after_comparing(const struct ib_tour *tour, size_t index)
 {
 	const struct ib_state *wanted = ib_wanted(tour, index);
-	struct ib_node *node = &tour->fabric->nodes[index];
+	struct ib_node *node = &tour->fabric->nodes.items[index];
 	struct ib_visit *visit = &tour->visits[index];
 	u32 all = ib_attributes(wanted);
 
-	if (!tour->plan.compare || visit->written)
-		return IB_DONE;
 	if (wanted->blocks > (visit->capacity ?: 1)) {
 		ib_node_fail(node, "has room for %d entries in its table, and cc_cct has %zu",
 			     visit->capacity * IB_BLOCK_ENTRIES, ib_entries(wanted));
@@ -109,6 +113,30 @@ static enum ib_stage after_reading(const struct ib_tour *tour, size_t index)
 	if (visit->due && tour->plan.running_limit)
 		visit->due |= all & ~IB_THE_SETTING;
 	return visit->due && tour->plan.write ? next_write(visit) : IB_DONE;
+}
+
+/* A switch's ports come last, since a write may change them. */
+static enum ib_stage after_reading(const struct ib_tour *tour, size_t index)
+{
+	struct ib_visit *visit = &tour->visits[index];
+	enum ib_stage stage;
+
+	if (!tour->plan.config)
+		return IB_DONE;
+	stage = visit->written ? IB_DONE : after_comparing(tour, index);
+	return stage == IB_DONE && tour->fabric->nodes.items[index].is_switch ? IB_GET_PORTS : stage;
+}
+
+static enum ib_stage take_ports(const struct ib_tour *tour, size_t index, const u8 *data)
+{
+	unsigned int ports = tour->fabric->nodes.items[index].ports;
+	struct ib_visit *visit = &tour->visits[index];
+	unsigned int first = visit->block++ * IB_BLOCK_PORTS;
+
+	for (unsigned int port = first ?: 1; port <= ports && port < first + IB_BLOCK_PORTS; port++)
+		ib_find_overrides(port, data, ib_wanted(tour, index)->setting, visit->found.setting,
+				  &visit->overrides, &visit->override_count);
+	return first + IB_BLOCK_PORTS <= ports ? IB_GET_PORTS : IB_DONE;
 }
 
 /* Is the block that is asked for one that need not exist? */
@@ -148,10 +176,12 @@ static enum ib_stage take_data(const struct ib_tour *tour, size_t index, const u
 		return IB_GET_SETTING;
 	case IB_GET_SETTING:
 		memcpy(visit->found.setting, data, IB_SETTING_SIZE);
-		return tour->fabric->nodes[index].is_switch ? after_reading(tour, index) :
+		return tour->fabric->nodes.items[index].is_switch ? after_reading(tour, index) :
 							      IB_GET_BLOCK;
 	case IB_GET_BLOCK:
 		return take_block(visit, data) ? IB_GET_BLOCK : after_reading(tour, index);
+	case IB_GET_PORTS:
+		return take_ports(tour, index, data);
 	default:
 		visit->written |= visit->stage == IB_SET_SETTING ? IB_THE_SETTING :
 								   IB_BLOCK(visit->block);
@@ -167,15 +197,25 @@ static const char *attribute_name(enum ib_stage stage, bool is_switch)
 								ib_setting_name(is_switch);
 }
 
+/* OpenSM never uses that attribute, so a switch may well lack it. */
+static void give_up_ports(struct ib_visit *visit)
+{
+	visit->ports_unread = true;
+	visit->stage = IB_DONE;
+}
+
 static void take_reply(void *context, size_t index, const struct ib_reply *reply)
 {
 	const struct ib_tour *tour = context;
-	struct ib_node *node = &tour->fabric->nodes[index];
+	struct ib_node *node = &tour->fabric->nodes.items[index];
 	struct ib_visit *visit = &tour->visits[index];
 	const char *what = attribute_name(visit->stage, node->is_switch);
 	bool busy = reply->error > 0 && reply->error & IB_STATUS_BUSY;
+	bool cut = reply->size < IB_CC_DATA_OFFS + IB_SETTING_SIZE;
 
-	if (!reply->error && reply->size < IB_CC_DATA_OFFS + IB_SETTING_SIZE)
+	if (visit->stage == IB_GET_PORTS && (reply->error || cut))
+		give_up_ports(visit);
+	else if (!reply->error && cut)
 		ib_node_fail(node, "answers with only %zu bytes of %s", reply->size, what);
 	else if (!reply->error)
 		visit->stage = take_data(tour, index, reply->mad + IB_CC_DATA_OFFS);
@@ -188,18 +228,21 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 
 struct ib_job ib_tour_start(struct ib_tour *tour, struct ib_fabric *fabric, struct ib_plan plan)
 {
-	*tour = (struct ib_tour){ fabric, plan, xcalloc(fabric->count, sizeof(*tour->visits)) };
-	for (size_t i = 0; i < fabric->count; i++)
-		tour->visits[i].stage = fabric->nodes[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
+	const struct ib_nodes *nodes = &fabric->nodes;
+
+	*tour = (struct ib_tour){ fabric, plan, xcalloc(nodes->count, sizeof(*tour->visits)) };
+	for (size_t i = 0; i < nodes->count; i++)
+		tour->visits[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
 	return (struct ib_job){ plan.write ? "Configuring nodes" : "Reading nodes", next_request,
 				take_reply, tour };
 }
 
 void ib_tour_free(struct ib_tour *tour)
 {
-	for (size_t i = 0; i < tour->fabric->count; i++) {
+	for (size_t i = 0; i < tour->fabric->nodes.count; i++) {
 		free(tour->visits[i].found.table);
 		free(tour->visits[i].before.table);
+		free(tour->visits[i].overrides);
 	}
 	free(tour->visits);
 }

@@ -3,27 +3,33 @@
 #ifndef FABCTL_IB_VISIT_H
 #define FABCTL_IB_VISIT_H
 
-#include "ib/transport.h"
+#include "ib/config.h"
+#include "ib/fabric.h"
 
 struct ib_plan {
-	bool compare;		/* with the configuration; without it, only read */
+	const struct ib_config *config;	/* to compare with; without it, only read */
 	bool write;
 	bool dry_run;		/* tell what a write would be */
 	bool force;
 	bool running_limit;
 };
 
-enum ib_stage { IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK, IB_DONE };
+enum ib_stage {
+	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK, IB_GET_PORTS, IB_DONE
+};
 
 struct ib_visit {
 	struct ib_state found;	/* by the last reading */
 	struct ib_state before;	/* by the first, if there were two */
 	u32 due;		/* the attributes that are to be written */
 	u32 written;
+	struct ib_override *overrides;
+	size_t override_count;
+	bool ports_unread;
 
 	enum ib_stage stage;
 	u8 capacity;		/* in blocks */
-	u8 block;		/* that is being written */
+	u8 block;		/* that is being written, or that of ports being read */
 	bool final_limit;	/* a block's limit has reached past that block */
 };
 

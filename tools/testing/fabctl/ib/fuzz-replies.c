@@ -43,21 +43,25 @@ static void check_json(const char *text)
 	json_object_put(json);
 }
 
-static void visit(struct ib_fabric *fabric, struct input *input, u8 choices)
+static void visit(struct ib_fabric *fabric, const struct ib_config *config, struct input *input,
+		  u8 choices)
 {
-	struct ib_plan plan = { true, choices & 2, choices & 4, choices & 8, choices & 16 };
+	struct ib_plan plan = { config, choices & 2, choices & 4, choices & 8, choices & 16 };
 	struct ib_request request;
+	struct ib_verdict verdict;
 	struct ib_tour tour;
 	struct ib_job job = ib_tour_start(&tour, fabric, plan);
 
-	for (int i = 0; !fabric->nodes->cause && job.next(job.context, 0, &request); i++) {
+	for (int i = 0; !fabric->nodes.items->cause && job.next(job.context, 0, &request); i++) {
 		CHECK(i < MAX_REQUESTS);
 		CHECK(plan.write || !request.set);
 		answer(&job, input);
 	}
 	capture_begin(true);
-	ib_report(&tour, false);
+	verdict = ib_judge(&tour);
+	ib_report(&tour, &verdict, NULL);
 	check_json(capture_end());
+	strings_free(&verdict.not_covered);
 	ib_tour_free(&tour);
 }
 
@@ -68,7 +72,7 @@ static void print_log(struct ib_fabric *fabric, struct input *input)
 	take(input, log.data, log.size);
 	capture_begin(true);
 	open_array(NULL);
-	ib_print_log(fabric, fabric->nodes, &log);
+	ib_print_log(&fabric->nodes, fabric->nodes.items, &log);
 	print_close();
 	check_json(capture_end());
 }
@@ -77,10 +81,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char text[] = "cc_sw_cong_setting_control_map 31\n"
 		      "cc_ca_cong_setting_control_map 3\ncc_cct 1:2";
-	struct ib_node node = { { 1, 1, 1, "node" } };
+	struct ib_node node = { { 1, 1, 1, "node" }, .ports = 65 };
 	struct input input = { data, size, 1 };
 	struct ib_config config;
-	struct ib_fabric fabric = { &config, .nodes = &node, .count = 1 };
+	struct ib_fabric fabric = { .nodes = { &node, 1 } };
 
 	if (!size)
 		return 0;
@@ -90,7 +94,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		config.adapters.limit = IB_MAX_ENTRIES - 1;
 		config.adapters.blocks = IB_MAX_ENTRIES / IB_BLOCK_ENTRIES;
 	}
-	visit(&fabric, &input, data[0]);
+	visit(&fabric, &config, &input, data[0]);
 	print_log(&fabric, &input);
 	free(node.cause);
 	ib_config_free(&config);

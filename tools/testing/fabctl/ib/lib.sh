@@ -6,8 +6,6 @@
 
 . "$FABCTL_TESTS/ib/fabric.sh"
 
-export LSAN_OPTIONS=suppressions=$FABCTL_TESTS/ib/leaks:print_suppressions=0
-
 CC=$VECTORS/ib-cc
 TYPICAL=$CC/01-typical-128.conf
 

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Talking with each node's congestion control agent, and proving who answered.
+ *
+ * A request goes to a LID and its reply names no GUID, while the subnet manager
+ * may move LIDs at any time. So each LID is asked for its NodeInfo afterwards.
+ * That takes the same route, and so also tells a broken route from a wrong key.
+ */
+
+#include <stdlib.h>
+
+#include "ib/ask.h"
+
+struct asking {
+	struct ib_fabric *fabric;
+	const struct ib_job *job;
+	bool *unproven;		/* for each node */
+};
+
+static bool next_of_job(void *context, size_t index, struct ib_request *request)
+{
+	const struct asking *asking = context;
+	const struct ib_node *node = &asking->fabric->nodes.items[index];
+
+	if (!ib_node_is_open(node))
+		return false;
+	asking->unproven[index] = true;
+	request->lid = node->id.lid;
+	return asking->job->next(asking->job->context, index, request);
+}
+
+static void take_for_job(void *context, size_t index, const struct ib_reply *reply)
+{
+	const struct ib_job *job = ((struct asking *)context)->job;
+
+	job->take(job->context, index, reply);
+}
+
+static bool next_proof(void *context, size_t index, struct ib_request *request)
+{
+	const struct asking *asking = context;
+
+	request->lid = asking->fabric->nodes.items[index].id.lid;
+	request->attribute = IB_ATTR_NODE_INFO;
+	return asking->unproven[index];
+}
+
+static bool is_reply_of(const struct ib_node *node, const struct ib_reply *reply)
+{
+	u8 *info = (u8 *)reply->mad + IB_SMP_DATA_OFFS;
+
+	return mad_get_field64(info, 0, IB_NODE_GUID_F) == node->id.guid &&
+	       (node->is_switch || mad_get_field64(info, 0, IB_NODE_PORT_GUID_F) == node->port_guid);
+}
+
+/* A cause that takes the place of any other, or NULL */
+static const char *cause_of(const struct ib_node *node, const struct ib_reply *reply)
+{
+	if (!reply->error && !is_reply_of(node, reply))
+		return "lost its LID to another node during the run; run this again";
+	if (node->unanswered && !node->active)
+		return "is not active; the subnet manager has not set its link up yet";
+	if (reply->error && node->unanswered)
+		return "cannot be reached at its LID; a link on the way may be down, until the subnet manager routes around it";
+	if (reply->error && !node->cause)
+		return "did not confirm that it still has its LID; run this again";
+	return NULL;
+}
+
+static void take_proof(void *context, size_t index, const struct ib_reply *reply)
+{
+	const struct asking *asking = context;
+	struct ib_node *node = &asking->fabric->nodes.items[index];
+	const char *cause = cause_of(node, reply);
+
+	asking->unproven[index] = false;
+	if (cause) {
+		free(node->cause);
+		node->cause = xstrdup(cause);
+	} else if (node->unanswered && asking->fabric->port.local.full_pkey == NO_PKEY) {
+		append(&node->cause,
+		       ", or be a limited member like the local port, which lacks the partition key 0xffff");
+	}
+}
+
+int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_job *job, char **why)
+{
+	const size_t *count = &fabric->nodes.count;
+	struct asking asking = { fabric, job, xcalloc(*count, sizeof(bool)) };
+	struct ib_job talk = { job->title, next_of_job, take_for_job, &asking };
+	struct ib_job proof = { "Checking LIDs", next_proof, take_proof, &asking };
+	int status;
+
+	status = ib_run(&fabric->port, IB_CONGESTION, &talk, count, why) ?:
+		 ib_run(&fabric->port, IB_SMP_BY_LID, &proof, count, why);
+	free(asking.unproven);
+	return status;
+}
