@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+#
+# The graph of set-up steps and cases, which each suite's cases.sh adds to:
+#
+#   add_step NAME [OPTION=VALUE...] -- COMMAND...
+#   add_case NAME [OPTION=VALUE...] -- COMMAND...
+#
+#   needs='STEP...'      what must have succeeded first
+#   packages='GROUP...'  of scripts/packages/, installed before anything runs
+#   takes=SECONDS        a guess, by which the longest chains start first
+#   timeout=SECONDS      300 for a case and 1800 for a step, unless given
+#   lock=NAME            never runs beside another job with that lock
+#   tier=ci              a case that "make test" leaves to CI
+#
+# A step runs only if a chosen case needs it. Commands start in the checkout.
+# Steps and cases are both jobs, and the job of a step is called set-up/NAME.
+
+declare -gA job_command job_needs job_packages job_takes job_timeout job_lock job_tier
+declare -gA job_rank=()
+all_cases=()
+
+# add_job JOB [OPTION=VALUE...] -- COMMAND...
+add_job()
+{
+	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test steps
+
+	[[ $job =~ ^[[:alnum:]_./+-]+$ ]] || die "'$job' is no name for a case or a step."
+	[[ ! ${job_command[$job]-} ]] || die "there are two of $job."
+	shift
+	while [[ ${1-} != -- ]]; do
+		[[ ${1-} =~ ^((needs|packages|lock)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
+			die "$job has the unknown option '${1-}'." "See tools/testing/lib/plan.sh."
+		printf -v "${1%%=*}" %s "${1#*=}"
+		shift
+	done
+	shift
+	(($#)) || die "$job has no command."
+
+	read -ra steps <<<"$needs"
+	job_command[$job]=${*@Q}
+	job_needs[$job]=${steps[*]/#/set-up/}
+	job_packages[$job]=$packages
+	job_takes[$job]=$takes
+	job_timeout[$job]=$timeout
+	job_lock[$job]=$lock
+	job_tier[$job]=$tier
+}
+
+add_step()
+{
+	add_job "set-up/$1" timeout=1800 "${@:2}"
+}
+
+add_case()
+{
+	add_job "$1" timeout=300 "${@:2}"
+	all_cases+=("$1")
+}
+
+# test_names FILE: its functions test_NAME, as NAME
+test_names()
+{
+	grep -oP '^test_\K\w+(?=\(\))' "$1" || die "$1 has no test."
+}
+
+# add_tests PREFIX FILE [OPTION=VALUE...] [-- HELPERS...]: a case PREFIX/NAME for
+# each function test_NAME, which run-test runs
+add_tests()
+{
+	local prefix=$1 file=$2 options=() names name
+
+	shift 2
+	while (($#)) && [[ $1 != -- ]]; do
+		options+=("$1")
+		shift
+	done
+	names=$(test_names "$file")
+	for name in $names; do
+		add_case "$prefix/$name" "${options[@]}" -- \
+			 tools/testing/run-test "${@:2}" "$file" "test_$name"
+	done
+}
+
+# rank_job JOB [SECONDS [PATH]]: choose it and what it needs. A job's rank is the
+# longest time from its start to the end of a case, with SECONDS behind this one.
+rank_job()
+{
+	local rank step
+
+	[[ ${job_command[$1]-} ]] || die "there is no $1, which is needed by${3-}."
+	[[ "${3-} " != *" $1 "* ]] || die "these steps need each other:${3-}."
+	rank=$((${2:-0} + ${job_takes[$1]}))
+	((rank > ${job_rank[$1]:--1})) || return 0
+	job_rank[$1]=$rank
+	for step in ${job_needs[$1]}; do
+		rank_job "$step" "$rank" "${3-} $1"
+	done
+}
+
+# The chosen jobs, longest first
+ranked_jobs()
+{
+	local job
+
+	for job in "${!job_rank[@]}"; do
+		echo "${job_rank[$job]} $job"
+	done | sort -k1,1nr -k2 | cut -d' ' -f2
+}

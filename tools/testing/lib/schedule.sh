@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# Running the jobs of plan.sh, one for each core, with their logs and times in
+# $results. A free core takes the first job that is ready. make(1) would not do:
+# it passes over a job that is not ready, and comes back only after all others.
+
+declare -gA job_result=() job_pid=() lock_holder=()
+
+log_of()
+{
+	echo "$results/${1//\//.}.log"
+}
+
+# run_job JOB: and write "JOB STATUS MILLISECONDS" to $endings
+run_job()
+{
+	local start=${EPOCHREALTIME/./} limit=${job_timeout[$1]} status=0 command
+
+	eval "command=(${job_command[$1]})"
+	trap 'kill $!; wait; exit' TERM
+	timeout -k 10 "$limit" "${command[@]}" </dev/null {endings}>&- &
+	wait $! || status=$?
+	((status != 124 && status != 137)) || say "error: it was ended. Its limit is $limit s."
+	echo "$1 $status $(((${EPOCHREALTIME/./} - start) / 1000))" >&"$endings"
+}
+
+# record JOB ok|FAIL MILLISECONDS
+record()
+{
+	local word=$2 seconds
+
+	job_result[$1]=$2
+	printf -v seconds %d.%d $(($3 / 1000)) $(($3 % 1000 / 100))
+	[[ $1 != set-up/* ]] || { word=${word/ok/ready} && word=${word/FAIL/error}; }
+	echo "$seconds $word $1" >>"$results/times"
+	if [[ $2 == ok ]]; then
+		printf '%-5s %s (%d s)\n' "$word" "$1" "${seconds%.*}"
+	else
+		printf '%-5s %s\n' "$word" "$1"
+		tail -n 40 "$(log_of "$1")" | sed 's/^/      /'
+	fi
+}
+
+# abandon JOB CAUSE
+abandon()
+{
+	echo "It cannot run, because $2." >"$(log_of "$1")"
+	record "$1" FAIL 0
+}
+
+# try_to_start JOB: if it must go on waiting, add it to $waiting
+try_to_start()
+{
+	local step lock=${job_lock[$1]:-$1}
+
+	for step in ${job_needs[$1]}; do
+		case ${job_result[$step]-} in
+		'')	waiting+=("$1"); return ;;
+		FAIL)	abandon "$1" "$step failed"; return ;;
+		esac
+	done
+	if [[ ${lock_holder[$lock]-} ]]; then
+		waiting+=("$1")
+		return
+	fi
+	lock_holder[$lock]=$1
+	run_job "$1" &>"$(log_of "$1")" &
+	job_pid[$1]=$!
+}
+
+await_ending()
+{
+	local job status milliseconds result=ok
+
+	read -ru "$endings" job status milliseconds
+	unset "job_pid[$job]" "lock_holder[${job_lock[$job]:-$job}]"
+	((status == 0)) || result=FAIL
+	record "$job" "$result" "$milliseconds"
+}
+
+# run_jobs JOB...: in that order, as far as their needs allow
+run_jobs()
+{
+	local cores endings waiting job
+
+	cores=$(nproc)
+	mkfifo "$results/endings"
+	exec {endings}<>"$results/endings"
+	rm "$results/endings"
+	trap 'kill "${job_pid[@]}" 2>/dev/null; wait; exit 130' HUP INT TERM
+
+	while (($# || ${#job_pid[@]})); do
+		waiting=()
+		for job; do
+			if ((${#job_pid[@]} < cores)); then
+				try_to_start "$job"
+			else
+				waiting+=("$job")
+			fi
+		done
+		set -- "${waiting[@]}"
+		((${#job_pid[@]} == 0)) || await_ending
+	done
+}
