@@ -5,7 +5,7 @@
 
 here=tools/testing/guest
 
-add_step qemu takes=190 packages='modules guest' -- scripts/build-qemu
+add_step qemu takes=190 packages='modules guest' -- $here/build-qemu
 add_step userland needs=qemu -- $here/build-userland
 add_step fabctl takes=5 packages=fabctl -- scripts/build-fabctl
 
