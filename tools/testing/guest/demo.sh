@@ -53,11 +53,11 @@ watch_during()
 	echo '$ fabctl counters -i 1'
 	fabctl counters -i 1 >/tmp/reports &
 	watcher=$!
-	wait_for grep 'nothing moved' /tmp/reports
+	wait_for "a quiet report" grep -qs 'nothing moved' /tmp/reports
 	kill -STOP "$watcher"
 	"$@"
 	kill -CONT "$watcher"
-	wait_for grep COUNTER /tmp/reports
+	wait_for "the burst" grep -q COUNTER /tmp/reports
 	kill "$watcher"
 	wait "$watcher" 2>/dev/null || true
 	awk -v RS= -v ORS='\n\n' 'NR == 1 || /COUNTER/' /tmp/reports

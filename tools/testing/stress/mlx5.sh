@@ -91,17 +91,17 @@ for ((i = 0; i <= UNLOADS; i++)); do
 	# Now and then long enough for the poll
 	sleep $((i % 5))
 	if ((i < UNLOADS)); then
-		wait_for rmmod mlx5_ib
+		wait_for "mlx5_ib to unload" rmmod mlx5_ib 2>/dev/null
 		load mlx5_ib
 	else
 		# Only once: devlink would not recover from another one so soon.
 		mlx5ctl dead 1
-		wait_for test ! -e /sys/class/infiniband/mlx5_0
+		wait_for "mlx5_0 to go" test ! -e /sys/class/infiniband/mlx5_0
 		mlx5ctl dead 0
 	fi
 	release_qp
-	wait_for rdma statistic show link mlx5_0/1
-	wait_for test -e /dev/infiniband/uverbs0
+	wait_for "the counters of mlx5_0" has_counters mlx5_0/1
+	wait_for uverbs0 test -e /dev/infiniband/uverbs0
 done
 stop_all
 

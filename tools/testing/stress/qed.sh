@@ -77,7 +77,7 @@ use_qp()
 recovery()
 {
 	start_recovery
-	wait_for recovery_ended
+	wait_for "the end of the recovery" recovery_ended
 	[[ $(dmesg) == *'Recovery handling is done'* ]] || fail "a recovery failed"
 }
 
@@ -92,9 +92,9 @@ recovery_with_users()
 	stubborn=$qp_holder
 
 	start_recovery
-	wait_for grep 'port error' /tmp/events
+	wait_for "the user's event" grep -qs 'port error' /tmp/events
 	qp_holder=$told release_qp
-	wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+	wait_for "uverbs0 to go" test ! -e /sys/class/infiniband_verbs/uverbs0
 	send "ip link set eth0 down" "ip link set eth0 mtu $((1500 + ++held))" \
 	     "ethtool -C eth0 stats-block-usecs $((100000 + held))" "$@"
 	qp_holder=$stubborn finish_recovery users
@@ -110,7 +110,7 @@ unbind_with_users()
 unbind_in_recovery()
 {
 	start_recovery
-	wait_for recovery_began
+	wait_for "a recovery" recovery_began
 }
 
 load qede qedr ib_uverbs
@@ -131,7 +131,7 @@ done
 
 # Each job must have worked at least once, or it tested nothing.
 for job in /tmp/count/*; do
-	wait_for test -s "$job"
+	wait_for "a success of ${job##*/}" test -s "$job"
 done
 touch /tmp/stop
 wait "${jobs[@]}" || true

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# What every guest script can call. A command that fails ends the script.
+# What every guest script can call, besides the assertions
 
-set -Eeuo pipefail
-shopt -s inherit_errexit
-trap 'echo "FAIL: status $? at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
-
+# shellcheck source=tools/testing/lib/assert.sh
+. "${BASH_SOURCE[0]%/*}/assert.sh"
 . "${BASH_SOURCE[0]%/*}/intercept.sh"
 . "${BASH_SOURCE[0]%/*}/mlx5.sh"
 . "${BASH_SOURCE[0]%/*}/qed.sh"
@@ -18,60 +16,16 @@ pass()
 	exit 0
 }
 
-fail()
+# Starting sleep(1) would take the emulated CPU from what is waited for.
+pause()
 {
-	echo "FAIL: $*" >&2
-	exit 1
-}
-
-# check WHAT FOUND WANTED: note a difference, and go on. So one run on the stock
-# drivers shows each fault that they have.
-check()
-{
-	[[ $2 != "$3" ]] || return 0
-	diff -U0 -L "$1: wanted" -L found <(echo "$3") <(echo "$2") >&2 || true
-	failed_checks+=${failed_checks:+; }$1
-}
-
-checks_hold()
-{
-	[[ -z ${failed_checks-} ]] || fail "$failed_checks"
-}
-
-# expect WHAT FOUND WANTED: the same, but stop at a difference
-expect()
-{
-	check "$@"
-	[[ $2 == "$3" ]] || checks_hold
-}
-
-# refused MESSAGE COMMAND...: it must fail, and say that
-refused()
-{
-	local output
-
-	! output=$("${@:2}" 2>&1) || fail "'${*:2}' succeeded: $output"
-	[[ $output == *"$1"* ]] || fail "'${*:2}' did not say '$1' but: $output"
-}
-
-# wait_for COMMAND...: until it succeeds. The host ends a guest that hangs.
-wait_for()
-{
-	until "$@" &>/dev/null; do
-		# Starting sleep(1) would take the emulated CPU from what is waited for.
-		read -rt 0.1 -u "$silence" || true
-	done
+	read -rt 0.1 -u "$silence" || true
 }
 
 # rows NAME: of that file in vectors/
 rows()
 {
 	grep '^[^#]' "/test/vectors/$1.txt"
-}
-
-kernel_series()
-{
-	uname -r | grep -oE '^[0-9]+\.[0-9]+'
 }
 
 # use_drivers ours|stock: unload the drivers, and take those from now on
@@ -113,6 +67,14 @@ release_qp()
 	kill "$qp_holder"
 	wait "$qp_holder" || true
 }
+
+# The running kernel, as 6.1
+[[ $(</proc/sys/kernel/osrelease) =~ ^[0-9]+\.[0-9]+ ]]
+# shellcheck disable=SC2034
+SERIES=${BASH_REMATCH[0]}
+
+# The host ends a guest that hangs.
+WAIT_SECONDS=3600
 
 mkfifo /tmp/silence
 exec {silence}<>/tmp/silence

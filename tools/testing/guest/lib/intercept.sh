@@ -41,14 +41,14 @@ send()
 	senders=()
 	for i in "${!sent[@]}"; do
 		if [[ ${sent[i]} == echo* ]]; then
-			eval "${sent[i]}" &
+			eval "${sent[i]}" || exit &
 		else
 			eval "exec ${sent[i]}" &
 		fi &>"/tmp/answer.$i"
 		senders+=($!)
 	done
 	for i in "${senders[@]}"; do
-		wait_for has_arrived "$i"
+		wait_for "a request to block" has_arrived "$i"
 	done
 }
 

@@ -16,6 +16,12 @@ netlink_counters()
 	rdma -j statistic show link "$1" | json_counters
 }
 
+# has_counters DEVICE/PORT
+has_counters()
+{
+	rdma statistic show link "$1" &>/dev/null
+}
+
 # sysfs_counters DEVICE[/PORT]
 sysfs_counters()
 (
@@ -86,10 +92,12 @@ counter_commands()
 # until_it_rises COMMAND...: wait until it prints a greater number than now
 until_it_rises()
 {
-	local before
+	local before now
 
 	before=$("$@")
-	while (($("$@") <= before)); do
+	now=$before
+	while ((now <= before)); do
 		sleep 0.3
+		now=$("$@")
 	done
 }

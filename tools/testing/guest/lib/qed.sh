@@ -20,10 +20,16 @@ edpm_ctrl()
 	edpm edpm_ctrl
 }
 
-# edpm_is healthy|error: a report comes a moment after its event, so wait for this
+# edpm_is healthy|error
 edpm_is()
 {
 	[[ $(devlink health show "$QED" reporter edpm) == *"state $1 "* ]]
+}
+
+# await_edpm healthy|error: a report comes a moment after its event
+await_edpm()
+{
+	wait_for "the reporter to show '$1'" edpm_is "$1"
 }
 
 edpm_recover()
@@ -95,7 +101,7 @@ recovery_ended()
 whole_recovery()
 {
 	start_recovery
-	wait_for recovery_ended
+	wait_for "the end of the recovery" recovery_ended
 }
 
 # without_firmware COMMAND...: a recovery fails for want of the file meanwhile
@@ -123,11 +129,11 @@ hold_recovery()
 	if [[ $1 == users ]]; then
 		hold_qp qedr0
 		start_recovery
-		wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+		wait_for "uverbs0 to go" test ! -e /sys/class/infiniband_verbs/uverbs0
 	else
 		intercept hold "$1"
 		start_recovery
-		wait_for intercepted
+		wait_for "the held call" intercepted
 	fi
 }
 
@@ -135,7 +141,7 @@ hold_recovery()
 finish_recovery()
 {
 	if [[ $1 == users ]]; then release_qp; else stop_intercepting; fi
-	wait_for recovery_ended
+	wait_for "the end of the recovery" recovery_ended
 	[[ $(dmesg) == *'Recovery handling is done'* ]] || fail "the recovery failed after $1"
 }
 

@@ -42,7 +42,7 @@ for count in 2 8 64; do
 done
 
 bind_set 1 256
-refused "Message too long" timeout 60 rdma statistic qp show
+refused "Message too long" -- timeout 60 rdma statistic qp show
 rdma statistic qp unbind link fake0/1 cntn $((++set))
 
 bind_set 1 0
@@ -51,9 +51,9 @@ check_port "with a set of its own names" 1000
 echo 10000 >$COUNTERS/lifespan
 intercept hold fake_rdma:fake_query_set
 rdma statistic qp show >/dev/null &
-wait_for intercepted
+wait_for "the held call" intercepted
 cat $COUNTERS/port_0 &
-wait_for has_arrived $!
+wait_for "a request to block" has_arrived $!
 bind_set 2 0
 rdma statistic qp unbind link fake0/1 cntn $((set + 2))
 stop_intercepting

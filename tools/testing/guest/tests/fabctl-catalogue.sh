@@ -25,7 +25,7 @@ load qede
 qede_names >/tmp/stock
 use_drivers "$DRIVERS"
 load qede
-qede_names | grep -vxFf /tmp/stock >/tmp/shown || true
+qede_names | matches -vxFf /tmp/stock >/tmp/shown
 
 load qedr mlx5_ib
 expect "a device without counters" "$(fabctl counters qedr0)" \
@@ -42,13 +42,15 @@ devlink dev eswitch set "pci/$MLX5" mode switchdev
 mlx5_names >>/tmp/shown
 
 sort -u /tmp/shown | xargs fabctl explain >/dev/null || fail "the catalogue lacks a name"
-if [[ $(kernel_series) != 6.1 ]]; then
+if [[ $SERIES != 6.1 ]]; then
 	expect "the kind of a twin" "$(fabctl counters mlx5_0/2 --json |
 		jq -r '.counters[] | select(.name == "vport_out_of_buffer").kind')" error
 fi
 
 # Which optional counters exist depends on the kernel.
-expect "the entries that no driver shows" "$(fabctl explain --all --json |
-	jq -r 'select(.shown_by | contains("turned it on") | not).name' |
-	grep -vxFf /tmp/shown || true)" ""
+fabctl explain --all --json |
+	jq -r 'select(.shown_by | contains("turned it on") | not).name' >/tmp/entries
+has /tmp/entries out_of_buffer dcbx_mib_updates
+unshown=$(matches -vxFf /tmp/shown /tmp/entries)
+expect "the entries that no driver shows" "$unshown" ""
 pass

@@ -7,15 +7,6 @@
 # stock: passes
 # expect-log: QUERY_Q_COUNTER|lo speed is unknown
 
-# exits STATUS ARGUMENT...: of fabctl counters, whose output is then in /tmp/out
-exits()
-{
-	local status=0
-
-	fabctl counters "${@:2}" &>/tmp/out || status=$?
-	expect "the status of '${*:2}' after: $(</tmp/out)" "$status" "$1"
-}
-
 as_lines()
 {
 	jq -r '.counters[] | "\(.name) \(.value)"' | sort
@@ -39,8 +30,8 @@ await()
 	until read -ru "$reports" line || fail "fabctl ended"; [[ $line == *"$1"* ]]; do :; done
 }
 
-exits 3
-expect "without a device" "$(</tmp/out)" "fabctl: there is no RDMA device"
+exits 3 fabctl counters
+expect "without a device" "$(cat out err)" "fabctl: there is no RDMA device"
 
 load mlx5_ib
 for port in mlx5_0/1 mlx5_1/1; do
@@ -56,9 +47,9 @@ expect "for nobody, in a network namespace of its own" \
 		-c 'echo $EUID; fabctl counters')" "65534"$'\n'"$(fabctl counters)"
 
 mlx5ctl fault status
-exits 1
-grep '^fabctl: mlx5_0/1: cannot read the counters' /tmp/out
-grep -m1 '^mlx5_1/1 ' /tmp/out
+exits 1 fabctl counters
+grep '^fabctl: mlx5_0/1: cannot read the counters' err
+grep -m1 '^mlx5_1/1 ' out
 mlx5ctl fault none
 
 # rxe has a duplicate_request too. The name of a device must not decide.

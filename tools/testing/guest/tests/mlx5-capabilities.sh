@@ -23,7 +23,7 @@ for capability in "${!BIT[@]}"; do
 
 	# Upstream's 7.3 shows the RoCE acceleration counters on every device.
 	wanted=$all
-	if [[ $capability != roce_accl || $(kernel_series) != 7.3 ]]; then
+	if [[ $capability != roce_accl || $SERIES != 7.3 ]]; then
 		gone=$(rows mlx5-q-counters | grep " $capability$" | cut -d' ' -f1)
 		wanted=$(grep -vwF "$gone" <<<"$all")
 	fi

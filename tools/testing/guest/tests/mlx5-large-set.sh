@@ -19,14 +19,14 @@ grow_to()
 # The stock driver's dump never ends, and queries the set for each message.
 list_sets()
 {
-	local before lister
+	local before lister queries
 
 	before=$(mlx5ctl queries "$set")
 	rdma -j statistic qp show link mlx5_0/1 >/tmp/sets &
 	lister=$!
 	while [[ -e /proc/$lister ]]; do
-		(($(mlx5ctl queries "$set") - before <= 4)) ||
-			fail "the set cannot be listed with $bound queue pairs"
+		queries=$(mlx5ctl queries "$set")
+		((queries - before <= 4)) || fail "the set cannot be listed with $bound queue pairs"
 	done
 	wait $lister
 }
@@ -56,7 +56,8 @@ read -ra qps <<<"$qpn"
 start_set
 grow_to 200
 rdma statistic qp unbind link mlx5_0/1 cntn "$set"
-expect "the sets after an unbind of all" "$(bound_sets mlx5_0)" ""
+left=$(bound_sets mlx5_0)
+expect "the sets after an unbind of all" "$left" ""
 
 # A small set behind the large one must not get lost.
 start_set

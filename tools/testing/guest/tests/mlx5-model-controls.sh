@@ -14,7 +14,7 @@ expect "queries for one read" $(($(mlx5ctl commands 0x773) - before)) 1
 
 for fault in status delivery hang; do
 	mlx5ctl fault "$fault"
-	refused error rdma statistic show link mlx5_0/1
+	refused error -- rdma statistic show link mlx5_0/1
 	mlx5ctl fault none
 	expect "after the fault '$fault'" "$(netlink_counters mlx5_0/1)" "$wanted"
 done

@@ -28,7 +28,7 @@ out_of_buffer()
 }
 
 load mlx5_ib ib_uverbs
-grep -qw mlx5r_q_set_add /proc/kallsyms || fail "the driver does not poll"
+[[ -e $SWITCH ]] || fail "the driver does not poll"
 
 for card in 0 1; do
 	own[card]=$(port_set mlx5_$card/1)
@@ -41,8 +41,8 @@ done
 
 # The healthy set is the clock. The bad one's polls are 1, 3, 7, 15 and 31 periods from now.
 for card in 0 1; do
-	wait_for queries_are $card "${own[card]}" $((own_before[card] + 6))
-	failed=$(dmesg | grep -cE "${CARDS[card]}.*QUERY_Q_COUNTER.* (timeout\. Will|failed)")
+	wait_for "polls of the healthy set" queries_are $card "${own[card]}" $((own_before[card] + 6))
+	failed=$(dmesg | matches -cE "${CARDS[card]}.*QUERY_Q_COUNTER.* (timeout\. Will|failed)")
 	((failed >= 1 && failed <= 4)) ||
 		fail "$failed polls with the fault '${FAULTS[card]}' beside 6 of a healthy set"
 done
@@ -51,7 +51,7 @@ done
 on_card 1 fault none
 out_of_buffer
 before=$(on_card 1 queries "${bad[1]}")
-wait_for queries_are 1 "${own[1]}" $(($(on_card 1 queries "${own[1]}") + 2))
+wait_for "polls of the healthy set" queries_are 1 "${own[1]}" $(($(on_card 1 queries "${own[1]}") + 2))
 queries_are 1 "${bad[1]}" $((before + 1))
 
 # Off from the start. Reads still see each rise that the stock driver shows.

@@ -17,7 +17,7 @@ expect "the device" "$own" "$(model_q_counters "$(set_of <<<"$own")")"
 set=$(set_of <<<"$own")
 helper_queries=$(mlx5ctl queries $((set + 1)))
 
-if [[ $(kernel_series) != 6.1 ]]; then
+if [[ $SERIES != 6.1 ]]; then
 	# The model numbers vport 1 as set 501.
 	expect_q_counters mlx5_0/2 "$(model_q_counters 501 | sed 's/^/vport_/')"
 fi

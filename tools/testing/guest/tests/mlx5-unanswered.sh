@@ -20,11 +20,11 @@ second()
 
 timeouts()
 {
-	dmesg | grep -c 'QUERY_Q_COUNTER.* timeout\. Will cause' || true
+	dmesg | matches -c 'QUERY_Q_COUNTER.* timeout\. Will cause'
 }
 
 load mlx5_ib ib_uverbs
-grep -qw mlx5r_q_set_add /proc/kallsyms || fail "the driver does not poll"
+[[ -e /sys/module/mlx5_ib/parameters/q_counter_poll ]] || fail "the driver does not poll"
 wanted=$(netlink_counters mlx5_1/1)
 
 first fault hang "$(port_set mlx5_0/1)"
@@ -37,10 +37,10 @@ release_qp
 
 # The driver finds the firmware dead, and starts it again.
 first dead 1
-wait_for test ! -e /sys/class/infiniband/mlx5_0
+wait_for "mlx5_0 to go" test ! -e /sys/class/infiniband/mlx5_0
 first fault none
 first dead 0
-wait_for rdma statistic show link mlx5_0/1
+wait_for "the counters of mlx5_0" has_counters mlx5_0/1
 expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 
 # Nine sets are due, but each timeout costs a command slot.

@@ -27,7 +27,7 @@ expect "over a stale slot" "$(admin_apps 3)" "2: 0x89151008 0x12b73108 000000000
 
 qedctl mib one-slot-left n=31 roce:8 fill:1
 dcb app add dev eth0 stream-port-prio 3260:4
-refused busy dcb app add dev eth0 ethtype-prio 0x8906:2
+refused busy -- dcb app add dev eth0 ethtype-prio 0x8906:2
 dcb app add dev eth0 ethtype-prio 0x8915:5
 qedctl commit
 [[ $(admin_apps 32) == "32: 0x89151020 "*" 0x00502101 0x0cbc2110" ]] || fail "a full table"

@@ -17,16 +17,16 @@ expect "the flag" "$(edpm_flag)" "EDPM active : on"
 hold_qp qedr0
 expect "with a queue pair" "$(edpm dpm_enabled dpm_off_reason qps_exist)" "true none true"
 announce roce:4 v2:4 | grep 'dpm=0'
-wait_for edpm_is error
+await_edpm error
 expect "the dump" "$(edpm_dump reason dpm_enabled dpm_off_reason qps_exist)" \
        "dpm_turned_off false dcbx_event_with_qps true"
 expect "the flag after the event" "$(edpm_flag)" "EDPM active : off"
-refused "queue pairs exist" edpm_recover
+refused "queue pairs exist" -- edpm_recover
 announce roce:8 v2:8 | grep 'dpm=0'
 expect "only the change counts" "$(dcbx_counters)" "4 0 1"
 
 release_qp
-wait_for no_qps
+wait_for "the queue pair to go" no_qps
 edpm_is error
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0
 edpm_recover
@@ -37,11 +37,11 @@ expect "the flag after recover" "$(edpm_flag)" "EDPM active : on"
 # An event without queue pairs turns it back on, as in the stock driver.
 hold_qp qedr0
 qedctl mib again roce:8 v2:8
-wait_for edpm_is error
+await_edpm error
 release_qp
-wait_for no_qps
+wait_for "the queue pair to go" no_qps
 announce roce:8 v2:8 | grep 'dpm=1'
-wait_for edpm_is healthy
+await_edpm healthy
 
 qedctl mib bad torn
 qedctl mib good roce:8 v2:8
@@ -51,10 +51,10 @@ expect "after up and down" "$(dcbx_counters)" "7 1 2"
 
 # The new device is told the current MIB once more.
 start_recovery
-wait_for recovery_ended
+wait_for "the end of the recovery" recovery_ended
 qedctl show settled
 expect "after a recovery" "$(dcbx_counters) $(edpm last_mib_error)" "8 1 2 operational_torn"
 qedctl mib bad n=33
-wait_for edpm_is error
+await_edpm error
 expect "and counting" "$(dcbx_counters)" "9 2 2"
 pass

@@ -23,14 +23,14 @@ expect "the JSON" "$(devlink -j health diagnose "$QED" reporter edpm | jq .)" "$
 expect "a dump on request" "$(edpm_dump reason edpm_ctrl)" "requested 133"
 
 # Later kernels keep the error in the message themselves, and these return nothing.
-if [[ $(kernel_series) == 6.1 ]]; then
+if [[ $SERIES == 6.1 ]]; then
 	for call in {u32,bool,string}_pair_put u32_put arr_pair_nest_{start,end}; do
 		intercept fail "devlink_fmsg_$call"
-		refused "Cannot allocate memory" devlink health diagnose "$QED" reporter edpm
+		refused "Cannot allocate memory" -- devlink health diagnose "$QED" reporter edpm
 	done
 	for skip in 0 3; do
 		intercept fail devlink_fmsg_string_pair_put $skip
-		refused "Cannot allocate memory" devlink health dump show "$QED" reporter edpm
+		refused "Cannot allocate memory" -- devlink health dump show "$QED" reporter edpm
 	done
 fi
 
@@ -43,7 +43,7 @@ qedctl wr "$DORQ_REG_PF_DPM_ENABLE" 0
 expect "DPM off by itself" "$(edpm dpm_enabled dpm_off_reason)" "false unknown"
 
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0xffffffff
-refused "does not answer" devlink health diagnose "$QED" reporter edpm
+refused "does not answer" -- devlink health diagnose "$QED" reporter edpm
 expect "the flag of a device that does not answer" "$(edpm_flag)" "EDPM active : off"
 dmesg | grep 'Cannot read the state of EDPM, so it shows as off: -EIO'
 
@@ -53,7 +53,8 @@ for mode in "0 disabled false" "2 cee true" "4 static true"; do
 done
 
 qede unbind
-expect "reporters after unbind" "$(devlink health show)" ""
+reporters=$(devlink health show)
+expect "reporters after unbind" "$reporters" ""
 qedctl mode 1 1 0
 qede bind
 qedctl mib class-7 roce:0x80 v2:0x80

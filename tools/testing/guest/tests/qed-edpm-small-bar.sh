@@ -19,7 +19,7 @@ expect "it was off already" "$(dcbx_counters)" "3 0 0"
 edpm_is healthy
 
 qedctl mib bad n=33
-wait_for edpm_is error
+await_edpm error
 expect "the warning" "$(edpm_recover 2>&1)" "Warning: qed: DPM stays off, the doorbell BAR is too small."
 edpm_is healthy
 expect "the register" "$(qedctl rd "$DORQ_REG_PF_DPM_ENABLE")" 0

@@ -14,12 +14,12 @@ ip link set eth0 up
 fail_recovery
 
 for object in pfc ets app dcbx; do
-	refused "not supported" dcb "$object" show dev eth0
+	refused "not supported" -- dcb "$object" show dev eth0
 done
-refused "not supported" dcb app add dev eth0 ethtype-prio 0x8915:3
-refused "not supported" qedctl commit
+refused "not supported" -- dcb app add dev eth0 ethtype-prio 0x8915:3
+refused "not supported" -- qedctl commit
 for option in -S -i -d -a -c -t --show-priv-flags; do
-	refused "No such device" ethtool "$option" eth0
+	refused "No such device" -- ethtool "$option" eth0
 done
 # Whether these get as far as the driver depends on the kernel.
 ethtool -k eth0 >/dev/null || true
@@ -28,7 +28,7 @@ for setting in up "mtu 2000" "address 2:0:0:0:0:1" "vf 0 mac 2:0:0:0:0:1" "vf 0 
 	       "vf 0 min_tx_rate 1 max_tx_rate 5" "vf 0 spoofchk on" "vf 0 state enable" \
 	       "vf 0 trust on"; do
 	# shellcheck disable=SC2086
-	refused "No such device" ip link set eth0 $setting
+	refused "No such device" -- ip link set eth0 $setting
 done
 ip link set eth0 down
 ip link set eth0 promisc on name renamed
@@ -36,14 +36,16 @@ ip link add vxlan0 up type vxlan id 1 dstport 4789
 ip -s -d link show renamed
 grep -rs . /sys/class/net/renamed/ >/dev/null || true
 load qedr
-expect "RDMA devices" "$(rdma dev show)" ""
+devices=$(rdma dev show)
+expect "RDMA devices" "$devices" ""
 
 expect "the device's versions" "$(devlink -j dev info | jq -c '.info[] | keys')" '["driver"]'
-expect "the parameters" "$(devlink dev param show)" ""
-refused "not supported" devlink dev param set "$QED" name iwarp_cmt value true cmode runtime
-refused "recovery failed" devlink health diagnose "$QED" reporter edpm
-refused "recovery failed" devlink health dump show "$QED" reporter edpm
-refused "recovery failed" devlink health dump show "$QED" reporter fw_fatal
+parameters=$(devlink dev param show)
+expect "the parameters" "$parameters" ""
+refused "not supported" -- devlink dev param set "$QED" name iwarp_cmt value true cmode runtime
+refused "recovery failed" -- devlink health diagnose "$QED" reporter edpm
+refused "recovery failed" -- devlink health dump show "$QED" reporter edpm
+refused "recovery failed" -- devlink health dump show "$QED" reporter fw_fatal
 
 qede unbind
 qede bind

@@ -15,7 +15,7 @@ expect "255 entries, with new PFC and ETS" \
 expect "the counters" "$(dcbx_counters)" "4 2 0"
 expect "the diagnosis" "$(edpm roce_priority roce_tc pfc_bitmap last_mib_error)" \
        "3 5 40 operational_too_many_apps"
-wait_for edpm_is error
+await_edpm error
 
 # The host can see all that, and override it. Its settings start from the valid entries.
 dcb pfc show dev eth0 prio-pfc | grep '3:on 4:off 5:on'
@@ -24,7 +24,7 @@ dcb pfc set dev eth0 prio-pfc 4:on
 qedctl commit
 expect "the entries of a commit" "$(admin_apps 2)" "32: 0x89151008 0x12b73108"
 dcb pfc show dev eth0 prio-pfc | grep '3:on 4:on 5:on'
-wait_for edpm_is healthy
+await_edpm healthy
 
 qedctl mib valid roce:8 v2:8
 qedctl mib peer remote fill:1
@@ -36,8 +36,8 @@ dcb app show dev eth0
 dcb pfc show dev eth0 prio-pfc | grep 3:on
 expect "requests do not count" "$(dcbx_counters)" "6 3 0"
 expect "the peer's error" "$(edpm last_mib_error)" remote_too_many_apps
-wait_for edpm_is error
+await_edpm error
 
 qedctl mib peer remote roce:8
-wait_for edpm_is healthy
+await_edpm healthy
 pass

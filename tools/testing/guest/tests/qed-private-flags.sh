@@ -29,7 +29,7 @@ for dpm in 1 0; do
 	ethtool --set-priv-flags eth0 "Recover on error" on
 	qedctl flags 0
 	expect "no flags with DPM $dpm" "$(saved_mask)" "$others"
-	refused "Invalid argument" qedctl flags 1
-	refused "Invalid argument" qedctl flags 64
+	refused "Invalid argument" -- qedctl flags 1
+	refused "Invalid argument" -- qedctl flags 64
 done
 pass

@@ -63,7 +63,7 @@ ip link set eth0 up
 for set in 0 1; do
 	settings $set
 	collect
-	wait_for link_is up
+	wait_for "the link" link_is up
 	wanted[set]=$(outcome_of_settings)
 	expect "the refusals with no recovery" "$(cut -d: -f1 <<<"$refusals")" \
 	       "ip link set eth0 vf 0 trust on"
@@ -72,7 +72,7 @@ done
 for stop in "${RECOVERY_STOPS[@]}"; do
 	set=$((1 - set))
 	meet_recovery "$stop" settings $set
-	wait_for link_is up
+	wait_for "the link" link_is up
 	check "the settings at $stop" "$(outcome_of_settings)" "${wanted[set]}"
 
 	for state in down up; do
@@ -83,7 +83,7 @@ for stop in "${RECOVERY_STOPS[@]}"; do
 		fi
 		meet_recovery "$stop" send "ip link set eth0 $state"
 		expect "$state at $stop" "$refusals" ""
-		wait_for link_is $state
+		wait_for "the link" link_is $state
 	done
 done
 pass

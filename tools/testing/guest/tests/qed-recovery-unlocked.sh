@@ -27,9 +27,12 @@ ask_devlink()
 # Each must wait, and then find the new device.
 come_at()
 {
+	local log
+
 	hold_recovery "$1"
 	send "modprobe qedr" "echo 2 >$CARD_DIR/sriov_numvfs"
-	[[ $(dmesg) != *BUG:* ]] || fail "a request has crashed at $1"
+	log=$(dmesg)
+	[[ $log != *BUG:* ]] || fail "a request has crashed at $1"
 	ask_devlink "$1"
 	finish_recovery "$1"
 	collect
@@ -76,15 +79,16 @@ ethtool -C eth0 stats-block-usecs 10000
 send "modprobe qedr" "echo 0 >$CARD_DIR/sriov_numvfs"
 finish_recovery $BEFORE_RTNL
 collect
-expect "before RTNL" "$refusals$(ls /sys/class/infiniband)" ""
+devices=$(ls /sys/class/infiniband)
+expect "before RTNL" "$refusals$devices" ""
 ethtool -C eth0 stats-block-usecs 1000000
 
 # The work that tells qedr of the recovery runs only when all is over.
 reload_qedr
 intercept hold qede:qede_rdma_handle_event
 EVENTS=/tmp/events hold_recovery users
-wait_for intercepted
-wait_for grep 'port error' /tmp/events
+wait_for "the held call" intercepted
+wait_for "the user's event" grep -qs 'port error' /tmp/events
 finish_recovery users
 stop_intercepting
 
@@ -92,9 +96,9 @@ stop_intercepting
 reload_qedr
 hold_qp qedr0
 send "echo ${QED#pci/} >$CARD_DIR/driver/unbind"
-wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+wait_for "uverbs0 to go" test ! -e /sys/class/infiniband_verbs/uverbs0
 start_recovery
-wait_for recovery_began
+wait_for "a recovery" recovery_began
 finish_recovery users
 collect
 expect "the unbind that came first" "$refusals" ""

@@ -17,9 +17,9 @@ echo 1 >$TRACE/events/kprobes/enable
 EVENTS=/tmp/events hold_qp qedr0
 intercept hold qed:qed_fastpath_stop
 start_recovery
-wait_for grep 'port error' /tmp/events
+wait_for "the user's event" grep -qs 'port error' /tmp/events
 stop_intercepting
-wait_for test ! -e /sys/class/infiniband_verbs/uverbs0
+wait_for "uverbs0 to go" test ! -e /sys/class/infiniband_verbs/uverbs0
 
 send "ip link set eth0 down" "ip link set eth0 mtu 2000" "ip link set eth0 address 2:0:0:0:0:1"
 expect "the user's events" "$(</tmp/events)" "port error"

@@ -6,7 +6,8 @@
 # stock: passes
 
 load qede qedr qedf qedi ib_uverbs
-expect "the taint of the stock modules" "$(cat /sys/module/qed[rfi]/taint | xargs)" ""
+taint=$(cat /sys/module/qed{r,f,i}/taint)
+expect "the taint of the stock modules" "$taint" ""
 hold_qp qedr0
 rdma resource show qp link qedr0/1 | grep "lqpn ${qpn:?} .*type RC state INIT"
 release_qp

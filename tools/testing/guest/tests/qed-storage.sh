@@ -13,7 +13,7 @@ PROTOCOL_FCOE=0x20
 told()
 {
 	dmesg -c >/dev/null
-	echo "$(announce "$@" | cut -d' ' -f1,2) $(dmesg | grep -o 'DCBx event .*')"
+	echo "$(announce "$@" | cut -d' ' -f1,2) $(dmesg | matches -o 'DCBx event .*')"
 }
 
 firmware_version()
@@ -42,9 +42,9 @@ expect "the reporters" "$(devlink -j health show | jq -r '.health[][].reporter')
 # Firmware counts the load before the driver has started the device and knows its versions.
 intercept hold qed:qed_reset_vport_stats
 start_recovery
-wait_for intercepted
+wait_for "the held call" intercepted
 expect "the loads and the version in the recovery" "$(qedctl loads) $(firmware_version)" "2 "
 stop_intercepting
-wait_for qedf_recovered
+wait_for "the end of the recovery" qedf_recovered
 expect "the firmware version" "$(firmware_version)" 8.59.1.0
 pass

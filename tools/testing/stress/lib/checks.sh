@@ -8,10 +8,13 @@ KMEMLEAK=/sys/kernel/debug/kmemleak
 # kmemleak reports an object that is 5 s old and that two scans find the same.
 check_leaks()
 {
+	local leaks
+
 	sleep 5
 	echo scan >"$KMEMLEAK"
 	echo scan >"$KMEMLEAK"
-	! grep -m 60 '' "$KMEMLEAK" || fail "kmemleak found leaks"
+	leaks=$(head -n 60 "$KMEMLEAK")
+	[[ -z $leaks ]] || fail "kmemleak found leaks" "$leaks"
 }
 
 # The first check comes while the modules can still name their functions.
