@@ -5,8 +5,8 @@
 test_killed_step()
 {
 	export XDG_CACHE_HOME=$scratch/cache
-	refused -- with_libraries 'half() { touch half; kill -9 $BASHPID; }
-				   cached "$CACHE/thing" Killed half'
+	refused "this step failed: Killed" -- with_libraries 'half() { touch half; kill -9 $BASHPID; }
+		cached "$CACHE/thing" Killed half'
 	[[ -e $XDG_CACHE_HOME/rdma-lossless/thing/half ]]
 
 	with_libraries 'cached "$CACHE/thing" Whole touch whole
@@ -28,7 +28,7 @@ test_interrupted_download()
 
 	export XDG_CACHE_HOME=$scratch/cache
 	mock dpkg-deb 'truncate -s 1000 "$2"; kill -9 $PPID'
-	refused -- with_libraries "$fetch"
+	refused "this step failed: Fetching" -- with_libraries "$fetch"
 	rm "$scratch/bin/dpkg-deb"
 
 	with_libraries "$fetch"
@@ -54,13 +54,13 @@ test_mirror_out_of_reach()
 test_killed_compiler()
 {
 	mock make 'touch "${3#M=}/half.o"; kill -9 $$'
-	refused -- scripts/build-modules 6.1
+	refused "this step failed: Building" -- scripts/build-modules 6.1
 	[[ -e build/6.1/src/half.o ]]
 
 	# After a kill the objects go. After a plain error they stay.
 	mock make 'touch "${3#M=}/whole.o"; exit 2'
-	refused -- scripts/build-modules 6.1
+	refused "this step failed: Building" -- scripts/build-modules 6.1
 	mock make 'exit 2'
-	refused -- scripts/build-modules 6.1
+	refused "this step failed: Building" -- scripts/build-modules 6.1
 	[[ ! -e build/6.1/src/half.o && -e build/6.1/src/whole.o && ! -e build/6.1/modules ]]
 }

@@ -3,10 +3,19 @@
 #
 # Tests of the scripts, the patches, the harness and the manual
 
-for script in tools/testing/host/*.sh; do
-	[[ $script != */cases.sh ]] || continue
-	for name in $(test_names "$script"); do
-		add_case "host/$(basename "$script" .sh)/$name" tier=ci timeout=900 \
-			 needs="guest/${KERNELS[0]}" -- tools/testing/host/run-one "$script" "test_$name"
-	done
-done
+# add_host_tests NAME OPTION...
+add_host_tests()
+{
+	add_tests "host/$1" "tools/testing/host/$1.sh" "${@:2}" -- tools/testing/lib/checkout.sh
+}
+
+sources=${KERNELS[*]/#/linux/}
+
+add_host_tests docs
+add_host_tests harness tier=ci takes=5 needs="guest/${KERNELS[0]}"
+add_host_tests build tier=ci packages=lint needs="$sources guest/${KERNELS[0]}"
+add_host_tests cache tier=ci needs="$sources"
+add_host_tests patches tier=ci takes=3 needs="$sources"
+add_host_tests point-releases tier=ci takes=60 timeout=1200 needs="$sources"
+add_host_tests series tier=ci needs="$sources"
+add_host_tests compile tier=ci takes=100 timeout=1200 needs="sparse tree/$MAINLINE"

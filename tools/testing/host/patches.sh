@@ -63,5 +63,5 @@ test_tags()
 	for patch in patches/*/*.patch patches/backports/*/upstream/*.patch; do
 		grep -qx 'Assisted-by: LLM' "$patch"
 	done
-	refused -- grep -rE '^(Signed-off|Reviewed)-by:' patches
+	exits 1 grep -rE '^(Signed-off|Reviewed)-by:' patches
 }

@@ -17,7 +17,7 @@ unpack_drivers()
 
 test_every_served_source()
 {
-	local suite package version source tried=0
+	local suite package version newest source tried=0
 
 	. scripts/lib/apt.sh
 	. scripts/lib/series.sh
@@ -26,7 +26,8 @@ test_every_served_source()
 		apt_in "$suite" apt-cache madison linux-source-6.{1,12} >"$scratch/served"
 		while read -r package _ version _; do
 			# The other tests build the newest.
-			[[ $(scripts/fetch "${package##*-}") != */"${version//\~/_}"-* ]] || continue
+			newest=$(scripts/fetch "${package##*-}")
+			[[ $newest != */"${version//\~/_}"-* ]] || continue
 			source=$CACHE/linux/drivers-${version//\~/_}-$(digest <<<"${UPSTREAM_PATHS[*]}")
 			cached "$source" "Fetching the drivers of Linux $version" \
 			       unpack_drivers "$suite" "$package=$version"

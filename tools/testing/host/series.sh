@@ -46,7 +46,7 @@ test_after_the_rename_of_to_mdev()
 	make_checkout
 	sed -i 's/\bto_mdev\b/to_dev/g' "$tree"/drivers/infiniband/hw/mlx5/*.[ch]
 	scripts/check-series "$tree"
-	refused -- grep '^+.*\bto_mdev\b' patches/rdma/*.patch
+	exits 1 grep '^+.*\bto_mdev\b' patches/rdma/*.patch
 }
 
 test_tree_that_has_merged_net()
@@ -80,11 +80,6 @@ test_no_tree()
 	refused "none of the files" -- make check-series TREE="$scratch"
 }
 
-test_compiles_with_the_options_off()
-{
-	scripts/check-series --compile-ends "$(with_libraries '. scripts/lib/kernel.sh; kernel_tree 7.3')"
-}
-
 test_cover_letters()
 {
 	local series letter count
@@ -116,5 +111,5 @@ test_messages()
 	for patch in patches/net/*.patch; do
 		grep -qE '^Fixes: [0-9a-f]{12} \(".*"\)$' "$patch"
 	done
-	refused -- grep -E '^\+.*(LINUX_VERSION_CODE|KERNEL_VERSION\(|DKMS)' patches/{rdma,net,net-next}/*.patch
+	exits 1 grep -E '^\+.*(LINUX_VERSION_CODE|KERNEL_VERSION\(|DKMS)' patches/{rdma,net,net-next}/*.patch
 }

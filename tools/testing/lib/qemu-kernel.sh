@@ -23,7 +23,7 @@ build_kernel()
 {
 	local configs=("$TOP/tools/testing/qemu.config" "$2") modules=("${@:3}") tree name dir
 
-	tree=$(kernel_tree "$1")
+	tree=$("$TOP/scripts/fetch-tree" "$1")
 	name=$(basename "${2%/*}")
 	dir=$tree-$name-$(settings "${configs[@]}" | digest - <(echo "${modules[*]}"))
 	cached "$dir" "Configuring Linux $1 for $name" configure_kernel "$tree" "${configs[@]}"
