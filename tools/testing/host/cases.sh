@@ -11,7 +11,9 @@ add_host_tests()
 
 sources=${KERNELS[*]/#/linux/}
 
+add_host_tests assertions
 add_host_tests docs
+add_host_tests runner
 add_host_tests harness tier=ci takes=5 needs="guest/${KERNELS[0]}"
 add_host_tests build tier=ci packages=lint needs="$sources guest/${KERNELS[0]}"
 add_host_tests cache tier=ci needs="$sources"

@@ -10,6 +10,7 @@ add_step sparse takes=15 packages=modules -- scripts/build-sparse
 add_case lint/checkpatch takes=40 needs="linux/$MAINLINE" packages=lint -- $check checkpatch
 add_case lint/clang-tidy takes=60 needs="qemu linux/${KERNELS[0]}" packages=lint -- $check clang-tidy
 add_case lint/shellcheck takes=30 packages=lint -- $check shellcheck
+add_case lint/assertions -- $check assertions
 add_case lint/spdx -- $check spdx
 add_case lint/refresh needs="linux/$MAINLINE" -- scripts/refresh --check
 
