@@ -45,6 +45,16 @@ test_bad_model_option()
 	refused "TYPE:OFFSET:WIDTH:VALUE" -- guest '# device: mlx5-model,caps=0:1b1' pass
 }
 
+# Nobody looks at the statuses here. ethtool's first request is for the register PMLP.
+test_unknown_to_the_model()
+{
+	refused "unknown register 0x5002" "unknown command 0x80d" "what it lacks" -- guest \
+		'# device: mlx5-model' '# expect-log: .' 'load mlx5_ib' 'ethtool -m eth0 || true' \
+		'mount -t debugfs none /sys/kernel/debug; cd /sys/kernel/debug/mlx5/*/cmd' \
+		'printf "\x08\x0d%014d" 0 >/tmp/nop; cat /tmp/nop >in; echo 16 >out_len' \
+		'echo go >run || true' pass
+}
+
 test_script_saved_on_windows()
 {
 	guest $'\xef\xbb\xbf# device: qed-model\r' $'qedctl loads\r' $'pass\r'
