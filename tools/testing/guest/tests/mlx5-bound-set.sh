@@ -1,15 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A counter set that is bound to a queue pair shows all the Q counters.
+# A counter set that is bound to a queue pair shows all the Q counters, and only
+# its own events. The port shows those of both sets.
 # device: mlx5-model
 # stock: fails with FAIL: the bound set
 
+# out_of_buffer [qp]
+out_of_buffer()
+{
+	rdma -j statistic "$@" show link mlx5_0/1 | jq '.[0].out_of_buffer'
+}
+
 load mlx5_ib ib_uverbs
+own=$(port_set mlx5_0/1)
 hold_qp mlx5_0
 rdma statistic qp bind link mlx5_0/1 lqpn "${qpn:?}"
 
 bound=$(rdma -j statistic qp show link mlx5_0/1)
-expect "the bound set" "$(json_counters <<<"$bound" | q_counters_only)" \
-       "$(model_q_counters "$(jq '.[0].cntn' <<<"$bound")")"
+set=$(jq '.[0].cntn' <<<"$bound")
+expect "the bound set" "$(json_counters <<<"$bound" | q_counters_only)" "$(model_q_counters "$set")"
+
+in_set=$(out_of_buffer qp)
+in_port=$(out_of_buffer)
+mlx5ctl add 0x180 5 "$set"
+mlx5ctl add 0x180 300 "$own"
+expect "the set's events" "$(out_of_buffer qp)" $((in_set + 5))
+expect "the port's events" "$(out_of_buffer)" $((in_port + 305))
 release_qp
 pass
