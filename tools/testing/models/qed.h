@@ -73,12 +73,13 @@ struct qed {
 	bool first_pf;
 	bool sriov;
 	bool trace;
+	uint32_t power_on_mode;	/* as for QED_CTL_MODE */
 
 	/* Registers, and the table that maps BAR 0's windows onto them */
 	uint32_t *grc;
 	uint32_t admin[QED_WINDOW_SIZE / 4];
 
-	/* Interrupts */
+	/* Interrupts. A reset clears all from here on. */
 	uint32_t attn_bits;
 	uint32_t attn_ack;
 	uint16_t attn_index;

@@ -11,6 +11,7 @@
 #define QED_DEVICE_ID		0x8070
 
 enum qed_ctl {
+	QED_CTL_POWER		= 0xdc,	/* write: forget all since power-on */
 	QED_CTL_ADDR		= 0xe0,	/* write: the address for QED_CTL_DATA */
 	QED_CTL_DATA		= 0xe4,	/* that word, without side effects */
 	QED_CTL_EVENT		= 0xe8,	/* write: raise this enum qed_mfw_event */

@@ -76,11 +76,33 @@ static uint32_t config_read(PCIDevice *pci, uint32_t addr, int len)
 	return pci_default_read_config(pci, addr, len);
 }
 
+static void set_mode(struct qed *s, uint32_t mode)
+{
+	s->notify = mode & QED_MODE_NOTIFY;
+	s->first_pf = !(mode & QED_MODE_NOT_FIRST_PF);
+	s->rdma = mode >> QED_MODE_RDMA_SHIFT & QED_MODE_RDMA_MAX;
+}
+
+static void qed_reset(DeviceState *dev)
+{
+	size_t start = offsetof(struct qed, attn_bits);
+	struct qed *s = to_qed(PCI_DEVICE(dev));
+
+	memset((char *)s + start, 0, sizeof(*s) - start);
+	set_mode(s, s->power_on_mode);
+	qed_grc_reset(s);
+	qed_irq_reset(s);
+	qed_mfw_reset(s);
+}
+
 static void config_write(PCIDevice *pci, uint32_t addr, uint32_t val, int len)
 {
 	struct qed *s = to_qed(pci);
 
 	switch (addr) {
+	case QED_CTL_POWER:
+		qed_reset(DEVICE(pci));
+		break;
 	case QED_CTL_ADDR:
 		s->ctl_addr = val;
 		break;
@@ -91,22 +113,11 @@ static void config_write(PCIDevice *pci, uint32_t addr, uint32_t val, int len)
 		qed_mfw_event(s, val);
 		break;
 	case QED_CTL_MODE:
-		s->notify = val & QED_MODE_NOTIFY;
-		s->first_pf = !(val & QED_MODE_NOT_FIRST_PF);
-		s->rdma = val >> QED_MODE_RDMA_SHIFT & QED_MODE_RDMA_MAX;
+		set_mode(s, val);
 		break;
 	default:
 		pci_default_write_config(pci, addr, val, len);
 	}
-}
-
-static void qed_reset(DeviceState *dev)
-{
-	struct qed *s = to_qed(PCI_DEVICE(dev));
-
-	qed_grc_reset(s);
-	qed_irq_reset(s);
-	qed_mfw_reset(s);
 }
 
 static void qed_realize(PCIDevice *pci, Error **errp)
@@ -119,6 +130,10 @@ static void qed_realize(PCIDevice *pci, Error **errp)
 			   MIN_DOORBELL_ORDER, MAX_DOORBELL_ORDER);
 		return;
 	}
+
+	s->power_on_mode = (s->notify ? QED_MODE_NOTIFY : 0) |
+			   (s->first_pf ? 0 : QED_MODE_NOT_FIRST_PF) |
+			   s->rdma << QED_MODE_RDMA_SHIFT;
 
 	memory_region_init_io(&s->reg_bar, OBJECT(s), &reg_ops, s, "qed-regs", 128 * KiB);
 	memory_region_init_io(&s->doorbell_bar, OBJECT(s), &doorbell_ops, s, "qed-db",

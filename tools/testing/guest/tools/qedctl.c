@@ -177,6 +177,11 @@ static void set_mode(char **args)
 		  ctl_number(args[2], QED_MODE_RDMA_MAX) << QED_MODE_RDMA_SHIFT);
 }
 
+static void power_cycle(char **args)
+{
+	ctl_write(QED_CTL_POWER, 0);
+}
+
 static const struct ctl_command commands[] = {
 	{ "mib", "LABEL [SETTING...] [APP...]", 1, INT_MAX, announce_mib,
 	  "announce an operational DCBX table, and report what the driver did\n"
@@ -195,6 +200,7 @@ static const struct ctl_command commands[] = {
 	{ "event", "N", 1, 1, raise_event, "raise 4 (remote MIB), 5 (MIB), 6 (recovery)..." },
 	{ "loads", "", 0, 0, show_loads, "count the completed driver loads" },
 	{ "mode", "NOTIFY FIRST_PF RDMA", 3, 3, set_mode, "set these options for the next load" },
+	{ "power-cycle", "", 0, 0, power_cycle, "make the card as new; unload its driver first" },
 	{ }
 };
 
