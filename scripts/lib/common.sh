@@ -1,97 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# What every script shares: the places, the kernels, messages and the cache.
-# Messages go to stderr, because a script's stdout is its result.
+# What the developers' scripts share: the places, long steps and the cache.
 
-set -euo pipefail
-shopt -s inherit_errexit nullglob
+. "${BASH_SOURCE[0]%/*}/../../dkms/lib/base.sh"
+. "$TOP/dkms/lib/kernels.sh"
 
-# The caller's make flags must not reach kbuild, nor its language our parsers.
-unset MAKEFLAGS MFLAGS MAKELEVEL
-export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
-
-TOP=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 BUILD=$TOP/build
 CACHE=$(realpath -m "${XDG_CACHE_HOME:-${HOME-}/.cache}/rdma-lossless")
 
-# Oldest first. The series is written against the last one.
-KERNELS=(6.1 6.12 7.3)
+# The series is written against this kernel.
 MAINLINE=${KERNELS[-1]}
-# The oldest point release of each that the patches fit
-declare -gA FLOORS=([6.1]=6.1.170 [6.12]=6.12.95 [7.3]=7.3.0)
-
-say()
-{
-	printf '%s\n' "$*" >&2
-}
-
-# die CAUSE [REMEDY...]
-die()
-{
-	say "error: $1"
-	shift
-	(($# == 0)) || printf '       %s\n' "$@" >&2
-	exit 1
-}
-
-known_kernel()
-{
-	[[ " ${KERNELS[*]} " == *" $1 "* && $1 != *' '* ]] ||
-		die "Linux '$1' is not supported." "Set KERNEL to one of: ${KERNELS[*]}."
-}
-
-# check_floor VERSION: as 6.1.195
-check_floor()
-{
-	local floor=${FLOORS[${1%.*}]-0}
-
-	((${1##*.} >= ${floor##*.})) ||
-		die "Linux $1 is too old: the patches fit $floor and later." \
-		    "Upgrade the kernel, with its headers and source."
-}
-
-# source_version DIR: of a kernel source tree, as 6.1.195
-source_version()
-{
-	grep -qs '^SUBLEVEL = ' "$1/Makefile" ||
-		die "$1 is not a kernel source tree." \
-		    "Name the folder that holds the kernel's top Makefile."
-	sed -En 's/^(VERSION|PATCHLEVEL|SUBLEVEL) = //p' "$1/Makefile" | paste -sd.
-}
-
-# headers_version DIR: the same of a kernel's build folder
-headers_version()
-{
-	local file=$1/include/generated/uapi/linux/version.h
-
-	[[ -e $file ]] || die "$1 holds no kernel headers." \
-			      "Name the build folder of a linux-headers package."
-	awk '/VERSION_(MAJOR|PATCHLEVEL|SUBLEVEL) / { print $3 }' "$file" | paste -sd.
-}
-
-# digest FILE...: a short name for these files' contents, or for stdin's
-digest()
-{
-	cat "$@" | sha256sum | cut -c1-12
-}
 
 # is_fresh FILE: was it written in the last day?
 is_fresh()
 {
 	[[ -e $1 && -n $(find "$1" -mtime -1) ]]
-}
-
-# lock FILE: hold it until this shell or subshell ends
-lock()
-{
-	local fd
-
-	mkdir -p "${1%/*}"
-	exec {fd}>"$1"
-	flock -w 1 "$fd" && return
-	say "Waiting for another run that holds $1"
-	flock "$fd"
 }
 
 show_progress()

@@ -13,28 +13,6 @@ kbuild()
 	     CONFIG_DEBUG_INFO= CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}"
 }
 
-# check_versions SOURCE HEADERS
-check_versions()
-{
-	local source headers
-
-	headers=$(headers_version "$2")
-	source=$(source_version "$1")
-	[[ $source == "$headers" ]] ||
-		die "the source is of Linux $source and the headers are of Linux $headers." \
-		    "Their structures differ. Use source and headers of one package version."
-}
-
-# changed_exports OURS STOCK: two Module.symvers files. Stock modules such as
-# qedr load against ours only if each export is still there, with its CRC.
-changed_exports()
-{
-	awk -v modules="${REBUILT[*]}" '
-		BEGIN { split(modules, list); for (i in list) rebuilt[list[i]] }
-		FILENAME == ARGV[1] { crc[$2] = $1 ""; next }
-		$3 in rebuilt && crc[$2] != $1 "" { print $2 }' "$1" "$2" | xargs
-}
-
 # check_exports OURS STOCK
 check_exports()
 {
