@@ -54,7 +54,7 @@ make_older()
 {
 	mv "usr/src/rdma-lossless-$version" usr/src/rdma-lossless-0.0.1
 	sed -i 's/^PACKAGE_VERSION=.*/PACKAGE_VERSION=0.0.1/' usr/src/rdma-lossless-0.0.1/dkms.conf
-	ln -sf ../src/rdma-lossless-0.0.1/scripts/dkms/rdma-lossless usr/sbin
+	ln -sf ../src/rdma-lossless-0.0.1/dkms/rdma-lossless usr/sbin
 }
 
 test_upgrade_and_status()

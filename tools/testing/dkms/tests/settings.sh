@@ -9,7 +9,7 @@ gives()
 {
 	printf '%b' "$3" >"$CONF"
 	# shellcheck disable=SC2016
-	exits 0 bash -c '. /checkout/scripts/lib/common.sh; . "$TOP/scripts/dkms/lib/settings.sh"
+	exits 0 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; check_settings; setting "$0"' "$1"
 	[[ $output == "$2" ]] || die "'$3' does not give '$2'."
 }
@@ -19,7 +19,7 @@ is_refused()
 {
 	printf '# Mine\n%b\nsource 6.12.* /good\n' "$1" >"$CONF"
 	# shellcheck disable=SC2016
-	exits 1 bash -c '. /checkout/scripts/lib/common.sh; . "$TOP/scripts/dkms/lib/settings.sh"
+	exits 1 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; setting source; check_settings'
 	said "line 2 of $CONF is no setting" "$2"
 	[[ $output == /good$'\n'* ]] || die "'$1' hides the next line."

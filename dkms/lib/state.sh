@@ -4,7 +4,8 @@
 # Where a kernel's modules are on this host, and whose they are. Nothing here
 # changes anything or needs root. Call select_kernel first.
 
-. "$TOP/scripts/lib/series.sh"
+. "$TOP/dkms/lib/kernels.sh"
+. "$TOP/dkms/lib/patches.sh"
 
 NAME=rdma-lossless
 VERSION=$(sed -n 's/^PACKAGE_VERSION=//p' "$TOP/dkms.conf")

@@ -4,8 +4,8 @@
 # The reasons for a kernel to keep its stock modules. Each check dies with the
 # cause and the remedy. They are called in conditions, so none relies on "set -e".
 
-. "$TOP/scripts/dkms/lib/settings.sh"
-. "$TOP/scripts/dkms/lib/initramfs.sh"
+. "$TOP/dkms/lib/settings.sh"
+. "$TOP/dkms/lib/initramfs.sh"
 
 RETRY="Then run 'rdma-lossless update'."
 

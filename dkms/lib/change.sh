@@ -107,7 +107,7 @@ add_initramfs_hook()
 	local new=$INITRAMFS_HOOKS/.$NAME
 
 	[[ -d $INITRAMFS_HOOKS ]] || return 0
-	{ cp "$TOP/scripts/dkms/initramfs-hook" "$new" && sync -f "$new" &&
+	{ cp "$TOP/dkms/initramfs-hook" "$new" && sync -f "$new" &&
 	  mv -f "$new" "$INITRAMFS_HOOKS/$NAME"; } || write_failed "$INITRAMFS_HOOKS"
 }
 
