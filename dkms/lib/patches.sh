@@ -89,7 +89,7 @@ take_rejects()
 does_not_apply()
 {
 	die "${1#"$TOP/"} does not apply to this source." "${@:2}" \
-	    "Mend it as Documentation/building.md says. If a Debian update is the" \
+	    "See Backports in Documentation/contributing.md. If a Debian update is the" \
 	    "cause, DEBIAN_VERSION= builds for an earlier one meanwhile."
 }
 
