@@ -19,7 +19,7 @@ for series in "${SERIES[@]}"; do
 done
 
 # Our own files, by the path that they have here
-mapfile -t OWN_FILES < <(cd "$TOP" && find drivers include kunit -name '*.[ch]' 2>/dev/null | sort)
+mapfile -t OWN_FILES < <(cd "$TOP" && find {drivers,include,kunit}/* -name '*.[ch]' | sort)
 
 # Git in the current folder, whatever repository lies around it and whatever
 # the user has configured. Below another repository's top, "git apply" would
