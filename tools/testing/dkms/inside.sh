@@ -1,10 +1,8 @@
-#!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
 #
-# usage: inside FILE FUNCTION
-#
-# Run a test in the throwaway root that the suite has made. It has one kernel,
-# with headers and source, and these folders:
+# What a test finds in its throwaway root, and what must hold when it ends. The root
+# has one kernel, with headers and source, and these folders:
 #
 #   /checkout   this project, with its packages built
 #   /kernel     Debian's packages of that kernel
@@ -12,14 +10,12 @@
 #
 # All output goes to stderr. What a test writes to descriptor 3 goes to stdout.
 
-# shellcheck disable=SC2034
-. "${0%/*}/../../../scripts/lib/common.sh"
-. "$TOP/scripts/lib/series.sh"
-
-[[ $TOP == /checkout && -d /kernel ]] || die "this runs only in a throwaway root."
+[[ $TOP == /checkout && -d /kernel ]] || fail "this runs only in a throwaway root."
 exec 3>&1 >&2
-trap 'say "failed at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND"' ERR
-set -E
+
+. "$TOP/dkms/lib/patches.sh"
+. "$TOP/tools/testing/dkms/helpers.sh"
+. "$TOP/tools/testing/dkms/stand-ins.sh"
 
 release=$(ls /lib/modules)
 series=$(grep -oE '^[0-9]+\.[0-9]+' <<<"$release")
@@ -31,18 +27,16 @@ version=$(dpkg-deb -f "$package" Version)
 modules=("${REBUILT[@]##*/}")
 
 echo "$release" >/run/release
-cp "${0%/*}"/mocks/* /usr/local/bin
+cp "$TOP"/tools/testing/dkms/mocks/* /usr/local/bin
 ln -s modprobe /usr/local/bin/rmmod
 ln -s modprobe /usr/local/bin/insmod
 echo "DPkg::Path \"$PATH\"; Dpkg::Use-Pty \"false\";" >/etc/apt/apt.conf.d/mocks
 
-. "$TOP/tools/testing/dkms/helpers.sh"
-. "$TOP/tools/testing/dkms/stand-ins.sh"
-# shellcheck source=/dev/null
-. "${0%/*}/tests/$1"
-
-cd /root
 stock_files=$(kernel_files)
-"$2"
-[[ ! -e /run/module-calls ]] || die "a module was loaded or unloaded: $(</run/module-calls)"
-[[ -z $(dpkg --audit) ]] || die "dpkg's work is unfinished: $(dpkg --audit)"
+
+after_test()
+{
+	[[ ! -e /run/module-calls ]] || fail "a module was loaded or unloaded: $(</run/module-calls)"
+	exits 0 dpkg --audit
+	[[ ! -s out ]] || fail "dpkg's work is unfinished."
+}
