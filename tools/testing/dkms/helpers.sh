@@ -1,42 +1,37 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 #
-# What the tests in a throwaway root can call. "inside" sets the variables.
+# What the tests in a throwaway root can call. inside.sh sets the variables.
 
-# exits STATUS COMMAND...: it must, and its output is then $output
-exits()
+merged()
 {
-	local status=0
-
-	say "\$ ${*:2}"
-	output=$("${@:2}" 2>&1) || status=$?
-	say "$output"
-	((status == $1)) || die "'${*:2}' exited with $status and not with $1."
+	"$@" 2>&1
 }
 
-# said TEXT...: the last command under "exits" did
-said()
+# runs STATUS COMMAND...: "exits", with both streams in ./out. apt, dpkg and dkms
+# pass our messages on to either.
+runs()
 {
-	local text
-
-	for text; do
-		[[ $output == *"$text"* ]] || die "it did not say '$text'."
-	done
+	exits "$1" merged "${@:2}"
 }
 
-did_not_say()
+# finds_nothing FIND-ARGUMENT...
+finds_nothing()
 {
-	[[ $output != *"$1"* ]] || die "it said '$1'."
+	local found
+
+	found=$(find "$@")
+	expect "what 'find $*' finds" "$found" ""
 }
 
 apt_install()
 {
-	exits 0 apt-get -qy --allow-downgrades install "$@"
+	runs 0 apt-get -qy --allow-downgrades install "$@"
 }
 
 apt_purge()
 {
-	exits 0 apt-get -qy purge "$@"
+	runs 0 apt-get -qy purge "$@"
 }
 
 unpack_initramfs()
@@ -55,22 +50,21 @@ kernel_files()
 # expect_status STATUS 'BUILT INSTALLED LOADED'
 expect_status()
 {
-	exits "$1" rdma-lossless status
-	[[ $(awk -v release="$release" '$1 == release { print $2, $3, $4 }' <<<"$output") == "$2" ]] ||
-		die "the status is not '$2'."
+	runs "$1" rdma-lossless status
+	expect "the status" "$(awk -v release="$release" '$1 == release { print $2, $3, $4 }' out)" "$2"
 }
 
 expect_stock()
 {
-	diff <(echo "$stock_files") <(kernel_files) || die "the kernel's files are not the stock ones."
+	expect "the kernel's files" "$(kernel_files)" "$stock_files"
 }
 
 # expect_mixed [TEXT...]: the commands say so
 expect_mixed()
 {
-	exits 1 rdma-lossless verify
-	exits 1 rdma-lossless status
-	said "Linux $release is half changed" "$@"
+	runs 1 rdma-lossless verify
+	runs 1 rdma-lossless status
+	has out "Linux $release is half changed" "$@"
 }
 
 # expect_ours [VERSION]: on disk, and in the initramfs as far as it has them
@@ -83,9 +77,8 @@ expect_ours()
 		file=$(modinfo -k "$release" -n "$module")
 		[[ $file == */updates/dkms/* &&
 		   $(modinfo -F version "$file") == "rdma-lossless-${1:-$version}" ]] ||
-			die "$module resolves to $file."
-		[[ -z $(find /run/initramfs -path "*/kernel/*/$module.ko*") ]] ||
-			die "the initramfs has the stock $module."
+			fail "$module resolves to $file."
+		finds_nothing /run/initramfs -path "*/kernel/*/$module.ko*"
 	done
 	# mkinitramfs decompresses them.
 	for module in qed qede; do
@@ -153,6 +146,6 @@ install_without_source()
 install_without_building()
 {
 	mv "$tarball" /run/source
-	exits 0 dpkg -i "$package"
+	runs 0 dpkg -i "$package"
 	mv /run/source "$tarball"
 }

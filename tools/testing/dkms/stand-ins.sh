@@ -59,6 +59,6 @@ use_stand_ins()
 install_tiny()
 {
 	use_stand_ins
-	exits 0 dpkg -i "$package"
+	runs 0 dpkg -i "$package"
 	expect_ours
 }

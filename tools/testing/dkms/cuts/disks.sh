@@ -50,7 +50,7 @@ current_state()
 # restore_state BOOT MODULES VAR
 restore_state()
 {
-	[[ $TOP == /checkout && -d /kernel ]] || die "this runs only in a throwaway root."
+	[[ $TOP == /checkout && -d /kernel ]] || fail "this runs only in a throwaway root."
 	# shellcheck disable=SC2048,SC2086
 	(cd / && rm -rf ${FOLDERS[*]})
 	cp -a "$STORE/$1"/* "$STORE/$2"/* "$STORE/$3"/* /

@@ -17,7 +17,7 @@ follow()
 	local commands
 
 	commands=$(grep -E "$2" "/checkout/$1" | sed 's/^sudo //; s| URL| file:///srv/rdma-lossless|')
-	exits 0 bash -exc "$commands"
+	runs 0 bash -exc "$commands"
 }
 
 test_clone_on_each_debian()
@@ -27,9 +27,9 @@ test_clone_on_each_debian()
 	publish_checkout
 	pack_source "$tarball"
 	follow README.md "$install"
-	said "Reboot into Linux $release to use the new modules"
+	has out "Reboot into Linux $release to use the new modules"
 	expect_ours
-	exits 0 dkms remove "rdma-lossless/$version" --all
+	runs 0 dkms remove "rdma-lossless/$version" --all
 	expect_stock
 }
 
@@ -46,23 +46,23 @@ test_clone_follows_the_kernel_on_each_debian()
 	rm -r "/lib/modules/$release-next/updates"
 	echo "source *-next /source" >/etc/rdma-lossless.conf
 	depmod "$release-next"
-	exits 0 env PATH=/usr/sbin:/usr/bin run-parts --regex '^dkms' --arg="$release-next" /etc/kernel/postinst.d
-	said "Installed for Linux $release-next"
+	runs 0 env PATH=/usr/sbin:/usr/bin run-parts --regex '^dkms' --arg="$release-next" /etc/kernel/postinst.d
+	has out "Installed for Linux $release-next"
 
 	follow Documentation/install.md '^sudo (/usr/src/.* remove|rm )'
 	expect_stock
-	[[ -z $(find /etc/{kernel,initramfs-tools} /usr/{src,local} /var/lib -name '*rdma-lossless*') ]]
-	[[ -z $(find /lib/modules/ -name updates) ]]
+	finds_nothing /etc/{kernel,initramfs-tools} /usr/{src,local} /var/lib -name '*rdma-lossless*'
+	finds_nothing /lib/modules/ -name updates
 }
 
 test_clone_without_source()
 {
 	publish_checkout
 	apt_purge "linux-source-$series"
-	exits 0 dkms add /srv/rdma-lossless
-	exits 10 dkms install "rdma-lossless/$version"
+	runs 0 dkms add /srv/rdma-lossless
+	runs 10 dkms install "rdma-lossless/$version"
 	grep "apt install linux-source-$series" "/var/lib/dkms/rdma-lossless/$version/build/make.log"
-	exits 0 dpkg-reconfigure "$image"
+	runs 0 dpkg-reconfigure "$image"
 	expect_stock
 }
 
@@ -76,23 +76,23 @@ test_custom_kernel()
 {
 	disown_kernel
 	install_without_source
-	said "no Debian package holds this kernel" /etc/rdma-lossless.conf
+	has out "no Debian package holds this kernel" /etc/rdma-lossless.conf
 
 	echo "source $release relative/path" >/etc/rdma-lossless.conf
-	exits 1 rdma-lossless update
-	said "line 1 of /etc/rdma-lossless.conf is no setting"
+	runs 1 rdma-lossless update
+	has out "line 1 of /etc/rdma-lossless.conf is no setting"
 	echo "source $release /nowhere" >/etc/rdma-lossless.conf
-	exits 1 rdma-lossless update
-	said "the source /nowhere is missing"
+	runs 1 rdma-lossless update
+	has out "the source /nowhere is missing"
 	echo "source $release /etc" >/etc/rdma-lossless.conf
-	exits 1 rdma-lossless update
-	said "/etc is not a kernel source tree"
+	runs 1 rdma-lossless update
+	has out "/etc is not a kernel source tree"
 	expect_stock
 
 	cp -R /source "/srv/my linux"
 	printf '\xef\xbb\xbf# Mine\r\n\r\nsource 5.* /nowhere\r\n Source\t%s  /srv/my linux \r\nsource * /etc' \
 	       "$series.*" >/etc/rdma-lossless.conf
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	expect_ours
 	diff -r --no-dereference /source "/srv/my linux"
 }

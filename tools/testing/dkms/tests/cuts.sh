@@ -49,7 +49,7 @@ hang_up()
 {
 	# shellcheck disable=SC2086
 	restore_state $3
-	! HANG_UP_AT=$2 stepped "${@:4}" || die "$1: the command exited with 0 after a hang-up."
+	! HANG_UP_AT=$2 stepped "${@:4}" || fail "$1: the command exited with 0 after a hang-up."
 	found "$(current_state)" "$1, a hang-up"
 }
 
@@ -75,7 +75,7 @@ walk()
 	read -ra synced <<<"$1"
 	restore_state "${synced[@]}"
 	: >"$STORE/journal"
-	stepped "${@:2}" || die "'${*:2}' failed uncut." "$(<"$STORE/output")"
+	stepped "${@:2}" || fail "'${*:2}' failed uncut." "$(<"$STORE/output")"
 	echo "0 $(current_state) the end" >>"$STORE/journal"
 
 	while read -ru 4 -a words; do
@@ -90,7 +90,7 @@ walk()
 			cuts=$((cuts + 1))
 		fi
 	done 4<"$STORE/journal"
-	((cuts)) || die "no step of '${*:2}' was seen."
+	((cuts)) || fail "no step of '${*:2}' was seen."
 	say "'${*:2}': $(wc -l <"$STORE/journal") steps, $cuts hang-ups, ${#states[@]} states so far"
 }
 
@@ -105,13 +105,13 @@ expect_drivers()
 	for file in "${files[@]}"; do
 		[[ $file != */updates/* ]] || ours=$((ours + 1))
 	done
-	[[ ${#files[@]}/$ours == 4/[04] ]] || die "modprobe would load: ${files[*]}"
+	[[ ${#files[@]}/$ours == 4/[04] ]] || fail "modprobe would load: ${files[*]}"
 }
 
 # expect_true_status STATE
 expect_true_status()
 {
-	local status=0
+	local status=0 output
 
 	output=$(rdma-lossless status) || status=$?
 	if [[ $output == *"half changed"* ]]; then
@@ -121,23 +121,23 @@ expect_true_status()
 	else
 		[[ $status == 1 && ${1% *} == "${with_stock% *}" ]] && return
 	fi
-	die "the status is not true:" "$output"
+	fail "the status is not true:" "$output"
 }
 
 # recovers COMMAND WANTED-STATE
 recovers()
 {
-	local state
+	local state output
 
 	rm -f "$STORE/joined"
 	output=$(PATH=/run/join:$PATH setsid -fw rdma-lossless "$1" 2>&1) ||
-		[[ -e $STORE/joined ]] || die "'$1' failed:" "$output"
+		[[ -e $STORE/joined ]] || fail "'$1' failed:" "$output"
 	[[ ! -e $STORE/joined ]] || return 0
 	state=$(current_state)
 	[[ $state == "$2" ]] && return
 	paste -d'\n' <(tr ' ' '\n' <<<"$2") <(tr ' ' '\n' <<<"$state") |
 		(cd "$STORE" && xargs -n2 diff -rq --no-dereference) || true
-	die "'$1' did not end where it does uncut."
+	fail "'$1' did not end where it does uncut."
 }
 
 # cut_at_every_step CHANGE...: install, remove or update
@@ -149,7 +149,7 @@ cut_at_every_step()
 	with_ours=$(current_state)
 	echo other >"/var/lib/dkms/rdma-lossless/$version/$release/x86_64/stock-digest"
 	outdated=$(current_state)
-	exits 0 rdma-lossless remove
+	runs 0 rdma-lossless remove
 	expect_stock
 	with_stock=$(current_state)
 

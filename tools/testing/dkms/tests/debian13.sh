@@ -7,8 +7,8 @@ expect_kernel_package_intact()
 	local changed
 
 	# The root leaves most modules out on purpose.
-	changed=$(dpkg -V "$image" | grep -E "^[^m]|/($(IFS='|' && echo "${modules[*]}"))\.ko") || true
-	[[ -z $changed ]] || die "dpkg finds the kernel's package changed:" "$changed"
+	changed=$(dpkg -V "$image" | matches -E "^[^m]|/($(IFS='|' && echo "${modules[*]}"))\.ko")
+	[[ -z $changed ]] || fail "dpkg finds the kernel's package changed:" "$changed"
 	[[ ! -e /var/lib/dkms/rdma-lossless/original_module ]]
 }
 
@@ -17,13 +17,13 @@ test_package_follows_the_kernel_on_debian13()
 	apt_purge "$image" "linux-headers-$release"
 	apt_install "$package"
 	apt_install /kernel/linux-{image-,headers-"$release"}*.deb
-	said "Installed for Linux $release"
+	has out "Installed for Linux $release"
 	expect_ours
 	expect_status 0 "yes yes none"
 	expect_kernel_package_intact
-	exits 0 dkms status
-	said "rdma-lossless/$version, $release, x86_64: installed"
-	did_not_say "Original modules"
+	runs 0 dkms status
+	has out "rdma-lossless/$version, $release, x86_64: installed"
+	lacks out "Original modules"
 	update-initramfs -u -k "$release"
 	expect_ours
 
@@ -37,22 +37,22 @@ test_forced_install_on_debian13()
 {
 	use_stand_ins
 	install -D <(echo 'none [integrity] confidentiality') /sys/kernel/security/lockdown
-	exits 0 dpkg -i "$package"
-	exits 0 dkms install --force "rdma-lossless/$version"
-	said "archiving for uninstallation" "not enrolled"
+	runs 0 dpkg -i "$package"
+	runs 0 dkms install --force "rdma-lossless/$version"
+	has out "archiving for uninstallation" "not enrolled"
 	expect_stock
 
 	echo "trust-key * yes" >/etc/rdma-lossless.conf
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	expect_ours
-	did_not_say archiving
+	lacks out archiving
 }
 
 test_packages_of_other_names_on_debian13()
 {
 	ln -s /bin/false /usr/local/bin/apt-get
-	exits 1 /checkout/scripts/install-packages modules fabctl-opa-tests
-	said "missing Debian packages:" gcc-12
-	did_not_say libelf1
-	did_not_say libssl3
+	runs 1 /checkout/scripts/install-packages modules fabctl-opa-tests
+	has out "missing Debian packages:" gcc-12
+	lacks out libelf1
+	lacks out libssl3
 }

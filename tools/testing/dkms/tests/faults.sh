@@ -5,16 +5,16 @@
 # update_refused TEXT...
 update_refused()
 {
-	exits 1 rdma-lossless update
-	said "keeps the stock modules" "$@"
+	runs 1 rdma-lossless update
+	has out "keeps the stock modules" "$@"
 	expect_stock
 	expect_status 1 "yes no none"
 }
 
 update_installs()
 {
-	exits 0 rdma-lossless update
-	did_not_say Building
+	runs 0 rdma-lossless update
+	lacks out Building
 	expect_ours
 }
 
@@ -55,14 +55,16 @@ test_secure_boot_on_each()
 	printf '\1' | efi_variable "$secure_boot"
 	use_stand_ins
 	apt_install "$package"
-	said "Secure Boot is on" "not enrolled" "mokutil --import /var/lib/dkms/mok.pub"
+	has out "Secure Boot is on" "not enrolled" "mokutil --import /var/lib/dkms/mok.pub"
 	expect_stock
-	exits 0 dpkg-reconfigure "$image"
-	exits 0 dkms install --force "rdma-lossless/$version"
+	runs 0 dpkg-reconfigure "$image"
+	runs 0 dkms install --force "rdma-lossless/$version"
 	expect_stock
 
 	mok_list MokNew
-	[[ $(mokutil --test-key /var/lib/dkms/mok.pub 2>&1) == *"enrollment request"* ]]
+	# Its status differs between versions.
+	mokutil --test-key /var/lib/dkms/mok.pub &>out || true
+	has out "enrollment request"
 	update_refused "not enrolled"
 	rm "$EFIVARFS_PATH"MokNew-*
 	mok_list MokListRT
@@ -87,7 +89,7 @@ ofed_arrives_later()
 	mkdir -p mlnx-ofed-kernel-dkms/usr/src/mlnx-ofed-kernel-1
 	make_package mlnx-ofed-kernel-dkms 1
 	apt_install ./mlnx-ofed-kernel-dkms.deb
-	said "Took our modules out" "MLNX_OFED or DOCA is installed"
+	has out "Took our modules out" "MLNX_OFED or DOCA is installed"
 	expect_stock
 }
 
@@ -125,15 +127,15 @@ test_all_modules_or_none()
 {
 	install_ours
 	ofed_arrives_later
-	exits 0 dpkg --no-triggers --purge mlnx-ofed-kernel-dkms
+	runs 0 dpkg --no-triggers --purge mlnx-ofed-kernel-dkms
 	disk_is_full
 	depmod_prefers_a_stock_module
 	initramfs_is_not_updated
-	exits 0 dpkg --configure --pending
+	runs 0 dpkg --configure --pending
 	expect_ours
 
 	rm "/lib/modules/$release/updates/dkms/qede.ko"
 	expect_status 1 "yes no none"
-	said "not a whole set"
+	has out "not a whole set"
 	update_installs
 }

@@ -14,8 +14,8 @@ hangs_up()
 	       "$2" "$(type -P "$1")" >"$hook"
 	chmod +x "$hook"
 	# The pipe stays open until the last trap has run.
-	! setsid -fw "${@:3}" 2>&1 5>&1 | cat || die "'${*:3}' exited with 0."
-	[[ ! -e $hook ]] || die "'${*:3}' did not call $1."
+	! setsid -fw "${@:3}" 2>&1 5>&1 | cat || fail "'${*:3}' exited with 0."
+	[[ ! -e $hook ]] || fail "'${*:3}' did not call $1."
 }
 
 test_hang_up_under_dpkg_on_each_debian()
@@ -23,28 +23,28 @@ test_hang_up_under_dpkg_on_each_debian()
 	use_stand_ins
 	hangs_up cp '*/updates/dkms/qede.ko*' dpkg -i "$package"
 	expect_mixed "not finished"
-	exits 0 dpkg --purge rdma-lossless-dkms
+	runs 0 dpkg --purge rdma-lossless-dkms
 	expect_stock
-	[[ -z $(find /var/lib -name '*rdma-lossless*') ]]
+	finds_nothing /var/lib -name '*rdma-lossless*'
 
-	exits 0 dpkg -i "$package"
+	runs 0 dpkg -i "$package"
 	hangs_up depmod '*' dpkg --remove rdma-lossless-dkms
 	expect_mixed "not finished"
-	exits 0 dpkg --remove rdma-lossless-dkms
+	runs 0 dpkg --remove rdma-lossless-dkms
 	expect_stock
 
 	# dpkg would purge this without asking us.
-	exits 0 dpkg --unpack "$package"
-	exits 1 rdma-lossless update
-	said "not configured yet" "dpkg --configure -a"
+	runs 0 dpkg --unpack "$package"
+	runs 1 rdma-lossless update
+	has out "not configured yet" "dpkg --configure -a"
 	expect_stock
-	exits 0 dpkg --configure -a
+	runs 0 dpkg --configure -a
 	expect_ours
 
 	hangs_up depmod '*' rdma-lossless remove
 	apt_purge "$image" "linux-headers-$release"
-	exits 0 dpkg --purge rdma-lossless-dkms
-	[[ -z $(find /lib/modules /var/lib -name updates -path '*/modules/*' -o -name '*rdma-lossless*') ]]
+	runs 0 dpkg --purge rdma-lossless-dkms
+	finds_nothing /usr/lib /var/lib -name updates -path '*/modules/*' -o -name '*rdma-lossless*'
 }
 
 # What plain dkms, or a version that kept no record of its changes, may leave.
@@ -118,7 +118,7 @@ test_leftovers_on_each_debian()
 
 	install_tiny
 	with_ours=$(current_state)
-	exits 0 rdma-lossless remove
+	runs 0 rdma-lossless remove
 	expect_stock
 	with_stock=$(current_state)
 
@@ -128,17 +128,17 @@ test_leftovers_on_each_debian()
 		"$leftover"
 		state=$(current_state)
 		expect_mixed
-		exits 0 rdma-lossless update
+		runs 0 rdma-lossless update
 		[[ $(current_state) == "$with_ours" ]]
 		restore_state $state
-		exits 0 rdma-lossless remove
+		runs 0 rdma-lossless remove
 		[[ $(current_state) == "$with_stock" ]]
 	done
 
 	# Each kernel counts, also for a command about another.
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	cp -a "$kernel" "$kernel-other"
-	exits 1 rdma-lossless update "$release"
-	said "Linux $release-other is half changed"
+	runs 1 rdma-lossless update "$release"
+	has out "Linux $release-other is half changed"
 	expect_status 1 "yes yes none"
 }

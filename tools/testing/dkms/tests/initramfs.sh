@@ -6,30 +6,30 @@ test_boot_read_only()
 {
 	install_tiny
 	mount --bind -o ro /boot /boot
-	exits 1 rdma-lossless remove
-	said "/boot is read-only" "mount -o remount,rw /boot"
-	exits 1 dpkg --remove rdma-lossless-dkms
-	exits 1 dpkg -i "$package"
+	runs 1 rdma-lossless remove
+	has out "/boot is read-only" "mount -o remount,rw /boot"
+	runs 1 dpkg --remove rdma-lossless-dkms
+	runs 1 dpkg -i "$package"
 	expect_ours
 	expect_status 0 "yes yes none"
 
 	# Plain dkms cannot be stopped.
-	exits 0 dkms remove "rdma-lossless/$version" --all
-	said "initrd.img-$release could not be updated"
+	runs 0 dkms remove "rdma-lossless/$version" --all
+	has out "initrd.img-$release could not be updated"
 	expect_mixed
-	exits 1 rdma-lossless remove
-	exits 1 rdma-lossless update
-	exits 1 dpkg-reconfigure rdma-lossless-dkms
-	said "not a whole set" "could not be updated"
-	exits 0 /etc/kernel/postinst.d/dkms-rdma-lossless "$release"
+	runs 1 rdma-lossless remove
+	runs 1 rdma-lossless update
+	runs 1 dpkg-reconfigure rdma-lossless-dkms
+	has out "not a whole set" "could not be updated"
+	runs 0 /etc/kernel/postinst.d/dkms-rdma-lossless "$release"
 
 	umount /boot
-	exits 0 rdma-lossless remove
+	runs 0 rdma-lossless remove
 	expect_stock
 
 	mount --bind -o ro /boot /boot
-	exits 0 dpkg-reconfigure rdma-lossless-dkms
-	said "keeps the stock modules" "/boot is read-only"
+	runs 0 dpkg-reconfigure rdma-lossless-dkms
+	has out "keeps the stock modules" "/boot is read-only"
 	expect_stock
 }
 
@@ -37,11 +37,11 @@ test_initramfs_updates_turned_off()
 {
 	install_tiny
 	echo update_initramfs=no >>/etc/initramfs-tools/update-initramfs.conf
-	exits 1 dpkg --remove rdma-lossless-dkms
-	said "not a whole set" "rebuild the file yourself"
+	runs 1 dpkg --remove rdma-lossless-dkms
+	has out "not a whole set" "rebuild the file yourself"
 	expect_mixed
 	update-initramfs -c -k "$release"
-	exits 0 dpkg --remove rdma-lossless-dkms
+	runs 0 dpkg --remove rdma-lossless-dkms
 	expect_stock
 }
 
@@ -53,37 +53,37 @@ test_initramfs_of_another_name()
 	install_without_building
 	for name in "/boot/initramfs-$release.img" /boot/my-initrd; do
 		mv "$usual" "$name"
-		exits 1 rdma-lossless update
-		said "keeps the stock modules" "$name would keep the stock modules"
+		runs 1 rdma-lossless update
+		has out "keeps the stock modules" "$name would keep the stock modules"
 		mv "$name" "$usual"
 		expect_stock
 	done
 	echo "of some other format" >"/boot/initrd-$release"
-	exits 1 rdma-lossless update
-	said "/boot/initrd-$release would keep"
+	runs 1 rdma-lossless update
+	has out "/boot/initrd-$release would keep"
 	mv "/boot/initrd-$release" "$usual.bak"
 
 	# A boot loader's copy counts, and is good if its hook renews it.
 	install -D "$usual" "$copy"
-	exits 1 rdma-lossless update
-	said "keeps the stock modules" "$copy could not be updated"
+	runs 1 rdma-lossless update
+	has out "keeps the stock modules" "$copy could not be updated"
 	expect_stock
 	# shellcheck disable=SC2016
 	install -D <(printf '#!/bin/sh\ncp "$2" %s\n' "$copy") /etc/initramfs/post-update.d/loader
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	expect_ours
 
 	cp "$usual" /boot/my-initrd
-	exits 1 rdma-lossless remove
-	said "/boot/my-initrd could not be updated"
+	runs 1 rdma-lossless remove
+	has out "/boot/my-initrd could not be updated"
 	expect_mixed
 	rm /boot/my-initrd
-	exits 0 rdma-lossless remove
+	runs 0 rdma-lossless remove
 	expect_stock
 	cmp "$usual" "$copy"
 
 	rm -r "$usual" /boot/efi
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	[[ ! -e $usual ]]
 }
 
@@ -91,13 +91,13 @@ test_initramfs_unreadable()
 {
 	install_tiny
 	chmod 600 "/boot/initrd.img-$release"
-	exits 0 setpriv --reuid=nobody --regid=nogroup --clear-groups env -C / rdma-lossless status
-	said "What /boot/initrd.img-$release holds is unknown"
+	runs 0 setpriv --reuid=nobody --regid=nogroup --clear-groups env -C / rdma-lossless status
+	has out "What /boot/initrd.img-$release holds is unknown"
 
 	# A kernel that we have not changed may have one of any format.
-	exits 0 rdma-lossless remove
+	runs 0 rdma-lossless remove
 	echo "of some other format" >"/boot/initrd.img-$release"
-	exits 0 rdma-lossless verify
-	exits 0 dpkg --purge rdma-lossless-dkms
+	runs 0 rdma-lossless verify
+	runs 0 dpkg --purge rdma-lossless-dkms
 	grep "other format" "/boot/initrd.img-$release"
 }

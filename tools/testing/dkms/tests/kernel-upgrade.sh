@@ -7,14 +7,15 @@ test_image_last()
 	pack_source "$tarball"
 	apt_purge "$image"
 	apt_install "$package"
-	said "the kernel itself is not installed"
+	has out "the kernel itself is not installed"
 	apt_install /kernel/linux-image-*.deb
 	expect_ours
-	[[ $(grep -c 'update-initramfs: Generating' <<<"$output") == 1 ]]
+	expect "initramfs builds" "$(matches -c 'update-initramfs: Generating' out)" 1
 
 	# With the last kernel, dkms forgets the package too.
 	apt_purge "$image" "linux-headers-$release"
-	[[ ! -e /lib/modules/$release && -z $(find /var/lib/{dkms,rdma-lossless} -name "*$release*") ]]
+	[[ ! -e /lib/modules/$release ]]
+	finds_nothing /var/lib/{dkms,rdma-lossless} -name "*$release*"
 	apt_install /kernel/linux-{image-,headers-"$release"}*.deb
 	expect_ours
 }
@@ -24,14 +25,14 @@ test_headers_last_on_each()
 	use_stand_ins
 	apt_purge "linux-headers-$release"
 	apt_install "$package"
-	said "headers are missing" "apt install linux-headers-$release"
+	has out "headers are missing" "apt install linux-headers-$release"
 	expect_stock
 
 	# The headers' own hook must do it, and not the trigger.
-	exits 0 dpkg --no-triggers -i /kernel/linux-headers-"$release"_*.deb
+	runs 0 dpkg --no-triggers -i /kernel/linux-headers-"$release"_*.deb
 	expect_ours
-	exits 0 dpkg --configure --pending
-	did_not_say Building
+	runs 0 dpkg --configure --pending
+	lacks out Building
 }
 
 test_source_last()
@@ -69,12 +70,13 @@ test_new_kernel_of_the_same_name()
 	repack /kernel/linux-headers-"$release"_*.deb headers.deb "$newer"
 
 	apt_install ./image.deb
-	said "Took our modules out" "its headers are of $debian_version"
-	[[ $(kernel_files) != */updates/* ]]
+	has out "Took our modules out" "its headers are of $debian_version"
+	kernel_files >files
+	lacks files /updates/
 	apt_install ./headers.deb
-	said "apt install linux-source-$series=$newer"
+	has out "apt install linux-source-$series=$newer"
 	install_source "$newer"
-	said Building
+	has out Building
 	expect_ours
 }
 
@@ -92,11 +94,12 @@ test_new_kernel_of_the_same_name_on_debian13()
 	sha256sum "/lib/modules/$release/kernel/${REBUILT[0]}".ko* >old-stock
 
 	apt_install ./image.deb ./headers.deb
-	said "Took our modules out" "apt install linux-source-$series=$newer"
-	[[ $(kernel_files) != */updates/* ]]
-	exits 1 sha256sum -c old-stock
-	said "did NOT match"
+	has out "Took our modules out" "apt install linux-source-$series=$newer"
+	kernel_files >files
+	lacks files /updates/
+	runs 1 sha256sum -c old-stock
+	has out "did NOT match"
 	install_source "$newer"
-	said Building
+	has out Building
 	expect_ours
 }

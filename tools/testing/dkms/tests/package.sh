@@ -19,28 +19,27 @@ install_and_remove()
 	local file
 
 	apt_install "$package"
-	said "Installed for Linux $release" reboot
+	has out "Installed for Linux $release" reboot
 	expect_ours
 	expect_status 0 "yes yes none"
-	exits 0 dkms status
-	said "rdma-lossless/$version, $release, x86_64: installed"
-	did_not_say WARNING
+	runs 0 dkms status
+	has out "rdma-lossless/$version, $release, x86_64: installed"
+	lacks out WARNING
 	for file in "/lib/modules/$release"/updates/dkms/*.xz; do
-		[[ $(xz -l "$file") == *CRC32* ]] || die "the kernel could not decompress $file."
+		[[ $(xz -l "$file") == *CRC32* ]] || fail "the kernel could not decompress $file."
 	done
 	export_kernel
 
-	exits 0 rdma-lossless update
-	did_not_say Building
+	runs 0 rdma-lossless update
+	lacks out Building
 
-	exits 0 apt-get -qy remove rdma-lossless-dkms
-	said "until a reboot"
+	runs 0 apt-get -qy remove rdma-lossless-dkms
+	has out "until a reboot"
 	expect_stock
-	exits 0 dpkg-reconfigure "$image"
-	did_not_say rdma-lossless
+	runs 0 dpkg-reconfigure "$image"
+	lacks out rdma-lossless
 	apt_purge rdma-lossless-dkms
-	exits 0 find /etc /usr /var/lib -xdev -name '*rdma-lossless*'
-	[[ -z $output ]] || die "the purge left files behind."
+	finds_nothing /etc /usr /var/lib -xdev -name '*rdma-lossless*'
 }
 
 # mark_loaded MODULE [VERSION]: as the kernel shows it, which the guest checks
@@ -66,43 +65,42 @@ test_upgrade_and_status()
 	apt_install ./older.deb
 	expect_ours 0.0.1
 	expect_status 1 "yes yes no"
-	said "A reboot is needed. Still loaded: qed (stock)"
+	has out "A reboot is needed. Still loaded: qed (stock)"
 
 	mark_loaded qed 0.0.1
 	expect_status 0 "yes yes yes"
-	did_not_say reboot
+	lacks out reboot
 
 	apt_install "$package"
 	expect_ours
-	exits 0 find /usr/src /var/lib/dkms -name '*0.0.1*'
-	[[ -z $output ]] || die "the upgrade left the older version behind."
+	finds_nothing /usr/src /var/lib/dkms -name '*0.0.1*'
 	mark_loaded ib_core "$version"
 	expect_status 1 "yes yes partly"
-	said "Still loaded: qed (rdma-lossless-0.0.1)"
+	has out "Still loaded: qed (rdma-lossless-0.0.1)"
 
 	echo 5.10.0-other >/run/release
 	expect_status 1 "yes yes -"
 	echo "$release" >/run/release
 
 	mark_loaded qed "$version"
-	exits 0 setpriv --reuid=nobody --regid=nogroup --clear-groups env -u HOME -C / rdma-lossless status
-	exits 0 rdma-lossless remove
+	runs 0 setpriv --reuid=nobody --regid=nogroup --clear-groups env -u HOME -C / rdma-lossless status
+	runs 0 rdma-lossless remove
 	expect_stock
 	expect_status 1 "no no yes"
-	said "A reboot is needed" "Run 'rdma-lossless update'"
+	has out "A reboot is needed" "Run 'rdma-lossless update'"
 }
 
 test_wrong_usage()
 {
 	install_without_source
-	exits 2 rdma-lossless
-	exits 2 rdma-lossless install
-	said "'install' is no command" usage:
-	exits 2 rdma-lossless remove "$release"
-	exits 1 rdma-lossless update ../..
-	said "'../..' is no installed kernel" "$release"
-	exits 1 setpriv --reuid=nobody env -C / rdma-lossless update
-	said "only root"
-	exits 0 rdma-lossless --version
-	said "rdma-lossless $version"
+	runs 2 rdma-lossless
+	runs 2 rdma-lossless install
+	has out "'install' is no command" usage:
+	runs 2 rdma-lossless remove "$release"
+	runs 1 rdma-lossless update ../..
+	has out "'../..' is no installed kernel" "$release"
+	runs 1 setpriv --reuid=nobody env -C / rdma-lossless update
+	has out "only root"
+	runs 0 rdma-lossless --version
+	has out "rdma-lossless $version"
 }

@@ -5,11 +5,11 @@
 # keeps_stock TEXT...: the kernel's own postinst and the status say that
 keeps_stock()
 {
-	exits 0 dpkg-reconfigure "$image"
-	said "Linux $release keeps the stock modules" "$@"
+	runs 0 dpkg-reconfigure "$image"
+	has out "Linux $release keeps the stock modules" "$@"
 	expect_stock
 	expect_status 1 "no no none"
-	said "$@"
+	has out "$@"
 }
 
 # break_source COMMAND...: with the package installed, and nothing tried yet
@@ -26,7 +26,7 @@ test_source_missing()
 	use_tiny_kernel
 	install_without_source
 	keeps_stock "source is missing" "apt install linux-source-$series=$debian_version"
-	exits 1 rdma-lossless update
+	runs 1 rdma-lossless update
 }
 
 test_source_of_another_version()
@@ -45,7 +45,7 @@ test_kernel_too_old()
 	sed -i 's/\(VERSION_SUBLEVEL\) .*/\1 1/' \
 	    "/lib/modules/$release/build/include/generated/uapi/linux/version.h"
 	keeps_stock "Linux $series.1 is too old: the patches fit ${FLOORS[$series]} and later"
-	did_not_say "apt install linux-source"
+	lacks out "apt install linux-source"
 }
 
 test_source_damaged()
@@ -59,14 +59,14 @@ test_kernel_not_supported()
 {
 	install_without_source
 	cp -a "/lib/modules/$release" /lib/modules/5.10.0-9-amd64
-	exits 0 run-parts --exit-on-error --regex '^dkms' --arg=5.10.0-9-amd64 /etc/kernel/postinst.d
-	said "Linux 5.10 is not supported" "series: ${KERNELS[*]}"
+	runs 0 run-parts --exit-on-error --regex '^dkms' --arg=5.10.0-9-amd64 /etc/kernel/postinst.d
+	has out "Linux 5.10 is not supported" "series: ${KERNELS[*]}"
 
 	# As Debian's cloud kernel does
 	rm "/lib/modules/$release/kernel/drivers/net/ethernet/qlogic/qed/qed.ko"
-	exits 0 dpkg-reconfigure "$image"
-	said "not supported, because qed is no module in it"
-	[[ -z $(find /lib/modules -name updates) ]]
+	runs 0 dpkg-reconfigure "$image"
+	has out "not supported, because qed is no module in it"
+	finds_nothing /lib/modules/ -name updates
 }
 
 test_patch_does_not_apply()
@@ -80,11 +80,11 @@ test_refusal_of_prepare()
 {
 	break_source
 	echo $'\r' >>"/usr/src/rdma-lossless-$version/${OWN_FILES[0]}"
-	exits 1 rdma-lossless update
-	said "keeps the stock modules" "CRLF line ends" "Save them as plain Unix text"
-	did_not_say "Install a newer"
+	runs 1 rdma-lossless update
+	has out "keeps the stock modules" "CRLF line ends" "Save them as plain Unix text"
+	lacks out "Install a newer"
 	expect_status 1 "no no none"
-	said "CRLF line ends" "Save them as plain Unix text"
+	has out "CRLF line ends" "Save them as plain Unix text"
 }
 
 # The other modules compile, and must not be installed alone.
@@ -116,6 +116,6 @@ test_other_drivers()
 	done
 
 	tiny_module "$theirs" 24.10
-	exits 1 rdma-lossless update
-	said "another vendor's driver is installed ($theirs)"
+	runs 1 rdma-lossless update
+	has out "another vendor's driver is installed ($theirs)"
 }

@@ -9,9 +9,9 @@ gives()
 {
 	printf '%b' "$3" >"$CONF"
 	# shellcheck disable=SC2016
-	exits 0 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
+	runs 0 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; check_settings; setting "$0"' "$1"
-	[[ $output == "$2" ]] || die "'$3' does not give '$2'."
+	expect "what '$3' gives" "$(<out)" "$2"
 }
 
 # is_refused LINE FAULT: and the next line still counts
@@ -19,10 +19,10 @@ is_refused()
 {
 	printf '# Mine\n%b\nsource 6.12.* /good\n' "$1" >"$CONF"
 	# shellcheck disable=SC2016
-	exits 1 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
+	runs 1 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; setting source; check_settings'
-	said "line 2 of $CONF is no setting" "$2"
-	[[ $output == /good$'\n'* ]] || die "'$1' hides the next line."
+	has out "line 2 of $CONF is no setting" "$2"
+	expect "the line after '$1'" "$(head -n 1 out)" /good
 }
 
 test_lines_of_the_settings()
@@ -66,33 +66,33 @@ test_bad_line_keeps_the_modules()
 	install_tiny
 	install -D <(echo 'none [integrity] confidentiality') /sys/kernel/security/lockdown
 	printf '%s\n' "trust-key $release yes" 'trust-key * yes' >"$CONF"
-	exits 0 rdma-lossless update
-	said "Line 2 of $CONF has no effect"
+	runs 0 rdma-lossless update
+	has out "Line 2 of $CONF has no effect"
 
 	printf '%s\n' "trust-key $release yes" 'trust-key 6.12.* please' 'source = /src' >"$CONF"
-	exits 1 rdma-lossless update
-	said "line 2 of" "line 3 of"
+	runs 1 rdma-lossless update
+	has out "line 2 of" "line 3 of"
 	expect_status 0 "yes yes none"
-	said "line 2 of" "line 3 of"
+	has out "line 2 of" "line 3 of"
 	# An upgrade takes the modules out, and must put them back.
-	exits 0 dpkg -i "$package"
+	runs 0 dpkg -i "$package"
 	expect_ours
 
 	for line in "trust-key $release yse" "trust-key \"$release\" yes" "trustkey $release yes"; do
 		echo "$line" >"$CONF"
-		exits 1 rdma-lossless update
-		said "line 1 of"
+		runs 1 rdma-lossless update
+		has out "line 1 of"
 		expect_ours
 	done
 
 	# It is no licence to install them, nor does a line on another matter keep them.
-	exits 0 rdma-lossless remove
-	exits 1 rdma-lossless update
-	said "keeps the stock modules" "line 1 of"
+	runs 0 rdma-lossless remove
+	runs 1 rdma-lossless update
+	has out "keeps the stock modules" "line 1 of"
 	echo "trust-key $release yes" >"$CONF"
-	exits 0 rdma-lossless update
+	runs 0 rdma-lossless update
 	echo "source $release nowhere" >"$CONF"
-	exits 1 rdma-lossless update
-	said "not enrolled"
+	runs 1 rdma-lossless update
+	has out "not enrolled"
 	expect_stock
 }
