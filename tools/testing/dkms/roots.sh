@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# The Debian roots that the cases start from. They are cached as tarballs, so
-# the cache holds nothing that an ordinary user cannot delete.
+# The Debian roots that the cases start from, unpacked in the cache
 
 HERE=$TOP/tools/testing/dkms
 ROOTS=$CACHE/dkms
@@ -49,12 +48,12 @@ bootstrap()
 {
 	apt_sources "$1" >sources.list
 	apt-config dump --no-empty Acquire | grep -v '^Acquire::IndexTargets' >apt.conf
-	throwaway --bootstrap --variant=apt --include="$2" --aptopt="$PWD/apt.conf" \
+	throwaway --bootstrap "$PWD/root" --variant=apt --include="$2" --aptopt="$PWD/apt.conf" \
 		  --dpkgopt='path-exclude=/usr/share/locale/*' \
-		  "$1" "$ROOTS/mount-point" "$PWD/sources.list" >root.tar
+		  "$1" "$ROOTS/mount-point" "$PWD/sources.list"
 }
 
-# base_root SUITE: print the path of a tarball of that Debian without a kernel
+# base_root SUITE: print the path of that Debian without a kernel
 base_root()
 {
 	local packages dir
@@ -62,7 +61,7 @@ base_root()
 	packages="${ROOT_PACKAGES[$1]} $(our_dependencies | xargs)"
 	dir=$ROOTS/base-$1-$(declare -f bootstrap | digest - <(echo "$packages"))
 	cached "$dir" "Making a root of Debian $1" bootstrap "$1" "$packages"
-	echo "$dir/root.tar"
+	echo "$dir/root"
 }
 
 # download_kernel SUITE SERIES RELEASE VERSION
@@ -121,11 +120,11 @@ install_kernel()
 	mapfile -t modules < <(modprobe -C /dev/null -d "$(realpath "$linux/modules")/../.." \
 					-S "$(<"$linux/release")" --show-depends -a "${ROOT_MODULES[@]}" |
 			       grep -oP '^insmod .*/\Kkernel/\S+' | sort -u)
-	throwaway --root "$base" --read "$HERE" /test --read "$debs_dir" /kernel --save \
-		  /test/install-kernel "${modules[@]}" >root.tar
+	throwaway --root "$base" --read "$HERE" /test --read "$debs_dir" /kernel --save "$PWD/root" \
+		  /test/install-kernel "${modules[@]}"
 }
 
-# kernel_root SUITE LINUX PACKAGES: print the path of a tarball of that Debian with
+# kernel_root SUITE LINUX PACKAGES: print the path of that Debian with
 # the image, the headers and the source in PACKAGES. LINUX is of the same series.
 kernel_root()
 {
@@ -134,5 +133,5 @@ kernel_root()
 	base=$(base_root "$1")
 	dir=$ROOTS/root-$name-$(digest "$HERE/install-kernel" - <<<"$base ${ROOT_MODULES[*]}")
 	cached "$dir" "Installing Linux $name in the root" install_kernel "$2" "$3" "$base"
-	echo "$dir/root.tar"
+	echo "$dir/root"
 }
