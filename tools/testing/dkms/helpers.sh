@@ -34,19 +34,6 @@ apt_purge()
 	runs 0 apt-get -qy purge "$@"
 }
 
-unpack_initramfs()
-{
-	rm -rf /run/initramfs
-	unmkinitramfs "/boot/initrd.img-$release" /run/initramfs
-}
-
-# A digest of each module and index, on disk and in the initramfs
-kernel_files()
-{
-	unpack_initramfs
-	find {,/run/initramfs}"/lib/modules/$release" -type f -print0 | sort -z | xargs -0 sha256sum
-}
-
 # expect_status STATUS 'BUILT INSTALLED LOADED'
 expect_status()
 {

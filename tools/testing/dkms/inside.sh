@@ -5,7 +5,7 @@
 # has one kernel, with headers and source, and these folders:
 #
 #   /checkout   this project, with its packages built
-#   /kernel     Debian's packages of that kernel
+#   /kernel     Debian's packages of that kernel. /srv/image.deb is quicker to install.
 #   /source     the part of its source that we patch
 #
 # All output goes to stderr. What a test writes to descriptor 3 goes to stdout.
@@ -14,6 +14,7 @@
 exec 3>&1 >&2
 
 . "$TOP/dkms/lib/patches.sh"
+. "$TOP/tools/testing/dkms/kernel-files.sh"
 . "$TOP/tools/testing/dkms/helpers.sh"
 . "$TOP/tools/testing/dkms/stand-ins.sh"
 
@@ -24,6 +25,7 @@ debian_version=$(dpkg-query -W -f '${Version}' "$image")
 tarball=/usr/src/linux-source-$series.tar.xz
 package=$(echo /checkout/build/deb/rdma-lossless-dkms_*.deb)
 version=$(dpkg-deb -f "$package" Version)
+stock_files=$(</srv/stock-files)
 modules=("${REBUILT[@]##*/}")
 
 echo "$release" >/run/release
@@ -31,8 +33,6 @@ cp "$TOP"/tools/testing/dkms/mocks/* /usr/local/bin
 ln -s modprobe /usr/local/bin/rmmod
 ln -s modprobe /usr/local/bin/insmod
 echo "DPkg::Path \"$PATH\"; Dpkg::Use-Pty \"false\";" >/etc/apt/apt.conf.d/mocks
-
-stock_files=$(kernel_files)
 
 after_test()
 {

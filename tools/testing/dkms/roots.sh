@@ -131,7 +131,7 @@ kernel_root()
 	local base dir name=${3##*/packages-}
 
 	base=$(base_root "$1")
-	dir=$ROOTS/root-$name-$(digest "$HERE/install-kernel" - <<<"$base ${ROOT_MODULES[*]}")
+	dir=$ROOTS/root-$name-$(digest "$HERE"/{install-kernel,kernel-files.sh} - <<<"$base ${ROOT_MODULES[*]}")
 	cached "$dir" "Installing Linux $name in the root" install_kernel "$2" "$3" "$base"
 	echo "$dir/root"
 }

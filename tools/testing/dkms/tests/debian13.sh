@@ -4,11 +4,8 @@
 
 expect_kernel_package_intact()
 {
-	local changed
-
-	# The root leaves most modules out on purpose.
-	changed=$(dpkg -V "$image" | matches -E "^[^m]|/($(IFS='|' && echo "${modules[*]}"))\.ko")
-	[[ -z $changed ]] || fail "dpkg finds the kernel's package changed:" "$changed"
+	runs 0 dpkg -V "$image"
+	[[ ! -s out ]] || fail "dpkg finds the kernel's package changed."
 	[[ ! -e /var/lib/dkms/rdma-lossless/original_module ]]
 }
 
@@ -16,7 +13,7 @@ test_package_follows_the_kernel_on_debian13()
 {
 	apt_purge "$image" "linux-headers-$release"
 	apt_install "$package"
-	apt_install /kernel/linux-{image-,headers-"$release"}*.deb
+	apt_install /srv/image.deb /kernel/linux-headers-"$release"_*.deb
 	has out "Installed for Linux $release"
 	expect_ours
 	expect_status 0 "yes yes none"

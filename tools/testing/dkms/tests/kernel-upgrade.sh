@@ -8,7 +8,7 @@ test_image_last()
 	apt_purge "$image"
 	apt_install "$package"
 	has out "the kernel itself is not installed"
-	apt_install /kernel/linux-image-*.deb
+	apt_install /srv/image.deb
 	expect_ours
 	expect "initramfs builds" "$(matches -c 'update-initramfs: Generating' out)" 1
 
@@ -16,7 +16,7 @@ test_image_last()
 	apt_purge "$image" "linux-headers-$release"
 	[[ ! -e /lib/modules/$release ]]
 	finds_nothing /var/lib/{dkms,rdma-lossless} -name "*$release*"
-	apt_install /kernel/linux-{image-,headers-"$release"}*.deb
+	apt_install /srv/image.deb /kernel/linux-headers-"$release"_*.deb
 	expect_ours
 }
 
@@ -66,7 +66,7 @@ test_new_kernel_of_the_same_name()
 	use_tiny_build "$version"
 	apt_install "$package"
 	expect_ours
-	repack /kernel/linux-image-*.deb image.deb "$newer" change_stock_module
+	repack /srv/image.deb image.deb "$newer" change_stock_module
 	repack /kernel/linux-headers-"$release"_*.deb headers.deb "$newer"
 
 	apt_install ./image.deb
@@ -88,7 +88,7 @@ test_new_kernel_of_the_same_name_on_debian13()
 
 	use_tiny_build "$version"
 	apt_install "$package"
-	repack /kernel/linux-image-*.deb image.deb "$newer" change_stock_module
+	repack /srv/image.deb image.deb "$newer" change_stock_module
 	repack /kernel/linux-headers-"$release"_*.deb headers.deb "$newer" \
 	       sed -i "s/-unsigned (= [^)]*)/-unsigned (= $newer)/" DEBIAN/control
 	sha256sum "/lib/modules/$release/kernel/${REBUILT[0]}".ko* >old-stock
