@@ -22,7 +22,7 @@ done
 add_step dkms/debian13 takes=45 needs='dkms/trixie linux/6.12' -- $here/set-up debian13
 
 for root in 6.1 6.12; do
-	add_step "dkms/$root" takes=25 needs="dkms/bookworm linux/$root" -- $here/set-up "$root"
+	add_step "dkms/$root" takes=25 needs="dkms/bookworm modules/$root" -- $here/set-up "$root"
 	add_case "dkms/$root/install_remove_boot" tier=ci takes=80 timeout=1200 \
 		 needs="dkms/$root guest/$root" -- $here/boot "$root"
 done

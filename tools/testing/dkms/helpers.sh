@@ -136,3 +136,37 @@ install_without_building()
 	runs 0 dpkg -i "$package"
 	mv /run/source "$tarball"
 }
+
+publish_checkout()
+{
+	mkdir /srv/rdma-lossless
+	tar -cC /checkout --exclude=./build --exclude=./.git . | tar -xC /srv/rdma-lossless --no-same-owner
+	git -C /srv/rdma-lossless init -q
+	git -C /srv/rdma-lossless add -A
+	(cd /srv/rdma-lossless && plain_git commit -qm "The checkout")
+}
+
+# follow PAGE PATTERN: run the lines of that page that match, as root
+follow()
+{
+	local commands
+
+	commands=$(grep -E "$2" "/checkout/$1" | sed 's/^sudo //; s| URL| file:///srv/rdma-lossless|')
+	runs 0 bash -exc "$commands"
+}
+
+install_clone()
+{
+	publish_checkout
+	follow README.md '^(git clone URL|sudo dkms (add|build|install) )'
+}
+
+install_and_remove_clone()
+{
+	pack_source "$tarball"
+	install_clone
+	has out "Reboot into Linux $release to use the new modules"
+	expect_ours
+	runs 0 dkms remove "rdma-lossless/$version" --all
+	expect_stock
+}

@@ -6,6 +6,7 @@
 #
 #   /checkout   this project, with its packages built
 #   /kernel     Debian's packages of that kernel. /srv/image.deb is quicker to install.
+#   /objects    on Debian 12, what "make modules" has compiled for it
 #   /source     the part of its source that we patch
 #
 # All output goes to stderr. What a test writes to descriptor 3 goes to stdout.

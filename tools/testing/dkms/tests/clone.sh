@@ -2,42 +2,15 @@
 # shellcheck shell=bash disable=SC2154
 # Plain dkms on a clone, and kernels that are not Debian's
 
-publish_checkout()
+test_clone()
 {
-	mkdir /srv/rdma-lossless
-	tar -cC /checkout --exclude=./build --exclude=./.git . | tar -xC /srv/rdma-lossless --no-same-owner
-	git -C /srv/rdma-lossless init -q
-	git -C /srv/rdma-lossless add -A
-	(cd /srv/rdma-lossless && plain_git commit -qm "The checkout")
-}
-
-# follow PAGE PATTERN: run the lines of that page that match, as root
-follow()
-{
-	local commands
-
-	commands=$(grep -E "$2" "/checkout/$1" | sed 's/^sudo //; s| URL| file:///srv/rdma-lossless|')
-	runs 0 bash -exc "$commands"
-}
-
-test_clone_on_each_debian()
-{
-	local install='^(git clone URL|sudo dkms (add|build|install) )'
-
-	publish_checkout
-	pack_source "$tarball"
-	follow README.md "$install"
-	has out "Reboot into Linux $release to use the new modules"
-	expect_ours
-	runs 0 dkms remove "rdma-lossless/$version" --all
-	expect_stock
+	install_and_remove_clone
 }
 
 test_clone_follows_the_kernel_on_each_debian()
 {
 	use_stand_ins
-	publish_checkout
-	follow README.md '^(git clone URL|sudo dkms (add|build|install) )'
+	install_clone
 	follow Documentation/install.md '^sudo (chown|ln|install) '
 	expect_status 0 "yes yes none"
 

@@ -9,7 +9,7 @@ expect_kernel_package_intact()
 	[[ ! -e /var/lib/dkms/rdma-lossless/original_module ]]
 }
 
-test_package_follows_the_kernel_on_debian13()
+package_follows_the_kernel()
 {
 	apt_purge "$image" "linux-headers-$release"
 	apt_install "$package"
@@ -27,6 +27,13 @@ test_package_follows_the_kernel_on_debian13()
 	apt_purge rdma-lossless-dkms
 	expect_stock
 	expect_kernel_package_intact
+}
+
+# The one case that compiles everything. The clone finds the package's objects.
+test_package_then_clone_on_debian13()
+{
+	package_follows_the_kernel
+	install_and_remove_clone
 }
 
 # --force makes dkms go on after our refusal, and then it does move them.
