@@ -75,7 +75,7 @@ expect_ours()
 }
 
 # pack_source TARBALL [COMMAND...]: as Debian's, but quick to unpack because it
-# has only what we patch. COMMAND may change it first.
+# has only what we patch, and is not compressed. COMMAND may change it first.
 pack_source()
 {
 	local dir=/run/linux-source-$series
@@ -83,7 +83,7 @@ pack_source()
 	rm -rf "$dir"
 	cp -R /source "$dir"
 	(cd "$dir" && "${@:2}")
-	XZ_OPT=-0 tar -cJf "$1" -C /run "${dir##*/}"
+	tar -cf "$1" -C /run "${dir##*/}"
 }
 
 # make_package NAME VERSION: NAME.deb, of what the folder NAME holds
@@ -132,9 +132,9 @@ install_without_source()
 
 install_without_building()
 {
-	mv "$tarball" /run/source
+	rm "$tarball"
 	runs 0 dpkg -i "$package"
-	mv /run/source "$tarball"
+	pack_source "$tarball"
 }
 
 publish_checkout()

@@ -30,6 +30,7 @@ test_clone_follows_the_kernel_on_each_debian()
 
 test_clone_without_source()
 {
+	use_tiny_kernel
 	publish_checkout
 	apt_purge "linux-source-$series"
 	runs 0 dkms add /srv/rdma-lossless

@@ -4,7 +4,7 @@
 
 test_image_last()
 {
-	pack_source "$tarball"
+	use_tiny_build "$version"
 	apt_purge "$image"
 	apt_install "$package"
 	has out "the kernel itself is not installed"

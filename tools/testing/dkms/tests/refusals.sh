@@ -57,6 +57,7 @@ test_source_damaged()
 
 test_kernel_not_supported()
 {
+	use_tiny_kernel
 	install_without_source
 	cp -a "/lib/modules/$release" /lib/modules/5.10.0-9-amd64
 	runs 0 run-parts --exit-on-error --regex '^dkms' --arg=5.10.0-9-amd64 /etc/kernel/postinst.d
@@ -97,9 +98,10 @@ test_build_fails()
 	[[ ! -e /var/lib/dkms/rdma-lossless ]]
 }
 
+# In one file, so that only that compiles anew
 test_export_changed()
 {
-	break_source sed -i 's/^struct qed_fcoe_ops {/& int planted;/' include/linux/qed/qed_fcoe_if.h
+	break_source sed -i '1i #define qed_fcoe_ops planted' drivers/net/ethernet/qlogic/qed/qed_fcoe.c
 	keeps_stock "another CRC than in the stock kernel: qed_get_fcoe_ops" "would not load"
 }
 
