@@ -1,23 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: make O=FOLDER [AREAS=...]
+# usage: make O=FOLDER
 #
 # fabctl, its unit tests and its fuzz targets, under ASan and UBSan. An area's
 # build.mk may add to "all" and to TEST_FLAGS.
 
 FABCTL := ../../fabctl
-AREAS ?= $(patsubst %/,%,$(wildcard */))
 SANITIZE := -O1 -g -Werror -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 
 include $(FABCTL)/flags.mk
 
 TEST_FLAGS := $(FABCTL_FLAGS) -I$(FABCTL) -I.
 library := $(O)/objects/libfabctl.a
-programs = $(patsubst %.c,$(O)/%,$(wildcard $(AREAS:%=%/$(1)-*.c)))
+programs = $(patsubst %.c,$(O)/%,$(wildcard */$(1)-*.c))
 
 all: $(call programs,unit) $(call programs,fuzz) $(library)
 
-include $(wildcard $(AREAS:%=%/build.mk))
+include $(wildcard */build.mk)
 
 $(library): FORCE
 	$(MAKE) -C $(FABCTL) O=$(@D) CC=clang CFLAGS='$(SANITIZE)' all $@

@@ -20,6 +20,7 @@ end_test()
 # command_failed STATUS PLACE COMMAND
 command_failed()
 {
+	[[ $- == *e* ]] || return 0	# as in step(), which takes the status itself
 	# SIGPIPE: a reader such as "head" has seen all that it wants.
 	(($1 != 141 || BASHPID == $$)) || exit 141
 	echo "FAIL: status $1 at $2: $3" >&2

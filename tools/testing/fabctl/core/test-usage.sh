@@ -99,7 +99,7 @@ test_man_page_has_every_command_and_option()
 	local command option
 
 	MANWIDTH=200 man --warnings -l "$TOP/tools/fabctl/fabctl.8" >page 2>warnings
-	expect "man's warnings" "$(<warnings)" ""
+	[[ ! -s warnings ]]
 	(($(commands | wc -l) > 5))
 	while read -r command; do
 		has page "fabctl $command"

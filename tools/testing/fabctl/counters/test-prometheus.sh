@@ -66,7 +66,7 @@ test_file()
 	mkdir metrics
 	echo 'a 0 x 1 ok n=1' >kernel
 	counters 0 --prometheus -o metrics/rdma.prom
-	expect "stdout" "$(<out)" ""
+	[[ ! -s out ]]
 	ln metrics/rdma.prom opened
 
 	echo 'a 0 x 1 ok n=2' >kernel
@@ -107,10 +107,8 @@ test_node_exporter_serves_the_file()
 	prometheus-node-exporter --web.listen-address=127.0.0.1:0 --collector.disable-defaults \
 		--collector.textfile --collector.textfile.directory=node-exporter 2>exporter.log &
 	at_exit "kill $!; wait $!"
-	until address=$(grep -om1 '127\.0\.0\.1:[1-9][0-9]*' exporter.log); do
-		kill -0 $! || die "node_exporter ended:" "$(<exporter.log)"
-		sleep 0.1
-	done
+	wait_for node_exporter grep -q 'msg="Listening on"' exporter.log
+	address=$(grep -om1 '127\.0\.0\.1:[1-9][0-9]*' exporter.log)
 
 	exits 0 curl -fsS --noproxy '*' "http://$address/metrics"
 	has out 'node_textfile_scrape_error 0'

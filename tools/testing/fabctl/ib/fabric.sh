@@ -40,17 +40,6 @@ topology()
 	}'
 }
 
-# wait_for WHAT COMMAND...: until it succeeds, for a minute at most
-wait_for()
-{
-	local end=$((SECONDS + 60))
-
-	until "${@:2}"; do
-		((SECONDS < end)) || die "gave up waiting for $1."
-		sleep 0.05
-	done
-}
-
 # start_simulator TOPOLOGY_FILE: no subnet manager has seen its fabric yet.
 # The agent logs to ./mads, unless CC_AGENT_LOG is empty.
 start_simulator()

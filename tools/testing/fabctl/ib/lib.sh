@@ -22,6 +22,12 @@ sets()
 	awk '$2 == "Set" { print $1, $3, $4 }' mads | sort -sn -k1,1 | paste -sd,
 }
 
+# expect_sets WHAT WANTED
+expect_sets()
+{
+	expect "the Sets for $1" "$(sets)" "$2"
+}
+
 # typical_with LINE...: write ./my.conf, in which these lines have the last word
 typical_with()
 {
@@ -40,8 +46,15 @@ results()
 	jq -r '[.results[] | "\(.name) \(.result)"] | join(",")' out
 }
 
-# cause NAME
-cause()
+# has_cause NAME TEXT
+has_cause()
 {
-	jq -r --arg name "$1" '.results[] | select(.name == $name) | .cause' out
+	jq -r --arg name "$1" '.results[] | select(.name == $name) | .cause' out >cause
+	has cause "$2"
+}
+
+# has_lines FILE PATTERN COUNT: at least
+has_lines()
+{
+	(($(matches -c "$2" "$1") >= $3))
 }

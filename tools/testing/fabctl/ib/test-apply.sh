@@ -9,21 +9,21 @@ test_writes_only_what_differs()
 	configured_fabric
 	has out verified
 	ib 0 apply -c "$TYPICAL"
-	expect "an unchanged fabric" "$(sets)" ""
+	expect_sets "an unchanged fabric" ""
 
 	agentctl 4 reset
 	ib 0 apply -c "$TYPICAL" --json
-	expect "a reset adapter" "$(sets)" "4 0x16 0,4 0x17 0,4 0x17 1"
+	expect_sets "a reset adapter" "4 0x16 0,4 0x17 0,4 0x17 1"
 	expect "its requests" "$(awk '$1 == 4 { print $2 }' mads | uniq | xargs)" "Get Set Get"
 	expect_json '.results[0].differences[0]' '{"field":"sl[0].ccti_timer","wanted":150,"found":0}'
 
 	sed 's/,0:100,/,1:100,/' "$TYPICAL" >my.conf
 	ib 0 apply -c my.conf
-	expect "one entry" "$(sets)" "1 0x17 1,2 0x17 1,3 0x17 1,4 0x17 1,5 0x17 1,6 0x17 1"
+	expect_sets "one entry" "1 0x17 1,2 0x17 1,3 0x17 1,4 0x17 1,5 0x17 1,6 0x17 1"
 
 	echo 'cc_sw_cong_setting_credit_mask 0xff' >>my.conf
 	ib 0 apply -c my.conf
-	expect "a field that is not selected" "$(sets)" ""
+	expect_sets "a field that is not selected" ""
 
 	ib 0 apply -c my.conf --force
 	expect "with --force" "$(grep -c Set mads)" 22
@@ -35,11 +35,11 @@ test_dry_run_and_verify_write_nothing()
 	agentctl 9 reset
 	ib 1 apply -c "$TYPICAL" --dry-run
 	has out 'drift: "spine1"' "would write SwitchCongestionSetting"
-	expect "the Sets" "$(sets)" ""
+	expect_sets "a dry run" ""
 	ib 1 verify -c "$TYPICAL"
 	has out 'drift: "spine1" (0x0000000000000090, lid 9)' "threshold: wanted 15, found 0"
 	lacks out verified
-	expect "the Sets" "$(sets)" ""
+	expect_sets verify ""
 }
 
 test_read_back_finds_what_did_not_take()
@@ -75,13 +75,13 @@ test_goes_on_past_nodes_that_fail()
 	agentctl 7 reject=1
 	ib 1 apply -c "$TYPICAL" --json
 	expect_json '[.verified, .written, .failed]' '[false,3,7]'
-	has <(cause host1) "stays busy"
-	has <(cause host2) "does not answer"
-	has <(cause host3) "does not support"
-	has <(cause host4) "room for 64 entries"
-	has <(cause host5) "answers Gets but no Set"
-	has <(cause host6) "another cc_key"
-	has <(cause leaf1) "rejects a value"
+	has_cause host1 "stays busy"
+	has_cause host2 "does not answer"
+	has_cause host3 "does not support"
+	has_cause host4 "room for 64 entries"
+	has_cause host5 "answers Gets but no Set"
+	has_cause host6 "another cc_key"
+	has_cause leaf1 "rejects a value"
 	expect "tries at a busy node" "$(grep -c '^1 ' mads)" 9
 	expect "tries at a silent one" "$(grep -c '^2 ' mads)" 4
 	expect "Sets to one that is too small" "$(grep -c '^4 Set' mads)" 0
@@ -98,7 +98,7 @@ test_a_dead_node_is_never_verified()
 	simulator_command 'Error "host5" 100'
 	ib 1 verify -c "$TYPICAL" --json
 	expect_json '[.verified, .in_order, (.results[] | .name, .port)]' '[false,9,"leaf2",2]'
-	has <(cause leaf2) "behind this port does not answer"
+	has_cause leaf2 "behind this port does not answer"
 
 	simulator_command 'Error "host5" 0'
 	simulator_command 'Baselid "host5"[1] 6'
@@ -137,7 +137,7 @@ test_an_interrupted_run_is_mended()
 	ib 1 verify -c "$TYPICAL"
 	has out "cct[64]: wanted 0:64, found 0:0"
 	ib 0 apply -c "$TYPICAL"
-	has <(sets) "3 0x17 1"
+	has mads "3 Set 0x17 1"
 }
 
 test_limit_on_outstanding_mads()
@@ -168,11 +168,6 @@ test_running_limit()
 
 	echo 'cc_ca_cong_setting_ccti_timer 0 99' >>my.conf
 	ib 0 apply -c my.conf --running-limit
-}
-
-has_lines()
-{
-	(($(grep -c "$2" "$1") >= $3))
 }
 
 test_watch_repairs_and_logs()

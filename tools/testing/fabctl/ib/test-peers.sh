@@ -33,7 +33,7 @@ test_opensm_configures_and_fabctl_verifies()
 		ib 1 verify -c "$CC/$name.conf"
 		run_opensm "$CC/$name.conf"
 		ib 0 verify -c "$CC/$name.conf"
-		expect "the Sets" "$(sets)" ""
+		expect_sets verify ""
 	done
 
 	run_opensm "$CC/03-one-entry.conf"

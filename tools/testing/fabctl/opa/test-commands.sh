@@ -75,8 +75,8 @@ test_bad_usage()
 	[[ ! -e sim/requests ]]
 }
 
-# refused TEXT: the reply on stdin
-refused()
+# undecodable TEXT: the reply on stdin
+undecodable()
 {
 	cat >reply
 	exits 1 fabctl opa decode reply --json
@@ -88,13 +88,13 @@ test_bad_replies()
 {
 	start_fabric
 	opa query node --raw whole >/dev/null
-	head -c -1 whole | refused "record 11 has 119 of 120 bytes"
-	head -c -120 whole | refused "10 of 11 node records"
-	head -c 30 whole | refused "30 of the header's 56 bytes"
-	od -An -tx1 whole | refused "not the raw bytes"
-	header opa 0x92 0 0x77 8 | unhex | refused "unknown attribute 0x0077"
-	header opa 0x92 0x0700 0x11 0 | unhex | refused "denies the request"
-	{ header opa 0x92 0 0x11 8; zeros 8; } | unhex | refused "stride of 8 bytes"
+	head -c -1 whole | undecodable "record 11 has 119 of 120 bytes"
+	head -c -120 whole | undecodable "10 of 11 node records"
+	head -c 30 whole | undecodable "30 of the header's 56 bytes"
+	od -An -tx1 whole | undecodable "not the raw bytes"
+	header opa 0x92 0 0x77 8 | unhex | undecodable "unknown attribute 0x0077"
+	header opa 0x92 0x0700 0x11 0 | unhex | undecodable "denies the request"
+	{ header opa 0x92 0 0x11 8; zeros 8; } | unhex | undecodable "stride of 8 bytes"
 
 	head -c -1 whole >sim/reply-11
 	exits 1 opa query node
