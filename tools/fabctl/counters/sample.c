@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "counters/nldev.h"
 #include "counters/sample.h"
+#include "host/nldev.h"
 
 struct listing {
 	struct sample *sample;
@@ -112,14 +112,14 @@ static void add_counter(const char *name, u64 value, void *context)
 }
 
 /* The kernel has one error for three causes, and further requests tell them apart. */
-static enum port_status why_unread(struct mnl_socket *nl, const struct port *port)
+static enum port_status why_unread(struct netlink *nl, const struct port *port)
 {
 	if (port->error != EINVAL || nldev_has_counters(nl, port->index, port->number))
 		return PORT_FAILED;
 	return nldev_has_device(nl, port->index) ? PORT_NO_COUNTERS : PORT_GONE;
 }
 
-static void read_port(struct mnl_socket *nl, struct port *port)
+static void read_port(struct netlink *nl, struct port *port)
 {
 	struct reading reading = { port, known_driver(port->device) };
 
@@ -175,7 +175,7 @@ static void compare_port(struct port *port, const struct port *old)
 	}
 }
 
-static void update_port(struct mnl_socket *nl, struct port *port, struct sample *previous)
+static void update_port(struct netlink *nl, struct port *port, struct sample *previous)
 {
 	struct port *old = previous ? find_port(previous, port) : NULL;
 	bool same = old && old->index == port->index;
@@ -202,38 +202,40 @@ static void add_gone_ports(struct sample *sample, const struct sample *previous)
 	}
 }
 
-static int read_ports(struct listing *listing, struct sample *previous)
+/* Returns why the devices cannot be listed, or NULL. */
+static char *read_ports(struct listing *listing, struct sample *previous)
 {
 	struct sample *sample = listing->sample;
-	struct mnl_socket *nl;
+	struct netlink nl;
 	int err;
 
-	err = nldev_open(&nl);
-	if (err)
-		return err == -EPROTONOSUPPORT ? 0 : err;	/* a kernel without ib_core */
+	err = netlink_open(&nl, NETLINK_RDMA);
+	if (err)	/* EPROTONOSUPPORT is from a kernel without ib_core. */
+		return err == -EPROTONOSUPPORT ? NULL : netlink_error(&nl, err);
 
-	err = nldev_devices(nl, list_device, listing);
+	err = nldev_devices(&nl, list_device, listing);
 	for (size_t i = 0; !err && i < sample->nr_ports; i++)
-		update_port(nl, &sample->ports[i], previous);
-	nldev_close(nl);
-	return err;
+		update_port(&nl, &sample->ports[i], previous);
+	netlink_close(&nl);
+	return err ? netlink_error(&nl, err) : NULL;
 }
 
 int sample_take(struct sample *sample, const struct selection *selection, struct sample *previous)
 {
 	struct listing listing = { sample, selection };
-	int err = read_ports(&listing, previous);
+	char *error = read_ports(&listing, previous);
 	int status = STATUS_OK;
 
-	if (err) {
+	if (error) {
 		sample_free(sample);
-		status = fail(STATUS_FAILED, "cannot list the RDMA devices: %s", strerror(-err));
+		status = fail(STATUS_FAILED, "cannot list the RDMA devices: %s", error);
 	} else if (previous) {
 		add_gone_ports(sample, previous);
 	} else if (!sample->nr_ports) {
 		status = nothing_matches(&listing);
 	}
 	free(listing.all);
+	free(error);
 	return status;
 }
 

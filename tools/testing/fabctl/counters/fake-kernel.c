@@ -9,9 +9,10 @@
  *
  *	DEVICE INDEX DRIVER PORT STATE [NAME=VALUE...]
  *
- * STATE is ok, fails, none (it has no counters), vanishes (once it is listed)
- * or slow (by 2 s). %XX in a name is that byte. A sample that starts with
- * "errno N" makes socket() fail. Each request is logged in $FAKE_KERNEL.log.
+ * STATE is ok, fails, none (it has no counters), vanishes (once it is listed),
+ * slow (by 2 s) or unlisted (the list fails there). %XX in a name is that byte.
+ * A sample that starts with "errno N" makes socket() fail. Each request is logged
+ * in $FAKE_KERNEL.log.
  */
 #include <err.h>
 #include <errno.h>
@@ -97,6 +98,11 @@ int mnl_socket_bind(struct mnl_socket *nl, unsigned int groups, pid_t pid)
 	return 0;
 }
 
+int mnl_socket_setsockopt(const struct mnl_socket *nl, int type, void *value, socklen_t size)
+{
+	return 0;
+}
+
 int mnl_socket_close(struct mnl_socket *nl)
 {
 	return 0;
@@ -143,15 +149,26 @@ static const struct port *requested_port(const struct nlmsghdr *nlh)
 	return NULL;
 }
 
+static void put_done(struct nlmsghdr *reply, bool failed)
+{
+	int *error = mnl_nlmsg_put_extra_header(reply, sizeof(*error));
+
+	reply->nlmsg_type = NLMSG_DONE;
+	if (!failed)
+		return;
+	*error = -EMSGSIZE;
+	reply->nlmsg_flags |= NLM_F_ACK_TLVS;
+	mnl_attr_put_strz(reply, NLMSGERR_ATTR_MSG, "no room");
+}
+
 /* One device a datagram, with the number of its last port */
 static void put_next_device(struct nlmsghdr *reply)
 {
 	const struct port *port;
 
 	reply->nlmsg_flags = NLM_F_MULTI;
-	if (nr_listed == nr_ports) {
-		reply->nlmsg_type = NLMSG_DONE;
-		mnl_nlmsg_put_extra_header(reply, sizeof(int));
+	if (nr_listed == nr_ports || is(&ports[nr_listed], "unlisted")) {
+		put_done(reply, nr_listed < nr_ports);
 		return;
 	}
 	do {

@@ -110,6 +110,14 @@ test_unread_is_not_quiet()
 	expect_out <<<'all is zero on 1 port'
 }
 
+test_a_list_that_fails_is_no_shorter_list()
+{
+	printf '%s\n' 'a 0 x 1 ok n=0' 'b 1 x 1 unlisted' >kernel
+	counters 1
+	has err 'cannot list the RDMA devices: Message too long (no room)'
+	[[ ! -s out ]]
+}
+
 test_devices_come_and_go()
 {
 	cat >kernel <<-EOF

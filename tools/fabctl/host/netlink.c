@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Requests to the kernel over netlink, with its extended errors. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "host/netlink.h"
+
+#define MAX_ERRNO	4095
+
+struct exchange {
+	struct netlink *nl;
+	netlink_fn *fn;
+	void *context;
+};
+
+int netlink_open(struct netlink *nl, int bus)
+{
+	int on = 1, error;
+
+	nl->sequence = 0;
+	nl->reason[0] = '\0';
+	nl->socket = mnl_socket_open(bus);
+	if (!nl->socket)
+		return -errno;
+	/* Without this an error only lacks its reason. */
+	mnl_socket_setsockopt(nl->socket, NETLINK_EXT_ACK, &on, sizeof(on));
+	if (!mnl_socket_bind(nl->socket, 0, MNL_SOCKET_AUTOPID))
+		return 0;
+
+	error = -errno;
+	netlink_close(nl);
+	return error;
+}
+
+void netlink_close(struct netlink *nl)
+{
+	mnl_socket_close(nl->socket);
+}
+
+static const struct nlattr *find(void *start, size_t size, u16 type,
+				 enum mnl_attr_data_type data_type)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each_payload(start, size)
+		if (mnl_attr_get_type(attr) == type)
+			return mnl_attr_validate(attr, data_type) ? NULL : attr;
+	return NULL;
+}
+
+const struct nlattr *netlink_find(const struct nlmsghdr *message, size_t offset, u16 type,
+				  enum mnl_attr_data_type data_type)
+{
+	size_t size = mnl_nlmsg_get_payload_len(message);
+
+	offset = MNL_ALIGN(offset);
+	if (offset > size)
+		return NULL;
+	return find(mnl_nlmsg_get_payload_offset(message, offset), size - offset, type, data_type);
+}
+
+const struct nlattr *netlink_find_nested(const struct nlattr *nest, u16 type,
+					 enum mnl_attr_data_type data_type)
+{
+	return find(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type, data_type);
+}
+
+/* For libmnl, which takes an error in errno */
+static int result(int error, int success)
+{
+	errno = error < -MAX_ERRNO || error > 0 ? EBADMSG : -error;
+	return error ? MNL_CB_ERROR : success;
+}
+
+static int take_data(const struct nlmsghdr *message, void *data)
+{
+	const struct exchange *exchange = data;
+
+	return result(exchange->fn ? exchange->fn(message, exchange->context) : 0, MNL_CB_OK);
+}
+
+/* The message starts with an error number, and has any reason after @offset. */
+static int take_end(struct netlink *nl, const struct nlmsghdr *message, size_t offset)
+{
+	const struct nlattr *reason = NULL;
+
+	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
+		reason = netlink_find(message, offset, NLMSGERR_ATTR_MSG, MNL_TYPE_NUL_STRING);
+	if (reason)
+		snprintf(nl->reason, sizeof(nl->reason), "%s", mnl_attr_get_str(reason));
+	return result(*(const int *)mnl_nlmsg_get_payload(message), MNL_CB_STOP);
+}
+
+/* libmnl's own handler would take a dump that has failed for a shorter one. */
+static int take_done(const struct nlmsghdr *message, void *data)
+{
+	if (mnl_nlmsg_get_payload_len(message) < sizeof(int))
+		return result(-EBADMSG, 0);
+	return take_end(((struct exchange *)data)->nl, message, sizeof(int));
+}
+
+/* Unless it is capped, it quotes the whole request. */
+static int take_error(const struct nlmsghdr *message, void *data)
+{
+	const struct nlmsgerr *error = mnl_nlmsg_get_payload(message);
+
+	if (mnl_nlmsg_get_payload_len(message) < sizeof(*error))
+		return result(-EBADMSG, 0);
+	return take_end(((struct exchange *)data)->nl, message,
+			message->nlmsg_flags & NLM_F_CAPPED ? sizeof(*error) :
+			sizeof(error->error) + error->msg.nlmsg_len);
+}
+
+struct nlmsghdr *netlink_request(struct netlink *nl, u16 type, u16 flags)
+{
+	struct nlmsghdr *request = mnl_nlmsg_put_header(nl->buffer);
+
+	request->nlmsg_type = type;
+	request->nlmsg_flags = NLM_F_REQUEST | flags;
+	request->nlmsg_seq = ++nl->sequence;
+	return request;
+}
+
+/* No acknowledgment is asked for, so all but a dump is answered by one message. */
+int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context)
+{
+	static mnl_cb_t ends[] = { [NLMSG_ERROR] = take_error, [NLMSG_DONE] = take_done };
+	const struct nlmsghdr *request = (const struct nlmsghdr *)nl->buffer;
+	bool dump = (request->nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP;
+	struct exchange exchange = { nl, fn, context };
+	ssize_t size;
+	int state;
+
+	nl->reason[0] = '\0';
+	if (mnl_socket_sendto(nl->socket, request, request->nlmsg_len) < 0)
+		return -errno;
+	do {
+		size = mnl_socket_recvfrom(nl->socket, nl->buffer, sizeof(nl->buffer));
+		if (size < 0)
+			return -errno;
+		state = mnl_cb_run2(nl->buffer, size, nl->sequence, 0, take_data, &exchange, ends,
+				    ARRAY_SIZE(ends));
+	} while (state == MNL_CB_OK && dump);
+	return state == MNL_CB_ERROR ? -errno : 0;
+}
+
+char *netlink_error(const struct netlink *nl, int error)
+{
+	return xasprintf(*nl->reason ? "%s (%s)" : "%s", strerror(-error), nl->reason);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The RDMA devices and their counters, over netlink. */
+#ifndef FABCTL_HOST_NLDEV_H
+#define FABCTL_HOST_NLDEV_H
+
+#include "host/netlink.h"
+
+struct nldev_device {
+	const char *name;
+	u32 index;
+	u32 last_port;
+};
+
+typedef void nldev_device_fn(const struct nldev_device *device, void *context);
+typedef void nldev_counter_fn(const char *name, u64 value, void *context);
+
+/* @nl is on NETLINK_RDMA. The first two give 0 or a negative errno. */
+int nldev_devices(struct netlink *nl, nldev_device_fn *fn, void *context);
+int nldev_counters(struct netlink *nl, u32 index, u32 port, nldev_counter_fn *fn, void *context);
+bool nldev_has_device(struct netlink *nl, u32 index);
+bool nldev_has_counters(struct netlink *nl, u32 index, u32 port);
+
+#endif
