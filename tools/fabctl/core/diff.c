@@ -12,7 +12,8 @@
 struct side {
 	const char *path;
 	const struct snapshot_entry *next, *end;
-	const struct snapshot_entry *failure;	/* the last that went by */
+	const struct snapshot_entry *unread;	/* the last such that went by */
+	bool told;				/* of that */
 };
 
 struct diff {
@@ -29,9 +30,9 @@ static void open_change(struct diff *diff, const char *change, const struct snap
 	print_as("%s: ");
 	print_string("change", change);
 	survey_print_node(&entry->node);
-	if (entry->kind) {
+	if (entry->group) {
 		print_as(": %s settings");
-		print_string("kind", entry->kind);
+		print_string("kind", entry->group->kind);
 	}
 }
 
@@ -55,29 +56,41 @@ static void report_field(const char *field, const char *from, const char *to, vo
 	close_change();
 }
 
-static bool failed_in(const struct side *side, const struct survey_node *node)
+static bool unread_in(const struct side *side, const struct survey_node *node)
 {
-	return side->failure && side->failure->node.guid == node->guid &&
-	       side->failure->node.port == node->port;
+	return side->unread && side->unread->node.guid == node->guid &&
+	       side->unread->node.port == node->port;
 }
 
-/* Take an entry that the @other side has no settings for. */
-static void take_alone(struct diff *diff, struct side *side, const struct side *other,
-		       const char *change)
+static void tell_unread(struct diff *diff, struct side *side)
+{
+	side->told = true;
+	open_change(diff, "unread", side->unread);
+	print_as(" in %s");
+	print_string("file", side->path);
+	print_as(": %s");
+	print_string("cause", side->unread->cause);
+	close_change();
+}
+
+/*
+ * Take an entry that the @other side has no settings for. A node that was passed
+ * over matters only if there are settings that it cannot be compared with.
+ */
+static void take_alone(struct diff *diff, struct side *side, struct side *other, const char *change)
 {
 	const struct snapshot_entry *entry = side->next++;
 
-	if (!entry->kind) {
-		side->failure = entry;
-		open_change(diff, "unread", entry);
-		print_as(" in %s");
-		print_string("file", side->path);
-		print_as(": %s");
-		print_string("cause", entry->cause);
-		close_change();
-	} else if (!failed_in(other, &entry->node)) {
+	if (!entry->group) {
+		side->unread = entry;
+		side->told = false;
+		if (!entry->passed_over)
+			tell_unread(diff, side);
+	} else if (!unread_in(other, &entry->node)) {
 		open_change(diff, change, entry);
 		close_change();
+	} else if (!other->told) {
+		tell_unread(diff, other);
 	}
 }
 
@@ -89,11 +102,12 @@ static void take_next(struct diff *diff)
 
 	if (order > 0) {
 		take_alone(diff, b, a, "added");
-	} else if (order < 0 || !a->next->kind) {
+	} else if (order < 0 || !a->next->group) {
 		take_alone(diff, a, b, "removed");
 	} else {
 		diff->entry = b->next;
-		compare_json(a->next++->settings, b->next++->settings, report_field, diff);
+		compare_json(a->next++->group->settings, b->next++->group->settings, report_field,
+			     diff);
 	}
 }
 

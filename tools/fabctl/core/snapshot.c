@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <json-c/json.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/file.h"
+#include "core/json.h"
 #include "core/output.h"
 #include "core/print.h"
 #include "core/snapshot.h"
@@ -68,117 +69,184 @@ int snapshot_write(const char *path, const char *fabric, struct survey *survey)
 }
 
 struct reader {
+	struct json_reader json;
 	struct snapshot *snapshot;
-	const char *bad_key;	/* the first that was missing or had the wrong type */
+	char *format;
+	struct json_object *version;
+	struct snapshot_entry like;	/* what the nodes that are being read have in common */
+	bool has_groups, has_failed, has_nodes;
+	const char *bad_key;		/* the first that was missing or malformed */
 };
 
-static struct json_object *member(struct reader *reader, struct json_object *object,
-				  const char *key, enum json_type type)
+static bool require(struct reader *reader, bool good, const char *key)
 {
-	struct json_object *value = json_object_object_get(object, key);
-
-	if (json_object_is_type(value, type))
-		return value;
-	reader->bad_key = reader->bad_key ?: key;
-	return NULL;
+	if (!good && !reader->bad_key)
+		reader->bad_key = key;
+	return good;
 }
 
-static const char *string_member(struct reader *reader, struct json_object *object, const char *key)
+static const char *as_string(struct json_object *value)
 {
-	return json_object_get_string(member(reader, object, key, json_type_string)) ?: "";
+	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
 }
 
-static size_t length_of(struct json_object *array)
+static const char *string_member(struct reader *reader, struct json_object *node, const char *key)
 {
-	return array ? json_object_array_length(array) : 0;
+	const char *string = as_string(json_object_object_get(node, key));
+
+	return require(reader, string, key) ? string : "";
 }
 
-static void read_nodes(struct reader *reader, struct json_object *nodes,
-		       struct snapshot_entry entry)
+static u32 number_member(struct reader *reader, struct json_object *node, const char *key, u32 max)
 {
+	struct json_object *value = json_object_object_get(node, key);
+	u64 number = json_object_get_int64(value);
+
+	require(reader, json_object_is_type(value, json_type_int) && number <= max, key);
+	return number;
+}
+
+static void read_node(const char *unused, void *context)
+{
+	struct reader *reader = context;
 	struct snapshot *snapshot = reader->snapshot;
+	struct json_object *node = json_read_value(&reader->json);
+	struct snapshot_entry entry = reader->like;
 
-	for (size_t i = 0; i < length_of(nodes); i++) {
-		struct json_object *node = json_object_array_get_idx(nodes, i);
-
-		if (!parse_u64(string_member(reader, node, "guid"), 16, &entry.node.guid))
-			reader->bad_key = reader->bad_key ?: "guid";
-		entry.node.port = json_object_get_int(member(reader, node, "port", json_type_int));
-		entry.node.lid = json_object_get_int64(member(reader, node, "lid", json_type_int));
-		entry.node.name = string_member(reader, node, "name");
-		if (!entry.kind)
-			entry.cause = string_member(reader, node, "cause");
-		snapshot->entries = grow(snapshot->entries, snapshot->count, sizeof(entry));
-		snapshot->entries[snapshot->count++] = entry;
-	}
+	require(reader, parse_u64(string_member(reader, node, "guid"), 16, &entry.node.guid), "guid");
+	entry.node.port = number_member(reader, node, "port", UINT8_MAX);
+	entry.node.lid = number_member(reader, node, "lid", UINT32_MAX);
+	entry.node.name = xstrdup(string_member(reader, node, "name"));
+	if (!entry.group)
+		entry.cause = xstrdup(string_member(reader, node, "cause"));
+	snapshot->entries = grow(snapshot->entries, snapshot->count, sizeof(entry));
+	snapshot->entries[snapshot->count++] = entry;
+	json_object_put(node);
 }
 
-static void read_entries(struct reader *reader, struct json_object *json)
+/* In the two that follow, a value of another type leaves NULL. The last of a key counts. */
+static void read_string(struct reader *reader, char **string)
 {
-	struct json_object *groups = member(reader, json, "groups", json_type_array);
+	struct json_object *value = json_read_value(&reader->json);
 
-	for (size_t i = 0; i < length_of(groups); i++) {
-		struct json_object *group = json_object_array_get_idx(groups, i);
-		struct snapshot_entry entry = {};
+	free(*string);
+	*string = as_string(value) ? xstrdup(as_string(value)) : NULL;
+	json_object_put(value);
+}
 
-		entry.kind = string_member(reader, group, "kind");
-		entry.settings = member(reader, group, "settings", json_type_object);
-		read_nodes(reader, member(reader, group, "nodes", json_type_array), entry);
-	}
-	read_nodes(reader, member(reader, json, "failed", json_type_array),
-		   (struct snapshot_entry){});
+static void read_typed(struct reader *reader, enum json_type type, struct json_object **value)
+{
+	json_object_put(*value);
+	*value = json_read_value(&reader->json);
+	if (json_object_is_type(*value, type))
+		return;
+	json_object_put(*value);
+	*value = NULL;
+}
+
+static bool read_nodes(struct reader *reader, struct snapshot_entry like)
+{
+	reader->like = like;
+	return json_read_array(&reader->json, read_node, reader);
+}
+
+static void read_group_member(const char *key, void *context)
+{
+	struct reader *reader = context;
+	struct snapshot_group *group = reader->snapshot->groups;
+
+	if (!strcmp(key, "kind"))
+		read_string(reader, &group->kind);
+	else if (!strcmp(key, "settings"))
+		read_typed(reader, json_type_object, &group->settings);
+	else if (!strcmp(key, "nodes"))
+		reader->has_nodes = read_nodes(reader, (struct snapshot_entry){ .group = group });
+	else
+		json_object_put(json_read_value(&reader->json));
+}
+
+static void read_group(const char *unused, void *context)
+{
+	struct snapshot_group *group = xcalloc(1, sizeof(*group));
+	struct reader *reader = context;
+
+	group->next = reader->snapshot->groups;
+	reader->snapshot->groups = group;
+	reader->has_nodes = false;
+	json_read_object(&reader->json, read_group_member, reader);
+	require(reader, group->kind, "kind");
+	require(reader, group->settings, "settings");
+	require(reader, reader->has_nodes, "nodes");
+}
+
+/* The first releases wrote no "passed_over". */
+static void read_member(const char *key, void *context)
+{
+	struct reader *reader = context;
+
+	if (!strcmp(key, "format"))
+		read_string(reader, &reader->format);
+	else if (!strcmp(key, "version"))
+		read_typed(reader, json_type_int, &reader->version);
+	else if (!strcmp(key, "fabric"))
+		read_string(reader, &reader->snapshot->fabric);
+	else if (!strcmp(key, "groups"))
+		reader->has_groups = json_read_array(&reader->json, read_group, reader);
+	else if (!strcmp(key, "failed"))
+		reader->has_failed = read_nodes(reader, (struct snapshot_entry){});
+	else if (!strcmp(key, "passed_over"))
+		require(reader, read_nodes(reader, (struct snapshot_entry){ .passed_over = true }),
+			"passed_over");
+	else
+		json_object_put(json_read_value(&reader->json));
 }
 
 int snapshot_order(const void *left, const void *right)
 {
 	const struct snapshot_entry *a = left, *b = right;
 
-	if (a->node.guid != b->node.guid)
-		return a->node.guid < b->node.guid ? -1 : 1;
-	if (a->node.port != b->node.port)
-		return a->node.port < b->node.port ? -1 : 1;
-	return a->kind && b->kind ? strcmp(a->kind, b->kind) : !b->kind - !a->kind;
+	return ORDER(a->node.guid, b->node.guid) ?: ORDER(a->node.port, b->node.port) ?:
+	       a->group && b->group ? strcmp(a->group->kind, b->group->kind) : !b->group - !a->group;
 }
 
-static int parse_json(struct snapshot *snapshot, const char *path, const char *text)
+static int check_read(struct reader *reader, const char *path)
 {
-	struct json_tokener *tokener = json_tokener_new();
-	enum json_tokener_error error;
+	const struct json_reader *json = &reader->json;
 
-	if (!tokener)
-		return fail(STATUS_USAGE, "out of memory");
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-	snapshot->json = json_tokener_parse_ex(tokener, text, strlen(text) + 1);
-	error = json_tokener_get_error(tokener);
-	if (error)
-		complain("%s is not JSON in UTF-8: %s at byte %zu", path,
-			 json_tokener_error_desc(error), json_tokener_get_parse_end(tokener));
-	json_tokener_free(tokener);
-	return error ? STATUS_USAGE : STATUS_OK;
+	if (json->error)
+		return fail(STATUS_USAGE, "%s is not JSON in UTF-8: %s at byte %zu", path,
+			    json->error, json->at - json->start);
+	if (!reader->format || strcmp(reader->format, FORMAT) != 0)
+		return fail(STATUS_USAGE, "%s is not a snapshot of fabctl's", path);
+	if (reader->version && json_object_get_int64(reader->version) != VERSION)
+		return fail(STATUS_USAGE, "%s has format version %s; this fabctl reads version %d",
+			    path, json_object_get_string(reader->version), VERSION);
+
+	require(reader, reader->version, "version");
+	require(reader, reader->snapshot->fabric, "fabric");
+	require(reader, reader->has_groups, "groups");
+	require(reader, reader->has_failed, "failed");
+	if (reader->bad_key)
+		return fail(STATUS_USAGE, "%s is damaged: a \"%s\" is missing or malformed",
+			    path, reader->bad_key);
+	return STATUS_OK;
 }
 
 int snapshot_parse(struct snapshot *snapshot, const char *path, char *text)
 {
-	struct reader reader = { snapshot };
-	struct json_object *version;
+	struct reader reader = { .snapshot = snapshot };
+	int status;
 
 	*snapshot = (struct snapshot){ .entries = xcalloc(1, sizeof(*snapshot->entries)) };
-	if (parse_json(snapshot, path, skip_bom(text)))
-		return STATUS_USAGE;
-	if (strcmp(string_member(&reader, snapshot->json, "format"), FORMAT) != 0)
-		return fail(STATUS_USAGE, "%s is not a snapshot of fabctl's", path);
-	version = member(&reader, snapshot->json, "version", json_type_int);
-	if (version && json_object_get_int64(version) != VERSION)
-		return fail(STATUS_USAGE, "%s has format version %s; this fabctl reads version %d",
-			    path, json_object_get_string(version), VERSION);
-
-	snapshot->fabric = string_member(&reader, snapshot->json, "fabric");
-	read_entries(&reader, snapshot->json);
-	if (reader.bad_key)
-		return fail(STATUS_USAGE, "%s is damaged: a \"%s\" is missing or malformed",
-			    path, reader.bad_key);
-	qsort(snapshot->entries, snapshot->count, sizeof(*snapshot->entries), snapshot_order);
-	return STATUS_OK;
+	json_reader_open(&reader.json, skip_bom(text));
+	json_read_object(&reader.json, read_member, &reader);
+	json_reader_close(&reader.json);
+	status = check_read(&reader, path);
+	if (!status)
+		qsort(snapshot->entries, snapshot->count, sizeof(*snapshot->entries), snapshot_order);
+	free(reader.format);
+	json_object_put(reader.version);
+	return status;
 }
 
 int snapshot_read(struct snapshot *snapshot, const char *path)
@@ -198,6 +266,18 @@ int snapshot_read(struct snapshot *snapshot, const char *path)
 
 void snapshot_free(struct snapshot *snapshot)
 {
-	json_object_put(snapshot->json);
+	struct snapshot_group *group;
+
+	while ((group = snapshot->groups)) {
+		snapshot->groups = group->next;
+		free(group->kind);
+		json_object_put(group->settings);
+		free(group);
+	}
+	for (size_t i = 0; i < snapshot->count; i++) {
+		free((char *)snapshot->entries[i].node.name);
+		free(snapshot->entries[i].cause);
+	}
 	free(snapshot->entries);
+	free(snapshot->fabric);
 }

@@ -11,17 +11,24 @@
  */
 int snapshot_write(const char *path, const char *fabric, struct survey *survey);
 
+/* Settings that some nodes have in common */
+struct snapshot_group {
+	char *kind;
+	struct json_object *settings;
+	struct snapshot_group *next;
+};
+
 struct snapshot_entry {
 	struct survey_node node;
-	const char *kind;		/* NULL for a node that failed */
-	struct json_object *settings;
-	const char *cause;
+	const struct snapshot_group *group;	/* NULL for a node that was not read */
+	char *cause;				/* of that */
+	bool passed_over;			/* so it was no failure */
 };
 
 struct snapshot {
-	struct json_object *json;	/* owns all that the rest points to */
-	const char *fabric;
-	struct snapshot_entry *entries;	/* in the order of snapshot_order() */
+	char *fabric;
+	struct snapshot_group *groups;
+	struct snapshot_entry *entries;		/* in the order of snapshot_order() */
 	size_t count;
 };
 
@@ -30,7 +37,7 @@ int snapshot_read(struct snapshot *snapshot, const char *path);
 int snapshot_parse(struct snapshot *snapshot, const char *path, char *text);
 void snapshot_free(struct snapshot *snapshot);
 
-/* By node, then by kind, with a failure first */
+/* By node, then by kind, with what was not read first */
 int snapshot_order(const void *left, const void *right);
 
 #endif

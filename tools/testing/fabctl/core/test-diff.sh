@@ -32,4 +32,38 @@ test_bad_snapshots()
 	jq 'del(.groups[0].nodes[0].guid)' "$STORED" | refuses '"guid" is missing'
 	jq '.fabric = "opa"' "$STORED" | refuses "'opa'"
 	iconv -t UTF-16 "$STORED" | refuses UTF-16
+	cat "$STORED" "$STORED" | refuses "more follows the end"
+	jq '.groups[0].nodes[0].port = 4294967297' "$STORED" | refuses '"port" is missing or malformed'
+	jq '.groups[0].settings = 1' "$STORED" | refuses '"settings"'
+	jq 'del(.failed)' "$STORED" | refuses '"failed"'
+	truncate -s 1T huge.json
+	exits 2 fabctl diff "$STORED" huge.json
+	has err "limit of 256 MiB"
+}
+
+test_order_and_blanks_make_no_difference()
+{
+	jq -S --tab '.groups |= reverse | .later = [{}]' "$STORED" >sorted.json
+	exits 0 fabctl diff "$STORED" sorted.json
+}
+
+# limited KIB ARGUMENT...: without sanitizers, which cannot run under such a limit
+limited()
+(
+	ulimit -v "$1"
+	exec "$BUILD/fabctl" "${@:2}"
+)
+
+test_memory_follows_the_files()
+{
+	jq -c '.groups[0].nodes = [range(200000) | {name: "n", guid: "0x\(.)", port: 1, lid: .}]' \
+	   "$STORED" >nodes.json
+	(($(wc -c <nodes.json) > 10000000))
+	exits 0 limited 80000 diff nodes.json nodes.json
+	exits 2 limited 25000 diff nodes.json nodes.json
+	has err "out of memory"
+
+	jq -c '.groups[0].settings.sl = [range(1000000)]' "$STORED" >settings.json
+	exits 2 limited 40000 diff settings.json settings.json
+	has err "out of memory"
 }

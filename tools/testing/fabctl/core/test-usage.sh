@@ -113,6 +113,7 @@ test_man_page_has_every_command_and_option()
 test_units_are_valid()
 {
 	make -s -C "$TOP/tools/fabctl" O="$BUILD/objects/fabctl" prefix="$PWD/usr" install
+	mv usr/lib/systemd/system/fabctl-ib@{,0x11}.service
 	exits 0 systemd-analyze verify --man=no usr/lib/systemd/system/*
 	lacks err fabctl
 }
