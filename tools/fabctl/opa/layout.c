@@ -52,6 +52,13 @@ bool opa_has_secret(const struct opa_field *layout)
 	return false;
 }
 
+const char *opa_name_of(const struct opa_name *names, u64 value)
+{
+	while (names->name && names->value != value)
+		names++;
+	return names->name;
+}
+
 static bool has_key(const struct opa_field *field, const char *key, size_t length)
 {
 	return field->key && !strncmp(field->key, key, length) && !field->key[length];

@@ -77,6 +77,8 @@ size_t opa_element_bits(const struct opa_field *field);
 size_t opa_field_bits(const struct opa_field *field);
 size_t opa_layout_size(const struct opa_field *layout);
 bool opa_has_secret(const struct opa_field *layout);
+/* NULL if it has none */
+const char *opa_name_of(const struct opa_name *names, u64 value);
 
 struct opa_place opa_locate(const struct opa_field *layout, const char *path);
 u64 opa_bits(const u8 *record, size_t bit, unsigned int bits);

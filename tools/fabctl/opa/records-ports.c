@@ -248,7 +248,7 @@ const struct opa_type opa_port_types[] = {
 		.filters[OPA_BY_LID] = { "rid.from_lid", COMPONENT(0) },
 		.filters[OPA_BY_PORT] = { "rid.from_port", COMPONENT(1) },
 	}, {
-		"cableinfo", "CableInfoRecord", cable_info, .attribute = 0x88,
+		"cableinfo", "CableInfoRecord", cable_info, .attribute = OPA_CABLE_INFO_RECORD,
 		.filters[OPA_BY_LID] = { "lid", COMPONENT(0) },
 		.filters[OPA_BY_PORT] = { "port", COMPONENT(1) },
 		/* The upper page, which is all that the manager keeps. Lengths count from 0. */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/print.h"
+#include "opa/cable.h"
 #include "opa/show.h"
 
 #define MAX_ROW_FIELDS	7
@@ -21,13 +22,6 @@ struct cursor {
 };
 
 static void show_field(struct cursor *at, const struct opa_field *field);
-
-static const char *name_of(const struct opa_name *names, u64 value)
-{
-	while (names->name && names->value != value)
-		names++;
-	return names->name;
-}
 
 static void show_flags(const char *key, const struct opa_name *flag, u64 value)
 {
@@ -51,7 +45,7 @@ void opa_show_number(const char *key, const struct opa_field *field, u64 value)
 	else if (field->kind == OPA_HEX)
 		print_hex_number(key, value, digits);
 	else if (field->kind == OPA_ENUM)
-		print_named(key, value, name_of(field->names, value));
+		print_named(key, value, opa_name_of(field->names, value));
 	else if (field->kind == OPA_FLAGS)
 		show_flags(key, field->names, value);
 	else
@@ -227,6 +221,8 @@ void opa_show_reply(const struct opa_reply *reply, const struct opa_query *query
 		shown++;
 	}
 	print_close();
+	if (reply->type->attribute == OPA_CABLE_INFO_RECORD)
+		opa_show_cables(reply);
 	print_line("%s", "");
 	print_line("%zu record%s", shown, plural(shown));
 	print_close();

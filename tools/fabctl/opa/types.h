@@ -11,6 +11,7 @@
 #define OPA_GET_MULTI		0x14
 
 #define OPA_PATH_RECORD		0x35
+#define OPA_CABLE_INFO_RECORD	0x88
 
 #define COMPONENT(n)		(1ULL << (n))
 

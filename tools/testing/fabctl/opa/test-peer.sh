@@ -113,6 +113,49 @@ patterned_record()
 	}
 }
 
+# cable_with IDENTIFIER POWER RATE: the two records of a page of printable bytes
+cable_with()
+{
+	awk -v given="128 $1 129 $2 140 $3" 'BEGIN {
+		for (i = 128; i < 256; i++)
+			page[i] = 33 + (i * 7) % 89
+		for (i = split(given, words); i; i -= 2)
+			page[words[i - 1]] = words[i]
+		for (i = 128; i < 256; i++)
+			printf "%s%02x%s", i % 64 ? "" : sprintf("88 00000001 01 7e %03x4 ", i),
+			       page[i], i % 64 == 63 ? "\n" : ""
+	}'
+}
+
+test_cables()
+{
+	local cable
+
+	start_fabric
+	exits 0 opa query cableinfo --lid 1
+	has out "vendor_name: Example Cables"$'\n' "vendor_sn: CBL1-1" "10 (passive copper)"
+
+	for cable in '17 0 100' '17 192 255' '13 66 250' '24 65 65'; do
+		# shellcheck disable=SC2086
+		cable_with $cable >sim/records
+		opasaquery -o cableinfo |
+			sed -En 's/Power Class //; s/(\.0+)?( ?W max| Gb)//; s/(OUI: )0x0*/\1/; s/0x//
+				 /^ +(Identifier|.*Power.*|Nominal.*|Vendor.*|CC_.*|DateCode): /s/^ +//p' |
+			sort >theirs
+		exits 0 opa query cableinfo --json
+		jq -r 'def hex: if . > 15 then (. / 16 | floor | hex) else "" end +
+				"0123456789abcdef"[. % 16:. % 16 + 1];
+		       .cables[] | "Identifier: \(.identifier | hex)", "VendorName: \(.vendor_name)",
+		       "VendorOUI: \(.vendor_oui | hex)", "VendorPN: \(.vendor_pn)",
+		       "VendorRev: \(.vendor_rev)", "VendorSN: \(.vendor_sn)",
+		       (.date_code | "DateCode: 20\(.[:2])/\(.[2:4])/\(.[4:6])-\(.[6:])"),
+		       if .power_class then "PowerClass: \(.power_class), \(.max_watts)",
+			       "NominalBR: \(.nominal_mbps / 1000 | floor)",
+			       "CC_BASE: \(.cc_base | hex)", "CC_EXT: \(.cc_ext | hex)"
+		       else "CableMaxPower: \(.max_watts)" end' out | sort | diff theirs -
+	done
+}
+
 test_filters()
 {
 	local type

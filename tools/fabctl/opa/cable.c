@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What the CableInfo records of a port say of its cable. Two of them hold the
+ * upper page of its memory, which has one layout for QSFP and one for QSFP-DD.
+ */
+#include <string.h>
+
+#include "core/print.h"
+#include "opa/cable.h"
+
+#define PAGE_START	128
+#define HALF_PAGE	64
+#define STANDARD_PORT	4
+#define QSFP_DD		0x18
+
+/* Addresses in the cable's memory */
+enum { IDENTIFIER = 128, POWER = 129, RATE = 140, CC_BASE = 191, HIGH_RATE = 222, CC_EXT = 223 };
+enum { DD_POWER = 201 };
+
+struct addresses {
+	u8 connector, technology, technology_shift, name, oui, part, revision, serial, date;
+};
+
+static const struct addresses qsfp = { 130, 147, 4, 148, 165, 168, 184, 196, 212 };
+static const struct addresses qsfp_dd = { 203, 212, 0, 129, 145, 148, 164, 166, 182 };
+
+static const struct opa_name connectors[] = {
+	{ 0x0c, "MPO 1x12" }, { 0x0d, "MPO 2x16" }, { 0x23, "not separable" },
+	{ 0x24, "MXC 2x16" }, {}
+};
+
+static const struct opa_name technologies[] = {
+	{ 0, "850 nm VCSEL" }, { 1, "1310 nm VCSEL" }, { 2, "1550 nm VCSEL" }, { 3, "1310 nm FP" },
+	{ 4, "1310 nm DFB" }, { 5, "1550 nm DFB" }, { 6, "1310 nm EML" }, { 7, "1550 nm EML" },
+	{ 9, "1490 nm DFB" }, { 10, "passive copper" }, { 11, "equalized passive copper" },
+	{ 12, "active copper, TX and RX repeaters" }, { 13, "active copper, RX repeaters" },
+	{ 14, "active copper, TX repeaters" }, { 15, "linear active copper" }, {}
+};
+
+/* Texts are padded with blanks. */
+static void show_text(const char *key, const u8 *text, size_t size)
+{
+	size = strnlen((const char *)text, size);
+	while (size && text[size - 1] == ' ')
+		size--;
+	print_chars(key, text, size);
+}
+
+static void show_qsfp(const u8 *memory)
+{
+	static const double watts[] = { 1.5, 2.0, 2.5, 3.5, 4.0, 4.5, 5.0 };
+	unsigned int class = memory[POWER] & 3 ? 4 + (memory[POWER] & 3) : 1 + (memory[POWER] >> 6);
+
+	print_uint("power_class", class);
+	print_double("max_watts", watts[class - 1], 2);
+	print_uint("nominal_mbps",
+		   memory[RATE] == 0xff ? memory[HIGH_RATE] * 250 : memory[RATE] * 100);
+	print_hex_number("cc_base", memory[CC_BASE], 2);
+	print_hex_number("cc_ext", memory[CC_EXT], 2);
+}
+
+static void show_memory(const u8 *memory)
+{
+	const struct addresses *at = memory[IDENTIFIER] == QSFP_DD ? &qsfp_dd : &qsfp;
+	u8 technology = memory[at->technology] >> at->technology_shift;
+
+	show_text("vendor_name", memory + at->name, 16);
+	print_hex_number("vendor_oui", opa_bits(memory + at->oui, 0, 24), 6);
+	show_text("vendor_pn", memory + at->part, 16);
+	show_text("vendor_rev", memory + at->revision, 2);
+	show_text("vendor_sn", memory + at->serial, 16);
+	show_text("date_code", memory + at->date, 8);
+	print_hex_number("identifier", memory[IDENTIFIER], 2);
+	print_named("connector", memory[at->connector],
+		    opa_name_of(connectors, memory[at->connector]));
+	print_named("technology", technology, opa_name_of(technologies, technology));
+	if (at == &qsfp)
+		show_qsfp(memory);
+	else
+		print_double("max_watts", memory[DD_POWER] / 4.0, 2);
+}
+
+/* Copy the @record's part of the @memory, if it is the half page at that @address. */
+static bool take_half(const struct opa_field *layout, const u8 *record, u8 *memory, size_t address)
+{
+	if (opa_get(layout, "u1.port_type", record) != STANDARD_PORT ||
+	    opa_get(layout, "u1.address", record) != address ||
+	    opa_get(layout, "length", record) != HALF_PAGE - 1)
+		return false;
+	memcpy(memory + address, record + opa_locate(layout, "data").bit / 8, HALF_PAGE);
+	return true;
+}
+
+/* The SA sends the halves of a page one after the other. */
+void opa_show_cables(const struct opa_reply *reply)
+{
+	const struct opa_field *layout = reply->type->layout;
+	u8 memory[PAGE_START + 2 * HALF_PAGE];
+
+	print_as("");
+	open_array("cables");
+	for (size_t i = 1; i < reply->count; i++) {
+		const u8 *first = opa_record(reply, i - 1), *second = opa_record(reply, i);
+		u64 lid = opa_get(layout, "lid", first), port = opa_get(layout, "port", first);
+
+		if (lid != opa_get(layout, "lid", second) || port != opa_get(layout, "port", second) ||
+		    !take_half(layout, first, memory, PAGE_START) ||
+		    !take_half(layout, second, memory, PAGE_START + HALF_PAGE))
+			continue;
+		print_as("\n");
+		open_object(NULL);
+		print_as("cable at lid %s");
+		print_uint("lid", lid);
+		print_as(" port %s\n");
+		print_uint("port", port);
+		show_memory(memory);
+		print_close();
+	}
+	print_close();
+}
