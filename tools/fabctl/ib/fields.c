@@ -124,13 +124,6 @@ bool ib_selected(struct ib_place place, const u8 *setting)
 	       mad_get_field((u8 *)setting, 0, control_map(place)) & selecting_bit(place);
 }
 
-void ib_select(struct ib_place place, u8 *setting)
-{
-	u32 map = mad_get_field(setting, 0, control_map(place));
-
-	mad_set_field(setting, 0, control_map(place), map | selecting_bit(place));
-}
-
 void ib_print_delay(const char *key, u16 delay)
 {
 	print_format(key, "%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);

@@ -56,9 +56,8 @@ void ib_copy(struct ib_place place, u8 *to, const u8 *from);
 bool ib_same(struct ib_place place, const u8 *a, const u8 *b);
 bool ib_is_zero(struct ib_place place, const u8 *setting);
 
-/* Does the setting's own control map say that this field counts? And make it say so. */
+/* Does the setting's own control map say that this field counts? */
 bool ib_selected(struct ib_place place, const u8 *setting);
-void ib_select(struct ib_place place, u8 *setting);
 
 /* In text, as opensm.conf takes it */
 void ib_print_field(const char *key, struct ib_place place, const u8 *setting);

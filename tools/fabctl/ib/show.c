@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "commands.h"
 #include "core/print.h"
@@ -137,18 +138,22 @@ static int print_survey(struct survey *survey)
 	return survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
 }
 
-static const void *usual(struct survey *survey, const struct survey_kind *kind)
+/* The commonest of a kind, or NULL */
+static const void *commonest(struct survey *survey, const struct survey_kind *kind)
 {
 	size_t others;
 	const void *settings = survey_usual(survey, kind, &others);
 
-	if (others)
-		print_line("# These are the commonest %s settings; %zu node%s other ones.",
-			   kind->name, others, others == 1 ? " has" : "s have");
+	if (!others)
+		return settings;
+	print_line("# These are the commonest %s settings; %zu node%s other ones.", kind->name,
+		   others, others == 1 ? " has" : "s have");
+	complain("warning: %zu node%s other %s settings, which applying this would not restore",
+		 others, others == 1 ? " has" : "s have", kind->name);
 	return settings;
 }
 
-/* A node need not return the control map that it was sent, so select what is in use. */
+/* The control map selects every field, or a zero would leave a later value in place. */
 static void print_conf_setting(const u8 *found, bool is_switch)
 {
 	u8 setting[IB_SETTING_SIZE];
@@ -158,15 +163,12 @@ static void print_conf_setting(const u8 *found, bool is_switch)
 		return;
 	memcpy(setting, found, sizeof(setting));
 	while (ib_next_place(&place, is_switch)) {
-		if (place.field->form == IB_HEX)
-			ib_set(place, setting, ib_get(place, setting) & place.field->max);
-		if (!ib_is_zero(place, setting))
-			ib_select(place, setting);
-	}
-
-	for (place = (struct ib_place){}; ib_next_place(&place, is_switch); ) {
 		const struct ib_cc_field *field = place.field;
 
+		if (field->selector == IB_NEVER)
+			ib_set(place, setting, field->max);
+		else if (field->form == IB_HEX)
+			ib_set(place, setting, ib_get(place, setting) & field->max);
 		if (field->part == IB_PER_SL && sl_is_unused(setting, place.sl))
 			continue;
 		printf("%s%s ", ib_option_prefix(field), field->name);
@@ -179,10 +181,6 @@ static void print_conf_setting(const u8 *found, bool is_switch)
 
 static void print_conf_table(const struct table *table)
 {
-	if (!table)
-		return;
-	if (table->count > IB_MAX_ENTRIES)
-		print_line("# OpenSM and fabctl take only %d entries.", IB_MAX_ENTRIES);
 	for (size_t i = 0; i < table->count; i++) {
 		print_as(i ? ",%s" : "cc_cct %s");
 		ib_print_delay(NULL, table->entries[i]);
@@ -190,21 +188,41 @@ static void print_conf_table(const struct table *table)
 	print_line("%s", "");
 }
 
+/* Without a table, such a file would wipe the tables. */
+static int check_restorable(struct survey *survey)
+{
+	size_t others;
+	const struct table *table = survey_usual(survey, &table_kind, &others);
+
+	if (!table || (!survey_complete(survey) && !survey_usual(survey, &switch_kind, &others)))
+		return fail(STATUS_FAILED, "no %s was read, so no file could restore the fabric",
+			    table ? "switch" : "adapter");
+	if (table->limit >= table->count || table->count > IB_MAX_ENTRIES)
+		return fail(STATUS_FAILED,
+			    "the commonest table has %u entries, of which a file could restore only %u",
+			    table->limit + 1, MIN(table->count, IB_MAX_ENTRIES));
+	return STATUS_OK;
+}
+
 static int print_conf(struct survey *survey)
 {
-	struct print_target old;
+	const struct survey_origin *origin = survey_origin(survey);
+	struct print_target old = print_to((struct print_target){ stderr });
 
-	print_line("congestion_control TRUE");
-	print_conf_setting(usual(survey, &switch_kind), true);
-	print_conf_setting(usual(survey, &adapter_kind), false);
-	print_conf_table(usual(survey, &table_kind));
-	if (survey_complete(survey))
-		return STATUS_OK;
-
-	print_line("# Some nodes could not be read.");
-	old = print_to((struct print_target){ stderr });
 	survey_print_failed(survey);
 	print_to(old);
+	if (check_restorable(survey))
+		return STATUS_FAILED;
+
+	print_line("# Read through %s port %d (0x%016llx). Add any guid and keys.", origin->ca,
+		   origin->number, origin->guid);
+	print_line("congestion_control TRUE");
+	print_conf_setting(commonest(survey, &switch_kind), true);
+	print_conf_setting(commonest(survey, &adapter_kind), false);
+	print_conf_table(commonest(survey, &table_kind));
+	if (survey_complete(survey))
+		return STATUS_OK;
+	print_line("# Some nodes could not be read.");
 	return STATUS_FAILED;
 }
 
