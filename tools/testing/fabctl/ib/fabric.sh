@@ -4,7 +4,7 @@
 # A simulated InfiniBand fabric in the current folder. Source ../lib.sh first.
 
 IB_PACKAGES=(ibsim-utils libumad2sim0 opensm libopensm9 libosmcomp5 libosmvendor5 libwrap0
-	     infiniband-diags)
+	     infiniband-diags libibnetdisc5)
 IB_TOOLS=$CACHE/ib-tools-$(digest <<<"${IB_PACKAGES[*]}")
 IB_LIBS=$IB_TOOLS/usr/lib/x86_64-linux-gnu
 

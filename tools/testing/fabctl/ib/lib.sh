@@ -58,3 +58,20 @@ has_lines()
 {
 	(($(matches -c "$2" "$1") >= $3))
 }
+
+# start_watch [OPTION...]: it writes to ./log and ./watch.err
+start_watch()
+{
+	mkfifo alive
+	"${ON_FABRIC[@]}" fabctl ib apply -c "$TYPICAL" --watch 0.05 "$@" 9>alive >log 2>watch.err &
+	watch=$!
+	at_exit "kill $watch 2>/dev/null"
+	exec {watch_pipe}<alive
+}
+
+# Wait until no process that it may have started is left.
+stop_watch()
+{
+	kill "$watch"
+	cat <&"$watch_pipe"
+}

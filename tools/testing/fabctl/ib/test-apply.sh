@@ -84,7 +84,7 @@ test_goes_on_past_nodes_that_fail()
 	has_cause leaf1 "rejects a value"
 	expect "tries at a busy node" "$(grep -c '^1 ' mads)" 9
 	expect "tries at a silent one" "$(grep -c '^2 ' mads)" 4
-	expect "Sets to one that is too small" "$(grep -c '^4 Set' mads)" 0
+	expect "Sets to one that is too small" "$(matches -c '^4 Set' mads)" 0
 
 	agentctl 1-4 heal
 	agentctl 7 heal
@@ -168,23 +168,6 @@ test_running_limit()
 
 	echo 'cc_ca_cong_setting_ccti_timer 0 99' >>my.conf
 	ib 0 apply -c my.conf --running-limit
-}
-
-test_watch_repairs_and_logs()
-{
-	start_fabric 2 2 3
-	agentctl 6 unsupported=1
-	"${ON_FABRIC[@]}" fabctl ib apply -c "$TYPICAL" --watch 0.05 --json >log &
-	at_exit "kill $!"
-	wait_for "four rounds" has_lines mads '^6 Get' 4
-	expect "the reports" "$(wc -l <log)" 1
-
-	agentctl 2 reset
-	wait_for "the repair" has_lines log '^{.*}$' 2
-	sed -n 2p log >out
-	expect "the repair" "$(results)" "host2 written,host6 failed"
-	agentctl 6 heal
-	wait_for "a whole fabric" grep -q '"verified":true' log
 }
 
 test_no_fabric()

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+
+all: $(O)/host/fake-ports.so
+
+$(O)/host/fake-ports.so: host/fake-ports.c
+	@mkdir -p $(@D)
+	$(CC) $(TEST_FLAGS) -O1 -g -Werror -shared -fPIC -o $@ $<

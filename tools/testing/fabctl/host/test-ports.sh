@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Which local port is used. 0x11 and 0x21 are GUIDs of the fabric's ports, and 0x999 is not.
+
+. "$FABCTL_TESTS/ib/lib.sh"
+
+# host_with PORT...: in the form of fake-ports.c
+host_with()
+{
+	start_fabric 2 2 3
+	printf '%s\n' "$@" >ports
+	ON_FABRIC[2]=${ON_FABRIC[2]/=/=$FABCTL_BUILD/host/fake-ports.so }
+}
+
+# expect_sent FIELDS WANTED: the different values that those fields had in the MADs
+expect_sent()
+{
+	expect "what was sent" "$(cut -d' ' -f"$1" sent | sort -u | paste -sd,)" "$2"
+	rm sent
+}
+
+test_two_fabrics_need_a_name_for_a_write()
+{
+	host_with 'mlx5_0 0x11 mlx5_core' 'mlx5_1 0x999 mlx5_core'
+	ib 2 apply -c "$TYPICAL"
+	has err "mlx5_0 port 1 does not reach the fabric of mlx5_1 port 1" "nothing was written"
+	[[ ! -s mads ]]
+	ib 0 show
+	has err warning mlx5_1
+	has out "local port: mlx5_0 port 1"
+
+	rm sent
+	ib 0 apply -c "$TYPICAL" -C mlx5_1
+	expect_sent 1 mlx5_1
+	ib 0 snapshot --port-guid 0x999 -o -
+	expect_json .local_port '{"ca":"mlx5_1","port":1,"guid":"0x0000000000000999"}'
+}
+
+test_ports_on_one_fabric_or_down_need_no_name()
+{
+	host_with 'a 0x999 mlx5_core down' 'c 0x21 mlx5_core' 'b 0x11 mlx5_core'
+	ib 0 apply -c "$TYPICAL"
+	lacks err fabctl:
+	expect_sent 1 b
+}
+
+test_the_configurations_guid_picks_the_port()
+{
+	host_with 'mlx5_0 0x11 mlx5_core' 'mlx5_1 0x999 mlx5_core'
+	typical_with 'guid 0x999'
+	ib 0 apply -c my.conf
+	expect_sent 1 mlx5_1
+
+	# As in a copy of the file of a manager that runs elsewhere
+	typical_with 'guid 0x61'
+	ib 0 apply -c my.conf
+	expect_sent 1 mlx5_0
+	typical_with 'guid 0x777'
+	ib 3 apply -c my.conf
+	has err "no port of this host has or reaches"
+	[[ ! -s mads ]]
+}
+
+test_driver_and_link_layer_count_and_names_do_not()
+{
+	host_with 'a 0x998 mlx5_core ethernet' 'b 0x999 hfi1' 'hfi1_0 0x11 mlx5_core'
+	ib 0 apply -c "$TYPICAL"
+	expect_sent 1 hfi1_0
+	ib 3 show -C a
+	has err "a port 1 is not InfiniBand but Ethernet"
+	ib 3 show -C b
+	has err "is not InfiniBand but Omni-Path"
+}
+
+test_an_xdr_port_is_two_devices()
+{
+	local choice
+
+	host_with 'mlx5_0 0x11 mlx5_core no-smi' 'smi0 0x11 mlx5_core no-gsi'
+	for choice in --json -Cmlx5_0 -Csmi0; do
+		ib 0 apply -c "$TYPICAL" $choice
+		expect_sent 1,2 'mlx5_0 0x21,smi0 0x01,smi0 0x81'
+	done
+	sed -i 2d ports
+	ib 3 show
+	has err "rdma dev add smi0 type SMI parent mlx5_0"
+}
+
+test_a_limited_member_uses_its_key()
+{
+	host_with 'a 0x11 mlx5_core limited'
+	agentctl 2 lose=99
+	ib 1 apply -c "$TYPICAL" --json
+	expect "the keys" "$(awk '$2 == "0x21" { print $3 }' sent | sort -u)" 1
+	expect_json '[.written, .failed]' '[9,1]'
+	has_cause host2 "lacks the partition key 0xffff"
+}
+
+most_smps()
+{
+	awk '$2 != "0x21" && $4 > most { most = $4 } END { print most }' sent
+	rm sent
+}
+
+test_no_more_smps_in_flight_than_the_manager_has()
+{
+	host_with 'a 0x11 mlx5_core'
+	typical_with 'transaction_timeout 60000'
+	ib 0 show -c my.conf
+	expect "by default" "$(most_smps)" 4
+	echo 'max_wire_smps 1' >>my.conf
+	ib 0 show -c my.conf
+	expect "with max_wire_smps" "$(most_smps)" 1
+}
+
+test_watch_keeps_its_port()
+{
+	host_with 'b 0x11 mlx5_core'
+	start_watch
+	wait_for "a round" grep -qs verified log
+	replace_ports 'a 0x999 mlx5_core'
+	wait_for "the outage" grep -qs "there is no InfiniBand port with the GUID" watch.err
+	replace_ports 'a 0x999 mlx5_core' 'renamed 0x11 mlx5_core'
+	wait_for "the port" grep -qs "local port: renamed" log
+	stop_watch
+	expect_sent 1 b,renamed
+	expect "the messages" "$(grep -c fabctl: watch.err)" 1
+}
+
+replace_ports()
+{
+	printf '%s\n' "$@" >new-ports
+	mv new-ports ports
+}

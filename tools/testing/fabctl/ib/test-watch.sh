@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What apply --watch logs, and how it ends
+
+. "$FABCTL_TESTS/ib/lib.sh"
+
+# Until at least that many whole rounds have gone by. Each asks host1 for its CongestionInfo.
+await_rounds()
+{
+	wait_for "$1 rounds" has_lines mads '^1 Get 0x11' \
+		 $(($(matches -c '^1 Get 0x11' mads) + $1 + 1))
+}
+
+test_repairs_and_logs()
+{
+	start_fabric 2 2 3
+	agentctl 6 unsupported=1
+	start_watch --json
+	await_rounds 3
+	expect "the reports" "$(wc -l <log)" 1
+
+	agentctl 2 reset
+	wait_for "the repair" has_lines log '^{.*}$' 2
+	sed -n 2p log >out
+	expect "the repair" "$(results)" "host2 written,host6 failed"
+	expect_json '[.results[].new]' '[true,false]'
+	agentctl 6 heal
+	wait_for "a whole fabric" grep -q '"verified":true' log
+}
+
+test_each_change_is_logged_once()
+{
+	configured_fabric
+	agentctl 2 unsupported=1
+	start_watch
+	await_rounds 1
+	simulator_command 'Unlink "host6"'
+	wait_for "the loss" grep -q '^9 nodes' log
+	await_rounds 2
+	agentctl 2 heal
+	wait_for "the recovery" grep -q verified log
+	await_rounds 2
+	stop_watch
+	expect "the loss" "$(grep -c '^lost: "host6"' log)" 1
+	expect "the news of host2" "$(sed -n 's/: "host2".*//p' log | xargs)" "failed in_order"
+}
+
+test_a_lost_switch_takes_its_hosts_along()
+{
+	configured_fabric
+	start_watch --json
+	await_rounds 1
+	simulator_command 'Unlink "leaf2"'
+	wait_for "the loss" grep -q '"nodes":6,' log
+	stop_watch
+	expect "what was lost" "$(jq -r '.lost[].name' log | sort | xargs)" "host4 host5 host6 leaf2"
+}
+
+test_nothing_is_left_to_write_after_a_signal()
+{
+	start_fabric 2 2 3
+	agentctl 3 busy=1000
+	start_watch
+	wait_for "the round" grep -qs '^3 Get' mads
+	stop_watch
+	lacks log "nodes:"
+}
+
+test_with_sigchld_ignored()
+{
+	start_fabric 1 1 2
+	ON_FABRIC=(env --ignore-signal=CHLD "${ON_FABRIC[@]:1}")
+	start_watch
+	await_rounds 2
+	lacks watch.err fabctl:
+}
