@@ -3,9 +3,9 @@
 
 #include <signal.h>
 
-#include "commands.h"
-#include "core/cmdline.h"
-#include "core/print.h"
+#include "cli/cmdline.h"
+#include "cmd/commands.h"
+#include "lib/print.h"
 
 static command_list commands = {
 	&counters_command,

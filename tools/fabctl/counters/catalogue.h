@@ -2,7 +2,7 @@
 #ifndef FABCTL_COUNTERS_CATALOGUE_H
 #define FABCTL_COUNTERS_CATALOGUE_H
 
-#include "core/util.h"
+#include "lib/util.h"
 
 #define TWIN_PREFIX "vport_"
 #define TWIN_MEANING "A sum over the represented function, which may fall."

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "counters/metrics.h"
+#include "lib/complain.h"
+#include "lib/text.h"
 
 #define READ_SUCCESS METRIC_PREFIX "read_success"
 

@@ -12,6 +12,8 @@
 
 #include "counters/sample.h"
 #include "host/nldev.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
 
 struct listing {
 	struct sample *sample;

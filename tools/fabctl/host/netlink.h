@@ -6,7 +6,7 @@
 #include <libmnl/libmnl.h>
 #include <stdalign.h>
 
-#include "core/util.h"
+#include "lib/util.h"
 
 /* The most that the kernel puts in one datagram */
 #define NETLINK_BUFFER_SIZE	32768

@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_ACCESS_H
 #define FABCTL_IB_ACCESS_H
 
-#include "core/util.h"
+#include "lib/util.h"
 
 struct ib_access {
 	u64 guid;		/* of the subnet manager's port, or 0 */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/print.h"
 #include "ib/fields.h"
+#include "lib/print.h"
 
 #define FIRST_SL_AT	4
 #define SL_SIZE		8

@@ -5,7 +5,7 @@
 
 #include <infiniband/mad.h>
 
-#include "core/util.h"
+#include "lib/util.h"
 
 #define IB_SLS			16
 #define IB_SETTING_SIZE		132	/* of an adapter's, which is the larger */

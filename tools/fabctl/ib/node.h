@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_NODE_H
 #define FABCTL_IB_NODE_H
 
-#include "core/survey.h"
+#include "survey/survey.h"
 
 struct ib_node {
 	struct survey_node id;

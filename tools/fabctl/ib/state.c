@@ -3,8 +3,8 @@
 
 #include <sys/param.h>
 
-#include "core/print.h"
 #include "ib/state.h"
+#include "lib/print.h"
 
 #define PORT_ELEMENT_SIZE	4
 #define OF_SWITCH(id)		IB_CC_SWITCH_CONGESTION_SETTING_##id##_F

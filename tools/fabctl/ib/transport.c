@@ -16,8 +16,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "core/progress.h"
 #include "ib/transport.h"
+#include "lib/clock.h"
+#include "lib/progress.h"
 
 #define SLOT_BITS		7	/* the kernel's send queue holds 128 MADs */
 #define MAX_SLOTS		(1U << SLOT_BITS)

@@ -5,7 +5,7 @@
 
 #include <infiniband/mad.h>
 
-#include "host/port.h"
+#include "host/mad-port.h"
 #include "ib/access.h"
 
 #define IB_NO_ANSWER	(-1)

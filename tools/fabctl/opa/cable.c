@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "core/print.h"
+#include "lib/print.h"
 #include "opa/cable.h"
 
 #define PAGE_START	128

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/print.h"
+#include "lib/print.h"
 #include "opa/kinds.h"
 #include "opa/show.h"
 

@@ -3,8 +3,8 @@
 #ifndef FABCTL_OPA_KINDS_H
 #define FABCTL_OPA_KINDS_H
 
-#include "core/survey.h"
 #include "opa/types.h"
+#include "survey/survey.h"
 
 enum opa_role { OPA_HFI, OPA_SWITCH, OPA_ROLES };
 

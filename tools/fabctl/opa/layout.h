@@ -7,7 +7,7 @@
 #ifndef FABCTL_OPA_LAYOUT_H
 #define FABCTL_OPA_LAYOUT_H
 
-#include "core/util.h"
+#include "lib/util.h"
 
 enum opa_kind {
 	OPA_END,

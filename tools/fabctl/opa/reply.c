@@ -2,6 +2,7 @@
 /* Checking a reassembled reply, and finding its records. Nothing in it is trusted. */
 #include <endian.h>
 
+#include "lib/complain.h"
 #include "opa/mad.h"
 
 #define RMPP_FIRST		0x02

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/complain.h"
 #include "opa/mad.h"
 
 const char *const opa_filter_names[OPA_FILTERS] = {

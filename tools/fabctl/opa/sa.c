@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
+#include "lib/complain.h"
 #include "opa/sa.h"
 
 #define MAX_SHORT_LID		0xbfff

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/complain.h"
 #include "opa/kinds.h"
 #include "opa/settings.h"
 

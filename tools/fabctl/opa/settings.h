@@ -3,8 +3,8 @@
 #ifndef FABCTL_OPA_SETTINGS_H
 #define FABCTL_OPA_SETTINGS_H
 
-#include "core/survey.h"
 #include "opa/sa.h"
+#include "survey/survey.h"
 
 /*
  * Add the congestion settings to @survey, and with @links the state of each port.

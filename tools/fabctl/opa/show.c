@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/print.h"
+#include "lib/print.h"
 #include "opa/cable.h"
 #include "opa/show.h"
 

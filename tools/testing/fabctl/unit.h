@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/print.h"
+#include "lib/print.h"
 
 #define CHECK(condition)		check(condition, __FILE__, __LINE__, #condition)
 #define CHECK_EQ(found, wanted)		check_eq(found, wanted, __FILE__, __LINE__, #found)

@@ -3,8 +3,8 @@
 
 #include <json-c/json.h>
 
-#include "ib/log.h"
-#include "ib/report.h"
+#include "cmd/ib-log.h"
+#include "cmd/ib-report.h"
 #include "unit.h"
 
 /* Two readings of the largest table, and the writes between them */

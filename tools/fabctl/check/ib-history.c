@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What has changed from one round of --watch to the next. A new name or LID is no change. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/ib-history.h"
+
+static int by_identity(const void *left, const void *right)
+{
+	const struct ib_past *a = left, *b = right;
+
+	return ORDER(a->id.guid, b->id.guid) ?: ORDER(a->id.port, b->id.port) ?:
+	       ORDER(a->is_gap, b->is_gap);
+}
+
+static u64 digest_text(u64 sum, const char *text)
+{
+	return digest(sum, text ?: "", strlen(text ?: "") + 1);
+}
+
+static u64 trouble_of(const struct ib_tour *tour, size_t index)
+{
+	const struct ib_visit *visit = &tour->visits[index];
+	const struct ib_state *found = &visit->found;
+	u64 sum;
+
+	switch (ib_result_of(tour, index)) {
+	case IB_FAILED:
+		return digest_text(0, tour->fabric->nodes.items[index].cause);
+	case IB_DRIFT:
+		sum = digest(0, found->setting, sizeof(found->setting));
+		sum = digest(sum, &found->limit, sizeof(found->limit));
+		sum = digest(sum, found->table, ib_entries(found) * sizeof(*found->table));
+		return digest(sum, visit->overrides, visit->override_count * sizeof(*visit->overrides));
+	default:
+		return 0;
+	}
+}
+
+/* Returns whether it has changed. Only the first @known entries are sorted. */
+static bool add_node(struct ib_history *history, size_t known, const struct ib_tour *tour,
+		     size_t index)
+{
+	const struct ib_node *node = &tour->fabric->nodes.items[index];
+	struct ib_past now = { node->id, node->is_gap, trouble_of(tour, index), history->round };
+	struct ib_past *past = NULL;
+	bool changed;
+
+	if (known)
+		past = bsearch(&now, history->nodes, known, sizeof(now), by_identity);
+	if (!past) {
+		history->nodes = grow(history->nodes, history->count, sizeof(now));
+		past = &history->nodes[history->count++];
+		*past = (struct ib_past){};
+	}
+	changed = past->round + 1 != now.round || past->trouble != now.trouble;
+	now.id.name = xstrdup(now.id.name);
+	free((char *)past->id.name);
+	*past = now;
+	return changed || ib_result_of(tour, index) == IB_WRITTEN;
+}
+
+static u64 digest_remarks(const struct ib_verdict *verdict)
+{
+	u64 sum = digest(0, &verdict->counts[IB_PASSED_OVER], sizeof(*verdict->counts));
+
+	for (size_t i = 0; i < verdict->not_covered.count; i++)
+		sum = digest_text(sum, verdict->not_covered.items[i]);
+	return sum;
+}
+
+bool ib_history_add(struct ib_history *history, const struct ib_tour *tour,
+		    const struct ib_verdict *verdict)
+{
+	size_t known = history->count, count = tour->fabric->nodes.count;
+	u64 remarks = digest_remarks(verdict);
+	bool news = remarks != history->remarks;
+
+	history->round++;
+	history->remarks = remarks;
+	history->remarks_changed = news;
+	history->changed = xreallocarray(history->changed, count, sizeof(bool));
+	for (size_t i = 0; i < count; i++) {
+		history->changed[i] = add_node(history, known, tour, i);
+		news |= history->changed[i];
+	}
+	for (size_t i = 0; i < known; i++)
+		news |= history->nodes[i].round + 1 == history->round;
+	qsort(history->nodes, history->count, sizeof(*history->nodes), by_identity);
+	return news;
+}
+
+void ib_history_free(struct ib_history *history)
+{
+	for (size_t i = 0; i < history->count; i++)
+		free((char *)history->nodes[i].id.name);
+	free(history->nodes);
+	free(history->changed);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a tour that compared the fabric with its configuration comes to. */
+#ifndef FABCTL_CHECK_IB_VERDICT_H
+#define FABCTL_CHECK_IB_VERDICT_H
+
+#include "ib/sweep.h"
+
+enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
+
+struct ib_verdict {
+	size_t counts[IB_RESULTS];
+	bool matches;			/* no node has drift or has failed */
+	const char *off;		/* why congestion control is not on even then, or NULL */
+	struct strings not_covered;	/* what a match says nothing of */
+};
+
+enum ib_result ib_result_of(const struct ib_tour *tour, size_t index);
+
+/* Free its strings. */
+struct ib_verdict ib_judge(const struct ib_tour *tour);
+
+#endif

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options of one command, by getopt_long(). */
+
+#include <assert.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options.h"
+#include "lib/complain.h"
+
+#define MAX_OPTIONS	24
+#define FIRST_LONG_CODE	256
+#define MIN_SECONDS	0.001
+#define MAX_SECONDS	(365.0 * 24 * 3600)
+
+static struct {
+	const char *ca;
+	u64 port;
+	bool json, help;
+} common;
+
+#define PORT_OPTS	2
+
+/* Those of the port come first. */
+static const struct opt common_opts[] = {
+	{ "Ca", 'C', OPT_STRING, &common.ca, "CA", "use this local adapter" },
+	{ "Port", 'P', OPT_NUMBER, &common.port, "PORT", "use this local port", .max = 254 },
+	{ "json", 0, OPT_FLAG, &common.json, NULL, "print JSON" },
+	{ "help", 'h', OPT_FLAG, &common.help, NULL, "print this help" },
+};
+
+static const struct opt *own_or_common(const struct command *command, size_t index, size_t skipped)
+{
+	for (const struct opt *opt = command ? command->opts : NULL; opt && opt->name; opt++)
+		if (!index--)
+			return opt;
+	index += skipped;
+	return index < ARRAY_SIZE(common_opts) ? &common_opts[index] : NULL;
+}
+
+static const struct opt *option_at(const struct command *command, size_t index)
+{
+	return own_or_common(command, index, 0);
+}
+
+const struct opt *option_offered(const struct command *command, size_t index)
+{
+	return own_or_common(command, index, command && command->uses_port ? 0 : PORT_OPTS);
+}
+
+const struct opt *option_wanting_argument(const struct command *command, const char *word)
+{
+	const struct opt *opt;
+
+	if (word[0] != '-' || !word[1])
+		return NULL;
+	for (size_t i = 0; (opt = option_at(command, i)); i++)
+		if (word[1] == '-' ? !strcmp(word + 2, opt->name) :
+				     word[1] == opt->letter && !word[2])
+			return opt->type == OPT_FLAG ? NULL : opt;
+	return NULL;
+}
+
+static int store_number(const struct opt *opt, const char *text)
+{
+	u64 *number = opt->value;
+
+	if (parse_u64(text, strncasecmp(text, "0x", 2) ? 10 : 16, number) &&
+	    *number >= opt->min && *number <= opt->max)
+		return STATUS_OK;
+	return fail(STATUS_USAGE, "--%s takes a number from %llu to %llu, not '%s'",
+		    opt->name, opt->min, opt->max, text);
+}
+
+static int store_seconds(const struct opt *opt, const char *text)
+{
+	double *seconds = opt->value;
+	char *end;
+
+	*seconds = strtod(text, &end);
+	if (!*end && *seconds >= MIN_SECONDS && *seconds <= MAX_SECONDS)
+		return STATUS_OK;
+	return fail(STATUS_USAGE, "--%s takes seconds from %g to %.0f, not '%s'",
+		    opt->name, MIN_SECONDS, MAX_SECONDS, text);
+}
+
+static int store_guid(const struct opt *opt, const char *text)
+{
+	u64 *guid = opt->value;
+
+	if (parse_guid(text, guid) && *guid >= opt->min)
+		return STATUS_OK;
+	return fail(STATUS_USAGE, "--%s takes a GUID of up to 16 hexadecimal digits, not '%s'",
+		    opt->name, text);
+}
+
+static int store_string(const struct opt *opt, const char *text)
+{
+	if (!*text)
+		return fail(STATUS_USAGE, "--%s is empty", opt->name);
+	if (opt->type == OPT_STRINGS)
+		strings_add(opt->value, text);
+	else
+		*(const char **)opt->value = text;
+	return STATUS_OK;
+}
+
+static int store(const struct opt *opt, const char *text)
+{
+	if (opt->given)
+		*opt->given = true;
+	switch (opt->type) {
+	case OPT_FLAG:
+		*(bool *)opt->value = true;
+		return STATUS_OK;
+	case OPT_NUMBER:
+		return store_number(opt, text);
+	case OPT_GUID:
+		return store_guid(opt, text);
+	case OPT_SECONDS:
+		return store_seconds(opt, text);
+	default:
+		return store_string(opt, text);
+	}
+}
+
+struct getopt_tables {
+	struct option longs[MAX_OPTIONS + 1];
+	char letters[2 * MAX_OPTIONS + 3];
+};
+
+/* The leading "-" has operands come back in order, whatever POSIXLY_CORRECT says. */
+static void fill_tables(const struct command *command, struct getopt_tables *tables)
+{
+	char *letter = stpcpy(tables->letters, "-:");
+	const struct opt *opt;
+
+	for (size_t i = 0; (opt = option_at(command, i)); i++) {
+		assert(i < MAX_OPTIONS);
+		tables->longs[i] = (struct option){ opt->name, opt->type != OPT_FLAG, NULL,
+						    opt->letter ?: FIRST_LONG_CODE + (int)i };
+		if (opt->letter)
+			*letter++ = opt->letter;
+		if (opt->letter && opt->type != OPT_FLAG)
+			*letter++ = ':';
+	}
+}
+
+static int refuse_option(const struct command *command, int code, const char *word)
+{
+	char letter[] = { '-', optopt, '\0' };
+
+	if (code == ':')
+		return fail(STATUS_USAGE, "%s needs an argument", word);
+	return fail(STATUS_USAGE, "'%s' is no option of 'fabctl %s'; try --help",
+		    optopt && strncmp(word, "--", 2) != 0 ? letter : word, command->name);
+}
+
+static int check_complete(const struct command *command, const struct args *args, const bool *seen)
+{
+	const struct opt *opt;
+
+	for (size_t i = 0; (opt = option_at(command, i)); i++)
+		if (opt->required && !seen[i])
+			return fail(STATUS_USAGE, "'fabctl %s' needs --%s %s",
+				    command->name, opt->name, opt->argument);
+	if (args->count < command->min_operands)
+		return fail(STATUS_USAGE, "'fabctl %s' needs %s", command->name, command->operands);
+	if (args->count > command->max_operands)
+		return fail(STATUS_USAGE, "'fabctl %s' does not expect '%s'; try --help",
+			    command->name, args->operands[command->max_operands]);
+	return STATUS_OK;
+}
+
+int options_parse(const struct command *command, int argc, char **argv, struct args *args)
+{
+	struct getopt_tables tables = {};
+	bool seen[MAX_OPTIONS] = {};
+	int code, i;
+
+	fill_tables(command, &tables);
+	memset(&common, 0, sizeof(common));
+	optind = 0;
+	/* The operands gather in the words that getopt has left behind. */
+	*args = (struct args){ .operands = argv + 1 };
+	while ((code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
+		if (code == 1) {
+			args->operands[args->count++] = optarg;
+			continue;
+		}
+		if (code == ':' || code == '?')
+			return refuse_option(command, code, argv[optind - 1]);
+		for (i = 0; tables.longs[i].val != code; i++)
+			;
+		seen[i] = true;
+		if (store(option_at(command, i), optarg))
+			return STATUS_USAGE;
+	}
+	while (optind < argc)
+		args->operands[args->count++] = argv[optind++];
+	args->operands[args->count] = NULL;
+
+	args->ca = common.ca;
+	args->port = common.port;
+	args->json = common.json;
+	args->help = common.help;
+	return args->help ? STATUS_OK : check_complete(command, args, seen);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FABCTL_CMD_COUNTERS_REPORT_H
+#define FABCTL_CMD_COUNTERS_REPORT_H
+
+#include "counters/sample.h"
+
+struct report_style {
+	bool changes;		/* instead of totals */
+	bool all;		/* also what is zero or did not move */
+	bool first;		/* say what need not be said again */
+};
+
+void report_print(const struct sample *sample, const struct report_style *style);
+
+#endif

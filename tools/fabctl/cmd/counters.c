@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl counters: its options and its three modes. */
+
+#include <stdint.h>
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "cmd/counters-report.h"
+#include "counters/metrics.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "lib/output.h"
+#include "lib/print.h"
+
+static struct {
+	double interval;
+	u64 count;
+	bool all;
+	bool prometheus;
+	const char *output;
+} options;
+
+static int check_options(void)
+{
+	if (options.prometheus && (options.interval || options.count || print_is_json()))
+		return fail(STATUS_USAGE, "--prometheus does not go with -i, -n or --json");
+	if (options.output && !options.prometheus)
+		return fail(STATUS_USAGE, "-o needs --prometheus");
+	if (options.count && !options.interval)
+		return fail(STATUS_USAGE, "-n needs an interval, such as -i 1");
+	return STATUS_OK;
+}
+
+static int parse_selection(const struct args *args, struct selection *selection)
+{
+	char *word = args->operands[0], *slash;
+	u64 port;
+
+	*selection = (struct selection){ args->ca, args->port ?: ANY_PORT };
+	if (!word)
+		return STATUS_OK;
+	if (args->ca || args->port)
+		return fail(STATUS_USAGE, "give either DEVICE[/PORT] or -C and -P");
+
+	slash = strchr(word, '/');
+	if (!*word || slash == word ||
+	    (slash && (!parse_u64(slash + 1, 10, &port) || port > UINT32_MAX)))
+		return fail(STATUS_USAGE, "'%s' is not DEVICE or DEVICE/PORT, such as mlx5_0/1",
+			    word);
+	if (slash) {
+		*slash = '\0';
+		selection->port = port;
+	}
+	selection->device = word;
+	return STATUS_OK;
+}
+
+static int show_totals(const struct selection *selection)
+{
+	struct report_style style = { .all = options.all, .first = true };
+	struct sample sample = {};
+	int status;
+
+	status = sample_take(&sample, selection, NULL);
+	if (status)
+		return status;
+	status = sample_complain(&sample);
+	report_print(&sample, &style);
+	sample_free(&sample);
+	return status;
+}
+
+/* Report what differs from @last, and put the new sample in its place. */
+static int show_change(const struct selection *selection, struct sample *last,
+		       struct report_style *style)
+{
+	struct sample sample = {};
+	int status;
+
+	status = sample_take(&sample, selection, last);
+	if (status)
+		return status;
+	status = sample_complain(&sample);
+	report_print(&sample, style);
+	style->first = false;
+	sample_free(last);
+	*last = sample;
+	return status;
+}
+
+static int show_changes(const struct selection *selection)
+{
+	struct report_style style = { .changes = true, .all = options.all, .first = true };
+	double beat = monotonic_time();
+	struct sample last = {};
+	int status;
+
+	status = sample_take(&last, selection, NULL);
+	if (status)
+		return status;
+	status = sample_complain(&last);
+
+	for (u64 i = 0; (!options.count || i < options.count) && !print_flush(); i++) {
+		beat = sleep_interval(beat, options.interval);
+		status = show_change(selection, &last, &style) ?: status;
+	}
+	sample_free(&last);
+	return status;
+}
+
+static void write_metrics(FILE *stream, void *sample)
+{
+	metrics_write(stream, sample);
+}
+
+/* The file is written whatever fails, or its last values would be served as new ones. */
+static int export_metrics(const struct selection *selection)
+{
+	struct sample sample = {};
+	int status;
+
+	status = sample_take(&sample, selection, NULL);
+	sample.unlisted = status == STATUS_FAILED;
+	status = sample_complain(&sample) ?: status;
+
+	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, &sample))
+		status = STATUS_USAGE;
+	sample_free(&sample);
+	return status;
+}
+
+static int run_counters(const struct args *args)
+{
+	struct selection selection;
+
+	if (check_options() || parse_selection(args, &selection))
+		return STATUS_USAGE;
+	if (options.prometheus)
+		return export_metrics(&selection);
+	return options.interval ? show_changes(&selection) : show_totals(&selection);
+}
+
+/* Not file names, which is what the shell would offer */
+static const char *no_word(size_t index)
+{
+	return NULL;
+}
+
+static const struct opt counters_opts[] = {
+	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
+	  "show what moved, at this interval" },
+	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT", "stop after this many intervals",
+	  .min = 1, .max = UINT32_MAX },
+	{ "all", 0, OPT_FLAG, &options.all, NULL, "also show what is zero or did not move" },
+	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
+	{ "output", 'o', OPT_FILE, &options.output, "FILE", "write the metrics to FILE" },
+	{}
+};
+
+const struct command counters_command = {
+	.name = "counters",
+	.summary = "Show which RDMA hardware counters moved, and why",
+	.example = "mlx5_0 -i 1",
+	.run = run_counters,
+	.opts = counters_opts,
+	.uses_port = true,
+	.operands = "[DEVICE[/PORT]]",
+	.max_operands = 1,
+	.operand_word = no_word,
+};

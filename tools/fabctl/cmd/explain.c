@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl explain: entries of the catalogue. */
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "counters/metrics.h"
+#include "counters/suggest.h"
+#include "lib/complain.h"
+#include "lib/print.h"
+
+#define LABEL_WIDTH	14
+#define TEXT_WIDTH	(76 - LABEL_WIDTH)
+
+static const char * const sides[] = {
+	[REQUESTER] = "requester",
+	[RESPONDER] = "responder",
+	[EITHER] = "either",
+	[SENDER] = "sender",
+	[RECEIVER] = "receiver",
+	[HOST] = "host",
+};
+
+static const char * const frequencies[] = {
+	[NEVER] = "never",
+	[RARELY] = "rarely",
+	[OFTEN] = "often",
+};
+
+static const char * const commands[] = {
+	[SOURCE_Q] = "fabctl counters",
+	[SOURCE_PORT] = "fabctl counters",
+	[SOURCE_OPTIONAL] = "fabctl counters, after 'rdma statistic set' has turned it on",
+	[SOURCE_ETHTOOL] = "ethtool -S",
+};
+
+static bool all;
+
+/* How much of @text goes on one line */
+static int line_length(const char *text)
+{
+	const char *blank;
+
+	if (strlen(text) <= TEXT_WIDTH)
+		return strlen(text);
+	blank = memrchr(text, ' ', TEXT_WIDTH + 1);
+	return blank ? blank - text : TEXT_WIDTH;
+}
+
+/* In text it is wrapped beside its label, and left out if there is none. */
+static void print_field(const char *key, const char *label, const char *text)
+{
+	print_as("");
+	if (text)
+		print_string(key, text);
+	else
+		print_null(key);
+
+	for (; text && *text; label = "") {
+		int length = line_length(text);
+
+		print_line("  %-*s%.*s", LABEL_WIDTH, label, length, text);
+		text += length + (text[length] == ' ');
+	}
+}
+
+static void print_entry(const char *name, const struct counter_info *info, bool first)
+{
+	const struct counter_group *group = info->group;
+	char *meaning = xasprintf("%s%s", info->meaning, is_twin(name) ? " " TWIN_MEANING : "");
+
+	open_object(NULL);
+	print_as(first ? "%s\n" : "\n%s\n");
+	print_string("name", name);
+	print_field("meaning", "Counts", meaning);
+	print_field("kind", "Kind", kind_name(info->kind));
+	print_field("side", "Side", sides[info->side]);
+	print_field("when_healthy", "When healthy", frequencies[info->healthy]);
+	print_field("cause", "Likely cause", info->cause);
+	print_field("check", "Check next", info->check);
+	print_field("driver", "Driver", group->driver);
+	print_field("capability", "Capability", group->capability);
+	print_field("shown_by", "Shown by", commands[group->source]);
+	print_field("inferred", "Inferred", group->inferred);
+	print_close();
+	free(meaning);
+}
+
+/* Whatever its case, and also from a metric's name as an alert gives it */
+static char *counter_name(const char *word)
+{
+	bool metric = strncasecmp(word, METRIC_PREFIX, strlen(METRIC_PREFIX)) == 0;
+	char *name = xstrdup(metric ? word + strlen(METRIC_PREFIX) : word);
+	char *suffix;
+
+	for (char *c = name; *c; c++)
+		*c = *c == '-' ? '_' : tolower((u8)*c);
+	suffix = strrchr(name, '_');
+	if (metric && suffix && strcmp(suffix, METRIC_SUFFIX) == 0)
+		*suffix = '\0';
+	return name;
+}
+
+static int unknown_name(const char *word, const char *name)
+{
+	char *near = suggest_counters(name);
+
+	if (near)
+		complain("'%s' is not in the catalogue; did you mean %s?", word, near);
+	else
+		complain("'%s' is not in the catalogue; try 'fabctl explain --all'", word);
+	free(near);
+	return STATUS_USAGE;
+}
+
+static int run_explain(const struct args *args)
+{
+	const struct counter_info *info;
+	int status = STATUS_OK, shown = 0;
+
+	if (all == !!args->count)
+		return fail(STATUS_USAGE, "'fabctl explain' needs either a NAME or --all");
+
+	for (info = catalogue; all && info->name; info++)
+		print_entry(info->name, info, !shown++);
+
+	for (int i = 0; i < args->count; i++) {
+		char *name = counter_name(args->operands[i]);
+
+		info = catalogue_find(name);
+		if (info)
+			print_entry(name, info, !shown++);
+		else
+			status = unknown_name(args->operands[i], name);
+		free(name);
+	}
+	return status;
+}
+
+static const char *name_word(size_t index)
+{
+	return catalogue[index].name;
+}
+
+static const struct opt explain_opts[] = {
+	{ "all", 0, OPT_FLAG, &all, NULL, "show the whole catalogue" },
+	{}
+};
+
+const struct command explain_command = {
+	.name = "explain",
+	.summary = "Say what a counter means, and what to check next",
+	.example = "out_of_buffer",
+	.run = run_explain,
+	.opts = explain_opts,
+	.operands = "NAME...",
+	.max_operands = INT_MAX,
+	.operand_word = name_word,
+};

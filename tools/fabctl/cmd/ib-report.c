@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The report of ib apply and ib verify. */
+
+#include "cmd/ib-report.h"
+#include "lib/print.h"
+
+static const char * const result_names[] = { "in_order", "written", "drift", "failed" };
+static const char * const count_layouts[] = {
+	": %s in order", ", %s written", ", %s with drift", ", %s failed\n"
+};
+
+static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
+{
+	print_as(attributes ? verb : "");
+	open_array(key);
+	if (attributes & IB_THE_SETTING) {
+		print_as(" %s");
+		print_string(NULL, ib_setting_name(is_switch));
+	}
+	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
+		if (!(attributes & IB_BLOCK(block)))
+			continue;
+		print_as(" %s");
+		print_format(NULL, "%s[%u]", IB_TABLE_NAME, block);
+	}
+	print_close();
+}
+
+static void print_overrides(const struct ib_visit *visit, const u8 *wanted)
+{
+	for (size_t i = 0; i < visit->override_count; i++)
+		ib_print_override(&visit->overrides[i], wanted);
+	if (visit->override_count)
+		print_line("  opensm.conf cannot set single ports; use ibccconfig for those");
+}
+
+/* Text leaves out what a write has mended, or a first run would take pages for each node. */
+static void print_differences(const struct ib_tour *tour, size_t index, enum ib_result result)
+{
+	bool is_switch = tour->fabric->nodes.items[index].is_switch;
+	const struct ib_state *wanted = ib_wanted(tour, index);
+	const struct ib_visit *visit = &tour->visits[index];
+
+	print_as("");
+	open_array("differences");
+	if (result == IB_DRIFT) {
+		ib_print_differences(wanted, &visit->found, is_switch);
+		print_overrides(visit, wanted->setting);
+	} else if (result == IB_WRITTEN && print_is_json()) {
+		ib_print_differences(wanted, &visit->before, is_switch);
+	}
+	print_close();
+}
+
+static void print_node(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+{
+	const struct ib_node *node = &tour->fabric->nodes.items[index];
+	const struct ib_visit *visit = &tour->visits[index];
+	enum ib_result result = ib_result_of(tour, index);
+
+	print_as("");
+	open_object(NULL);
+	print_as("%s: ");
+	print_string("result", result_names[result]);
+	survey_print_node(&node->id);
+	if (tour->plan.dry_run)
+		print_attributes("would_write", ": would write", visit->due, node->is_switch);
+	else
+		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
+				 ": wrote", visit->written, node->is_switch);
+	if (node->cause) {
+		print_as(": %s");
+		print_string("cause", node->cause);
+	}
+	if (history) {
+		print_as("");
+		print_bool("new", history->changed[index]);
+	}
+	print_line("%s", "");
+	print_differences(tour, index, result);
+	print_close();
+}
+
+/* Each JSON document stands alone, so it repeats the trouble that lasts. */
+static bool is_shown(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+{
+	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
+		return history->changed[index];
+	return ib_result_of(tour, index) != IB_IN_ORDER || tour->visits[index].due;
+}
+
+/* The worst come last, where a terminal still shows them. */
+static void print_nodes(const struct ib_tour *tour, const struct ib_history *history)
+{
+	print_as("");
+	open_array("results");
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
+		for (size_t i = 0; i < tour->fabric->nodes.count; i++)
+			if (ib_result_of(tour, i) == result && is_shown(tour, i, history))
+				print_node(tour, i, history);
+	print_close();
+}
+
+static void print_passed_over(const struct ib_fabric *fabric)
+{
+	struct survey *survey = ib_fabric_survey(fabric);
+
+	survey_print_passed_over(survey);
+	survey_free(survey);
+}
+
+static void print_lost(const struct ib_history *history)
+{
+	print_as("");
+	open_array("lost");
+	for (size_t i = 0; i < history->count; i++) {
+		if (!ib_just_lost(history, &history->nodes[i]))
+			continue;
+		print_as("lost: ");
+		open_object(NULL);
+		survey_print_node(&history->nodes[i].id);
+		print_line("%s", "");
+		print_close();
+	}
+	print_close();
+}
+
+static void print_counts(const struct ib_tour *tour, const size_t counts[IB_RESULTS])
+{
+	size_t nodes = tour->fabric->nodes.count - counts[IB_PASSED_OVER];
+
+	print_as(nodes == 1 ? "%s node" : "%s nodes");
+	print_uint("nodes", nodes);
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++) {
+		print_as(count_layouts[result]);
+		print_uint(result_names[result], counts[result]);
+	}
+}
+
+static void print_not_covered(const struct strings *remarks)
+{
+	print_as("");
+	open_array("not_covered");
+	for (size_t i = 0; i < remarks->count; i++) {
+		print_as("not covered: %s\n");
+		print_string(NULL, remarks->items[i]);
+	}
+	print_close();
+}
+
+static void print_verdict(bool matches, const char *off)
+{
+	print_as(off && matches ? "all match, but this does not turn congestion control on: %s\n" :
+		 "");
+	if (off)
+		print_string("off", off);
+	else
+		print_null("off");
+	print_as(matches && !off ? "verified\n" : "");
+	print_bool("verified", matches && !off);
+}
+
+void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
+	       const struct ib_history *history)
+{
+	bool remarks = !history || history->remarks_changed || print_is_json();
+
+	open_object(NULL);
+	print_as(history ? "%s\n" : "");
+	print_time("time");
+	survey_print_origin(&tour->fabric->port.local.id);
+	if (remarks)
+		print_passed_over(tour->fabric);
+	print_nodes(tour, history);
+	if (history)
+		print_lost(history);
+	print_counts(tour, verdict->counts);
+	if (remarks)
+		print_not_covered(&verdict->not_covered);
+	print_verdict(verdict->matches, verdict->off);
+	print_close();
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The report of ib apply and ib verify. */
+#ifndef FABCTL_CMD_IB_REPORT_H
+#define FABCTL_CMD_IB_REPORT_H
+
+#include "check/ib-history.h"
+
+/* A document. With a @history, which has taken the tour in, text gives only the news. */
+void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
+	       const struct ib_history *history);
+
+#endif

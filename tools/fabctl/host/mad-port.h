@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The local ports through which a fabric can be managed. */
+#ifndef FABCTL_HOST_MAD_PORT_H
+#define FABCTL_HOST_MAD_PORT_H
+
+#include "survey/survey.h"
+
+#define FULL_PKEY	0xffff
+#define LIMITED_PKEY	0x7fff
+#define NO_PKEY		(-1)
+
+enum link_type {
+	LINK_INFINIBAND,
+	LINK_OMNI_PATH,
+	LINK_ETHERNET,
+	LINK_EITHER,		/* of the first two, since its driver cannot be read */
+};
+
+struct local_port {
+	struct survey_origin id;
+	struct survey_origin smi;	/* takes its SMPs: the port itself, or one of its planes */
+	enum link_type link;
+	bool active;
+	bool has_smi;
+	bool is_function;		/* a virtual function or subfunction of another port */
+	u64 prefix;
+	u32 lid, sm_lid, sm_sl;
+	int full_pkey, limited_pkey;	/* the indices of those two keys, or NO_PKEY */
+};
+
+struct local_ports {
+	struct local_port *items;
+	size_t count;
+};
+
+/* Zeros stand for any. */
+struct port_wish {
+	const char *ca;
+	int number;
+	u64 guid;
+};
+
+/*
+ * The ports of that @link type that fit the @wish, the most usable first. If there
+ * are none, this returns a status and says @why. Otherwise free the items.
+ */
+int ports_find(struct local_ports *ports, enum link_type link, struct port_wish wish, char **why);
+
+/* A descriptor of libibumad's, or -1 and the reason @why */
+int port_open(const struct survey_origin *port, char **why);
+
+#endif

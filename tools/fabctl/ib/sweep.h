@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Read each node, write what differs, and read it again. */
+#ifndef FABCTL_IB_SWEEP_H
+#define FABCTL_IB_SWEEP_H
+
+#include "ib/fabric.h"
+#include "opensm/config.h"
+
+struct ib_plan {
+	const struct ib_config *config;	/* to compare with; without it, only read */
+	bool write;
+	bool dry_run;		/* tell what a write would be */
+	bool force;
+	bool running_limit;
+};
+
+enum ib_stage {
+	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK, IB_GET_PORTS, IB_DONE
+};
+
+struct ib_visit {
+	struct ib_state found;	/* by the last reading */
+	struct ib_state before;	/* by the first, if there were two */
+	u32 due;		/* the attributes that are to be written */
+	u32 written;
+	struct ib_override *overrides;
+	size_t override_count;
+	bool ports_unread;
+
+	enum ib_stage stage;
+	u8 capacity;		/* in blocks */
+	u8 block;		/* that is being written, or that of ports being read */
+	bool final_limit;	/* a block's limit has reached past that block */
+};
+
+struct ib_tour {
+	struct ib_fabric *fabric;
+	struct ib_plan plan;
+	struct ib_visit *visits;	/* one for each node */
+};
+
+/* The job that carries out the tour. Free the tour before its fabric. */
+struct ib_job ib_tour_start(struct ib_tour *tour, struct ib_fabric *fabric, struct ib_plan plan);
+void ib_tour_free(struct ib_tour *tour);
+
+const struct ib_state *ib_wanted(const struct ib_tour *tour, size_t index);
+const char *ib_setting_name(bool is_switch);
+
+#define IB_TABLE_NAME	"CongestionControlTable"
+
+#endif

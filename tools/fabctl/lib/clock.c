@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Time, and waiting for it. */
+
+#include <errno.h>
+#include <time.h>
+
+#include "lib/clock.h"
+
+double monotonic_time(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+double sleep_interval(double last, double interval)
+{
+	double beat = last + interval, now = monotonic_time();
+	struct timespec until;
+
+	if (beat <= now)
+		beat = now + interval;
+	until.tv_sec = beat;
+	until.tv_nsec = (beat - until.tv_sec) * 1e9;
+	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+		;
+	return beat;
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading a whole file, within a limit. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+#include "lib/complain.h"
+#include "lib/file.h"
+#include "lib/util.h"
+
+#define FIRST_READ_SIZE	65536
+
+/* Stops one byte past @limit, or at once where the size is known. */
+static char *read_stream(FILE *stream, size_t limit, size_t *size)
+{
+	char *data = NULL;
+	struct stat file;
+	size_t room;
+
+	*size = !fstat(fileno(stream), &file) && S_ISREG(file.st_mode) ? file.st_size : 0;
+	if (*size > limit)
+		return NULL;
+	room = MAX(*size + 1, FIRST_READ_SIZE);
+	for (*size = 0; ; room *= 2) {
+		room = MIN(room, limit + 1);
+		data = xreallocarray(data, room + 1, 1);
+		*size += fread(data + *size, 1, room - *size, stream);
+		if (*size < room || *size > limit)
+			break;
+	}
+	data[*size] = '\0';
+	return data;
+}
+
+char *file_read(const char *path, size_t limit, size_t *size)
+{
+	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
+	char *data;
+
+	if (!stream) {
+		complain("cannot read %s: %s", path, strerror(errno));
+		return NULL;
+	}
+	data = read_stream(stream, limit, size);
+	if (ferror(stream) || *size > limit) {
+		if (*size > limit)
+			complain("%s is larger than the limit of %zu MiB", path, limit >> 20);
+		else
+			complain("cannot read %s: %s", path, strerror(errno));
+		free(data);
+		data = NULL;
+	}
+	if (stream != stdin)
+		fclose(stream);
+	return data;
+}
+
+char *skip_bom(char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
+}

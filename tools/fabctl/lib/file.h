@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading a whole file. */
+#ifndef FABCTL_LIB_FILE_H
+#define FABCTL_LIB_FILE_H
+
+#include <stddef.h>
+
+/*
+ * The contents and a NUL, to be freed; or NULL, after a complaint. "-" is
+ * standard input. A file of over @limit bytes is refused.
+ */
+char *file_read(const char *path, size_t limit, size_t *size);
+
+/* @text without the mark that some editors put before UTF-8 */
+char *skip_bom(char *text);
+
+#endif

@@ -1,0 +1,406 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <assert.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "lib/complain.h"
+#include "lib/print.h"
+#include "lib/text.h"
+
+#define MAX_DEPTH	16
+#define NUMBER_SIZE	24
+
+struct level {
+	bool array;
+	bool one_line;
+	bool filled;
+	bool bullet;		/* an array's element, whose first line is still to come */
+	int indent;
+};
+
+static struct printer {
+	struct print_target target;
+	struct level levels[MAX_DEPTH];
+	int depth;
+	const char *layout;
+	bool failed;
+} out;
+
+static FILE *stream(void)
+{
+	return out.target.stream ?: stdout;
+}
+
+static void put(const char *string)
+{
+	fputs_unlocked(string, stream());
+}
+
+static void put_char(char c)
+{
+	putc_unlocked(c, stream());
+}
+
+struct print_target print_to(struct print_target target)
+{
+	struct print_target old = out.target;
+
+	out.target = target;
+	return old;
+}
+
+bool print_is_json(void)
+{
+	return out.target.json;
+}
+
+int print_flush(void)
+{
+	int cause = fflush(stream()) ? errno : EIO;
+
+	if (!ferror(stream()))
+		return 0;
+	if (!out.failed)
+		complain("cannot write the output: %s", strerror(cause));
+	out.failed = true;
+	return -1;
+}
+
+void print_as(const char *layout)
+{
+	if (!out.target.json)
+		out.layout = layout;
+}
+
+static bool put_by_layout(const char *value)
+{
+	if (!out.layout)
+		return false;
+	fprintf(stream(), out.layout, value);
+	out.layout = NULL;
+	return true;
+}
+
+static void put_indent(void)
+{
+	struct level *level = &out.levels[out.depth];
+
+	for (int i = level->indent; i > 0; i--)
+		put_char(level->bullet && i == 2 ? '-' : ' ');
+	level->bullet = false;
+}
+
+static void begin_json(const char *key)
+{
+	struct level *level = &out.levels[out.depth];
+
+	if (level->filled && out.depth)
+		put_char(',');
+	level->filled = true;
+	if (key) {
+		put_char('"');
+		put(key);
+		put_char('"');
+		put_char(':');
+	}
+}
+
+/* All that stands before a value, but for the last blank */
+static void begin_text(const char *key)
+{
+	struct level *level = &out.levels[out.depth];
+
+	if (!level->one_line) {
+		put_indent();
+		put(key ?: "");
+		put_char(key ? ':' : '-');
+	} else if (key) {
+		put(level->filled ? ", " : " ");
+		put(key);
+	}
+	level->filled = true;
+}
+
+/* @value is safe as it is. */
+static void put_field(const char *key, const char *value, bool quoted)
+{
+	if (out.target.json) {
+		begin_json(key);
+		if (quoted)
+			put_char('"');
+		put(value);
+		if (quoted)
+			put_char('"');
+	} else if (!put_by_layout(value)) {
+		begin_text(key);
+		put_char(' ');
+		put(value);
+		if (!out.levels[out.depth].one_line)
+			put_char('\n');
+	}
+}
+
+static void open_text(const char *key, const struct level *outer, struct level *inner)
+{
+	inner->indent = outer->indent;
+	if (put_by_layout("") || !out.depth) {
+		inner->one_line = false;
+	} else if (outer->one_line) {
+		begin_text(key);
+		put(inner->array ? " [" : " {");
+		inner->one_line = true;
+	} else if (inner->one_line) {
+		begin_text(key);
+	} else if (key || inner->array) {
+		begin_text(key);
+		put_char('\n');
+		inner->indent += 2;
+	} else {
+		inner->bullet = true;
+		inner->indent += 2;
+	}
+}
+
+static void open_level(const char *key, bool array, bool one_line)
+{
+	struct level inner = { .array = array, .one_line = one_line };
+
+	assert(out.depth + 1 < MAX_DEPTH);
+	if (out.target.json) {
+		begin_json(key);
+		put_char(array ? '[' : '{');
+	} else {
+		open_text(key, &out.levels[out.depth], &inner);
+	}
+	out.levels[++out.depth] = inner;
+}
+
+void open_object(const char *key)
+{
+	open_level(key, false, false);
+}
+
+void open_array(const char *key)
+{
+	open_level(key, true, false);
+}
+
+void open_row(const char *key)
+{
+	open_level(key, false, true);
+}
+
+void open_list(const char *key)
+{
+	open_level(key, true, true);
+}
+
+void print_close(void)
+{
+	const struct level *inner = &out.levels[out.depth];
+
+	assert(out.depth > 0);
+	out.depth--;
+	if (out.target.json) {
+		put_char(inner->array ? ']' : '}');
+		if (!out.depth)
+			put_char('\n');
+	} else if (inner->one_line && out.levels[out.depth].one_line) {
+		put(inner->array ? " ]" : " }");
+	} else if (inner->one_line) {
+		put(inner->filled ? "\n" : " none\n");
+	}
+}
+
+/* These two fill @buffer from its end, several times faster than snprintf(). */
+static const char *decimal(char buffer[NUMBER_SIZE], u64 value)
+{
+	char *digit = buffer + NUMBER_SIZE - 1;
+
+	*digit = '\0';
+	do {
+		*--digit = '0' + value % 10;
+		value /= 10;
+	} while (value);
+	return digit;
+}
+
+static const char *hexadecimal(char buffer[NUMBER_SIZE], u64 value, int digits)
+{
+	char *digit = buffer + NUMBER_SIZE - 1;
+
+	assert(digits <= 16);
+	*digit = '\0';
+	do {
+		*--digit = "0123456789abcdef"[value & 15];
+		value >>= 4;
+	} while (--digits > 0 || value);
+	*--digit = 'x';
+	*--digit = '0';
+	return digit;
+}
+
+void print_uint(const char *key, u64 value)
+{
+	char buffer[NUMBER_SIZE];
+
+	put_field(key, decimal(buffer, value), false);
+}
+
+void print_hex(const char *key, u64 value, int digits)
+{
+	char buffer[NUMBER_SIZE];
+
+	put_field(key, hexadecimal(buffer, value, digits), true);
+}
+
+void print_hex_number(const char *key, u64 value, int digits)
+{
+	if (out.target.json)
+		print_uint(key, value);
+	else
+		print_hex(key, value, digits);
+}
+
+/* With print_format(), this would take a quarter of the time of a large reply. */
+static void put_named(const char *key, const char *number, const char *name)
+{
+	char text[NUMBER_SIZE + PRINT_NAME_SIZE + sizeof(" ()")];
+
+	assert(strlen(name) < PRINT_NAME_SIZE);
+	stpcpy(stpcpy(stpcpy(stpcpy(text, number), " ("), name), ")");
+	put_field(key, text, false);
+}
+
+void print_named(const char *key, u64 value, const char *name)
+{
+	char buffer[NUMBER_SIZE];
+
+	if (out.target.json || !name)
+		print_uint(key, value);
+	else
+		put_named(key, decimal(buffer, value), name);
+}
+
+void print_hex_named(const char *key, u64 value, const char *name)
+{
+	char buffer[NUMBER_SIZE];
+
+	if (out.target.json || !name)
+		print_hex_number(key, value, 1);
+	else
+		put_named(key, hexadecimal(buffer, value, 1), name);
+}
+
+void print_bool(const char *key, bool value)
+{
+	put_field(key, value ? "true" : "false", false);
+}
+
+void print_null(const char *key)
+{
+	put_field(key, out.target.json ? "null" : "-", false);
+}
+
+void print_double(const char *key, double value, int decimals)
+{
+	char *number;
+
+	if (!isfinite(value)) {
+		print_null(key);
+		return;
+	}
+	number = xasprintf("%.*f", decimals, value);
+	put_field(key, number, false);
+	free(number);
+}
+
+void print_time(const char *key)
+{
+	char text[sizeof("YYYY-MM-DDThh:mm:ssZ")] = "";
+	time_t now = time(NULL);
+
+	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
+	put_field(key, text, true);
+}
+
+void print_chars(const char *key, const void *chars, size_t size)
+{
+	char *safe;
+
+	size = strnlen(chars, size);
+	if (out.target.json) {
+		begin_json(key);
+		text_put_json(stream(), chars, size);
+		return;
+	}
+	safe = text_escaped(chars, size);
+	put_field(key, safe, false);
+	free(safe);
+}
+
+void print_string(const char *key, const char *string)
+{
+	print_chars(key, string, strlen(string));
+}
+
+void print_literal(const char *key, const char *json)
+{
+	if (out.target.json)
+		put_field(key, json, false);
+	else
+		print_string(key, json);
+}
+
+void print_format(const char *key, const char *format, ...)
+{
+	va_list args;
+	char *string;
+
+	va_start(args, format);
+	string = xvasprintf(format, args);
+	va_end(args);
+	print_string(key, string);
+	free(string);
+}
+
+void print_line(const char *format, ...)
+{
+	char *line, *safe;
+	va_list args;
+
+	if (out.target.json)
+		return;
+	va_start(args, format);
+	line = xvasprintf(format, args);
+	va_end(args);
+
+	safe = text_escaped(line, strlen(line));
+	if (*safe)
+		put_indent();
+	put(safe);
+	put_char('\n');
+	free(safe);
+	free(line);
+}
+
+char *print_to_string(void (*print)(const void *data, size_t size), const void *data, size_t size)
+{
+	struct printer saved = out;
+	size_t length;
+	char *json;
+
+	out = (struct printer){ .target = { open_memstream(&json, &length), true } };
+	if (!out.target.stream)
+		out_of_memory();
+	open_object(NULL);
+	print(data, size);
+	print_close();
+	fclose(out.target.stream);
+	out = saved;
+	return json;
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <string.h>
+
+#include "lib/text.h"
+
+#define REPLACEMENT_CHARACTER	0xfffd
+
+/* mbrtowc() would make the output depend on the locale, and it lets surrogates through. */
+size_t utf8_decode(const char *bytes, size_t size, u32 *character)
+{
+	static const u32 least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	u32 c = (u8)bytes[0];
+	size_t length;
+
+	*character = c;
+	if (c < 0x80)
+		return 1;
+	length = c >= 0xf0 ? 4 : c >= 0xe0 ? 3 : 2;
+	if (c < 0xc0 || c >= 0xf8 || length > size)
+		return 0;
+
+	c &= 0x7f >> length;
+	for (size_t i = 1; i < length; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+		c = c << 6 | (bytes[i] & 0x3f);
+	}
+	if (c < least[length] || c > 0x10ffff || (c >= 0xd800 && c <= 0xdfff))
+		return 0;
+	*character = c;
+	return length;
+}
+
+/* C0, C1, and what breaks a line, reverses its direction or cannot be seen */
+static bool is_control(u32 c)
+{
+	if (c < 0xa0)
+		return c < 0x20 || c >= 0x7f;
+	return c == 0x61c || (c >= 0x200b && c <= 0x200f) || (c >= 0x2028 && c <= 0x202e) ||
+	       (c >= 0x2060 && c <= 0x2069) || c == 0xfeff;
+}
+
+char *text_escaped(const char *bytes, size_t size)
+{
+	char *copy = xreallocarray(NULL, size + 1, strlen("\\xNN")), *end = copy;
+	size_t length;
+	u32 c;
+
+	for (size_t i = 0; i < size; i += length) {
+		length = utf8_decode(bytes + i, size - i, &c);
+		if (length && !is_control(c)) {
+			end = mempcpy(end, bytes + i, length);
+		} else {
+			end += sprintf(end, "\\x%02x", (u8)bytes[i]);
+			length = 1;
+		}
+	}
+	*end = '\0';
+	return copy;
+}
+
+void text_put_json(FILE *stream, const char *bytes, size_t size)
+{
+	size_t length, written = 0;
+	u32 c;
+
+	putc_unlocked('"', stream);
+	for (size_t i = 0; i < size; i += length ?: 1) {
+		length = utf8_decode(bytes + i, size - i, &c);
+		if (length && !is_control(c) && c != '"' && c != '\\')
+			continue;
+
+		fwrite_unlocked(bytes + written, 1, i - written, stream);
+		written = i + (length ?: 1);
+		if (c == '"' || c == '\\')
+			fprintf(stream, "\\%c", c);
+		else
+			fprintf(stream, "\\u%04x", length ? c : REPLACEMENT_CHARACTER);
+	}
+	fwrite_unlocked(bytes + written, 1, size - written, stream);
+	putc_unlocked('"', stream);
+}

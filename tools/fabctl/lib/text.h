@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Untrusted bytes as text. */
+#ifndef FABCTL_LIB_TEXT_H
+#define FABCTL_LIB_TEXT_H
+
+#include <stdio.h>
+
+#include "lib/util.h"
+
+/* The length of the UTF-8 character at @bytes, or 0 if it is not valid. @size is not 0. */
+size_t utf8_decode(const char *bytes, size_t size, u32 *character);
+
+/* A copy that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
+char *text_escaped(const char *bytes, size_t size);
+
+/* Write a JSON string, with its quotes. Broken UTF-8 becomes U+FFFD. */
+void text_put_json(FILE *stream, const char *bytes, size_t size);
+
+#endif

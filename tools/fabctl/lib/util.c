@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/util.h"
+
+void out_of_memory(void)
+{
+	fputs("fabctl: out of memory\n", stderr);
+	exit(STATUS_USAGE);
+}
+
+static void *allocated(void *memory)
+{
+	if (!memory)
+		out_of_memory();
+	return memory;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return allocated(calloc(count ?: 1, size ?: 1));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return allocated(reallocarray(old, count ?: 1, size ?: 1));
+}
+
+char *xstrdup(const char *string)
+{
+	return allocated(strdup(string));
+}
+
+char *xvasprintf(const char *format, va_list args)
+{
+	char *string;
+
+	return allocated(vasprintf(&string, format, args) < 0 ? NULL : string);
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *string;
+
+	va_start(args, format);
+	string = xvasprintf(format, args);
+	va_end(args);
+	return string;
+}
+
+void append(char **string, const char *format, ...)
+{
+	char *old = *string, *more;
+	va_list args;
+
+	va_start(args, format);
+	more = xvasprintf(format, args);
+	va_end(args);
+	*string = xasprintf("%s%s", old ?: "", more);
+	free(old);
+	free(more);
+}
+
+/* The capacity is the count rounded up to a power of two, so nobody stores it. */
+void *grow(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : xreallocarray(array, 2 * count, size);
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+	list->items = grow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count++] = string;
+}
+
+void strings_free(struct strings *list)
+{
+	while (list->count)
+		free((char *)list->items[--list->count]);
+	free(list->items);
+	list->items = NULL;
+}
+
+bool parse_u64(const char *text, int base, u64 *value)
+{
+	char *end;
+
+	if (!isxdigit((unsigned char)*text))
+		return false;
+	errno = 0;
+	*value = strtoull(text, &end, base);
+	return !errno && !*end;
+}
+
+bool parse_guid(const char *text, u64 *guid)
+{
+	char *digits = xstrdup(text), *end = digits;
+	bool valid;
+
+	for (; *text; text++)
+		if (*text != ':')
+			*end++ = *text;
+	*end = '\0';
+	valid = parse_u64(digits, 16, guid);
+	free(digits);
+	return valid;
+}
+
+/* FNV-1a, in which a start of 0 stands for the offset basis */
+u64 digest(u64 sum, const void *bytes, size_t size)
+{
+	sum = sum ?: 0xcbf29ce484222325;
+	for (size_t i = 0; i < size; i++)
+		sum = (sum ^ ((const u8 *)bytes)[i]) * 0x100000001b3;
+	return sum;
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Exit codes, memory and numbers. */
+#ifndef FABCTL_LIB_UTIL_H
+#define FABCTL_LIB_UTIL_H
+
+#include <linux/types.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef __u8 u8;
+typedef __u16 u16;
+typedef __u32 u32;
+typedef __u64 u64;		/* prints with %llu and %llx */
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define ORDER(a, b)		({ u64 a_ = (a), b_ = (b); (a_ > b_) - (a_ < b_); })
+#define __printf(string, first)	__attribute__((__format__(printf, string, first)))
+
+enum status {
+	STATUS_OK,
+	STATUS_FAILED,		/* drift, or nodes that failed */
+	STATUS_USAGE,		/* bad usage or input, or output that cannot be written */
+	STATUS_NO_FABRIC,
+};
+
+struct strings {
+	const char **items;
+	size_t count;
+};
+
+/* Say so, and end the program. The functions below do that when memory runs out. */
+_Noreturn void out_of_memory(void);
+void *xcalloc(size_t count, size_t size);
+void *xreallocarray(void *old, size_t count, size_t size);
+char *xstrdup(const char *string);
+__printf(1, 2) char *xasprintf(const char *format, ...);
+__printf(1, 0) char *xvasprintf(const char *format, va_list args);
+/* @string is NULL or from one of those, and stays short. */
+__printf(2, 3) void append(char **string, const char *format, ...);
+
+/* Make room for element number @count of an array that only this function has sized. */
+void *grow(void *array, size_t count, size_t size);
+
+void strings_add(struct strings *list, const char *string);
+/* With its strings */
+void strings_free(struct strings *list);
+
+/* All of @text as a number without a sign; @base is strtoull()'s. */
+bool parse_u64(const char *text, int base, u64 *value);
+
+/* Always hexadecimal, so that one without "0x" is not taken for another. Sysfs adds colons. */
+bool parse_guid(const char *text, u64 *guid);
+
+/* @sum with those bytes added, to tell whether they change. */
+u64 digest(u64 sum, const void *bytes, size_t size);
+
+static inline const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+#endif
