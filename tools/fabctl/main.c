@@ -38,5 +38,5 @@ int main(int argc, char **argv)
 		print_to((struct print_target){ stdout, args.json });
 		status = command->run(&args);
 	}
-	return print_flush() ? STATUS_USAGE : status;
+	return print_flush() ? STATUS_NO_ROOM : status;
 }

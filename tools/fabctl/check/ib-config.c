@@ -8,10 +8,10 @@
 /* Is that field selected and above 0, for any SL? */
 static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, is_switch))
-		if (place.field->id == id && ib_selected(place, setting) && ib_get(place, setting))
+	while (ib_next_field(&ref, is_switch))
+		if (ref.field->id == id && ib_selected(ref, setting) && ib_get(ref, setting))
 			return true;
 	return false;
 }
@@ -37,17 +37,17 @@ const char *ib_config_off(const struct ib_config *config)
 
 static void warn_of_unselected(struct ib_config *config, const u8 *setting, bool is_switch)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, is_switch)) {
-		const struct ib_cc_field *field = place.field;
+	while (ib_next_field(&ref, is_switch)) {
+		const struct ib_cc_field *field = ref.field;
 		const char *prefix = ib_option_prefix(field);
 
-		if (field->selector == IB_NEVER || ib_selected(place, setting) ||
-		    ib_is_zero(place, setting))
+		if (field->selector == IB_NEVER || ib_selected(ref, setting) ||
+		    ib_is_zero(ref, setting))
 			continue;
 		warn(config, "%s%s has no effect without bit %u of %scontrol_map", prefix,
-		     field->name, is_switch ? (unsigned int)field->selector : place.sl, prefix);
+		     field->name, is_switch ? (unsigned int)field->selector : ref.sl, prefix);
 	}
 }
 

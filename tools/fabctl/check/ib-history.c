@@ -19,31 +19,31 @@ static u64 digest_text(u64 sum, const char *text)
 	return digest(sum, text ?: "", strlen(text ?: "") + 1);
 }
 
-static u64 trouble_of(const struct ib_tour *tour, size_t index)
+static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
 {
-	const struct ib_visit *visit = &tour->visits[index];
-	const struct ib_state *found = &visit->found;
+	const struct ib_agent *agent = &sweep->agents[index];
+	const struct ib_state *found = &agent->found;
 	u64 sum;
 
-	switch (ib_result_of(tour, index)) {
+	switch (ib_result_of(sweep, index)) {
 	case IB_FAILED:
-		return digest_text(0, tour->fabric->nodes.items[index].cause);
+		return digest_text(0, sweep->fabric->nodes.items[index].cause);
 	case IB_DRIFT:
 		sum = digest(0, found->setting, sizeof(found->setting));
 		sum = digest(sum, &found->limit, sizeof(found->limit));
 		sum = digest(sum, found->table, ib_entries(found) * sizeof(*found->table));
-		return digest(sum, visit->overrides, visit->override_count * sizeof(*visit->overrides));
+		return digest(sum, agent->overrides, agent->override_count * sizeof(*agent->overrides));
 	default:
 		return 0;
 	}
 }
 
 /* Returns whether it has changed. Only the first @known entries are sorted. */
-static bool add_node(struct ib_history *history, size_t known, const struct ib_tour *tour,
+static bool add_node(struct ib_history *history, size_t known, const struct ib_sweep *sweep,
 		     size_t index)
 {
-	const struct ib_node *node = &tour->fabric->nodes.items[index];
-	struct ib_past now = { node->id, node->is_gap, trouble_of(tour, index), history->round };
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	struct ib_past now = { node->id, node->is_gap, trouble_of(sweep, index), history->round };
 	struct ib_past *past = NULL;
 	bool changed;
 
@@ -58,7 +58,7 @@ static bool add_node(struct ib_history *history, size_t known, const struct ib_t
 	now.id.name = xstrdup(now.id.name);
 	free((char *)past->id.name);
 	*past = now;
-	return changed || ib_result_of(tour, index) == IB_WRITTEN;
+	return changed || ib_result_of(sweep, index) == IB_WRITTEN;
 }
 
 static u64 digest_remarks(const struct ib_verdict *verdict)
@@ -70,10 +70,10 @@ static u64 digest_remarks(const struct ib_verdict *verdict)
 	return sum;
 }
 
-bool ib_history_add(struct ib_history *history, const struct ib_tour *tour,
+bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		    const struct ib_verdict *verdict)
 {
-	size_t known = history->count, count = tour->fabric->nodes.count;
+	size_t known = history->count, count = sweep->fabric->nodes.count;
 	u64 remarks = digest_remarks(verdict);
 	bool news = remarks != history->remarks;
 
@@ -82,7 +82,7 @@ bool ib_history_add(struct ib_history *history, const struct ib_tour *tour,
 	history->remarks_changed = news;
 	history->changed = xreallocarray(history->changed, count, sizeof(bool));
 	for (size_t i = 0; i < count; i++) {
-		history->changed[i] = add_node(history, known, tour, i);
+		history->changed[i] = add_node(history, known, sweep, i);
 		news |= history->changed[i];
 	}
 	for (size_t i = 0; i < known; i++)

@@ -6,7 +6,7 @@
 #include "check/ib-verdict.h"
 
 struct ib_past {
-	struct survey_node id;
+	struct identity id;
 	bool is_gap;
 	u64 trouble;		/* a digest, or 0 */
 	u64 round;		/* the last that found it */
@@ -19,12 +19,12 @@ struct ib_history {
 	u64 remarks;		/* a digest of what a report says besides the nodes */
 
 	/* The news of the last round */
-	bool *changed;		/* for each node of its tour */
+	bool *changed;		/* for each node of its sweep */
 	bool remarks_changed;
 };
 
 /* Take in a round. Returns whether it has any news. */
-bool ib_history_add(struct ib_history *history, const struct ib_tour *tour,
+bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		    const struct ib_verdict *verdict);
 void ib_history_free(struct ib_history *history);
 

@@ -1,61 +1,61 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Judging a tour: each node's result, and what "verified" would not cover. */
+/* Judging a sweep: each node's result, and what "verified" would not cover. */
 
 #include <stdlib.h>
 
 #include "check/ib-verdict.h"
 
-enum ib_result ib_result_of(const struct ib_tour *tour, size_t index)
+enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 {
-	const struct ib_node *node = &tour->fabric->nodes.items[index];
-	const struct ib_visit *visit = &tour->visits[index];
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	const struct ib_agent *agent = &sweep->agents[index];
 
 	if (node->passed_over)
 		return IB_PASSED_OVER;
 	if (node->cause)
 		return IB_FAILED;
-	if (ib_differing(ib_wanted(tour, index), &visit->found, node->is_switch) ||
-	    visit->override_count)
+	if (ib_differing(ib_wanted(sweep, index), &agent->found, node->is_switch) ||
+	    agent->override_count)
 		return IB_DRIFT;
-	return visit->written ? IB_WRITTEN : IB_IN_ORDER;
+	return agent->written ? IB_WRITTEN : IB_IN_ORDER;
 }
 
 /* How many switches or adapters were read, and pass the @test if there is one */
-static size_t count_nodes(const struct ib_tour *tour, bool is_switch,
-			  bool (*test)(const struct ib_tour *tour, size_t index, const void *data),
+static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch,
+			  bool (*test)(const struct ib_sweep *sweep, size_t index, const void *data),
 			  const void *data)
 {
-	const struct ib_nodes *nodes = &tour->fabric->nodes;
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
 	size_t count = 0;
 
 	for (size_t i = 0; i < nodes->count; i++)
 		count += ib_node_is_open(&nodes->items[i]) && nodes->items[i].is_switch == is_switch &&
-			 (!test || test(tour, i, data));
+			 (!test || test(sweep, i, data));
 	return count;
 }
 
-static bool holds_value(const struct ib_tour *tour, size_t index, const void *place)
+static bool holds_value(const struct ib_sweep *sweep, size_t index, const void *ref)
 {
-	return !ib_is_zero(*(const struct ib_place *)place, tour->visits[index].found.setting);
+	return !ib_is_zero(*(const struct ib_field_ref *)ref, sweep->agents[index].found.setting);
 }
 
-static void note_unselected(struct ib_verdict *verdict, const struct ib_tour *tour, bool is_switch)
+static void note_unselected(struct ib_verdict *verdict, const struct ib_sweep *sweep, bool is_switch)
 {
-	const struct ib_config *config = tour->plan.config;
+	const struct ib_config *config = sweep->mode.config;
 	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 	char *names = NULL;
 	u32 sls = 0;
 
-	while (ib_next_place(&place, is_switch)) {
-		if (place.field->selector == IB_NEVER || ib_selected(place, wanted) ||
-		    sls >> place.sl & 1 || !count_nodes(tour, is_switch, holds_value, &place))
+	while (ib_next_field(&ref, is_switch)) {
+		if (ref.field->selector == IB_NEVER || ib_selected(ref, wanted) ||
+		    sls >> ref.sl & 1 || !count_nodes(sweep, is_switch, holds_value, &ref))
 			continue;
 		if (is_switch) {
-			append(&names, "%s%s", names ? ", " : "", place.field->name);
+			append(&names, "%s%s", names ? ", " : "", ref.field->name);
 		} else {
-			append(&names, "%sSL %u", names ? ", " : "", place.sl);
-			sls |= 1U << place.sl;
+			append(&names, "%sSL %u", names ? ", " : "", ref.sl);
+			sls |= 1U << ref.sl;
 		}
 	}
 	if (names)
@@ -65,25 +65,25 @@ static void note_unselected(struct ib_verdict *verdict, const struct ib_tour *to
 	free(names);
 }
 
-static bool hides_ports(const struct ib_tour *tour, size_t index, const void *unused)
+static bool hides_ports(const struct ib_sweep *sweep, size_t index, const void *unused)
 {
-	return tour->visits[index].ports_unread;
+	return sweep->agents[index].ports_unread;
 }
 
 /* A mask of all 36 or 40 ports was meant for a whole switch of an earlier generation. */
-static bool outgrows_mask(const struct ib_tour *tour, size_t index, const void *data)
+static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void *data)
 {
-	const struct ib_node *node = &tour->fabric->nodes.items[index];
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
 	unsigned int last = *(const unsigned int *)data;
 
 	return node->last_adapter_port > last || ((last == 36 || last == 40) && node->ports > last + 1);
 }
 
-static void note_switches(struct ib_verdict *verdict, const struct ib_tour *tour)
+static void note_switches(struct ib_verdict *verdict, const struct ib_sweep *sweep)
 {
-	unsigned int last = ib_last_victim_port(tour->plan.config->switches.setting);
-	size_t larger = last ? count_nodes(tour, true, outgrows_mask, &last) : 0;
-	size_t hiding = count_nodes(tour, true, hides_ports, NULL);
+	unsigned int last = ib_last_victim_port(sweep->mode.config->switches.setting);
+	size_t larger = last ? count_nodes(sweep, true, outgrows_mask, &last) : 0;
+	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
 
 	if (larger)
 		strings_add(&verdict->not_covered,
@@ -95,29 +95,29 @@ static void note_switches(struct ib_verdict *verdict, const struct ib_tour *tour
 				      hiding, hiding == 1 ? " does" : "es do"));
 }
 
-static const char *why_off(const struct ib_tour *tour, bool matches)
+static const char *why_off(const struct ib_sweep *sweep, bool matches)
 {
-	const char *off = ib_config_off(tour->plan.config);
+	const char *off = ib_config_off(sweep->mode.config);
 
 	if (off || !matches)
 		return off;
-	if (!count_nodes(tour, true, NULL, NULL))
+	if (!count_nodes(sweep, true, NULL, NULL))
 		return "no switch was read, and only a switch marks packets";
-	if (!count_nodes(tour, false, NULL, NULL))
+	if (!count_nodes(sweep, false, NULL, NULL))
 		return "no adapter was read, and only an adapter slows down";
 	return NULL;
 }
 
-struct ib_verdict ib_judge(const struct ib_tour *tour)
+struct ib_verdict ib_judge(const struct ib_sweep *sweep)
 {
 	struct ib_verdict verdict = {};
 
-	for (size_t i = 0; i < tour->fabric->nodes.count; i++)
-		verdict.counts[ib_result_of(tour, i)]++;
+	for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
+		verdict.counts[ib_result_of(sweep, i)]++;
 	verdict.matches = !verdict.counts[IB_DRIFT] && !verdict.counts[IB_FAILED];
-	verdict.off = why_off(tour, verdict.matches);
-	note_unselected(&verdict, tour, true);
-	note_unselected(&verdict, tour, false);
-	note_switches(&verdict, tour);
+	verdict.off = why_off(sweep, verdict.matches);
+	note_unselected(&verdict, sweep, true);
+	note_unselected(&verdict, sweep, false);
+	note_switches(&verdict, sweep);
 	return verdict;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a tour that compared the fabric with its configuration comes to. */
+/* What a sweep that compared the fabric with its configuration comes to. */
 #ifndef FABCTL_CHECK_IB_VERDICT_H
 #define FABCTL_CHECK_IB_VERDICT_H
 
@@ -14,9 +14,9 @@ struct ib_verdict {
 	struct strings not_covered;	/* what a match says nothing of */
 };
 
-enum ib_result ib_result_of(const struct ib_tour *tour, size_t index);
+enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);
 
 /* Free its strings. */
-struct ib_verdict ib_judge(const struct ib_tour *tour);
+struct ib_verdict ib_judge(const struct ib_sweep *sweep);
 
 #endif

@@ -124,7 +124,7 @@ static int export_metrics(const struct selection *selection)
 	status = sample_complain(&sample) ?: status;
 
 	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, &sample))
-		status = STATUS_USAGE;
+		status = STATUS_NO_ROOM;
 	sample_free(&sample);
 	return status;
 }

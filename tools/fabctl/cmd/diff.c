@@ -57,7 +57,7 @@ static void report_field(const char *field, const char *from, const char *to, vo
 	close_change();
 }
 
-static bool unread_in(const struct side *side, const struct survey_node *node)
+static bool unread_in(const struct side *side, const struct identity *node)
 {
 	return side->unread && side->unread->node.guid == node->guid &&
 	       side->unread->node.port == node->port;

@@ -70,7 +70,7 @@ static void print_field(const char *key, const char *label, const char *text)
 static void print_entry(const char *name, const struct counter_info *info, bool first)
 {
 	const struct counter_group *group = info->group;
-	char *meaning = xasprintf("%s%s", info->meaning, is_twin(name) ? " " TWIN_MEANING : "");
+	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
 
 	open_object(NULL);
 	print_as(first ? "%s\n" : "\n%s\n");

@@ -15,7 +15,7 @@
 static struct {
 	const char *path;
 	struct ib_target target;
-	struct ib_plan plan;
+	struct ib_sweep_mode mode;
 	double watch;
 } options;
 
@@ -26,12 +26,12 @@ struct watch {
 	u64 warnings;		/* a digest */
 };
 
-static int report(const struct ib_tour *tour, struct watch *watch)
+static int report(const struct ib_sweep *sweep, struct watch *watch)
 {
-	struct ib_verdict verdict = ib_judge(tour);
+	struct ib_verdict verdict = ib_judge(sweep);
 
-	if (!watch || ib_history_add(&watch->history, tour, &verdict) || watch->outage)
-		ib_report(tour, &verdict, watch ? &watch->history : NULL);
+	if (!watch || ib_history_add(&watch->history, sweep, &verdict) || watch->outage)
+		ib_report(sweep, &verdict, watch ? &watch->history : NULL);
 	strings_free(&verdict.not_covered);
 	return verdict.matches ? STATUS_OK : STATUS_FAILED;
 }
@@ -41,7 +41,7 @@ static void keep_port(struct watch *watch, const struct ib_fabric *fabric)
 {
 	u64 warnings = 0;
 
-	options.target.port = (struct port_wish){ .guid = fabric->port.local.id.guid };
+	options.target.port = (struct port_filter){ .guid = fabric->port.local.id.guid };
 	for (size_t i = 0; i < fabric->warnings.count; i++)
 		warnings = digest(warnings, fabric->warnings.items[i],
 				  strlen(fabric->warnings.items[i]));
@@ -54,20 +54,20 @@ static void keep_port(struct watch *watch, const struct ib_fabric *fabric)
 static int run_round(struct watch *watch, char **why)
 {
 	struct ib_fabric fabric;
-	struct ib_tour tour;
-	struct ib_job job;
+	struct ib_sweep sweep;
+	struct ib_batch batch;
 	int status;
 
-	status = ib_fabric_open(&fabric, &options.target, &options.plan.config->access, why);
+	status = ib_fabric_open(&fabric, &options.target, &options.mode.config->access, why);
 	if (status)
 		return status;
 	if (watch)
 		keep_port(watch, &fabric);
 	else
 		ib_fabric_warn(&fabric);
-	job = ib_tour_start(&tour, &fabric, options.plan);
-	status = ib_ask_nodes(&fabric, &job, why) ?: report(&tour, watch);
-	ib_tour_free(&tour);
+	batch = ib_sweep_start(&sweep, &fabric, options.mode);
+	status = ib_ask_nodes(&fabric, &batch, why) ?: report(&sweep, watch);
+	ib_sweep_free(&sweep);
 	ib_fabric_close(&fabric);
 	return status;
 }
@@ -90,7 +90,7 @@ static bool watch_round(struct watch *watch)
 	if (outage && (!watch->outage || strcmp(outage, watch->outage) != 0))
 		complain("%s", outage);
 	if (!outage)
-		options.plan.force = false;
+		options.mode.force = false;
 	free(watch->outage);
 	watch->outage = outage;
 	return status != STATUS_USAGE && !print_flush();
@@ -113,7 +113,7 @@ static int run_verify(const struct args *args)
 	static struct ib_config config;
 	int status = ib_config_load(&config, options.path, true);
 
-	options.plan.config = &config;
+	options.mode.config = &config;
 	ib_target_take(&options.target, args);
 	if (!status)
 		status = options.watch ? run_watch() : run_once();
@@ -123,18 +123,18 @@ static int run_verify(const struct args *args)
 
 static int run_apply(const struct args *args)
 {
-	options.plan.write = !options.plan.dry_run;
-	options.target.to_write = options.plan.write;
+	options.mode.write = !options.mode.dry_run;
+	options.target.to_write = options.mode.write;
 	return run_verify(args);
 }
 
 static const struct opt apply_opts[] = {
 	IB_CONFIG_OPTION(&options.path, "the opensm.conf to apply", .required = true),
-	{ "dry-run", 'n', OPT_FLAG, &options.plan.dry_run, NULL, "only say what would be written" },
-	{ "force", 0, OPT_FLAG, &options.plan.force, NULL, "write what is right already, too" },
+	{ "dry-run", 'n', OPT_FLAG, &options.mode.dry_run, NULL, "only say what would be written" },
+	{ "force", 0, OPT_FLAG, &options.mode.force, NULL, "write what is right already, too" },
 	{ "watch", 0, OPT_SECONDS, &options.watch, "SECONDS",
 	  "go on, with this pause between rounds" },
-	{ "running-limit", 0, OPT_FLAG, &options.plan.running_limit, NULL,
+	{ "running-limit", 0, OPT_FLAG, &options.mode.running_limit, NULL,
 	  "send tables as the qib driver takes them" },
 	IB_TARGET_OPTIONS(&options.target),
 	{}

@@ -194,9 +194,9 @@ static int print_logs(const struct logs *logs)
 static int show_logs(struct ib_fabric *fabric)
 {
 	struct logs logs = { fabric, xcalloc(fabric->nodes.count, sizeof(*logs.of)) };
-	struct ib_job job = { "Reading logs", next_request, take_reply, &logs };
+	struct ib_batch batch = { "Reading logs", next_request, take_reply, &logs };
 	char *why;
-	int status = ib_ask_nodes(fabric, &job, &why);
+	int status = ib_ask_nodes(fabric, &batch, &why);
 
 	status = status ? fail_with(status, why) : print_logs(&logs);
 	free(logs.of);

@@ -26,48 +26,48 @@ static void print_attributes(const char *key, const char *verb, u32 attributes, 
 	print_close();
 }
 
-static void print_overrides(const struct ib_visit *visit, const u8 *wanted)
+static void print_overrides(const struct ib_agent *agent, const u8 *wanted)
 {
-	for (size_t i = 0; i < visit->override_count; i++)
-		ib_print_override(&visit->overrides[i], wanted);
-	if (visit->override_count)
+	for (size_t i = 0; i < agent->override_count; i++)
+		ib_print_override(&agent->overrides[i], wanted);
+	if (agent->override_count)
 		print_line("  opensm.conf cannot set single ports; use ibccconfig for those");
 }
 
 /* Text leaves out what a write has mended, or a first run would take pages for each node. */
-static void print_differences(const struct ib_tour *tour, size_t index, enum ib_result result)
+static void print_differences(const struct ib_sweep *sweep, size_t index, enum ib_result result)
 {
-	bool is_switch = tour->fabric->nodes.items[index].is_switch;
-	const struct ib_state *wanted = ib_wanted(tour, index);
-	const struct ib_visit *visit = &tour->visits[index];
+	bool is_switch = sweep->fabric->nodes.items[index].is_switch;
+	const struct ib_state *wanted = ib_wanted(sweep, index);
+	const struct ib_agent *agent = &sweep->agents[index];
 
 	print_as("");
 	open_array("differences");
 	if (result == IB_DRIFT) {
-		ib_print_differences(wanted, &visit->found, is_switch);
-		print_overrides(visit, wanted->setting);
+		ib_print_differences(wanted, &agent->found, is_switch);
+		print_overrides(agent, wanted->setting);
 	} else if (result == IB_WRITTEN && print_is_json()) {
-		ib_print_differences(wanted, &visit->before, is_switch);
+		ib_print_differences(wanted, &agent->before, is_switch);
 	}
 	print_close();
 }
 
-static void print_node(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+static void print_node(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
 {
-	const struct ib_node *node = &tour->fabric->nodes.items[index];
-	const struct ib_visit *visit = &tour->visits[index];
-	enum ib_result result = ib_result_of(tour, index);
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	const struct ib_agent *agent = &sweep->agents[index];
+	enum ib_result result = ib_result_of(sweep, index);
 
 	print_as("");
 	open_object(NULL);
 	print_as("%s: ");
 	print_string("result", result_names[result]);
 	survey_print_node(&node->id);
-	if (tour->plan.dry_run)
-		print_attributes("would_write", ": would write", visit->due, node->is_switch);
+	if (sweep->mode.dry_run)
+		print_attributes("would_write", ": would write", agent->due, node->is_switch);
 	else
 		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
-				 ": wrote", visit->written, node->is_switch);
+				 ": wrote", agent->written, node->is_switch);
 	if (node->cause) {
 		print_as(": %s");
 		print_string("cause", node->cause);
@@ -77,27 +77,27 @@ static void print_node(const struct ib_tour *tour, size_t index, const struct ib
 		print_bool("new", history->changed[index]);
 	}
 	print_line("%s", "");
-	print_differences(tour, index, result);
+	print_differences(sweep, index, result);
 	print_close();
 }
 
 /* Each JSON document stands alone, so it repeats the trouble that lasts. */
-static bool is_shown(const struct ib_tour *tour, size_t index, const struct ib_history *history)
+static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
 {
 	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
 		return history->changed[index];
-	return ib_result_of(tour, index) != IB_IN_ORDER || tour->visits[index].due;
+	return ib_result_of(sweep, index) != IB_IN_ORDER || sweep->agents[index].due;
 }
 
 /* The worst come last, where a terminal still shows them. */
-static void print_nodes(const struct ib_tour *tour, const struct ib_history *history)
+static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *history)
 {
 	print_as("");
 	open_array("results");
 	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
-		for (size_t i = 0; i < tour->fabric->nodes.count; i++)
-			if (ib_result_of(tour, i) == result && is_shown(tour, i, history))
-				print_node(tour, i, history);
+		for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
+			if (ib_result_of(sweep, i) == result && is_shown(sweep, i, history))
+				print_node(sweep, i, history);
 	print_close();
 }
 
@@ -125,9 +125,9 @@ static void print_lost(const struct ib_history *history)
 	print_close();
 }
 
-static void print_counts(const struct ib_tour *tour, const size_t counts[IB_RESULTS])
+static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RESULTS])
 {
-	size_t nodes = tour->fabric->nodes.count - counts[IB_PASSED_OVER];
+	size_t nodes = sweep->fabric->nodes.count - counts[IB_PASSED_OVER];
 
 	print_as(nodes == 1 ? "%s node" : "%s nodes");
 	print_uint("nodes", nodes);
@@ -160,7 +160,7 @@ static void print_verdict(bool matches, const char *off)
 	print_bool("verified", matches && !off);
 }
 
-void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
+void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	       const struct ib_history *history)
 {
 	bool remarks = !history || history->remarks_changed || print_is_json();
@@ -168,13 +168,13 @@ void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
 	open_object(NULL);
 	print_as(history ? "%s\n" : "");
 	print_time("time");
-	survey_print_origin(&tour->fabric->port.local.id);
+	survey_print_origin(&sweep->fabric->port.local.id);
 	if (remarks)
-		print_passed_over(tour->fabric);
-	print_nodes(tour, history);
+		print_passed_over(sweep->fabric);
+	print_nodes(sweep, history);
 	if (history)
 		print_lost(history);
-	print_counts(tour, verdict->counts);
+	print_counts(sweep, verdict->counts);
 	if (remarks)
 		print_not_covered(&verdict->not_covered);
 	print_verdict(verdict->matches, verdict->off);

@@ -5,8 +5,8 @@
 
 #include "check/ib-history.h"
 
-/* A document. With a @history, which has taken the tour in, text gives only the news. */
-void ib_report(const struct ib_tour *tour, const struct ib_verdict *verdict,
+/* A document. With a @history, which has taken the sweep in, text gives only the news. */
+void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	       const struct ib_history *history);
 
 #endif

@@ -28,17 +28,17 @@ static struct {
 
 static void print_switch(const void *setting, size_t size)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, true))
-		ib_print_field(place.field->name, place, setting);
+	while (ib_next_field(&ref, true))
+		ib_print_field(ref.field->name, ref, setting);
 }
 
 static bool sl_is_unused(const u8 *setting, unsigned int sl)
 {
 	for (const struct ib_cc_field *field = ib_fields; field->name; field++)
 		if (field->part == IB_PER_SL &&
-		    !ib_is_zero((struct ib_place){ field, sl }, setting))
+		    !ib_is_zero((struct ib_field_ref){ field, sl }, setting))
 			return false;
 	return true;
 }
@@ -50,7 +50,7 @@ static void print_adapter(const void *setting, size_t size)
 
 	for (field = ib_fields; field->name; field++)
 		if (field->part == IB_ADAPTER)
-			ib_print_field(field->name, (struct ib_place){ field }, setting);
+			ib_print_field(field->name, (struct ib_field_ref){ field }, setting);
 
 	print_as("");
 	open_array("sl");
@@ -63,7 +63,7 @@ static void print_adapter(const void *setting, size_t size)
 		open_row(print_is_json() ? NULL : key);
 		for (field = ib_fields; field->name; field++)
 			if (field->part == IB_PER_SL)
-				ib_print_field(field->name, (struct ib_place){ field, sl },
+				ib_print_field(field->name, (struct ib_field_ref){ field, sl },
 					       setting);
 		print_close();
 	}
@@ -103,10 +103,10 @@ static void add_node(struct survey *survey, const struct ib_node *node,
 		     const struct ib_state *found)
 {
 	u8 setting[IB_SETTING_SIZE] = {};
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, node->is_switch))
-		ib_copy(place, setting, found->setting);
+	while (ib_next_field(&ref, node->is_switch))
+		ib_copy(ref, setting, found->setting);
 	survey_add(survey, node->is_switch ? &switch_kind : &adapter_kind, &node->id, setting,
 		   sizeof(setting));
 	if (!node->is_switch)
@@ -115,17 +115,17 @@ static void add_node(struct survey *survey, const struct ib_node *node,
 
 static int with_survey(struct ib_fabric *fabric, int (*use)(struct survey *survey))
 {
-	struct ib_tour tour;
-	struct ib_job job = ib_tour_start(&tour, fabric, (struct ib_plan){});
+	struct ib_sweep sweep;
+	struct ib_batch batch = ib_sweep_start(&sweep, fabric, (struct ib_sweep_mode){});
 	struct survey *survey;
 	char *why;
-	int status = ib_ask_nodes(fabric, &job, &why);
+	int status = ib_ask_nodes(fabric, &batch, &why);
 
 	survey = ib_fabric_survey(fabric);
 	for (size_t i = 0; i < fabric->nodes.count && !status; i++)
 		if (ib_node_is_open(&fabric->nodes.items[i]))
-			add_node(survey, &fabric->nodes.items[i], &tour.visits[i].found);
-	ib_tour_free(&tour);
+			add_node(survey, &fabric->nodes.items[i], &sweep.agents[i].found);
+	ib_sweep_free(&sweep);
 	status = status ? fail_with(status, why) : use(survey);
 	survey_free(survey);
 	return status;
@@ -143,7 +143,7 @@ static int print_survey(struct survey *survey)
 static const void *commonest(struct survey *survey, const struct survey_kind *kind)
 {
 	size_t others;
-	const void *settings = survey_usual(survey, kind, &others);
+	const void *settings = survey_majority(survey, kind, &others);
 
 	if (!others)
 		return settings;
@@ -158,25 +158,25 @@ static const void *commonest(struct survey *survey, const struct survey_kind *ki
 static void print_conf_setting(const u8 *found, bool is_switch)
 {
 	u8 setting[IB_SETTING_SIZE];
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
 	if (!found)
 		return;
 	memcpy(setting, found, sizeof(setting));
-	while (ib_next_place(&place, is_switch)) {
-		const struct ib_cc_field *field = place.field;
+	while (ib_next_field(&ref, is_switch)) {
+		const struct ib_cc_field *field = ref.field;
 
 		if (field->selector == IB_NEVER)
-			ib_set(place, setting, field->max);
+			ib_set(ref, setting, field->max);
 		else if (field->form == IB_HEX)
-			ib_set(place, setting, ib_get(place, setting) & field->max);
-		if (field->part == IB_PER_SL && sl_is_unused(setting, place.sl))
+			ib_set(ref, setting, ib_get(ref, setting) & field->max);
+		if (field->part == IB_PER_SL && sl_is_unused(setting, ref.sl))
 			continue;
 		printf("%s%s ", ib_option_prefix(field), field->name);
 		if (field->part == IB_PER_SL)
-			printf("%u ", place.sl);
+			printf("%u ", ref.sl);
 		print_as("%s\n");
-		ib_print_field(NULL, place, setting);
+		ib_print_field(NULL, ref, setting);
 	}
 }
 
@@ -193,9 +193,9 @@ static void print_conf_table(const struct table *table)
 static int check_restorable(struct survey *survey)
 {
 	size_t others;
-	const struct table *table = survey_usual(survey, &table_kind, &others);
+	const struct table *table = survey_majority(survey, &table_kind, &others);
 
-	if (!table || (!survey_complete(survey) && !survey_usual(survey, &switch_kind, &others)))
+	if (!table || (!survey_complete(survey) && !survey_majority(survey, &switch_kind, &others)))
 		return fail(STATUS_FAILED, "no %s was read, so no file could restore the fabric",
 			    table ? "switch" : "adapter");
 	if (table->limit >= table->count || table->count > IB_MAX_ENTRIES)
@@ -207,7 +207,7 @@ static int check_restorable(struct survey *survey)
 
 static int print_conf(struct survey *survey)
 {
-	const struct survey_origin *origin = survey_origin(survey);
+	const struct port_id *origin = survey_origin(survey);
 	struct print_target old = print_to((struct print_target){ stderr });
 
 	survey_print_failed(survey);

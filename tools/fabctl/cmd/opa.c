@@ -41,7 +41,7 @@ static void write_raw(FILE *stream, void *context)
 
 static int save_reply(const struct opa_type *type, struct opa_reply *reply)
 {
-	enum output_mode mode = opa_has_secret(type->layout) ? OUTPUT_SECRET : OUTPUT_USUAL;
+	enum output_mode mode = opa_has_secret(type->layout) ? OUTPUT_SECRET : OUTPUT_UMASK;
 
 	return output_write(options.file, mode, write_raw, reply);
 }

@@ -314,19 +314,19 @@ const struct counter_info catalogue[] = {
 	{ }
 };
 
-bool is_twin(const char *name)
+bool is_vport(const char *name)
 {
-	return strncmp(name, TWIN_PREFIX, strlen(TWIN_PREFIX)) == 0;
+	return strncmp(name, VPORT_PREFIX, strlen(VPORT_PREFIX)) == 0;
 }
 
 /* A twin has the entry of the counter that it sums. */
 const struct counter_info *catalogue_find(const char *name)
 {
 	const struct counter_info *info;
-	bool twin = is_twin(name);
+	bool twin = is_vport(name);
 
 	if (twin)
-		name += strlen(TWIN_PREFIX);
+		name += strlen(VPORT_PREFIX);
 	for (info = catalogue; info->name; info++)
 		if (strcmp(info->name, name) == 0)
 			return twin && info->group->source != SOURCE_Q ? NULL : info;

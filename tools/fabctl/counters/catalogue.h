@@ -4,8 +4,8 @@
 
 #include "lib/util.h"
 
-#define TWIN_PREFIX "vport_"
-#define TWIN_MEANING "A sum over the represented function, which may fall."
+#define VPORT_PREFIX "vport_"
+#define VPORT_MEANING "A sum over the represented function, which may fall."
 
 /* Worst first, which is the order of a report */
 enum counter_kind {
@@ -70,7 +70,7 @@ extern const struct counter_info catalogue[];
 
 const struct counter_info *catalogue_find(const char *name);
 const struct counter_info *catalogue_find_for(const char *driver, const char *name);
-bool is_twin(const char *name);
+bool is_vport(const char *name);
 const char *kind_name(enum counter_kind kind);
 
 #endif

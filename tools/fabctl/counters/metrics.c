@@ -68,7 +68,7 @@ static void put_help(FILE *stream, const struct series *first, const struct seri
 		fprintf(stream, "On %s only: ", known->info->group->driver);
 	if (known)
 		fprintf(stream, "%s%s%s\n", known->info->meaning,
-			is_twin(known->name) ? " " TWIN_MEANING : "",
+			is_vport(known->name) ? " " VPORT_MEANING : "",
 			known->info->group->inferred ? " Partly inferred." : "");
 	else
 		fputs("A hardware counter that fabctl has no description of.\n", stream);

@@ -38,7 +38,7 @@ static size_t distance(const char *name, const struct counter_info *info)
 
 char *suggest_counters(const char *name)
 {
-	const char *prefix = is_twin(name) ? TWIN_PREFIX : "";
+	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
 	const struct counter_info *info;
 	char *list = NULL, *before;
 	size_t best;

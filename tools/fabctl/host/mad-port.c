@@ -112,12 +112,12 @@ static void sort_ports(struct local_ports *ports)
 
 static const struct local_port *best_plane(const struct local_ports *all, u64 guid)
 {
-	const struct local_port *end = all->items + all->count, *twin = all->items, *plane;
+	const struct local_port *end = all->items + all->count, *smi = all->items, *plane;
 
-	while (twin < end && !(twin->has_smi && twin->id.guid == guid))
-		twin++;
-	for (plane = all->items; twin < end && plane < end; plane++)
-		if (!strcmp(plane->id.ca, twin->id.ca))
+	while (smi < end && !(smi->has_smi && smi->id.guid == guid))
+		smi++;
+	for (plane = all->items; smi < end && plane < end; plane++)
+		if (!strcmp(plane->id.ca, smi->id.ca))
 			return plane;
 	return NULL;
 }
@@ -158,41 +158,41 @@ static struct local_ports list_ports(void)
 	return all;
 }
 
-static bool is_named(const struct survey_origin *id, struct port_wish wish)
+static bool is_named(const struct port_id *id, struct port_filter filter)
 {
-	return (!wish.ca || !strcmp(wish.ca, id->ca)) && (!wish.number || wish.number == id->number);
+	return (!filter.ca || !strcmp(filter.ca, id->ca)) && (!filter.number || filter.number == id->number);
 }
 
-static bool fits(const struct local_port *port, struct port_wish wish)
+static bool fits(const struct local_port *port, struct port_filter filter)
 {
-	return (is_named(&port->id, wish) || (wish.ca && is_named(&port->smi, wish))) &&
-	       (!wish.guid || wish.guid == port->id.guid);
+	return (is_named(&port->id, filter) || (filter.ca && is_named(&port->smi, filter))) &&
+	       (!filter.guid || filter.guid == port->id.guid);
 }
 
-static char *wish_text(enum link_type link, struct port_wish wish)
+static char *filter_text(enum link_type link, struct port_filter filter)
 {
 	char *text = xasprintf("%s port", link_names[link]);
 
-	if (wish.number)
-		append(&text, " %d", wish.number);
-	if (wish.ca)
-		append(&text, " on %s", wish.ca);
-	if (wish.guid)
-		append(&text, " with the GUID 0x%016llx", wish.guid);
+	if (filter.number)
+		append(&text, " %d", filter.number);
+	if (filter.ca)
+		append(&text, " on %s", filter.ca);
+	if (filter.guid)
+		append(&text, " with the GUID 0x%016llx", filter.guid);
 	return text;
 }
 
-static char *why_none(const struct local_ports *all, enum link_type link, struct port_wish wish)
+static char *why_none(const struct local_ports *all, enum link_type link, struct port_filter filter)
 {
 	const struct local_port *port, *end = all->items + all->count;
 	char *wanted, *why;
 
-	for (port = all->items; (wish.ca || wish.guid) && port < end; port++)
-		if (fits(port, wish))
+	for (port = all->items; (filter.ca || filter.guid) && port < end; port++)
+		if (fits(port, filter))
 			return xasprintf("%s port %d is not %s but %s", port->id.ca,
 					 port->id.number, link_names[link], link_names[port->link]);
 
-	wanted = wish_text(link, wish);
+	wanted = filter_text(link, filter);
 	why = xasprintf("there is no %s", wanted);
 	free(wanted);
 	if (!all->count)
@@ -203,25 +203,25 @@ static char *why_none(const struct local_ports *all, enum link_type link, struct
 	return why;
 }
 
-int ports_find(struct local_ports *ports, enum link_type link, struct port_wish wish, char **why)
+int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter, char **why)
 {
 	struct local_ports all = list_ports();
 
 	*ports = (struct local_ports){};
 	for (const struct local_port *port = all.items; port < all.items + all.count; port++) {
-		if ((port->link != link && port->link != LINK_EITHER) || !fits(port, wish) ||
+		if ((port->link != link && port->link != LINK_EITHER) || !fits(port, filter) ||
 		    is_plane(&all, port))
 			continue;
 		ports->items = grow(ports->items, ports->count, sizeof(*port));
 		ports->items[ports->count++] = *port;
 	}
 	if (!ports->count)
-		*why = why_none(&all, link, wish);
+		*why = why_none(&all, link, filter);
 	free(all.items);
 	return ports->count ? STATUS_OK : STATUS_NO_FABRIC;
 }
 
-int port_open(const struct survey_origin *port, char **why)
+int port_open(const struct port_id *port, char **why)
 {
 	int fd = umad_open_port(port->ca, port->number);
 

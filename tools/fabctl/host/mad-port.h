@@ -17,8 +17,8 @@ enum link_type {
 };
 
 struct local_port {
-	struct survey_origin id;
-	struct survey_origin smi;	/* takes its SMPs: the port itself, or one of its planes */
+	struct port_id id;
+	struct port_id smi;	/* takes its SMPs: the port itself, or one of its planes */
 	enum link_type link;
 	bool active;
 	bool has_smi;
@@ -34,19 +34,19 @@ struct local_ports {
 };
 
 /* Zeros stand for any. */
-struct port_wish {
+struct port_filter {
 	const char *ca;
 	int number;
 	u64 guid;
 };
 
 /*
- * The ports of that @link type that fit the @wish, the most usable first. If there
+ * The ports of that @link type that fit the @filter, the most usable first. If there
  * are none, this returns a status and says @why. Otherwise free the items.
  */
-int ports_find(struct local_ports *ports, enum link_type link, struct port_wish wish, char **why);
+int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter, char **why);
 
 /* A descriptor of libibumad's, or -1 and the reason @why */
-int port_open(const struct survey_origin *port, char **why);
+int port_open(const struct port_id *port, char **why);
 
 #endif

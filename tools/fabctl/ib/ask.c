@@ -13,11 +13,11 @@
 
 struct asking {
 	struct ib_fabric *fabric;
-	const struct ib_job *job;
+	const struct ib_batch *batch;
 	bool *unproven;		/* for each node */
 };
 
-static bool next_of_job(void *context, size_t index, struct ib_request *request)
+static bool next_of_batch(void *context, size_t index, struct ib_request *request)
 {
 	const struct asking *asking = context;
 	const struct ib_node *node = &asking->fabric->nodes.items[index];
@@ -26,14 +26,14 @@ static bool next_of_job(void *context, size_t index, struct ib_request *request)
 		return false;
 	asking->unproven[index] = true;
 	request->lid = node->id.lid;
-	return asking->job->next(asking->job->context, index, request);
+	return asking->batch->next(asking->batch->context, index, request);
 }
 
-static void take_for_job(void *context, size_t index, const struct ib_reply *reply)
+static void take_for_batch(void *context, size_t index, const struct ib_reply *reply)
 {
-	const struct ib_job *job = ((struct asking *)context)->job;
+	const struct ib_batch *batch = ((struct asking *)context)->batch;
 
-	job->take(job->context, index, reply);
+	batch->take(batch->context, index, reply);
 }
 
 static bool next_proof(void *context, size_t index, struct ib_request *request)
@@ -83,12 +83,12 @@ static void take_proof(void *context, size_t index, const struct ib_reply *reply
 	}
 }
 
-int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_job *job, char **why)
+int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why)
 {
 	const size_t *count = &fabric->nodes.count;
-	struct asking asking = { fabric, job, xcalloc(*count, sizeof(bool)) };
-	struct ib_job talk = { job->title, next_of_job, take_for_job, &asking };
-	struct ib_job proof = { "Checking LIDs", next_proof, take_proof, &asking };
+	struct asking asking = { fabric, batch, xcalloc(*count, sizeof(bool)) };
+	struct ib_batch talk = { batch->title, next_of_batch, take_for_batch, &asking };
+	struct ib_batch proof = { "Checking LIDs", next_proof, take_proof, &asking };
 	int status;
 
 	status = ib_run(&fabric->port, IB_CONGESTION, &talk, count, why) ?:

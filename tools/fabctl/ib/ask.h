@@ -6,9 +6,9 @@
 #include "ib/fabric.h"
 
 /*
- * Run @job, whose tasks are the nodes, on those that are open. A node that comes
+ * Run @batch, whose tasks are the nodes, on those that are open. A node that comes
  * out without a cause is the one that answered. Fails only if the local port does.
  */
-int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_job *job, char **why);
+int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why);
 
 #endif

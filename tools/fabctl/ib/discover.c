@@ -70,7 +70,7 @@ static enum stage add_gap(struct walk *walk, struct end end, const char *cause)
 
 	if (!end.owner)
 		return DONE;
-	gap = ib_node_add(walk->nodes, (struct survey_node){ end.owner->guid, end.port, 0,
+	gap = ib_node_add(walk->nodes, (struct identity){ end.owner->guid, end.port, 0,
 							     node_of(walk, end.owner)->id.name });
 	gap->is_gap = true;
 	ib_node_fail(gap, "%s", cause);
@@ -136,7 +136,7 @@ static int by_identity(const void *left, const void *right)
 static struct found *add_found(struct walk *walk, const struct found *key, u8 *info)
 {
 	struct ib_node *node = ib_node_add(walk->nodes,
-					   (struct survey_node){ key->guid, key->port, 0, "" });
+					   (struct identity){ key->guid, key->port, 0, "" });
 	struct found *found;
 
 	node->is_switch = !key->port;
@@ -266,7 +266,7 @@ static void find_last_adapter_port(const void *entry, VISIT visit, void *walk)
 /* The first node is the local one. */
 static int check_start(const struct ib_port *port, const struct ib_nodes *nodes, char **why)
 {
-	const struct survey_origin *id = &port->local.id;
+	const struct port_id *id = &port->local.id;
 
 	if (nodes->count && nodes->items->active)
 		return STATUS_OK;
@@ -282,12 +282,12 @@ static int check_start(const struct ib_port *port, const struct ib_nodes *nodes,
 int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why)
 {
 	struct walk walk = { nodes };
-	struct ib_job job = { "Finding links", next_request, take_reply, &walk };
+	struct ib_batch batch = { "Finding links", next_request, take_reply, &walk };
 	int status;
 
 	*nodes = (struct ib_nodes){};
 	add_probe(&walk, (struct end){});
-	status = ib_run(port, IB_SMP_BY_ROUTE, &job, &walk.count, why) ?:
+	status = ib_run(port, IB_SMP_BY_ROUTE, &batch, &walk.count, why) ?:
 		 check_start(port, nodes, why);
 	twalk_r(walk.tree, find_last_adapter_port, &walk);
 	tdestroy(walk.tree, free);

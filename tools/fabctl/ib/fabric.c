@@ -70,7 +70,7 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 static int check_rivals(struct ib_fabric *fabric, const struct local_ports *ports, bool to_write,
 			char **why)
 {
-	const struct survey_origin *own = &ports->items->id;
+	const struct port_id *own = &ports->items->id;
 	char *text = NULL;
 
 	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)

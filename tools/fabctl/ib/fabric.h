@@ -7,7 +7,7 @@
 #include "ib/transport.h"
 
 struct ib_target {
-	struct port_wish port;
+	struct port_filter port;
 	struct strings excluded;	/* names, patterns of names, and GUIDs */
 	bool to_write;			/* then the fabric must be beyond doubt */
 };

@@ -41,19 +41,19 @@ static const struct ib_cc_field *first_of(enum ib_part part)
 	return field;
 }
 
-bool ib_next_place(struct ib_place *place, bool is_switch)
+bool ib_next_field(struct ib_field_ref *ref, bool is_switch)
 {
-	if (!place->field) {
-		place->field = first_of(is_switch ? IB_SWITCH : IB_ADAPTER);
+	if (!ref->field) {
+		ref->field = first_of(is_switch ? IB_SWITCH : IB_ADAPTER);
 		return true;
 	}
-	place->field++;
+	ref->field++;
 	if (is_switch)
-		return place->field->part == IB_SWITCH;
-	if (place->field->name)
+		return ref->field->part == IB_SWITCH;
+	if (ref->field->name)
 		return true;
-	place->field = first_of(IB_PER_SL);
-	return ++place->sl < IB_SLS;
+	ref->field = first_of(IB_PER_SL);
+	return ++ref->sl < IB_SLS;
 }
 
 const char *ib_option_prefix(const struct ib_cc_field *field)
@@ -62,66 +62,66 @@ const char *ib_option_prefix(const struct ib_cc_field *field)
 }
 
 /* libibmad takes no pointer to const, even to read. */
-static u8 *base_of(struct ib_place place, const u8 *setting)
+static u8 *base_of(struct ib_field_ref ref, const u8 *setting)
 {
-	size_t offset = place.field->part == IB_PER_SL ? FIRST_SL_AT + SL_SIZE * place.sl : 0;
+	size_t offset = ref.field->part == IB_PER_SL ? FIRST_SL_AT + SL_SIZE * ref.sl : 0;
 
 	return (u8 *)setting + offset;
 }
 
-u32 ib_get(struct ib_place place, const u8 *setting)
+u32 ib_get(struct ib_field_ref ref, const u8 *setting)
 {
-	return mad_get_field(base_of(place, setting), 0, place.field->id);
+	return mad_get_field(base_of(ref, setting), 0, ref.field->id);
 }
 
-void ib_set(struct ib_place place, u8 *setting, u32 value)
+void ib_set(struct ib_field_ref ref, u8 *setting, u32 value)
 {
-	mad_set_field(base_of(place, setting), 0, place.field->id, value);
+	mad_set_field(base_of(ref, setting), 0, ref.field->id, value);
 }
 
-void ib_copy(struct ib_place place, u8 *to, const u8 *from)
+void ib_copy(struct ib_field_ref ref, u8 *to, const u8 *from)
 {
 	u32 value[IB_MASK_SIZE / sizeof(u32)];
 
-	mad_decode_field(base_of(place, from), place.field->id, value);
-	mad_encode_field(base_of(place, to), place.field->id, value);
+	mad_decode_field(base_of(ref, from), ref.field->id, value);
+	mad_encode_field(base_of(ref, to), ref.field->id, value);
 }
 
-bool ib_same(struct ib_place place, const u8 *a, const u8 *b)
+bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b)
 {
 	u32 values[2][IB_MASK_SIZE / sizeof(u32)] = {};
 
-	mad_decode_field(base_of(place, a), place.field->id, values[0]);
-	mad_decode_field(base_of(place, b), place.field->id, values[1]);
+	mad_decode_field(base_of(ref, a), ref.field->id, values[0]);
+	mad_decode_field(base_of(ref, b), ref.field->id, values[1]);
 	return !memcmp(values[0], values[1], IB_MASK_SIZE);
 }
 
-bool ib_is_zero(struct ib_place place, const u8 *setting)
+bool ib_is_zero(struct ib_field_ref ref, const u8 *setting)
 {
 	static const u8 zeros[IB_SETTING_SIZE];
 
-	return ib_same(place, setting, zeros);
+	return ib_same(ref, setting, zeros);
 }
 
-static enum MAD_FIELDS control_map(struct ib_place place)
+static enum MAD_FIELDS control_map(struct ib_field_ref ref)
 {
-	return place.field->part == IB_SWITCH ? IB_CC_SWITCH_CONGESTION_SETTING_CONTROL_MAP_F :
+	return ref.field->part == IB_SWITCH ? IB_CC_SWITCH_CONGESTION_SETTING_CONTROL_MAP_F :
 						IB_CC_CA_CONGESTION_SETTING_CONTROL_MAP_F;
 }
 
-static u32 selecting_bit(struct ib_place place)
+static u32 selecting_bit(struct ib_field_ref ref)
 {
-	int selector = place.field->selector;
+	int selector = ref.field->selector;
 
 	if (selector == IB_BY_SL)
-		return 1U << place.sl;
+		return 1U << ref.sl;
 	return selector < 0 ? 0 : 1U << selector;
 }
 
-bool ib_selected(struct ib_place place, const u8 *setting)
+bool ib_selected(struct ib_field_ref ref, const u8 *setting)
 {
-	return place.field->selector == IB_ALWAYS ||
-	       mad_get_field((u8 *)setting, 0, control_map(place)) & selecting_bit(place);
+	return ref.field->selector == IB_ALWAYS ||
+	       mad_get_field((u8 *)setting, 0, control_map(ref)) & selecting_bit(ref);
 }
 
 void ib_print_delay(const char *key, u16 delay)
@@ -129,33 +129,33 @@ void ib_print_delay(const char *key, u16 delay)
 	print_format(key, "%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);
 }
 
-static void print_mask(const char *key, struct ib_place place, const u8 *setting)
+static void print_mask(const char *key, struct ib_field_ref ref, const u8 *setting)
 {
 	char digits[2 * IB_MASK_SIZE + 1];
 	u8 mask[IB_MASK_SIZE];
 	size_t zeros;
 
-	mad_get_array(base_of(place, setting), 0, place.field->id, mask);
+	mad_get_array(base_of(ref, setting), 0, ref.field->id, mask);
 	for (size_t i = 0; i < IB_MASK_SIZE; i++)
 		sprintf(digits + 2 * i, "%02x", mask[i]);
 	zeros = strspn(digits, "0");
 	print_format(key, "0x%s", digits[zeros] ? digits + zeros : "0");
 }
 
-void ib_print_field(const char *key, struct ib_place place, const u8 *setting)
+void ib_print_field(const char *key, struct ib_field_ref ref, const u8 *setting)
 {
-	switch (place.field->form) {
+	switch (ref.field->form) {
 	case IB_DECIMAL:
-		print_uint(key, ib_get(place, setting));
+		print_uint(key, ib_get(ref, setting));
 		break;
 	case IB_HEX:
-		print_hex_number(key, ib_get(place, setting), 1);
+		print_hex_number(key, ib_get(ref, setting), 1);
 		break;
 	case IB_PORT_MASK:
-		print_mask(key, place, setting);
+		print_mask(key, ref, setting);
 		break;
 	case IB_DELAY:
-		ib_print_delay(key, ib_get(place, setting));
+		ib_print_delay(key, ib_get(ref, setting));
 		break;
 	}
 }

@@ -40,27 +40,27 @@ struct ib_cc_field {
 extern const struct ib_cc_field ib_fields[IB_FIELDS + 1];
 
 /* A field of one setting. @sl is 0 unless the field is one of each SL. */
-struct ib_place {
+struct ib_field_ref {
 	const struct ib_cc_field *field;
 	unsigned int sl;
 };
 
-/* From a place of zeros, step through those of a switch or of an adapter. */
-bool ib_next_place(struct ib_place *place, bool is_switch);
+/* From a reference of zeros, step through those of a switch or of an adapter. */
+bool ib_next_field(struct ib_field_ref *ref, bool is_switch);
 
 const char *ib_option_prefix(const struct ib_cc_field *field);
 
-u32 ib_get(struct ib_place place, const u8 *setting);
-void ib_set(struct ib_place place, u8 *setting, u32 value);
-void ib_copy(struct ib_place place, u8 *to, const u8 *from);
-bool ib_same(struct ib_place place, const u8 *a, const u8 *b);
-bool ib_is_zero(struct ib_place place, const u8 *setting);
+u32 ib_get(struct ib_field_ref ref, const u8 *setting);
+void ib_set(struct ib_field_ref ref, u8 *setting, u32 value);
+void ib_copy(struct ib_field_ref ref, u8 *to, const u8 *from);
+bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b);
+bool ib_is_zero(struct ib_field_ref ref, const u8 *setting);
 
 /* Does the setting's own control map say that this field counts? */
-bool ib_selected(struct ib_place place, const u8 *setting);
+bool ib_selected(struct ib_field_ref ref, const u8 *setting);
 
 /* In text, as opensm.conf takes it */
-void ib_print_field(const char *key, struct ib_place place, const u8 *setting);
+void ib_print_field(const char *key, struct ib_field_ref ref, const u8 *setting);
 void ib_print_delay(const char *key, u16 delay);
 
 #endif

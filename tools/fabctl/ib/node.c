@@ -10,7 +10,7 @@
 #define STATUS_CODE		0x1c
 #define CODE_BAD_FIELD		0x1c
 
-struct ib_node *ib_node_add(struct ib_nodes *nodes, struct survey_node id)
+struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id)
 {
 	id.name = xstrdup(id.name);
 	nodes->items = grow(nodes->items, nodes->count, sizeof(*nodes->items));
@@ -34,7 +34,7 @@ void ib_nodes_free(struct ib_nodes *nodes)
 
 static int by_lid_and_identity(const void *left, const void *right)
 {
-	const struct survey_node *a = left, *b = right;
+	const struct identity *a = left, *b = right;
 
 	return ORDER(a->lid, b->lid) ?: ORDER(a->guid, b->guid) ?: ORDER(a->port, b->port);
 }

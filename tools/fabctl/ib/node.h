@@ -6,7 +6,7 @@
 #include "survey/survey.h"
 
 struct ib_node {
-	struct survey_node id;
+	struct identity id;
 	bool is_switch;
 	u64 port_guid;
 	u8 lmc;
@@ -27,7 +27,7 @@ struct ib_nodes {
 };
 
 /* With a copy of its name. The pointer lasts until the next. */
-struct ib_node *ib_node_add(struct ib_nodes *nodes, struct survey_node id);
+struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id);
 /* Also fails the nodes that cannot be told apart by their LIDs. */
 void ib_nodes_sort(struct ib_nodes *nodes);
 void ib_nodes_free(struct ib_nodes *nodes);

@@ -28,12 +28,12 @@ u32 ib_attributes(const struct ib_state *wanted)
 	return IB_BLOCK(wanted->blocks) - 1;
 }
 
-static bool next_field(struct ib_place *place, const struct ib_state *wanted,
+static bool next_field(struct ib_field_ref *ref, const struct ib_state *wanted,
 		       const struct ib_state *found, bool is_switch)
 {
-	while (ib_next_place(place, is_switch))
-		if (ib_selected(*place, wanted->setting) &&
-		    !ib_same(*place, wanted->setting, found->setting))
+	while (ib_next_field(ref, is_switch))
+		if (ib_selected(*ref, wanted->setting) &&
+		    !ib_same(*ref, wanted->setting, found->setting))
 			return true;
 	return false;
 }
@@ -50,8 +50,8 @@ static bool next_entry(size_t *index, const struct ib_state *wanted, const struc
 
 u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bool is_switch)
 {
-	struct ib_place place = {};
-	u32 attributes = next_field(&place, wanted, found, is_switch) ? IB_THE_SETTING : 0;
+	struct ib_field_ref ref = {};
+	u32 attributes = next_field(&ref, wanted, found, is_switch) ? IB_THE_SETTING : 0;
 
 	/* Every block carries the limit. */
 	if (wanted->limit != found->limit || ib_entries(wanted) != ib_entries(found))
@@ -61,13 +61,13 @@ u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bo
 	return attributes;
 }
 
-static struct ib_place place_of(enum MAD_FIELDS id)
+static struct ib_field_ref ref_of(enum MAD_FIELDS id)
 {
 	const struct ib_cc_field *field = ib_fields;
 
 	while (field->id != id)
 		field++;
-	return (struct ib_place){ field };
+	return (struct ib_field_ref){ field };
 }
 
 /* An element of control type 1 holds the threshold of credit starvation instead. */
@@ -80,14 +80,14 @@ void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, con
 	    mad_get_field(element, 0, OF_PORT(CONTROL_TYPE)))
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(port_fields); i++) {
-		struct ib_place place = place_of(port_fields[i].of_switch);
+		struct ib_field_ref ref = ref_of(port_fields[i].of_switch);
 		u32 value = mad_get_field(element, 0, port_fields[i].of_port);
 
-		if (!ib_selected(place, wanted) || value == ib_get(place, wanted) ||
-		    value == ib_get(place, found))
+		if (!ib_selected(ref, wanted) || value == ib_get(ref, wanted) ||
+		    value == ib_get(ref, found))
 			continue;
 		*overrides = grow(*overrides, *count, sizeof(**overrides));
-		(*overrides)[(*count)++] = (struct ib_override){ port, place.field - ib_fields, value };
+		(*overrides)[(*count)++] = (struct ib_override){ port, ref.field - ib_fields, value };
 	}
 }
 
@@ -96,7 +96,7 @@ unsigned int ib_last_victim_port(const u8 *setting)
 	unsigned int port = 8 * IB_MASK_SIZE - 1;
 	u8 mask[IB_MASK_SIZE];
 
-	if (!ib_selected(place_of(OF_SWITCH(VICTIM_MASK)), setting))
+	if (!ib_selected(ref_of(OF_SWITCH(VICTIM_MASK)), setting))
 		return 0;
 	mad_get_array((u8 *)setting, 0, OF_SWITCH(VICTIM_MASK), mask);
 	while (port && !(mask[IB_MASK_SIZE - 1 - port / 8] >> port % 8 & 1))
@@ -111,28 +111,28 @@ static void open_difference(void)
 	print_as("  %s");
 }
 
-static void print_field(struct ib_place place, const u8 *wanted, const u8 *found)
+static void print_field(struct ib_field_ref ref, const u8 *wanted, const u8 *found)
 {
 	open_difference();
-	if (place.field->part == IB_PER_SL)
-		print_format("field", "sl[%u].%s", place.sl, place.field->name);
+	if (ref.field->part == IB_PER_SL)
+		print_format("field", "sl[%u].%s", ref.sl, ref.field->name);
 	else
-		print_string("field", place.field->name);
+		print_string("field", ref.field->name);
 	print_as(": wanted %s");
-	ib_print_field("wanted", place, wanted);
+	ib_print_field("wanted", ref, wanted);
 	print_as(", found %s\n");
-	ib_print_field("found", place, found);
+	ib_print_field("found", ref, found);
 	print_close();
 }
 
 void ib_print_override(const struct ib_override *override, const u8 *wanted)
 {
-	struct ib_place place = { &ib_fields[override->field] };
+	struct ib_field_ref ref = { &ib_fields[override->field] };
 
 	open_difference();
-	print_format("field", "port[%u].%s", override->port, place.field->name);
+	print_format("field", "port[%u].%s", override->port, ref.field->name);
 	print_as(": wanted %s");
-	ib_print_field("wanted", place, wanted);
+	ib_print_field("wanted", ref, wanted);
 	print_as(", found %s\n");
 	print_uint("found", override->value);
 	print_close();
@@ -163,10 +163,10 @@ static void print_entry(size_t index, u16 wanted, u16 found)
 void ib_print_differences(const struct ib_state *wanted, const struct ib_state *found,
 			  bool is_switch)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (next_field(&place, wanted, found, is_switch))
-		print_field(place, wanted->setting, found->setting);
+	while (next_field(&ref, wanted, found, is_switch))
+		print_field(ref, wanted->setting, found->setting);
 	if (wanted->limit != found->limit)
 		print_limit(wanted->limit, found->limit);
 	for (size_t i = 0; next_entry(&i, wanted, found); i++)

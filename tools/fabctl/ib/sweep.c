@@ -18,11 +18,11 @@
 #define FIRST_ENTRY_AT	4
 #define BLOCK_SIZE	(IB_BLOCK_ENTRIES * sizeof(u16))
 
-const struct ib_state *ib_wanted(const struct ib_tour *tour, size_t index)
+const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index)
 {
-	const struct ib_config *config = tour->plan.config;
+	const struct ib_config *config = sweep->mode.config;
 
-	return tour->fabric->nodes.items[index].is_switch ? &config->switches : &config->adapters;
+	return sweep->fabric->nodes.items[index].is_switch ? &config->switches : &config->adapters;
 }
 
 const char *ib_setting_name(bool is_switch)
@@ -45,33 +45,33 @@ static void encode_block(u8 *data, const struct ib_state *state, size_t block, b
 
 static bool next_request(void *context, size_t index, struct ib_request *request)
 {
-	const struct ib_tour *tour = context;
-	const struct ib_visit *visit = &tour->visits[index];
+	const struct ib_sweep *sweep = context;
+	const struct ib_agent *agent = &sweep->agents[index];
 
-	request->set = visit->stage == IB_SET_SETTING || visit->stage == IB_SET_BLOCK;
-	switch (visit->stage) {
+	request->set = agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK;
+	switch (agent->stage) {
 	case IB_GET_INFO:
 		request->attribute = IB_CC_ATTR_CONGESTION_INFO;
 		return true;
 	case IB_GET_SETTING:
 	case IB_SET_SETTING:
-		request->attribute = tour->fabric->nodes.items[index].is_switch ?
+		request->attribute = sweep->fabric->nodes.items[index].is_switch ?
 				     IB_CC_ATTR_SWITCH_CONGESTION_SETTING :
 				     IB_CC_ATTR_CA_CONGESTION_SETTING;
 		if (request->set)
-			memcpy(request->data, ib_wanted(tour, index)->setting, IB_SETTING_SIZE);
+			memcpy(request->data, ib_wanted(sweep, index)->setting, IB_SETTING_SIZE);
 		return true;
 	case IB_GET_BLOCK:
 	case IB_SET_BLOCK:
 		request->attribute = IB_CC_ATTR_CONGESTION_CONTROL_TABLE;
-		request->modifier = request->set ? visit->block : visit->found.blocks;
+		request->modifier = request->set ? agent->block : agent->found.blocks;
 		if (request->set)
-			encode_block(request->data, ib_wanted(tour, index), visit->block,
-				     tour->plan.running_limit);
+			encode_block(request->data, ib_wanted(sweep, index), agent->block,
+				     sweep->mode.running_limit);
 		return true;
 	case IB_GET_PORTS:
 		request->attribute = IB_CC_ATTR_SWITCH_PORT_CONGESTION_SETTING;
-		request->modifier = visit->block;
+		request->modifier = agent->block;
 		return true;
 	default:
 		return false;
@@ -79,63 +79,63 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 }
 
 /* The setting goes before the table, and the second reading after both. */
-static enum ib_stage next_write(struct ib_visit *visit)
+static enum ib_stage next_write(struct ib_agent *agent)
 {
-	u32 left = visit->due & ~visit->written;
+	u32 left = agent->due & ~agent->written;
 
 	if (left & IB_THE_SETTING)
 		return IB_SET_SETTING;
-	for (visit->block = 0; left; visit->block++)
-		if (left & IB_BLOCK(visit->block))
+	for (agent->block = 0; left; agent->block++)
+		if (left & IB_BLOCK(agent->block))
 			return IB_SET_BLOCK;
 
-	visit->before = visit->found;
-	visit->found = (struct ib_state){};
-	visit->final_limit = false;
+	agent->before = agent->found;
+	agent->found = (struct ib_state){};
+	agent->final_limit = false;
 	return IB_GET_SETTING;
 }
 
-static enum ib_stage after_comparing(const struct ib_tour *tour, size_t index)
+static enum ib_stage after_comparing(const struct ib_sweep *sweep, size_t index)
 {
-	const struct ib_state *wanted = ib_wanted(tour, index);
-	struct ib_node *node = &tour->fabric->nodes.items[index];
-	struct ib_visit *visit = &tour->visits[index];
+	const struct ib_state *wanted = ib_wanted(sweep, index);
+	struct ib_node *node = &sweep->fabric->nodes.items[index];
+	struct ib_agent *agent = &sweep->agents[index];
 	u32 all = ib_attributes(wanted);
 
-	if (wanted->blocks > (visit->capacity ?: 1)) {
+	if (wanted->blocks > (agent->capacity ?: 1)) {
 		ib_node_fail(node, "has room for %d entries in its table, and cc_cct has %zu",
-			     visit->capacity * IB_BLOCK_ENTRIES, ib_entries(wanted));
+			     agent->capacity * IB_BLOCK_ENTRIES, ib_entries(wanted));
 		return IB_DONE;
 	}
 
-	visit->due = tour->plan.force ? all : ib_differing(wanted, &visit->found, node->is_switch);
+	agent->due = sweep->mode.force ? all : ib_differing(wanted, &agent->found, node->is_switch);
 	/* Such adapters add the blocks up, and take a new setting only with a table. */
-	if (visit->due && tour->plan.running_limit)
-		visit->due |= all & ~IB_THE_SETTING;
-	return visit->due && tour->plan.write ? next_write(visit) : IB_DONE;
+	if (agent->due && sweep->mode.running_limit)
+		agent->due |= all & ~IB_THE_SETTING;
+	return agent->due && sweep->mode.write ? next_write(agent) : IB_DONE;
 }
 
 /* A switch's ports come last, since a write may change them. */
-static enum ib_stage after_reading(const struct ib_tour *tour, size_t index)
+static enum ib_stage after_reading(const struct ib_sweep *sweep, size_t index)
 {
-	struct ib_visit *visit = &tour->visits[index];
+	struct ib_agent *agent = &sweep->agents[index];
 	enum ib_stage stage;
 
-	if (!tour->plan.config)
+	if (!sweep->mode.config)
 		return IB_DONE;
-	stage = visit->written ? IB_DONE : after_comparing(tour, index);
-	return stage == IB_DONE && tour->fabric->nodes.items[index].is_switch ? IB_GET_PORTS : stage;
+	stage = agent->written ? IB_DONE : after_comparing(sweep, index);
+	return stage == IB_DONE && sweep->fabric->nodes.items[index].is_switch ? IB_GET_PORTS : stage;
 }
 
-static enum ib_stage take_ports(const struct ib_tour *tour, size_t index, const u8 *data)
+static enum ib_stage take_ports(const struct ib_sweep *sweep, size_t index, const u8 *data)
 {
-	unsigned int ports = tour->fabric->nodes.items[index].ports;
-	struct ib_visit *visit = &tour->visits[index];
-	unsigned int first = visit->block++ * IB_BLOCK_PORTS;
+	unsigned int ports = sweep->fabric->nodes.items[index].ports;
+	struct ib_agent *agent = &sweep->agents[index];
+	unsigned int first = agent->block++ * IB_BLOCK_PORTS;
 
 	for (unsigned int port = first ?: 1; port <= ports && port < first + IB_BLOCK_PORTS; port++)
-		ib_find_overrides(port, data, ib_wanted(tour, index)->setting, visit->found.setting,
-				  &visit->overrides, &visit->override_count);
+		ib_find_overrides(port, data, ib_wanted(sweep, index)->setting, agent->found.setting,
+				  &agent->overrides, &agent->override_count);
 	return first + IB_BLOCK_PORTS <= ports ? IB_GET_PORTS : IB_DONE;
 }
 
@@ -146,10 +146,10 @@ static bool probing(const struct ib_state *found)
 }
 
 /* Returns whether to ask for another. */
-static bool take_block(struct ib_visit *visit, const u8 *data)
+static bool take_block(struct ib_agent *agent, const u8 *data)
 {
 	u16 limit = mad_get_field((u8 *)data, 0, IB_CC_CONGESTION_CONTROL_TABLE_CCTI_LIMIT_F);
-	struct ib_state *found = &visit->found;
+	struct ib_state *found = &agent->found;
 	size_t first = (size_t)found->blocks * IB_BLOCK_ENTRIES, end = first + IB_BLOCK_ENTRIES;
 
 	if (probing(found) && limit < first)
@@ -160,32 +160,32 @@ static bool take_block(struct ib_visit *visit, const u8 *data)
 	for (size_t i = first; i < end; i++)
 		found->table[i] = be16toh(found->table[i]);
 
-	visit->final_limit |= limit >= end;
-	return found->blocks < visit->capacity &&
-	       (limit >= end || (limit == end - 1 && !visit->final_limit));
+	agent->final_limit |= limit >= end;
+	return found->blocks < agent->capacity &&
+	       (limit >= end || (limit == end - 1 && !agent->final_limit));
 }
 
-static enum ib_stage take_data(const struct ib_tour *tour, size_t index, const u8 *data)
+static enum ib_stage take_data(const struct ib_sweep *sweep, size_t index, const u8 *data)
 {
-	struct ib_visit *visit = &tour->visits[index];
+	struct ib_agent *agent = &sweep->agents[index];
 
-	switch (visit->stage) {
+	switch (agent->stage) {
 	case IB_GET_INFO:
-		visit->capacity = mad_get_field((u8 *)data, 0,
+		agent->capacity = mad_get_field((u8 *)data, 0,
 						IB_CC_CONGESTION_INFO_CONTROL_TABLE_CAP_F);
 		return IB_GET_SETTING;
 	case IB_GET_SETTING:
-		memcpy(visit->found.setting, data, IB_SETTING_SIZE);
-		return tour->fabric->nodes.items[index].is_switch ? after_reading(tour, index) :
+		memcpy(agent->found.setting, data, IB_SETTING_SIZE);
+		return sweep->fabric->nodes.items[index].is_switch ? after_reading(sweep, index) :
 							      IB_GET_BLOCK;
 	case IB_GET_BLOCK:
-		return take_block(visit, data) ? IB_GET_BLOCK : after_reading(tour, index);
+		return take_block(agent, data) ? IB_GET_BLOCK : after_reading(sweep, index);
 	case IB_GET_PORTS:
-		return take_ports(tour, index, data);
+		return take_ports(sweep, index, data);
 	default:
-		visit->written |= visit->stage == IB_SET_SETTING ? IB_THE_SETTING :
-								   IB_BLOCK(visit->block);
-		return next_write(visit);
+		agent->written |= agent->stage == IB_SET_SETTING ? IB_THE_SETTING :
+								   IB_BLOCK(agent->block);
+		return next_write(agent);
 	}
 }
 
@@ -198,51 +198,51 @@ static const char *attribute_name(enum ib_stage stage, bool is_switch)
 }
 
 /* OpenSM never uses that attribute, so a switch may well lack it. */
-static void give_up_ports(struct ib_visit *visit)
+static void give_up_ports(struct ib_agent *agent)
 {
-	visit->ports_unread = true;
-	visit->stage = IB_DONE;
+	agent->ports_unread = true;
+	agent->stage = IB_DONE;
 }
 
 static void take_reply(void *context, size_t index, const struct ib_reply *reply)
 {
-	const struct ib_tour *tour = context;
-	struct ib_node *node = &tour->fabric->nodes.items[index];
-	struct ib_visit *visit = &tour->visits[index];
-	const char *what = attribute_name(visit->stage, node->is_switch);
+	const struct ib_sweep *sweep = context;
+	struct ib_node *node = &sweep->fabric->nodes.items[index];
+	struct ib_agent *agent = &sweep->agents[index];
+	const char *what = attribute_name(agent->stage, node->is_switch);
 	bool busy = reply->error > 0 && reply->error & IB_STATUS_BUSY;
 	bool cut = reply->size < IB_CC_DATA_OFFS + IB_SETTING_SIZE;
 
-	if (visit->stage == IB_GET_PORTS && (reply->error || cut))
-		give_up_ports(visit);
+	if (agent->stage == IB_GET_PORTS && (reply->error || cut))
+		give_up_ports(agent);
 	else if (!reply->error && cut)
 		ib_node_fail(node, "answers with only %zu bytes of %s", reply->size, what);
 	else if (!reply->error)
-		visit->stage = take_data(tour, index, reply->mad + IB_CC_DATA_OFFS);
-	else if (visit->stage == IB_GET_BLOCK && probing(&visit->found) && !busy)
-		visit->stage = after_reading(tour, index);
+		agent->stage = take_data(sweep, index, reply->mad + IB_CC_DATA_OFFS);
+	else if (agent->stage == IB_GET_BLOCK && probing(&agent->found) && !busy)
+		agent->stage = after_reading(sweep, index);
 	else
 		ib_node_fail_by(node, reply->error, what,
-				visit->stage == IB_SET_SETTING || visit->stage == IB_SET_BLOCK);
+				agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK);
 }
 
-struct ib_job ib_tour_start(struct ib_tour *tour, struct ib_fabric *fabric, struct ib_plan plan)
+struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric, struct ib_sweep_mode mode)
 {
 	const struct ib_nodes *nodes = &fabric->nodes;
 
-	*tour = (struct ib_tour){ fabric, plan, xcalloc(nodes->count, sizeof(*tour->visits)) };
+	*sweep = (struct ib_sweep){ fabric, mode, xcalloc(nodes->count, sizeof(*sweep->agents)) };
 	for (size_t i = 0; i < nodes->count; i++)
-		tour->visits[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
-	return (struct ib_job){ plan.write ? "Configuring nodes" : "Reading nodes", next_request,
-				take_reply, tour };
+		sweep->agents[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
+	return (struct ib_batch){ mode.write ? "Configuring nodes" : "Reading nodes", next_request,
+				take_reply, sweep };
 }
 
-void ib_tour_free(struct ib_tour *tour)
+void ib_sweep_free(struct ib_sweep *sweep)
 {
-	for (size_t i = 0; i < tour->fabric->nodes.count; i++) {
-		free(tour->visits[i].found.table);
-		free(tour->visits[i].before.table);
-		free(tour->visits[i].overrides);
+	for (size_t i = 0; i < sweep->fabric->nodes.count; i++) {
+		free(sweep->agents[i].found.table);
+		free(sweep->agents[i].before.table);
+		free(sweep->agents[i].overrides);
 	}
-	free(tour->visits);
+	free(sweep->agents);
 }

@@ -6,7 +6,7 @@
 #include "ib/fabric.h"
 #include "opensm/config.h"
 
-struct ib_plan {
+struct ib_sweep_mode {
 	const struct ib_config *config;	/* to compare with; without it, only read */
 	bool write;
 	bool dry_run;		/* tell what a write would be */
@@ -18,7 +18,7 @@ enum ib_stage {
 	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK, IB_GET_PORTS, IB_DONE
 };
 
-struct ib_visit {
+struct ib_agent {
 	struct ib_state found;	/* by the last reading */
 	struct ib_state before;	/* by the first, if there were two */
 	u32 due;		/* the attributes that are to be written */
@@ -33,17 +33,17 @@ struct ib_visit {
 	bool final_limit;	/* a block's limit has reached past that block */
 };
 
-struct ib_tour {
+struct ib_sweep {
 	struct ib_fabric *fabric;
-	struct ib_plan plan;
-	struct ib_visit *visits;	/* one for each node */
+	struct ib_sweep_mode mode;
+	struct ib_agent *agents;	/* one for each node */
 };
 
-/* The job that carries out the tour. Free the tour before its fabric. */
-struct ib_job ib_tour_start(struct ib_tour *tour, struct ib_fabric *fabric, struct ib_plan plan);
-void ib_tour_free(struct ib_tour *tour);
+/* The batch that carries out the sweep. Free the sweep before its fabric. */
+struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric, struct ib_sweep_mode mode);
+void ib_sweep_free(struct ib_sweep *sweep);
 
-const struct ib_state *ib_wanted(const struct ib_tour *tour, size_t index);
+const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index);
 const char *ib_setting_name(bool is_switch);
 
 #define IB_TABLE_NAME	"CongestionControlTable"

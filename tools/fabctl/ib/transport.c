@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sending the requests of a job, many at a time.
+ * Sending the requests of a batch, many at a time.
  *
  * The lower half of a transaction id is a slot's number and a serial number of
  * that slot; the kernel uses the upper half. Each try has a new serial number,
@@ -49,7 +49,7 @@ struct slot {
 struct transport {
 	const struct ib_port *port;
 	enum ib_class class;
-	const struct ib_job *job;
+	const struct ib_batch *batch;
 	int fd, agent;
 	void *umad;
 	struct slot *slots;
@@ -117,7 +117,7 @@ static void send_try(struct transport *t, struct slot *slot)
 static bool next_request(struct transport *t, struct slot *slot)
 {
 	slot->request = (struct ib_request){};
-	return t->job->next(t->job->context, slot->task, &slot->request);
+	return t->batch->next(t->batch->context, slot->task, &slot->request);
 }
 
 /* Send the next request of the slot's task, or of the next task that has one. */
@@ -146,10 +146,10 @@ static void fill_slots(struct transport *t)
 
 static void conclude(struct transport *t, struct slot *slot, const struct ib_reply *reply)
 {
-	t->job->take(t->job->context, slot->task, reply);
+	t->batch->take(t->batch->context, slot->task, reply);
 	advance(t, slot);
 	fill_slots(t);
-	progress(t->job->title, t->finished, *t->count);
+	progress(t->batch->title, t->finished, *t->count);
 }
 
 static void lose_try(struct transport *t, struct slot *slot)
@@ -203,7 +203,7 @@ static void check_deadlines(struct transport *t)
 		else
 			lose_try(t, slot);
 	}
-	progress(t->job->title, t->finished, *t->count);
+	progress(t->batch->title, t->finished, *t->count);
 }
 
 static void receive(struct transport *t)
@@ -243,12 +243,12 @@ static void run(struct transport *t)
 	free(t->umad);
 }
 
-int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_job *job,
+int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batch *batch,
 	   const size_t *count, char **why)
 {
-	struct transport t = { port, class, job, class == IB_CONGESTION ? port->fd : port->smi_fd,
+	struct transport t = { port, class, batch, class == IB_CONGESTION ? port->fd : port->smi_fd,
 			       .count = count };
-	const struct survey_origin *id = &port->local.id;
+	const struct port_id *id = &port->local.id;
 
 	t.agent = umad_register(t.fd, classes[class].number, classes[class].version, 0, NULL);
 	if (t.agent < 0 && class != IB_CONGESTION && !port->local.has_smi)

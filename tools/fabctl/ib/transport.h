@@ -42,7 +42,7 @@ struct ib_reply {
 };
 
 /* Some tasks, each of which has one request in flight at most */
-struct ib_job {
+struct ib_batch {
 	const char *title;
 	/* Fill in the request of task @index, or return false if that task is done. */
 	bool (*next)(void *context, size_t index, struct ib_request *request);
@@ -53,8 +53,8 @@ struct ib_job {
 /* Both return a status, and say @why if it is not 0. */
 int ib_port_open(struct ib_port *port, const struct local_port *local,
 		 const struct ib_access *access, char **why);
-/* The job may add to the @count of its tasks. This fails only if the local port does. */
-int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_job *job,
+/* The batch may add to the @count of its tasks. This fails only if the local port does. */
+int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batch *batch,
 	   const size_t *count, char **why);
 
 void ib_port_close(struct ib_port *port);

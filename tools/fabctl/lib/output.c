@@ -35,7 +35,7 @@ static char *temporary;
 
 static int cannot_write(const char *path)
 {
-	return fail(STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
+	return fail(STATUS_NO_ROOM, "cannot write %s: %s", path, strerror(errno));
 }
 
 static bool is_open_as(const char *path, int fd)
@@ -139,7 +139,7 @@ static int write_in_place(const struct output *output)
 	    (!fstat(fd, &file) && (!S_ISREG(file.st_mode) || !fchmod(fd, 0600))))
 		return fill_file(output, fd, false);
 
-	status = fail(STATUS_USAGE, "cannot make %s private, and it would hold a key: %s",
+	status = fail(STATUS_NO_ROOM, "cannot make %s private, and it would hold a key: %s",
 		      output->path, strerror(errno));
 	close(fd);
 	return status;

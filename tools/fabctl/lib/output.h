@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum output_mode {
-	OUTPUT_USUAL,		/* a new file follows the umask */
+	OUTPUT_UMASK,		/* a new file follows the umask */
 	OUTPUT_PUBLIC,		/* a new file is 0644, for a service to read */
 	OUTPUT_SECRET,		/* any file becomes 0600 */
 };

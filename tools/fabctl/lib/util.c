@@ -11,7 +11,7 @@
 void out_of_memory(void)
 {
 	fputs("fabctl: out of memory\n", stderr);
-	exit(STATUS_USAGE);
+	exit(STATUS_NO_ROOM);
 }
 
 static void *allocated(void *memory)

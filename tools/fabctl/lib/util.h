@@ -20,8 +20,9 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 enum status {
 	STATUS_OK,
 	STATUS_FAILED,		/* drift, or nodes that failed */
-	STATUS_USAGE,		/* bad usage or input, or output that cannot be written */
+	STATUS_USAGE,		/* or bad input */
 	STATUS_NO_FABRIC,
+	STATUS_NO_ROOM = STATUS_USAGE,	/* no memory, or output that cannot be written */
 };
 
 struct strings {

@@ -25,11 +25,11 @@ static const struct opa_field *field_of(const char *type, const char *path)
 
 static void add_part(const struct opa_run *run, const u8 *record, const char *path)
 {
-	struct opa_place place = opa_locate(run->type->layout, path);
-	size_t size = opa_field_bits(place.field) / 8;
-	u8 *settings = memcpy(xcalloc(1, size), record + place.bit / 8, size);
+	struct opa_field_ref ref = opa_locate(run->type->layout, path);
+	size_t size = opa_field_bits(ref.field) / 8;
+	u8 *settings = memcpy(xcalloc(1, size), record + ref.bit / 8, size);
 
-	opa_clear_reserved((struct opa_place){ place.field }, settings);
+	opa_clear_reserved((struct opa_field_ref){ ref.field }, settings);
 	survey_add(run->survey, run->kind, &run->node, settings, size);
 	free(settings);
 }
@@ -90,7 +90,7 @@ static void print_hfi(const void *settings, size_t size)
 static bool add_table(const struct opa_run *run)
 {
 	const struct opa_field *layout = run->type->layout;
-	struct opa_place entries = opa_locate(layout, TABLE_ENTRIES);
+	struct opa_field_ref entries = opa_locate(layout, TABLE_ENTRIES);
 	size_t limit = opa_get(layout, TABLE_LIMIT, run->records[0]);
 	size_t blocks = limit / entries.field->count + 1;
 	size_t block_size = opa_field_bits(entries.field) / 8;
@@ -117,7 +117,7 @@ static void print_table(const void *settings, size_t size)
 	size_t entry_size = opa_element_bits(entries) / 8;
 
 	print_uint("ccti_limit", size / entry_size - 1);
-	for (const struct opa_field *member = entries->members; member->kind; member++) {
+	for (const struct opa_field *member = entries->members; member->form; member++) {
 		open_list(member->key);
 		for (size_t at = 0; at < size; at += entry_size)
 			print_uint(NULL, opa_get(entries->members, member->key, settings + at));
@@ -167,7 +167,7 @@ static const struct {
 static bool add_links(const struct opa_run *run)
 {
 	const struct opa_field *layout = run->type->layout;
-	struct survey_node port = run->node;
+	struct identity port = run->node;
 	u64 values[ARRAY_SIZE(link_fields)];
 
 	for (size_t i = 0; i < run->count; i++) {

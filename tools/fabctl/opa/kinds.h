@@ -13,7 +13,7 @@ struct opa_run {
 	struct survey *survey;
 	const struct survey_kind *kind;
 	const struct opa_type *type;
-	struct survey_node node;
+	struct identity node;
 	const u8 **records;
 	size_t count;
 };

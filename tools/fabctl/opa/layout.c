@@ -11,7 +11,7 @@ static size_t layout_bits(const struct opa_field *layout)
 {
 	size_t bits = 0;
 
-	for (; layout->kind; layout++)
+	for (; layout->form; layout++)
 		bits += opa_field_bits(layout);
 	return bits;
 }
@@ -25,9 +25,9 @@ static size_t union_bits(const struct opa_field *members)
 
 size_t opa_element_bits(const struct opa_field *field)
 {
-	if (field->kind == OPA_STRUCT)
+	if (field->form == OPA_STRUCT)
 		return layout_bits(field->members);
-	if (field->kind == OPA_UNION)
+	if (field->form == OPA_UNION)
 		return union_bits(field->members);
 	return field->bits;
 }
@@ -46,7 +46,7 @@ size_t opa_layout_size(const struct opa_field *layout)
 
 bool opa_has_secret(const struct opa_field *layout)
 {
-	for (; layout->kind; layout++)
+	for (; layout->form; layout++)
 		if (layout->secret || (layout->members && opa_has_secret(layout->members)))
 			return true;
 	return false;
@@ -65,29 +65,29 @@ static bool has_key(const struct opa_field *field, const char *key, size_t lengt
 }
 
 /* Paths, such as "rid.lid" or "cost[2].dlid", are constants: a wrong one is a bug. */
-struct opa_place opa_locate(const struct opa_field *layout, const char *path)
+struct opa_field_ref opa_locate(const struct opa_field *layout, const char *path)
 {
-	struct opa_place place = { layout, 0 };
+	struct opa_field_ref ref = { layout, 0 };
 	bool in_union = false;
 
 	for (;;) {
 		size_t length = strcspn(path, ".[");
 
-		for (; !has_key(place.field, path, length); place.field++) {
-			assert(place.field->kind);
+		for (; !has_key(ref.field, path, length); ref.field++) {
+			assert(ref.field->form);
 			if (!in_union)
-				place.bit += opa_field_bits(place.field);
+				ref.bit += opa_field_bits(ref.field);
 		}
 		if (path[length] == '[')
-			place.bit += strtoul(path + length + 1, NULL, 10) *
-				     opa_element_bits(place.field);
+			ref.bit += strtoul(path + length + 1, NULL, 10) *
+				     opa_element_bits(ref.field);
 
 		path = strchr(path, '.');
 		if (!path)
-			return place;
+			return ref;
 		path++;
-		in_union = place.field->kind == OPA_UNION;
-		place.field = place.field->members;
+		in_union = ref.field->form == OPA_UNION;
+		ref.field = ref.field->members;
 	}
 }
 
@@ -103,10 +103,10 @@ u64 opa_bits(const u8 *record, size_t bit, unsigned int bits)
 	return value >> (have - bits);
 }
 
-u64 opa_read(struct opa_place place, const u8 *record)
+u64 opa_read(struct opa_field_ref ref, const u8 *record)
 {
-	const struct opa_field *field = place.field;
-	u64 value = opa_bits(record, place.bit + field->unused_bits,
+	const struct opa_field *field = ref.field;
+	u64 value = opa_bits(record, ref.bit + field->unused_bits,
 				  field->bits - field->unused_bits);
 
 	if (field->little_endian)
@@ -115,11 +115,11 @@ u64 opa_read(struct opa_place place, const u8 *record)
 }
 
 /* Not for a field that is little-endian or scrambled; no request sets one. */
-void opa_write(struct opa_place place, u8 *record, u64 value)
+void opa_write(struct opa_field_ref ref, u8 *record, u64 value)
 {
-	size_t bit = place.bit + place.field->bits;
+	size_t bit = ref.bit + ref.field->bits;
 
-	for (; bit-- > place.bit; value >>= 1) {
+	for (; bit-- > ref.bit; value >>= 1) {
 		record[bit / 8] &= ~(0x80 >> bit % 8);
 		record[bit / 8] |= (value & 1) << (7 - bit % 8);
 	}
@@ -131,18 +131,18 @@ u64 opa_get(const struct opa_field *layout, const char *path, const u8 *record)
 }
 
 /* For structures that have only short reserved fields, and no union */
-void opa_clear_reserved(struct opa_place place, u8 *record)
+void opa_clear_reserved(struct opa_field_ref ref, u8 *record)
 {
-	const struct opa_field *field = place.field;
+	const struct opa_field *field = ref.field;
 
-	if (field->kind == OPA_RESERVED)
-		opa_write(place, record, 0);
-	if (field->kind != OPA_STRUCT)
+	if (field->form == OPA_RESERVED)
+		opa_write(ref, record, 0);
+	if (field->form != OPA_STRUCT)
 		return;
 	for (int i = 0; i < (field->count ?: 1); i++) {
-		for (place.field = field->members; place.field->kind; place.field++) {
-			opa_clear_reserved(place, record);
-			place.bit += opa_field_bits(place.field);
+		for (ref.field = field->members; ref.field->form; ref.field++) {
+			opa_clear_reserved(ref, record);
+			ref.bit += opa_field_bits(ref.field);
 		}
 	}
 }

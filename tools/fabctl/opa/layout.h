@@ -9,7 +9,7 @@
 
 #include "lib/util.h"
 
-enum opa_kind {
+enum opa_form {
 	OPA_END,
 	OPA_RESERVED,
 	OPA_DEC,
@@ -37,7 +37,7 @@ struct opa_field {
 	const char *key;
 	const struct opa_field *members;
 	const struct opa_name *names;	/* ends with an empty entry */
-	enum opa_kind kind;
+	enum opa_form form;
 	unsigned int bits;		/* of one element; 0 if it has members */
 	int count;			/* 0 if it is no list */
 	u32 scrambled;		/* the sender XORs the value with this */
@@ -49,14 +49,14 @@ struct opa_field {
 };
 
 /* Where a field, or one element of it, lies in a record */
-struct opa_place {
+struct opa_field_ref {
 	const struct opa_field *field;
 	size_t bit;
 };
 
 #define FIELDS(...)	((const struct opa_field[]) { __VA_ARGS__, {} })
 
-#define FIELD(k, type, n, ...)	{ .key = (k), .kind = (type), .bits = (n), __VA_ARGS__ }
+#define FIELD(k, type, n, ...)	{ .key = (k), .form = (type), .bits = (n), __VA_ARGS__ }
 #define RESERVED(n)		FIELD(NULL, OPA_RESERVED, n)
 #define DEC(k, n, ...)		FIELD(k, OPA_DEC, n, __VA_ARGS__)
 #define HEX(k, n, ...)		FIELD(k, OPA_HEX, n, __VA_ARGS__)
@@ -80,11 +80,11 @@ bool opa_has_secret(const struct opa_field *layout);
 /* NULL if it has none */
 const char *opa_name_of(const struct opa_name *names, u64 value);
 
-struct opa_place opa_locate(const struct opa_field *layout, const char *path);
+struct opa_field_ref opa_locate(const struct opa_field *layout, const char *path);
 u64 opa_bits(const u8 *record, size_t bit, unsigned int bits);
-u64 opa_read(struct opa_place place, const u8 *record);
-void opa_write(struct opa_place place, u8 *record, u64 value);
+u64 opa_read(struct opa_field_ref ref, const u8 *record);
+void opa_write(struct opa_field_ref ref, u8 *record, u64 value);
 u64 opa_get(const struct opa_field *layout, const char *path, const u8 *record);
-void opa_clear_reserved(struct opa_place place, u8 *record);
+void opa_clear_reserved(struct opa_field_ref ref, u8 *record);
 
 #endif

@@ -146,9 +146,9 @@ static int check_lists(const struct opa_reply *reply, const char *origin)
 	const struct opa_field *list = reply->type->layout;
 	size_t room;
 
-	while (list->kind && list->count != OPA_COUNT_CONTROL)
+	while (list->form && list->count != OPA_COUNT_CONTROL)
 		list++;
-	if (!list->kind)
+	if (!list->form)
 		return STATUS_OK;
 
 	room = (reply->stride - opa_layout_size(reply->type->layout)) * 8 / list->bits;

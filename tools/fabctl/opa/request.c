@@ -11,7 +11,7 @@ const char *const opa_filter_names[OPA_FILTERS] = {
 	[OPA_BY_LID] = "lid", [OPA_BY_PORT] = "port", [OPA_BY_GUID] = "guid", [OPA_BY_NAME] = "name"
 };
 
-static struct opa_place request_place(const struct opa_type *type, const char *path)
+static struct opa_field_ref request_field(const struct opa_type *type, const char *path)
 {
 	return opa_locate(type->request ?: type->layout, path);
 }
@@ -38,7 +38,7 @@ static int check_filter(const struct opa_query *query, enum opa_filter_id id)
 		return fail(STATUS_USAGE, "%s records cannot be chosen by --%s; they take %s",
 			    type->name, opa_filter_names[id], filters_of(type));
 
-	bits = request_place(type, type->filters[id].path).field->bits;
+	bits = request_field(type, type->filters[id].path).field->bits;
 	if (id == OPA_BY_NAME && strlen(query->name) > bits / 8)
 		return fail(STATUS_USAGE, "--name has %zu bytes, and a %s record holds at most %u",
 			    strlen(query->name), type->name, bits / 8);
@@ -80,38 +80,38 @@ struct builder {
 };
 
 /* Make the request long enough for a field, and select it. */
-static struct opa_place claim(const struct builder *builder, const char *path, u64 component)
+static struct opa_field_ref claim(const struct builder *builder, const char *path, u64 component)
 {
-	struct opa_place place = request_place(builder->type, path);
+	struct opa_field_ref ref = request_field(builder->type, path);
 	struct opa_request *request = builder->request;
-	size_t end = OPA_HEADER_SIZE + (place.bit + place.field->bits) / 8;
+	size_t end = OPA_HEADER_SIZE + (ref.bit + ref.field->bits) / 8;
 
 	if (request->size < end)
 		request->size = end;
 	request->header.comp_mask |= htobe64(component);
-	return place;
+	return ref;
 }
 
 /* For a GID, @value is the GUID of a port in our subnet. */
 static void set_number(const struct builder *builder, const char *path, u64 component, u64 value)
 {
-	struct opa_place place = claim(builder, path, component);
+	struct opa_field_ref ref = claim(builder, path, component);
 	u8 *record = builder->request->bytes + OPA_HEADER_SIZE;
 	__be64 gid[] = { htobe64(builder->self->prefix), htobe64(value) };
 
-	if (place.field->kind == OPA_GID)
-		memcpy(record + place.bit / 8, gid, sizeof(gid));
+	if (ref.field->form == OPA_GID)
+		memcpy(record + ref.bit / 8, gid, sizeof(gid));
 	else
-		opa_write(place, record, value);
+		opa_write(ref, record, value);
 }
 
 static void set_name(const struct builder *builder, const struct opa_filter *filter,
 		     const char *name)
 {
-	struct opa_place place = claim(builder, filter->path, filter->component);
+	struct opa_field_ref ref = claim(builder, filter->path, filter->component);
 
-	memcpy(builder->request->bytes + OPA_HEADER_SIZE + place.bit / 8, name,
-	       strnlen(name, place.field->bits / 8));
+	memcpy(builder->request->bytes + OPA_HEADER_SIZE + ref.bit / 8, name,
+	       strnlen(name, ref.field->bits / 8));
 }
 
 static void set_filter(const struct builder *builder, const struct opa_query *query,
@@ -162,12 +162,12 @@ void opa_request_build(struct opa_request *request, const struct opa_query *quer
 
 static bool matches(const struct opa_query *query, enum opa_filter_id id, const u8 *record)
 {
-	struct opa_place place = opa_locate(query->type->layout, query->type->filters[id].path);
+	struct opa_field_ref ref = opa_locate(query->type->layout, query->type->filters[id].path);
 
 	if (id == OPA_BY_NAME)
-		return !strncmp((const char *)record + place.bit / 8, query->name,
-				place.field->bits / 8);
-	return opa_read(place, record) == query->numbers[id];
+		return !strncmp((const char *)record + ref.bit / 8, query->name,
+				ref.field->bits / 8);
+	return opa_read(ref, record) == query->numbers[id];
 }
 
 /* By the filters that the SA could not be given */

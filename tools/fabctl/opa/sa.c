@@ -74,7 +74,7 @@ int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout)
 
 	if (timeout > OPA_MAX_TIMEOUT)
 		return fail(STATUS_USAGE, "--timeout is at most %d seconds", OPA_MAX_TIMEOUT);
-	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_wish){ ca, number }, &why))
+	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, &why))
 		return fail_with(STATUS_NO_FABRIC, why);
 	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
 	free(ports.items);

@@ -97,7 +97,7 @@ static void take_run(struct table *table, struct opa_run *run)
 static enum opa_role identify(struct opa_run *run)
 {
 	const struct opa_field *layout = run->type->layout;
-	struct opa_place name = opa_locate(layout, "node_desc");
+	struct opa_field_ref name = opa_locate(layout, "node_desc");
 	const u8 *record = run->records[0];
 
 	run->node.name = xasprintf("%.*s", (int)name.field->bits / 8, record + name.bit / 8);

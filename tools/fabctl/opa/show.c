@@ -42,11 +42,11 @@ void opa_show_number(const char *key, const struct opa_field *field, u64 value)
 
 	if (field->bits == 64)
 		print_hex(key, value, digits);
-	else if (field->kind == OPA_HEX)
+	else if (field->form == OPA_HEX)
 		print_hex_number(key, value, digits);
-	else if (field->kind == OPA_ENUM)
+	else if (field->form == OPA_ENUM)
 		print_named(key, value, opa_name_of(field->names, value));
-	else if (field->kind == OPA_FLAGS)
+	else if (field->form == OPA_FLAGS)
 		show_flags(key, field->names, value);
 	else
 		print_uint(key, value);
@@ -77,8 +77,8 @@ static bool fits_row(const struct opa_field *field)
 {
 	int shown = 0;
 
-	for (; field->kind; field++) {
-		if (field->kind == OPA_RESERVED)
+	for (; field->form; field++) {
+		if (field->form == OPA_RESERVED)
 			continue;
 		if (field->members || field->count || field->bits > 64)
 			return false;
@@ -89,7 +89,7 @@ static bool fits_row(const struct opa_field *field)
 
 static void show_members(struct cursor *at, const struct opa_field *field)
 {
-	for (; field->kind; field++)
+	for (; field->form; field++)
 		show_field(at, field);
 }
 
@@ -115,10 +115,10 @@ static void show_union(struct cursor *at, const char *key, const struct opa_fiel
 
 static void show_element(struct cursor *at, const char *key, const struct opa_field *field)
 {
-	struct opa_place place = { field, at->bit };
+	struct opa_field_ref ref = { field, at->bit };
 	const u8 *bytes = at->record + at->bit / 8;
 
-	switch (field->kind) {
+	switch (field->form) {
 	case OPA_RESERVED:
 		break;
 	case OPA_STRUCT:
@@ -141,7 +141,7 @@ static void show_element(struct cursor *at, const char *key, const struct opa_fi
 		show_ports(at, key, field);
 		break;
 	default:
-		opa_show_number(key, field, opa_read(place, at->record));
+		opa_show_number(key, field, opa_read(ref, at->record));
 	}
 	at->bit += field->bits;
 }
@@ -180,7 +180,7 @@ static void show_field(struct cursor *at, const struct opa_field *field)
 		show_element(at, field->key, field);
 		return;
 	}
-	if (!print_is_json() && (field->kind == OPA_STRUCT || field->kind == OPA_PORTS)) {
+	if (!print_is_json() && (field->form == OPA_STRUCT || field->form == OPA_PORTS)) {
 		open_array(field->key);
 		show_runs(at, field, count);
 	} else {

@@ -151,7 +151,7 @@ static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 }
 
 /* Leaves only the number in the value. */
-static bool parse_sl_field(struct parser *p, struct ib_place *place, u64 *number)
+static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *number)
 {
 	char *word = take_word(&p->value);
 	bool valid;
@@ -159,25 +159,25 @@ static bool parse_sl_field(struct parser *p, struct ib_place *place, u64 *number
 
 	if (!*p->value) {
 		ib_error(&p->line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
-			 IB_SLS - 1, place->field->max);
+			 IB_SLS - 1, ref->field->max);
 		return false;
 	}
 	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
 	if (!valid)
 		ib_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
-	place->sl = sl;
-	return parse_number(p, p->value, 0, place->field->max, number) && valid;
+	ref->sl = sl;
+	return parse_number(p, p->value, 0, ref->field->max, number) && valid;
 }
 
-static bool parse_scalar(struct parser *p, struct ib_place *place, u64 *number)
+static bool parse_scalar(struct parser *p, struct ib_field_ref *ref, u64 *number)
 {
 	u16 delay = 0;
 	bool valid;
 
-	if (place->field->part == IB_PER_SL)
-		return parse_sl_field(p, place, number);
-	if (place->field->form != IB_DELAY)
-		return parse_number(p, p->value, 0, place->field->max, number);
+	if (ref->field->part == IB_PER_SL)
+		return parse_sl_field(p, ref, number);
+	if (ref->field->form != IB_DELAY)
+		return parse_number(p, p->value, 0, ref->field->max, number);
 	valid = parse_delay(p, p->value, "", &delay);
 	*number = delay;
 	return valid;
@@ -188,7 +188,7 @@ static void take_field(struct parser *p, const struct ib_cc_field *field)
 	struct ib_config *config = p->config;
 	u8 *setting = (field->part == IB_SWITCH ? &config->switches : &config->adapters)->setting;
 	struct given *given = p->fields[field - ib_fields];
-	struct ib_place place = { field };
+	struct ib_field_ref ref = { field };
 	u8 mask[IB_MASK_SIZE] = {};
 	u64 number;
 
@@ -197,9 +197,9 @@ static void take_field(struct parser *p, const struct ib_cc_field *field)
 			return;
 		mad_set_array(setting, 0, field->id, mask);
 		give(p, given, p->value, mask, sizeof(mask));
-	} else if (parse_scalar(p, &place, &number)) {
-		ib_set(place, setting, number);
-		give(p, &given[place.sl], p->value, &number, sizeof(number));
+	} else if (parse_scalar(p, &ref, &number)) {
+		ib_set(ref, setting, number);
+		give(p, &given[ref.sl], p->value, &number, sizeof(number));
 	}
 }
 

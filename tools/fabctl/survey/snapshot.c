@@ -57,7 +57,7 @@ int snapshot_write(const char *path, const char *fabric, struct survey *survey)
 	bool to_stdout = output_is_stdout(path);
 	struct print_target old;
 
-	if (write && output_write(path, OUTPUT_USUAL, fill, &(struct contents){ fabric, survey }))
+	if (write && output_write(path, OUTPUT_UMASK, fill, &(struct contents){ fabric, survey }))
 		return STATUS_USAGE;
 	if (to_stdout) {
 		old = print_to((struct print_target){ stderr });

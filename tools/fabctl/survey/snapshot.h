@@ -19,7 +19,7 @@ struct snapshot_group {
 };
 
 struct snapshot_entry {
-	struct survey_node node;
+	struct identity node;
 	const struct snapshot_group *group;	/* NULL for a node that was not read */
 	char *cause;				/* of that */
 	bool passed_over;			/* so it was no failure */

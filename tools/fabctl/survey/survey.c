@@ -14,7 +14,7 @@
 #define MAX_DIFFERENCES	8
 
 struct member {
-	struct survey_node node;
+	struct identity node;
 	char *cause;
 };
 
@@ -28,14 +28,14 @@ struct group {
 };
 
 struct survey {
-	struct survey_origin origin;
+	struct port_id origin;
 	void *tree;			/* the groups, by their settings */
 	struct group **groups;
 	size_t count;
 	struct group failed, passed_over;
 };
 
-struct survey *survey_new(const struct survey_origin *origin)
+struct survey *survey_new(const struct port_id *origin)
 {
 	struct survey *survey = xcalloc(1, sizeof(*survey));
 
@@ -67,7 +67,7 @@ void survey_free(struct survey *survey)
 	free(survey);
 }
 
-static struct member *add_member(struct group *group, const struct survey_node *node)
+static struct member *add_member(struct group *group, const struct identity *node)
 {
 	struct member *member;
 
@@ -100,7 +100,7 @@ static struct group *add_group(struct survey *survey, const struct group *key)
 }
 
 void survey_add(struct survey *survey, const struct survey_kind *kind,
-		const struct survey_node *node, const void *settings, size_t size)
+		const struct identity *node, const void *settings, size_t size)
 {
 	struct group key = { kind, settings, size };
 	struct group **found = tfind(&key, &survey->tree, by_settings);
@@ -108,17 +108,17 @@ void survey_add(struct survey *survey, const struct survey_kind *kind,
 	add_member(found ? *found : add_group(survey, &key), node);
 }
 
-void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause)
+void survey_fail(struct survey *survey, const struct identity *node, const char *cause)
 {
 	add_member(&survey->failed, node)->cause = xstrdup(cause);
 }
 
-void survey_pass_over(struct survey *survey, const struct survey_node *node, const char *cause)
+void survey_pass_over(struct survey *survey, const struct identity *node, const char *cause)
 {
 	add_member(&survey->passed_over, node)->cause = xstrdup(cause);
 }
 
-const struct survey_origin *survey_origin(const struct survey *survey)
+const struct port_id *survey_origin(const struct survey *survey)
 {
 	return &survey->origin;
 }
@@ -180,7 +180,7 @@ static void sort_groups(struct survey *survey)
 	qsort(survey->groups, survey->count, sizeof(struct group *), outliers_first);
 }
 
-const void *survey_usual(struct survey *survey, const struct survey_kind *kind, size_t *others)
+const void *survey_majority(struct survey *survey, const struct survey_kind *kind, size_t *others)
 {
 	const void *settings = NULL;
 
@@ -197,7 +197,7 @@ const void *survey_usual(struct survey *survey, const struct survey_kind *kind, 
 	return settings;
 }
 
-void survey_print_origin(const struct survey_origin *origin)
+void survey_print_origin(const struct port_id *origin)
 {
 	print_as("local port: ");
 	open_object("local_port");
@@ -210,7 +210,7 @@ void survey_print_origin(const struct survey_origin *origin)
 	print_close();
 }
 
-void survey_print_node(const struct survey_node *node)
+void survey_print_node(const struct identity *node)
 {
 	print_as("\"%s\"");
 	print_string("name", node->name);

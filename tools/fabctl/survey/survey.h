@@ -6,7 +6,7 @@
 #include "lib/util.h"
 
 /* @guid and @port say which node it is, from one snapshot to the next. */
-struct survey_node {
+struct identity {
 	u64 guid;
 	u32 port;
 	u32 lid;
@@ -14,7 +14,7 @@ struct survey_node {
 };
 
 /* The local port through which a fabric is read */
-struct survey_origin {
+struct port_id {
 	char ca[64];
 	int number;
 	u64 guid;
@@ -29,16 +29,16 @@ struct survey_kind {
 
 struct survey;
 
-struct survey *survey_new(const struct survey_origin *origin);
+struct survey *survey_new(const struct port_id *origin);
 void survey_free(struct survey *survey);
 
 /* These copy what they are given. Settings are compared as bytes, so clear what means nothing. */
 void survey_add(struct survey *survey, const struct survey_kind *kind,
-		const struct survey_node *node, const void *settings, size_t size);
-void survey_fail(struct survey *survey, const struct survey_node *node, const char *cause);
-void survey_pass_over(struct survey *survey, const struct survey_node *node, const char *cause);
+		const struct identity *node, const void *settings, size_t size);
+void survey_fail(struct survey *survey, const struct identity *node, const char *cause);
+void survey_pass_over(struct survey *survey, const struct identity *node, const char *cause);
 
-const struct survey_origin *survey_origin(const struct survey *survey);
+const struct port_id *survey_origin(const struct survey *survey);
 
 /* Has no node failed? */
 bool survey_complete(const struct survey *survey);
@@ -46,7 +46,7 @@ bool survey_complete(const struct survey *survey);
 bool survey_is_empty(const struct survey *survey);
 
 /* The settings that most nodes have of @kind, or NULL. @others counts the nodes that differ. */
-const void *survey_usual(struct survey *survey, const struct survey_kind *kind, size_t *others);
+const void *survey_majority(struct survey *survey, const struct survey_kind *kind, size_t *others);
 
 /*
  * Print "local_port", "complete", "groups", "passed_over" and "failed" into an object
@@ -59,9 +59,9 @@ void survey_print_passed_over(struct survey *survey);
 void survey_print_failed(struct survey *survey);
 
 /* The object "local_port"; in text, a line */
-void survey_print_origin(const struct survey_origin *origin);
+void survey_print_origin(const struct port_id *origin);
 
 /* The fields of a node; in text `"name" (0xguid port 1, lid 2)`, with no newline */
-void survey_print_node(const struct survey_node *node);
+void survey_print_node(const struct identity *node);
 
 #endif

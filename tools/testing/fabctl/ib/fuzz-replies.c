@@ -21,7 +21,7 @@ static void take(struct input *input, u8 *to, size_t size)
 		*to++ = input->data[input->at++ % input->size];
 }
 
-static void answer(const struct ib_job *job, struct input *input)
+static void answer(const struct ib_batch *batch, struct input *input)
 {
 	u8 mad[IB_MAD_SIZE] = {}, fate;
 	struct ib_reply reply = { 0, mad, sizeof(mad) };
@@ -32,7 +32,7 @@ static void answer(const struct ib_job *job, struct input *input)
 		reply.error = fate - 0xe1;
 	else if (fate >= 0xc0)
 		reply.size = fate;
-	job->take(job->context, 0, &reply);
+	batch->take(batch->context, 0, &reply);
 }
 
 static void check_json(const char *text)
@@ -46,23 +46,23 @@ static void check_json(const char *text)
 static void visit(struct ib_fabric *fabric, const struct ib_config *config, struct input *input,
 		  u8 choices)
 {
-	struct ib_plan plan = { config, choices & 2, choices & 4, choices & 8, choices & 16 };
+	struct ib_sweep_mode mode = { config, choices & 2, choices & 4, choices & 8, choices & 16 };
 	struct ib_request request;
 	struct ib_verdict verdict;
-	struct ib_tour tour;
-	struct ib_job job = ib_tour_start(&tour, fabric, plan);
+	struct ib_sweep sweep;
+	struct ib_batch batch = ib_sweep_start(&sweep, fabric, mode);
 
-	for (int i = 0; !fabric->nodes.items->cause && job.next(job.context, 0, &request); i++) {
+	for (int i = 0; !fabric->nodes.items->cause && batch.next(batch.context, 0, &request); i++) {
 		CHECK(i < MAX_REQUESTS);
-		CHECK(plan.write || !request.set);
-		answer(&job, input);
+		CHECK(mode.write || !request.set);
+		answer(&batch, input);
 	}
 	capture_begin(true);
-	verdict = ib_judge(&tour);
-	ib_report(&tour, &verdict, NULL);
+	verdict = ib_judge(&sweep);
+	ib_report(&sweep, &verdict, NULL);
 	check_json(capture_end());
 	strings_free(&verdict.not_covered);
-	ib_tour_free(&tour);
+	ib_sweep_free(&sweep);
 }
 
 static void print_log(struct ib_fabric *fabric, struct input *input)

@@ -12,7 +12,7 @@ static void list_members(const char *path, const struct opa_field *field, size_t
 {
 	char *prefix = xasprintf(field->count ? "%s[0]." : "%s.", path);
 
-	list(prefix, field->members, bit, field->kind == OPA_UNION);
+	list(prefix, field->members, bit, field->form == OPA_UNION);
 	free(prefix);
 	if (field->count < 2)
 		return;
@@ -34,7 +34,7 @@ static void list_field(const char *path, const struct opa_field *field, size_t b
 
 static void list(const char *prefix, const struct opa_field *field, size_t bit, bool in_union)
 {
-	for (; field->kind; field++) {
+	for (; field->form; field++) {
 		if (field->key) {
 			char *path = xasprintf("%s%s", prefix, field->key);
 

@@ -8,46 +8,46 @@
 
 static void randomize(u8 *setting, bool is_switch)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 	u8 noise[IB_SETTING_SIZE];
 
 	for (size_t i = 0; i < sizeof(noise); i++)
 		noise[i] = random();
-	while (ib_next_place(&place, is_switch)) {
-		ib_copy(place, setting, noise);
-		if (place.field->max)
-			ib_set(place, setting, ib_get(place, setting) & place.field->max);
+	while (ib_next_field(&ref, is_switch)) {
+		ib_copy(ref, setting, noise);
+		if (ref.field->max)
+			ib_set(ref, setting, ib_get(ref, setting) & ref.field->max);
 	}
 }
 
 static void print_options(const u8 *setting, bool is_switch)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, is_switch)) {
+	while (ib_next_field(&ref, is_switch)) {
 		print_as("%s");
-		print_format(NULL, "%s%s ", ib_option_prefix(place.field), place.field->name);
-		print_as(place.field->part == IB_PER_SL ? "%s " : "");
-		print_uint(NULL, place.sl);
+		print_format(NULL, "%s%s ", ib_option_prefix(ref.field), ref.field->name);
+		print_as(ref.field->part == IB_PER_SL ? "%s " : "");
+		print_uint(NULL, ref.sl);
 		print_as("%s\n");
-		ib_print_field(NULL, place, setting);
+		ib_print_field(NULL, ref, setting);
 	}
 }
 
 /* A change to one field is a difference exactly if the control map selects it. */
 static void check_selection(const struct ib_state *wanted, bool is_switch)
 {
-	struct ib_place place = {};
+	struct ib_field_ref ref = {};
 
-	while (ib_next_place(&place, is_switch)) {
+	while (ib_next_field(&ref, is_switch)) {
 		struct ib_state found = *wanted;
 		u8 inverse[IB_SETTING_SIZE];
 
 		for (size_t i = 0; i < sizeof(inverse); i++)
 			inverse[i] = ~wanted->setting[i];
-		ib_copy(place, found.setting, inverse);
+		ib_copy(ref, found.setting, inverse);
 		CHECK_EQ(ib_differing(wanted, &found, is_switch),
-			 ib_selected(place, wanted->setting) ? IB_THE_SETTING : 0);
+			 ib_selected(ref, wanted->setting) ? IB_THE_SETTING : 0);
 	}
 }
 
