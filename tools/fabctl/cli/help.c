@@ -2,27 +2,31 @@
 /* The help texts, made from the tables of commands. */
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/help.h"
 #include "cli/options.h"
+#include "lib/table.h"
 
-#define HELP_COLUMN	26
-
-static void print_option(const struct opt *opt)
+static void print_option(struct table *table, const struct opt *opt)
 {
-	int length = opt->letter ? printf("  -%c, ", opt->letter) : printf("      ");
+	char letter[] = { '-', opt->letter, ',', '\0' };
+	char *usage = xasprintf("  %3s --%s %s", opt->letter ? letter : "", opt->name,
+				opt->argument ?: "");
 
-	length += printf("--%s %s", opt->name, opt->argument ?: "");
-	printf("%*s %s\n", length < HELP_COLUMN ? HELP_COLUMN - length : 0, "", opt->help);
+	table_row(table, (const char *[]){ usage, opt->help });
+	free(usage);
 }
 
 static void print_options(const struct command *command)
 {
+	struct column columns[] = { { .width = 26, .gap = 1 }, {} };
+	struct table table = TABLE(columns);
 	const struct opt *opt;
 
 	puts("\nOptions:");
 	for (size_t i = 0; (opt = option_offered(command, i)); i++)
-		print_option(opt);
+		print_option(&table, opt);
 }
 
 void help_command(const struct command *command)
@@ -45,12 +49,16 @@ void help_command(const struct command *command)
 
 void help_list(command_list commands, const char *family)
 {
+	struct column columns[] = { { .gap = 2 }, { .width = 15, .gap = 1 }, {} };
+	struct table table = TABLE(columns);
+
 	puts("usage: fabctl COMMAND [OPTION...]\n"
 	     "       fabctl help COMMAND\n"
 	     "       fabctl --version\n\nCommands:");
 	for (; *commands; commands++)
 		if (!family || command_in_family(*commands, family))
-			printf("  %-15s %s\n", (*commands)->name, (*commands)->summary);
+			table_row(&table,
+				  (const char *[]){ "", (*commands)->name, (*commands)->summary });
 	print_options(NULL);
 	puts("\nExit status: 0 all in order, 1 drift or nodes that failed,\n"
 	     "2 bad usage or configuration, 3 no fabric.\n"

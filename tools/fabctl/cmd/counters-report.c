@@ -1,21 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A sample as a table or as JSON, with the worst of all ports first. */
 
-#include <stdio.h>
-#include <string.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "cmd/counters-report.h"
 #include "lib/print.h"
+#include "lib/table.h"
 
-#define CHANGE_WIDTH	"10"
-#define RATE_WIDTH	"12"
-#define TOTAL_WIDTH	"15"
+enum { PORT, KIND, COUNTER, AMOUNT, RATE, COLUMNS };
 
-struct table {
+struct report {
 	const struct report_style *style;
-	int port_width;
-	int name_width;
-	size_t rows;
+	struct table table;
 };
 
 static const struct {
@@ -30,19 +27,21 @@ static const struct {
 	[PORT_GONE] = { "gone" },
 };
 
-static int label_width(const struct port *port)
+static char *label_of(const struct port *port)
 {
-	return snprintf(NULL, 0, "%s/%u", port->device, port->number);
+	return xasprintf("%s/%u", port->device, port->number);
 }
 
 /* By every counter, shown or not, so that the columns stay put from report to report */
-static void measure(struct table *table, const struct port *port)
+static void measure(struct column *columns, const struct port *port)
 {
-	if (port_was_read(port) && label_width(port) > table->port_width)
-		table->port_width = label_width(port);
+	char *label = label_of(port);
+
+	if (port_was_read(port))
+		column_fit(&columns[PORT], label);
 	for (size_t i = 0; i < port->nr_counters; i++)
-		if ((int)strlen(port->counters[i].name) > table->name_width)
-			table->name_width = strlen(port->counters[i].name);
+		column_fit(&columns[COUNTER], port->counters[i].name);
+	free(label);
 }
 
 static void print_port(const struct port *port, const struct report_style *style)
@@ -51,15 +50,13 @@ static void print_port(const struct port *port, const struct report_style *style
 
 	if (note && (port->status != PORT_NO_COUNTERS || style->first))
 		print_line("%s/%u %s", port->device, port->number, note);
-	if (!print_is_json())
-		return;
 
-	open_object(NULL);
-	print_string("device", port->device);
-	print_uint("port", port->number);
-	print_string("status", statuses[port->status].name);
+	open_object(NULL, NO_TEXT);
+	print_string("device", NO_TEXT, port->device);
+	print_uint("port", NO_TEXT, port->number);
+	print_string("status", NO_TEXT, statuses[port->status].name);
 	if (style->changes && port->status == PORT_OK)
-		print_double("seconds", port->seconds, 3);
+		print_double("seconds", NO_TEXT, port->seconds, 3);
 	print_close();
 }
 
@@ -80,92 +77,76 @@ static bool rose(const struct counter *counter, const struct report_style *style
 	return counter->value;
 }
 
-static void print_heading(const struct table *table)
+static bool has_change(const struct counter *counter)
 {
-	if (table->style->changes)
-		print_line("%-*s  %-10s  %-*s %" CHANGE_WIDTH "s %" RATE_WIDTH "s",
-			   table->port_width, "PORT", "KIND", table->name_width, "COUNTER",
-			   "CHANGE", "PER SECOND");
-	else
-		print_line("%-*s  %-10s  %-*s %" TOTAL_WIDTH "s",
-			   table->port_width, "PORT", "KIND", table->name_width, "COUNTER",
-			   "TOTAL");
-}
-
-static void print_identity(const struct table *table, const struct port *port,
-			   const struct counter *counter)
-{
-	char layout[32];
-
-	print_as("%s/");
-	print_string("device", port->device);
-	snprintf(layout, sizeof(layout), "%%-%ds  ",
-		 table->port_width - (int)strlen(port->device) - 1);
-	print_as(layout);
-	print_uint("port", port->number);
-	print_as("%-10s  ");
-	print_string("kind", kind_name(kind_of(counter)));
-	snprintf(layout, sizeof(layout), "%%-%ds ", table->name_width);
-	print_as(layout);
-	print_string("name", counter->name);
+	return counter->compared && !fell(counter);
 }
 
 /* One error in a long interval must not read as 0.0. */
-static void print_rate(double rate)
+static void print_cells(struct report *report, const struct port *port,
+			const struct counter *counter)
 {
-	print_as("%" RATE_WIDTH "s\n");
-	print_double("rate", rate, print_is_json() || (rate > 0 && rate < 0.1) ? 6 : 1);
+	char *label = label_of(port), *amount, *rate = NULL;
+	u64 change = counter->value - counter->previous;
+
+	if (!report->style->changes) {
+		amount = xasprintf("%llu", counter->value);
+	} else if (has_change(counter)) {
+		double speed = change / port->seconds;
+
+		amount = xasprintf("%llu", change);
+		if (isfinite(speed))
+			rate = xasprintf("%.*f", speed > 0 && speed < 0.1 ? 6 : 1, speed);
+	} else {
+		amount = xstrdup(fell(counter) ? "reset" : "-");
+	}
+	table_row(&report->table, (const char *[]){ label, kind_name(kind_of(counter)),
+						    counter->name, amount, rate ?: "-" });
+	free(label);
+	free(amount);
+	free(rate);
 }
 
 static void print_change(const struct port *port, const struct counter *counter)
 {
 	u64 change = counter->value - counter->previous;
 
-	if (counter->compared && !fell(counter)) {
-		print_as("%" CHANGE_WIDTH "s ");
-		print_uint("change", change);
-		print_rate(change / port->seconds);
+	if (has_change(counter)) {
+		print_uint("change", NO_TEXT, change);
+		print_double("rate", NO_TEXT, change / port->seconds, 6);
 	} else {
-		print_as(fell(counter) ? "     reset " : "%" CHANGE_WIDTH "s ");
-		print_null("change");
-		print_as("%" RATE_WIDTH "s\n");
-		print_null("rate");
+		print_null("change", NO_TEXT);
+		print_null("rate", NO_TEXT);
 	}
-	print_as("");
-	print_bool("reset", fell(counter));
+	print_bool("reset", NO_TEXT, fell(counter));
 	if (fell(counter))
 		print_line("    It fell from %llu to %llu.", counter->previous, counter->value);
 }
 
-static void print_row(struct table *table, const struct port *port, const struct counter *counter)
+static void print_row(struct report *report, const struct port *port, const struct counter *counter)
 {
-	const struct report_style *style = table->style;
-
-	if (!table->rows++)
-		print_heading(table);
-
-	print_as("");
-	open_object(NULL);
-	print_identity(table, port, counter);
-	print_as(style->changes ? "" : "%" TOTAL_WIDTH "s\n");
-	print_uint("value", counter->value);
-	if (style->changes)
+	print_cells(report, port, counter);
+	open_object(NULL, NO_TEXT);
+	print_string("device", NO_TEXT, port->device);
+	print_uint("port", NO_TEXT, port->number);
+	print_string("kind", NO_TEXT, kind_name(kind_of(counter)));
+	print_string("name", NO_TEXT, counter->name);
+	print_uint("value", NO_TEXT, counter->value);
+	if (report->style->changes)
 		print_change(port, counter);
-	if (counter->info && rose(counter, style)) {
-		print_as("    %s\n");
-		print_string("cause", counter->info->cause);
-	}
+	if (counter->info && rose(counter, report->style))
+		print_string("cause", "    %s\n", counter->info->cause);
 	print_close();
 }
 
-static void print_rows(struct table *table, const struct port *port, enum counter_kind kind)
+static void print_rows(struct report *report, const struct port *port, enum counter_kind kind)
 {
 	for (size_t i = 0; port_was_read(port) && i < port->nr_counters; i++) {
 		const struct counter *counter = &port->counters[i];
 
 		if (kind_of(counter) == kind &&
-		    (table->style->all || rose(counter, table->style) || fell(counter)))
-			print_row(table, port, counter);
+		    (report->style->all || rose(counter, report->style) || fell(counter)))
+			print_row(report, port, counter);
 	}
 }
 
@@ -186,28 +167,33 @@ static void print_empty(const struct sample *sample, const struct report_style *
 
 void report_print(const struct sample *sample, const struct report_style *style)
 {
-	struct table table = { style, strlen("PORT"), strlen("COUNTER") };
+	struct column columns[COLUMNS] = {
+		[PORT] = { "PORT", sizeof("PORT") - 1, 2 },
+		[KIND] = { "KIND", 10, 2 },
+		[COUNTER] = { "COUNTER", sizeof("COUNTER") - 1, 1 },
+		[AMOUNT] = style->changes ? (struct column){ "CHANGE", 10, 1, .right = true } :
+					    (struct column){ "TOTAL", 15, .right = true },
+		[RATE] = { "PER SECOND", 12, .right = true },
+	};
+	struct report report = { style, { columns, style->changes ? COLUMNS : RATE } };
 
-	open_object(NULL);
-	print_as(!style->changes ? "" : style->first ? "%s\n" : "\n%s\n");
-	print_time("time");
+	open_object(NULL, NULL);
+	print_time("time", !style->changes ? NO_TEXT : style->first ? "%s\n" : "\n%s\n");
 
-	print_as("");
-	open_array("ports");
+	open_array("ports", NO_TEXT);
 	for (size_t i = 0; i < sample->nr_ports; i++) {
 		print_port(&sample->ports[i], style);
-		measure(&table, &sample->ports[i]);
+		measure(columns, &sample->ports[i]);
 	}
 	print_close();
 
-	print_as("");
-	open_array("counters");
+	open_array("counters", NO_TEXT);
 	for (enum counter_kind kind = KIND_ERROR; kind <= KIND_UNKNOWN; kind++)
 		for (size_t i = 0; i < sample->nr_ports; i++)
-			print_rows(&table, &sample->ports[i], kind);
+			print_rows(&report, &sample->ports[i], kind);
 	print_close();
 
-	if (!table.rows)
+	if (!report.table.rows)
 		print_empty(sample, style);
 	print_close();
 }

@@ -26,20 +26,17 @@ struct diff {
 static void open_change(struct diff *diff, const char *change, const struct snapshot_entry *entry)
 {
 	diff->changes++;
-	print_as("");
-	open_object(NULL);
-	print_as("%s: ");
-	print_string("change", change);
+	open_object(NULL, NO_TEXT);
+	print_string("change", "%s: ", change);
 	survey_print_node(&entry->node);
 	if (entry->group) {
-		print_as(": %s settings");
-		print_string("kind", entry->group->kind);
+		print_string("kind", ": %s settings", entry->group->kind);
 	}
 }
 
 static void close_change(void)
 {
-	print_line("%s", "");
+	print_newline();
 	print_close();
 }
 
@@ -48,12 +45,9 @@ static void report_field(const char *field, const char *from, const char *to, vo
 	struct diff *diff = context;
 
 	open_change(diff, "changed", diff->entry);
-	print_as(": %s");
-	print_string("field", field);
-	print_as(" was %s");
-	print_literal("from", from);
-	print_as(", is %s");
-	print_literal("to", to);
+	print_string("field", ": %s", field);
+	print_literal("from", " was %s", from);
+	print_literal("to", ", is %s", to);
 	close_change();
 }
 
@@ -67,10 +61,8 @@ static void tell_unread(struct diff *diff, struct side *side)
 {
 	side->told = true;
 	open_change(diff, "unread", side->unread);
-	print_as(" in %s");
-	print_string("file", side->path);
-	print_as(": %s");
-	print_string("cause", side->unread->cause);
+	print_string("file", " in %s", side->path);
+	print_string("cause", ": %s", side->unread->cause);
 	close_change();
 }
 
@@ -125,14 +117,12 @@ static int print_diff(char **paths, const struct snapshot *a, const struct snaps
 		return fail(STATUS_USAGE, "%s is of an '%s' fabric and %s of an '%s' one",
 			    paths[0], a->fabric, paths[1], b->fabric);
 
-	open_object(NULL);
-	print_as("");
-	open_array("changes");
+	open_object(NULL, NULL);
+	open_array("changes", NO_TEXT);
 	while (diff.a.next != diff.a.end || diff.b.next != diff.b.end)
 		take_next(&diff);
 	print_close();
-	print_as(diff.changes ? "" : "no differences\n");
-	print_bool("identical", !diff.changes);
+	print_bool("identical", diff.changes ? NO_TEXT : "no differences\n", !diff.changes);
 	print_close();
 	return diff.changes ? STATUS_FAILED : STATUS_OK;
 }

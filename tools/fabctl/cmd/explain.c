@@ -53,11 +53,7 @@ static int line_length(const char *text)
 /* In text it is wrapped beside its label, and left out if there is none. */
 static void print_field(const char *key, const char *label, const char *text)
 {
-	print_as("");
-	if (text)
-		print_string(key, text);
-	else
-		print_null(key);
+	print_string(key, NO_TEXT, text);
 
 	for (; text && *text; label = "") {
 		int length = line_length(text);
@@ -72,9 +68,8 @@ static void print_entry(const char *name, const struct counter_info *info, bool 
 	const struct counter_group *group = info->group;
 	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
 
-	open_object(NULL);
-	print_as(first ? "%s\n" : "\n%s\n");
-	print_string("name", name);
+	open_object(NULL, NULL);
+	print_string("name", first ? "%s\n" : "\n%s\n", name);
 	print_field("meaning", "Counts", meaning);
 	print_field("kind", "Kind", kind_name(info->kind));
 	print_field("side", "Side", sides[info->side]);

@@ -62,14 +62,14 @@ static void print_problem(const char *path, const struct ib_problem *problem)
 		free(text);
 		return;
 	}
-	open_object(NULL);
-	print_string("severity", severity(problem));
+	open_object(NULL, NULL);
+	print_string("severity", NULL, severity(problem));
 	if (problem->line) {
-		print_uint("line", problem->line);
-		print_string("option", problem->option);
-		print_string("value", problem->value);
+		print_uint("line", NULL, problem->line);
+		print_string("option", NULL, problem->option);
+		print_string("value", NULL, problem->value);
 	}
-	print_string("message", problem->message);
+	print_string("message", NULL, problem->message);
 	print_close();
 }
 
@@ -77,18 +77,14 @@ static int print_check(const char *path, const struct ib_problems *problems)
 {
 	bool valid = !ib_errors(problems, false);
 
-	open_object(NULL);
-	print_as("");
-	open_array("problems");
+	open_object(NULL, NULL);
+	open_array("problems", NO_TEXT);
 	for (size_t i = 0; i < problems->count; i++)
 		print_problem(path, &problems->items[i]);
 	print_close();
-	print_as(ib_problems_dropped(problems) ? "and %s more problems\n" : "");
-	print_uint("more_problems", ib_problems_dropped(problems));
-	print_as("%s");
-	print_string("file", path);
-	print_as(valid ? " is valid\n" : " is not valid\n");
-	print_bool("valid", valid);
+	print_uint("more_problems", ib_problems_dropped(problems) ? "and %s more problems\n" : NO_TEXT, ib_problems_dropped(problems));
+	print_string("file", "%s", path);
+	print_bool("valid", valid ? " is valid\n" : " is not valid\n", valid);
 	print_close();
 	return valid ? STATUS_OK : STATUS_USAGE;
 }

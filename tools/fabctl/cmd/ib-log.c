@@ -72,13 +72,11 @@ static void print_event(const struct ib_nodes *nodes, const struct layout *layou
 		u32 value = mad_get_field(event, 0, field->id);
 		const struct ib_node *node = field->name_key ? ib_node_at(nodes, value) : NULL;
 
-		print_uint(field->key, value);
+		print_uint(field->key, NULL, value);
 		if (node) {
-			print_as(" \"%s\"");
-			print_string(field->name_key, node->id.name);
+			print_string(field->name_key, " \"%s\"", node->id.name);
 		} else if (field->name_key) {
-			print_as("");
-			print_null(field->name_key);
+			print_null(field->name_key, NO_TEXT);
 		}
 	}
 	print_close();
@@ -110,25 +108,23 @@ bool ib_print_log(const struct ib_nodes *nodes, const struct ib_node *node, stru
 	if (!counter && all_zero(mask, mask_size) && all_zero(log->data + at, log->size - at))
 		return false;
 
-	print_as("");
-	open_object(NULL);
-	print_as("%s ");
-	print_string("kind", layout->kind);
+	open_object(NULL, NO_TEXT);
+	print_string("kind", "%s ", layout->kind);
 	survey_print_node(&node->id);
-	print_line("%s", "");
-	print_uint("event_counter", counter);
-	print_uint("timestamp", mad_get_field(log->data, 0, layout->timestamp));
+	print_newline();
+	print_uint("event_counter", NULL, counter);
+	print_uint("timestamp", NULL, mad_get_field(log->data, 0, layout->timestamp));
 	open_list(node->is_switch ? "ports" : "sls");
 	for (size_t bit = 0; bit < 8 * mask_size; bit++)
 		if (mask[mask_size - 1 - bit / 8] >> bit % 8 & 1)
-			print_uint(NULL, bit);
+			print_uint(NULL, NULL, bit);
 	print_close();
-	open_array("events");
+	open_array("events", NULL);
 	for (; at + layout->event_size <= log->size; at += layout->event_size)
 		if (!all_zero(log->data + at, layout->event_size))
 			print_event(nodes, layout, log->data + at);
 	print_close();
-	print_line("%s", "");
+	print_newline();
 	print_close();
 	return true;
 }
@@ -169,10 +165,9 @@ static int print_logs(const struct logs *logs)
 	bool complete = survey_complete(unread);
 	size_t quiet = 0, count = 0;
 
-	open_object(NULL);
+	open_object(NULL, NULL);
 	survey_print_origin(survey_origin(unread));
-	print_as("");
-	open_array("logs");
+	open_array("logs", NO_TEXT);
 	for (size_t i = 0; i < nodes->count; i++) {
 		count += !nodes->items[i].passed_over;
 		if (ib_node_is_open(&nodes->items[i]))
@@ -181,10 +176,8 @@ static int print_logs(const struct logs *logs)
 	print_close();
 	survey_print_passed_over(unread);
 	survey_print_failed(unread);
-	print_as("%s");
-	print_uint("quiet", quiet);
-	print_as(" of %s nodes have an empty log\n");
-	print_uint("nodes", count);
+	print_uint("quiet", "%s", quiet);
+	print_uint("nodes", " of %s nodes have an empty log\n", count);
 	print_close();
 
 	survey_free(unread);

@@ -11,17 +11,14 @@ static const char * const count_layouts[] = {
 
 static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
 {
-	print_as(attributes ? verb : "");
-	open_array(key);
+	open_array(key, attributes ? verb : NO_TEXT);
 	if (attributes & IB_THE_SETTING) {
-		print_as(" %s");
-		print_string(NULL, ib_setting_name(is_switch));
+		print_string(NULL, " %s", ib_setting_name(is_switch));
 	}
 	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
 		if (!(attributes & IB_BLOCK(block)))
 			continue;
-		print_as(" %s");
-		print_format(NULL, "%s[%u]", IB_TABLE_NAME, block);
+		print_format(NULL, " %s", "%s[%u]", IB_TABLE_NAME, block);
 	}
 	print_close();
 }
@@ -41,8 +38,7 @@ static void print_differences(const struct ib_sweep *sweep, size_t index, enum i
 	const struct ib_state *wanted = ib_wanted(sweep, index);
 	const struct ib_agent *agent = &sweep->agents[index];
 
-	print_as("");
-	open_array("differences");
+	open_array("differences", NO_TEXT);
 	if (result == IB_DRIFT) {
 		ib_print_differences(wanted, &agent->found, is_switch);
 		print_overrides(agent, wanted->setting);
@@ -58,10 +54,8 @@ static void print_node(const struct ib_sweep *sweep, size_t index, const struct 
 	const struct ib_agent *agent = &sweep->agents[index];
 	enum ib_result result = ib_result_of(sweep, index);
 
-	print_as("");
-	open_object(NULL);
-	print_as("%s: ");
-	print_string("result", result_names[result]);
+	open_object(NULL, NO_TEXT);
+	print_string("result", "%s: ", result_names[result]);
 	survey_print_node(&node->id);
 	if (sweep->mode.dry_run)
 		print_attributes("would_write", ": would write", agent->due, node->is_switch);
@@ -69,14 +63,12 @@ static void print_node(const struct ib_sweep *sweep, size_t index, const struct 
 		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
 				 ": wrote", agent->written, node->is_switch);
 	if (node->cause) {
-		print_as(": %s");
-		print_string("cause", node->cause);
+		print_string("cause", ": %s", node->cause);
 	}
 	if (history) {
-		print_as("");
-		print_bool("new", history->changed[index]);
+		print_bool("new", NO_TEXT, history->changed[index]);
 	}
-	print_line("%s", "");
+	print_newline();
 	print_differences(sweep, index, result);
 	print_close();
 }
@@ -92,8 +84,7 @@ static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib
 /* The worst come last, where a terminal still shows them. */
 static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *history)
 {
-	print_as("");
-	open_array("results");
+	open_array("results", NO_TEXT);
 	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
 		for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
 			if (ib_result_of(sweep, i) == result && is_shown(sweep, i, history))
@@ -111,15 +102,13 @@ static void print_passed_over(const struct ib_fabric *fabric)
 
 static void print_lost(const struct ib_history *history)
 {
-	print_as("");
-	open_array("lost");
+	open_array("lost", NO_TEXT);
 	for (size_t i = 0; i < history->count; i++) {
 		if (!ib_just_lost(history, &history->nodes[i]))
 			continue;
-		print_as("lost: ");
-		open_object(NULL);
+		open_object(NULL, "lost: ");
 		survey_print_node(&history->nodes[i].id);
-		print_line("%s", "");
+		print_newline();
 		print_close();
 	}
 	print_close();
@@ -129,35 +118,25 @@ static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RE
 {
 	size_t nodes = sweep->fabric->nodes.count - counts[IB_PASSED_OVER];
 
-	print_as(nodes == 1 ? "%s node" : "%s nodes");
-	print_uint("nodes", nodes);
+	print_uint("nodes", nodes == 1 ? "%s node" : "%s nodes", nodes);
 	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++) {
-		print_as(count_layouts[result]);
-		print_uint(result_names[result], counts[result]);
+		print_uint(result_names[result], count_layouts[result], counts[result]);
 	}
 }
 
 static void print_not_covered(const struct strings *remarks)
 {
-	print_as("");
-	open_array("not_covered");
+	open_array("not_covered", NO_TEXT);
 	for (size_t i = 0; i < remarks->count; i++) {
-		print_as("not covered: %s\n");
-		print_string(NULL, remarks->items[i]);
+		print_string(NULL, "not covered: %s\n", remarks->items[i]);
 	}
 	print_close();
 }
 
 static void print_verdict(bool matches, const char *off)
 {
-	print_as(off && matches ? "all match, but this does not turn congestion control on: %s\n" :
-		 "");
-	if (off)
-		print_string("off", off);
-	else
-		print_null("off");
-	print_as(matches && !off ? "verified\n" : "");
-	print_bool("verified", matches && !off);
+	print_string("off", off && matches ? "all match, but this does not turn congestion control on: %s\n" : NO_TEXT, off);
+	print_bool("verified", matches && !off ? "verified\n" : NO_TEXT, matches && !off);
 }
 
 void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
@@ -165,9 +144,8 @@ void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 {
 	bool remarks = !history || history->remarks_changed || print_is_json();
 
-	open_object(NULL);
-	print_as(history ? "%s\n" : "");
-	print_time("time");
+	open_object(NULL, NULL);
+	print_time("time", history ? "%s\n" : NO_TEXT);
 	survey_print_origin(&sweep->fabric->port.local.id);
 	if (remarks)
 		print_passed_over(sweep->fabric);

@@ -31,7 +31,7 @@ static void print_switch(const void *setting, size_t size)
 	struct ib_field_ref ref = {};
 
 	while (ib_next_field(&ref, true))
-		ib_print_field(ref.field->name, ref, setting);
+		ib_print_field(ref.field->name, NULL, ref, setting);
 }
 
 static bool sl_is_unused(const u8 *setting, unsigned int sl)
@@ -50,10 +50,9 @@ static void print_adapter(const void *setting, size_t size)
 
 	for (field = ib_fields; field->name; field++)
 		if (field->part == IB_ADAPTER)
-			ib_print_field(field->name, (struct ib_field_ref){ field }, setting);
+			ib_print_field(field->name, NULL, (struct ib_field_ref){ field }, setting);
 
-	print_as("");
-	open_array("sl");
+	open_array("sl", NO_TEXT);
 	for (unsigned int sl = 0; sl < IB_SLS; sl++) {
 		char key[sizeof("sl[15]")];
 
@@ -63,7 +62,7 @@ static void print_adapter(const void *setting, size_t size)
 		open_row(print_is_json() ? NULL : key);
 		for (field = ib_fields; field->name; field++)
 			if (field->part == IB_PER_SL)
-				ib_print_field(field->name, (struct ib_field_ref){ field, sl },
+				ib_print_field(field->name, NULL, (struct ib_field_ref){ field, sl },
 					       setting);
 		print_close();
 	}
@@ -74,10 +73,10 @@ static void print_table(const void *data, size_t size)
 {
 	const struct table *table = data;
 
-	print_uint("ccti_limit", table->limit);
+	print_uint("ccti_limit", NULL, table->limit);
 	open_list("cct");
 	for (size_t i = 0; i < table->count; i++)
-		ib_print_delay(NULL, table->entries[i]);
+		ib_print_delay(NULL, NULL, table->entries[i]);
 	print_close();
 }
 
@@ -133,7 +132,7 @@ static int with_survey(struct ib_fabric *fabric, int (*use)(struct survey *surve
 
 static int print_survey(struct survey *survey)
 {
-	open_object(NULL);
+	open_object(NULL, NULL);
 	survey_print(survey);
 	print_close();
 	return survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
@@ -175,18 +174,16 @@ static void print_conf_setting(const u8 *found, bool is_switch)
 		printf("%s%s ", ib_option_prefix(field), field->name);
 		if (field->part == IB_PER_SL)
 			printf("%u ", ref.sl);
-		print_as("%s\n");
-		ib_print_field(NULL, ref, setting);
+		ib_print_field(NULL, "%s\n", ref, setting);
 	}
 }
 
 static void print_conf_table(const struct table *table)
 {
 	for (size_t i = 0; i < table->count; i++) {
-		print_as(i ? ",%s" : "cc_cct %s");
-		ib_print_delay(NULL, table->entries[i]);
+		ib_print_delay(NULL, i ? ",%s" : "cc_cct %s", table->entries[i]);
 	}
-	print_line("%s", "");
+	print_newline();
 }
 
 /* Without a table, such a file would wipe the tables. */

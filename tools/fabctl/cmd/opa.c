@@ -8,6 +8,7 @@
 #include "lib/file.h"
 #include "lib/output.h"
 #include "lib/print.h"
+#include "lib/table.h"
 #include "opa/settings.h"
 #include "opa/show.h"
 #include "survey/snapshot.h"
@@ -109,14 +110,9 @@ static int with_survey(const struct args *args, bool links,
 
 static int print_congestion(struct survey *survey, bool empty)
 {
-	open_object(NULL);
-	print_as("%s\n\n");
-	print_string("note", settings_note);
-	print_as(empty ? "%s\n" : "");
-	if (empty)
-		print_string("empty", empty_note);
-	else
-		print_null("empty");
+	open_object(NULL, NULL);
+	print_string("note", "%s\n\n", settings_note);
+	print_string("empty", empty ? "%s\n" : NO_TEXT, empty ? empty_note : NULL);
 	survey_print(survey);
 	print_close();
 	return survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
@@ -159,38 +155,39 @@ static const char *type_word(size_t index)
 	return type ? type->name : NULL;
 }
 
-static void print_type(const struct opa_type *type)
+static void print_type(struct table *table, const struct opa_type *type)
 {
-	print_as("");
-	open_object(NULL);
-	print_as("%-14s ");
-	print_string("type", type->name);
-	print_as("%s  ");
-	print_hex_number("attribute", type->attribute, 2);
-	print_as("%-34s");
-	print_string("title", type->title);
-	print_as("");
-	open_array("filters");
+	char *attribute = xasprintf("0x%02x", type->attribute), *filters = NULL;
+
+	open_object(NULL, NO_TEXT);
+	print_string("type", NO_TEXT, type->name);
+	print_uint("attribute", NO_TEXT, type->attribute);
+	print_string("title", NO_TEXT, type->title);
+	open_array("filters", NO_TEXT);
 	for (int id = 0; id < OPA_FILTERS; id++) {
 		if (!type->filters[id].path)
 			continue;
-		print_as(" --%s");
-		print_string(NULL, opa_filter_names[id]);
+		print_string(NULL, NO_TEXT, opa_filter_names[id]);
+		append(&filters, " --%s", opa_filter_names[id]);
 	}
 	print_close();
-	print_line("%s", "");
 	print_close();
+
+	table_row(table, (const char *[]){ type->name, attribute, type->title, filters ?: "" });
+	free(attribute);
+	free(filters);
 }
 
 static int run_types(const struct args *args)
 {
+	struct column columns[] = { { .width = 14, .gap = 1 }, { .gap = 2 }, { .width = 34 }, {} };
+	struct table table = TABLE(columns);
 	const struct opa_type *type;
 
-	open_object(NULL);
-	print_as("");
-	open_array("types");
+	open_object(NULL, NULL);
+	open_array("types", NO_TEXT);
 	for (size_t i = 0; (type = usable_type(i)); i++)
-		print_type(type);
+		print_type(&table, type);
 	print_close();
 	print_close();
 	return STATUS_OK;

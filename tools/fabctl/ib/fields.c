@@ -124,12 +124,12 @@ bool ib_selected(struct ib_field_ref ref, const u8 *setting)
 	       mad_get_field((u8 *)setting, 0, control_map(ref)) & selecting_bit(ref);
 }
 
-void ib_print_delay(const char *key, u16 delay)
+void ib_print_delay(const char *key, const char *format, u16 delay)
 {
-	print_format(key, "%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);
+	print_format(key, format, "%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);
 }
 
-static void print_mask(const char *key, struct ib_field_ref ref, const u8 *setting)
+static void print_mask(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting)
 {
 	char digits[2 * IB_MASK_SIZE + 1];
 	u8 mask[IB_MASK_SIZE];
@@ -139,23 +139,23 @@ static void print_mask(const char *key, struct ib_field_ref ref, const u8 *setti
 	for (size_t i = 0; i < IB_MASK_SIZE; i++)
 		sprintf(digits + 2 * i, "%02x", mask[i]);
 	zeros = strspn(digits, "0");
-	print_format(key, "0x%s", digits[zeros] ? digits + zeros : "0");
+	print_format(key, format, "0x%s", digits[zeros] ? digits + zeros : "0");
 }
 
-void ib_print_field(const char *key, struct ib_field_ref ref, const u8 *setting)
+void ib_print_field(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting)
 {
 	switch (ref.field->form) {
 	case IB_DECIMAL:
-		print_uint(key, ib_get(ref, setting));
+		print_uint(key, format, ib_get(ref, setting));
 		break;
 	case IB_HEX:
-		print_hex_number(key, ib_get(ref, setting), 1);
+		print_hex_number(key, format, ib_get(ref, setting), 1);
 		break;
 	case IB_PORT_MASK:
-		print_mask(key, ref, setting);
+		print_mask(key, format, ref, setting);
 		break;
 	case IB_DELAY:
-		ib_print_delay(key, ib_get(ref, setting));
+		ib_print_delay(key, format, ib_get(ref, setting));
 		break;
 	}
 }

@@ -60,7 +60,7 @@ bool ib_is_zero(struct ib_field_ref ref, const u8 *setting);
 bool ib_selected(struct ib_field_ref ref, const u8 *setting);
 
 /* In text, as opensm.conf takes it */
-void ib_print_field(const char *key, struct ib_field_ref ref, const u8 *setting);
-void ib_print_delay(const char *key, u16 delay);
+void ib_print_field(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting);
+void ib_print_delay(const char *key, const char *format, u16 delay);
 
 #endif

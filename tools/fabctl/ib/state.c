@@ -106,22 +106,18 @@ unsigned int ib_last_victim_port(const u8 *setting)
 
 static void open_difference(void)
 {
-	print_as("");
-	open_object(NULL);
-	print_as("  %s");
+	open_object(NULL, NO_TEXT);
 }
 
 static void print_field(struct ib_field_ref ref, const u8 *wanted, const u8 *found)
 {
 	open_difference();
 	if (ref.field->part == IB_PER_SL)
-		print_format("field", "sl[%u].%s", ref.sl, ref.field->name);
+		print_format("field", "  %s", "sl[%u].%s", ref.sl, ref.field->name);
 	else
-		print_string("field", ref.field->name);
-	print_as(": wanted %s");
-	ib_print_field("wanted", ref, wanted);
-	print_as(", found %s\n");
-	ib_print_field("found", ref, found);
+		print_string("field", "  %s", ref.field->name);
+	ib_print_field("wanted", ": wanted %s", ref, wanted);
+	ib_print_field("found", ", found %s\n", ref, found);
 	print_close();
 }
 
@@ -130,33 +126,27 @@ void ib_print_override(const struct ib_override *override, const u8 *wanted)
 	struct ib_field_ref ref = { &ib_fields[override->field] };
 
 	open_difference();
-	print_format("field", "port[%u].%s", override->port, ref.field->name);
-	print_as(": wanted %s");
-	ib_print_field("wanted", ref, wanted);
-	print_as(", found %s\n");
-	print_uint("found", override->value);
+	print_format("field", "  %s", "port[%u].%s", override->port, ref.field->name);
+	ib_print_field("wanted", ": wanted %s", ref, wanted);
+	print_uint("found", ", found %s\n", override->value);
 	print_close();
 }
 
 static void print_limit(u16 wanted, u16 found)
 {
 	open_difference();
-	print_string("field", "ccti_limit");
-	print_as(": wanted %s");
-	print_uint("wanted", wanted);
-	print_as(", found %s\n");
-	print_uint("found", found);
+	print_string("field", "  %s", "ccti_limit");
+	print_uint("wanted", ": wanted %s", wanted);
+	print_uint("found", ", found %s\n", found);
 	print_close();
 }
 
 static void print_entry(size_t index, u16 wanted, u16 found)
 {
 	open_difference();
-	print_format("field", "cct[%zu]", index);
-	print_as(": wanted %s");
-	ib_print_delay("wanted", wanted);
-	print_as(", found %s\n");
-	ib_print_delay("found", found);
+	print_format("field", "  %s", "cct[%zu]", index);
+	ib_print_delay("wanted", ": wanted %s", wanted);
+	ib_print_delay("found", ", found %s\n", found);
 	print_close();
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Fields as text or as JSON. */
 
 #include <assert.h>
 #include <errno.h>
@@ -26,7 +27,6 @@ static struct printer {
 	struct print_target target;
 	struct level levels[MAX_DEPTH];
 	int depth;
-	const char *layout;
 	bool failed;
 } out;
 
@@ -70,19 +70,15 @@ int print_flush(void)
 	return -1;
 }
 
-void print_as(const char *layout)
+static void put_formatted(const char *format, const char *value)
 {
-	if (!out.target.json)
-		out.layout = layout;
-}
+	const char *mark = strstr(format, "%s");
 
-static bool put_by_layout(const char *value)
-{
-	if (!out.layout)
-		return false;
-	fprintf(stream(), out.layout, value);
-	out.layout = NULL;
-	return true;
+	if (mark) {
+		fwrite_unlocked(format, 1, mark - format, stream());
+		put(value);
+	}
+	put(mark ? mark + strlen("%s") : format);
 }
 
 static void put_indent(void)
@@ -126,7 +122,7 @@ static void begin_text(const char *key)
 }
 
 /* @value is safe as it is. */
-static void put_field(const char *key, const char *value, bool quoted)
+static void put_field(const char *key, const char *format, const char *value, bool quoted)
 {
 	if (out.target.json) {
 		begin_json(key);
@@ -135,7 +131,9 @@ static void put_field(const char *key, const char *value, bool quoted)
 		put(value);
 		if (quoted)
 			put_char('"');
-	} else if (!put_by_layout(value)) {
+	} else if (format) {
+		put_formatted(format, value);
+	} else {
 		begin_text(key);
 		put_char(' ');
 		put(value);
@@ -144,10 +142,12 @@ static void put_field(const char *key, const char *value, bool quoted)
 	}
 }
 
-static void open_text(const char *key, const struct level *outer, struct level *inner)
+static void open_text(const char *key, const char *heading, const struct level *outer,
+		      struct level *inner)
 {
 	inner->indent = outer->indent;
-	if (put_by_layout("") || !out.depth) {
+	if (heading || !out.depth) {
+		put(heading ?: "");
 		inner->one_line = false;
 	} else if (outer->one_line) {
 		begin_text(key);
@@ -165,7 +165,7 @@ static void open_text(const char *key, const struct level *outer, struct level *
 	}
 }
 
-static void open_level(const char *key, bool array, bool one_line)
+static void open_level(const char *key, const char *heading, bool array, bool one_line)
 {
 	struct level inner = { .array = array, .one_line = one_line };
 
@@ -174,29 +174,29 @@ static void open_level(const char *key, bool array, bool one_line)
 		begin_json(key);
 		put_char(array ? '[' : '{');
 	} else {
-		open_text(key, &out.levels[out.depth], &inner);
+		open_text(key, heading, &out.levels[out.depth], &inner);
 	}
 	out.levels[++out.depth] = inner;
 }
 
-void open_object(const char *key)
+void open_object(const char *key, const char *heading)
 {
-	open_level(key, false, false);
+	open_level(key, heading, false, false);
 }
 
-void open_array(const char *key)
+void open_array(const char *key, const char *heading)
 {
-	open_level(key, true, false);
+	open_level(key, heading, true, false);
 }
 
 void open_row(const char *key)
 {
-	open_level(key, false, true);
+	open_level(key, NULL, false, true);
 }
 
 void open_list(const char *key)
 {
-	open_level(key, true, true);
+	open_level(key, NULL, true, true);
 }
 
 void print_close(void)
@@ -244,91 +244,91 @@ static const char *hexadecimal(char buffer[NUMBER_SIZE], u64 value, int digits)
 	return digit;
 }
 
-void print_uint(const char *key, u64 value)
+void print_uint(const char *key, const char *format, u64 value)
 {
 	char buffer[NUMBER_SIZE];
 
-	put_field(key, decimal(buffer, value), false);
+	put_field(key, format, decimal(buffer, value), false);
 }
 
-void print_hex(const char *key, u64 value, int digits)
+void print_hex(const char *key, const char *format, u64 value, int digits)
 {
 	char buffer[NUMBER_SIZE];
 
-	put_field(key, hexadecimal(buffer, value, digits), true);
+	put_field(key, format, hexadecimal(buffer, value, digits), true);
 }
 
-void print_hex_number(const char *key, u64 value, int digits)
+void print_hex_number(const char *key, const char *format, u64 value, int digits)
 {
 	if (out.target.json)
-		print_uint(key, value);
+		print_uint(key, format, value);
 	else
-		print_hex(key, value, digits);
+		print_hex(key, format, value, digits);
 }
 
 /* With print_format(), this would take a quarter of the time of a large reply. */
-static void put_named(const char *key, const char *number, const char *name)
+static void put_named(const char *key, const char *format, const char *number, const char *name)
 {
 	char text[NUMBER_SIZE + PRINT_NAME_SIZE + sizeof(" ()")];
 
 	assert(strlen(name) < PRINT_NAME_SIZE);
 	stpcpy(stpcpy(stpcpy(stpcpy(text, number), " ("), name), ")");
-	put_field(key, text, false);
+	put_field(key, format, text, false);
 }
 
-void print_named(const char *key, u64 value, const char *name)
+void print_named(const char *key, const char *format, u64 value, const char *name)
 {
 	char buffer[NUMBER_SIZE];
 
 	if (out.target.json || !name)
-		print_uint(key, value);
+		print_uint(key, format, value);
 	else
-		put_named(key, decimal(buffer, value), name);
+		put_named(key, format, decimal(buffer, value), name);
 }
 
-void print_hex_named(const char *key, u64 value, const char *name)
+void print_hex_named(const char *key, const char *format, u64 value, const char *name)
 {
 	char buffer[NUMBER_SIZE];
 
 	if (out.target.json || !name)
-		print_hex_number(key, value, 1);
+		print_hex_number(key, format, value, 1);
 	else
-		put_named(key, hexadecimal(buffer, value, 1), name);
+		put_named(key, format, hexadecimal(buffer, value, 1), name);
 }
 
-void print_bool(const char *key, bool value)
+void print_bool(const char *key, const char *format, bool value)
 {
-	put_field(key, value ? "true" : "false", false);
+	put_field(key, format, value ? "true" : "false", false);
 }
 
-void print_null(const char *key)
+void print_null(const char *key, const char *format)
 {
-	put_field(key, out.target.json ? "null" : "-", false);
+	put_field(key, format, out.target.json ? "null" : "-", false);
 }
 
-void print_double(const char *key, double value, int decimals)
+void print_double(const char *key, const char *format, double value, int decimals)
 {
 	char *number;
 
 	if (!isfinite(value)) {
-		print_null(key);
+		print_null(key, format);
 		return;
 	}
 	number = xasprintf("%.*f", decimals, value);
-	put_field(key, number, false);
+	put_field(key, format, number, false);
 	free(number);
 }
 
-void print_time(const char *key)
+void print_time(const char *key, const char *format)
 {
 	char text[sizeof("YYYY-MM-DDThh:mm:ssZ")] = "";
 	time_t now = time(NULL);
 
 	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
-	put_field(key, text, true);
+	put_field(key, format, text, true);
 }
 
-void print_chars(const char *key, const void *chars, size_t size)
+void print_chars(const char *key, const char *format, const void *chars, size_t size)
 {
 	char *safe;
 
@@ -339,32 +339,35 @@ void print_chars(const char *key, const void *chars, size_t size)
 		return;
 	}
 	safe = text_escaped(chars, size);
-	put_field(key, safe, false);
+	put_field(key, format, safe, false);
 	free(safe);
 }
 
-void print_string(const char *key, const char *string)
+void print_string(const char *key, const char *format, const char *string)
 {
-	print_chars(key, string, strlen(string));
+	if (string)
+		print_chars(key, format, string, strlen(string));
+	else
+		print_null(key, format);
 }
 
-void print_literal(const char *key, const char *json)
+void print_literal(const char *key, const char *format, const char *json)
 {
 	if (out.target.json)
-		put_field(key, json, false);
+		put_field(key, format, json, false);
 	else
-		print_string(key, json);
+		print_string(key, format, json);
 }
 
-void print_format(const char *key, const char *format, ...)
+void print_format(const char *key, const char *format, const char *value, ...)
 {
 	va_list args;
 	char *string;
 
-	va_start(args, format);
-	string = xvasprintf(format, args);
+	va_start(args, value);
+	string = xvasprintf(value, args);
 	va_end(args);
-	print_string(key, string);
+	print_string(key, format, string);
 	free(string);
 }
 
@@ -380,12 +383,17 @@ void print_line(const char *format, ...)
 	va_end(args);
 
 	safe = text_escaped(line, strlen(line));
-	if (*safe)
-		put_indent();
+	put_indent();
 	put(safe);
 	put_char('\n');
 	free(safe);
 	free(line);
+}
+
+void print_newline(void)
+{
+	if (!out.target.json)
+		put_char('\n');
 }
 
 char *print_to_string(void (*print)(const void *data, size_t size), const void *data, size_t size)
@@ -397,7 +405,7 @@ char *print_to_string(void (*print)(const void *data, size_t size), const void *
 	out = (struct printer){ .target = { open_memstream(&json, &length), true } };
 	if (!out.target.stream)
 		out_of_memory();
-	open_object(NULL);
+	open_object(NULL, NULL);
 	print(data, size);
 	print_close();
 	fclose(out.target.stream);

@@ -6,6 +6,10 @@
  * field is a line "key: value", indented under the keys of what holds it.
  * A key is plain ASCII; it is NULL for a document and inside an array or list.
  * Values may be untrusted bytes.
+ *
+ * A @format that is not NULL takes the place of key, indent and newline in text.
+ * Its one %s, if it has one, stands for the value. A @heading likewise takes the
+ * place of the key of an object or array, whose fields are then not indented.
  */
 #ifndef FABCTL_LIB_PRINT_H
 #define FABCTL_LIB_PRINT_H
@@ -13,6 +17,8 @@
 #include <stdio.h>
 
 #include "lib/util.h"
+
+#define NO_TEXT	""	/* as a format or a heading */
 
 struct print_target {
 	FILE *stream;
@@ -26,43 +32,38 @@ bool print_is_json(void);
 /* Flush. If any write has failed, say so once and return -1. */
 int print_flush(void);
 
-void open_object(const char *key);
-void open_array(const char *key);
+void open_object(const char *key, const char *heading);
+void open_array(const char *key, const char *heading);
 /* An object and an array that take one line of text: "key: a 1, b 2" and "key: 1 2" */
 void open_row(const char *key);
 void open_list(const char *key);
 /* Close the innermost of those four. */
 void print_close(void);
 
-void print_uint(const char *key, u64 value);
-void print_bool(const char *key, bool value);
-void print_null(const char *key);
-void print_double(const char *key, double value, int decimals);
+void print_uint(const char *key, const char *format, u64 value);
+void print_bool(const char *key, const char *format, bool value);
+void print_null(const char *key, const char *format);
+void print_double(const char *key, const char *format, double value, int decimals);
 /* "0x" and at least @digits digits. In JSON the first is a string and the second a number. */
-void print_hex(const char *key, u64 value, int digits);
-void print_hex_number(const char *key, u64 value, int digits);
+void print_hex(const char *key, const char *format, u64 value, int digits);
+void print_hex_number(const char *key, const char *format, u64 value, int digits);
 /* The number; in text "4 (Active)", unless @name is NULL. A name is never untrusted. */
 #define PRINT_NAME_SIZE	256
-void print_named(const char *key, u64 value, const char *name);
-void print_hex_named(const char *key, u64 value, const char *name);
-void print_string(const char *key, const char *string);
+void print_named(const char *key, const char *format, u64 value, const char *name);
+void print_hex_named(const char *key, const char *format, u64 value, const char *name);
+/* NULL is null. */
+void print_string(const char *key, const char *format, const char *string);
 /* Up to @size bytes or the first NUL */
-void print_chars(const char *key, const void *chars, size_t size);
-__printf(2, 3) void print_format(const char *key, const char *format, ...);
+void print_chars(const char *key, const char *format, const void *chars, size_t size);
+__printf(3, 4) void print_format(const char *key, const char *format, const char *value, ...);
 /* The present, as "2026-01-31T12:00:00Z" */
-void print_time(const char *key);
+void print_time(const char *key, const char *format);
 /* A value that is JSON already; text shows it as it is. */
-void print_literal(const char *key, const char *json);
-
-/*
- * In text, show the next field by @layout alone, without key, indent or newline.
- * It has one %s for the value, as "%-20s " or "%s\n", or none to hide the value.
- * Before an open_*(), it stands for the heading, and nothing is indented.
- */
-void print_as(const char *layout);
+void print_literal(const char *key, const char *format, const char *json);
 
 /* A line of text at the current indent; nothing in JSON. The arguments may be untrusted. */
 __printf(1, 2) void print_line(const char *format, ...);
+void print_newline(void);
 
 /* What @print prints of @data, as the members of a JSON object. Works inside a document. */
 char *print_to_string(void (*print)(const void *data, size_t size), const void *data, size_t size);

@@ -43,7 +43,7 @@ static void show_text(const char *key, const u8 *text, size_t size)
 	size = strnlen((const char *)text, size);
 	while (size && text[size - 1] == ' ')
 		size--;
-	print_chars(key, text, size);
+	print_chars(key, NULL, text, size);
 }
 
 static void show_qsfp(const u8 *memory)
@@ -51,12 +51,12 @@ static void show_qsfp(const u8 *memory)
 	static const double watts[] = { 1.5, 2.0, 2.5, 3.5, 4.0, 4.5, 5.0 };
 	unsigned int class = memory[POWER] & 3 ? 4 + (memory[POWER] & 3) : 1 + (memory[POWER] >> 6);
 
-	print_uint("power_class", class);
-	print_double("max_watts", watts[class - 1], 2);
-	print_uint("nominal_mbps",
+	print_uint("power_class", NULL, class);
+	print_double("max_watts", NULL, watts[class - 1], 2);
+	print_uint("nominal_mbps", NULL,
 		   memory[RATE] == 0xff ? memory[HIGH_RATE] * 250 : memory[RATE] * 100);
-	print_hex_number("cc_base", memory[CC_BASE], 2);
-	print_hex_number("cc_ext", memory[CC_EXT], 2);
+	print_hex_number("cc_base", NULL, memory[CC_BASE], 2);
+	print_hex_number("cc_ext", NULL, memory[CC_EXT], 2);
 }
 
 static void show_memory(const u8 *memory)
@@ -65,19 +65,19 @@ static void show_memory(const u8 *memory)
 	u8 technology = memory[at->technology] >> at->technology_shift;
 
 	show_text("vendor_name", memory + at->name, 16);
-	print_hex_number("vendor_oui", opa_bits(memory + at->oui, 0, 24), 6);
+	print_hex_number("vendor_oui", NULL, opa_bits(memory + at->oui, 0, 24), 6);
 	show_text("vendor_pn", memory + at->part, 16);
 	show_text("vendor_rev", memory + at->revision, 2);
 	show_text("vendor_sn", memory + at->serial, 16);
 	show_text("date_code", memory + at->date, 8);
-	print_hex_number("identifier", memory[IDENTIFIER], 2);
-	print_named("connector", memory[at->connector],
+	print_hex_number("identifier", NULL, memory[IDENTIFIER], 2);
+	print_named("connector", NULL, memory[at->connector],
 		    opa_name_of(connectors, memory[at->connector]));
-	print_named("technology", technology, opa_name_of(technologies, technology));
+	print_named("technology", NULL, technology, opa_name_of(technologies, technology));
 	if (at == &qsfp)
 		show_qsfp(memory);
 	else
-		print_double("max_watts", memory[DD_POWER] / 4.0, 2);
+		print_double("max_watts", NULL, memory[DD_POWER] / 4.0, 2);
 }
 
 /* Copy the @record's part of the @memory, if it is the half page at that @address. */
@@ -97,8 +97,7 @@ void opa_show_cables(const struct opa_reply *reply)
 	const struct opa_field *layout = reply->type->layout;
 	u8 memory[PAGE_START + 2 * HALF_PAGE];
 
-	print_as("");
-	open_array("cables");
+	open_array("cables", NO_TEXT);
 	for (size_t i = 1; i < reply->count; i++) {
 		const u8 *first = opa_record(reply, i - 1), *second = opa_record(reply, i);
 		u64 lid = opa_get(layout, "lid", first), port = opa_get(layout, "port", first);
@@ -107,12 +106,9 @@ void opa_show_cables(const struct opa_reply *reply)
 		    !take_half(layout, first, memory, PAGE_START) ||
 		    !take_half(layout, second, memory, PAGE_START + HALF_PAGE))
 			continue;
-		print_as("\n");
-		open_object(NULL);
-		print_as("cable at lid %s");
-		print_uint("lid", lid);
-		print_as(" port %s\n");
-		print_uint("port", port);
+		open_object(NULL, "\n");
+		print_uint("lid", "cable at lid %s", lid);
+		print_uint("port", " port %s\n", port);
 		show_memory(memory);
 		print_close();
 	}

@@ -116,11 +116,11 @@ static void print_table(const void *settings, size_t size)
 	const struct opa_field *entries = field_of("hficongcon", TABLE_ENTRIES);
 	size_t entry_size = opa_element_bits(entries) / 8;
 
-	print_uint("ccti_limit", size / entry_size - 1);
+	print_uint("ccti_limit", NULL, size / entry_size - 1);
 	for (const struct opa_field *member = entries->members; member->form; member++) {
 		open_list(member->key);
 		for (size_t at = 0; at < size; at += entry_size)
-			print_uint(NULL, opa_get(entries->members, member->key, settings + at));
+			print_uint(NULL, NULL, opa_get(entries->members, member->key, settings + at));
 		print_close();
 	}
 }

@@ -33,7 +33,7 @@ static void show_flags(const char *key, const struct opa_name *flag, u64 value)
 		assert(end - names + strlen(flag->name) + sizeof(" + ") <= sizeof(names));
 		end = stpcpy(stpcpy(end, end == names ? "" : " + "), flag->name);
 	}
-	print_hex_named(key, value, end == names ? NULL : names);
+	print_hex_named(key, NULL, value, end == names ? NULL : names);
 }
 
 void opa_show_number(const char *key, const struct opa_field *field, u64 value)
@@ -41,15 +41,15 @@ void opa_show_number(const char *key, const struct opa_field *field, u64 value)
 	int digits = (field->bits + 3) / 4;
 
 	if (field->bits == 64)
-		print_hex(key, value, digits);
+		print_hex(key, NULL, value, digits);
 	else if (field->form == OPA_HEX)
-		print_hex_number(key, value, digits);
+		print_hex_number(key, NULL, value, digits);
 	else if (field->form == OPA_ENUM)
-		print_named(key, value, opa_name_of(field->names, value));
+		print_named(key, NULL, value, opa_name_of(field->names, value));
 	else if (field->form == OPA_FLAGS)
 		show_flags(key, field->names, value);
 	else
-		print_uint(key, value);
+		print_uint(key, NULL, value);
 }
 
 static void show_ip(const char *key, const struct opa_field *field, const u8 *bytes)
@@ -57,7 +57,7 @@ static void show_ip(const char *key, const struct opa_field *field, const u8 *by
 	char text[INET6_ADDRSTRLEN];
 
 	inet_ntop(field->bits == 32 ? AF_INET : AF_INET6, bytes, text, sizeof(text));
-	print_string(key, text);
+	print_string(key, NULL, text);
 }
 
 /* A mask is one big-endian number, so its first port is in its last byte. */
@@ -69,7 +69,7 @@ static void show_ports(const struct cursor *at, const char *key, const struct op
 	open_list(key);
 	for (unsigned int i = 0; i < field->bits; i++)
 		if (*(last - i / 8) >> i % 8 & 1)
-			print_uint(NULL, first + i);
+			print_uint(NULL, NULL, first + i);
 	print_close();
 }
 
@@ -98,7 +98,7 @@ static void show_struct(struct cursor *at, const char *key, const struct opa_fie
 	if (!print_is_json() && fits_row(members))
 		open_row(key);
 	else
-		open_object(key);
+		open_object(key, NULL);
 	show_members(at, members);
 	print_close();
 }
@@ -107,7 +107,7 @@ static void show_union(struct cursor *at, const char *key, const struct opa_fiel
 {
 	struct cursor inside = *at;
 
-	open_object(key);
+	open_object(key, NULL);
 	show_field(&inside, &field->members[at->control != field->first_if]);
 	print_close();
 	at->bit += opa_element_bits(field);
@@ -128,10 +128,10 @@ static void show_element(struct cursor *at, const char *key, const struct opa_fi
 		show_union(at, key, field);
 		break;
 	case OPA_TEXT:
-		print_chars(key, bytes, field->bits / 8);
+		print_chars(key, NULL, bytes, field->bits / 8);
 		break;
 	case OPA_GID:
-		print_format(key, "0x%016llx:0x%016llx", opa_bits(bytes, 0, 64),
+		print_format(key, NULL, "0x%016llx:0x%016llx", opa_bits(bytes, 0, 64),
 			     opa_bits(bytes, 64, 64));
 		break;
 	case OPA_IP:
@@ -181,7 +181,7 @@ static void show_field(struct cursor *at, const struct opa_field *field)
 		return;
 	}
 	if (!print_is_json() && (field->form == OPA_STRUCT || field->form == OPA_PORTS)) {
-		open_array(field->key);
+		open_array(field->key, NULL);
 		show_runs(at, field, count);
 	} else {
 		open_list(field->key);
@@ -200,8 +200,7 @@ static void show_record(const struct opa_reply *reply, const u8 *record)
 {
 	struct cursor at = { record, reply->stride, 0, opa_control(reply->type, record) };
 
-	print_as("\n");
-	open_object(NULL);
+	open_object(NULL, "\n");
 	show_members(&at, reply->type->layout);
 	print_close();
 }
@@ -210,10 +209,9 @@ void opa_show_reply(const struct opa_reply *reply, const struct opa_query *query
 {
 	size_t shown = 0;
 
-	open_object(NULL);
-	print_string("type", reply->type->name);
-	print_as("");
-	open_array("records");
+	open_object(NULL, NULL);
+	print_string("type", NULL, reply->type->name);
+	open_array("records", NO_TEXT);
 	for (size_t i = 0; i < reply->count; i++) {
 		if (query && !opa_query_selects(query, opa_record(reply, i)))
 			continue;
@@ -223,7 +221,7 @@ void opa_show_reply(const struct opa_reply *reply, const struct opa_query *query
 	print_close();
 	if (reply->type->attribute == OPA_CABLE_INFO_RECORD)
 		opa_show_cables(reply);
-	print_line("%s", "");
+	print_newline();
 	print_line("%zu record%s", shown, plural(shown));
 	print_close();
 }

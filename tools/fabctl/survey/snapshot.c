@@ -25,11 +25,11 @@ static void fill(FILE *stream, void *context)
 	struct print_target old = print_to((struct print_target){ stream, true });
 	const struct contents *contents = context;
 
-	open_object(NULL);
-	print_string("format", FORMAT);
-	print_uint("version", VERSION);
-	print_string("fabric", contents->fabric);
-	print_time("time");
+	open_object(NULL, NULL);
+	print_string("format", NULL, FORMAT);
+	print_uint("version", NULL, VERSION);
+	print_string("fabric", NULL, contents->fabric);
+	print_time("time", NULL);
 	survey_print(contents->survey);
 	print_close();
 	print_to(old);
@@ -39,15 +39,12 @@ static void print_outcome(const char *path, struct survey *survey, bool written)
 {
 	bool complete = survey_complete(survey);
 
-	open_object(NULL);
+	open_object(NULL, NULL);
 	survey_print_origin(survey_origin(survey));
 	survey_print_failed(survey);
-	print_as(written ? "wrote " : "no node could be read, so nothing replaces ");
-	print_bool("written", written);
-	print_as("%s");
-	print_string("file", path);
-	print_as(complete || !written ? "\n" : ", without the settings of the nodes that failed\n");
-	print_bool("complete", complete);
+	print_bool("written", written ? "wrote " : "no node could be read, so nothing replaces ", written);
+	print_string("file", "%s", path);
+	print_bool("complete", complete || !written ? "\n" : ", without the settings of the nodes that failed\n", complete);
 	print_close();
 }
 

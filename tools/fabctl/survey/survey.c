@@ -199,45 +199,34 @@ const void *survey_majority(struct survey *survey, const struct survey_kind *kin
 
 void survey_print_origin(const struct port_id *origin)
 {
-	print_as("local port: ");
-	open_object("local_port");
-	print_as("%s");
-	print_string("ca", origin->ca);
-	print_as(" port %s");
-	print_uint("port", origin->number);
-	print_as(" (%s)\n");
-	print_hex("guid", origin->guid, 16);
+	open_object("local_port", "local port: ");
+	print_string("ca", "%s", origin->ca);
+	print_uint("port", " port %s", origin->number);
+	print_hex("guid", " (%s)\n", origin->guid, 16);
 	print_close();
 }
 
 void survey_print_node(const struct identity *node)
 {
-	print_as("\"%s\"");
-	print_string("name", node->name);
-	print_as(" (%s");
-	print_hex("guid", node->guid, 16);
-	print_as(node->port ? " port %s" : "");
-	print_uint("port", node->port);
-	print_as(", lid %s)");
-	print_uint("lid", node->lid);
+	print_string("name", "\"%s\"", node->name);
+	print_hex("guid", " (%s", node->guid, 16);
+	print_uint("port", node->port ? " port %s" : NO_TEXT, node->port);
+	print_uint("lid", ", lid %s)", node->lid);
 }
 
 static void print_members(const char *key, const char *lead, const struct group *group,
 			  size_t limit)
 {
-	print_as("");
-	open_array(key);
+	open_array(key, NO_TEXT);
 	for (size_t i = 0; i < group->count && (i < limit || print_is_json()); i++) {
 		const struct member *member = &group->members[i];
 
-		print_as(lead);
-		open_object(NULL);
+		open_object(NULL, lead);
 		survey_print_node(&member->node);
 		if (member->cause) {
-			print_as(": %s");
-			print_string("cause", member->cause);
+			print_string("cause", ": %s", member->cause);
 		}
-		print_line("%s", "");
+		print_newline();
 		print_close();
 	}
 	if (group->count > limit)
@@ -276,21 +265,17 @@ static void print_differences(const struct group *group)
 
 static void print_group(const struct group *group)
 {
-	print_as("");
-	open_object(NULL);
-	print_as(group->usual ? "outlier: " : "");
-	print_bool("outlier", group->usual);
-	print_as("%s settings");
-	print_string("kind", group->kind->name);
-	print_as(group->count == 1 ? " of %s node\n" : " of %s nodes\n");
-	print_uint("count", group->count);
+	open_object(NULL, NO_TEXT);
+	print_bool("outlier", group->usual ? "outlier: " : NO_TEXT, group->usual);
+	print_string("kind", "%s settings", group->kind->name);
+	print_uint("count", group->count == 1 ? " of %s node\n" : " of %s nodes\n", group->count);
 	print_members("nodes", "  ", group, group->usual ? group->count : MAX_NAMED);
 	if (group->usual && !print_is_json())
 		print_differences(group);
-	open_object("settings");
+	open_object("settings", NULL);
 	group->kind->print(group->settings, group->size);
 	print_close();
-	print_line("%s", "");
+	print_newline();
 	print_close();
 }
 
@@ -310,10 +295,8 @@ void survey_print(struct survey *survey)
 {
 	sort_groups(survey);
 	survey_print_origin(&survey->origin);
-	print_as("");
-	print_bool("complete", survey_complete(survey));
-	print_as("");
-	open_array("groups");
+	print_bool("complete", NO_TEXT, survey_complete(survey));
+	open_array("groups", NO_TEXT);
 	for (size_t i = 0; i < survey->count; i++)
 		print_group(survey->groups[i]);
 	print_close();

@@ -71,7 +71,7 @@ static void print_log(struct ib_fabric *fabric, struct input *input)
 
 	take(input, log.data, log.size);
 	capture_begin(true);
-	open_array(NULL);
+	open_array(NULL, NULL);
 	ib_print_log(&fabric->nodes, fabric->nodes.items, &log);
 	print_close();
 	check_json(capture_end());

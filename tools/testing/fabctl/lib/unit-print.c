@@ -7,28 +7,27 @@
 static const char *sample(bool json)
 {
 	capture_begin(json);
-	open_object(NULL);
-	print_uint("most", ~0ULL);
-	print_hex("guid", 0xabc, 16);
-	print_hex_number("map", 0x15, 1);
-	print_named("state", 4, "Active");
-	print_double("rate", NAN, 1);
+	open_object(NULL, NULL);
+	print_uint("most", NULL, ~0ULL);
+	print_hex("guid", NULL, 0xabc, 16);
+	print_hex_number("map", NULL, 0x15, 1);
+	print_named("state", NULL, 4, "Active");
+	print_double("rate", NULL, NAN, 1);
 	open_list("ports");
 	print_close();
-	open_array("records");
-	open_object(NULL);
-	print_bool("on", true);
+	open_array("records", NULL);
+	open_object(NULL, NULL);
+	print_bool("on", NULL, true);
 	open_row("sl");
-	print_uint("timer", 0);
+	print_uint("timer", NULL, 0);
 	open_list("to");
-	print_uint(NULL, 1);
-	print_uint(NULL, 2);
+	print_uint(NULL, NULL, 1);
+	print_uint(NULL, NULL, 2);
 	print_close();
 	print_close();
 	print_close();
 	print_close();
-	print_as("<%4s>\n");
-	print_chars("cut", "abcdef", 2);
+	print_chars("cut", "<%s>\n", "abcdef", 2);
 	print_line("only in %s", "text");
 	print_close();
 	return capture_end();
@@ -48,7 +47,7 @@ static void test_forms(void)
 		  "records:\n"
 		  "  - on: true\n"
 		  "    sl: timer 0, to [ 1 2 ]\n"
-		  "<  ab>\n"
+		  "<ab>\n"
 		  "only in text\n");
 }
 
@@ -69,8 +68,7 @@ static const struct {
 static const char *printed(const char *bytes, bool json)
 {
 	capture_begin(json);
-	print_as("%s");
-	print_string(NULL, bytes);
+	print_string(NULL, "%s", bytes);
 	return capture_end();
 }
 

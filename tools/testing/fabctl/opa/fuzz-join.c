@@ -66,7 +66,7 @@ static void check_survey(struct survey *survey)
 	struct json_object *json;
 
 	capture_begin(true);
-	open_object(NULL);
+	open_object(NULL, NULL);
 	survey_print(survey);
 	print_close();
 	json = json_tokener_parse(capture_end());

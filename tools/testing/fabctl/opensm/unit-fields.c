@@ -25,12 +25,9 @@ static void print_options(const u8 *setting, bool is_switch)
 	struct ib_field_ref ref = {};
 
 	while (ib_next_field(&ref, is_switch)) {
-		print_as("%s");
-		print_format(NULL, "%s%s ", ib_option_prefix(ref.field), ref.field->name);
-		print_as(ref.field->part == IB_PER_SL ? "%s " : "");
-		print_uint(NULL, ref.sl);
-		print_as("%s\n");
-		ib_print_field(NULL, ref, setting);
+		print_format(NULL, "%s", "%s%s ", ib_option_prefix(ref.field), ref.field->name);
+		print_uint(NULL, ref.field->part == IB_PER_SL ? "%s " : NO_TEXT, ref.sl);
+		ib_print_field(NULL, "%s\n", ref, setting);
 	}
 }
 
