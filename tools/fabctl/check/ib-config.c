@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a valid configuration will do that its author may not expect. */
+/* The rules on a valid configuration of congestion control. */
 
-#include "opensm/config.h"
-
-#define warn(config, ...) ib_warn(&(struct ib_line){ &(config)->problems }, NULL, __VA_ARGS__)
+#include "check/ib-config.h"
 
 /* Is that field selected and above 0, for any SL? */
 static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)
@@ -35,7 +33,25 @@ const char *ib_config_off(const struct ib_config *config)
 	return has_delay(&config->adapters) ? NULL : "cc_cct holds no delay";
 }
 
-static void warn_of_unselected(struct ib_config *config, const u8 *setting, bool is_switch)
+static void judge_off(const struct rule *rule, const void *config, struct findings *findings)
+{
+	const char *off = ib_config_off(config);
+
+	if (off)
+		findings_say(findings, rule, "this does not turn congestion control on: %s", off);
+}
+
+static void judge_table(const struct rule *rule, const void *data, struct findings *findings)
+{
+	const struct ib_config *config = data;
+
+	if (config->enabled && !config->adapters.limit && !config->adapters.table[0])
+		findings_say(findings, rule,
+			     "cc_cct is empty, so applying this wipes the table of every adapter");
+}
+
+static void find_unselected(const struct rule *rule, const u8 *setting, bool is_switch,
+			    struct findings *findings)
 {
 	struct ib_field_ref ref = {};
 
@@ -46,23 +62,30 @@ static void warn_of_unselected(struct ib_config *config, const u8 *setting, bool
 		if (field->selector == IB_NEVER || ib_selected(ref, setting) ||
 		    ib_is_zero(ref, setting))
 			continue;
-		warn(config, "%s%s has no effect without bit %u of %scontrol_map", prefix,
-		     field->name, is_switch ? (unsigned int)field->selector : ref.sl, prefix);
+		findings_say(findings, rule, "%s%s has no effect without bit %u of %scontrol_map",
+			     prefix, field->name,
+			     is_switch ? (unsigned int)field->selector : ref.sl, prefix);
 	}
 }
 
-void ib_config_advise(struct ib_config *config)
+static void judge_maps(const struct rule *rule, const void *data, struct findings *findings)
 {
-	const char *off = ib_config_off(config);
+	const struct ib_config *config = data;
 
-	if (ib_errors(&config->problems, false))
-		return;
-	if (off)
-		warn(config, "this does not turn congestion control on: %s", off);
 	if (!config->enabled)
 		return;
-	if (!config->adapters.limit && !config->adapters.table[0])
-		warn(config, "cc_cct is empty, so applying this wipes the table of every adapter");
-	warn_of_unselected(config, config->switches.setting, true);
-	warn_of_unselected(config, config->adapters.setting, false);
+	find_unselected(rule, config->switches.setting, true, findings);
+	find_unselected(rule, config->adapters.setting, false, findings);
+}
+
+static const struct rule rules[] = {
+	{ "cc-off", SEVERITY_WARNING, judge_off },
+	{ "cc-empty-table", SEVERITY_WARNING, judge_table },
+	{ "cc-not-selected", SEVERITY_WARNING, judge_maps },
+	{}
+};
+
+void ib_check_config(const struct ib_config *config, struct findings *findings)
+{
+	rules_judge(rules, config, findings);
 }

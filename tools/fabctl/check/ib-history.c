@@ -10,8 +10,7 @@ static int by_identity(const void *left, const void *right)
 {
 	const struct ib_past *a = left, *b = right;
 
-	return ORDER(a->id.guid, b->id.guid) ?: ORDER(a->id.port, b->id.port) ?:
-	       ORDER(a->is_gap, b->is_gap);
+	return identity_order(&a->id, &b->id) ?: ORDER(a->is_gap, b->is_gap);
 }
 
 static u64 digest_text(u64 sum, const char *text)
@@ -66,7 +65,7 @@ static u64 digest_remarks(const struct ib_verdict *verdict)
 	u64 sum = digest(0, &verdict->counts[IB_PASSED_OVER], sizeof(*verdict->counts));
 
 	for (size_t i = 0; i < verdict->not_covered.count; i++)
-		sum = digest_text(sum, verdict->not_covered.items[i]);
+		sum = digest_text(sum, verdict->not_covered.items[i].message);
 	return sum;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "check/ib-config.h"
 #include "check/ib-verdict.h"
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
@@ -39,7 +40,8 @@ static bool holds_value(const struct ib_sweep *sweep, size_t index, const void *
 	return !ib_is_zero(*(const struct ib_field_ref *)ref, sweep->agents[index].found.setting);
 }
 
-static void note_unselected(struct ib_verdict *verdict, const struct ib_sweep *sweep, bool is_switch)
+static void find_unselected(const struct rule *rule, const struct ib_sweep *sweep, bool is_switch,
+			    struct findings *findings)
 {
 	const struct ib_config *config = sweep->mode.config;
 	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
@@ -59,10 +61,16 @@ static void note_unselected(struct ib_verdict *verdict, const struct ib_sweep *s
 		}
 	}
 	if (names)
-		strings_add(&verdict->not_covered,
-			    xasprintf("what %s still hold in %s, which the control map leaves out",
-				      is_switch ? "switches" : "adapters", names));
+		findings_say(findings, rule,
+			     "what %s still hold in %s, which the control map leaves out",
+			     is_switch ? "switches" : "adapters", names);
 	free(names);
+}
+
+static void judge_maps(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	find_unselected(rule, sweep, true, findings);
+	find_unselected(rule, sweep, false, findings);
 }
 
 static bool hides_ports(const struct ib_sweep *sweep, size_t index, const void *unused)
@@ -79,21 +87,34 @@ static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void
 	return node->last_adapter_port > last || ((last == 36 || last == 40) && node->ports > last + 1);
 }
 
-static void note_switches(struct ib_verdict *verdict, const struct ib_sweep *sweep)
+static void judge_mask(const struct rule *rule, const void *data, struct findings *findings)
 {
+	const struct ib_sweep *sweep = data;
 	unsigned int last = ib_last_victim_port(sweep->mode.config->switches.setting);
 	size_t larger = last ? count_nodes(sweep, true, outgrows_mask, &last) : 0;
-	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
 
 	if (larger)
-		strings_add(&verdict->not_covered,
-			    xasprintf("the ports above %u of %zu switch%s, where victim_mask ends",
-				      last, larger, larger == 1 ? "" : "es"));
-	if (hiding)
-		strings_add(&verdict->not_covered,
-			    xasprintf("the settings of single ports, which %zu switch%s not tell",
-				      hiding, hiding == 1 ? " does" : "es do"));
+		findings_say(findings, rule,
+			     "the ports above %u of %zu switch%s, where victim_mask ends", last,
+			     larger, larger == 1 ? "" : "es");
 }
+
+static void judge_ports(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
+
+	if (hiding)
+		findings_say(findings, rule,
+			     "the settings of single ports, which %zu switch%s not tell", hiding,
+			     hiding == 1 ? " does" : "es do");
+}
+
+static const struct rule coverage_rules[] = {
+	{ "cc-not-compared", SEVERITY_UNKNOWN, judge_maps },
+	{ "cc-short-victim-mask", SEVERITY_UNKNOWN, judge_mask },
+	{ "cc-ports-unread", SEVERITY_UNKNOWN, judge_ports },
+	{}
+};
 
 static const char *why_off(const struct ib_sweep *sweep, bool matches)
 {
@@ -116,8 +137,6 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep)
 		verdict.counts[ib_result_of(sweep, i)]++;
 	verdict.matches = !verdict.counts[IB_DRIFT] && !verdict.counts[IB_FAILED];
 	verdict.off = why_off(sweep, verdict.matches);
-	note_unselected(&verdict, sweep, true);
-	note_unselected(&verdict, sweep, false);
-	note_switches(&verdict, sweep);
+	rules_judge(coverage_rules, sweep, &verdict.not_covered);
 	return verdict;
 }

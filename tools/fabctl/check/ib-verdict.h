@@ -3,6 +3,7 @@
 #ifndef FABCTL_CHECK_IB_VERDICT_H
 #define FABCTL_CHECK_IB_VERDICT_H
 
+#include "check/finding.h"
 #include "ib/sweep.h"
 
 enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
@@ -11,12 +12,12 @@ struct ib_verdict {
 	size_t counts[IB_RESULTS];
 	bool matches;			/* no node has drift or has failed */
 	const char *off;		/* why congestion control is not on even then, or NULL */
-	struct strings not_covered;	/* what a match says nothing of */
+	struct findings not_covered;	/* what a match says nothing of */
 };
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);
 
-/* Free its strings. */
+/* Free its findings. */
 struct ib_verdict ib_judge(const struct ib_sweep *sweep);
 
 #endif

@@ -4,86 +4,40 @@
 #include <stdlib.h>
 
 #include "cmd/commands.h"
-#include "cmd/ib-check.h"
+#include "cmd/ib.h"
 #include "lib/complain.h"
-#include "lib/print.h"
+#include "lib/print-value.h"
 
-static const char *config_path;
-
-static const char *severity(const struct ib_problem *problem)
+static void print_problem(const struct finding *problem)
 {
-	return problem->error ? "error" : "warning";
-}
+	char *text = ib_problem_text(problem);
 
-static char *problem_text(const char *path, const struct ib_problem *problem)
-{
-	if (!problem->line)
-		return xasprintf("%s: %s: %s", path, severity(problem), problem->message);
-	return xasprintf("%s:%zu: %s: %s '%s': %s", path, problem->line, severity(problem),
-			 problem->option, problem->value, problem->message);
-}
+	print_line("%s", text);
+	free(text);
 
-static void complain_of(const char *path, const struct ib_problems *problems, bool only_of_access)
-{
-	for (size_t i = 0; i < problems->count; i++)
-		if (problems->items[i].of_access || !only_of_access)
-			fail_with(STATUS_USAGE, problem_text(path, &problems->items[i]));
-	if (ib_problems_dropped(problems))
-		complain("%s: and %zu more problems", path, ib_problems_dropped(problems));
-}
-
-int ib_config_load(struct ib_config *config, const char *path, bool to_compare)
-{
-	size_t errors;
-
-	if (ib_config_read(config, path))
-		return STATUS_USAGE;
-	if (to_compare && config->enabled)
-		ib_config_advise(config);
-	complain_of(path, &config->problems, !to_compare);
-
-	errors = ib_errors(&config->problems, !to_compare);
-	if (errors)
-		return fail(STATUS_USAGE, "%s has %zu error%s; nothing was sent", path, errors,
-			    plural(errors));
-	if (to_compare && !config->enabled)
-		return fail(STATUS_USAGE,
-			    "%s does not say 'congestion_control TRUE', so there is nothing to apply or verify",
-			    path);
-	return STATUS_OK;
-}
-
-static void print_problem(const char *path, const struct ib_problem *problem)
-{
-	if (!print_is_json()) {
-		char *text = problem_text(path, problem);
-
-		print_line("%s", text);
-		free(text);
-		return;
-	}
-	open_object(NULL, NULL);
-	print_string("severity", NULL, severity(problem));
+	open_object(NULL, NO_TEXT);
+	print_string("severity", NO_TEXT, severity_name(problem->rule->severity));
 	if (problem->line) {
-		print_uint("line", NULL, problem->line);
-		print_string("option", NULL, problem->option);
-		print_string("value", NULL, problem->value);
+		print_uint("line", NO_TEXT, problem->line);
+		print_string("option", NO_TEXT, problem->subject);
+		print_value("value", NO_TEXT, &problem->found);
 	}
-	print_string("message", NULL, problem->message);
+	print_string("message", NO_TEXT, problem->message);
 	print_close();
 }
 
-static int print_check(const char *path, const struct ib_problems *problems)
+static int print_check(const struct opensm_problems *problems)
 {
-	bool valid = !ib_errors(problems, false);
+	bool valid = !opensm_errors(problems, false);
 
 	open_object(NULL, NULL);
 	open_array("problems", NO_TEXT);
-	for (size_t i = 0; i < problems->count; i++)
-		print_problem(path, &problems->items[i]);
+	for (size_t i = 0; i < problems->kept.count; i++)
+		print_problem(&problems->kept.items[i]);
 	print_close();
-	print_uint("more_problems", ib_problems_dropped(problems) ? "and %s more problems\n" : NO_TEXT, ib_problems_dropped(problems));
-	print_string("file", "%s", path);
+	print_uint("more_problems", problems->dropped ? "and %s more problems\n" : NO_TEXT,
+		   problems->dropped);
+	print_string("file", "%s", ib_options.path);
 	print_bool("valid", valid ? " is valid\n" : " is not valid\n", valid);
 	print_close();
 	return valid ? STATUS_OK : STATUS_USAGE;
@@ -91,19 +45,20 @@ static int print_check(const char *path, const struct ib_problems *problems)
 
 static int run_check(const struct args *args)
 {
-	struct ib_config config;
-	int status = ib_config_read(&config, config_path);
+	struct opensm_conf conf;
+	char *why = NULL;
+	int status = opensm_read(&conf, ib_options.path, &why);
 
 	if (!status) {
-		ib_config_advise(&config);
-		status = print_check(config_path, &config.problems);
+		opensm_advise(&conf);
+		status = print_check(&conf.problems);
 	}
-	ib_config_free(&config);
-	return status;
+	opensm_free(&conf);
+	return fail_with(status, why);
 }
 
 static const struct opt check_opts[] = {
-	IB_CONFIG_OPTION(&config_path, "the opensm.conf to check", .required = true),
+	IB_CONFIG_OPTION("the opensm.conf to check", .required = true),
 	{}
 };
 

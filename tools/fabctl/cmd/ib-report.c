@@ -1,76 +1,86 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report of ib apply and ib verify. */
 
+#include <stdlib.h>
+
+#include "check/ib-node.h"
 #include "cmd/ib-report.h"
-#include "lib/print.h"
+#include "ib/settings.h"
+#include "lib/print-value.h"
+#include "survey/print.h"
 
 static const char * const result_names[] = { "in_order", "written", "drift", "failed" };
-static const char * const count_layouts[] = {
+static const char * const count_formats[] = {
 	": %s in order", ", %s written", ", %s with drift", ", %s failed\n"
 };
 
 static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
 {
 	open_array(key, attributes ? verb : NO_TEXT);
-	if (attributes & IB_THE_SETTING) {
+	if (attributes & IB_THE_SETTING)
 		print_string(NULL, " %s", ib_setting_name(is_switch));
-	}
 	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
-		if (!(attributes & IB_BLOCK(block)))
-			continue;
-		print_format(NULL, " %s", "%s[%u]", IB_TABLE_NAME, block);
+		char *name = xasprintf("%s[%u]", IB_TABLE_NAME, block);
+
+		if (attributes & IB_BLOCK(block))
+			print_string(NULL, " %s", name);
+		free(name);
 	}
 	print_close();
 }
 
-static void print_overrides(const struct ib_agent *agent, const u8 *wanted)
+/* A remedy follows the last finding of its rule. */
+static void print_differences(const struct findings *findings)
 {
-	for (size_t i = 0; i < agent->override_count; i++)
-		ib_print_override(&agent->overrides[i], wanted);
-	if (agent->override_count)
-		print_line("  opensm.conf cannot set single ports; use ibccconfig for those");
+	open_array("differences", NO_TEXT);
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		open_object(NULL, NO_TEXT);
+		print_string("field", "  %s", finding->subject);
+		print_value("wanted", ": wanted %s", &finding->wanted);
+		print_value("found", ", found %s\n", &finding->found);
+		print_close();
+		if (finding->rule->remedy &&
+		    (i + 1 == findings->count || finding[1].rule != finding->rule))
+			print_line("  %s", finding->rule->remedy);
+	}
+	print_close();
 }
 
 /* Text leaves out what a write has mended, or a first run would take pages for each node. */
-static void print_differences(const struct ib_sweep *sweep, size_t index, enum ib_result result)
+static struct findings differences_of(const struct ib_sweep *sweep, size_t index)
 {
-	bool is_switch = sweep->fabric->nodes.items[index].is_switch;
-	const struct ib_state *wanted = ib_wanted(sweep, index);
-	const struct ib_agent *agent = &sweep->agents[index];
+	enum ib_result result = ib_result_of(sweep, index);
 
-	open_array("differences", NO_TEXT);
-	if (result == IB_DRIFT) {
-		ib_print_differences(wanted, &agent->found, is_switch);
-		print_overrides(agent, wanted->setting);
-	} else if (result == IB_WRITTEN && print_is_json()) {
-		ib_print_differences(wanted, &agent->before, is_switch);
-	}
-	print_close();
+	if (result == IB_DRIFT || (result == IB_WRITTEN && print_is_json()))
+		return ib_check_node(sweep, index, result == IB_WRITTEN);
+	return (struct findings){};
 }
 
 static void print_node(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
 {
 	const struct ib_node *node = &sweep->fabric->nodes.items[index];
 	const struct ib_agent *agent = &sweep->agents[index];
+	struct findings differences = differences_of(sweep, index);
 	enum ib_result result = ib_result_of(sweep, index);
 
 	open_object(NULL, NO_TEXT);
 	print_string("result", "%s: ", result_names[result]);
-	survey_print_node(&node->id);
+	identity_print(&node->id);
 	if (sweep->mode.dry_run)
 		print_attributes("would_write", ": would write", agent->due, node->is_switch);
 	else
 		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
 				 ": wrote", agent->written, node->is_switch);
-	if (node->cause) {
+	if (node->cause)
 		print_string("cause", ": %s", node->cause);
-	}
-	if (history) {
+	if (history)
 		print_bool("new", NO_TEXT, history->changed[index]);
-	}
 	print_newline();
-	print_differences(sweep, index, result);
+	print_differences(&differences);
 	print_close();
+	findings_free(&differences);
 }
 
 /* Each JSON document stands alone, so it repeats the trouble that lasts. */
@@ -94,10 +104,10 @@ static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *h
 
 static void print_passed_over(const struct ib_fabric *fabric)
 {
-	struct survey *survey = ib_fabric_survey(fabric);
+	struct survey survey = ib_survey_unread(fabric);
 
-	survey_print_passed_over(survey);
-	survey_free(survey);
+	survey_print_passed_over(&survey);
+	survey_free(&survey);
 }
 
 static void print_lost(const struct ib_history *history)
@@ -107,7 +117,7 @@ static void print_lost(const struct ib_history *history)
 		if (!ib_just_lost(history, &history->nodes[i]))
 			continue;
 		open_object(NULL, "lost: ");
-		survey_print_node(&history->nodes[i].id);
+		identity_print(&history->nodes[i].id);
 		print_newline();
 		print_close();
 	}
@@ -119,17 +129,15 @@ static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RE
 	size_t nodes = sweep->fabric->nodes.count - counts[IB_PASSED_OVER];
 
 	print_uint("nodes", nodes == 1 ? "%s node" : "%s nodes", nodes);
-	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++) {
-		print_uint(result_names[result], count_layouts[result], counts[result]);
-	}
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
+		print_uint(result_names[result], count_formats[result], counts[result]);
 }
 
-static void print_not_covered(const struct strings *remarks)
+static void print_not_covered(const struct findings *remarks)
 {
 	open_array("not_covered", NO_TEXT);
-	for (size_t i = 0; i < remarks->count; i++) {
-		print_string(NULL, "not covered: %s\n", remarks->items[i]);
-	}
+	for (size_t i = 0; i < remarks->count; i++)
+		print_string(NULL, "not covered: %s\n", remarks->items[i].message);
 	print_close();
 }
 

@@ -1,270 +1,80 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The commands of "fabctl opa" */
-#include <stdlib.h>
-#include <string.h>
+/* What the commands of "fabctl opa" share: printing records, and reading a survey. */
 
-#include "cmd/commands.h"
+#include "cmd/opa.h"
 #include "lib/complain.h"
-#include "lib/file.h"
-#include "lib/output.h"
-#include "lib/print.h"
-#include "lib/table.h"
+#include "lib/print-value.h"
+#include "opa/cable.h"
+#include "opa/decode.h"
 #include "opa/settings.h"
-#include "opa/show.h"
-#include "survey/snapshot.h"
 
-static const char settings_note[] =
-	"These are settings, as the fabric manager holds them, and not measured congestion.";
-static const char empty_note[] =
+double opa_timeout = OPA_DEFAULT_TIMEOUT;
+
+const char opa_empty_note[] =
 	"The SA has no congestion records, as when congestion control is disabled in opafm.xml.";
 
-static struct {
-	struct opa_query query;
-	const char *file;
-	double timeout;
-} options = { .timeout = OPA_DEFAULT_TIMEOUT };
-
-static int prepare_query(struct opa_query *query, const char *name)
+static void print_record(const struct opa_reply *reply, const u8 *record)
 {
-	query->type = opa_type_named(name);
-	if (!query->type)
-		return fail(STATUS_USAGE,
-			    "'%s' is no type of record; 'fabctl opa types' lists them", name);
-	return opa_query_check(query);
+	struct value value = opa_decode_record(reply, record);
+
+	print_value(NULL, "\n", &value);
+	value_free(&value);
 }
 
-static void write_raw(FILE *stream, void *context)
+static void print_cables(const struct opa_reply *reply)
 {
-	const struct opa_reply *reply = context;
+	struct opa_cable cable;
 
-	fwrite(reply->mad, 1, reply->size, stream);
+	open_array("cables", NO_TEXT);
+	for (size_t i = 0; i < reply->count; i++) {
+		if (!opa_decode_cable(reply, i, &cable))
+			continue;
+		open_object(NULL, "\n");
+		print_uint("lid", "cable at lid %s", cable.lid);
+		print_uint("port", " port %s\n", cable.port);
+		print_items(&cable.fields);
+		print_close();
+		value_free(&cable.fields);
+	}
+	print_close();
 }
 
-static int save_reply(const struct opa_type *type, struct opa_reply *reply)
+void opa_print_reply(const struct opa_reply *reply, const struct opa_query *query)
 {
-	enum output_mode mode = opa_has_secret(type->layout) ? OUTPUT_SECRET : OUTPUT_UMASK;
+	size_t shown = 0;
 
-	return output_write(options.file, mode, write_raw, reply);
+	open_object(NULL, NULL);
+	print_string("type", NULL, reply->type->name);
+	open_array("records", NO_TEXT);
+	for (size_t i = 0; i < reply->count; i++) {
+		if (query && !opa_query_selects(query, opa_record(reply, i)))
+			continue;
+		print_record(reply, opa_record(reply, i));
+		shown++;
+	}
+	print_close();
+	if (reply->type->attribute == OPA_CABLE_INFO_RECORD)
+		print_cables(reply);
+	print_newline();
+	print_line("%zu record%s", shown, plural(shown));
+	print_close();
 }
 
-static int run_query(const struct args *args)
+int opa_with_survey(const struct args *args, bool links,
+		    int (*use)(const struct survey *survey, bool empty))
 {
-	struct opa_query *query = &options.query;
-	struct opa_reply reply;
+	struct survey survey;
 	struct opa_sa sa;
-	int status;
-
-	status = prepare_query(query, args->operands[0]) ?:
-		 opa_sa_open(&sa, args->ca, args->port, options.timeout);
-	if (status)
-		return status;
-	status = opa_sa_ask(&sa, query, &reply);
-	opa_sa_close(&sa);
-	if (!status && sa.port.full_pkey == NO_PKEY)
-		complain("warning: %s port %d is a limited member, so the SA may leave records out",
-			 sa.port.id.ca, sa.port.id.number);
-
-	/* Before the check, because a bad reply is the one most worth keeping */
-	if (!status && options.file)
-		status = save_reply(query->type, &reply);
-	status = status ?: opa_sa_check(query, &reply);
-	if (!status && !(options.file && output_is_stdout(options.file)))
-		opa_show_reply(&reply, query);
-	free(reply.buffer);
-	return status;
-}
-
-static int run_decode(const struct args *args)
-{
-	struct opa_reply reply = {};
-	int status;
-
-	reply.buffer = file_read(args->operands[0], OPA_MAX_REPLY, &reply.size);
-	if (!reply.buffer)
-		return STATUS_USAGE;
-	reply.mad = reply.buffer;
-	status = opa_reply_parse(&reply, args->operands[0]);
-	if (!status)
-		opa_show_reply(&reply, NULL);
-	free(reply.buffer);
-	return status;
-}
-
-static int with_survey(const struct args *args, bool links,
-		       int (*use)(struct survey *survey, bool empty))
-{
-	struct survey *survey;
-	struct opa_sa sa;
+	char *why = NULL;
 	bool empty;
 	int status;
 
-	status = opa_sa_open(&sa, args->ca, args->port, options.timeout);
+	status = opa_sa_open(&sa, args->ca, args->port, opa_timeout, &why);
 	if (status)
-		return status;
-	survey = survey_new(&sa.port.id);
-	status = opa_survey(&sa, survey, links, &empty) ?: use(survey, empty);
-	survey_free(survey);
+		return fail_with(status, why);
+	survey = (struct survey){ sa.port.id };
+	status = opa_survey(&sa, &survey, links, &empty, &why) ?: use(&survey, empty);
+	survey_free(&survey);
 	opa_sa_close(&sa);
-	return status;
+	return fail_with(status, why);
 }
-
-static int print_congestion(struct survey *survey, bool empty)
-{
-	open_object(NULL, NULL);
-	print_string("note", "%s\n\n", settings_note);
-	print_string("empty", empty ? "%s\n" : NO_TEXT, empty ? empty_note : NULL);
-	survey_print(survey);
-	print_close();
-	return survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
-}
-
-static int run_congestion(const struct args *args)
-{
-	return with_survey(args, false, print_congestion);
-}
-
-static int write_snapshot(struct survey *survey, bool empty)
-{
-	int status = snapshot_write(options.file, "opa", survey);
-
-	if (!status && empty && !output_is_stdout(options.file))
-		print_line("%s", empty_note);
-	return status;
-}
-
-static int run_snapshot(const struct args *args)
-{
-	return with_survey(args, true, write_snapshot);
-}
-
-/* Type @index of those that can be asked for, then NULL */
-static const struct opa_type *usable_type(size_t index)
-{
-	const struct opa_type *type;
-
-	for (unsigned int i = 0; (type = opa_type_at(i)); i++)
-		if (type->layout && opa_type_named(type->name) == type && !index--)
-			break;
-	return type;
-}
-
-static const char *type_word(size_t index)
-{
-	const struct opa_type *type = usable_type(index);
-
-	return type ? type->name : NULL;
-}
-
-static void print_type(struct table *table, const struct opa_type *type)
-{
-	char *attribute = xasprintf("0x%02x", type->attribute), *filters = NULL;
-
-	open_object(NULL, NO_TEXT);
-	print_string("type", NO_TEXT, type->name);
-	print_uint("attribute", NO_TEXT, type->attribute);
-	print_string("title", NO_TEXT, type->title);
-	open_array("filters", NO_TEXT);
-	for (int id = 0; id < OPA_FILTERS; id++) {
-		if (!type->filters[id].path)
-			continue;
-		print_string(NULL, NO_TEXT, opa_filter_names[id]);
-		append(&filters, " --%s", opa_filter_names[id]);
-	}
-	print_close();
-	print_close();
-
-	table_row(table, (const char *[]){ type->name, attribute, type->title, filters ?: "" });
-	free(attribute);
-	free(filters);
-}
-
-static int run_types(const struct args *args)
-{
-	struct column columns[] = { { .width = 14, .gap = 1 }, { .gap = 2 }, { .width = 34 }, {} };
-	struct table table = TABLE(columns);
-	const struct opa_type *type;
-
-	open_object(NULL, NULL);
-	open_array("types", NO_TEXT);
-	for (size_t i = 0; (type = usable_type(i)); i++)
-		print_type(&table, type);
-	print_close();
-	print_close();
-	return STATUS_OK;
-}
-
-#define TIMEOUT_OPTION \
-	{ "timeout", 0, OPT_SECONDS, &options.timeout, "SECONDS", \
-	  "wait this long for each of four tries (default 2)" }
-
-static const struct opt query_opts[] = {
-	{ "lid", 0, OPT_NUMBER, &options.query.numbers[OPA_BY_LID], "N",
-	  "only this LID; for a path or trace, the destination", .max = 0xffffffff,
-	  .given = &options.query.given[OPA_BY_LID] },
-	{ "port", 0, OPT_NUMBER, &options.query.numbers[OPA_BY_PORT], "N",
-	  "only this port number", .max = 0xff, .given = &options.query.given[OPA_BY_PORT] },
-	{ "guid", 0, OPT_GUID, &options.query.numbers[OPA_BY_GUID], "GUID",
-	  "only this GUID; for a path or trace, the destination",
-	  .given = &options.query.given[OPA_BY_GUID] },
-	{ "name", 0, OPT_STRING, &options.query.name, "NAME", "only this whole name",
-	  .given = &options.query.given[OPA_BY_NAME] },
-	{ "raw", 0, OPT_FILE, &options.file, "FILE", "also save the reply, for 'opa decode'" },
-	TIMEOUT_OPTION,
-	{}
-};
-
-static const struct opt congestion_opts[] = { TIMEOUT_OPTION, {} };
-
-static const struct opt snapshot_opts[] = {
-	{ "output", 'o', OPT_FILE, &options.file, "FILE", "where to write it", .required = true },
-	TIMEOUT_OPTION,
-	{}
-};
-
-const struct command opa_query_command = {
-	.name = "opa query",
-	.summary = "Ask Omni-Path's subnet administrator for records",
-	.example = "portinfo --lid 9 --port 5",
-	.run = run_query,
-	.opts = query_opts,
-	.uses_port = true,
-	.operands = "TYPE",
-	.min_operands = 1,
-	.max_operands = 1,
-	.operand_word = type_word,
-};
-
-const struct command opa_types_command = {
-	.name = "opa types",
-	.summary = "List the types of records, with their filters",
-	.example = "--json",
-	.run = run_types,
-};
-
-const struct command opa_decode_command = {
-	.name = "opa decode",
-	.summary = "Show the records in a saved reply",
-	.example = "nodes.raw",
-	.run = run_decode,
-	.operands = "FILE",
-	.min_operands = 1,
-	.max_operands = 1,
-};
-
-const struct command opa_congestion_command = {
-	.name = "opa congestion",
-	.summary = "Show the congestion settings, outliers first",
-	.example = "-C hfi1_0",
-	.run = run_congestion,
-	.opts = congestion_opts,
-	.uses_port = true,
-};
-
-const struct command opa_snapshot_command = {
-	.name = "opa snapshot",
-	.summary = "Save the congestion settings and links, for 'diff'",
-	.example = "-o monday.json",
-	.run = run_snapshot,
-	.opts = snapshot_opts,
-	.uses_port = true,
-};

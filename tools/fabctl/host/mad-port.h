@@ -3,7 +3,7 @@
 #ifndef FABCTL_HOST_MAD_PORT_H
 #define FABCTL_HOST_MAD_PORT_H
 
-#include "survey/survey.h"
+#include "survey/identity.h"
 
 #define FULL_PKEY	0xffff
 #define LIMITED_PKEY	0x7fff

@@ -71,7 +71,7 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 			char **why)
 {
 	const struct port_id *own = &ports->items->id;
-	char *text = NULL;
+	char *text = NULL, *message;
 
 	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)
 		if (is_rival(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
@@ -79,14 +79,15 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 	if (!text)
 		return STATUS_OK;
 
-	*why = xasprintf("%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
-			 own->ca, own->number, text, to_write ? "; nothing was written" : "");
+	message = xasprintf("%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
+			    own->ca, own->number, text, to_write ? "; nothing was written" : "");
 	free(text);
 	if (to_write) {
+		*why = message;
 		ib_fabric_close(fabric);
 		return STATUS_USAGE;
 	}
-	strings_add(&fabric->warnings, *why);
+	strings_add(&fabric->warnings, message);
 	return STATUS_OK;
 }
 
@@ -158,19 +159,4 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 	if (!status)
 		pass_over(fabric, &target->excluded);
 	return status;
-}
-
-struct survey *ib_fabric_survey(const struct ib_fabric *fabric)
-{
-	struct survey *survey = survey_new(&fabric->port.local.id);
-
-	for (size_t i = 0; i < fabric->nodes.count; i++) {
-		const struct ib_node *node = &fabric->nodes.items[i];
-
-		if (node->passed_over)
-			survey_pass_over(survey, &node->id, node->passed_over);
-		else if (node->cause)
-			survey_fail(survey, &node->id, node->cause);
-	}
-	return survey;
 }

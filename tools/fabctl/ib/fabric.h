@@ -23,7 +23,4 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 		   const struct ib_access *access, char **why);
 void ib_fabric_close(struct ib_fabric *fabric);
 
-/* A survey that holds the nodes that have failed or are passed over */
-struct survey *ib_fabric_survey(const struct ib_fabric *fabric);
-
 #endif

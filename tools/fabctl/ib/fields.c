@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The table of the fields of the two congestion settings, and access to them. */
 
+#include <stdio.h>
 #include <string.h>
 
 #include "ib/fields.h"
-#include "lib/print.h"
 
 #define FIRST_SL_AT	4
 #define SL_SIZE		8
@@ -79,14 +80,6 @@ void ib_set(struct ib_field_ref ref, u8 *setting, u32 value)
 	mad_set_field(base_of(ref, setting), 0, ref.field->id, value);
 }
 
-void ib_copy(struct ib_field_ref ref, u8 *to, const u8 *from)
-{
-	u32 value[IB_MASK_SIZE / sizeof(u32)];
-
-	mad_decode_field(base_of(ref, from), ref.field->id, value);
-	mad_encode_field(base_of(ref, to), ref.field->id, value);
-}
-
 bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b)
 {
 	u32 values[2][IB_MASK_SIZE / sizeof(u32)] = {};
@@ -124,12 +117,12 @@ bool ib_selected(struct ib_field_ref ref, const u8 *setting)
 	       mad_get_field((u8 *)setting, 0, control_map(ref)) & selecting_bit(ref);
 }
 
-void ib_print_delay(const char *key, const char *format, u16 delay)
+struct value ib_delay_value(u16 delay)
 {
-	print_format(key, format, "%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);
+	return value_string("%u:%u", delay >> IB_SHIFT_AT, delay & IB_MAX_MULTIPLIER);
 }
 
-static void print_mask(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting)
+static struct value mask_value(struct ib_field_ref ref, const u8 *setting)
 {
 	char digits[2 * IB_MASK_SIZE + 1];
 	u8 mask[IB_MASK_SIZE];
@@ -139,23 +132,19 @@ static void print_mask(const char *key, const char *format, struct ib_field_ref 
 	for (size_t i = 0; i < IB_MASK_SIZE; i++)
 		sprintf(digits + 2 * i, "%02x", mask[i]);
 	zeros = strspn(digits, "0");
-	print_format(key, format, "0x%s", digits[zeros] ? digits + zeros : "0");
+	return value_string("0x%s", digits[zeros] ? digits + zeros : "0");
 }
 
-void ib_print_field(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting)
+struct value ib_field_value(struct ib_field_ref ref, const u8 *setting)
 {
 	switch (ref.field->form) {
-	case IB_DECIMAL:
-		print_uint(key, format, ib_get(ref, setting));
-		break;
 	case IB_HEX:
-		print_hex_number(key, format, ib_get(ref, setting), 1);
-		break;
+		return value_hex(ib_get(ref, setting), 1);
 	case IB_PORT_MASK:
-		print_mask(key, format, ref, setting);
-		break;
+		return mask_value(ref, setting);
 	case IB_DELAY:
-		ib_print_delay(key, format, ib_get(ref, setting));
-		break;
+		return ib_delay_value(ib_get(ref, setting));
+	default:
+		return value_number(ib_get(ref, setting));
 	}
 }

@@ -5,7 +5,7 @@
 
 #include <infiniband/mad.h>
 
-#include "lib/util.h"
+#include "lib/value.h"
 
 #define IB_SLS			16
 #define IB_SETTING_SIZE		132	/* of an adapter's, which is the larger */
@@ -52,15 +52,14 @@ const char *ib_option_prefix(const struct ib_cc_field *field);
 
 u32 ib_get(struct ib_field_ref ref, const u8 *setting);
 void ib_set(struct ib_field_ref ref, u8 *setting, u32 value);
-void ib_copy(struct ib_field_ref ref, u8 *to, const u8 *from);
 bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b);
 bool ib_is_zero(struct ib_field_ref ref, const u8 *setting);
 
 /* Does the setting's own control map say that this field counts? */
 bool ib_selected(struct ib_field_ref ref, const u8 *setting);
 
-/* In text, as opensm.conf takes it */
-void ib_print_field(const char *key, const char *format, struct ib_field_ref ref, const u8 *setting);
-void ib_print_delay(const char *key, const char *format, u16 delay);
+/* Text shows these as opensm.conf takes them. */
+struct value ib_field_value(struct ib_field_ref ref, const u8 *setting);
+struct value ib_delay_value(u16 delay);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_NODE_H
 #define FABCTL_IB_NODE_H
 
-#include "survey/survey.h"
+#include "survey/identity.h"
 
 struct ib_node {
 	struct identity id;

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "ib/state.h"
-#include "lib/print.h"
 
 #define PORT_ELEMENT_SIZE	4
 #define OF_SWITCH(id)		IB_CC_SWITCH_CONGESTION_SETTING_##id##_F
@@ -28,8 +27,8 @@ u32 ib_attributes(const struct ib_state *wanted)
 	return IB_BLOCK(wanted->blocks) - 1;
 }
 
-static bool next_field(struct ib_field_ref *ref, const struct ib_state *wanted,
-		       const struct ib_state *found, bool is_switch)
+bool ib_next_differing_field(struct ib_field_ref *ref, const struct ib_state *wanted,
+			     const struct ib_state *found, bool is_switch)
 {
 	while (ib_next_field(ref, is_switch))
 		if (ib_selected(*ref, wanted->setting) &&
@@ -39,7 +38,8 @@ static bool next_field(struct ib_field_ref *ref, const struct ib_state *wanted,
 }
 
 /* Entries that only one side has are covered by the difference in the limit. */
-static bool next_entry(size_t *index, const struct ib_state *wanted, const struct ib_state *found)
+bool ib_next_differing_entry(size_t *index, const struct ib_state *wanted,
+			     const struct ib_state *found)
 {
 	size_t count = MIN(ib_entries(wanted), ib_entries(found));
 
@@ -51,12 +51,14 @@ static bool next_entry(size_t *index, const struct ib_state *wanted, const struc
 u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bool is_switch)
 {
 	struct ib_field_ref ref = {};
-	u32 attributes = next_field(&ref, wanted, found, is_switch) ? IB_THE_SETTING : 0;
+	u32 attributes = 0;
 
+	if (ib_next_differing_field(&ref, wanted, found, is_switch))
+		attributes = IB_THE_SETTING;
 	/* Every block carries the limit. */
 	if (wanted->limit != found->limit || ib_entries(wanted) != ib_entries(found))
 		return attributes | (ib_attributes(wanted) & ~IB_THE_SETTING);
-	for (size_t i = 0; next_entry(&i, wanted, found); i++)
+	for (size_t i = 0; ib_next_differing_entry(&i, wanted, found); i++)
 		attributes |= IB_BLOCK(i / IB_BLOCK_ENTRIES);
 	return attributes;
 }
@@ -102,63 +104,4 @@ unsigned int ib_last_victim_port(const u8 *setting)
 	while (port && !(mask[IB_MASK_SIZE - 1 - port / 8] >> port % 8 & 1))
 		port--;
 	return port;
-}
-
-static void open_difference(void)
-{
-	open_object(NULL, NO_TEXT);
-}
-
-static void print_field(struct ib_field_ref ref, const u8 *wanted, const u8 *found)
-{
-	open_difference();
-	if (ref.field->part == IB_PER_SL)
-		print_format("field", "  %s", "sl[%u].%s", ref.sl, ref.field->name);
-	else
-		print_string("field", "  %s", ref.field->name);
-	ib_print_field("wanted", ": wanted %s", ref, wanted);
-	ib_print_field("found", ", found %s\n", ref, found);
-	print_close();
-}
-
-void ib_print_override(const struct ib_override *override, const u8 *wanted)
-{
-	struct ib_field_ref ref = { &ib_fields[override->field] };
-
-	open_difference();
-	print_format("field", "  %s", "port[%u].%s", override->port, ref.field->name);
-	ib_print_field("wanted", ": wanted %s", ref, wanted);
-	print_uint("found", ", found %s\n", override->value);
-	print_close();
-}
-
-static void print_limit(u16 wanted, u16 found)
-{
-	open_difference();
-	print_string("field", "  %s", "ccti_limit");
-	print_uint("wanted", ": wanted %s", wanted);
-	print_uint("found", ", found %s\n", found);
-	print_close();
-}
-
-static void print_entry(size_t index, u16 wanted, u16 found)
-{
-	open_difference();
-	print_format("field", "  %s", "cct[%zu]", index);
-	ib_print_delay("wanted", ": wanted %s", wanted);
-	ib_print_delay("found", ", found %s\n", found);
-	print_close();
-}
-
-void ib_print_differences(const struct ib_state *wanted, const struct ib_state *found,
-			  bool is_switch)
-{
-	struct ib_field_ref ref = {};
-
-	while (next_field(&ref, wanted, found, is_switch))
-		print_field(ref, wanted->setting, found->setting);
-	if (wanted->limit != found->limit)
-		print_limit(wanted->limit, found->limit);
-	for (size_t i = 0; next_entry(&i, wanted, found); i++)
-		print_entry(i, wanted->table[i], found->table[i]);
 }

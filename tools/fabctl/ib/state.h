@@ -15,6 +15,12 @@ struct ib_state {
 	u16 *table;		/* @blocks whole blocks of delays */
 };
 
+/* What a whole fabric should hold */
+struct ib_config {
+	bool enabled;
+	struct ib_state switches, adapters;
+};
+
 #define IB_BLOCK_PORTS		32
 
 /* A value that one port of a switch has in place of the switch's. It has no padding. */
@@ -37,14 +43,16 @@ u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bo
 /* All attributes that @wanted has */
 u32 ib_attributes(const struct ib_state *wanted);
 
-/* Print each field that differs as an element of an array that is open. */
-void ib_print_differences(const struct ib_state *wanted, const struct ib_state *found,
-			  bool is_switch);
+/* From a @ref of zeros, step through the selected fields that differ. */
+bool ib_next_differing_field(struct ib_field_ref *ref, const struct ib_state *wanted,
+			     const struct ib_state *found, bool is_switch);
+/* Raise @index to that of an entry that differs, if there is one. */
+bool ib_next_differing_entry(size_t *index, const struct ib_state *wanted,
+			     const struct ib_state *found);
 
 /* Add those of @port, from its @block of SwitchPortCongestionSetting, that are not as wanted. */
 void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
 		       struct ib_override **overrides, size_t *count);
-void ib_print_override(const struct ib_override *override, const u8 *wanted);
 
 /* The highest port in the victim mask, or 0 if that is empty or not selected */
 unsigned int ib_last_victim_port(const u8 *setting);

@@ -4,7 +4,7 @@
 #define FABCTL_IB_SWEEP_H
 
 #include "ib/fabric.h"
-#include "opensm/config.h"
+#include "ib/state.h"
 
 struct ib_sweep_mode {
 	const struct ib_config *config;	/* to compare with; without it, only read */

@@ -27,7 +27,8 @@ void complain(const char *format, ...)
 
 int fail_with(int status, char *why)
 {
-	complain("%s", why);
+	if (why)
+		complain("%s", why);
 	free(why);
 	return status;
 }

@@ -11,7 +11,7 @@ __printf(1, 2) void complain(const char *format, ...);
 /* The same, for "return fail(STATUS_USAGE, ...)" */
 #define fail(status, ...)	(complain(__VA_ARGS__), (status))
 
-/* The same for a reason that a reader has given, which this frees */
+/* The same for a reason that a reader has given, which this frees. NULL is none. */
 int fail_with(int status, char *why);
 
 #endif

@@ -8,7 +8,6 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
-#include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/util.h"
 
@@ -36,21 +35,21 @@ static char *read_stream(FILE *stream, size_t limit, size_t *size)
 	return data;
 }
 
-char *file_read(const char *path, size_t limit, size_t *size)
+char *file_read(const char *path, size_t limit, size_t *size, char **why)
 {
 	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
 	char *data;
 
 	if (!stream) {
-		complain("cannot read %s: %s", path, strerror(errno));
+		*why = xasprintf("cannot read %s: %s", path, strerror(errno));
 		return NULL;
 	}
 	data = read_stream(stream, limit, size);
 	if (ferror(stream) || *size > limit) {
 		if (*size > limit)
-			complain("%s is larger than the limit of %zu MiB", path, limit >> 20);
+			*why = xasprintf("%s is larger than the limit of %zu MiB", path, limit >> 20);
 		else
-			complain("cannot read %s: %s", path, strerror(errno));
+			*why = xasprintf("cannot read %s: %s", path, strerror(errno));
 		free(data);
 		data = NULL;
 	}

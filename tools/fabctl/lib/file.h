@@ -6,10 +6,10 @@
 #include <stddef.h>
 
 /*
- * The contents and a NUL, to be freed; or NULL, after a complaint. "-" is
+ * The contents and a NUL, to be freed; or NULL, and the reason @why. "-" is
  * standard input. A file of over @limit bytes is refused.
  */
-char *file_read(const char *path, size_t limit, size_t *size);
+char *file_read(const char *path, size_t limit, size_t *size, char **why);
 
 /* @text without the mark that some editors put before UTF-8 */
 char *skip_bom(char *text);

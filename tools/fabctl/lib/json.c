@@ -6,6 +6,10 @@
 
 #include "lib/json.h"
 
+#define MAX_DEPTH	8
+#define MAX_MEMBERS	256
+#define KEY_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
+
 void json_reader_open(struct json_reader *reader, const char *text)
 {
 	*reader = (struct json_reader){ text, text, text + strlen(text), json_tokener_new() };
@@ -104,4 +108,60 @@ bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *contex
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context)
 {
 	return read_items(reader, "[]", fn, context);
+}
+
+static bool convert(struct json_object *json, struct value *value, int depth);
+
+static bool add_item(struct value *container, const char *key, struct json_object *json, int depth)
+{
+	struct value item;
+	bool good = convert(json, &item, depth + 1);
+
+	item.owns_key = key;
+	value_add(container, key ? xstrdup(key) : NULL, item);
+	return good;
+}
+
+static bool convert_object(struct json_object *json, struct value *value, int depth)
+{
+	struct json_object_iter member;
+
+	*value = value_new(VALUE_OBJECT);
+	json_object_object_foreachC(json, member)
+		if (value->count == MAX_MEMBERS || member.key[strspn(member.key, KEY_CHARACTERS)] ||
+		    !add_item(value, member.key, member.val, depth))
+			return false;
+	return true;
+}
+
+static bool convert_array(struct json_object *json, struct value *value, int depth)
+{
+	*value = value_new(VALUE_LIST);
+	for (size_t i = 0; i < json_object_array_length(json); i++)
+		if (!add_item(value, NULL, json_object_array_get_idx(json, i), depth))
+			return false;
+	return true;
+}
+
+static bool convert(struct json_object *json, struct value *value, int depth)
+{
+	enum json_type type = json_object_get_type(json);
+
+	*value = value_new(VALUE_NULL);
+	if (type == json_type_object)
+		return depth < MAX_DEPTH && convert_object(json, value, depth);
+	if (type == json_type_array)
+		return depth < MAX_DEPTH && convert_array(json, value, depth);
+	if (type == json_type_int && json_object_get_int64(json) >= 0) {
+		*value = value_number(json_object_get_uint64(json));
+	} else if (json) {
+		*value = value_string("%s", json_object_get_string(json));
+		value->type = type == json_type_string ? VALUE_STRING : VALUE_LITERAL;
+	}
+	return true;
+}
+
+bool json_to_value(struct json_object *json, struct value *value)
+{
+	return convert(json, value, 0);
 }

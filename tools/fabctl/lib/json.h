@@ -8,7 +8,7 @@
 
 #include <json-c/json.h>
 
-#include "lib/util.h"
+#include "lib/value.h"
 
 /* After an error, nothing more is read. */
 struct json_reader {
@@ -30,5 +30,8 @@ struct json_object *json_read_value(struct json_reader *reader);
 /* Call @fn for each item of the next value. One of another type is skipped, and gives false. */
 bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *context);
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context);
+
+/* Fails for a tree that we would not write: too deep, too wide, or with odd keys. Free it anyway. */
+bool json_to_value(struct json_object *json, struct value *value);
 
 #endif

@@ -258,42 +258,19 @@ void print_hex(const char *key, const char *format, u64 value, int digits)
 	put_field(key, format, hexadecimal(buffer, value, digits), true);
 }
 
-void print_hex_number(const char *key, const char *format, u64 value, int digits)
+/* With printf(), this would take a quarter of the time of a large reply. */
+void print_number(const char *key, const char *format, u64 value, int digits, const char *name)
 {
-	if (out.target.json)
-		print_uint(key, format, value);
-	else
-		print_hex(key, format, value, digits);
-}
+	char buffer[NUMBER_SIZE], text[NUMBER_SIZE + PRINT_NAME_SIZE + sizeof(" ()")];
+	const char *number = digits && !out.target.json ? hexadecimal(buffer, value, digits) :
+							  decimal(buffer, value);
 
-/* With print_format(), this would take a quarter of the time of a large reply. */
-static void put_named(const char *key, const char *format, const char *number, const char *name)
-{
-	char text[NUMBER_SIZE + PRINT_NAME_SIZE + sizeof(" ()")];
-
-	assert(strlen(name) < PRINT_NAME_SIZE);
-	stpcpy(stpcpy(stpcpy(stpcpy(text, number), " ("), name), ")");
-	put_field(key, format, text, false);
-}
-
-void print_named(const char *key, const char *format, u64 value, const char *name)
-{
-	char buffer[NUMBER_SIZE];
-
-	if (out.target.json || !name)
-		print_uint(key, format, value);
-	else
-		put_named(key, format, decimal(buffer, value), name);
-}
-
-void print_hex_named(const char *key, const char *format, u64 value, const char *name)
-{
-	char buffer[NUMBER_SIZE];
-
-	if (out.target.json || !name)
-		print_hex_number(key, format, value, 1);
-	else
-		put_named(key, format, hexadecimal(buffer, value, 1), name);
+	if (name && !out.target.json) {
+		assert(strlen(name) < PRINT_NAME_SIZE);
+		stpcpy(stpcpy(stpcpy(stpcpy(text, number), " ("), name), ")");
+		number = text;
+	}
+	put_field(key, format, number, false);
 }
 
 void print_bool(const char *key, const char *format, bool value)
@@ -328,27 +305,20 @@ void print_time(const char *key, const char *format)
 	put_field(key, format, text, true);
 }
 
-void print_chars(const char *key, const char *format, const void *chars, size_t size)
+void print_string(const char *key, const char *format, const char *string)
 {
 	char *safe;
 
-	size = strnlen(chars, size);
-	if (out.target.json) {
-		begin_json(key);
-		text_put_json(stream(), chars, size);
-		return;
-	}
-	safe = text_escaped(chars, size);
-	put_field(key, format, safe, false);
-	free(safe);
-}
-
-void print_string(const char *key, const char *format, const char *string)
-{
-	if (string)
-		print_chars(key, format, string, strlen(string));
-	else
+	if (!string) {
 		print_null(key, format);
+	} else if (out.target.json) {
+		begin_json(key);
+		text_put_json(stream(), string, strlen(string));
+	} else {
+		safe = text_escaped(string, strlen(string));
+		put_field(key, format, safe, false);
+		free(safe);
+	}
 }
 
 void print_literal(const char *key, const char *format, const char *json)
@@ -357,18 +327,6 @@ void print_literal(const char *key, const char *format, const char *json)
 		put_field(key, format, json, false);
 	else
 		print_string(key, format, json);
-}
-
-void print_format(const char *key, const char *format, const char *value, ...)
-{
-	va_list args;
-	char *string;
-
-	va_start(args, value);
-	string = xvasprintf(value, args);
-	va_end(args);
-	print_string(key, format, string);
-	free(string);
 }
 
 void print_line(const char *format, ...)
@@ -394,21 +352,4 @@ void print_newline(void)
 {
 	if (!out.target.json)
 		put_char('\n');
-}
-
-char *print_to_string(void (*print)(const void *data, size_t size), const void *data, size_t size)
-{
-	struct printer saved = out;
-	size_t length;
-	char *json;
-
-	out = (struct printer){ .target = { open_memstream(&json, &length), true } };
-	if (!out.target.stream)
-		out_of_memory();
-	open_object(NULL, NULL);
-	print(data, size);
-	print_close();
-	fclose(out.target.stream);
-	out = saved;
-	return json;
 }

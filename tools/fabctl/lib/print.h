@@ -44,18 +44,13 @@ void print_uint(const char *key, const char *format, u64 value);
 void print_bool(const char *key, const char *format, bool value);
 void print_null(const char *key, const char *format);
 void print_double(const char *key, const char *format, double value, int decimals);
-/* "0x" and at least @digits digits. In JSON the first is a string and the second a number. */
+/* "0x" and at least @digits digits; in JSON a string */
 void print_hex(const char *key, const char *format, u64 value, int digits);
-void print_hex_number(const char *key, const char *format, u64 value, int digits);
-/* The number; in text "4 (Active)", unless @name is NULL. A name is never untrusted. */
+/* Text has any @digits in hex, and any @name, which is never untrusted: "4 (Active)". */
 #define PRINT_NAME_SIZE	256
-void print_named(const char *key, const char *format, u64 value, const char *name);
-void print_hex_named(const char *key, const char *format, u64 value, const char *name);
+void print_number(const char *key, const char *format, u64 value, int digits, const char *name);
 /* NULL is null. */
 void print_string(const char *key, const char *format, const char *string);
-/* Up to @size bytes or the first NUL */
-void print_chars(const char *key, const char *format, const void *chars, size_t size);
-__printf(3, 4) void print_format(const char *key, const char *format, const char *value, ...);
 /* The present, as "2026-01-31T12:00:00Z" */
 void print_time(const char *key, const char *format);
 /* A value that is JSON already; text shows it as it is. */
@@ -64,8 +59,5 @@ void print_literal(const char *key, const char *format, const char *json);
 /* A line of text at the current indent; nothing in JSON. The arguments may be untrusted. */
 __printf(1, 2) void print_line(const char *format, ...);
 void print_newline(void);
-
-/* What @print prints of @data, as the members of a JSON object. Works inside a document. */
-char *print_to_string(void (*print)(const void *data, size_t size), const void *data, size_t size);
 
 #endif

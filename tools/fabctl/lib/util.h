@@ -30,6 +30,9 @@ struct strings {
 	size_t count;
 };
 
+/* For a reader, which prints nothing: "return fail_why(why, STATUS_FAILED, ...)" */
+#define fail_why(why, status, ...)	(*(why) = xasprintf(__VA_ARGS__), (status))
+
 /* Say so, and end the program. The functions below do that when memory runs out. */
 _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);

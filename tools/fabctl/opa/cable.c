@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "lib/print.h"
 #include "opa/cable.h"
 
 #define PAGE_START	128
@@ -38,46 +37,52 @@ static const struct opa_name technologies[] = {
 };
 
 /* Texts are padded with blanks. */
-static void show_text(const char *key, const u8 *text, size_t size)
+static struct value text_at(const u8 *text, size_t size)
 {
 	size = strnlen((const char *)text, size);
 	while (size && text[size - 1] == ' ')
 		size--;
-	print_chars(key, NULL, text, size);
+	return value_string("%.*s", (int)size, text);
 }
 
-static void show_qsfp(const u8 *memory)
+static struct value named(const struct opa_name *names, u8 number)
+{
+	return value_named(value_number(number), opa_name_of(names, number));
+}
+
+static void add_qsfp(struct value *fields, const u8 *memory)
 {
 	static const double watts[] = { 1.5, 2.0, 2.5, 3.5, 4.0, 4.5, 5.0 };
 	unsigned int class = memory[POWER] & 3 ? 4 + (memory[POWER] & 3) : 1 + (memory[POWER] >> 6);
+	unsigned int mbps = memory[RATE] == 0xff ? memory[HIGH_RATE] * 250 : memory[RATE] * 100;
 
-	print_uint("power_class", NULL, class);
-	print_double("max_watts", NULL, watts[class - 1], 2);
-	print_uint("nominal_mbps", NULL,
-		   memory[RATE] == 0xff ? memory[HIGH_RATE] * 250 : memory[RATE] * 100);
-	print_hex_number("cc_base", NULL, memory[CC_BASE], 2);
-	print_hex_number("cc_ext", NULL, memory[CC_EXT], 2);
+	value_add(fields, "power_class", value_number(class));
+	value_add(fields, "max_watts", value_fraction(watts[class - 1], 2));
+	value_add(fields, "nominal_mbps", value_number(mbps));
+	value_add(fields, "cc_base", value_hex(memory[CC_BASE], 2));
+	value_add(fields, "cc_ext", value_hex(memory[CC_EXT], 2));
 }
 
-static void show_memory(const u8 *memory)
+static struct value decode_memory(const u8 *memory)
 {
 	const struct addresses *at = memory[IDENTIFIER] == QSFP_DD ? &qsfp_dd : &qsfp;
-	u8 technology = memory[at->technology] >> at->technology_shift;
+	struct value fields = value_new(VALUE_OBJECT);
 
-	show_text("vendor_name", memory + at->name, 16);
-	print_hex_number("vendor_oui", NULL, opa_bits(memory + at->oui, 0, 24), 6);
-	show_text("vendor_pn", memory + at->part, 16);
-	show_text("vendor_rev", memory + at->revision, 2);
-	show_text("vendor_sn", memory + at->serial, 16);
-	show_text("date_code", memory + at->date, 8);
-	print_hex_number("identifier", NULL, memory[IDENTIFIER], 2);
-	print_named("connector", NULL, memory[at->connector],
-		    opa_name_of(connectors, memory[at->connector]));
-	print_named("technology", NULL, technology, opa_name_of(technologies, technology));
+	value_add(&fields, "vendor_name", text_at(memory + at->name, 16));
+	value_add(&fields, "vendor_oui", value_hex(opa_bits(memory + at->oui, 0, 24), 6));
+	value_add(&fields, "vendor_pn", text_at(memory + at->part, 16));
+	value_add(&fields, "vendor_rev", text_at(memory + at->revision, 2));
+	value_add(&fields, "vendor_sn", text_at(memory + at->serial, 16));
+	value_add(&fields, "date_code", text_at(memory + at->date, 8));
+	value_add(&fields, "identifier", value_hex(memory[IDENTIFIER], 2));
+	value_add(&fields, "connector", named(connectors, memory[at->connector]));
+	value_add(&fields, "technology",
+		  named(technologies, memory[at->technology] >> at->technology_shift));
 	if (at == &qsfp)
-		show_qsfp(memory);
+		add_qsfp(&fields, memory);
 	else
-		print_double("max_watts", NULL, memory[DD_POWER] / 4.0, 2);
+		value_add(&fields, "max_watts", value_fraction(memory[DD_POWER] / 4.0, 2));
+	return fields;
 }
 
 /* Copy the @record's part of the @memory, if it is the half page at that @address. */
@@ -92,25 +97,19 @@ static bool take_half(const struct opa_field *layout, const u8 *record, u8 *memo
 }
 
 /* The SA sends the halves of a page one after the other. */
-void opa_show_cables(const struct opa_reply *reply)
+bool opa_decode_cable(const struct opa_reply *reply, size_t index, struct opa_cable *cable)
 {
+	const u8 *first = opa_record(reply, index), *second = opa_record(reply, index + 1);
 	const struct opa_field *layout = reply->type->layout;
 	u8 memory[PAGE_START + 2 * HALF_PAGE];
 
-	open_array("cables", NO_TEXT);
-	for (size_t i = 1; i < reply->count; i++) {
-		const u8 *first = opa_record(reply, i - 1), *second = opa_record(reply, i);
-		u64 lid = opa_get(layout, "lid", first), port = opa_get(layout, "port", first);
-
-		if (lid != opa_get(layout, "lid", second) || port != opa_get(layout, "port", second) ||
-		    !take_half(layout, first, memory, PAGE_START) ||
-		    !take_half(layout, second, memory, PAGE_START + HALF_PAGE))
-			continue;
-		open_object(NULL, "\n");
-		print_uint("lid", "cable at lid %s", lid);
-		print_uint("port", " port %s\n", port);
-		show_memory(memory);
-		print_close();
-	}
-	print_close();
+	cable->lid = opa_get(layout, "lid", first);
+	cable->port = opa_get(layout, "port", first);
+	if (index + 1 == reply->count || cable->lid != opa_get(layout, "lid", second) ||
+	    cable->port != opa_get(layout, "port", second) ||
+	    !take_half(layout, first, memory, PAGE_START) ||
+	    !take_half(layout, second, memory, PAGE_START + HALF_PAGE))
+		return false;
+	cable->fields = decode_memory(memory);
+	return true;
 }

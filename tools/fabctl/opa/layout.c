@@ -129,20 +129,3 @@ u64 opa_get(const struct opa_field *layout, const char *path, const u8 *record)
 {
 	return opa_read(opa_locate(layout, path), record);
 }
-
-/* For structures that have only short reserved fields, and no union */
-void opa_clear_reserved(struct opa_field_ref ref, u8 *record)
-{
-	const struct opa_field *field = ref.field;
-
-	if (field->form == OPA_RESERVED)
-		opa_write(ref, record, 0);
-	if (field->form != OPA_STRUCT)
-		return;
-	for (int i = 0; i < (field->count ?: 1); i++) {
-		for (ref.field = field->members; ref.field->form; ref.field++) {
-			opa_clear_reserved(ref, record);
-			ref.bit += opa_field_bits(ref.field);
-		}
-	}
-}

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
+ * The layouts of records.
+ *
  * A layout is a table of fields in the order in which they are sent, most
  * significant bit first, and ends with an empty entry. Reserved bits are listed
  * too, so every offset and size follows from the widths.
@@ -85,6 +87,5 @@ u64 opa_bits(const u8 *record, size_t bit, unsigned int bits);
 u64 opa_read(struct opa_field_ref ref, const u8 *record);
 void opa_write(struct opa_field_ref ref, u8 *record, u64 value);
 u64 opa_get(const struct opa_field *layout, const char *path, const u8 *record);
-void opa_clear_reserved(struct opa_field_ref ref, u8 *record);
 
 #endif

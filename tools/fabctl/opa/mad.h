@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Requests to the SA and its replies, as bytes. Functions that return a status complain. */
+/* Requests to the SA and its replies, as bytes. A status other than 0 comes with a reason @why. */
 #ifndef FABCTL_OPA_MAD_H
 #define FABCTL_OPA_MAD_H
 
@@ -46,7 +46,7 @@ struct opa_reply {
 
 extern const char *const opa_filter_names[OPA_FILTERS];
 
-int opa_query_check(const struct opa_query *query);
+int opa_query_check(const struct opa_query *query, char **why);
 /* These two take only a query that has passed the check. */
 void opa_request_build(struct opa_request *request, const struct opa_query *query,
 		       const struct opa_address *self);
@@ -55,7 +55,7 @@ bool opa_query_selects(const struct opa_query *query, const u8 *record);
 /* The MAD's status, or 0 if it is too short to have one */
 u16 opa_reply_status(const struct opa_reply *reply);
 /* After this, each record can be read whole. @origin says in a message where it came from. */
-int opa_reply_parse(struct opa_reply *reply, const char *origin);
+int opa_reply_parse(struct opa_reply *reply, const char *origin, char **why);
 
 static inline const u8 *opa_record(const struct opa_reply *reply, size_t index)
 {

@@ -2,7 +2,6 @@
 /* Checking a reassembled reply, and finding its records. Nothing in it is trusted. */
 #include <endian.h>
 
-#include "lib/complain.h"
 #include "opa/mad.h"
 
 #define RMPP_FIRST		0x02
@@ -48,29 +47,29 @@ static const char *error_text(u16 status)
 	return "the SA reports an unknown error";
 }
 
-static int check_header(const struct opa_reply *reply, const char *origin)
+static int check_header(const struct opa_reply *reply, const char *origin, char **why)
 {
 	const struct umad_hdr *header = (const struct umad_hdr *)reply->mad;
 	u16 status = opa_reply_status(reply);
 
 	if (reply->size < OPA_HEADER_SIZE)
-		return fail(STATUS_FAILED, "%s is truncated: it has %zu of the header's %zu bytes",
+		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of the header's %zu bytes",
 			    origin, reply->size, OPA_HEADER_SIZE);
 	if (header->mgmt_class != UMAD_CLASS_SUBN_ADM ||
 	    (header->base_version != OPA_VERSION && header->base_version != UMAD_BASE_VERSION))
-		return fail(STATUS_FAILED,
+		return fail_why(why, STATUS_FAILED,
 			    "%s is not the raw bytes of an SA reply: it has version %#x, class %#x",
 			    origin, header->base_version, header->mgmt_class);
 	if (!(header->method & UMAD_METHOD_RESP_MASK))
-		return fail(STATUS_FAILED, "%s is a request, not a reply: its method is %#x",
+		return fail_why(why, STATUS_FAILED, "%s is a request, not a reply: its method is %#x",
 			    origin, header->method);
 	if (status)
-		return fail(STATUS_FAILED, "%s has error status 0x%04x: %s", origin, status,
+		return fail_why(why, STATUS_FAILED, "%s has error status 0x%04x: %s", origin, status,
 			    error_text(status));
 	return STATUS_OK;
 }
 
-static int find_type(struct opa_reply *reply, const char *origin)
+static int find_type(struct opa_reply *reply, const char *origin, char **why)
 {
 	const struct umad_hdr *header = &header_of(reply)->mad_hdr;
 	bool infiniband = header->base_version == UMAD_BASE_VERSION;
@@ -78,13 +77,13 @@ static int find_type(struct opa_reply *reply, const char *origin)
 	const struct opa_type *type = opa_type_of(attribute, infiniband);
 
 	if (!type)
-		return fail(STATUS_FAILED, "%s has the unknown attribute 0x%04x", origin,
+		return fail_why(why, STATUS_FAILED, "%s has the unknown attribute 0x%04x", origin,
 			    attribute);
 	if (!type->layout)
-		return fail(STATUS_FAILED, "%s is a %s (attribute 0x%04x), which has no layout",
+		return fail_why(why, STATUS_FAILED, "%s is a %s (attribute 0x%04x), which has no layout",
 			    origin, type->title, attribute);
 	if (infiniband && !type->infiniband)
-		return fail(STATUS_FAILED, "%s is InfiniBand's %s, whose layout is not Omni-Path's",
+		return fail_why(why, STATUS_FAILED, "%s is InfiniBand's %s, whose layout is not Omni-Path's",
 			    origin, type->title);
 	reply->type = type;
 	return STATUS_OK;
@@ -105,19 +104,19 @@ static size_t announced_size(const struct umad_sa_packet *header)
 }
 
 /* The reply to a Get is one record, whatever stride it states. */
-static int find_record(struct opa_reply *reply, const char *origin)
+static int find_record(struct opa_reply *reply, const char *origin, char **why)
 {
 	size_t needed = opa_layout_size(reply->type->layout);
 
 	reply->stride = reply->size - OPA_HEADER_SIZE;
 	reply->count = 1;
 	if (reply->stride < needed)
-		return fail(STATUS_FAILED, "%s is truncated: its %s record has %zu of %zu bytes",
+		return fail_why(why, STATUS_FAILED, "%s is truncated: its %s record has %zu of %zu bytes",
 			    origin, reply->type->name, reply->stride, needed);
 	return STATUS_OK;
 }
 
-static int find_table(struct opa_reply *reply, const char *origin)
+static int find_table(struct opa_reply *reply, const char *origin, char **why)
 {
 	size_t needed = opa_layout_size(reply->type->layout), size = reply->size - OPA_HEADER_SIZE;
 	size_t stride = (size_t)be16toh(header_of(reply)->attr_offset) * 8;
@@ -128,20 +127,20 @@ static int find_table(struct opa_reply *reply, const char *origin)
 	if (!stride)
 		return STATUS_OK;
 	if (size && stride < needed)
-		return fail(STATUS_FAILED,
+		return fail_why(why, STATUS_FAILED,
 			    "%s has a stride of %zu bytes, but a %s record takes %zu",
 			    origin, stride, reply->type->name, needed);
 	if (size % stride)
-		return fail(STATUS_FAILED, "%s is truncated: %s record %zu has %zu of %zu bytes",
+		return fail_why(why, STATUS_FAILED, "%s is truncated: %s record %zu has %zu of %zu bytes",
 			    origin, reply->type->name, reply->count + 1, size % stride, stride);
 	if (announced / stride > reply->count)
-		return fail(STATUS_FAILED, "%s is truncated: it has %zu of %zu %s records", origin,
+		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of %zu %s records", origin,
 			    reply->count, announced / stride, reply->type->name);
 	return STATUS_OK;
 }
 
 /* A list whose length its record states must fit in the record. */
-static int check_lists(const struct opa_reply *reply, const char *origin)
+static int check_lists(const struct opa_reply *reply, const char *origin, char **why)
 {
 	const struct opa_field *list = reply->type->layout;
 	size_t room;
@@ -156,22 +155,22 @@ static int check_lists(const struct opa_reply *reply, const char *origin)
 		u64 length = opa_control(reply->type, opa_record(reply, i));
 
 		if (length > room)
-			return fail(STATUS_FAILED,
+			return fail_why(why, STATUS_FAILED,
 				    "%s is truncated: the %s of record %zu has %zu of %llu entries",
 				    origin, list->key, i + 1, room, length);
 	}
 	return STATUS_OK;
 }
 
-int opa_reply_parse(struct opa_reply *reply, const char *origin)
+int opa_reply_parse(struct opa_reply *reply, const char *origin, char **why)
 {
-	int status = check_header(reply, origin) ?: find_type(reply, origin);
+	int status = check_header(reply, origin, why) ?: find_type(reply, origin, why);
 
 	if (status)
 		return status;
 	if (header_of(reply)->mad_hdr.method == UMAD_METHOD_GET_RESP)
-		status = find_record(reply, origin);
+		status = find_record(reply, origin, why);
 	else
-		status = find_table(reply, origin);
-	return status ?: check_lists(reply, origin);
+		status = find_table(reply, origin, why);
+	return status ?: check_lists(reply, origin, why);
 }

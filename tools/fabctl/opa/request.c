@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/complain.h"
 #include "opa/mad.h"
 
 const char *const opa_filter_names[OPA_FILTERS] = {
@@ -29,46 +28,46 @@ static const char *filters_of(const struct opa_type *type)
 	return length ? list : "no filter";
 }
 
-static int check_filter(const struct opa_query *query, enum opa_filter_id id)
+static int check_filter(const struct opa_query *query, enum opa_filter_id id, char **why)
 {
 	const struct opa_type *type = query->type;
 	unsigned int bits;
 
 	if (!type->filters[id].path)
-		return fail(STATUS_USAGE, "%s records cannot be chosen by --%s; they take %s",
+		return fail_why(why, STATUS_USAGE, "%s records cannot be chosen by --%s; they take %s",
 			    type->name, opa_filter_names[id], filters_of(type));
 
 	bits = request_field(type, type->filters[id].path).field->bits;
 	if (id == OPA_BY_NAME && strlen(query->name) > bits / 8)
-		return fail(STATUS_USAGE, "--name has %zu bytes, and a %s record holds at most %u",
+		return fail_why(why, STATUS_USAGE, "--name has %zu bytes, and a %s record holds at most %u",
 			    strlen(query->name), type->name, bits / 8);
 	if (bits < 64 && query->numbers[id] >> bits)
-		return fail(STATUS_USAGE, "--%s is %llu, and a %s record holds at most %llu",
+		return fail_why(why, STATUS_USAGE, "--%s is %llu, and a %s record holds at most %llu",
 			    opa_filter_names[id], query->numbers[id], type->name,
 			    (1ULL << bits) - 1);
 	return STATUS_OK;
 }
 
-int opa_query_check(const struct opa_query *query)
+int opa_query_check(const struct opa_query *query, char **why)
 {
 	const struct opa_type *type = query->type;
 	bool needs_destination = false;
 	int given = 0;
 
 	if (!type->layout)
-		return fail(STATUS_USAGE,
+		return fail_why(why, STATUS_USAGE,
 			    "%s (%s, attribute %#x) has no record layout, and no manager serves it",
 			    type->name, type->title, type->attribute);
 
 	for (int id = 0; id < OPA_FILTERS; id++) {
-		if (query->given[id] && check_filter(query, id))
+		if (query->given[id] && check_filter(query, id, why))
 			return STATUS_USAGE;
 		given += query->given[id];
 		if (type->filters[id].source)
 			needs_destination = true;
 	}
 	if (needs_destination && given != 1)
-		return fail(STATUS_USAGE, "%s needs one destination: give %s", type->name,
+		return fail_why(why, STATUS_USAGE, "%s needs one destination: give %s", type->name,
 			    filters_of(type));
 	return STATUS_OK;
 }

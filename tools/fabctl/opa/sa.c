@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Asking the SA, and waiting for its reply.
+ *
  * The kernel repeats a request that gets no reply, reassembles the RMPP segments
  * of one that does, and puts its own number in the transaction id's upper half.
  */
@@ -11,7 +13,6 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
-#include "lib/complain.h"
 #include "opa/sa.h"
 
 #define MAX_SHORT_LID		0xbfff
@@ -19,14 +20,14 @@
 #define TRIES			4
 #define BUSY_WAIT_US		100000
 
-static int check_port(const struct local_port *port)
+static int check_port(const struct local_port *port, char **why)
 {
 	if (!port->active || !port->sm_lid)
-		return fail(STATUS_NO_FABRIC,
+		return fail_why(why, STATUS_NO_FABRIC,
 			    "%s port %d is not active; check its link and that a fabric manager runs",
 			    port->id.ca, port->id.number);
 	if (port->lid > MAX_SHORT_LID || port->sm_lid > MAX_SHORT_LID)
-		return fail(STATUS_NO_FABRIC,
+		return fail_why(why, STATUS_NO_FABRIC,
 			    "%s port %d or its manager has an extended LID, which fabctl cannot use",
 			    port->id.ca, port->id.number);
 	return STATUS_OK;
@@ -49,36 +50,34 @@ static int register_agent(int fd, u8 version, u32 *agent)
 	return umad_register2(fd, &client, agent);
 }
 
-static int open_port(struct opa_sa *sa)
+static int open_port(struct opa_sa *sa, char **why)
 {
-	char *why;
 	int error;
 
-	sa->fd = port_open(&sa->port.id, &why);
+	sa->fd = port_open(&sa->port.id, why);
 	if (sa->fd < 0)
-		return fail_with(STATUS_NO_FABRIC, why);
+		return STATUS_NO_FABRIC;
 
 	error = register_agent(sa->fd, OPA_VERSION, &sa->opa_agent) ?:
 		register_agent(sa->fd, UMAD_SA_CLASS_VERSION, &sa->ib_agent);
 	if (!error)
 		return STATUS_OK;
 	opa_sa_close(sa);
-	return fail(STATUS_NO_FABRIC, "cannot register as a client of the SA on %s port %d: %s",
+	return fail_why(why, STATUS_NO_FABRIC, "cannot register as a client of the SA on %s port %d: %s",
 		    sa->port.id.ca, sa->port.id.number, strerror(error));
 }
 
-int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout)
+int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout, char **why)
 {
 	struct local_ports ports;
-	char *why;
 
 	if (timeout > OPA_MAX_TIMEOUT)
-		return fail(STATUS_USAGE, "--timeout is at most %d seconds", OPA_MAX_TIMEOUT);
-	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, &why))
-		return fail_with(STATUS_NO_FABRIC, why);
+		return fail_why(why, STATUS_USAGE, "--timeout is at most %d seconds", OPA_MAX_TIMEOUT);
+	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, why))
+		return STATUS_NO_FABRIC;
 	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
 	free(ports.items);
-	return check_port(&sa->port) ?: open_port(sa);
+	return check_port(&sa->port, why) ?: open_port(sa, why);
 }
 
 void opa_sa_close(struct opa_sa *sa)
@@ -142,14 +141,14 @@ static int await_reply(const struct opa_sa *sa, struct opa_reply *reply)
 	return umad_status(reply->buffer);
 }
 
-int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply)
+int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply, char **why)
 {
 	const char *name = query->type->name;
 	int error;
 
 	*reply = (struct opa_reply){};
 	if (pkey_for(&sa->port, query->type) == NO_PKEY)
-		return fail(STATUS_NO_FABRIC,
+		return fail_why(why, STATUS_NO_FABRIC,
 			    "%s port %d lacks the full management partition key 0xffff, which %s records take; run fabctl on a management node",
 			    sa->port.id.ca, sa->port.id.number, name);
 	for (int try = 1; ; try++) {
@@ -160,28 +159,28 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 	}
 
 	if (error == ETIMEDOUT)
-		return fail(STATUS_NO_FABRIC,
+		return fail_why(why, STATUS_NO_FABRIC,
 			    "the SA at LID %u did not reply to %d requests for %s from %s port %d; check that an Omni-Path fabric manager runs, or raise --timeout",
 			    sa->port.sm_lid, TRIES, name, sa->port.id.ca, sa->port.id.number);
 	if (error == EMSGSIZE)
-		return fail(STATUS_FAILED, "the reply for %s is over the limit of %zu MiB", name,
+		return fail_why(why, STATUS_FAILED, "the reply for %s is over the limit of %zu MiB", name,
 			    OPA_MAX_REPLY >> 20);
 	if (error)
-		return fail(STATUS_NO_FABRIC, "cannot ask the SA for %s: %s", name,
+		return fail_why(why, STATUS_NO_FABRIC, "cannot ask the SA for %s: %s", name,
 			    strerror(error));
 	return STATUS_OK;
 }
 
-int opa_sa_check(const struct opa_query *query, struct opa_reply *reply)
+int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **why)
 {
 	const struct opa_type *asked = query->type;
 	char *origin = xasprintf("the reply for %s", asked->name);
-	int status = opa_reply_parse(reply, origin);
+	int status = opa_reply_parse(reply, origin, why);
 
 	/* The answer to a multipath request is the paths. */
 	if (!status && reply->type->attribute != asked->attribute &&
 	    (asked->method != OPA_GET_MULTI || reply->type->attribute != OPA_PATH_RECORD))
-		status = fail(STATUS_FAILED, "%s has %s records", origin, reply->type->name);
+		status = fail_why(why, STATUS_FAILED, "%s has %s records", origin, reply->type->name);
 	free(origin);
 	return status;
 }

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Joining the congestion records with the nodes that have them.
+ *
  * Every record here starts with its id: a big-endian LID, and perhaps a port or
  * block number. So memcmp() sorts them, and one pass over all tables joins them.
  */
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/complain.h"
-#include "opa/kinds.h"
 #include "opa/settings.h"
+#include "opa/sources.h"
 
 #define LID_SIZE	4
 #define NO_LID		(1ULL << 32)
@@ -59,16 +60,16 @@ static void sort_records(struct table *table)
 	table->records = records;
 }
 
-static int fetch(struct opa_sa *sa, struct fabric *fabric, const struct opa_source *source)
+static int fetch(struct opa_sa *sa, struct fabric *fabric, const struct opa_source *source, char **why)
 {
 	struct opa_query query = { opa_type_named(source->type) };
 	struct table *table = &fabric->tables[fabric->count++];
 	int status;
 
 	table->source = source;
-	status = opa_sa_ask(sa, &query, &table->reply);
+	status = opa_sa_ask(sa, &query, &table->reply, why);
 	if (!status && opa_reply_status(&table->reply) != NO_RECORDS)
-		status = opa_sa_check(&query, &table->reply);
+		status = opa_sa_check(&query, &table->reply, why);
 	if (!status)
 		sort_records(table);
 	return status;
@@ -110,8 +111,9 @@ static enum opa_role identify(struct opa_run *run)
 
 static bool add_run(const struct opa_source *source, struct opa_run *run, enum opa_role role)
 {
-	run->kind = &source->kinds[role];
-	if (!run->count || !run->kind->name)
+	run->source = source;
+	run->kind = source->kinds[role];
+	if (!run->count || !run->kind)
 		return !source->required[role];
 	return source->add(run);
 }
@@ -119,21 +121,18 @@ static bool add_run(const struct opa_source *source, struct opa_run *run, enum o
 static void add_node(struct fabric *fabric, struct opa_run *run)
 {
 	enum opa_role role = identify(run);
-	char *cause = NULL, *old;
+	char *cause = NULL;
 
 	for (size_t i = 1; i < fabric->count; i++) {
 		const struct opa_source *source = fabric->tables[i].source;
 
 		take_run(&fabric->tables[i], run);
-		if (add_run(source, run, role))
-			continue;
-		old = cause;
-		cause = xasprintf("%s%s %s", old ?: "the SA lacks records of it", old ? "," : ":",
-				  source->type);
-		free(old);
+		if (!add_run(source, run, role))
+			append(&cause, "%s %s", cause ? "," : "the SA lacks records of it:",
+			       source->type);
 	}
 	if (cause)
-		survey_fail(fabric->survey, &run->node, cause);
+		survey_add_member(&fabric->survey->failed, &run->node, cause);
 	free(cause);
 	free((char *)run->node.name);
 }
@@ -149,7 +148,7 @@ static void add_lid(struct fabric *fabric, u32 lid)
 	}
 	for (size_t i = 1; i < fabric->count; i++)
 		take_run(&fabric->tables[i], &run);
-	survey_fail(fabric->survey, &run.node,
+	survey_add_member(&fabric->survey->failed, &run.node,
 		    "the SA has settings for this LID but no node record; the fabric may have changed");
 }
 
@@ -164,35 +163,36 @@ static void drop_tables(struct fabric *fabric, size_t keep)
 	}
 }
 
-static int fetch_all(struct opa_sa *sa, struct fabric *fabric, bool links, bool *empty)
+static int fetch_all(struct opa_sa *sa, struct fabric *fabric, bool links, bool *empty, char **why)
 {
 	static const struct opa_source nodes = { "node", LID_SIZE };
-	int status = fetch(sa, fabric, &nodes);
+	int status = fetch(sa, fabric, &nodes, why);
 
 	if (!status && !fabric->tables[0].count)
-		return fail(STATUS_NO_FABRIC,
+		return fail_why(why, STATUS_NO_FABRIC,
 			    "the SA knows no nodes; the manager may not have swept the fabric yet");
 
 	*empty = true;
 	for (size_t i = 0; i < OPA_CONGESTION_SOURCES && !status; i++) {
-		status = fetch(sa, fabric, &opa_congestion_sources[i]);
+		status = fetch(sa, fabric, &opa_congestion_sources[i], why);
 		if (fabric->tables[fabric->count - 1].count)
 			*empty = false;
 	}
 	/* Congestion control is off, so no node is short of a record. */
 	if (*empty)
 		drop_tables(fabric, 1);
-	return !status && links ? fetch(sa, fabric, &opa_link_source) : status;
+	return !status && links ? fetch(sa, fabric, &opa_link_source, why) : status;
 }
 
-int opa_survey(struct opa_sa *sa, struct survey *survey, bool links, bool *empty)
+int opa_survey(struct opa_sa *sa, struct survey *survey, bool links, bool *empty, char **why)
 {
 	struct fabric fabric = { .survey = survey };
-	int status = fetch_all(sa, &fabric, links, empty);
+	int status = fetch_all(sa, &fabric, links, empty, why);
 	u64 lid;
 
 	while (!status && (lid = next_lid(&fabric)) != NO_LID)
 		add_lid(&fabric, lid);
 	drop_tables(&fabric, 0);
+	survey_sort(survey);
 	return status;
 }

@@ -10,6 +10,6 @@
  * Add the congestion settings to @survey, and with @links the state of each port.
  * @empty tells that the SA has no congestion record at all. Returns a status.
  */
-int opa_survey(struct opa_sa *sa, struct survey *survey, bool links, bool *empty);
+int opa_survey(struct opa_sa *sa, struct survey *survey, bool links, bool *empty, char **why);
 
 #endif

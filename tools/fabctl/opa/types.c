@@ -53,3 +53,13 @@ u64 opa_control(const struct opa_type *type, const u8 *record)
 		sum += opa_get(type->layout, type->control[i], record);
 	return sum;
 }
+
+const struct opa_type *opa_usable_type(size_t index)
+{
+	const struct opa_type *type;
+
+	for (unsigned int i = 0; (type = opa_type_at(i)); i++)
+		if (type->layout && opa_type_named(type->name) == type && !index--)
+			break;
+	return type;
+}

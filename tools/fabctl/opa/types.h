@@ -63,6 +63,8 @@ extern const struct opa_name opa_mtu_names[];
 extern const struct opa_name opa_node_type_names[];
 
 const struct opa_type *opa_type_at(unsigned int index);
+/* The same, of those that can be asked for */
+const struct opa_type *opa_usable_type(size_t index);
 const struct opa_type *opa_type_named(const char *name);
 const struct opa_type *opa_type_of(u16 attribute, bool infiniband);
 u64 opa_control(const struct opa_type *type, const u8 *record);

@@ -96,21 +96,21 @@ static bool is_number_below(const char *value, u64 limit)
 }
 
 /* Both of NVIDIA's take 0 for "ignore", 1 for "disable" and 2 for "enable". */
-static bool check_nvidia(struct ib_line line, const char *value)
+static bool check_nvidia(struct opensm_line line, const char *value)
 {
 	static const char own[] =
 		"belongs to NVIDIA's own congestion control, which fabctl does not manage";
 
 	if (!strcasecmp(line.option, "mlnx_congestion_control")) {
 		if (!is_number_below(value, 1))
-			ib_error(&line, value, own);
+			line_error(&line, value, own);
 	} else if (!strcasecmp(line.option, "cc_key_enable")) {
 		if (!is_number_below(value, 2))
-			ib_error(&line, value, own);
+			line_error(&line, value, own);
 	} else if (!strcasecmp(line.option, "m_key_per_port")) {
 		line.of_access = true;
 		if (strcasecmp(value, "false") != 0)
-			ib_warn(&line, value,
+			line_warn(&line, value,
 				"fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
 	} else {
 		return is_one_of(line.option, idle_options);
@@ -118,7 +118,7 @@ static bool check_nvidia(struct ib_line line, const char *value)
 	return true;
 }
 
-static bool check_ccmgr(const struct ib_line *line, const char *value)
+static bool check_ccmgr(const struct opensm_line *line, const char *value)
 {
 	bool found = is_one_of(line->option, ccmgr_options) ||
 		     (!strcasecmp(line->option, "event_plugin_name") && strcasestr(value, "ccmgr"));
@@ -126,7 +126,7 @@ static bool check_ccmgr(const struct ib_line *line, const char *value)
 	for (const struct ib_cc_field *field = ib_fields; field->name && !found; field++)
 		found = !strcasecmp(line->option, field->name);
 	if (found)
-		ib_error(line, value,
+		line_error(line, value,
 			 "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
 	return found;
 }
@@ -145,7 +145,7 @@ static bool has_our_name(const char *text)
 	return strcasestr(text, "cong_setting") || strcasestr(text, "_cct");
 }
 
-static bool check_mistyped(struct ib_line line, const char *word, const char *value)
+static bool check_mistyped(struct opensm_line line, const char *word, const char *value)
 {
 	const char *text = *first_letter(word) ? first_letter(word) : first_letter(value);
 	char squeezed[NAME_SIZE], name[NAME_SIZE];
@@ -161,16 +161,16 @@ static bool check_mistyped(struct ib_line line, const char *word, const char *va
 	cut_name(name, text);
 	line.option = name;
 	if (*word == ';' || !strncmp(word, "//", 2))
-		ib_warn(&line, NULL, "is passed over; a comment starts with '#'");
+		line_warn(&line, NULL, "is passed over; a comment starts with '#'");
 	else if (text != word)
-		ib_error(&line, NULL, "is no option, because of the byte 0x%02x before it", (u8)*word);
+		line_error(&line, NULL, "is no option, because of the byte 0x%02x before it", (u8)*word);
 	else if (!is_name(word))
-		ib_error(&line, NULL,
+		line_error(&line, NULL,
 			 "is no option; a name has only letters and '_', and a plain blank after it");
 	else if (!strncasecmp(word, "transaction_", 12))
-		ib_warn(&line, NULL, "is no option that fabctl knows");
+		line_warn(&line, NULL, "is no option that fabctl knows");
 	else
-		ib_error(&line, NULL, "is no option of OpenSM's congestion control");
+		line_error(&line, NULL, "is no option of OpenSM's congestion control");
 	return true;
 }
 
@@ -181,24 +181,24 @@ static bool is_like_entries(const char *word)
 	return isdigit((u8)word[start]) && word[start + 1] == ':';
 }
 
-static bool check_wrapped(struct ib_line line, const char *word, const struct ib_line *before)
+static bool check_wrapped(struct opensm_line line, const char *word, const struct opensm_line *before)
 {
 	if (before->number &&
 	    (strchr(DIGITS ",:", *word) || !word[strspn(word, DIGITS "abcdefABCDEF")])) {
 		line.option = before->option;
 		line.of_access = before->of_access;
-		ib_error(&line, NULL, "seems to go on from line %zu; an option must stand on one line",
+		line_error(&line, NULL, "seems to go on from line %zu; an option must stand on one line",
 			 before->number);
 		return true;
 	}
 	if (is_like_entries(word)) {
 		line.option = "cc_cct";
-		ib_error(&line, NULL, "these entries must stand on the line of that option");
+		line_error(&line, NULL, "these entries must stand on the line of that option");
 	}
 	return false;
 }
 
-bool ib_check_foreign(struct ib_line line, const char *value, const struct ib_line *before)
+bool opensm_check_foreign(struct opensm_line line, const char *value, const struct opensm_line *before)
 {
 	const char *word = line.option;
 	char name[NAME_SIZE];
@@ -211,6 +211,6 @@ bool ib_check_foreign(struct ib_line line, const char *value, const struct ib_li
 
 	cut_name(name, word);
 	line.option = name;
-	ib_warn(&line, NULL, "has an option of congestion control after it, which must start a line");
+	line_warn(&line, NULL, "has an option of congestion control after it, which must start a line");
 	return false;
 }

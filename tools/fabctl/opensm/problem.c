@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The errors and warnings of an opensm.conf. No key gets past this file. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "opensm/problem.h"
@@ -14,25 +13,31 @@ static char *shortened(const char *text)
 			 strnlen(text, MAX_SHOWN + 1) > MAX_SHOWN ? "..." : "");
 }
 
+/* By of_access and error. The parser does their judging. */
+static const struct rule rules[2][2] = {
+	{ { "conf-setting", SEVERITY_WARNING }, { "conf-setting", SEVERITY_ERROR } },
+	{ { "conf-access", SEVERITY_WARNING }, { "conf-access", SEVERITY_ERROR } },
+};
+
 __printf(4, 0)
-static void add(const struct ib_line *line, bool error, const char *value, const char *format,
+static void add(const struct opensm_line *line, bool error, const char *value, const char *format,
 		va_list args)
 {
-	struct ib_problem problem = { line->number, error, line->of_access };
-	struct ib_problems *problems = line->problems;
+	struct finding problem = { &rules[line->of_access][error], .line = line->number };
+	struct opensm_problems *problems = line->problems;
 
-	if (problems->found[line->of_access][error]++ >= IB_MAX_PROBLEMS)
+	if (problems->found[line->of_access][error]++ >= OPENSM_MAX_PROBLEMS) {
+		problems->dropped++;
 		return;
-	if (line->number) {
-		problem.option = shortened(line->option);
-		problem.value = shortened(value && !line->has_key ? value : "(not shown)");
 	}
+	problem.subject = shortened(line->option);
+	problem.found = value_new(VALUE_STRING);
+	problem.found.text = shortened(value && !line->has_key ? value : "(not shown)");
 	problem.message = xvasprintf(format, args);
-	problems->items = grow(problems->items, problems->count, sizeof(problem));
-	problems->items[problems->count++] = problem;
+	findings_add(&problems->kept, problem);
 }
 
-void ib_error(const struct ib_line *line, const char *value, const char *format, ...)
+void line_error(const struct opensm_line *line, const char *value, const char *format, ...)
 {
 	va_list args;
 
@@ -41,7 +46,7 @@ void ib_error(const struct ib_line *line, const char *value, const char *format,
 	va_end(args);
 }
 
-void ib_warn(const struct ib_line *line, const char *value, const char *format, ...)
+void line_warn(const struct opensm_line *line, const char *value, const char *format, ...)
 {
 	va_list args;
 
@@ -50,23 +55,12 @@ void ib_warn(const struct ib_line *line, const char *value, const char *format, 
 	va_end(args);
 }
 
-size_t ib_errors(const struct ib_problems *problems, bool only_of_access)
+size_t opensm_errors(const struct opensm_problems *problems, bool only_of_access)
 {
 	return problems->found[true][true] + (only_of_access ? 0 : problems->found[false][true]);
 }
 
-size_t ib_problems_dropped(const struct ib_problems *problems)
+bool opensm_is_of_access(const struct finding *problem)
 {
-	return ib_errors(problems, false) + problems->found[false][false] +
-	       problems->found[true][false] - problems->count;
-}
-
-void ib_problems_free(struct ib_problems *problems)
-{
-	for (size_t i = 0; i < problems->count; i++) {
-		free(problems->items[i].option);
-		free(problems->items[i].value);
-		free(problems->items[i].message);
-	}
-	free(problems->items);
+	return problem->rule == &rules[true][false] || problem->rule == &rules[true][true];
 }

@@ -3,40 +3,31 @@
 #ifndef FABCTL_OPENSM_PROBLEM_H
 #define FABCTL_OPENSM_PROBLEM_H
 
-#include "lib/util.h"
+#include "check/finding.h"
 
-#define IB_MAX_PROBLEMS	100	/* that are kept of each sort; the rest are counted */
+#define OPENSM_MAX_PROBLEMS	100	/* that are kept of each sort; the rest are counted */
 
-struct ib_problem {
-	size_t line;		/* 0 for the file as a whole */
-	bool error;		/* or a warning */
-	bool of_access;		/* it matters even where only the keys are wanted */
-	char *option, *value;	/* both NULL for the file as a whole */
-	char *message;
-};
-
-struct ib_problems {
-	struct ib_problem *items;
-	size_t count;
-	size_t found[2][2];	/* by of_access and error */
+/* The subject of a line's finding is its option, and what was found is the value to show. */
+struct opensm_problems {
+	struct findings kept;
+	size_t dropped;
+	size_t found[2][2];	/* on lines, by of_access and error */
 };
 
 /* What a problem is about */
-struct ib_line {
-	struct ib_problems *problems;
+struct opensm_line {
+	struct opensm_problems *problems;
 	size_t number;
 	bool has_key;		/* the word "key" stands somewhere on it */
 	const char *option;
-	bool of_access;
+	bool of_access;		/* it matters even where only the keys are wanted */
 };
 
 /* @value is the part to show, or NULL. It is not shown if the line has a key. */
-__printf(3, 4) void ib_error(const struct ib_line *line, const char *value, const char *format, ...);
-__printf(3, 4) void ib_warn(const struct ib_line *line, const char *value, const char *format, ...);
+__printf(3, 4) void line_error(const struct opensm_line *line, const char *value, const char *format, ...);
+__printf(3, 4) void line_warn(const struct opensm_line *line, const char *value, const char *format, ...);
 
-size_t ib_errors(const struct ib_problems *problems, bool only_of_access);
-/* How many were counted but not kept */
-size_t ib_problems_dropped(const struct ib_problems *problems);
-void ib_problems_free(struct ib_problems *problems);
+size_t opensm_errors(const struct opensm_problems *problems, bool only_of_access);
+bool opensm_is_of_access(const struct finding *problem);
 
 #endif

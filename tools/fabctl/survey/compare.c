@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Where two trees of values differ. */
 
-#include <json-c/json.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "lib/util.h"
 #include "survey/compare.h"
 
 struct comparison {
@@ -11,70 +11,78 @@ struct comparison {
 	void *context;
 };
 
-static void compare(const struct comparison *how, char *path, struct json_object *a,
-		    struct json_object *b);
+static const struct value none;
 
-static char *member_path(const char *path, const char *key)
+static void compare(const struct comparison *how, char *path, const struct value *a,
+		    const struct value *b);
+
+static const struct value *member(const struct value *object, const char *key)
 {
-	return xasprintf("%s%s%s", path, *path ? "." : "", key);
+	for (u32 i = 0; i < object->count; i++)
+		if (!strcmp(object->items[i].key, key))
+			return &object->items[i];
+	return &none;
 }
 
-static void compare_objects(const struct comparison *how, const char *path, struct json_object *a,
-			    struct json_object *b)
+static const struct value *element(const struct value *array, u32 index)
 {
-	struct json_object_iter member;
-
-	json_object_object_foreachC(a, member)
-		compare(how, member_path(path, member.key), member.val,
-			json_object_object_get(b, member.key));
-	json_object_object_foreachC(b, member)
-		if (!json_object_object_get_ex(a, member.key, NULL))
-			compare(how, member_path(path, member.key), NULL, member.val);
+	return index < array->count ? &array->items[index] : &none;
 }
 
-static bool both_are(enum json_type type, struct json_object *a, struct json_object *b)
+static char *member_path(const char *path, const struct value *value)
 {
-	return json_object_is_type(a, type) && json_object_is_type(b, type);
+	return xasprintf("%s%s%s", path, *path ? "." : "", value->key);
+}
+
+static void compare_objects(const struct comparison *how, const char *path, const struct value *a,
+			    const struct value *b)
+{
+	for (u32 i = 0; i < a->count; i++)
+		compare(how, member_path(path, &a->items[i]), &a->items[i],
+			member(b, a->items[i].key));
+	for (u32 i = 0; i < b->count; i++)
+		if (member(a, b->items[i].key) == &none)
+			compare(how, member_path(path, &b->items[i]), &none, &b->items[i]);
 }
 
 /* Numbers in lists of two lengths, such as ports, do not line up; those are shown whole. */
-static bool line_up(struct json_object *a, struct json_object *b)
+static bool line_up(const struct value *a, const struct value *b)
 {
-	return json_object_array_length(a) == json_object_array_length(b) ||
-	       !json_object_is_type(json_object_array_get_idx(a, 0) ?:
-				    json_object_array_get_idx(b, 0), json_type_int);
+	return a->count == b->count || element(a->count ? a : b, 0)->type != VALUE_NUMBER;
 }
 
-static void compare_arrays(const struct comparison *how, const char *path, struct json_object *a,
-			   struct json_object *b)
+static void compare_arrays(const struct comparison *how, const char *path, const struct value *a,
+			   const struct value *b)
 {
-	for (size_t i = 0; i < json_object_array_length(a) || i < json_object_array_length(b); i++)
-		compare(how, xasprintf("%s[%zu]", path, i), json_object_array_get_idx(a, i),
-			json_object_array_get_idx(b, i));
+	for (u32 i = 0; i < a->count || i < b->count; i++)
+		compare(how, xasprintf("%s[%u]", path, i), element(a, i), element(b, i));
 }
 
-static const char *as_text(struct json_object *value)
+static void report_whole(const struct comparison *how, const char *path, const struct value *a,
+			 const struct value *b)
 {
-	return json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN |
-						     JSON_C_TO_STRING_NOSLASHESCAPE);
+	char *left = value_json(a), *right = value_json(b);
+
+	how->report(&(struct difference){ path, left, right }, how->context);
+	free(left);
+	free(right);
 }
 
-/* Frees @path. The parser's limit on nesting bounds the recursion. */
-static void compare(const struct comparison *how, char *path, struct json_object *a,
-		    struct json_object *b)
+/* Frees @path. */
+static void compare(const struct comparison *how, char *path, const struct value *a,
+		    const struct value *b)
 {
-	if (both_are(json_type_object, a, b))
+	if (value_is_object(a) && value_is_object(b))
 		compare_objects(how, path, a, b);
-	else if (both_are(json_type_array, a, b) && line_up(a, b))
+	else if (value_is_array(a) && value_is_array(b) && line_up(a, b))
 		compare_arrays(how, path, a, b);
-	else if (!json_object_equal(a, b))
-		how->report(path, as_text(a), as_text(b), how->context);
+	else if (value_order(a, b))
+		report_whole(how, path, a, b);
 	free(path);
 }
 
-void compare_json(struct json_object *a, struct json_object *b, difference_fn *report,
-		  void *context)
+void compare_values(const struct value *a, const struct value *b, difference_fn *report,
+		    void *context)
 {
-	if (!json_object_equal(a, b))
-		compare(&(struct comparison){ report, context }, xstrdup(""), a, b);
+	compare(&(struct comparison){ report, context }, xstrdup(""), a, b);
 }

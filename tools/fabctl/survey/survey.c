@@ -1,305 +1,149 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Grouping nodes by their settings, and finding the outliers. */
 
-#include <json-c/json.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/print.h"
-#include "survey/compare.h"
 #include "survey/survey.h"
 
-/* How much text says of a group that is no outlier, and of how an outlier differs */
-#define MAX_NAMED	4
-#define MAX_DIFFERENCES	8
-
-struct member {
-	struct identity node;
-	char *cause;
-};
-
-struct group {
-	const struct survey_kind *kind;
-	const void *settings;
-	size_t size;
-	struct member *members;
-	size_t count;
-	const struct group *usual;	/* for an outlier, the largest group of its kind */
-};
-
-struct survey {
-	struct port_id origin;
-	void *tree;			/* the groups, by their settings */
-	struct group **groups;
-	size_t count;
-	struct group failed, passed_over;
-};
-
-struct survey *survey_new(const struct port_id *origin)
+void survey_free_members(struct survey_members *members)
 {
-	struct survey *survey = xcalloc(1, sizeof(*survey));
-
-	survey->origin = *origin;
-	return survey;
-}
-
-static void free_members(struct group *group)
-{
-	for (size_t i = 0; i < group->count; i++) {
-		free((char *)group->members[i].node.name);
-		free(group->members[i].cause);
+	for (size_t i = 0; i < members->count; i++) {
+		free((char *)members->items[i].id.name);
+		free(members->items[i].cause);
 	}
-	free(group->members);
+	free(members->items);
+	*members = (struct survey_members){};
 }
 
-static void free_group(void *group)
+static void free_group(void *data)
 {
-	free_members(group);
+	struct survey_group *group = data;
+
+	survey_free_members(&group->members);
+	value_free(&group->settings);
+	free(group->kind);
 	free(group);
 }
 
 void survey_free(struct survey *survey)
 {
 	tdestroy(survey->tree, free_group);
-	free_members(&survey->failed);
-	free_members(&survey->passed_over);
+	survey_free_members(&survey->failed);
+	survey_free_members(&survey->passed_over);
 	free(survey->groups);
-	free(survey);
 }
 
-static struct member *add_member(struct group *group, const struct identity *node)
+void survey_add_member(struct survey_members *members, const struct identity *id, const char *cause)
 {
-	struct member *member;
+	struct survey_member member = { *id, cause ? xstrdup(cause) : NULL };
 
-	group->members = grow(group->members, group->count, sizeof(*member));
-	member = &group->members[group->count++];
-	*member = (struct member){ *node };
-	member->node.name = xstrdup(node->name);
-	return member;
+	member.id.name = xstrdup(id->name);
+	members->items = grow(members->items, members->count, sizeof(member));
+	members->items[members->count++] = member;
 }
 
 static int by_settings(const void *left, const void *right)
 {
-	const struct group *a = left, *b = right;
+	const struct survey_group *a = left, *b = right;
 
-	return strcmp(a->kind->name, b->kind->name) ?: ORDER(a->size, b->size) ?:
-	       memcmp(a->settings, b->settings, a->size);
+	return strcmp(a->kind, b->kind) ?: value_order(&a->settings, &b->settings);
 }
 
-static struct group *add_group(struct survey *survey, const struct group *key)
+const struct survey_group *survey_find(const struct survey *survey, const struct survey_group *like)
 {
-	struct group *group = xcalloc(1, sizeof(*group) + key->size);
+	struct survey_group **found = tfind(like, &survey->tree, by_settings);
 
-	*group = *key;
-	group->settings = memcpy(group + 1, key->settings, key->size);
-	if (!tsearch(group, &survey->tree, by_settings))
+	return found ? *found : NULL;
+}
+
+struct survey_group *survey_group(struct survey *survey, const char *kind, struct value settings)
+{
+	struct survey_group *group = xcalloc(1, sizeof(*group)), **found;
+
+	*group = (struct survey_group){ xstrdup(kind), settings };
+	found = tsearch(group, &survey->tree, by_settings);
+	if (!found)
 		out_of_memory();
-	survey->groups = grow(survey->groups, survey->count, sizeof(struct group *));
+	if (*found != group) {
+		free_group(group);
+		return *found;
+	}
+	survey->groups = grow(survey->groups, survey->count, sizeof(struct survey_group *));
 	survey->groups[survey->count++] = group;
 	return group;
 }
 
-void survey_add(struct survey *survey, const struct survey_kind *kind,
-		const struct identity *node, const void *settings, size_t size)
+void survey_add(struct survey *survey, const char *kind, const struct identity *id,
+		struct value settings)
 {
-	struct group key = { kind, settings, size };
-	struct group **found = tfind(&key, &survey->tree, by_settings);
-
-	add_member(found ? *found : add_group(survey, &key), node);
-}
-
-void survey_fail(struct survey *survey, const struct identity *node, const char *cause)
-{
-	add_member(&survey->failed, node)->cause = xstrdup(cause);
-}
-
-void survey_pass_over(struct survey *survey, const struct identity *node, const char *cause)
-{
-	add_member(&survey->passed_over, node)->cause = xstrdup(cause);
-}
-
-const struct port_id *survey_origin(const struct survey *survey)
-{
-	return &survey->origin;
-}
-
-bool survey_complete(const struct survey *survey)
-{
-	return !survey->failed.count;
-}
-
-bool survey_is_empty(const struct survey *survey)
-{
-	return !survey->count;
+	survey_add_member(&survey_group(survey, kind, settings)->members, id, NULL);
 }
 
 static int by_identity(const void *left, const void *right)
 {
-	const struct member *a = left, *b = right;
-
-	return ORDER(a->node.guid, b->node.guid) ?: ORDER(a->node.port, b->node.port);
+	return identity_order(left, right);
 }
 
-static void sort_members(struct group *group)
+static void sort_members(struct survey_members *members)
 {
-	if (group->count)
-		qsort(group->members, group->count, sizeof(*group->members), by_identity);
+	if (members->count)
+		qsort(members->items, members->count, sizeof(*members->items), by_identity);
 }
 
-/* Of two groups of one size, that with more bits set is likelier to be what was meant. */
+/* Of two groups of one size, that with the higher values is likelier to be what was meant. */
 static int by_kind_largest_first(const void *left, const void *right)
 {
-	const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+	const struct survey_group *a = *(void *const *)left, *b = *(void *const *)right;
 
-	return strcmp(a->kind->name, b->kind->name) ?: ORDER(b->count, a->count) ?:
+	return strcmp(a->kind, b->kind) ?: ORDER(b->members.count, a->members.count) ?:
 	       by_settings(b, a);
 }
 
 static int outliers_first(const void *left, const void *right)
 {
-	const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+	const struct survey_group *a = *(void *const *)left, *b = *(void *const *)right;
 
-	return ORDER(!a->usual, !b->usual) ?: ORDER(a->count, b->count) ?: by_settings(a, b);
+	return ORDER(!a->majority, !b->majority) ?: ORDER(a->members.count, b->members.count) ?:
+	       by_settings(a, b);
 }
 
-static void sort_groups(struct survey *survey)
+void survey_sort(struct survey *survey)
 {
-	const struct group *usual = NULL;
+	const struct survey_group *majority = NULL;
 
+	sort_members(&survey->failed);
+	sort_members(&survey->passed_over);
 	if (!survey->count)
 		return;
-	qsort(survey->groups, survey->count, sizeof(struct group *), by_kind_largest_first);
+	qsort(survey->groups, survey->count, sizeof(struct survey_group *), by_kind_largest_first);
 	for (size_t i = 0; i < survey->count; i++) {
-		struct group *group = survey->groups[i];
+		struct survey_group *group = survey->groups[i];
 
-		if (!usual || strcmp(usual->kind->name, group->kind->name) != 0)
-			usual = group;
-		group->usual = usual == group ? NULL : usual;
-		sort_members(group);
+		if (!majority || strcmp(majority->kind, group->kind) != 0)
+			majority = group;
+		group->majority = majority == group ? NULL : majority;
+		sort_members(&group->members);
 	}
-	qsort(survey->groups, survey->count, sizeof(struct group *), outliers_first);
+	qsort(survey->groups, survey->count, sizeof(struct survey_group *), outliers_first);
 }
 
-const void *survey_majority(struct survey *survey, const struct survey_kind *kind, size_t *others)
+const struct survey_group *survey_majority(const struct survey *survey, const char *kind,
+					   size_t *others)
 {
-	const void *settings = NULL;
+	const struct survey_group *majority = NULL;
 
-	sort_groups(survey);
 	*others = 0;
 	for (size_t i = 0; i < survey->count; i++) {
-		const struct group *group = survey->groups[i];
+		const struct survey_group *group = survey->groups[i];
 
-		if (group->kind == kind && group->usual)
-			*others += group->count;
-		else if (group->kind == kind)
-			settings = group->settings;
+		if (strcmp(group->kind, kind) != 0)
+			continue;
+		if (group->majority)
+			*others += group->members.count;
+		else
+			majority = group;
 	}
-	return settings;
-}
-
-void survey_print_origin(const struct port_id *origin)
-{
-	open_object("local_port", "local port: ");
-	print_string("ca", "%s", origin->ca);
-	print_uint("port", " port %s", origin->number);
-	print_hex("guid", " (%s)\n", origin->guid, 16);
-	print_close();
-}
-
-void survey_print_node(const struct identity *node)
-{
-	print_string("name", "\"%s\"", node->name);
-	print_hex("guid", " (%s", node->guid, 16);
-	print_uint("port", node->port ? " port %s" : NO_TEXT, node->port);
-	print_uint("lid", ", lid %s)", node->lid);
-}
-
-static void print_members(const char *key, const char *lead, const struct group *group,
-			  size_t limit)
-{
-	open_array(key, NO_TEXT);
-	for (size_t i = 0; i < group->count && (i < limit || print_is_json()); i++) {
-		const struct member *member = &group->members[i];
-
-		open_object(NULL, lead);
-		survey_print_node(&member->node);
-		if (member->cause) {
-			print_string("cause", ": %s", member->cause);
-		}
-		print_newline();
-		print_close();
-	}
-	if (group->count > limit)
-		print_line("  and %zu more", group->count - limit);
-	print_close();
-}
-
-static struct json_object *settings_as_json(const struct group *group)
-{
-	char *text = print_to_string(group->kind->print, group->settings, group->size);
-	struct json_object *settings = json_tokener_parse(text);
-
-	free(text);
-	return settings;
-}
-
-static void print_difference(const char *field, const char *usual, const char *own, void *context)
-{
-	size_t *count = context;
-
-	if (++*count <= MAX_DIFFERENCES)
-		print_line("  differs in %s: %s, where most have %s", field, own, usual);
-}
-
-static void print_differences(const struct group *group)
-{
-	struct json_object *usual = settings_as_json(group->usual), *own = settings_as_json(group);
-	size_t count = 0;
-
-	compare_json(usual, own, print_difference, &count);
-	if (count > MAX_DIFFERENCES)
-		print_line("  and in %zu more", count - MAX_DIFFERENCES);
-	json_object_put(usual);
-	json_object_put(own);
-}
-
-static void print_group(const struct group *group)
-{
-	open_object(NULL, NO_TEXT);
-	print_bool("outlier", group->usual ? "outlier: " : NO_TEXT, group->usual);
-	print_string("kind", "%s settings", group->kind->name);
-	print_uint("count", group->count == 1 ? " of %s node\n" : " of %s nodes\n", group->count);
-	print_members("nodes", "  ", group, group->usual ? group->count : MAX_NAMED);
-	if (group->usual && !print_is_json())
-		print_differences(group);
-	open_object("settings", NULL);
-	group->kind->print(group->settings, group->size);
-	print_close();
-	print_newline();
-	print_close();
-}
-
-void survey_print_failed(struct survey *survey)
-{
-	sort_members(&survey->failed);
-	print_members("failed", "failed: ", &survey->failed, survey->failed.count);
-}
-
-void survey_print_passed_over(struct survey *survey)
-{
-	sort_members(&survey->passed_over);
-	print_members("passed_over", "passed over: ", &survey->passed_over, MAX_NAMED);
-}
-
-void survey_print(struct survey *survey)
-{
-	sort_groups(survey);
-	survey_print_origin(&survey->origin);
-	print_bool("complete", NO_TEXT, survey_complete(survey));
-	open_array("groups", NO_TEXT);
-	for (size_t i = 0; i < survey->count; i++)
-		print_group(survey->groups[i]);
-	print_close();
-	survey_print_passed_over(survey);
-	survey_print_failed(survey);
+	return majority;
 }

@@ -3,8 +3,9 @@
 
 #include <json-c/json.h>
 
-#include "cmd/ib-log.h"
 #include "cmd/ib-report.h"
+#include "ib/log.h"
+#include "opensm/conf.h"
 #include "unit.h"
 
 /* Two readings of the largest table, and the writes between them */
@@ -43,10 +44,10 @@ static void check_json(const char *text)
 	json_object_put(json);
 }
 
-static void visit(struct ib_fabric *fabric, const struct ib_config *config, struct input *input,
+static void sweep_node(struct ib_fabric *fabric, const struct ib_config *conf, struct input *input,
 		  u8 choices)
 {
-	struct ib_sweep_mode mode = { config, choices & 2, choices & 4, choices & 8, choices & 16 };
+	struct ib_sweep_mode mode = { conf, choices & 2, choices & 4, choices & 8, choices & 16 };
 	struct ib_request request;
 	struct ib_verdict verdict;
 	struct ib_sweep sweep;
@@ -61,20 +62,21 @@ static void visit(struct ib_fabric *fabric, const struct ib_config *config, stru
 	verdict = ib_judge(&sweep);
 	ib_report(&sweep, &verdict, NULL);
 	check_json(capture_end());
-	strings_free(&verdict.not_covered);
+	findings_free(&verdict.not_covered);
 	ib_sweep_free(&sweep);
 }
 
-static void print_log(struct ib_fabric *fabric, struct input *input)
+static void take_log(struct ib_node *node, struct input *input)
 {
-	struct ib_log log = { .size = IB_CC_LOG_DATA_SZ - input->size % 64 };
+	u8 mad[IB_MAD_SIZE] = {};
+	struct ib_reply reply = { 0, mad, sizeof(mad) - input->size % 64 };
+	struct ib_log log = {};
 
-	take(input, log.data, log.size);
-	capture_begin(true);
-	open_array(NULL, NULL);
-	ib_print_log(&fabric->nodes, fabric->nodes.items, &log);
-	print_close();
-	check_json(capture_end());
+	take(input, mad, reply.size);
+	mad[IB_CC_LOG_DATA_OFFS] = node->is_switch ? 1 : 2;
+	ib_take_log(&log, node, &reply);
+	CHECK(log.fields && log.event_count <= IB_LOG_EVENTS);
+	CHECK(!log.empty || !(log.event_count || log.congested_count));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -83,20 +85,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		      "cc_ca_cong_setting_control_map 3\ncc_cct 1:2";
 	struct ib_node node = { { 1, 1, 1, "node" }, .ports = 65 };
 	struct input input = { data, size, 1 };
-	struct ib_config config;
+	struct opensm_conf conf;
 	struct ib_fabric fabric = { .nodes = { &node, 1 } };
 
 	if (!size)
 		return 0;
 	node.is_switch = data[0] & 1;
-	ib_config_parse(&config, text);
+	opensm_parse(&conf, text);
 	if (data[0] & 32) {
-		config.adapters.limit = IB_MAX_ENTRIES - 1;
-		config.adapters.blocks = IB_MAX_ENTRIES / IB_BLOCK_ENTRIES;
+		conf.wanted.adapters.limit = OPENSM_MAX_ENTRIES - 1;
+		conf.wanted.adapters.blocks = OPENSM_MAX_ENTRIES / IB_BLOCK_ENTRIES;
 	}
-	visit(&fabric, &config, &input, data[0]);
-	print_log(&fabric, &input);
+	sweep_node(&fabric, &conf.wanted, &input, data[0]);
+	take_log(&node, &input);
 	free(node.cause);
-	ib_config_free(&config);
+	opensm_free(&conf);
 	return 0;
 }

@@ -10,8 +10,8 @@ static const char *sample(bool json)
 	open_object(NULL, NULL);
 	print_uint("most", NULL, ~0ULL);
 	print_hex("guid", NULL, 0xabc, 16);
-	print_hex_number("map", NULL, 0x15, 1);
-	print_named("state", NULL, 4, "Active");
+	print_number("map", NULL, 0x15, 1, NULL);
+	print_number("state", NULL, 4, 0, "Active");
 	print_double("rate", NULL, NAN, 1);
 	open_list("ports");
 	print_close();
@@ -27,7 +27,7 @@ static const char *sample(bool json)
 	print_close();
 	print_close();
 	print_close();
-	print_chars("cut", "<%s>\n", "abcdef", 2);
+	print_string("cut", "<%s>\n", "ab");
 	print_line("only in %s", "text");
 	print_close();
 	return capture_end();

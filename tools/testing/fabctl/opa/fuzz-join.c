@@ -9,6 +9,7 @@
 #include <json-c/json.h>
 
 #include "opa/settings.h"
+#include "survey/print.h"
 #include "unit.h"
 
 #define MAX_RECORDS	4
@@ -82,16 +83,18 @@ static void check_survey(struct survey *survey)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct opa_sa sa = { .timeout_ms = 60000 };
-	struct survey *survey = survey_new(&sa.port.id);
+	struct survey survey = {};
+	char *why = NULL;
 	bool empty;
 	int status;
 
 	input = data;
 	input_end = data + size;
-	status = opa_survey(&sa, survey, true, &empty);
-	CHECK(status == STATUS_OK || status == STATUS_NO_FABRIC);
+	status = opa_survey(&sa, &survey, true, &empty, &why);
+	CHECK_EQ(status, why ? STATUS_NO_FABRIC : STATUS_OK);
 	if (!status)
-		check_survey(survey);
-	survey_free(survey);
+		check_survey(&survey);
+	survey_free(&survey);
+	free(why);
 	return 0;
 }

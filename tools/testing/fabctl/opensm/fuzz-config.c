@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whatever the text, a configuration has a table that can be sent, and shows no key. */
 
-#include "opensm/config.h"
+#include "opensm/conf.h"
 #include "unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = memcpy(xcalloc(size + 1, 1), data, size);
-	struct ib_config config;
+	struct opensm_conf conf;
 
-	ib_config_parse(&config, text);
-	ib_config_advise(&config);
-	CHECK(config.adapters.limit < IB_MAX_ENTRIES);
-	CHECK_EQ(ib_entries(&config.adapters), config.adapters.limit + 1);
-	CHECK(config.problems.count <= (size_t)4 * IB_MAX_PROBLEMS);
-	for (size_t i = 0; i < config.problems.count; i++) {
-		const struct ib_problem *problem = &config.problems.items[i];
+	opensm_parse(&conf, text);
+	opensm_advise(&conf);
+	CHECK(conf.wanted.adapters.limit < OPENSM_MAX_ENTRIES);
+	CHECK_EQ(ib_entries(&conf.wanted.adapters), conf.wanted.adapters.limit + 1);
+	CHECK(conf.problems.kept.count <= (size_t)5 * OPENSM_MAX_PROBLEMS);
+	for (size_t i = 0; i < conf.problems.kept.count; i++) {
+		const struct finding *problem = &conf.problems.kept.items[i];
 
-		CHECK(!problem->line || !strcasestr(problem->option, "key") ||
-		      !strcmp(problem->value, "(not shown)"));
+		CHECK(!problem->line || !strcasestr(problem->subject, "key") ||
+		      !strcmp(problem->found.text, "(not shown)"));
 	}
-	ib_config_free(&config);
+	opensm_free(&conf);
 	free(text);
 	return 0;
 }

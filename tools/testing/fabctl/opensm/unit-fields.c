@@ -1,10 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Seeded random settings, printed as opensm.conf lines, parse back to the same bytes. */
 
-#include "opensm/config.h"
+#include "opensm/conf.h"
+#include "opensm/print.h"
 #include "unit.h"
 
 #define ROUNDS	200
+
+static void copy_field(struct ib_field_ref ref, u8 *to, const u8 *from)
+{
+	u8 mask[IB_MASK_SIZE];
+
+	if (ref.field->form != IB_PORT_MASK) {
+		ib_set(ref, to, ib_get(ref, from));
+		return;
+	}
+	mad_get_array((u8 *)from, 0, ref.field->id, mask);
+	mad_set_array(to, 0, ref.field->id, mask);
+}
 
 static void randomize(u8 *setting, bool is_switch)
 {
@@ -14,21 +27,22 @@ static void randomize(u8 *setting, bool is_switch)
 	for (size_t i = 0; i < sizeof(noise); i++)
 		noise[i] = random();
 	while (ib_next_field(&ref, is_switch)) {
-		ib_copy(ref, setting, noise);
+		copy_field(ref, setting, noise);
 		if (ref.field->max)
 			ib_set(ref, setting, ib_get(ref, setting) & ref.field->max);
 	}
 }
 
-static void print_options(const u8 *setting, bool is_switch)
+/* The lines that are printed select every field. */
+static void copy_control_map(u8 *to, const u8 *from, bool is_switch)
 {
 	struct ib_field_ref ref = {};
 
-	while (ib_next_field(&ref, is_switch)) {
-		print_format(NULL, "%s", "%s%s ", ib_option_prefix(ref.field), ref.field->name);
-		print_uint(NULL, ref.field->part == IB_PER_SL ? "%s " : NO_TEXT, ref.sl);
-		ib_print_field(NULL, "%s\n", ref, setting);
-	}
+	while (ib_next_field(&ref, is_switch))
+		CHECK(ref.field->selector == IB_NEVER || ib_selected(ref, to));
+	for (ref = (struct ib_field_ref){}; ib_next_field(&ref, is_switch); )
+		if (ref.field->selector == IB_NEVER)
+			copy_field(ref, to, from);
 }
 
 /* A change to one field is a difference exactly if the control map selects it. */
@@ -42,7 +56,7 @@ static void check_selection(const struct ib_state *wanted, bool is_switch)
 
 		for (size_t i = 0; i < sizeof(inverse); i++)
 			inverse[i] = ~wanted->setting[i];
-		ib_copy(ref, found.setting, inverse);
+		copy_field(ref, found.setting, inverse);
 		CHECK_EQ(ib_differing(wanted, &found, is_switch),
 			 ib_selected(ref, wanted->setting) ? IB_THE_SETTING : 0);
 	}
@@ -51,20 +65,21 @@ static void check_selection(const struct ib_state *wanted, bool is_switch)
 static void check_round(bool is_switch)
 {
 	u8 setting[IB_SETTING_SIZE] = {};
-	const struct ib_state *parsed;
-	struct ib_config config;
+	struct ib_state *parsed;
+	struct opensm_conf conf;
 
 	randomize(setting, is_switch);
 	capture_begin(false);
-	print_options(setting, is_switch);
+	opensm_print_setting(setting, is_switch);
 	capture_end();
 
-	ib_config_parse(&config, captured.text);
-	parsed = is_switch ? &config.switches : &config.adapters;
-	CHECK_EQ(config.problems.count, 0);
+	opensm_parse(&conf, captured.text);
+	parsed = is_switch ? &conf.wanted.switches : &conf.wanted.adapters;
+	CHECK_EQ(conf.problems.kept.count, 0);
+	copy_control_map(parsed->setting, setting, is_switch);
 	CHECK(!memcmp(parsed->setting, setting, sizeof(setting)));
 	check_selection(parsed, is_switch);
-	ib_config_free(&config);
+	opensm_free(&conf);
 }
 
 int main(void)

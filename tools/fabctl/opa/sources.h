@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What each type of record adds to a survey */
-#ifndef FABCTL_OPA_KINDS_H
-#define FABCTL_OPA_KINDS_H
+#ifndef FABCTL_OPA_SOURCES_H
+#define FABCTL_OPA_SOURCES_H
 
 #include "opa/types.h"
 #include "survey/survey.h"
@@ -11,7 +11,8 @@ enum opa_role { OPA_HFI, OPA_SWITCH, OPA_ROLES };
 /* The records that a node has of one type, in the order of their ids */
 struct opa_run {
 	struct survey *survey;
-	const struct survey_kind *kind;
+	const struct opa_source *source;
+	const char *kind;
 	const struct opa_type *type;
 	struct identity node;
 	const u8 **records;
@@ -23,7 +24,8 @@ struct opa_source {
 	size_t id_size;			/* the LID, and any port or block number after it */
 	/* Returns false, having added nothing, if the records are incomplete. */
 	bool (*add)(const struct opa_run *run);
-	struct survey_kind kinds[OPA_ROLES];
+	const char *path;		/* of the settings in a record, if they are one structure */
+	const char *kinds[OPA_ROLES];
 	bool required[OPA_ROLES];
 };
 

@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/complain.h"
+#include "check/ib-config.h"
 #include "lib/file.h"
-#include "opensm/config.h"
+#include "opensm/conf.h"
 #include "opensm/foreign.h"
 
 #define MAX_FILE_SIZE	((size_t)16 << 20)
@@ -43,8 +43,8 @@ struct given {
 };
 
 struct parser {
-	struct ib_config *config;
-	struct ib_line line;
+	struct opensm_conf *conf;
+	struct opensm_line line;
 	char *value;
 	struct given enabled, table, access[ARRAY_SIZE(access_options)];
 	struct given fields[IB_FIELDS][IB_SLS];
@@ -84,7 +84,7 @@ static void give(const struct parser *p, struct given *given, const char *shown,
 	struct given now = { p->line.number, digest(0, value, size) };
 
 	if (given->line && given->value != now.value)
-		ib_warn(&p->line, shown, "takes the place of line %zu", given->line);
+		line_warn(&p->line, shown, "takes the place of line %zu", given->line);
 	*given = now;
 }
 
@@ -98,7 +98,7 @@ static bool in_range(const struct parser *p, const char *text, u64 min, u64 max,
 	if (!parse_u64(text, 0, number) || *number < min || *number > max)
 		return false;
 	if (is_octal(text) && *number >= 8)
-		ib_warn(&p->line, text, "is read as octal, because of its leading 0");
+		line_warn(&p->line, text, "is read as octal, because of its leading 0");
 	return true;
 }
 
@@ -109,9 +109,9 @@ static bool parse_number(const struct parser *p, const char *text, u64 min, u64 
 	if (in_range(p, text, min, max, number))
 		return true;
 	if (max == ~0ULL)
-		ib_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
+		line_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
 	else
-		ib_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
+		line_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
 	return false;
 }
 
@@ -127,7 +127,7 @@ static bool parse_delay(const struct parser *p, const char *text, const char *wh
 	if (valid)
 		*delay = shift << IB_SHIFT_AT | multiplier;
 	else
-		ib_error(&p->line, text, "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d",
+		line_error(&p->line, text, "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d",
 			 what, IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
 	return valid;
 }
@@ -139,7 +139,7 @@ static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 	size_t count = strspn(digits, HEX_DIGITS);
 
 	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count]) {
-		ib_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+		line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
 		return false;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -158,13 +158,13 @@ static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *numb
 	u64 sl = 0;
 
 	if (!*p->value) {
-		ib_error(&p->line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
+		line_error(&p->line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
 			 IB_SLS - 1, ref->field->max);
 		return false;
 	}
 	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
 	if (!valid)
-		ib_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
+		line_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
 	ref->sl = sl;
 	return parse_number(p, p->value, 0, ref->field->max, number) && valid;
 }
@@ -185,8 +185,8 @@ static bool parse_scalar(struct parser *p, struct ib_field_ref *ref, u64 *number
 
 static void take_field(struct parser *p, const struct ib_cc_field *field)
 {
-	struct ib_config *config = p->config;
-	u8 *setting = (field->part == IB_SWITCH ? &config->switches : &config->adapters)->setting;
+	struct opensm_conf *conf = p->conf;
+	u8 *setting = (field->part == IB_SWITCH ? &conf->wanted.switches : &conf->wanted.adapters)->setting;
 	struct given *given = p->fields[field - ib_fields];
 	struct ib_field_ref ref = { field };
 	u8 mask[IB_MASK_SIZE] = {};
@@ -212,10 +212,10 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 	while ((entry = strsep(&rest, ","))) {
 		entry = trim(entry);
 		if (!*entry && rest)
-			ib_warn(&p->line, "", "entry %zu is empty, so the next takes its place", count);
+			line_warn(&p->line, "", "entry %zu is empty, so the next takes its place", count);
 		else if (!*entry)
-			ib_warn(&p->line, "", "ends with a comma, after %zu entries", count);
-		if (!*entry || ++count > IB_MAX_ENTRIES)
+			line_warn(&p->line, "", "ends with a comma, after %zu entries", count);
+		if (!*entry || ++count > OPENSM_MAX_ENTRIES)
 			continue;
 		snprintf(text, sizeof(text), "entry %zu ", count - 1);
 		parse_delay(p, entry, text, &table[count - 1]);
@@ -227,15 +227,15 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 static void take_table(struct parser *p)
 {
 	char text[sizeof("18446744073709551615 entries")];
-	struct ib_state *state = &p->config->adapters;
+	struct ib_state *state = &p->conf->wanted.adapters;
 	size_t count = 0;
 
-	memset(state->table, 0, IB_MAX_ENTRIES * sizeof(*state->table));
+	memset(state->table, 0, OPENSM_MAX_ENTRIES * sizeof(*state->table));
 	if (*p->value && strcasecmp(p->value, "(null)") != 0)
 		count = parse_entries(p, p->value, state->table);
 	snprintf(text, sizeof(text), "%zu entries", count);
-	if (count > IB_MAX_ENTRIES) {
-		ib_error(&p->line, text, "must have 0 to %d entries", IB_MAX_ENTRIES);
+	if (count > OPENSM_MAX_ENTRIES) {
+		line_error(&p->line, text, "must have 0 to %d entries", OPENSM_MAX_ENTRIES);
 		return;
 	}
 	state->limit = count ? count - 1 : 0;
@@ -243,14 +243,14 @@ static void take_table(struct parser *p)
 	give(p, &p->table, text, state->table, count * sizeof(*state->table));
 }
 
-static u64 *number_in(struct ib_config *config, const struct access_option *option)
+static u64 *number_in(struct opensm_conf *conf, const struct access_option *option)
 {
-	return (u64 *)((char *)&config->access + option->offset);
+	return (u64 *)((char *)&conf->access + option->offset);
 }
 
 static void take_access(struct parser *p, const struct access_option *option)
 {
-	u64 *number = number_in(p->config, option);
+	u64 *number = number_in(p->conf, option);
 
 	p->line.of_access = true;
 	if (parse_number(p, p->value, option->min, option->max, number))
@@ -259,13 +259,13 @@ static void take_access(struct parser *p, const struct access_option *option)
 
 static void take_enabled(struct parser *p)
 {
-	bool *enabled = &p->config->enabled;
+	bool *enabled = &p->conf->wanted.enabled;
 
 	*enabled = !strcasecmp(p->value, "true");
 	if (*enabled || !strcasecmp(p->value, "false"))
 		give(p, &p->enabled, p->value, enabled, sizeof(*enabled));
 	else
-		ib_error(&p->line, p->value, "must be TRUE or FALSE");
+		line_error(&p->line, p->value, "must be TRUE or FALSE");
 }
 
 static const struct ib_cc_field *field_named(const char *name)
@@ -307,12 +307,12 @@ static bool take_option(struct parser *p)
 	return true;
 }
 
-static void start(struct ib_config *config)
+static void start(struct opensm_conf *conf)
 {
-	*config = (struct ib_config){ .adapters.blocks = 1 };
-	config->adapters.table = xcalloc(IB_MAX_ENTRIES, sizeof(*config->adapters.table));
+	*conf = (struct opensm_conf){ .wanted.adapters.blocks = 1 };
+	conf->wanted.adapters.table = xcalloc(OPENSM_MAX_ENTRIES, sizeof(*conf->wanted.adapters.table));
 	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
-		*number_in(config, &access_options[i]) = access_options[i].preset;
+		*number_in(conf, &access_options[i]) = access_options[i].preset;
 }
 
 static char *take_line(char **text)
@@ -324,47 +324,53 @@ static char *take_line(char **text)
 	return strsep(text, "\r\n");
 }
 
-void ib_config_parse(struct ib_config *config, char *text)
+void opensm_parse(struct opensm_conf *conf, char *text)
 {
-	struct parser p = { config };
-	struct ib_line before = {};
+	struct parser p = { conf };
+	struct opensm_line before = {};
 	char *rest;
 
-	start(config);
+	start(conf);
 	for (size_t number = 1; (rest = take_line(&text)); number++) {
 		rest[strcspn(rest, "#")] = '\0';
 		rest = trim(skip_bom(rest));
 		if (!*rest)
 			continue;
-		p.line = (struct ib_line){ &config->problems, number, strcasestr(rest, "key") };
+		p.line = (struct opensm_line){ &conf->problems, number, strcasestr(rest, "key") };
 		p.line.option = take_word(&rest);
 		p.value = unquote(rest);
 		if (take_option(&p))
 			before = p.line;
-		else if (!ib_check_foreign(p.line, p.value, &before))
+		else if (!opensm_check_foreign(p.line, p.value, &before))
 			before.number = 0;
 	}
 }
 
-int ib_config_read(struct ib_config *config, const char *path)
+int opensm_read(struct opensm_conf *conf, const char *path, char **why)
 {
 	size_t size = 0;
-	char *text = path ? file_read(path, MAX_FILE_SIZE, &size) : xstrdup("");
+	char *text = path ? file_read(path, MAX_FILE_SIZE, &size, why) : xstrdup("");
 	int status = STATUS_USAGE;
 
-	*config = (struct ib_config){};
+	*conf = (struct opensm_conf){};
 	if (text && strlen(text) < size) {
-		complain("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8", path);
+		*why = xasprintf("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8", path);
 	} else if (text) {
-		ib_config_parse(config, text);
+		opensm_parse(conf, text);
 		status = STATUS_OK;
 	}
 	free(text);
 	return status;
 }
 
-void ib_config_free(struct ib_config *config)
+void opensm_free(struct opensm_conf *conf)
 {
-	ib_problems_free(&config->problems);
-	free(config->adapters.table);
+	findings_free(&conf->problems.kept);
+	free(conf->wanted.adapters.table);
+}
+
+void opensm_advise(struct opensm_conf *conf)
+{
+	if (!opensm_errors(&conf->problems, false))
+		ib_check_config(&conf->wanted, &conf->problems.kept);
 }

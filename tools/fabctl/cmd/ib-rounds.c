@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The rounds of ib apply and ib verify: open the fabric, sweep it, judge it and report. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/ib-report.h"
+#include "cmd/ib-rounds.h"
+#include "ib/ask.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "lib/print.h"
+
+struct rounds {
+	struct opensm_conf conf;
+	struct ib_sweep_mode mode;
+	double pause;
+
+	/* What --watch has said, so that it is not said again */
+	struct ib_history history;
+	char *outage;		/* why there is no fabric, or NULL */
+	u64 warnings;		/* a digest */
+};
+
+static int report(struct rounds *rounds, const struct ib_sweep *sweep)
+{
+	struct ib_history *history = rounds->pause ? &rounds->history : NULL;
+	struct ib_verdict verdict = ib_judge(sweep);
+
+	if (!history || ib_history_add(history, sweep, &verdict) || rounds->outage)
+		ib_report(sweep, &verdict, history);
+	findings_free(&verdict.not_covered);
+	return verdict.matches ? STATUS_OK : STATUS_FAILED;
+}
+
+static void warn_once(struct rounds *rounds, const struct ib_fabric *fabric)
+{
+	u64 warnings = 0;
+
+	for (size_t i = 0; i < fabric->warnings.count; i++)
+		warnings = digest(warnings, fabric->warnings.items[i],
+				  strlen(fabric->warnings.items[i]));
+	if (warnings != rounds->warnings)
+		ib_fabric_warn(fabric);
+	rounds->warnings = warnings;
+}
+
+/* With a status above STATUS_FAILED, it says @why. */
+static int run_round(struct rounds *rounds, char **why)
+{
+	struct ib_fabric fabric;
+	struct ib_sweep sweep;
+	struct ib_batch batch;
+	int status;
+
+	status = ib_fabric_open(&fabric, &ib_options.target, &rounds->conf.access, why);
+	if (status)
+		return status;
+	/* From now on no other port will do, whatever comes up or goes down. */
+	ib_options.target.port = (struct port_filter){ .guid = fabric.port.local.id.guid };
+	warn_once(rounds, &fabric);
+
+	batch = ib_sweep_start(&sweep, &fabric, rounds->mode);
+	status = ib_ask_nodes(&fabric, &batch, why) ?: report(rounds, &sweep);
+	ib_sweep_free(&sweep);
+	ib_fabric_close(&fabric);
+	return status;
+}
+
+/* The fabric may come later, or again, so its absence is only told. Returns whether to go on. */
+static bool watch_round(struct rounds *rounds)
+{
+	char *outage = NULL;
+	int status = run_round(rounds, &outage);
+
+	if (outage && (!rounds->outage || strcmp(outage, rounds->outage) != 0))
+		complain("%s", outage);
+	if (!outage)
+		rounds->mode.force = false;
+	free(rounds->outage);
+	rounds->outage = outage;
+	return status != STATUS_USAGE && !print_flush();
+}
+
+/* It is one process that catches no signal, so none is left to write once it is told to stop. */
+static int watch(struct rounds *rounds)
+{
+	while (watch_round(rounds))
+		sleep_interval(monotonic_time(), rounds->pause);
+	ib_history_free(&rounds->history);
+	free(rounds->outage);
+	return STATUS_USAGE;
+}
+
+int ib_run_rounds(const struct args *args, struct ib_sweep_mode mode, double pause)
+{
+	struct rounds rounds = { .mode = mode, .pause = pause };
+	char *why = NULL;
+	int status;
+
+	rounds.mode.config = &rounds.conf.wanted;
+	ib_options.target.to_write = mode.write;
+	status = ib_prepare(args, &rounds.conf, true) ?:
+		 pause ? watch(&rounds) : run_round(&rounds, &why);
+	opensm_free(&rounds.conf);
+	return fail_with(status, why);
+}

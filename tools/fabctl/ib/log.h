@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The nodes' congestion logs. */
+#ifndef FABCTL_IB_LOG_H
+#define FABCTL_IB_LOG_H
+
+#include "ib/fabric.h"
+#include "ib/fields.h"
+
+#define IB_LOG_EVENTS	15	/* as many as a switch has room for */
+#define IB_EVENT_FIELDS	7
+
+struct ib_event_field {
+	const char *key;	/* NULL after the last */
+	enum MAD_FIELDS id;
+	const char *name_key;	/* for a LID */
+};
+
+struct ib_log {
+	const struct ib_event_field *fields;	/* of an event; NULL if the log was not read */
+	bool empty;
+	u32 counter, timestamp;
+	u8 congested[8 * IB_MASK_SIZE];		/* the ports of a switch or the SLs of an adapter */
+	u32 events[IB_LOG_EVENTS][IB_EVENT_FIELDS];
+	size_t congested_count, event_count;
+};
+
+/* Fill in the log of each node that answers, from zeros. Fails only if the local port does. */
+int ib_read_logs(struct ib_fabric *fabric, struct ib_log *logs, char **why);
+
+/* From the reply to a Get of CongestionLog. One that is no such log fails the @node. */
+void ib_take_log(struct ib_log *log, struct ib_node *node, const struct ib_reply *reply);
+
+#endif

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What was read of a fabric, as a survey. A snapshot holds these values, so they are frozen. */
+
+#include "ib/settings.h"
+
+static struct value fields_of(const u8 *setting, enum ib_part part, unsigned int sl)
+{
+	struct value fields = value_new(part == IB_PER_SL ? VALUE_ROW : VALUE_OBJECT);
+
+	for (const struct ib_cc_field *field = ib_fields; field->name; field++)
+		if (field->part == part)
+			value_add(&fields, field->name,
+				  ib_field_value((struct ib_field_ref){ field, sl }, setting));
+	return fields;
+}
+
+static struct value adapter_of(const u8 *setting)
+{
+	struct value adapter = fields_of(setting, IB_ADAPTER, 0), sls = value_new(VALUE_SPARSE);
+
+	for (unsigned int sl = 0; sl < IB_SLS; sl++)
+		value_add(&sls, NULL, fields_of(setting, IB_PER_SL, sl));
+	value_add(&adapter, "sl", sls);
+	return adapter;
+}
+
+static struct value table_of(const struct ib_state *state)
+{
+	struct value table = value_new(VALUE_OBJECT), delays = value_new(VALUE_LIST);
+
+	for (size_t i = 0; i < ib_entries(state); i++)
+		value_add(&delays, NULL, ib_delay_value(state->table[i]));
+	value_add(&table, "ccti_limit", value_number(state->limit));
+	value_add(&table, "cct", delays);
+	return table;
+}
+
+static void add_node(struct survey *survey, const struct ib_node *node, const struct ib_state *found)
+{
+	if (node->is_switch) {
+		survey_add(survey, IB_SWITCH_KIND, &node->id, fields_of(found->setting, IB_SWITCH, 0));
+	} else {
+		survey_add(survey, IB_ADAPTER_KIND, &node->id, adapter_of(found->setting));
+		survey_add(survey, IB_TABLE_KIND, &node->id, table_of(found));
+	}
+}
+
+struct survey ib_survey_unread(const struct ib_fabric *fabric)
+{
+	struct survey survey = { fabric->port.local.id };
+
+	for (size_t i = 0; i < fabric->nodes.count; i++) {
+		const struct ib_node *node = &fabric->nodes.items[i];
+
+		if (node->passed_over)
+			survey_add_member(&survey.passed_over, &node->id, node->passed_over);
+		else if (node->cause)
+			survey_add_member(&survey.failed, &node->id, node->cause);
+	}
+	survey_sort(&survey);
+	return survey;
+}
+
+struct survey ib_survey(const struct ib_sweep *sweep)
+{
+	struct survey survey = ib_survey_unread(sweep->fabric);
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (ib_node_is_open(&nodes->items[i]))
+			add_node(&survey, &nodes->items[i], &sweep->agents[i].found);
+	survey_sort(&survey);
+	return survey;
+}

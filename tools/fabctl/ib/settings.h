@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What was read of a fabric, as a survey. */
+#ifndef FABCTL_IB_SETTINGS_H
+#define FABCTL_IB_SETTINGS_H
+
+#include "ib/sweep.h"
+#include "survey/survey.h"
+
+/* Its kinds */
+#define IB_SWITCH_KIND	"switch"
+#define IB_ADAPTER_KIND	"adapter"
+#define IB_TABLE_KIND	"table"
+
+/* One that holds only the nodes that have failed or are passed over */
+struct survey ib_survey_unread(const struct ib_fabric *fabric);
+/* With the settings of the rest */
+struct survey ib_survey(const struct ib_sweep *sweep);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A survey as text or as JSON. Text leaves out what would fill pages. */
+
+#include "lib/print-value.h"
+#include "survey/compare.h"
+#include "survey/print.h"
+
+/* How much text says of a group that is no outlier, and of how an outlier differs */
+#define MAX_NAMED	4
+#define MAX_DIFFERENCES	8
+
+void survey_print_origin(const struct port_id *origin)
+{
+	open_object("local_port", "local port: ");
+	print_string("ca", "%s", origin->ca);
+	print_uint("port", " port %s", origin->number);
+	print_hex("guid", " (%s)\n", origin->guid, 16);
+	print_close();
+}
+
+void identity_print(const struct identity *id)
+{
+	bool on_fabric = id->guid || id->lid;
+
+	print_string("name", "\"%s\"", id->name);
+	print_hex("guid", on_fabric ? " (%s" : NO_TEXT, id->guid, 16);
+	print_uint("port", id->port ? " port %s" : NO_TEXT, id->port);
+	print_uint("lid", on_fabric ? ", lid %s)" : NO_TEXT, id->lid);
+}
+
+static void print_members(const char *key, const char *lead, const struct survey_members *members,
+			  size_t limit)
+{
+	open_array(key, NO_TEXT);
+	for (size_t i = 0; i < members->count && (i < limit || print_is_json()); i++) {
+		const struct survey_member *member = &members->items[i];
+
+		open_object(NULL, lead);
+		identity_print(&member->id);
+		if (member->cause)
+			print_string("cause", ": %s", member->cause);
+		print_newline();
+		print_close();
+	}
+	if (members->count > limit)
+		print_line("  and %zu more", members->count - limit);
+	print_close();
+}
+
+static void print_difference(const struct difference *difference, void *context)
+{
+	size_t *count = context;
+
+	if (++*count <= MAX_DIFFERENCES)
+		print_line("  differs in %s: %s, where most have %s", difference->field,
+			   difference->b, difference->a);
+}
+
+static void print_differences(const struct survey_group *group)
+{
+	size_t count = 0;
+
+	compare_values(&group->majority->settings, &group->settings, print_difference, &count);
+	if (count > MAX_DIFFERENCES)
+		print_line("  and in %zu more", count - MAX_DIFFERENCES);
+}
+
+static void print_group(const struct survey_group *group)
+{
+	size_t count = group->members.count;
+
+	open_object(NULL, NO_TEXT);
+	print_bool("outlier", group->majority ? "outlier: " : NO_TEXT, group->majority);
+	print_string("kind", "%s settings", group->kind);
+	print_uint("count", count == 1 ? " of %s node\n" : " of %s nodes\n", count);
+	print_members("nodes", "  ", &group->members, group->majority ? count : MAX_NAMED);
+	if (group->majority && !print_is_json())
+		print_differences(group);
+	print_value("settings", NULL, &group->settings);
+	print_newline();
+	print_close();
+}
+
+void survey_print_failed(const struct survey *survey)
+{
+	print_members("failed", "failed: ", &survey->failed, survey->failed.count);
+}
+
+void survey_complain_of_failed(const struct survey *survey)
+{
+	struct print_target old = print_to((struct print_target){ stderr });
+
+	survey_print_failed(survey);
+	print_to(old);
+}
+
+void survey_print_passed_over(const struct survey *survey)
+{
+	print_members("passed_over", "passed over: ", &survey->passed_over, MAX_NAMED);
+}
+
+void survey_print(const struct survey *survey)
+{
+	survey_print_origin(&survey->origin);
+	print_bool("complete", NO_TEXT, survey_complete(survey));
+	open_array("groups", NO_TEXT);
+	for (size_t i = 0; i < survey->count; i++)
+		print_group(survey->groups[i]);
+	print_close();
+	survey_print_passed_over(survey);
+	survey_print_failed(survey);
+}

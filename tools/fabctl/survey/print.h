@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A survey that is sorted, and its parts, as text or as JSON. A snapshot holds the JSON. */
+#ifndef FABCTL_SURVEY_PRINT_H
+#define FABCTL_SURVEY_PRINT_H
+
+#include "survey/survey.h"
+
+/* Print "local_port", "complete", "groups", "passed_over" and "failed" into an open object. */
+void survey_print(const struct survey *survey);
+
+/* Print only one of those. */
+void survey_print_origin(const struct port_id *origin);
+void survey_print_passed_over(const struct survey *survey);
+void survey_print_failed(const struct survey *survey);
+
+/* The last as text on stderr, for when stdout is taken */
+void survey_complain_of_failed(const struct survey *survey);
+
+/* Its fields; in text `"name" (0xguid port 1, lid 2)`, with no newline */
+void identity_print(const struct identity *id);
+
+#endif
