@@ -9,12 +9,11 @@
 
 #include <endian.h>
 #include <infiniband/umad.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "host/inventory.h"
 #include "host/mad-port.h"
 
 #define PORT_ACTIVE	4
@@ -27,25 +26,16 @@ static const char * const link_names[] = {
 	[LINK_EITHER] = "unknown driver",
 };
 
-/* The last part of where a link of the device's parent points, or "" */
-static char *parent_link(const char *ca, const char *name)
-{
-	char *path = xasprintf("/sys/class/infiniband/%s/device/%s", ca, name);
-	char target[PATH_MAX] = "";
-	ssize_t length = readlink(path, target, sizeof(target) - 1);
-
-	free(path);
-	return xstrdup(length > 0 ? basename(target) : "");
-}
-
 /* Omni-Path's ports give their link layer as InfiniBand. */
 static enum link_type link_of(const umad_port_t *port, const char *driver)
 {
 	if (!strcmp(port->link_layer, "Ethernet"))
 		return LINK_ETHERNET;
+	if (!driver)
+		return LINK_EITHER;
 	if (!strcmp(driver, "hfi1") || !strcmp(driver, "hfi2"))
 		return LINK_OMNI_PATH;
-	return *driver ? LINK_INFINIBAND : LINK_EITHER;
+	return LINK_INFINIBAND;
 }
 
 static int pkey_index(const umad_port_t *port, u16 key)
@@ -58,13 +48,13 @@ static int pkey_index(const umad_port_t *port, u16 key)
 
 static struct local_port describe(const char *ca, const umad_port_t *from)
 {
-	char *driver = parent_link(ca, "driver"), *physical = parent_link(ca, "physfn");
+	struct host_port host = host_port_read(ca, from->portnum);
 	struct local_port port = {
 		.id = { .number = from->portnum, .guid = be64toh(from->port_guid) },
-		.link = link_of(from, driver),
+		.link = link_of(from, host.driver),
 		.active = from->state == PORT_ACTIVE,
 		.has_smi = !(be32toh(from->capmask) & SM_DISABLED),
-		.is_function = *physical || !strcmp(driver, "mlx5_core.sf"),
+		.is_function = host_port_is_function(&host),
 		.prefix = be64toh(from->gid_prefix),
 		.lid = from->base_lid,
 		.sm_lid = from->sm_lid,
@@ -75,8 +65,7 @@ static struct local_port describe(const char *ca, const umad_port_t *from)
 
 	snprintf(port.id.ca, sizeof(port.id.ca), "%s", ca);
 	port.smi = port.id;
-	free(driver);
-	free(physical);
+	host_port_free(&host);
 	return port;
 }
 
@@ -160,7 +149,8 @@ static struct local_ports list_ports(void)
 
 static bool is_named(const struct port_id *id, struct port_filter filter)
 {
-	return (!filter.ca || !strcmp(filter.ca, id->ca)) && (!filter.number || filter.number == id->number);
+	return (!filter.ca || !strcmp(filter.ca, id->ca)) &&
+	       (!filter.number || filter.number == id->number);
 }
 
 static bool fits(const struct local_port *port, struct port_filter filter)
@@ -203,7 +193,8 @@ static char *why_none(const struct local_ports *all, enum link_type link, struct
 	return why;
 }
 
-int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter, char **why)
+int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
+	       char **why)
 {
 	struct local_ports all = list_ports();
 
@@ -227,7 +218,7 @@ int port_open(const struct port_id *port, char **why)
 
 	if (fd >= 0)
 		return fd;
-	*why = xasprintf("cannot open %s port %d: %s; it takes the module ib_umad, and usually root",
-			 port->ca, port->number, strerror(-fd));
-	return -1;
+	return fail_why(why, -1,
+			"cannot open %s port %d: %s; it takes the module ib_umad, and usually root",
+			port->ca, port->number, strerror(-fd));
 }

@@ -127,7 +127,7 @@ struct nlmsghdr *netlink_request(struct netlink *nl, u16 type, u16 flags)
 int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context)
 {
 	static mnl_cb_t ends[] = { [NLMSG_ERROR] = take_error, [NLMSG_DONE] = take_done };
-	const struct nlmsghdr *request = (const struct nlmsghdr *)nl->buffer;
+	const struct nlmsghdr *request = &nl->request;
 	bool dump = (request->nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP;
 	struct exchange exchange = { nl, fn, context };
 	ssize_t size;

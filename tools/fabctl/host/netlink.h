@@ -4,7 +4,6 @@
 #define FABCTL_HOST_NETLINK_H
 
 #include <libmnl/libmnl.h>
-#include <stdalign.h>
 
 #include "lib/util.h"
 
@@ -16,7 +15,10 @@ struct netlink {
 	struct mnl_socket *socket;
 	u32 sequence;
 	char reason[NETLINK_REASON_SIZE];	/* the kernel's words for the last error, or "" */
-	alignas(NLMSG_ALIGNTO) char buffer[NETLINK_BUFFER_SIZE];
+	union {
+		struct nlmsghdr request;
+		char buffer[NETLINK_BUFFER_SIZE];
+	};
 };
 
 /* It takes one message of a reply. This and the others that return an int give 0 or -errno. */

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading a port's hardware counters. */
+#ifndef FABCTL_HOST_HW_COUNTERS_H
+#define FABCTL_HOST_HW_COUNTERS_H
+
+#include "host/inventory.h"
+
+enum hw_result { HW_READ, HW_NO_COUNTERS, HW_FAILED, HW_GONE };
+
+struct hw_counter {
+	char *name;
+	u64 value;
+};
+
+struct hw_counters {
+	enum hw_result result;
+	char *error;		/* why it failed */
+	double time;		/* of the answer */
+	struct hw_counter *items;
+	size_t count;
+};
+
+struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *port);
+void hw_counters_free(struct hw_counters *counters);
+
+#endif

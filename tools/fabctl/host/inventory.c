@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tying each RDMA port to its driver, PCI function and netdev. Names say nothing of these. */
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/inventory.h"
+#include "host/nldev.h"
+#include "host/sysfs.h"
+
+#define HEX		"[0-9a-f]"
+#define PCI_ADDRESS	"*" HEX ":" HEX HEX ":" HEX HEX ".[0-7]"
+
+static char *driver_of(const char *device)
+{
+	char *link = sysfs_link(device, "device/driver");
+	char *driver = link ? xstrdup(basename(link)) : NULL;
+
+	free(link);
+	return driver;
+}
+
+/* The nearest above the device, since bridges are further up and a subfunction is between */
+static char *pci_of(const char *device)
+{
+	char *link = sysfs_link(device, ""), *rest = link, *part, *pci = NULL;
+
+	while ((part = strsep(&rest, "/")))
+		if (!fnmatch(PCI_ADDRESS, part, 0))
+			pci = part;
+	pci = pci ? xstrdup(pci) : NULL;
+	free(link);
+	return pci;
+}
+
+static char *netdev_line(const char *device, const char *netdev, const char *file)
+{
+	char *name = xasprintf("device/net/%s/%s", netdev, file), *line = sysfs_line(device, name);
+
+	free(name);
+	return line;
+}
+
+/* IPoIB counts ports from 0, and the interface of a partition has a parent. */
+static bool is_netdev_of(const char *device, u32 number, const char *netdev)
+{
+	char *parent = netdev_line(device, netdev, "parent");
+	char *port = netdev_line(device, netdev, "dev_port");
+	u64 index;
+	bool is = !parent && port && parse_u64(port, 10, &index) && index + 1 == number;
+
+	free(parent);
+	free(port);
+	return is;
+}
+
+static char *netdev_of_parent(const char *device, u32 number)
+{
+	char *path = sysfs_path(device, "device/net"), *netdev = NULL;
+	DIR *folder = opendir(path);
+	const struct dirent *entry;
+
+	while (folder && !netdev && (entry = readdir(folder)))
+		if (is_netdev_of(device, number, entry->d_name))
+			netdev = xstrdup(entry->d_name);
+	if (folder)
+		closedir(folder);
+	free(path);
+	return netdev;
+}
+
+/* A RoCE port's first GID names its netdev, also where that is a bond. */
+static char *netdev_of(const char *device, u32 number)
+{
+	char *name = xasprintf("ports/%u/gid_attrs/ndevs/0", number);
+	char *netdev = sysfs_line(device, name) ?: netdev_of_parent(device, number);
+
+	free(name);
+	return netdev;
+}
+
+struct host_port host_port_read(const char *device, u32 number)
+{
+	return (struct host_port){
+		.device = xstrdup(device),
+		.number = number,
+		.driver = driver_of(device),
+		.pci = pci_of(device),
+		.netdev = netdev_of(device, number),
+	};
+}
+
+void host_port_free(struct host_port *port)
+{
+	free(port->device);
+	free(port->driver);
+	free(port->pci);
+	free(port->netdev);
+}
+
+bool host_port_is_function(const struct host_port *port)
+{
+	char *physical = sysfs_link(port->device, "device/physfn");
+	bool is_virtual = physical;
+
+	free(physical);
+	return is_virtual || (port->driver && !strcmp(port->driver, "mlx5_core.sf"));
+}
+
+/* A switch has port 0 alone, and all others count from 1. */
+static void add_device(const struct nldev_device *device, void *context)
+{
+	struct inventory *inventory = context;
+
+	for (u64 number = device->last_port ? 1 : 0; number <= device->last_port; number++) {
+		struct host_port port = host_port_read(device->name, number);
+
+		port.index = device->index;
+		inventory->ports = grow(inventory->ports, inventory->count, sizeof(port));
+		inventory->ports[inventory->count++] = port;
+	}
+}
+
+int inventory_read(struct netlink *nl, struct inventory *inventory)
+{
+	*inventory = (struct inventory){};
+	return nldev_devices(nl, add_device, inventory);
+}
+
+void inventory_free(struct inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->count; i++)
+		host_port_free(&inventory->ports[i]);
+	free(inventory->ports);
+}

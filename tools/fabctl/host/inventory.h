@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The host's RDMA ports, and what each belongs to. */
+#ifndef FABCTL_HOST_INVENTORY_H
+#define FABCTL_HOST_INVENTORY_H
+
+#include "host/netlink.h"
+
+/* A text is NULL if there is no such thing, or if it cannot be read. */
+struct host_port {
+	char *device;
+	u32 index;		/* new each time that a driver registers the device */
+	u32 number;
+	char *driver;		/* of the device's parent, as "mlx5_core" */
+	char *pci;		/* as "0000:3b:00.1" */
+	char *netdev;
+};
+
+/* The ports of a device follow each other. */
+struct inventory {
+	struct host_port *ports;
+	size_t count;
+};
+
+/* @nl is on NETLINK_RDMA. Gives 0 or a negative errno. Free the inventory whatever it is. */
+int inventory_read(struct netlink *nl, struct inventory *inventory);
+void inventory_free(struct inventory *inventory);
+
+/* For a port that is known only by its names. It costs no request and no firmware command. */
+struct host_port host_port_read(const char *device, u32 number);
+void host_port_free(struct host_port *port);
+
+/* Is it a virtual function or a subfunction of another? */
+bool host_port_is_function(const struct host_port *port);
+
+#endif
