@@ -39,8 +39,8 @@ static void measure(struct column *columns, const struct port *port)
 
 	if (port_was_read(port))
 		column_fit(&columns[PORT], label);
-	for (size_t i = 0; i < port->nr_counters; i++)
-		column_fit(&columns[COUNTER], port->counters[i].name);
+	for (size_t i = 0; i < port->nr_series; i++)
+		column_fit(&columns[COUNTER], port->series[i].name);
 	free(label);
 }
 
@@ -60,93 +60,95 @@ static void print_port(const struct port *port, const struct report_style *style
 	print_close();
 }
 
-static enum counter_kind kind_of(const struct counter *counter)
+static enum counter_kind kind_of(const struct series *series)
 {
-	return counter->info ? counter->info->kind : KIND_UNKNOWN;
+	return series->info ? series->info->kind : KIND_UNKNOWN;
 }
 
-static bool fell(const struct counter *counter)
+static bool fell(const struct series *series)
 {
-	return counter->compared && counter->value < counter->previous;
+	return series->compared && series->value < series->previous;
 }
 
-static bool rose(const struct counter *counter, const struct report_style *style)
+static bool rose(const struct series *series, const struct report_style *style)
 {
 	if (style->changes)
-		return counter->compared && counter->value > counter->previous;
-	return counter->value;
+		return series->compared && series->value > series->previous;
+	return series->value;
 }
 
-static bool has_change(const struct counter *counter)
+static bool has_change(const struct series *series)
 {
-	return counter->compared && !fell(counter);
+	return series->compared && !fell(series);
 }
 
 /* One error in a long interval must not read as 0.0. */
 static void print_cells(struct report *report, const struct port *port,
-			const struct counter *counter)
+			const struct series *series)
 {
 	char *label = label_of(port), *amount, *rate = NULL;
-	u64 change = counter->value - counter->previous;
+	u64 change = series->value - series->previous;
 
 	if (!report->style->changes) {
-		amount = xasprintf("%llu", counter->value);
-	} else if (has_change(counter)) {
+		amount = xasprintf("%llu", series->value);
+	} else if (has_change(series)) {
 		double speed = change / port->seconds;
 
 		amount = xasprintf("%llu", change);
 		if (isfinite(speed))
 			rate = xasprintf("%.*f", speed > 0 && speed < 0.1 ? 6 : 1, speed);
 	} else {
-		amount = xstrdup(fell(counter) ? "reset" : "-");
+		amount = xstrdup(fell(series) ? "reset" : "-");
 	}
-	table_row(&report->table, (const char *[]){ label, kind_name(kind_of(counter)),
-						    counter->name, amount, rate ?: "-" });
+	table_row(&report->table, (const char *[]){ label, kind_name(kind_of(series)),
+		  series->name, amount, rate ?: "-" });
 	free(label);
 	free(amount);
 	free(rate);
 }
 
-static void print_change(const struct port *port, const struct counter *counter)
+static void print_change(const struct port *port, const struct series *series)
 {
-	u64 change = counter->value - counter->previous;
+	u64 change = series->value - series->previous;
 
-	if (has_change(counter)) {
+	if (has_change(series)) {
 		print_uint("change", NO_TEXT, change);
 		print_double("rate", NO_TEXT, change / port->seconds, 6);
 	} else {
 		print_null("change", NO_TEXT);
 		print_null("rate", NO_TEXT);
 	}
-	print_bool("reset", NO_TEXT, fell(counter));
-	if (fell(counter))
-		print_line("    It fell from %llu to %llu.", counter->previous, counter->value);
+	print_bool("reset", NO_TEXT, fell(series));
+	if (fell(series))
+		print_line("    It fell from %llu to %llu.", series->previous, series->value);
 }
 
-static void print_row(struct report *report, const struct port *port, const struct counter *counter)
+static void print_row(struct report *report, const struct port *port, const struct series *series)
 {
-	print_cells(report, port, counter);
+	print_cells(report, port, series);
 	open_object(NULL, NO_TEXT);
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
-	print_string("kind", NO_TEXT, kind_name(kind_of(counter)));
-	print_string("name", NO_TEXT, counter->name);
-	print_uint("value", NO_TEXT, counter->value);
+	if (series->scope.type != SCOPE_PORT)
+		print_uint(scope_key(series->scope), NO_TEXT, series->scope.number);
+	print_string("kind", NO_TEXT, kind_name(kind_of(series)));
+	print_string("name", NO_TEXT, series->name);
+	print_uint("value", NO_TEXT, series->value);
 	if (report->style->changes)
-		print_change(port, counter);
-	if (counter->info && rose(counter, report->style))
-		print_string("cause", "    %s\n", counter->info->cause);
+		print_change(port, series);
+	if (series->info && rose(series, report->style))
+		print_string("cause", "    %s\n", series->info->cause);
 	print_close();
 }
 
 static void print_rows(struct report *report, const struct port *port, enum counter_kind kind)
 {
-	for (size_t i = 0; port_was_read(port) && i < port->nr_counters; i++) {
-		const struct counter *counter = &port->counters[i];
+	for (size_t i = 0; port_was_read(port) && i < port->nr_series; i++) {
+		const struct series *series = &port->series[i];
 
-		if (kind_of(counter) == kind &&
-		    (report->style->all || rose(counter, report->style) || fell(counter)))
-			print_row(report, port, counter);
+		if (kind_of(series) == kind &&
+		    (report->style->all || rose(series, report->style) || fell(series)))
+			print_row(report, port, series);
 	}
 }
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A sample as a table or as JSON. */
 #ifndef FABCTL_CMD_COUNTERS_REPORT_H
 #define FABCTL_CMD_COUNTERS_REPORT_H
 

@@ -6,6 +6,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/counters-report.h"
+#include "counters/delta.h"
 #include "counters/metrics.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
@@ -20,9 +21,9 @@ static struct {
 	const char *output;
 } options;
 
-static int check_options(void)
+static int check_options(const struct args *args)
 {
-	if (options.prometheus && (options.interval || options.count || print_is_json()))
+	if (options.prometheus && (options.interval || options.count || args->json))
 		return fail(STATUS_USAGE, "--prometheus does not go with -i, -n or --json");
 	if (options.output && !options.prometheus)
 		return fail(STATUS_USAGE, "-o needs --prometheus");
@@ -55,16 +56,42 @@ static int parse_selection(const struct args *args, struct selection *selection)
 	return STATUS_OK;
 }
 
+static int take(struct sample *sample, const struct selection *selection,
+		const struct sample *previous)
+{
+	char *why = NULL;
+	int status = sample_take(sample, selection, previous, &why);
+
+	return fail_with(status, why);
+}
+
+/* Name each port that failed or is gone, and return STATUS_FAILED if there is one. */
+static int complain_of(const struct sample *sample)
+{
+	int status = STATUS_OK;
+
+	for (size_t i = 0; i < sample->nr_ports; i++) {
+		const struct port *port = &sample->ports[i];
+
+		if (port->status == PORT_GONE)
+			status = fail(STATUS_FAILED, "%s/%u is gone", port->device, port->number);
+		else if (port->status == PORT_FAILED)
+			status = fail(STATUS_FAILED, "%s/%u: cannot read the counters: %s",
+				      port->device, port->number, port->error);
+	}
+	return status;
+}
+
 static int show_totals(const struct selection *selection)
 {
 	struct report_style style = { .all = options.all, .first = true };
 	struct sample sample = {};
 	int status;
 
-	status = sample_take(&sample, selection, NULL);
+	status = take(&sample, selection, NULL);
 	if (status)
 		return status;
-	status = sample_complain(&sample);
+	status = complain_of(&sample);
 	report_print(&sample, &style);
 	sample_free(&sample);
 	return status;
@@ -77,10 +104,11 @@ static int show_change(const struct selection *selection, struct sample *last,
 	struct sample sample = {};
 	int status;
 
-	status = sample_take(&sample, selection, last);
+	status = take(&sample, selection, last);
 	if (status)
 		return status;
-	status = sample_complain(&sample);
+	sample_compare(&sample, last);
+	status = complain_of(&sample);
 	report_print(&sample, style);
 	style->first = false;
 	sample_free(last);
@@ -95,10 +123,10 @@ static int show_changes(const struct selection *selection)
 	struct sample last = {};
 	int status;
 
-	status = sample_take(&last, selection, NULL);
+	status = take(&last, selection, NULL);
 	if (status)
 		return status;
-	status = sample_complain(&last);
+	status = complain_of(&last);
 
 	for (u64 i = 0; (!options.count || i < options.count) && !print_flush(); i++) {
 		beat = sleep_interval(beat, options.interval);
@@ -119,9 +147,9 @@ static int export_metrics(const struct selection *selection)
 	struct sample sample = {};
 	int status;
 
-	status = sample_take(&sample, selection, NULL);
+	status = take(&sample, selection, NULL);
 	sample.unlisted = status == STATUS_FAILED;
-	status = sample_complain(&sample) ?: status;
+	status = complain_of(&sample) ?: status;
 
 	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, &sample))
 		status = STATUS_NO_ROOM;
@@ -133,7 +161,7 @@ static int run_counters(const struct args *args)
 {
 	struct selection selection;
 
-	if (check_options() || parse_selection(args, &selection))
+	if (check_options(args) || parse_selection(args, &selection))
 		return STATUS_USAGE;
 	if (options.prometheus)
 		return export_metrics(&selection);

@@ -30,13 +30,6 @@ static const char * const frequencies[] = {
 	[OFTEN] = "often",
 };
 
-static const char * const commands[] = {
-	[SOURCE_Q] = "fabctl counters",
-	[SOURCE_PORT] = "fabctl counters",
-	[SOURCE_OPTIONAL] = "fabctl counters, after 'rdma statistic set' has turned it on",
-	[SOURCE_ETHTOOL] = "ethtool -S",
-};
-
 static bool all;
 
 /* How much of @text goes on one line */
@@ -63,6 +56,14 @@ static void print_field(const char *key, const char *label, const char *text)
 	}
 }
 
+static const char *shown_by(const struct counter_group *group)
+{
+	if (group->source == SOURCE_ETHTOOL)
+		return "ethtool -S";
+	return group->optional ? "fabctl counters, after 'rdma statistic set' has turned it on" :
+				 "fabctl counters";
+}
+
 static void print_entry(const char *name, const struct counter_info *info, bool first)
 {
 	const struct counter_group *group = info->group;
@@ -78,7 +79,7 @@ static void print_entry(const char *name, const struct counter_info *info, bool 
 	print_field("check", "Check next", info->check);
 	print_field("driver", "Driver", group->driver);
 	print_field("capability", "Capability", group->capability);
-	print_field("shown_by", "Shown by", commands[group->source]);
+	print_field("shown_by", "Shown by", shown_by(group));
 	print_field("inferred", "Inferred", group->inferred);
 	print_close();
 	free(meaning);
@@ -111,33 +112,43 @@ static int unknown_name(const char *word, const char *name)
 	return STATUS_USAGE;
 }
 
+/* Several drivers may have a counter of one name. */
+static int explain_word(const char *word, size_t *shown)
+{
+	char *name = counter_name(word);
+	const struct counter_info *info;
+	size_t before = *shown;
+	int status;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
+		if (catalogue_matches(info, name))
+			print_entry(name, info, !(*shown)++);
+	status = *shown > before ? STATUS_OK : unknown_name(word, name);
+	free(name);
+	return status;
+}
+
 static int run_explain(const struct args *args)
 {
 	const struct counter_info *info;
-	int status = STATUS_OK, shown = 0;
+	int status = STATUS_OK;
+	size_t shown = 0;
 
 	if (all == !!args->count)
 		return fail(STATUS_USAGE, "'fabctl explain' needs either a NAME or --all");
 
-	for (info = catalogue; all && info->name; info++)
-		print_entry(info->name, info, !shown++);
-
-	for (int i = 0; i < args->count; i++) {
-		char *name = counter_name(args->operands[i]);
-
-		info = catalogue_find(name);
-		if (info)
-			print_entry(name, info, !shown++);
-		else
-			status = unknown_name(args->operands[i], name);
-		free(name);
-	}
+	for (size_t i = 0; all && (info = catalogue_at(i)); i++)
+		print_entry(info->name, info, !i);
+	for (int i = 0; i < args->count; i++)
+		status = explain_word(args->operands[i], &shown) ?: status;
 	return status;
 }
 
 static const char *name_word(size_t index)
 {
-	return catalogue[index].name;
+	const struct counter_info *info = catalogue_at(index);
+
+	return info ? info->name : NULL;
 }
 
 static const struct opt explain_opts[] = {

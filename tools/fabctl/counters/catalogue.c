@@ -1,344 +1,70 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What each counter means. The reports, "fabctl explain", the metrics' HELP and
- * Documentation/counters.md all come from this table; that page names the sources.
+ * Finding what a counter means. The reports, "fabctl explain", the metrics' HELP and
+ * Documentation/counters.md all come from the drivers' tables; that page names the sources.
  *
  * The three texts of an entry are its meaning, its likely cause and the next
  * thing to check. A report prints the cause on one line, so keep it to 76 columns.
  */
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "counters/catalogue.h"
 
-static const struct counter_group basic = { "mlx5_ib", SOURCE_Q, NULL, NULL };
-static const struct counter_group sequence = { "mlx5_ib", SOURCE_Q, "out_of_seq_cnt", NULL };
-static const struct counter_group retrans = {
-	"mlx5_ib", SOURCE_Q, "retransmission_q_counters", NULL
-};
+static const struct counter_info *const tables[] = { mlx5_catalogue, qede_catalogue };
 
-static const struct counter_group rnr = {
-	"mlx5_ib", SOURCE_Q, "rnr_nak_q_counters",
-	"The meaning, from the field's name. Nobody has seen it move on a card."
-};
-
-static const struct counter_group enhanced = {
-	"mlx5_ib", SOURCE_Q, "enhanced_error_q_counters", NULL
-};
-
-static const struct counter_group unconfirmed = {
-	"mlx5_ib", SOURCE_Q, "enhanced_error_q_counters",
-	"The meaning, from the field's name, and the capability. Nobody has seen it move on a card."
-};
-
-static const struct counter_group accl = {
-	"mlx5_ib", SOURCE_Q, "roce_accl",
-	"What sets it off, and on which side: the vendor gives little more than the name."
-};
-
-static const struct counter_group dcqcn = { "mlx5_ib", SOURCE_PORT, "cc_query_allowed", NULL };
-static const struct counter_group icrc = {
-	"mlx5_ib", SOURCE_PORT, "rx_icrc_encapsulated_counter", NULL
-};
-
-static const struct counter_group flow_ecn = {
-	"mlx5_ib", SOURCE_OPTIONAL, "outer_ip_version", NULL
-};
-
-static const struct counter_group flow = { "mlx5_ib", SOURCE_OPTIONAL, NULL, NULL };
-static const struct counter_group flow_bth = { "mlx5_ib", SOURCE_OPTIONAL, "bth_opcode", NULL };
-static const struct counter_group qede = { "qede", SOURCE_ETHTOOL, NULL, NULL };
-
-const struct counter_info catalogue[] = {
-	{
-		"req_transport_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
-		"The peer or its queue pair is gone, or the path to it drops everything.",
-		"See whether the peer's process and link are up. If a connection never worked, compare GID, MTU and partition at both ends.",
-	}, {
-		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
-		"The peer's application has stopped posting receive buffers.",
-		"Look at out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
-	}, {
-		"cq_overflow", KIND_ERROR, EITHER, NEVER, &unconfirmed,
-		"Completions that found their completion queue full, which puts that queue out of use (IBV_EVENT_CQ_ERR).",
-		"A completion queue is too small, or its owner polls it too slowly.",
-		"Compare its size in 'rdma resource show cq' with the depth of all the work queues that feed it.",
-	}, {
-		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &basic,
-		"Packets dropped because no receive buffer was posted. A reliable connection sends them again; on others they are lost.",
-		"An application here posts receive buffers more slowly than messages come.",
-		"Find the process with 'rdma statistic qp', then see whether it lacks CPU time or needs a deeper receive queue.",
-	}, {
-		"req_local_protection", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests whose local buffer was not in a memory region that allows the operation (IBV_WC_LOC_PROT_ERR).",
-		"An application here used a wrong lkey, or memory that it had deregistered.",
-		"Compare the failed request's address, length and lkey with the region as it was registered.",
-	}, {
-		"resp_local_protection", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
-		"Incoming messages whose receive buffer was not in a writable memory region (IBV_WC_LOC_PROT_ERR).",
-		"An application here posted a receive buffer with a wrong or stale lkey.",
-		"See that the region has IBV_ACCESS_LOCAL_WRITE and outlives the receives that are posted in it.",
-	}, {
-		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Reads, writes and atomics to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
-		"The rkey is stale, or the address or the access is outside what it grants.",
-		"Find the peer on which resp_remote_access_errors rose, and see whether it restarted or freed the region.",
-	}, {
-		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
-		"Incoming reads, writes and atomics that were denied access to memory here.",
-		"A peer used a stale rkey, or went outside what its rkey grants.",
-		"See whether an application here deregisters memory while its peers still use it, and check the region's access flags.",
-	}, {
-		"req_local_length_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests of a length that the port or the operation does not allow (IBV_WC_LOC_LEN_ERR).",
-		"An application here posted too long a message, or an atomic not of 8 bytes.",
-		"Compare the request's length with max_msg_sz in 'ibv_devinfo -v'.",
-	}, {
-		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &enhanced,
-		"Incoming messages that did not fit their receive buffer (IBV_WC_LOC_LEN_ERR).",
-		"A peer sends longer messages than an application here expects.",
-		"Compare the message sizes at both ends. A datagram's buffer needs 40 more bytes, for the routing header.",
-	}, {
-		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests that did not agree with their own queue pair (IBV_WC_LOC_QP_OP_ERR).",
-		"An application here posted a request that its queue pair cannot carry out.",
-		"Check the opcode against the queue pair's type, and that the address handle is of the same protection domain.",
-	}, {
-		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
-		"Incoming requests that failed on a fault in the queue pair that received them (IBV_WC_LOC_QP_OP_ERR).",
-		"An application here posted a malformed receive, or overwrote its queue.",
-		"Read vendor_err in the failed completion, and look for req_remote_operation_errors on the peer.",
-	}, {
-		"req_mw_binding", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests to bind a memory window that failed (IBV_WC_MW_BIND_ERR).",
-		"The window asks for a range or for rights that its region does not have.",
-		"See that the region has IBV_ACCESS_MW_BIND, covers the window and is of the same protection domain.",
-	}, {
-		"req_bad_response", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Responses with an opcode that did not fit the request (IBV_WC_BAD_RESP_ERR).",
-		"The peer's adapter misbehaves, or answers for an earlier connection.",
-		"Compare the firmware at both ends, and see whether queue pair numbers are reused with the same first sequence number.",
-	}, {
-		"req_remote_invalid_request", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Requests that the peer refused as invalid (IBV_WC_REM_INV_REQ_ERR).",
-		"The peer's queue pair forbids the operation, or takes fewer reads at once.",
-		"Check qp_access_flags on the peer, and that max_rd_atomic here is at most max_dest_rd_atomic there.",
-	}, {
-		"resp_remote_invalid_request", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
-		"Incoming requests that were refused as invalid.",
-		"A peer asks for an operation, or for more reads at once, than was agreed.",
-		"Check qp_access_flags and max_dest_rd_atomic here, and that both ends use the same path MTU.",
-	}, {
-		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
-		"The fault is on the peer: a bad receive buffer or a broken queue pair.",
-		"Look at resp_local_protection and resp_local_qp_error on the peer.",
-	}, {
-		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
-		"Requests that completed with an error of any kind.",
-		"A queue pair failed, or was closed with requests outstanding.",
-		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath.",
-	}, {
-		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
-		"Receives that completed with an error of any kind.",
-		"A queue pair failed, or was closed with receive buffers posted.",
-		"See which other resp_ counter rose with it. What resp_cqe_flush_error accounts for is only the aftermath.",
-	}, {
-		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
-		"Requests handed back undone because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		"A connection was closed, or an earlier error broke it.",
-		"Look for an error that came just before. If there is none, a job ended.",
-	}, {
-		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
-		"Receive buffers handed back unused because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		"A connection was closed, or an earlier error broke it.",
-		"Look for an error that came just before. If there is none, a job ended.",
-	}, {
-		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Waits for an acknowledgment that timed out while retries were left.",
-		"Packets or acknowledgments are lost, or a long pause holds them up.",
-		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive.",
-	}, {
-		"packet_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"NAKs by which the peer reported a gap in the packet sequence, while retries were left.",
-		"Packets from this port are dropped or reordered on their way.",
-		"On Ethernet, see that every hop has PFC on for RoCE's priority ('dcb pfc show'). On InfiniBand, run ibqueryerrors.",
-	}, {
-		"out_of_sequence", KIND_WARNING, RESPONDER, RARELY, &sequence,
-		"Packets that arrived out of sequence.",
-		"Packets to this port are dropped or reordered on their way.",
-		"Look at the discards and CRC errors of this port ('ethtool -S' or perfquery), then at those of the switches.",
-	}, {
-		"implied_nak_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Acknowledgments that skipped a read or an atomic whose response had not come.",
-		"Responses are dropped on their way back to this port.",
-		"Look for discards on the path from the peer, and see that PFC covers that direction too.",
-	}, {
-		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
-		"Requests that arrived again after they had been carried out.",
-		"Acknowledgments from this port are lost, or the peer retries too soon.",
-		"Look at local_ack_timeout_err on the peer, and at its queue pairs' timeout.",
-	}, {
-		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Receiver-not-ready NAKs received while retries were left. Each stalls its queue pair for a time.",
-		"The peer's application is late in posting receive buffers.",
-		"Find the peer on which out_of_buffer rises. The network is not at fault.",
-	}, {
-		"resp_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &rnr,
-		"Receiver-not-ready NAKs sent, each of which makes a peer wait and try again.",
-		"An application here is late in posting receive buffers.",
-		"Follow out_of_buffer, which should rise with it.",
-	}, {
-		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl,
-		"Retransmissions on the adapter's own adaptive timer.",
-		"Packets or acknowledgments are lost or much delayed.",
-		"Look for discards and pause frames along the path. The timer's settings are in the register ROCE_ACCL.",
-	}, {
-		"roce_adp_retrans_to", KIND_WARNING, REQUESTER, RARELY, &accl,
-		"Times that adaptive retransmission ran into a timeout.",
-		"Loss or delay lasts through several retransmissions.",
-		"See whether req_transport_retries_exceeded follows, and look for a flapping link or a pause storm.",
-	}, {
-		"rx_icrc_encapsulated", KIND_WARNING, RECEIVER, NEVER, &icrc,
-		"RoCE packets that arrived with a wrong end-to-end checksum (ICRC).",
-		"Something on the path corrupts packets, or rewrites their headers.",
-		"If rx_crc_errors_phy in 'ethtool -S' rises too, suspect the cable; if not, a switch or address translation.",
-	}, {
-		"rp_cnp_ignored", KIND_WARNING, SENDER, NEVER, &dcqcn,
-		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
-		"Congestion control is off on this adapter for the traffic's priority.",
-		"See with the vendor's tools that the reaction point is enabled for RoCE's priority.",
-	}, {
-		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) on which the adapter lowered its sending rate.",
-		"Traffic from this port meets congestion, and congestion control is at work.",
-		"If throughput suffers, find the receivers on which np_cnp_sent rises.",
-	}, {
-		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
-		"RoCEv2 packets that arrived with the ECN mark for congestion.",
-		"A switch queue on the way to this port is above its marking threshold.",
-		"np_cnp_sent should rise with it. Pause frames without any marks suggest that ECN is off on the switches.",
-	}, {
-		"np_cnp_sent", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) sent in answer to marked packets.",
-		"Traffic to this port meets congestion, and its senders are told.",
-		"rp_cnp_handled should rise on the senders. If it does not, the notifications are lost or ignored.",
-	}, {
-		"roce_slow_restart", KIND_CONGESTION, SENDER, RARELY, &accl,
-		"Times that slow restart was used, which resumes sending at a lower rate.",
-		"The adapter backs off after packet loss.",
-		"Look for the loss with packet_seq_err and roce_adp_retrans.",
-	}, {
-		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl,
-		"Congestion notifications (CNPs) that slow restart generated.",
-		"The adapter treats packet loss as congestion.",
-		"Look for the loss with out_of_sequence and packet_seq_err.",
-	}, {
-		"roce_slow_restart_trans", KIND_CONGESTION, SENDER, RARELY, &accl,
-		"Changes of state into slow restart.",
-		"The adapter backs off after packet loss, or after an idle time.",
-		"Look at roce_slow_restart_en and roce_slow_restart_idle_en in the register ROCE_ACCL.",
-	}, {
-		"cc_rx_ce_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_ecn,
-		"RDMA packets that arrived with the ECN mark for congestion, as a steering rule counts them.",
-		"A switch queue on the way to this port is above its marking threshold.",
-		"cc_tx_cnp_pkts should rise with it.",
-	}, {
-		"cc_rx_cnp_pkts", KIND_CONGESTION, SENDER, OFTEN, &flow_bth,
-		"Congestion notifications (CNPs) received, as a steering rule counts them.",
-		"Traffic from this port meets congestion.",
-		"rp_cnp_handled should rise with it, and rp_cnp_ignored should not.",
-	}, {
-		"cc_tx_cnp_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_bth,
-		"Congestion notifications (CNPs) sent, as a steering rule counts them.",
-		"Traffic to this port meets congestion, and its senders are told.",
-		"cc_rx_cnp_pkts should rise on the senders.",
-	}, {
-		"rx_write_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
-		"RDMA write requests received.",
-		"Peers write to memory here.",
-		"If it stops during a job, look at the peers' errors.",
-	}, {
-		"rx_read_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
-		"RDMA read requests received.",
-		"Peers read memory here.",
-		"If it stops during a job, look at the peers' errors.",
-	}, {
-		"rx_atomic_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
-		"Atomic requests received.",
-		"Peers use atomics on memory here, as for locks.",
-		"A high rate with little progress suggests that peers contend for a lock.",
-	}, {
-		"rx_dct_connect", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
-		"Connection requests received by dynamically connected (DC) targets.",
-		"Peers use the DC transport.",
-		"A rate near that of the requests suggests that the peers have too few DC initiators.",
-	}, {
-		"rdma_tx_packets", KIND_ACTIVITY, SENDER, OFTEN, &flow,
-		"RDMA packets sent.",
-		"This port sends RDMA traffic.",
-		"Use it to judge the retries: what share of the packets needs one?",
-	}, {
-		"rdma_tx_bytes", KIND_ACTIVITY, SENDER, OFTEN, &flow,
-		"Bytes in the RDMA packets sent.",
-		"This port sends RDMA traffic.",
-		"Compare its rate with the link's speed.",
-	}, {
-		"rdma_rx_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
-		"RDMA packets received.",
-		"This port receives RDMA traffic.",
-		"Use it to judge the congestion: what share of the packets is marked?",
-	}, {
-		"rdma_rx_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
-		"Bytes in the RDMA packets received.",
-		"This port receives RDMA traffic.",
-		"Compare its rate with the link's speed.",
-	}, {
-		"dcbx_mib_errors", KIND_WARNING, HOST, NEVER, &qede,
-		"DCBX tables rejected as torn or too long, and application entries skipped for having no priority.",
-		"The switch announces an application table that the driver cannot use.",
-		"Read last_mib_error in 'devlink health diagnose DEVICE reporter edpm', and check the switch's application priorities.",
-	}, {
-		"edpm_dcbx_disables", KIND_WARNING, HOST, NEVER, &qede,
-		"Times that a DCBX event turned off EDPM, the fast path for small RoCE sends. They are then slower, and not lost.",
-		"DCBX was negotiated anew while queue pairs existed.",
-		"Close the queue pairs and run 'devlink health recover DEVICE reporter edpm'.",
-	}, {
-		"dcbx_mib_updates", KIND_ACTIVITY, HOST, RARELY, &qede,
-		"Operational DCBX tables that the driver applied. Each load and each recovery brings one.",
-		"The link came up, or DCB settings changed here or on the switch.",
-		"If it keeps rising, look for a flapping link or for two DCBX agents that disagree.",
-	},
-	{ }
-};
+const struct counter_info *catalogue_at(size_t index)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		for (const struct counter_info *info = tables[i]; info->name; info++)
+			if (!index--)
+				return info;
+	return NULL;
+}
 
 bool is_vport(const char *name)
 {
 	return strncmp(name, VPORT_PREFIX, strlen(VPORT_PREFIX)) == 0;
 }
 
-/* A twin has the entry of the counter that it sums. */
-const struct counter_info *catalogue_find(const char *name)
+/* A vport counter has the entry of the counter that it sums. */
+static const char *summed_name(const struct counter_info *info, const char *name)
 {
-	const struct counter_info *info;
-	bool twin = is_vport(name);
+	return info->group->has_vport && is_vport(name) ? name + strlen(VPORT_PREFIX) : name;
+}
 
-	if (twin)
-		name += strlen(VPORT_PREFIX);
-	for (info = catalogue; info->name; info++)
-		if (strcmp(info->name, name) == 0)
-			return twin && info->group->source != SOURCE_Q ? NULL : info;
-	return NULL;
+bool catalogue_matches(const struct counter_info *info, const char *name)
+{
+	return !fnmatch(info->name, summed_name(info, name), 0);
+}
+
+struct scope catalogue_scope(const struct counter_info *info, const char *name)
+{
+	const char *pattern = info ? strstr(info->name, PRIORITY_PATTERN) : NULL;
+
+	if (!pattern)
+		return (struct scope){ SCOPE_PORT };
+	name = summed_name(info, name);
+	return (struct scope){ SCOPE_PRIORITY, name[pattern - info->name] - '0' };
 }
 
 /* bnxt_re, mana and rxe use some of mlx5's names, and need not mean the same. */
-const struct counter_info *catalogue_find_for(const char *driver, const char *name)
+const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
+					  const char *name)
 {
-	const struct counter_info *info = catalogue_find(name);
+	for (size_t i = 0; driver && i < ARRAY_SIZE(tables); i++)
+		for (const struct counter_info *info = tables[i]; info->name; info++)
+			if (info->group->source == source && !strcmp(info->group->driver, driver) &&
+			    catalogue_matches(info, name))
+				return info;
+	return NULL;
+}
 
-	return info && driver && strcmp(info->group->driver, driver) == 0 ? info : NULL;
+/* That of a subfunction is mlx5_core.sf. */
+const char *rdma_driver_above(const char *driver)
+{
+	return driver && !fnmatch("mlx5_core*", driver, 0) ? "mlx5_ib" : NULL;
 }
 
 const char *kind_name(enum counter_kind kind)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What each counter means, by its source, driver and name. */
 #ifndef FABCTL_COUNTERS_CATALOGUE_H
 #define FABCTL_COUNTERS_CATALOGUE_H
 
@@ -32,27 +33,31 @@ enum counter_healthy {
 	OFTEN,
 };
 
-/* How a driver shows it */
 enum counter_source {
-	SOURCE_Q,		/* always, and as a twin on a representor */
-	SOURCE_PORT,		/* always */
-	SOURCE_OPTIONAL,	/* once somebody turns it on */
+	SOURCE_RDMA,		/* as in "rdma statistic" */
 	SOURCE_ETHTOOL,
 };
 
 /**
  * struct counter_group - what several counters have in common
+ * @source: where they are shown
  * @driver: the module that shows them
- * @source: how it does
  * @capability: what the firmware must have, or NULL
  * @inferred: what no source confirms, or NULL
+ * @has_vport: a representor shows their sums, with VPORT_PREFIX
+ * @optional: somebody must turn them on
  */
 struct counter_group {
-	const char *driver;
 	enum counter_source source;
+	const char *driver;
 	const char *capability;
 	const char *inferred;
+	bool has_vport;
+	bool optional;
 };
+
+/* One entry, such as "rx_prio[0-7]_pause", may stand for a counter of each priority. */
+#define PRIORITY_PATTERN	"[0-7]"
 
 struct counter_info {
 	const char *name;
@@ -65,11 +70,39 @@ struct counter_info {
 	const char *check;
 };
 
-/* It ends with an entry that has no name. */
-extern const struct counter_info catalogue[];
+/* What part of a port's traffic is counted */
+struct scope {
+	enum { SCOPE_PORT, SCOPE_PRIORITY, SCOPE_PROCESS } type;
+	u32 number;		/* the priority or the pid */
+};
 
-const struct counter_info *catalogue_find(const char *name);
-const struct counter_info *catalogue_find_for(const char *driver, const char *name);
+static inline int scope_order(struct scope a, struct scope b)
+{
+	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number);
+}
+
+/* The label or JSON key for the number of one that is not the port */
+static inline const char *scope_key(struct scope scope)
+{
+	return scope.type == SCOPE_PRIORITY ? "priority" : "pid";
+}
+
+/* Each ends with an entry that has no name. */
+extern const struct counter_info mlx5_catalogue[];
+extern const struct counter_info qede_catalogue[];
+
+/* Entry @index of all those tables, then NULL */
+const struct counter_info *catalogue_at(size_t index);
+/* NULL if there is none, and for a @driver of NULL */
+const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
+					  const char *name);
+bool catalogue_matches(const struct counter_info *info, const char *name);
+/* @info is NULL, or matches. */
+struct scope catalogue_scope(const struct counter_info *info, const char *name);
+
+/* The RDMA driver on a device that has this @driver, if the catalogue knows it; or NULL */
+const char *rdma_driver_above(const char *driver);
+
 bool is_vport(const char *name);
 const char *kind_name(enum counter_kind kind);
 

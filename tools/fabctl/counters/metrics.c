@@ -14,10 +14,10 @@
 
 #define READ_SUCCESS METRIC_PREFIX "read_success"
 
-struct series {
+struct line {
 	char *metric;
 	const struct port *port;
-	const struct counter *counter;
+	const struct series *series;
 };
 
 /* In snake case, as promtool demands: irdma's ip4InDiscards is ip4_in_discards. */
@@ -36,7 +36,8 @@ static char *metric_name(const char *counter)
 	return name;
 }
 
-static void put_sample(FILE *stream, const char *metric, const struct port *port, u64 value)
+static void put_sample(FILE *stream, const char *metric, const struct port *port,
+		       struct scope scope, u64 value)
 {
 	char *device = text_escaped(port->device, strlen(port->device));
 
@@ -46,19 +47,22 @@ static void put_sample(FILE *stream, const char *metric, const struct port *port
 			putc('\\', stream);
 		putc(*c, stream);
 	}
-	fprintf(stream, "\",port=\"%u\"} %llu\n", port->number, value);
+	fprintf(stream, "\",port=\"%u\"", port->number);
+	if (scope.type != SCOPE_PORT)
+		fprintf(stream, ",%s=\"%u\"", scope_key(scope), scope.number);
+	fprintf(stream, "} %llu\n", value);
 	free(device);
 }
 
 /* A metric has one HELP, also where several drivers use its name. */
-static void put_help(FILE *stream, const struct series *first, const struct series *end)
+static void put_help(FILE *stream, const struct line *first, const struct line *end)
 {
-	const struct counter *known = NULL;
+	const struct series *known = NULL;
 	bool shared = false;
 
-	for (const struct series *series = first; series < end; series++) {
-		if (series->counter->info)
-			known = series->counter;
+	for (const struct line *line = first; line < end; line++) {
+		if (line->series->info)
+			known = line->series;
 		else
 			shared = true;
 	}
@@ -74,52 +78,51 @@ static void put_help(FILE *stream, const struct series *first, const struct seri
 		fputs("A hardware counter that fabctl has no description of.\n", stream);
 }
 
-static void put_metric(FILE *stream, const struct series *first, const struct series *end)
+static void put_metric(FILE *stream, const struct line *first, const struct line *end)
 {
 	put_help(stream, first, end);
 	fprintf(stream, "# TYPE %s counter\n", first->metric);
-	for (const struct series *series = first; series < end; series++) {
-		const struct port *port = series->port;
+	for (const struct line *line = first; line < end; line++) {
+		const struct port *port = line->port;
 
-		if (series > first && series[-1].port == port)
+		if (line > first && line[-1].port == port &&
+		    !scope_order(line[-1].series->scope, line->series->scope))
 			complain("%s/%u: '%s' is left out, because '%s' is %s already",
-				 port->device, port->number, series->counter->name,
-				 series[-1].counter->name, series->metric);
+				 port->device, port->number, line->series->name,
+				 line[-1].series->name, line->metric);
 		else
-			put_sample(stream, series->metric, port, series->counter->value);
+			put_sample(stream, line->metric, port, line->series->scope,
+				   line->series->value);
 	}
 }
 
-static int series_order(const void *left, const void *right)
+static int line_order(const void *left, const void *right)
 {
-	const struct series *a = left, *b = right;
-	int order = strcmp(a->metric, b->metric);
+	const struct line *a = left, *b = right;
 
-	if (order)
-		return order;
-	if (a->port != b->port)
-		return a->port < b->port ? -1 : 1;
-	return a->counter < b->counter ? -1 : a->counter > b->counter;
+	return strcmp(a->metric, b->metric) ?: ORDER((size_t)a->port, (size_t)b->port) ?:
+	       scope_order(a->series->scope, b->series->scope) ?:
+	       ORDER((size_t)a->series, (size_t)b->series);
 }
 
-static struct series *sorted_series(const struct sample *sample, size_t *count)
+static struct line *sorted_lines(const struct sample *sample, size_t *count)
 {
-	struct series *all, *next;
+	struct line *all, *next;
 
 	*count = 0;
 	for (size_t i = 0; i < sample->nr_ports; i++)
-		*count += sample->ports[i].nr_counters;
+		*count += sample->ports[i].nr_series;
 	all = xcalloc(*count, sizeof(*all));
 
 	next = all;
 	for (size_t i = 0; i < sample->nr_ports; i++) {
 		const struct port *port = &sample->ports[i];
 
-		for (size_t j = 0; j < port->nr_counters; j++)
-			*next++ = (struct series){ metric_name(port->counters[j].name), port,
-						   &port->counters[j] };
+		for (size_t j = 0; j < port->nr_series; j++)
+			*next++ = (struct line){ metric_name(port->series[j].name), port,
+						   &port->series[j] };
 	}
-	qsort(all, *count, sizeof(*all), series_order);
+	qsort(all, *count, sizeof(*all), line_order);
 	return all;
 }
 
@@ -142,14 +145,15 @@ static void put_read_success(FILE *stream, const struct sample *sample)
 		const struct port *port = &sample->ports[i];
 
 		if (port->status != PORT_NO_COUNTERS)
-			put_sample(stream, READ_SUCCESS, port, port_was_read(port));
+			put_sample(stream, READ_SUCCESS, port, (struct scope){},
+				   port_was_read(port));
 	}
 }
 
 void metrics_write(FILE *stream, const struct sample *sample)
 {
 	size_t count, first, end;
-	struct series *all = sorted_series(sample, &count);
+	struct line *all = sorted_lines(sample, &count);
 
 	put_read_success(stream, sample);
 	for (first = 0; first < count; first = end) {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A sample in Prometheus's text format. */
 #ifndef FABCTL_COUNTERS_METRICS_H
 #define FABCTL_COUNTERS_METRICS_H
 

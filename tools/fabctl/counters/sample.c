@@ -1,32 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Taking a sample of the chosen ports' counters.
+ *
  * Each sample opens its own socket and lists the devices again. So a long run
  * sees devices come and go, and does not keep ib_core from being unloaded.
  */
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "counters/sample.h"
-#include "host/nldev.h"
-#include "lib/clock.h"
-#include "lib/complain.h"
+#include "host/hw-counters.h"
 
-struct listing {
-	struct sample *sample;
-	const struct selection *selection;
-	char *all;		/* every device and its ports, for an error message */
+static const enum port_status statuses[] = {
+	[HW_READ] = PORT_OK,
+	[HW_NO_COUNTERS] = PORT_NO_COUNTERS,
+	[HW_FAILED] = PORT_FAILED,
+	[HW_GONE] = PORT_GONE,
 };
 
-struct reading {
-	struct port *port;
-	const char *driver;
-};
-
-static struct port *add_port(struct sample *sample, const char *device, u32 index, u32 number)
+struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number)
 {
 	struct port *port;
 
@@ -36,104 +30,29 @@ static struct port *add_port(struct sample *sample, const char *device, u32 inde
 	return port;
 }
 
-static void drop_counters(struct port *port)
+void port_add_series(struct port *port, struct series series)
 {
-	while (port->nr_counters)
-		free(port->counters[--port->nr_counters].name);
-	free(port->counters);
-	port->counters = NULL;
+	series.name = xstrdup(series.name);
+	port->series = grow(port->series, port->nr_series, sizeof(series));
+	port->series[port->nr_series++] = series;
 }
 
 void sample_free(struct sample *sample)
 {
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		drop_counters(&sample->ports[i]);
-		free(sample->ports[i].device);
+		struct port *port = &sample->ports[i];
+
+		while (port->nr_series)
+			free(port->series[--port->nr_series].name);
+		free(port->series);
+		free(port->device);
+		free(port->error);
 	}
 	free(sample->ports);
 	*sample = (struct sample){};
 }
 
-static void list_device(const struct nldev_device *device, void *context)
-{
-	struct listing *listing = context;
-	const struct selection *wanted = listing->selection;
-	char *before = listing->all;
-
-	listing->all = xasprintf("%s%s%s/%s%u", before ?: "", before ? ", " : "", device->name,
-				 device->last_port > 1 ? "1-" : "", device->last_port);
-	free(before);
-
-	if (wanted->device && strcmp(wanted->device, device->name) != 0)
-		return;
-	/* A switch has port 0 alone, and all others count from 1. */
-	for (long long port = device->last_port ? 1 : 0; port <= device->last_port; port++)
-		if (wanted->port == ANY_PORT || wanted->port == port)
-			add_port(listing->sample, device->name, device->index, port);
-}
-
-static int nothing_matches(const struct listing *listing)
-{
-	const struct selection *wanted = listing->selection;
-
-	if (!listing->all)
-		return fail(STATUS_NO_FABRIC, "there is no RDMA device");
-	if (wanted->port == ANY_PORT)
-		return fail(STATUS_NO_FABRIC, "there is no RDMA device '%s', only %s",
-			    wanted->device, listing->all);
-	return fail(STATUS_NO_FABRIC, "there is no RDMA port '%s/%lld', only %s",
-		    wanted->device ?: "*", wanted->port, listing->all);
-}
-
-/*
- * The RDMA driver, if the catalogue knows it. Names say nothing, as udev changes
- * them, but mlx5_core drives the parent of every mlx5_ib device, and mlx5_core.sf
- * that of a subfunction.
- */
-static const char *known_driver(const char *device)
-{
-	char *path = xasprintf("/sys/class/infiniband/%s/device/driver", device);
-	char target[PATH_MAX] = "";
-	ssize_t length = readlink(path, target, sizeof(target) - 1);
-
-	free(path);
-	return length > 0 && strstr(target, "/drivers/mlx5_core") ? "mlx5_ib" : NULL;
-}
-
-static void add_counter(const char *name, u64 value, void *context)
-{
-	const struct reading *reading = context;
-	struct port *port = reading->port;
-
-	port->counters = grow(port->counters, port->nr_counters, sizeof(*port->counters));
-	port->counters[port->nr_counters++] = (struct counter){
-		.name = xstrdup(name),
-		.info = catalogue_find_for(reading->driver, name),
-		.value = value,
-	};
-}
-
-/* The kernel has one error for three causes, and further requests tell them apart. */
-static enum port_status why_unread(struct netlink *nl, const struct port *port)
-{
-	if (port->error != EINVAL || nldev_has_counters(nl, port->index, port->number))
-		return PORT_FAILED;
-	return nldev_has_device(nl, port->index) ? PORT_NO_COUNTERS : PORT_GONE;
-}
-
-static void read_port(struct netlink *nl, struct port *port)
-{
-	struct reading reading = { port, known_driver(port->device) };
-
-	port->error = -nldev_counters(nl, port->index, port->number, add_counter, &reading);
-	port->time = monotonic_time();
-	if (port->error) {
-		drop_counters(port);
-		port->status = why_unread(nl, port);
-	}
-}
-
-static struct port *find_port(const struct sample *sample, const struct port *like)
+const struct port *sample_find_port(const struct sample *sample, const struct port *like)
 {
 	for (size_t i = 0; i < sample->nr_ports; i++)
 		if (sample->ports[i].number == like->number &&
@@ -142,119 +61,90 @@ static struct port *find_port(const struct sample *sample, const struct port *li
 	return NULL;
 }
 
-/* Optional counters come and go, so @position is only where the search starts. */
-static void compare_counter(struct counter *counter, const struct port *old, size_t position)
+static void read_port(struct netlink *nl, const struct host_port *from, struct port *port)
 {
-	for (size_t i = 0; i < old->nr_counters && !counter->compared; i++) {
-		const struct counter *before = &old->counters[(position + i) % old->nr_counters];
+	struct hw_counters counters = hw_counters_read(nl, from);
+	const char *driver = rdma_driver_above(from->driver);
 
-		if (strcmp(before->name, counter->name) == 0) {
-			counter->previous = before->value;
-			counter->compared = true;
-		}
+	port->status = statuses[counters.result];
+	port->error = counters.error ? xstrdup(counters.error) : NULL;
+	port->time = counters.time;
+	for (size_t i = 0; i < counters.count; i++) {
+		char *name = counters.items[i].name;
+		const struct counter_info *info = catalogue_find(SOURCE_RDMA, driver, name);
+
+		port_add_series(port, (struct series){ name, catalogue_scope(info, name), info,
+				counters.items[i].value });
 	}
+	hw_counters_free(&counters);
 }
 
-static void keep_last_counters(struct port *port, struct port *old)
+static void add_port(struct netlink *nl, const struct host_port *from, struct sample *sample,
+		     const struct sample *previous)
 {
-	port->time = old->time;
-	port->counters = old->counters;
-	port->nr_counters = old->nr_counters;
-	old->counters = NULL;
-	old->nr_counters = 0;
-}
+	struct port *port = sample_add_port(sample, from->device, from->index, from->number);
+	const struct port *old = previous ? sample_find_port(previous, port) : NULL;
 
-static void compare_port(struct port *port, const struct port *old)
-{
-	if (old && old->index != port->index) {
-		port->status = PORT_RESET;
-	} else if (!old || !(port_was_read(old) || old->nr_counters)) {
-		port->status = PORT_NEW;
-	} else {
-		port->seconds = port->time - old->time;
-		for (size_t i = 0; i < port->nr_counters; i++)
-			compare_counter(&port->counters[i], old, i);
-	}
-}
-
-static void update_port(struct netlink *nl, struct port *port, struct sample *previous)
-{
-	struct port *old = previous ? find_port(previous, port) : NULL;
-	bool same = old && old->index == port->index;
-
-	if (same && old->status == PORT_NO_COUNTERS)
+	if (old && old->index == port->index && old->status == PORT_NO_COUNTERS)
 		port->status = PORT_NO_COUNTERS;
 	else
-		read_port(nl, port);
-
-	if (same && port->status == PORT_FAILED)
-		keep_last_counters(port, old);
-	else if (previous && port->status == PORT_OK)
-		compare_port(port, old);
+		read_port(nl, from, port);
 }
 
-/* A port is named as gone in one sample, and then forgotten. */
-static void add_gone_ports(struct sample *sample, const struct sample *previous)
+static bool is_selected(const struct host_port *port, const struct selection *wanted)
 {
-	for (size_t i = 0; i < previous->nr_ports; i++) {
-		const struct port *old = &previous->ports[i];
+	return (!wanted->device || !strcmp(wanted->device, port->device)) &&
+	       (wanted->port == ANY_PORT || wanted->port == port->number);
+}
 
-		if (old->status != PORT_GONE && !find_port(sample, old))
-			add_port(sample, old->device, old->index, old->number)->status = PORT_GONE;
+static char *why_none(const struct inventory *inventory, const struct selection *wanted)
+{
+	char *why;
+
+	if (!inventory->count)
+		return xstrdup("there is no RDMA device");
+	if (wanted->port == ANY_PORT)
+		why = xasprintf("there is no RDMA device '%s', only", wanted->device);
+	else
+		why = xasprintf("there is no RDMA port '%s/%lld', only", wanted->device ?: "*",
+				wanted->port);
+	for (size_t i = 0; i < inventory->count; i++) {
+		const struct host_port *port = &inventory->ports[i];
+		bool last = i + 1 == inventory->count;
+
+		if (last || port[1].index != port->index)
+			append(&why, " %s/%s%u%s", port->device, port->number > 1 ? "1-" : "",
+			       port->number, last ? "" : ",");
 	}
+	return why;
 }
 
-/* Returns why the devices cannot be listed, or NULL. */
-static char *read_ports(struct listing *listing, struct sample *previous)
+int sample_take(struct sample *sample, const struct selection *selection,
+		const struct sample *previous, char **why)
 {
-	struct sample *sample = listing->sample;
+	struct inventory inventory = {};
+	int status = STATUS_OK, error;
 	struct netlink nl;
-	int err;
 
-	err = netlink_open(&nl, NETLINK_RDMA);
-	if (err)	/* EPROTONOSUPPORT is from a kernel without ib_core. */
-		return err == -EPROTONOSUPPORT ? NULL : netlink_error(&nl, err);
-
-	err = nldev_devices(&nl, list_device, listing);
-	for (size_t i = 0; !err && i < sample->nr_ports; i++)
-		update_port(&nl, &sample->ports[i], previous);
-	netlink_close(&nl);
-	return err ? netlink_error(&nl, err) : NULL;
-}
-
-int sample_take(struct sample *sample, const struct selection *selection, struct sample *previous)
-{
-	struct listing listing = { sample, selection };
-	char *error = read_ports(&listing, previous);
-	int status = STATUS_OK;
-
-	if (error) {
-		sample_free(sample);
-		status = fail(STATUS_FAILED, "cannot list the RDMA devices: %s", error);
-	} else if (previous) {
-		add_gone_ports(sample, previous);
-	} else if (!sample->nr_ports) {
-		status = nothing_matches(&listing);
+	error = netlink_open(&nl, NETLINK_RDMA);
+	if (!error) {
+		error = inventory_read(&nl, &inventory);
+		for (size_t i = 0; !error && i < inventory.count; i++)
+			if (is_selected(&inventory.ports[i], selection))
+				add_port(&nl, &inventory.ports[i], sample, previous);
+		netlink_close(&nl);
 	}
-	free(listing.all);
-	free(error);
-	return status;
-}
 
-int sample_complain(const struct sample *sample)
-{
-	int status = STATUS_OK;
+	/* A kernel without ib_core lacks the protocol, and has no device. */
+	if (error && error != -EPROTONOSUPPORT) {
+		char *cause = netlink_error(&nl, error);
 
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
-
-		if (port->status == PORT_GONE)
-			status = fail(STATUS_FAILED, "%s/%u is gone", port->device, port->number);
-		else if (port->status == PORT_FAILED)
-			status = fail(STATUS_FAILED, "%s/%u: cannot read the counters: %s",
-				      port->device, port->number,
-				      port->error != EINVAL ? strerror(port->error) :
-				      "the driver's query failed; see dmesg");
+		status = fail_why(why, STATUS_FAILED, "cannot list the RDMA devices: %s", cause);
+		free(cause);
+	} else if (!previous && !sample->nr_ports) {
+		*why = why_none(&inventory, selection);
+		status = STATUS_NO_FABRIC;
 	}
+	inventory_free(&inventory);
 	return status;
 }

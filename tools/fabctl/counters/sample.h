@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The counters of the chosen ports at one moment, and how they differ from the last. */
+/* The counters of the chosen ports at one moment. */
 #ifndef FABCTL_COUNTERS_SAMPLE_H
 #define FABCTL_COUNTERS_SAMPLE_H
 
@@ -12,8 +12,10 @@ struct selection {
 	long long port;
 };
 
-struct counter {
+/* A port has one of each name and scope. */
+struct series {
 	char *name;
+	struct scope scope;
 	const struct counter_info *info;	/* or NULL */
 	u64 value;
 	bool compared;
@@ -29,17 +31,16 @@ enum port_status {
 	PORT_GONE,
 };
 
-/* A port that failed keeps its last good counters and their time, for the next sample. */
 struct port {
 	char *device;
 	u32 index;
 	u32 number;
 	enum port_status status;
-	int error;
+	char *error;		/* why it failed */
 	double time;
-	double seconds;		/* since the counters' previous values, or 0 */
-	struct counter *counters;
-	size_t nr_counters;
+	double seconds;		/* since the previous values, or 0 */
+	struct series *series;
+	size_t nr_series;
 };
 
 struct sample {
@@ -49,16 +50,19 @@ struct sample {
 };
 
 /*
- * Fill an empty @sample. Without a @previous one, a selection that matches no
- * port is STATUS_NO_FABRIC. With one, that gives up its counters and can only be
- * freed. After an error, which has been reported, neither has changed.
+ * Fill an empty @sample, or return a status and say @why. A port that had no counters
+ * in the @previous one is not asked again. Without one, some port must be selected.
  */
-int sample_take(struct sample *sample, const struct selection *selection, struct sample *previous);
-
-/* Name each port that failed or is gone, and return STATUS_FAILED if there is one. */
-int sample_complain(const struct sample *sample);
-
+int sample_take(struct sample *sample, const struct selection *selection,
+		const struct sample *previous, char **why);
 void sample_free(struct sample *sample);
+
+/* Both copy the name. A pointer lasts until the next is added. */
+struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number);
+void port_add_series(struct port *port, struct series series);
+
+/* The port of that device and number, or NULL */
+const struct port *sample_find_port(const struct sample *sample, const struct port *like);
 
 static inline bool port_was_read(const struct port *port)
 {

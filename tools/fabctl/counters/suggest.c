@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Near misses: a part of a name, or a name with a few slips. */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -40,7 +39,7 @@ char *suggest_counters(const char *name)
 {
 	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
 	const struct counter_info *info;
-	char *list = NULL, *before;
+	char *list = NULL;
 	size_t best;
 
 	name += strlen(prefix);
@@ -48,16 +47,12 @@ char *suggest_counters(const char *name)
 		return NULL;
 
 	best = 1 + strlen(name) / 4;
-	for (info = catalogue; info->name; info++)
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
 		best = MIN(best, distance(name, info));
 
-	for (info = catalogue; info->name; info++) {
-		if (distance(name, info) != best)
-			continue;
-		before = list;
-		list = xasprintf("%s%s%s%s", before ?: "", before ? " or " : "",
-				 info->group->source == SOURCE_Q ? prefix : "", info->name);
-		free(before);
-	}
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
+		if (distance(name, info) == best)
+			append(&list, "%s%s%s", list ? " or " : "",
+			       info->group->has_vport ? prefix : "", info->name);
 	return list;
 }

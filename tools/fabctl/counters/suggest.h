@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Near misses of a counter's name. */
 #ifndef FABCTL_COUNTERS_SUGGEST_H
 #define FABCTL_COUNTERS_SUGGEST_H
 

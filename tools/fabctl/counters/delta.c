@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a sample differs from the one before. */
+
+#include <string.h>
+
+#include "counters/delta.h"
+
+/* Optional counters come and go, so @position is only where the search starts. */
+static void compare_series(struct series *series, const struct port *old, size_t position)
+{
+	for (size_t i = 0; i < old->nr_series && !series->compared; i++) {
+		const struct series *before = &old->series[(position + i) % old->nr_series];
+
+		if (!strcmp(before->name, series->name) &&
+		    !scope_order(before->scope, series->scope)) {
+			series->previous = before->value;
+			series->compared = true;
+		}
+	}
+}
+
+static void compare_port(struct port *port, const struct port *old)
+{
+	if (old && old->index != port->index) {
+		port->status = PORT_RESET;
+	} else if (!old || !(port_was_read(old) || old->nr_series)) {
+		port->status = PORT_NEW;
+	} else {
+		port->seconds = port->time - old->time;
+		for (size_t i = 0; i < port->nr_series; i++)
+			compare_series(&port->series[i], old, i);
+	}
+}
+
+static void keep_last_values(struct port *port, const struct port *old)
+{
+	port->time = old->time;
+	for (size_t i = 0; i < old->nr_series; i++)
+		port_add_series(port, old->series[i]);
+}
+
+/* A port is named as gone in one sample, and then forgotten. */
+static void add_gone_ports(struct sample *sample, const struct sample *previous)
+{
+	for (size_t i = 0; i < previous->nr_ports; i++) {
+		const struct port *old = &previous->ports[i];
+
+		if (old->status == PORT_GONE || sample_find_port(sample, old))
+			continue;
+		sample_add_port(sample, old->device, old->index, old->number)->status = PORT_GONE;
+	}
+}
+
+void sample_compare(struct sample *sample, const struct sample *previous)
+{
+	for (size_t i = 0; i < sample->nr_ports; i++) {
+		struct port *port = &sample->ports[i];
+		const struct port *old = sample_find_port(previous, port);
+
+		if (port->status == PORT_OK)
+			compare_port(port, old);
+		else if (port->status == PORT_FAILED && old && old->index == port->index)
+			keep_last_values(port, old);
+	}
+	add_gone_ports(sample, previous);
+}
