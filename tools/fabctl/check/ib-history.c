@@ -31,7 +31,8 @@ static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
 		sum = digest(0, found->setting, sizeof(found->setting));
 		sum = digest(sum, &found->limit, sizeof(found->limit));
 		sum = digest(sum, found->table, ib_entries(found) * sizeof(*found->table));
-		return digest(sum, agent->overrides, agent->override_count * sizeof(*agent->overrides));
+		return digest(sum, agent->overrides,
+			      agent->override_count * sizeof(*agent->overrides));
 	default:
 		return 0;
 	}

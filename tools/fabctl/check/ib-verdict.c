@@ -21,16 +21,18 @@ enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 	return agent->written ? IB_WRITTEN : IB_IN_ORDER;
 }
 
+typedef bool node_test(const struct ib_sweep *sweep, size_t index, const void *data);
+
 /* How many switches or adapters were read, and pass the @test if there is one */
-static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch,
-			  bool (*test)(const struct ib_sweep *sweep, size_t index, const void *data),
+static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_test *test,
 			  const void *data)
 {
 	const struct ib_nodes *nodes = &sweep->fabric->nodes;
 	size_t count = 0;
 
 	for (size_t i = 0; i < nodes->count; i++)
-		count += ib_node_is_open(&nodes->items[i]) && nodes->items[i].is_switch == is_switch &&
+		count += ib_node_is_open(&nodes->items[i]) &&
+			 nodes->items[i].is_switch == is_switch &&
 			 (!test || test(sweep, i, data));
 	return count;
 }
@@ -84,7 +86,8 @@ static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void
 	const struct ib_node *node = &sweep->fabric->nodes.items[index];
 	unsigned int last = *(const unsigned int *)data;
 
-	return node->last_adapter_port > last || ((last == 36 || last == 40) && node->ports > last + 1);
+	return node->last_adapter_port > last ||
+	       ((last == 36 || last == 40) && node->ports > last + 1);
 }
 
 static void judge_mask(const struct rule *rule, const void *data, struct findings *findings)

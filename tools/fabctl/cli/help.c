@@ -21,7 +21,7 @@ static void print_option(struct table *table, const struct opt *opt)
 static void print_options(const struct command *command)
 {
 	struct column columns[] = { { .width = 26, .gap = 1 }, {} };
-	struct table table = TABLE(columns);
+	struct table table = { columns, ARRAY_SIZE(columns) };
 	const struct opt *opt;
 
 	puts("\nOptions:");
@@ -50,7 +50,7 @@ void help_command(const struct command *command)
 void help_list(command_list commands, const char *family)
 {
 	struct column columns[] = { { .gap = 2 }, { .width = 15, .gap = 1 }, {} };
-	struct table table = TABLE(columns);
+	struct table table = { columns, ARRAY_SIZE(columns) };
 
 	puts("usage: fabctl COMMAND [OPTION...]\n"
 	     "       fabctl help COMMAND\n"

@@ -70,7 +70,8 @@ static int print_logs(const struct ib_fabric *fabric, const struct ib_log *logs)
 	survey_print_passed_over(&unread);
 	survey_print_failed(&unread);
 	print_uint("quiet", "%s", quiet);
-	print_uint("nodes", " of %s nodes have an empty log\n", nodes->count - unread.passed_over.count);
+	print_uint("nodes", " of %s nodes have an empty log\n",
+		   nodes->count - unread.passed_over.count);
 	print_close();
 
 	survey_free(&unread);

@@ -143,7 +143,9 @@ static void print_not_covered(const struct findings *remarks)
 
 static void print_verdict(bool matches, const char *off)
 {
-	print_string("off", off && matches ? "all match, but this does not turn congestion control on: %s\n" : NO_TEXT, off);
+	print_string("off", NO_TEXT, off);
+	if (off && matches)
+		print_line("all match, but this does not turn congestion control on: %s", off);
 	print_bool("verified", matches && !off ? "verified\n" : NO_TEXT, matches && !off);
 }
 

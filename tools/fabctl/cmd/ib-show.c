@@ -50,7 +50,7 @@ static void print_commonest(const struct commonest *commonest)
 	if (commonest->others) {
 		print_line("# These are the commonest %s settings; %zu node%s other ones.",
 			   commonest->kind, commonest->others, have);
-		complain("warning: %zu node%s other %s settings, which applying this would not restore",
+		complain("warning: %zu node%s other %s settings, which this does not restore",
 			 commonest->others, have, commonest->kind);
 	}
 	if (!strcmp(commonest->kind, IB_TABLE_KIND))

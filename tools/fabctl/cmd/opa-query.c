@@ -50,7 +50,8 @@ static int run_query(const struct args *args)
 
 	query.type = opa_type_named(args->operands[0]);
 	if (!query.type)
-		return fail(STATUS_USAGE, "'%s' is no type of record; 'fabctl opa types' lists them",
+		return fail(STATUS_USAGE,
+			    "'%s' is no type of record; 'fabctl opa types' lists them",
 			    args->operands[0]);
 
 	/* It is saved before the check, because a bad reply is the one most worth keeping. */

@@ -34,7 +34,7 @@ static void print_type(struct table *table, const struct opa_type *type)
 static int run_types(const struct args *args)
 {
 	struct column columns[] = { { .width = 14, .gap = 1 }, { .gap = 2 }, { .width = 34 }, {} };
-	struct table table = TABLE(columns);
+	struct table table = { columns, ARRAY_SIZE(columns) };
 	const struct opa_type *type;
 
 	open_object(NULL, NULL);

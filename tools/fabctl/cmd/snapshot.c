@@ -29,9 +29,8 @@ static void print_outcome(const char *path, const struct survey *survey, bool wr
 	print_bool("written", written ? "wrote " : "no node could be read, so nothing replaces ",
 		   written);
 	print_string("file", "%s", path);
-	print_bool("complete",
-		   complete || !written ? "\n" : ", without the settings of the nodes that failed\n",
-		   complete);
+	print_bool("complete", complete || !written ? "\n" :
+		   ", without the settings of the nodes that failed\n", complete);
 	print_close();
 }
 

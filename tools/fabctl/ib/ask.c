@@ -50,18 +50,22 @@ static bool is_reply_of(const struct ib_node *node, const struct ib_reply *reply
 	u8 *info = (u8 *)reply->mad + IB_SMP_DATA_OFFS;
 
 	return mad_get_field64(info, 0, IB_NODE_GUID_F) == node->id.guid &&
-	       (node->is_switch || mad_get_field64(info, 0, IB_NODE_PORT_GUID_F) == node->port_guid);
+	       (node->is_switch ||
+		mad_get_field64(info, 0, IB_NODE_PORT_GUID_F) == node->port_guid);
 }
 
 /* A cause that takes the place of any other, or NULL */
 static const char *cause_of(const struct ib_node *node, const struct ib_reply *reply)
 {
+	static const char unreachable[] =
+		"cannot be reached; a link on the way may be down, and not routed around yet";
+
 	if (!reply->error && !is_reply_of(node, reply))
 		return "lost its LID to another node during the run; run this again";
 	if (node->unanswered && !node->active)
 		return "is not active; the subnet manager has not set its link up yet";
 	if (reply->error && node->unanswered)
-		return "cannot be reached at its LID; a link on the way may be down, until the subnet manager routes around it";
+		return unreachable;
 	if (reply->error && !node->cause)
 		return "did not confirm that it still has its LID; run this again";
 	return NULL;

@@ -71,7 +71,7 @@ static enum stage add_gap(struct walk *walk, struct end end, const char *cause)
 	if (!end.owner)
 		return DONE;
 	gap = ib_node_add(walk->nodes, (struct identity){ end.owner->guid, end.port, 0,
-							     node_of(walk, end.owner)->id.name });
+			  node_of(walk, end.owner)->id.name });
 	gap->is_gap = true;
 	ib_node_fail(gap, "%s", cause);
 	return DONE;
@@ -271,12 +271,12 @@ static int check_start(const struct ib_port *port, const struct ib_nodes *nodes,
 	if (nodes->count && nodes->items->active)
 		return STATUS_OK;
 	if (port->local.active && (!nodes->count || nodes->items->cause))
-		*why = xasprintf("no node answers on %s port %d; is m_key right?", id->ca,
-				 id->number);
-	else
-		*why = xasprintf("%s port %d is not active; check its link and that a subnet manager runs",
-				 id->ca, id->number);
-	return STATUS_NO_FABRIC;
+		return fail_why(why, STATUS_NO_FABRIC,
+				"no node answers on %s port %d; is m_key right?", id->ca,
+				id->number);
+	return fail_why(why, STATUS_NO_FABRIC,
+			"%s port %d is not active; check its link and that a subnet manager runs",
+			id->ca, id->number);
 }
 
 int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why)

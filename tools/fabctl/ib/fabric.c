@@ -54,12 +54,13 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 		if (explore(fabric, &ports->items[i], access, &error)) {
 			append(&errors, "; %s", error);
 			free(error);
-		} else if (ib_nodes_have_port(&fabric->nodes, access->guid)) {
+			continue;
+		}
+		if (ib_nodes_have_port(&fabric->nodes, access->guid)) {
 			free(errors);
 			return STATUS_OK;
-		} else {
-			ib_fabric_close(fabric);
 		}
+		ib_fabric_close(fabric);
 	}
 	*why = xasprintf("no port of this host has or reaches the configuration's guid 0x%016llx%s",
 			 access->guid, errors ?: "");
@@ -71,7 +72,7 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 			char **why)
 {
 	const struct port_id *own = &ports->items->id;
-	char *text = NULL, *message;
+	char *text = NULL, *message = NULL;
 
 	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)
 		if (is_rival(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
@@ -79,8 +80,9 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 	if (!text)
 		return STATUS_OK;
 
-	message = xasprintf("%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
-			    own->ca, own->number, text, to_write ? "; nothing was written" : "");
+	append(&message,
+	       "%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
+	       own->ca, own->number, text, to_write ? "; nothing was written" : "");
 	free(text);
 	if (to_write) {
 		*why = message;
@@ -106,9 +108,9 @@ static int choose(struct ib_fabric *fabric, const struct local_ports *ports,
 	status = explore(fabric, ports->items, access, why) ?:
 		 check_rivals(fabric, ports, target->to_write, why);
 	if (!status && access->guid && !ib_nodes_have_port(&fabric->nodes, access->guid))
-		strings_add(&fabric->warnings,
-			    xasprintf("the configuration's guid 0x%016llx is not on the fabric of the port that was named",
-				      access->guid));
+		strings_addf(&fabric->warnings,
+			     "the configuration's guid 0x%016llx is not on the fabric of the port that was named",
+			     access->guid);
 	return status;
 }
 
@@ -130,8 +132,9 @@ static bool exclude(struct ib_nodes *nodes, const char *word)
 	/* "a1" is a name, though it is hexadecimal too. */
 	is_guid = parse_guid(word, &guid) && (!strncasecmp(word, "0x", 2) || strlen(word) >= 16);
 	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
-		if (node->is_gap || !(has_name(node, word) ||
-				      (is_guid && (guid == node->id.guid || guid == node->port_guid))))
+		bool has_guid = is_guid && (guid == node->id.guid || guid == node->port_guid);
+
+		if (node->is_gap || !(has_guid || has_name(node, word)))
 			continue;
 		node->passed_over = "is excluded";
 		found = true;
@@ -143,8 +146,8 @@ static void pass_over(struct ib_fabric *fabric, const struct strings *excluded)
 {
 	for (size_t i = 0; i < excluded->count; i++)
 		if (!exclude(&fabric->nodes, excluded->items[i]))
-			strings_add(&fabric->warnings,
-				    xasprintf("--exclude '%s' matches no node", excluded->items[i]));
+			strings_addf(&fabric->warnings, "--exclude '%s' matches no node",
+				     excluded->items[i]);
 }
 
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,

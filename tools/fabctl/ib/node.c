@@ -45,7 +45,8 @@ static void merge_planes(struct ib_nodes *nodes)
 	struct ib_node *last = nodes->items;
 
 	for (struct ib_node *node = last + 1; node < nodes->items + nodes->count; node++) {
-		if (node->id.lid && node->id.lid == last->id.lid && node->id.guid == last->id.guid &&
+		if (node->id.lid && node->id.lid == last->id.lid &&
+		    node->id.guid == last->id.guid &&
 		    node->port_guid == last->port_guid)
 			free_node(node);
 		else

@@ -35,10 +35,12 @@ static struct value table_of(const struct ib_state *state)
 	return table;
 }
 
-static void add_node(struct survey *survey, const struct ib_node *node, const struct ib_state *found)
+static void add_node(struct survey *survey, const struct ib_node *node,
+		     const struct ib_state *found)
 {
 	if (node->is_switch) {
-		survey_add(survey, IB_SWITCH_KIND, &node->id, fields_of(found->setting, IB_SWITCH, 0));
+		survey_add(survey, IB_SWITCH_KIND, &node->id,
+			   fields_of(found->setting, IB_SWITCH, 0));
 	} else {
 		survey_add(survey, IB_ADAPTER_KIND, &node->id, adapter_of(found->setting));
 		survey_add(survey, IB_TABLE_KIND, &node->id, table_of(found));

@@ -89,7 +89,9 @@ void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, con
 		    value == ib_get(ref, found))
 			continue;
 		*overrides = grow(*overrides, *count, sizeof(**overrides));
-		(*overrides)[(*count)++] = (struct ib_override){ port, ref.field - ib_fields, value };
+		(*overrides)[(*count)++] = (struct ib_override){
+			port, ref.field - ib_fields, value
+		};
 	}
 }
 

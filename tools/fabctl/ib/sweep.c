@@ -124,7 +124,9 @@ static enum ib_stage after_reading(const struct ib_sweep *sweep, size_t index)
 	if (!sweep->mode.config)
 		return IB_DONE;
 	stage = agent->written ? IB_DONE : after_comparing(sweep, index);
-	return stage == IB_DONE && sweep->fabric->nodes.items[index].is_switch ? IB_GET_PORTS : stage;
+	if (stage == IB_DONE && sweep->fabric->nodes.items[index].is_switch)
+		return IB_GET_PORTS;
+	return stage;
 }
 
 static enum ib_stage take_ports(const struct ib_sweep *sweep, size_t index, const u8 *data)
@@ -134,8 +136,8 @@ static enum ib_stage take_ports(const struct ib_sweep *sweep, size_t index, cons
 	unsigned int first = agent->block++ * IB_BLOCK_PORTS;
 
 	for (unsigned int port = first ?: 1; port <= ports && port < first + IB_BLOCK_PORTS; port++)
-		ib_find_overrides(port, data, ib_wanted(sweep, index)->setting, agent->found.setting,
-				  &agent->overrides, &agent->override_count);
+		ib_find_overrides(port, data, ib_wanted(sweep, index)->setting,
+				  agent->found.setting, &agent->overrides, &agent->override_count);
 	return first + IB_BLOCK_PORTS <= ports ? IB_GET_PORTS : IB_DONE;
 }
 
@@ -226,7 +228,8 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 				agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK);
 }
 
-struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric, struct ib_sweep_mode mode)
+struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
+			       struct ib_sweep_mode mode)
 {
 	const struct ib_nodes *nodes = &fabric->nodes;
 

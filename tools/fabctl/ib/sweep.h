@@ -15,7 +15,8 @@ struct ib_sweep_mode {
 };
 
 enum ib_stage {
-	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK, IB_GET_PORTS, IB_DONE
+	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_BLOCK,
+	IB_GET_PORTS, IB_DONE
 };
 
 struct ib_agent {
@@ -40,7 +41,8 @@ struct ib_sweep {
 };
 
 /* The batch that carries out the sweep. Free the sweep before its fabric. */
-struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric, struct ib_sweep_mode mode);
+struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
+			       struct ib_sweep_mode mode);
 void ib_sweep_free(struct ib_sweep *sweep);
 
 const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index);

@@ -139,7 +139,7 @@ static void advance(struct transport *t, struct slot *slot)
 static void fill_slots(struct transport *t)
 {
 	for (struct slot *slot = t->slots; !t->error && t->started < *t->count &&
-					   t->started - t->finished < t->slot_count; slot++)
+	     t->started - t->finished < t->slot_count; slot++)
 		if (!slot->used)
 			advance(t, slot);
 }
@@ -252,13 +252,12 @@ int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batc
 
 	t.agent = umad_register(t.fd, classes[class].number, classes[class].version, 0, NULL);
 	if (t.agent < 0 && class != IB_CONGESTION && !port->local.has_smi)
-		*why = xasprintf("%s port %d cannot explore the fabric: it is a virtual function, or an XDR port that needs 'rdma dev add smi0 type SMI parent %s'",
-				 id->ca, id->number, id->ca);
-	else if (t.agent < 0)
-		*why = xasprintf("cannot register an agent on %s port %d: %s", id->ca, id->number,
-				 strerror(-t.agent));
+		return fail_why(why, STATUS_NO_FABRIC,
+				"%s port %d cannot explore the fabric: it is a virtual function, or an XDR port that needs 'rdma dev add smi0 type SMI parent %s'",
+				id->ca, id->number, id->ca);
 	if (t.agent < 0)
-		return STATUS_NO_FABRIC;
+		return fail_why(why, STATUS_NO_FABRIC, "cannot register an agent on %s port %d: %s",
+				id->ca, id->number, strerror(-t.agent));
 
 	run(&t);
 	umad_unregister(t.fd, t.agent);

@@ -47,7 +47,8 @@ char *file_read(const char *path, size_t limit, size_t *size, char **why)
 	data = read_stream(stream, limit, size);
 	if (ferror(stream) || *size > limit) {
 		if (*size > limit)
-			*why = xasprintf("%s is larger than the limit of %zu MiB", path, limit >> 20);
+			*why = xasprintf("%s is larger than the limit of %zu MiB", path,
+					 limit >> 20);
 		else
 			*why = xasprintf("cannot read %s: %s", path, strerror(errno));
 		free(data);

@@ -35,7 +35,7 @@ static bool accept(struct json_reader *reader, char c)
 	return found;
 }
 
-static void unexpected(struct json_reader *reader)
+static void syntax_error(struct json_reader *reader)
 {
 	if (!reader->error)
 		reader->error = peek(reader) ? "unexpected character" : "unexpected end of data";
@@ -55,7 +55,7 @@ struct json_object *json_read_value(struct json_reader *reader)
 	struct json_object *value;
 
 	if (!peek(reader)) {
-		unexpected(reader);
+		syntax_error(reader);
 		return NULL;
 	}
 	errno = 0;
@@ -76,7 +76,7 @@ static void read_member(struct json_reader *reader, json_item_fn *fn, void *cont
 	if (key && accept(reader, ':'))
 		fn(json_object_get_string(key), context);
 	else
-		unexpected(reader);
+		syntax_error(reader);
 	json_object_put(key);
 }
 
@@ -96,7 +96,7 @@ static bool read_items(struct json_reader *reader, const char *brackets, json_it
 			fn(NULL, context);
 	} while (accept(reader, ','));
 	if (!accept(reader, brackets[1]))
-		unexpected(reader);
+		syntax_error(reader);
 	return true;
 }
 

@@ -31,7 +31,7 @@ struct json_object *json_read_value(struct json_reader *reader);
 bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *context);
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context);
 
-/* Fails for a tree that we would not write: too deep, too wide, or with odd keys. Free it anyway. */
+/* Fails for a tree that is too deep or too wide, or has odd keys. Free the @value anyway. */
 bool json_to_value(struct json_object *json, struct value *value);
 
 #endif

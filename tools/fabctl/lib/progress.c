@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A line of progress on a terminal. */
 
 #include <stdio.h>
 #include <unistd.h>

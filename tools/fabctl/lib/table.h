@@ -18,8 +18,6 @@ struct table {
 	size_t rows;		/* so far */
 };
 
-#define TABLE(list)	((struct table){ (list), ARRAY_SIZE(list) })
-
 /* Widen the @column so that this @cell will fit. */
 void column_fit(struct column *column, const char *cell);
 

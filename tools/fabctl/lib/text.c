@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Untrusted bytes as text that is safe on a terminal, or as a JSON string. */
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Memory, strings and numbers. */
 
 #include <ctype.h>
 #include <errno.h>
@@ -77,6 +78,15 @@ void strings_add(struct strings *list, const char *string)
 {
 	list->items = grow(list->items, list->count, sizeof(*list->items));
 	list->items[list->count++] = string;
+}
+
+void strings_addf(struct strings *list, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	strings_add(list, xvasprintf(format, args));
+	va_end(args);
 }
 
 void strings_free(struct strings *list)

@@ -47,6 +47,7 @@ __printf(2, 3) void append(char **string, const char *format, ...);
 void *grow(void *array, size_t count, size_t size);
 
 void strings_add(struct strings *list, const char *string);
+__printf(2, 3) void strings_addf(struct strings *list, const char *format, ...);
 /* With its strings */
 void strings_free(struct strings *list);
 

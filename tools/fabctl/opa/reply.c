@@ -53,19 +53,21 @@ static int check_header(const struct opa_reply *reply, const char *origin, char 
 	u16 status = opa_reply_status(reply);
 
 	if (reply->size < OPA_HEADER_SIZE)
-		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of the header's %zu bytes",
-			    origin, reply->size, OPA_HEADER_SIZE);
+		return fail_why(why, STATUS_FAILED,
+				"%s is truncated: it has %zu of the header's %zu bytes", origin,
+				reply->size, OPA_HEADER_SIZE);
 	if (header->mgmt_class != UMAD_CLASS_SUBN_ADM ||
 	    (header->base_version != OPA_VERSION && header->base_version != UMAD_BASE_VERSION))
 		return fail_why(why, STATUS_FAILED,
 			    "%s is not the raw bytes of an SA reply: it has version %#x, class %#x",
 			    origin, header->base_version, header->mgmt_class);
 	if (!(header->method & UMAD_METHOD_RESP_MASK))
-		return fail_why(why, STATUS_FAILED, "%s is a request, not a reply: its method is %#x",
-			    origin, header->method);
+		return fail_why(why, STATUS_FAILED,
+				"%s is a request, not a reply: its method is %#x", origin,
+				header->method);
 	if (status)
-		return fail_why(why, STATUS_FAILED, "%s has error status 0x%04x: %s", origin, status,
-			    error_text(status));
+		return fail_why(why, STATUS_FAILED, "%s has error status 0x%04x: %s", origin,
+				status, error_text(status));
 	return STATUS_OK;
 }
 
@@ -80,11 +82,13 @@ static int find_type(struct opa_reply *reply, const char *origin, char **why)
 		return fail_why(why, STATUS_FAILED, "%s has the unknown attribute 0x%04x", origin,
 			    attribute);
 	if (!type->layout)
-		return fail_why(why, STATUS_FAILED, "%s is a %s (attribute 0x%04x), which has no layout",
-			    origin, type->title, attribute);
+		return fail_why(why, STATUS_FAILED,
+				"%s is a %s (attribute 0x%04x), which has no layout", origin,
+				type->title, attribute);
 	if (infiniband && !type->infiniband)
-		return fail_why(why, STATUS_FAILED, "%s is InfiniBand's %s, whose layout is not Omni-Path's",
-			    origin, type->title);
+		return fail_why(why, STATUS_FAILED,
+				"%s is InfiniBand's %s, whose layout is not Omni-Path's", origin,
+				type->title);
 	reply->type = type;
 	return STATUS_OK;
 }
@@ -111,8 +115,9 @@ static int find_record(struct opa_reply *reply, const char *origin, char **why)
 	reply->stride = reply->size - OPA_HEADER_SIZE;
 	reply->count = 1;
 	if (reply->stride < needed)
-		return fail_why(why, STATUS_FAILED, "%s is truncated: its %s record has %zu of %zu bytes",
-			    origin, reply->type->name, reply->stride, needed);
+		return fail_why(why, STATUS_FAILED,
+				"%s is truncated: its %s record has %zu of %zu bytes", origin,
+				reply->type->name, reply->stride, needed);
 	return STATUS_OK;
 }
 
@@ -131,11 +136,12 @@ static int find_table(struct opa_reply *reply, const char *origin, char **why)
 			    "%s has a stride of %zu bytes, but a %s record takes %zu",
 			    origin, stride, reply->type->name, needed);
 	if (size % stride)
-		return fail_why(why, STATUS_FAILED, "%s is truncated: %s record %zu has %zu of %zu bytes",
-			    origin, reply->type->name, reply->count + 1, size % stride, stride);
+		return fail_why(why, STATUS_FAILED,
+				"%s is truncated: %s record %zu has %zu of %zu bytes", origin,
+				reply->type->name, reply->count + 1, size % stride, stride);
 	if (announced / stride > reply->count)
-		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of %zu %s records", origin,
-			    reply->count, announced / stride, reply->type->name);
+		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of %zu %s records",
+				origin, reply->count, announced / stride, reply->type->name);
 	return STATUS_OK;
 }
 

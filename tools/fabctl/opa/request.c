@@ -34,17 +34,20 @@ static int check_filter(const struct opa_query *query, enum opa_filter_id id, ch
 	unsigned int bits;
 
 	if (!type->filters[id].path)
-		return fail_why(why, STATUS_USAGE, "%s records cannot be chosen by --%s; they take %s",
-			    type->name, opa_filter_names[id], filters_of(type));
+		return fail_why(why, STATUS_USAGE,
+				"%s records cannot be chosen by --%s; they take %s", type->name,
+				opa_filter_names[id], filters_of(type));
 
 	bits = request_field(type, type->filters[id].path).field->bits;
 	if (id == OPA_BY_NAME && strlen(query->name) > bits / 8)
-		return fail_why(why, STATUS_USAGE, "--name has %zu bytes, and a %s record holds at most %u",
-			    strlen(query->name), type->name, bits / 8);
+		return fail_why(why, STATUS_USAGE,
+				"--name has %zu bytes, and a %s record holds at most %u",
+				strlen(query->name), type->name, bits / 8);
 	if (bits < 64 && query->numbers[id] >> bits)
-		return fail_why(why, STATUS_USAGE, "--%s is %llu, and a %s record holds at most %llu",
-			    opa_filter_names[id], query->numbers[id], type->name,
-			    (1ULL << bits) - 1);
+		return fail_why(why, STATUS_USAGE,
+				"--%s is %llu, and a %s record holds at most %llu",
+				opa_filter_names[id], query->numbers[id], type->name,
+				(1ULL << bits) - 1);
 	return STATUS_OK;
 }
 

@@ -63,8 +63,9 @@ static int open_port(struct opa_sa *sa, char **why)
 	if (!error)
 		return STATUS_OK;
 	opa_sa_close(sa);
-	return fail_why(why, STATUS_NO_FABRIC, "cannot register as a client of the SA on %s port %d: %s",
-		    sa->port.id.ca, sa->port.id.number, strerror(error));
+	return fail_why(why, STATUS_NO_FABRIC,
+			"cannot register as a client of the SA on %s port %d: %s", sa->port.id.ca,
+			sa->port.id.number, strerror(error));
 }
 
 int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout, char **why)
@@ -72,7 +73,8 @@ int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout, c
 	struct local_ports ports;
 
 	if (timeout > OPA_MAX_TIMEOUT)
-		return fail_why(why, STATUS_USAGE, "--timeout is at most %d seconds", OPA_MAX_TIMEOUT);
+		return fail_why(why, STATUS_USAGE, "--timeout is at most %d seconds",
+				OPA_MAX_TIMEOUT);
 	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, why))
 		return STATUS_NO_FABRIC;
 	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
@@ -141,7 +143,8 @@ static int await_reply(const struct opa_sa *sa, struct opa_reply *reply)
 	return umad_status(reply->buffer);
 }
 
-int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply, char **why)
+int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
+	       char **why)
 {
 	const char *name = query->type->name;
 	int error;
@@ -163,8 +166,8 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 			    "the SA at LID %u did not reply to %d requests for %s from %s port %d; check that an Omni-Path fabric manager runs, or raise --timeout",
 			    sa->port.sm_lid, TRIES, name, sa->port.id.ca, sa->port.id.number);
 	if (error == EMSGSIZE)
-		return fail_why(why, STATUS_FAILED, "the reply for %s is over the limit of %zu MiB", name,
-			    OPA_MAX_REPLY >> 20);
+		return fail_why(why, STATUS_FAILED, "the reply for %s is over the limit of %zu MiB",
+				name, OPA_MAX_REPLY >> 20);
 	if (error)
 		return fail_why(why, STATUS_NO_FABRIC, "cannot ask the SA for %s: %s", name,
 			    strerror(error));
@@ -180,7 +183,8 @@ int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **
 	/* The answer to a multipath request is the paths. */
 	if (!status && reply->type->attribute != asked->attribute &&
 	    (asked->method != OPA_GET_MULTI || reply->type->attribute != OPA_PATH_RECORD))
-		status = fail_why(why, STATUS_FAILED, "%s has %s records", origin, reply->type->name);
+		status = fail_why(why, STATUS_FAILED, "%s has %s records", origin,
+				  reply->type->name);
 	free(origin);
 	return status;
 }

@@ -60,7 +60,8 @@ static void sort_records(struct table *table)
 	table->records = records;
 }
 
-static int fetch(struct opa_sa *sa, struct fabric *fabric, const struct opa_source *source, char **why)
+static int fetch(struct opa_sa *sa, struct fabric *fabric, const struct opa_source *source,
+		 char **why)
 {
 	struct opa_query query = { opa_type_named(source->type) };
 	struct table *table = &fabric->tables[fabric->count++];
@@ -149,7 +150,7 @@ static void add_lid(struct fabric *fabric, u32 lid)
 	for (size_t i = 1; i < fabric->count; i++)
 		take_run(&fabric->tables[i], &run);
 	survey_add_member(&fabric->survey->failed, &run.node,
-		    "the SA has settings for this LID but no node record; the fabric may have changed");
+			  "the SA has settings for this LID but no node record; the fabric may have changed");
 }
 
 static void drop_tables(struct fabric *fabric, size_t keep)

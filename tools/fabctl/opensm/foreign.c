@@ -111,7 +111,7 @@ static bool check_nvidia(struct opensm_line line, const char *value)
 		line.of_access = true;
 		if (strcasecmp(value, "false") != 0)
 			line_warn(&line, value,
-				"fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
+				  "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
 	} else {
 		return is_one_of(line.option, idle_options);
 	}
@@ -127,7 +127,7 @@ static bool check_ccmgr(const struct opensm_line *line, const char *value)
 		found = !strcasecmp(line->option, field->name);
 	if (found)
 		line_error(line, value,
-			 "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
+			   "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
 	return found;
 }
 
@@ -163,10 +163,11 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 	if (*word == ';' || !strncmp(word, "//", 2))
 		line_warn(&line, NULL, "is passed over; a comment starts with '#'");
 	else if (text != word)
-		line_error(&line, NULL, "is no option, because of the byte 0x%02x before it", (u8)*word);
+		line_error(&line, NULL, "is no option, because of the byte 0x%02x before it",
+			   (u8)*word);
 	else if (!is_name(word))
 		line_error(&line, NULL,
-			 "is no option; a name has only letters and '_', and a plain blank after it");
+			   "is no option; a name has only letters and '_', and a plain blank after it");
 	else if (!strncasecmp(word, "transaction_", 12))
 		line_warn(&line, NULL, "is no option that fabctl knows");
 	else
@@ -181,14 +182,16 @@ static bool is_like_entries(const char *word)
 	return isdigit((u8)word[start]) && word[start + 1] == ':';
 }
 
-static bool check_wrapped(struct opensm_line line, const char *word, const struct opensm_line *before)
+static bool check_wrapped(struct opensm_line line, const char *word,
+			  const struct opensm_line *before)
 {
 	if (before->number &&
 	    (strchr(DIGITS ",:", *word) || !word[strspn(word, DIGITS "abcdefABCDEF")])) {
 		line.option = before->option;
 		line.of_access = before->of_access;
-		line_error(&line, NULL, "seems to go on from line %zu; an option must stand on one line",
-			 before->number);
+		line_error(&line, NULL,
+			   "seems to go on from line %zu; an option must stand on one line",
+			   before->number);
 		return true;
 	}
 	if (is_like_entries(word)) {
@@ -198,7 +201,8 @@ static bool check_wrapped(struct opensm_line line, const char *word, const struc
 	return false;
 }
 
-bool opensm_check_foreign(struct opensm_line line, const char *value, const struct opensm_line *before)
+bool opensm_check_foreign(struct opensm_line line, const char *value,
+			  const struct opensm_line *before)
 {
 	const char *word = line.option;
 	char name[NAME_SIZE];
@@ -211,6 +215,7 @@ bool opensm_check_foreign(struct opensm_line line, const char *value, const stru
 
 	cut_name(name, word);
 	line.option = name;
-	line_warn(&line, NULL, "has an option of congestion control after it, which must start a line");
+	line_warn(&line, NULL,
+		  "has an option of congestion control after it, which must start a line");
 	return false;
 }

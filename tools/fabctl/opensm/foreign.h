@@ -9,6 +9,7 @@
  * Note what is wrong with the @line. @before is the last line of ours, or has the
  * number 0 if another option has come since. Returns whether @line goes on from it.
  */
-bool opensm_check_foreign(struct opensm_line line, const char *value, const struct opensm_line *before);
+bool opensm_check_foreign(struct opensm_line line, const char *value,
+			  const struct opensm_line *before);
 
 #endif

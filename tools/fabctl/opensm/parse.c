@@ -127,8 +127,9 @@ static bool parse_delay(const struct parser *p, const char *text, const char *wh
 	if (valid)
 		*delay = shift << IB_SHIFT_AT | multiplier;
 	else
-		line_error(&p->line, text, "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d",
-			 what, IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
+		line_error(&p->line, text,
+			   "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d", what,
+			   IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
 	return valid;
 }
 
@@ -139,7 +140,8 @@ static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 	size_t count = strspn(digits, HEX_DIGITS);
 
 	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count]) {
-		line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+		line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits",
+			   2 * IB_MASK_SIZE);
 		return false;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -158,8 +160,9 @@ static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *numb
 	u64 sl = 0;
 
 	if (!*p->value) {
-		line_error(&p->line, word, "must be an SL from 0 to %d and then a number from 0 to %u",
-			 IB_SLS - 1, ref->field->max);
+		line_error(&p->line, word,
+			   "must be an SL from 0 to %d and then a number from 0 to %u", IB_SLS - 1,
+			   ref->field->max);
 		return false;
 	}
 	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
@@ -185,8 +188,8 @@ static bool parse_scalar(struct parser *p, struct ib_field_ref *ref, u64 *number
 
 static void take_field(struct parser *p, const struct ib_cc_field *field)
 {
-	struct opensm_conf *conf = p->conf;
-	u8 *setting = (field->part == IB_SWITCH ? &conf->wanted.switches : &conf->wanted.adapters)->setting;
+	struct ib_config *wanted = &p->conf->wanted;
+	u8 *setting = (field->part == IB_SWITCH ? &wanted->switches : &wanted->adapters)->setting;
 	struct given *given = p->fields[field - ib_fields];
 	struct ib_field_ref ref = { field };
 	u8 mask[IB_MASK_SIZE] = {};
@@ -212,7 +215,8 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 	while ((entry = strsep(&rest, ","))) {
 		entry = trim(entry);
 		if (!*entry && rest)
-			line_warn(&p->line, "", "entry %zu is empty, so the next takes its place", count);
+			line_warn(&p->line, "", "entry %zu is empty, so the next takes its place",
+				  count);
 		else if (!*entry)
 			line_warn(&p->line, "", "ends with a comma, after %zu entries", count);
 		if (!*entry || ++count > OPENSM_MAX_ENTRIES)
@@ -310,7 +314,7 @@ static bool take_option(struct parser *p)
 static void start(struct opensm_conf *conf)
 {
 	*conf = (struct opensm_conf){ .wanted.adapters.blocks = 1 };
-	conf->wanted.adapters.table = xcalloc(OPENSM_MAX_ENTRIES, sizeof(*conf->wanted.adapters.table));
+	conf->wanted.adapters.table = xcalloc(OPENSM_MAX_ENTRIES, sizeof(u16));
 	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
 		*number_in(conf, &access_options[i]) = access_options[i].preset;
 }
@@ -354,7 +358,8 @@ int opensm_read(struct opensm_conf *conf, const char *path, char **why)
 
 	*conf = (struct opensm_conf){};
 	if (text && strlen(text) < size) {
-		*why = xasprintf("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8", path);
+		*why = xasprintf("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8",
+				 path);
 	} else if (text) {
 		opensm_parse(conf, text);
 		status = STATUS_OK;

@@ -24,8 +24,10 @@ struct opensm_line {
 };
 
 /* @value is the part to show, or NULL. It is not shown if the line has a key. */
-__printf(3, 4) void line_error(const struct opensm_line *line, const char *value, const char *format, ...);
-__printf(3, 4) void line_warn(const struct opensm_line *line, const char *value, const char *format, ...);
+__printf(3, 4)
+void line_error(const struct opensm_line *line, const char *value, const char *format, ...);
+__printf(3, 4)
+void line_warn(const struct opensm_line *line, const char *value, const char *format, ...);
 
 size_t opensm_errors(const struct opensm_problems *problems, bool only_of_access);
 bool opensm_is_of_access(const struct finding *problem);

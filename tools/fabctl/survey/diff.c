@@ -41,8 +41,8 @@ static int by_node_and_kind(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
-	return identity_order(&a->member->id, &b->member->id) ?:
-	       a->group && b->group ? strcmp(a->group->kind, b->group->kind) : !b->group - !a->group;
+	return identity_order(&a->member->id, &b->member->id) ?: !b->group - !a->group ?:
+	       a->group && b->group ? strcmp(a->group->kind, b->group->kind) : 0;
 }
 
 static struct side side_of(const struct survey *survey, const struct survey *other)
@@ -97,9 +97,10 @@ static void take_alone(struct diff *diff, int index)
 		side->told = false;
 		if (!entry->passed_over)
 			tell_unread(diff, index);
-	} else if (!other->unread || identity_order(&other->unread->member->id, &entry->member->id)) {
+	} else if (!other->unread ||
+		   identity_order(&other->unread->member->id, &entry->member->id)) {
 		tell(diff, (struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED, entry->member,
-					    entry->group->kind });
+		     entry->group->kind });
 	} else if (!other->told) {
 		tell_unread(diff, !index);
 	}
@@ -134,7 +135,9 @@ static bool take_next(struct diff *diff)
 void survey_diff(const struct survey *before, const struct survey *after, change_fn *report,
 		 void *context)
 {
-	struct diff diff = { { side_of(before, after), side_of(after, before) }, NULL, report, context };
+	struct diff diff = {
+		{ side_of(before, after), side_of(after, before) }, NULL, report, context
+	};
 
 	while (take_next(&diff))
 		;

@@ -149,7 +149,8 @@ static void read_group(const char *unused, void *context)
 	reader->settings = NULL;
 	reader->has_nodes = false;
 	json_read_object(&reader->json, read_group_member, reader);
-	if (require(reader, reader->kind, "kind") && require(reader, reader->settings, "settings") &&
+	if (require(reader, reader->kind, "kind") &&
+	    require(reader, reader->settings, "settings") &&
 	    require(reader, reader->has_nodes, "nodes"))
 		add_group(reader);
 	free(reader->kind);
@@ -188,16 +189,18 @@ static int check_read(struct reader *reader, const char *path, char **why)
 	if (!reader->format || strcmp(reader->format, FORMAT) != 0)
 		return fail_why(why, STATUS_USAGE, "%s is not a snapshot of fabctl's", path);
 	if (reader->version && json_object_get_int64(reader->version) != VERSION)
-		return fail_why(why, STATUS_USAGE, "%s has format version %s; this fabctl reads version %d",
-			    path, json_object_get_string(reader->version), VERSION);
+		return fail_why(why, STATUS_USAGE,
+				"%s has format version %s; this fabctl reads version %d", path,
+				json_object_get_string(reader->version), VERSION);
 
 	require(reader, reader->version, "version");
 	require(reader, reader->snapshot->fabric, "fabric");
 	require(reader, reader->has_groups, "groups");
 	require(reader, reader->has_failed, "failed");
 	if (reader->bad_key)
-		return fail_why(why, STATUS_USAGE, "%s is damaged: a \"%s\" is missing or malformed",
-			    path, reader->bad_key);
+		return fail_why(why, STATUS_USAGE,
+				"%s is damaged: a \"%s\" is missing or malformed", path,
+				reader->bad_key);
 	return STATUS_OK;
 }
 
@@ -223,7 +226,8 @@ int snapshot_read(struct snapshot *snapshot, const char *path, char **why)
 
 	*snapshot = (struct snapshot){};
 	if (text && strlen(text) < size)
-		*why = xasprintf("%s has NUL bytes, as UTF-16 does; a snapshot is JSON in UTF-8", path);
+		*why = xasprintf("%s has NUL bytes, as UTF-16 does; a snapshot is JSON in UTF-8",
+				 path);
 	else if (text)
 		status = parse(snapshot, path, text, why);
 	free(text);

@@ -37,7 +37,8 @@ void survey_free(struct survey *survey);
 
 /* This takes the @settings over. The rest is copied, here and below. */
 struct survey_group *survey_group(struct survey *survey, const char *kind, struct value settings);
-void survey_add_member(struct survey_members *members, const struct identity *id, const char *cause);
+void survey_add_member(struct survey_members *members, const struct identity *id,
+		       const char *cause);
 void survey_free_members(struct survey_members *members);
 
 /* Those two in one */
@@ -52,7 +53,8 @@ const struct survey_group *survey_majority(const struct survey *survey, const ch
 					   size_t *others);
 
 /* The group that has the same settings as one of another survey, or NULL */
-const struct survey_group *survey_find(const struct survey *survey, const struct survey_group *like);
+const struct survey_group *survey_find(const struct survey *survey,
+				       const struct survey_group *like);
 
 static inline bool survey_complete(const struct survey *survey)
 {
