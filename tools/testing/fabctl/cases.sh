@@ -6,7 +6,7 @@
 #   set-up           a program that fetches what the area needs
 #   build.mk         rules for its simulators
 #   test-NAME.sh     functions test_*, each a case, in which "fabctl" has sanitizers
-#   unit-NAME.c      a program that checks with unit.h
+#   unit-NAME.c      a program that checks with unit.h, in an empty folder
 #   fuzz-NAME.c      a libFuzzer target, which is run briefly as a case
 #   fuzz-NAME.seeds  a program that writes first inputs into the current folder
 
@@ -33,8 +33,7 @@ for file in "$here"/*/{unit-*.c,fuzz-*.c,test-*.sh}; do
 	name=${name%.*}
 	case $name in
 	*/unit-*)
-		add_case "fabctl/${name/unit-/unit/}" needs="$needs" -- \
-			 "build/objects/fabctl-tests/$name"
+		add_case "fabctl/${name/unit-/unit/}" needs="$needs" -- $here/unit "$name"
 		;;
 	*/fuzz-*)
 		add_case "fabctl/${name/fuzz-/fuzz/}" takes=5 needs="$needs" -- $here/fuzz --brief "$name"

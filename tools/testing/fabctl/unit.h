@@ -46,10 +46,14 @@ static struct {
 	size_t size;
 } captured;
 
-static inline void capture_begin(bool json)
+static inline FILE *capture_begin(bool json)
 {
+	FILE *stream;
+
 	free(captured.text);
-	print_to((struct print_target){ open_memstream(&captured.text, &captured.size), json });
+	stream = open_memstream(&captured.text, &captured.size);
+	print_to((struct print_target){ stream, json });
+	return stream;
 }
 
 /* What was printed since capture_begin(). It lasts until the next. */

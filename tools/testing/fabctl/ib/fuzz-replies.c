@@ -45,15 +45,16 @@ static void check_json(const char *text)
 }
 
 static void sweep_node(struct ib_fabric *fabric, const struct ib_config *conf, struct input *input,
-		  u8 choices)
+		       u8 choices)
 {
 	struct ib_sweep_mode mode = { conf, choices & 2, choices & 4, choices & 8, choices & 16 };
+	const struct ib_node *node = fabric->nodes.items;
 	struct ib_request request;
 	struct ib_verdict verdict;
 	struct ib_sweep sweep;
 	struct ib_batch batch = ib_sweep_start(&sweep, fabric, mode);
 
-	for (int i = 0; !fabric->nodes.items->cause && batch.next(batch.context, 0, &request); i++) {
+	for (int i = 0; !node->cause && batch.next(batch.context, 0, &request); i++) {
 		CHECK(i < MAX_REQUESTS);
 		CHECK(mode.write || !request.set);
 		answer(&batch, input);

@@ -191,7 +191,8 @@ static bool key_suffices(unsigned long key, const uint8_t *mad)
 		0x01, 0x02, 0x03, 0x11, 0x31, 0x35, 0x38, 0x3a, 0x89, 0xf3
 	};
 
-	return key == 0xffff || (key == 0x7fff && memchr(open_to_all, mad[17], sizeof(open_to_all)));
+	return key == 0xffff ||
+	       (key == 0x7fff && memchr(open_to_all, mad[17], sizeof(open_to_all)));
 }
 
 static bool reaches_sa(const struct ib_user_mad_hdr *to, const struct ib_user_mad_reg_req2 *agent,

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The catalogue's keys and patterns, and series that differ only in their scope. */
+
+#include "counters/delta.h"
+#include "counters/metrics.h"
+#include "unit.h"
+
+static void test_keys(void)
+{
+	const struct counter_info *info;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+		CHECK(strstr(info->name, PRIORITY_PATTERN) ||
+		      catalogue_find(info->group->source, info->group->driver, info->name) == info);
+		CHECK(strlen(info->cause) <= 76);
+	}
+	CHECK(catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_out_of_buffer"));
+	CHECK(!catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_np_cnp_sent"));
+	CHECK(!catalogue_find(SOURCE_ETHTOOL, "mlx5_ib", "out_of_buffer"));
+	CHECK(!catalogue_find(SOURCE_RDMA, "qede", "dcbx_mib_errors"));
+	CHECK(!catalogue_find(SOURCE_RDMA, "bnxt_re", "out_of_buffer"));
+}
+
+static void test_patterns(void)
+{
+	static const struct counter_group group = { SOURCE_ETHTOOL, "mlx5_core" };
+	static const struct counter_info pause = { "rx_prio[0-7]_pause", .group = &group };
+	struct scope scope = catalogue_scope(&pause, "rx_prio3_pause");
+
+	CHECK(catalogue_matches(&pause, "rx_prio3_pause"));
+	CHECK(!catalogue_matches(&pause, "rx_prio8_pause"));
+	CHECK(!catalogue_matches(&pause, "rx_prio3_pause_duration"));
+	CHECK_EQ(scope.type, SCOPE_PRIORITY);
+	CHECK_EQ(scope.number, 3);
+}
+
+static void add(struct sample *sample, struct scope scope, u64 value)
+{
+	if (!sample->nr_ports)
+		sample_add_port(sample, "a", 0, 1);
+	port_add_series(sample->ports, (struct series){ "n", scope, .value = value });
+}
+
+static void test_scopes(void)
+{
+	struct sample before = {}, after = {};
+
+	add(&before, (struct scope){ SCOPE_PROCESS, 3 }, 10);
+	add(&before, (struct scope){ SCOPE_PRIORITY, 3 }, 20);
+	add(&after, (struct scope){ SCOPE_PRIORITY, 3 }, 21);
+	add(&after, (struct scope){ SCOPE_PROCESS, 3 }, 11);
+	add(&after, (struct scope){ SCOPE_PORT }, 5);
+	sample_compare(&after, &before);
+	CHECK_EQ(after.ports->series[0].previous, 20);
+	CHECK_EQ(after.ports->series[1].previous, 10);
+	CHECK(!after.ports->series[2].compared);
+
+	metrics_write(capture_begin(false), &after);
+	CHECK_STR(strstr(capture_end(), "rdma_hw_n_total{") ?: "",
+		  "rdma_hw_n_total{device=\"a\",port=\"1\"} 5\n"
+		  "rdma_hw_n_total{device=\"a\",port=\"1\",priority=\"3\"} 21\n"
+		  "rdma_hw_n_total{device=\"a\",port=\"1\",pid=\"3\"} 11\n");
+	sample_free(&before);
+	sample_free(&after);
+}
+
+int main(void)
+{
+	test_keys();
+	test_patterns();
+	test_scopes();
+	return 0;
+}
