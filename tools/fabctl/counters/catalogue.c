@@ -12,11 +12,11 @@
 
 #include "counters/catalogue.h"
 
-static const struct counter_info *const tables[] = { mlx5_catalogue, qede_catalogue };
+static const struct counter_info *const tables[] = { mlx5_catalogue, qede_catalogue, NULL };
 
 const struct counter_info *catalogue_at(size_t index)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+	for (size_t i = 0; tables[i]; i++)
 		for (const struct counter_info *info = tables[i]; info->name; info++)
 			if (!index--)
 				return info;
@@ -53,7 +53,7 @@ struct scope catalogue_scope(const struct counter_info *info, const char *name)
 const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
 					  const char *name)
 {
-	for (size_t i = 0; driver && i < ARRAY_SIZE(tables); i++)
+	for (size_t i = 0; driver && tables[i]; i++)
 		for (const struct counter_info *info = tables[i]; info->name; info++)
 			if (info->group->source == source && !strcmp(info->group->driver, driver) &&
 			    catalogue_matches(info, name))

@@ -75,7 +75,7 @@ static void add_ports(struct local_ports *ports, const char *name)
 
 	if (umad_get_ca(name, &ca))
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(ca.ports); i++) {
+	for (size_t i = 0; i < UMAD_CA_MAX_PORTS; i++) {
 		if (!ca.ports[i])
 			continue;
 		ports->items = grow(ports->items, ports->count, sizeof(*ports->items));

@@ -21,7 +21,7 @@ static void print_cells(const struct table *table, const char *const *cells)
 
 	for (size_t i = 0; i < table->count; i++) {
 		const struct column *column = &table->columns[i];
-		const char *cell = cells ? cells[i] : column->title;
+		const char *cell = cells ? cells[i] : column->title ?: "";
 		char *safe = text_escaped(cell, strlen(cell));
 
 		append(&line, "%*s%*s", column->right ? column->width : -column->width, safe,

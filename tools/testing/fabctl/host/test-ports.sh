@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119
 # Which local port is used. 0x11 and 0x21 are GUIDs of the fabric's ports, and 0x999 is not.
 
 . "$FABCTL_TESTS/ib/lib.sh"
