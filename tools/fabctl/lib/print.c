@@ -167,16 +167,17 @@ static void open_text(const char *key, const char *heading, const struct level *
 
 static void open_level(const char *key, const char *heading, bool array, bool one_line)
 {
-	struct level inner = { .array = array, .one_line = one_line };
+	struct level *inner = &out.levels[out.depth + 1];
 
 	assert(out.depth + 1 < MAX_DEPTH);
+	*inner = (struct level){ .array = array, .one_line = one_line };
 	if (out.target.json) {
 		begin_json(key);
 		put_char(array ? '[' : '{');
 	} else {
-		open_text(key, heading, &out.levels[out.depth], &inner);
+		open_text(key, heading, &out.levels[out.depth], inner);
 	}
-	out.levels[++out.depth] = inner;
+	out.depth++;
 }
 
 void open_object(const char *key, const char *heading)

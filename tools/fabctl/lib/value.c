@@ -7,12 +7,6 @@
 #include "lib/text.h"
 #include "lib/value.h"
 
-struct value value_named(struct value number, const char *name)
-{
-	number.text = name ? xstrdup(name) : NULL;
-	return number;
-}
-
 struct value value_string(const char *format, ...)
 {
 	struct value value = value_new(VALUE_STRING);
@@ -36,15 +30,25 @@ void value_add(struct value *container, const char *key, struct value item)
 	container->items[container->count++] = item;
 }
 
+struct value value_sized(enum value_type type, size_t count)
+{
+	struct value *items = count ? xreallocarray(NULL, count, sizeof(*items)) : NULL;
+
+	return (struct value){ .type = type, .items = items, .count = count };
+}
+
 void value_free(struct value *value)
 {
+	if (value->owns_key)
+		free((char *)value->key);
+	if (value->borrows)
+		return;
 	for (size_t i = 0; i < value->count; i++)
 		value_free(&value->items[i]);
 	if (value->count)
 		free(value->items);
-	if (value->owns_key)
-		free((char *)value->key);
-	free(value->text);
+	else if (value->text)
+		free(value->text);
 }
 
 static enum value_type json_type(const struct value *value)
@@ -65,7 +69,7 @@ int value_order(const struct value *a, const struct value *b)
 		return ORDER(a->number, b->number);
 	if (a->text)
 		return ORDER(strlen(a->text), strlen(b->text)) ?: strcmp(a->text, b->text);
-	for (size_t i = 0; i < a->count && !order; i++) {
+	for (size_t i = 0; i < a->count && a->items != b->items && !order; i++) {
 		const struct value *left = &a->items[i], *right = &b->items[i];
 
 		order = (left->key == right->key ? 0 : strcmp(left->key, right->key)) ?:

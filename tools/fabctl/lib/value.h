@@ -18,7 +18,6 @@ enum value_type {
 	VALUE_SPARSE,		/* an array with a line for each element that is not all zeros */
 };
 
-/* It owns its text and its items. */
 struct value {
 	const char *key;	/* in an object; plain ASCII */
 	char *text;
@@ -30,6 +29,7 @@ struct value {
 	u8 type;
 	u8 digits;
 	bool owns_key;
+	bool borrows;		/* its text or items, which last at least as long as it does */
 };
 
 static inline bool value_is_object(const struct value *value)
@@ -57,13 +57,20 @@ static inline struct value value_hex(u64 number, int digits)
 	return (struct value){ .type = VALUE_NUMBER, .number = number, .digits = digits };
 }
 
-/* A @name of NULL is none. It is never untrusted. */
-struct value value_named(struct value number, const char *name);
+/* @name is a constant, or NULL for none. */
+static inline struct value value_named(u64 number, const char *name)
+{
+	return (struct value){ .type = VALUE_NUMBER, .number = number, .text = (char *)name,
+			       .borrows = true };
+}
+
 __printf(1, 2) struct value value_string(const char *format, ...);
 struct value value_fraction(double number, int decimals);
 
 /* This takes @item over, and @key must last. It is NULL in an array. */
 void value_add(struct value *container, const char *key, struct value item);
+/* An object or array of @count items that the caller fills in. Nothing can be added to it. */
+struct value value_sized(enum value_type type, size_t count);
 void value_free(struct value *value);
 
 /* By what JSON would show. Objects are equal only with their members in one order. */

@@ -47,7 +47,7 @@ static struct value text_at(const u8 *text, size_t size)
 
 static struct value named(const struct opa_name *names, u8 number)
 {
-	return value_named(value_number(number), opa_name_of(names, number));
+	return value_named(number, opa_name_of(names, number));
 }
 
 static void add_qsfp(struct value *fields, const u8 *memory)

@@ -11,6 +11,6 @@ struct value opa_decode_record(const struct opa_reply *reply, const u8 *record);
 
 /* The layout must not depend on a control value. */
 struct value opa_decode_fields(const struct opa_field *layout, const u8 *data);
-struct value opa_decode_number(const struct opa_field *field, u64 number);
+struct value opa_decode_number(struct opa_field_ref ref, const u8 *record);
 
 #endif

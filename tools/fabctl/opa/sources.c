@@ -113,8 +113,7 @@ static struct value link_of(const struct opa_field *layout, const u8 *record)
 	for (size_t i = 0; i < ARRAY_SIZE(link_fields); i++) {
 		struct opa_field_ref ref = opa_locate(layout, link_fields[i].path);
 
-		value_add(&link, link_fields[i].key,
-			  opa_decode_number(ref.field, opa_read(ref, record)));
+		value_add(&link, link_fields[i].key, opa_decode_number(ref, record));
 	}
 	return link;
 }
