@@ -18,20 +18,33 @@ static u64 digest_text(u64 sum, const char *text)
 	return digest(sum, text ?: "", strlen(text ?: "") + 1);
 }
 
+static u64 digest_state(const struct ib_state *state)
+{
+	u64 sum = digest(0, state->setting, sizeof(state->setting));
+
+	sum = digest(sum, &state->limit, sizeof(state->limit));
+	return digest(sum, state->table, ib_entries(state) * sizeof(*state->table));
+}
+
+/* A node that refuses a value is written in every round, which is no news. */
+static bool was_repaired(const struct ib_sweep *sweep, size_t index)
+{
+	const struct ib_agent *agent = &sweep->agents[index];
+	enum ib_result result = ib_result_of(sweep, index);
+
+	return result == IB_WRITTEN || (result == IB_DRIFT && agent->written &&
+					digest_state(&agent->before) != digest_state(&agent->found));
+}
+
 static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
 {
 	const struct ib_agent *agent = &sweep->agents[index];
-	const struct ib_state *found = &agent->found;
-	u64 sum;
 
 	switch (ib_result_of(sweep, index)) {
 	case IB_FAILED:
 		return digest_text(0, sweep->fabric->nodes.items[index].cause);
 	case IB_DRIFT:
-		sum = digest(0, found->setting, sizeof(found->setting));
-		sum = digest(sum, &found->limit, sizeof(found->limit));
-		sum = digest(sum, found->table, ib_entries(found) * sizeof(*found->table));
-		return digest(sum, agent->overrides,
+		return digest(digest_state(&agent->found), agent->overrides,
 			      agent->override_count * sizeof(*agent->overrides));
 	default:
 		return 0;
@@ -58,7 +71,7 @@ static bool add_node(struct ib_history *history, size_t known, const struct ib_s
 	now.id.name = xstrdup(now.id.name);
 	free((char *)past->id.name);
 	*past = now;
-	return changed || ib_result_of(sweep, index) == IB_WRITTEN;
+	return changed || was_repaired(sweep, index);
 }
 
 static u64 digest_remarks(const struct ib_verdict *verdict)

@@ -23,7 +23,7 @@ enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 
 typedef bool node_test(const struct ib_sweep *sweep, size_t index, const void *data);
 
-/* How many switches or adapters were read, and pass the @test if there is one */
+/* How many switches or adapters were read, and pass the @test */
 static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_test *test,
 			  const void *data)
 {
@@ -33,7 +33,7 @@ static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_tes
 	for (size_t i = 0; i < nodes->count; i++)
 		count += ib_node_is_open(&nodes->items[i]) &&
 			 nodes->items[i].is_switch == is_switch &&
-			 (!test || test(sweep, i, data));
+			 test(sweep, i, data);
 	return count;
 }
 
@@ -112,10 +112,55 @@ static void judge_ports(const struct rule *rule, const void *sweep, struct findi
 			     hiding == 1 ? " does" : "es do");
 }
 
+static bool ends_in_silence(const struct ib_sweep *sweep, size_t index, const void *unused)
+{
+	return sweep->agents[index].end_unanswered;
+}
+
+static void judge_tables(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t silent = count_nodes(sweep, false, ends_in_silence, NULL);
+
+	if (silent)
+		findings_say(findings, rule,
+			     "whether the table goes on in %zu adapter%s, with no answer for the next block",
+			     silent, plural(silent));
+}
+
+static bool has_any(const struct ib_sweep *sweep, bool is_switch)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (!nodes->items[i].is_gap && nodes->items[i].is_switch == is_switch)
+			return true;
+	return false;
+}
+
+static bool all_are_left_out(const struct ib_sweep *sweep, bool is_switch)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (nodes->items[i].is_switch == is_switch && !nodes->items[i].passed_over)
+			return false;
+	return has_any(sweep, is_switch);
+}
+
+static void judge_left_out(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	if (all_are_left_out(sweep, true))
+		findings_say(findings, rule, "the switches, which are all left out");
+	if (all_are_left_out(sweep, false))
+		findings_say(findings, rule, "the adapters, which are all left out");
+}
+
 static const struct rule coverage_rules[] = {
 	{ "cc-not-compared", SEVERITY_UNKNOWN, judge_maps },
 	{ "cc-short-victim-mask", SEVERITY_UNKNOWN, judge_mask },
 	{ "cc-ports-unread", SEVERITY_UNKNOWN, judge_ports },
+	{ "cc-table-end-unread", SEVERITY_UNKNOWN, judge_tables },
+	{ "cc-all-left-out", SEVERITY_UNKNOWN, judge_left_out },
 	{}
 };
 
@@ -125,9 +170,9 @@ static const char *why_off(const struct ib_sweep *sweep, bool matches)
 
 	if (off || !matches)
 		return off;
-	if (!count_nodes(sweep, true, NULL, NULL))
+	if (!has_any(sweep, true))
 		return "no switch was read, and only a switch marks packets";
-	if (!count_nodes(sweep, false, NULL, NULL))
+	if (!has_any(sweep, false))
 		return "no adapter was read, and only an adapter slows down";
 	return NULL;
 }

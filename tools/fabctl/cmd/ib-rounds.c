@@ -56,8 +56,7 @@ static int run_round(struct rounds *rounds, char **why)
 	status = ib_fabric_open(&fabric, &ib_options.target, &rounds->conf.access, why);
 	if (status)
 		return status;
-	/* From now on no other port will do, whatever comes up or goes down. */
-	ib_options.target.port = (struct port_filter){ .guid = fabric.port.local.id.guid };
+	ib_target_keep(&ib_options.target, &fabric);
 	warn_once(rounds, &fabric);
 
 	batch = ib_sweep_start(&sweep, &fabric, rounds->mode);

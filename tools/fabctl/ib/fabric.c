@@ -62,8 +62,12 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 		}
 		ib_fabric_close(fabric);
 	}
-	*why = xasprintf("no port of this host has or reaches the configuration's guid 0x%016llx%s",
-			 access->guid, errors ?: "");
+	if (ports->count == 1)
+		*why = xasprintf("%s port %d does not reach", ports->items->id.ca,
+				 ports->items->id.number);
+	else
+		*why = xstrdup("no port of this host has or reaches");
+	append(why, " the configuration's guid 0x%016llx%s", access->guid, errors ?: "");
 	free(errors);
 	return STATUS_NO_FABRIC;
 }
@@ -93,16 +97,51 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 	return STATUS_OK;
 }
 
-static int choose(struct ib_fabric *fabric, const struct local_ports *ports,
+static bool is_named(const struct ib_target *target)
+{
+	return target->port.ca || target->port.number || target->port.guid;
+}
+
+void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric)
+{
+	if (is_named(target))
+		target->port = (struct port_filter){ .guid = fabric->port.local.id.guid };
+	else
+		target->kept = fabric->port.local.id.guid;
+}
+
+/* It need not be the first any more, but it must still reach the configuration's guid. */
+static int keep(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
+		const struct ib_access *access, char **why)
+{
+	struct local_port *port = ports->items, first = *port;
+
+	while (port < ports->items + ports->count && port->id.guid != guid)
+		port++;
+	if (port == ports->items + ports->count)
+		return fail_why(why, STATUS_NO_FABRIC,
+				"there is no InfiniBand port with the GUID 0x%016llx any more", guid);
+	*ports->items = *port;
+	*port = first;
+
+	if (access->guid && access->guid != guid)
+		return explore_towards_guid(fabric, &(struct local_ports){ ports->items, 1 }, access,
+					    why);
+	return explore(fabric, ports->items, access, why) ?:
+	       access->guid ? STATUS_OK : check_rivals(fabric, ports, false, why);
+}
+
+static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 		  const struct ib_target *target, const struct ib_access *access, char **why)
 {
-	bool named = target->port.ca || target->port.number || target->port.guid;
 	int status;
 
+	if (target->kept)
+		return keep(fabric, ports, target->kept, access, why);
 	for (size_t i = 0; access->guid && i < ports->count; i++)
 		if (ports->items[i].id.guid == access->guid)
 			return explore(fabric, &ports->items[i], access, why);
-	if (access->guid && !named)
+	if (access->guid && !is_named(target))
 		return explore_towards_guid(fabric, ports, access, why);
 
 	status = explore(fabric, ports->items, access, why) ?:
@@ -124,30 +163,59 @@ static bool has_name(const struct ib_node *node, const char *word)
 	       !fnmatch(word, name, FNM_CASEFOLD);
 }
 
-static bool exclude(struct ib_nodes *nodes, const char *word)
+/* "a1" is a name, though it is hexadecimal too. */
+static bool is_called(const struct ib_node *node, const char *word)
 {
-	bool found = false, is_guid;
 	u64 guid;
 
-	/* "a1" is a name, though it is hexadecimal too. */
-	is_guid = parse_guid(word, &guid) && (!strncasecmp(word, "0x", 2) || strlen(word) >= 16);
-	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
-		bool has_guid = is_guid && (guid == node->id.guid || guid == node->port_guid);
+	if ((!strncasecmp(word, "0x", 2) || strlen(word) >= 16) && parse_guid(word, &guid) &&
+	    (guid == node->id.guid || guid == node->port_guid))
+		return true;
+	return has_name(node, word);
+}
 
-		if (node->is_gap || !(has_guid || has_name(node, word)))
+/* What does not tell who it is can only be named by the port before it, as "leaf2/7". */
+static bool is_meant(const struct ib_node *node, const char *word)
+{
+	const char *slash = strrchr(word, '/');
+	char *before;
+	bool meant;
+	u64 port;
+
+	if (!node->is_gap)
+		return is_called(node, word);
+	if (!slash || !parse_u64(slash + 1, 10, &port) || port != node->id.port)
+		return false;
+	before = xasprintf("%.*s", (int)(slash - word), word);
+	meant = is_called(node, before);
+	free(before);
+	return meant;
+}
+
+static void exclude(struct ib_fabric *fabric, const char *word)
+{
+	const struct ib_nodes *nodes = &fabric->nodes;
+	bool found = false;
+
+	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
+		if (!is_meant(node, word))
 			continue;
 		node->passed_over = "is excluded";
 		found = true;
 	}
-	return found;
+	if (!found)
+		strings_addf(&fabric->warnings, "--exclude '%s' matches no node", word);
 }
 
-static void pass_over(struct ib_fabric *fabric, const struct strings *excluded)
+static int pass_over(struct ib_fabric *fabric, const struct strings *excluded, char **why)
 {
 	for (size_t i = 0; i < excluded->count; i++)
-		if (!exclude(&fabric->nodes, excluded->items[i]))
-			strings_addf(&fabric->warnings, "--exclude '%s' matches no node",
-				     excluded->items[i]);
+		exclude(fabric, excluded->items[i]);
+	for (size_t i = 0; i < fabric->nodes.count; i++)
+		if (!fabric->nodes.items[i].passed_over)
+			return STATUS_OK;
+	ib_fabric_close(fabric);
+	return fail_why(why, STATUS_USAGE, "every node is left out");
 }
 
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
@@ -157,9 +225,8 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 	int status;
 
 	status = ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
-		 choose(fabric, &ports, target, access, why);
+		 choose(fabric, &ports, target, access, why) ?:
+		 pass_over(fabric, &target->excluded, why);
 	free(ports.items);
-	if (!status)
-		pass_over(fabric, &target->excluded);
 	return status;
 }

@@ -10,6 +10,7 @@ struct ib_target {
 	struct port_filter port;
 	struct strings excluded;	/* names, patterns of names, and GUIDs */
 	bool to_write;			/* then the fabric must be beyond doubt */
+	u64 kept;			/* the GUID of a port that was chosen before, or 0 */
 };
 
 struct ib_fabric {
@@ -22,5 +23,8 @@ struct ib_fabric {
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 		   const struct ib_access *access, char **why);
 void ib_fabric_close(struct ib_fabric *fabric);
+
+/* From now on no other port than this fabric's will do, whatever comes up or goes down. */
+void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric);
 
 #endif

@@ -92,6 +92,7 @@ static enum ib_stage next_write(struct ib_agent *agent)
 	agent->before = agent->found;
 	agent->found = (struct ib_state){};
 	agent->final_limit = false;
+	agent->end_unanswered = false;
 	return IB_GET_SETTING;
 }
 
@@ -179,7 +180,7 @@ static enum ib_stage take_data(const struct ib_sweep *sweep, size_t index, const
 	case IB_GET_SETTING:
 		memcpy(agent->found.setting, data, IB_SETTING_SIZE);
 		return sweep->fabric->nodes.items[index].is_switch ? after_reading(sweep, index) :
-							      IB_GET_BLOCK;
+								     IB_GET_BLOCK;
 	case IB_GET_BLOCK:
 		return take_block(agent, data) ? IB_GET_BLOCK : after_reading(sweep, index);
 	case IB_GET_PORTS:
@@ -206,6 +207,13 @@ static void give_up_ports(struct ib_agent *agent)
 	agent->stage = IB_DONE;
 }
 
+/* qib drops a request for a block that it lacks, so silence is no failure. */
+static enum ib_stage take_end(const struct ib_sweep *sweep, size_t index, int error)
+{
+	sweep->agents[index].end_unanswered = error == IB_NO_ANSWER;
+	return after_reading(sweep, index);
+}
+
 static void take_reply(void *context, size_t index, const struct ib_reply *reply)
 {
 	const struct ib_sweep *sweep = context;
@@ -222,7 +230,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	else if (!reply->error)
 		agent->stage = take_data(sweep, index, reply->mad + IB_CC_DATA_OFFS);
 	else if (agent->stage == IB_GET_BLOCK && probing(&agent->found) && !busy)
-		agent->stage = after_reading(sweep, index);
+		agent->stage = take_end(sweep, index, reply->error);
 	else
 		ib_node_fail_by(node, reply->error, what,
 				agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK);

@@ -27,6 +27,7 @@ struct ib_agent {
 	struct ib_override *overrides;
 	size_t override_count;
 	bool ports_unread;
+	bool end_unanswered;	/* only silence says that the table has no further block */
 
 	enum ib_stage stage;
 	u8 capacity;		/* in blocks */

@@ -127,6 +127,32 @@ test_watch_keeps_its_port()
 	expect "the messages" "$(grep -c fabctl: watch.err)" 1
 }
 
+test_watch_writes_nothing_once_the_guid_is_out_of_reach()
+{
+	host_with 'a 0x11 mlx5_core'
+	typical_with 'guid 0x61'
+	TYPICAL=my.conf start_watch
+	wait_for "a round" grep -qs verified log
+	simulator_command 'Unlink "host6"'
+	wait_for "the outage" grep -qs "a port 1 does not reach the configuration's guid" watch.err
+	agentctl 2 reset
+	: >mads
+	: >sent
+	wait_for "more rounds" has_lines sent '^a 0x81' 300
+	[[ ! -s mads ]]
+}
+
+test_watch_warns_of_a_second_fabric()
+{
+	host_with 'b 0x11 mlx5_core'
+	start_watch
+	wait_for "a round" grep -qs verified log
+	replace_ports 'a 0x999 mlx5_core' 'b 0x11 mlx5_core'
+	wait_for "the warning" grep -qs "warning: b port 1 does not reach the fabric of a" watch.err
+	stop_watch
+	expect_sent 1 b
+}
+
 replace_ports()
 {
 	printf '%s\n' "$@" >new-ports

@@ -159,6 +159,7 @@ test_running_limit()
 	expect "the limits" "$(awk '$1 == 2 && $2 $3 == "Set0x17" { print substr($5, 129, 4) }' mads | xargs)" \
 	       "003f 007f"
 	ib 0 verify -c "$TYPICAL"
+	has out "not covered: whether the table goes on in 1 adapter"
 
 	# The first block alone cannot tell that the table is too long.
 	sed 's/,0:64,.*//' "$TYPICAL" >my.conf

@@ -49,6 +49,25 @@ test_nodes_are_left_out_by_name_or_guid()
 	expect_json '[.changes[] | .change, .name, .cause]' '["unread","host5","is excluded"]'
 }
 
+test_what_is_left_out_is_no_success()
+{
+	configured_fabric
+	ib 2 verify -c "$TYPICAL" -x '*'
+	has err "every node is left out"
+	ib 0 verify -c "$TYPICAL" -x 'leaf*' -x 'spine*'
+	has out "not covered: the switches, which are all left out"
+	lacks out "does not turn"
+}
+
+test_a_silent_node_is_left_out_by_its_switch_port()
+{
+	configured_fabric
+	simulator_command 'Error "host5" 100'
+	ib 1 verify -c "$TYPICAL" -x leaf2/1
+	ib 0 verify -c "$TYPICAL" -x leaf2/2
+	ib 0 verify -c "$TYPICAL" -x 0x80/2
+}
+
 test_log_names_every_lid_of_a_host()
 {
 	local host leaf

@@ -45,6 +45,17 @@ test_each_change_is_logged_once()
 	expect "the news of host2" "$(sed -n 's/: "host2".*//p' log | xargs)" "failed in_order"
 }
 
+test_a_repair_is_logged_though_drift_stays()
+{
+	configured_fabric
+	agentctl 8 clamp=9 reset
+	start_watch
+	await_rounds 3
+	expect "the reports" "$(grep -c '^drift: "leaf2"' log)" 1
+	agentctl 8 reset
+	wait_for "the repair" has_lines log '^drift: "leaf2"' 2
+}
+
 test_a_lost_switch_takes_its_hosts_along()
 {
 	configured_fabric
