@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From the bytes of a record to values, by one walk over its layout. A reply row
+ * From the bytes of a record to values, by one walk over its layout. A reply may
  * have tens of millions of fields, so each is built in its place, without printf().
  */
 #include <arpa/inet.h>

@@ -33,6 +33,15 @@ static const char * const access_names[] = {
 	"mkey", "guid", "maxwiresmps", "transactiontimeout", "transactionretries", NULL
 };
 
+/* The options of ours that a slip of one letter would hide */
+static const char * const plain_names[] = {
+	"guid", "m_key", "cc_key", "max_wire_smps", "transaction_timeout", "transaction_retries",
+	"congestion_control", "mlnx_congestion_control", NULL
+};
+
+/* Options of their own that are so near to those */
+static const char * const near_options[] = { "sm_key", "am_key", "max_wire_smps2", NULL };
+
 static bool is_one_of(const char *word, const char * const *names)
 {
 	while (*names && strcasecmp(word, *names) != 0)
@@ -175,6 +184,48 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 	return true;
 }
 
+/* With one letter added, dropped or changed, or with two swapped */
+static bool is_slip(const char *word, const char *name)
+{
+	while (*name && tolower((u8)*word) == *name) {
+		word++;
+		name++;
+	}
+	return (*word && !strcasecmp(word + 1, name)) || (*name && !strcasecmp(word, name + 1)) ||
+	       (*word && *name && !strcasecmp(word + 1, name + 1)) ||
+	       (*word && *name && tolower((u8)word[0]) == name[1] &&
+		tolower((u8)word[1]) == name[0] && name[1] && !strcasecmp(word + 2, name + 2));
+}
+
+static bool check_slip(struct opensm_line line)
+{
+	const char * const *name = plain_names;
+	char word[NAME_SIZE];
+
+	snprintf(word, sizeof(word), "%.*s", (int)strcspn(line.option, "=:"), line.option);
+	while (*name && strcasecmp(word, *name) != 0 && !is_slip(word, *name))
+		name++;
+	if (!*name || is_one_of(word, near_options))
+		return false;
+	line.option = word;
+	line.of_access = true;
+	line_warn(&line, NULL, "is passed over; was '%s VALUE' meant?", *name);
+	return true;
+}
+
+/* As the name of a line that was joined to the one before would stand */
+static bool has_plain_name(const char *value)
+{
+	for (size_t length; *value; value += length + !!value[length]) {
+		length = strcspn(value, " \t=");
+		for (const char * const *name = plain_names; *name; name++)
+			if (value[length] && strlen(*name) == length &&
+			    !strncasecmp(value, *name, length))
+				return true;
+	}
+	return false;
+}
+
 static bool is_like_entries(const char *word)
 {
 	size_t start = strspn(word, ",");
@@ -208,14 +259,15 @@ bool opensm_check_foreign(struct opensm_line line, const char *value,
 	char name[NAME_SIZE];
 
 	if (check_nvidia(line, value) || check_ccmgr(&line, value) ||
-	    check_mistyped(line, word, value))
+	    check_mistyped(line, word, value) || check_slip(line))
 		return false;
-	if (!has_our_name(value))
+	line.of_access = has_plain_name(value);
+	if (!has_our_name(value) && !line.of_access)
 		return check_wrapped(line, word, before);
 
 	cut_name(name, word);
 	line.option = name;
 	line_warn(&line, NULL,
-		  "has an option of congestion control after it, which must start a line");
+		  "has an option for fabctl after it, which must start a line");
 	return false;
 }

@@ -151,6 +151,16 @@ test_no_line_for_us_is_passed_over_in_silence()
 	warning cc_ca_cong_setting_ccti_timer 0 9
 	warning m_key_per_port TRUE
 	warning transaction_timout 9
+	warning transation_timeout 9
+	warning giud 0x5
+	warning guids 0x5
+	warning M_KYE 0x5
+	warning c_key 0x5
+	warning max_wire_smp 1
+	warning congestoin_control FALSE
+	warning mlnx_congestion_control=2
+	warning sm_priority 1 guid 0x55
+	warning export cc_key=5
 	EOF
 
 	typical_with 'cc_sw_cong_setting_threshold 15' 'cc_ca_cong_setting_ccti_timer 1 00' 'lmc 0' \
