@@ -75,8 +75,10 @@ static char *name_to_replace(const char *path)
 	struct stat file;
 	char *name;
 
-	if (output_is_stdout(path) || is_open_as(path, STDERR_FILENO) ||
-	    (!stat(path, &file) && !S_ISREG(file.st_mode)))
+	if (output_is_stdout(path) || is_open_as(path, STDERR_FILENO))
+		return NULL;
+	/* A link that the kernel refuses to follow is left to open(), which says so. */
+	if (stat(path, &file) ? errno != ENOENT : !S_ISREG(file.st_mode))
 		return NULL;
 
 	name = xstrdup(path);
@@ -161,6 +163,9 @@ static int copy_acl(const char *name, int fd)
 	ssize_t size = getxattr(name, ACL, acl, XATTR_SIZE_MAX);
 	int result = size > 0 ? fsetxattr(fd, ACL, acl, size, 0) : 0;
 
+	/* The new file may have one from its folder. */
+	if (size < 0 && errno == ENODATA)
+		fremovexattr(fd, ACL);
 	free(acl);
 	return result;
 }

@@ -99,6 +99,12 @@ test_a_replaced_file_keeps_its_owner_mode_and_acl()
 	getfacl old.prom >before
 	export_to old.prom
 	getfacl old.prom | diff before -
+
+	setfacl -b old.prom
+	setfacl -dm u:12:rw .
+	getfacl old.prom >before
+	export_to old.prom
+	getfacl old.prom | diff before -
 }
 
 test_a_limit_on_size_leaves_nothing_behind()
