@@ -32,8 +32,9 @@ static bool was_repaired(const struct ib_sweep *sweep, size_t index)
 	const struct ib_agent *agent = &sweep->agents[index];
 	enum ib_result result = ib_result_of(sweep, index);
 
-	return result == IB_WRITTEN || (result == IB_DRIFT && agent->written &&
-					digest_state(&agent->before) != digest_state(&agent->found));
+	return result == IB_WRITTEN ||
+	       (result == IB_DRIFT && agent->written &&
+		digest_state(&agent->before) != digest_state(&agent->found));
 }
 
 static u64 trouble_of(const struct ib_sweep *sweep, size_t index)

@@ -120,13 +120,14 @@ static int keep(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
 		port++;
 	if (port == ports->items + ports->count)
 		return fail_why(why, STATUS_NO_FABRIC,
-				"there is no InfiniBand port with the GUID 0x%016llx any more", guid);
+				"there is no InfiniBand port with the GUID 0x%016llx any more",
+				guid);
 	*ports->items = *port;
 	*port = first;
 
 	if (access->guid && access->guid != guid)
-		return explore_towards_guid(fabric, &(struct local_ports){ ports->items, 1 }, access,
-					    why);
+		return explore_towards_guid(fabric, &(struct local_ports){ ports->items, 1 },
+					    access, why);
 	return explore(fabric, ports->items, access, why) ?:
 	       access->guid ? STATUS_OK : check_rivals(fabric, ports, false, why);
 }
@@ -192,7 +193,7 @@ static bool is_meant(const struct ib_node *node, const char *word)
 	return meant;
 }
 
-static void exclude(struct ib_fabric *fabric, const char *word)
+static void leave_out(struct ib_fabric *fabric, const char *word)
 {
 	const struct ib_nodes *nodes = &fabric->nodes;
 	bool found = false;
@@ -210,7 +211,7 @@ static void exclude(struct ib_fabric *fabric, const char *word)
 static int pass_over(struct ib_fabric *fabric, const struct strings *excluded, char **why)
 {
 	for (size_t i = 0; i < excluded->count; i++)
-		exclude(fabric, excluded->items[i]);
+		leave_out(fabric, excluded->items[i]);
 	for (size_t i = 0; i < fabric->nodes.count; i++)
 		if (!fabric->nodes.items[i].passed_over)
 			return STATUS_OK;

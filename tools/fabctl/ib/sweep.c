@@ -244,8 +244,9 @@ struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
 	*sweep = (struct ib_sweep){ fabric, mode, xcalloc(nodes->count, sizeof(*sweep->agents)) };
 	for (size_t i = 0; i < nodes->count; i++)
 		sweep->agents[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
-	return (struct ib_batch){ mode.write ? "Configuring nodes" : "Reading nodes", next_request,
-				take_reply, sweep };
+	return (struct ib_batch){
+		mode.write ? "Configuring nodes" : "Reading nodes", next_request, take_reply, sweep
+	};
 }
 
 void ib_sweep_free(struct ib_sweep *sweep)

@@ -24,12 +24,12 @@ static int check_port(const struct local_port *port, char **why)
 {
 	if (!port->active || !port->sm_lid)
 		return fail_why(why, STATUS_NO_FABRIC,
-			    "%s port %d is not active; check its link and that a fabric manager runs",
-			    port->id.ca, port->id.number);
+				"%s port %d is not active; check its link and that a fabric manager runs",
+				port->id.ca, port->id.number);
 	if (port->lid > MAX_SHORT_LID || port->sm_lid > MAX_SHORT_LID)
 		return fail_why(why, STATUS_NO_FABRIC,
-			    "%s port %d or its manager has an extended LID, which fabctl cannot use",
-			    port->id.ca, port->id.number);
+				"%s port %d or its manager has an extended LID, which fabctl cannot use",
+				port->id.ca, port->id.number);
 	return STATUS_OK;
 }
 
@@ -152,8 +152,8 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 	*reply = (struct opa_reply){};
 	if (pkey_for(&sa->port, query->type) == NO_PKEY)
 		return fail_why(why, STATUS_NO_FABRIC,
-			    "%s port %d lacks the full management partition key 0xffff, which %s records take; run fabctl on a management node",
-			    sa->port.id.ca, sa->port.id.number, name);
+				"%s port %d lacks the full management partition key 0xffff, which %s records take; run fabctl on a management node",
+				sa->port.id.ca, sa->port.id.number, name);
 	for (int try = 1; ; try++) {
 		error = send_request(sa, query) ?: await_reply(sa, reply);
 		if (error || try == TRIES || !(opa_reply_status(reply) & UMAD_STATUS_BUSY))
@@ -163,14 +163,14 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 
 	if (error == ETIMEDOUT)
 		return fail_why(why, STATUS_NO_FABRIC,
-			    "the SA at LID %u did not reply to %d requests for %s from %s port %d; check that an Omni-Path fabric manager runs, or raise --timeout",
-			    sa->port.sm_lid, TRIES, name, sa->port.id.ca, sa->port.id.number);
+				"the SA at LID %u did not reply to %d requests for %s from %s port %d; check that an Omni-Path fabric manager runs, or raise --timeout",
+				sa->port.sm_lid, TRIES, name, sa->port.id.ca, sa->port.id.number);
 	if (error == EMSGSIZE)
 		return fail_why(why, STATUS_FAILED, "the reply for %s is over the limit of %zu MiB",
 				name, OPA_MAX_REPLY >> 20);
 	if (error)
 		return fail_why(why, STATUS_NO_FABRIC, "cannot ask the SA for %s: %s", name,
-			    strerror(error));
+				strerror(error));
 	return STATUS_OK;
 }
 

@@ -1,33 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What changed from one survey to another, by a merge of their sorted nodes. */
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "survey/diff.h"
 
-struct entry {
+struct reading {
 	const struct survey_member *member;
 	const struct survey_group *group;	/* NULL for a node that was not read */
-	const struct survey_group *equal;	/* to that, on the other side */
 	bool passed_over;
 };
 
 struct side {
-	struct entry *entries;
+	struct reading *entries;
 	size_t count, next;
-	const struct entry *unread;	/* the last such that went by */
+	const struct reading *unread;	/* the last such that went by */
 	bool told;			/* of that */
+};
+
+/* Many nodes may have moved from one group to another, and the two are compared once. */
+struct pair {
+	const struct survey_group *a, *b;
+	struct strings texts;		/* a field and its two values, for each difference */
 };
 
 struct diff {
 	struct side sides[2];
-	const struct entry *entry;	/* whose values are being compared */
+	void *pairs;
 	change_fn *report;
 	void *context;
 };
 
-static void add_entries(struct side *side, const struct survey_members *members, struct entry entry)
+static void add_entries(struct side *side, const struct survey_members *members, struct reading entry)
 {
 	for (size_t i = 0; i < members->count; i++) {
 		entry.member = &members->items[i];
@@ -39,24 +45,23 @@ static void add_entries(struct side *side, const struct survey_members *members,
 /* What was not read comes before a node's settings. */
 static int by_node_and_kind(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct reading *a = left, *b = right;
 
 	return identity_order(&a->member->id, &b->member->id) ?: !b->group - !a->group ?:
 	       a->group && b->group ? strcmp(a->group->kind, b->group->kind) : 0;
 }
 
-static struct side side_of(const struct survey *survey, const struct survey *other)
+static struct side side_of(const struct survey *survey)
 {
 	struct side side = {};
 
 	for (size_t i = 0; i < survey->count; i++) {
 		const struct survey_group *group = survey->groups[i];
 
-		add_entries(&side, &group->members,
-			    (struct entry){ .group = group, .equal = survey_find(other, group) });
+		add_entries(&side, &group->members, (struct reading){ .group = group });
 	}
-	add_entries(&side, &survey->passed_over, (struct entry){ .passed_over = true });
-	add_entries(&side, &survey->failed, (struct entry){});
+	add_entries(&side, &survey->passed_over, (struct reading){ .passed_over = true });
+	add_entries(&side, &survey->failed, (struct reading){});
 	if (side.count)
 		qsort(side.entries, side.count, sizeof(*side.entries), by_node_and_kind);
 	return side;
@@ -67,12 +72,50 @@ static void tell(const struct diff *diff, struct change change)
 	diff->report(&change, diff->context);
 }
 
-static void tell_value(const struct difference *difference, void *context)
+static void keep_difference(const struct difference *difference, void *texts)
 {
-	const struct diff *diff = context;
-	const struct entry *entry = diff->entry;
+	strings_add(texts, xstrdup(difference->field));
+	strings_add(texts, xstrdup(difference->a));
+	strings_add(texts, xstrdup(difference->b));
+}
 
-	tell(diff, (struct change){ CHANGE_VALUE, entry->member, entry->group->kind, difference });
+static int by_groups(const void *left, const void *right)
+{
+	const struct pair *x = left, *y = right;
+
+	return ORDER((size_t)x->a, (size_t)y->a) ?: ORDER((size_t)x->b, (size_t)y->b);
+}
+
+static void free_pair(void *pair)
+{
+	strings_free(&((struct pair *)pair)->texts);
+	free(pair);
+}
+
+static const struct pair *compared(struct diff *diff, struct pair key)
+{
+	struct pair **found = tfind(&key, &diff->pairs, by_groups), *pair;
+
+	if (found)
+		return *found;
+	pair = memcpy(xcalloc(1, sizeof(key)), &key, sizeof(key));
+	if (!tsearch(pair, &diff->pairs, by_groups))
+		out_of_memory();
+	if (value_order(&key.a->settings, &key.b->settings))
+		compare_values(&key.a->settings, &key.b->settings, keep_difference, &pair->texts);
+	return pair;
+}
+
+static void tell_values(struct diff *diff, const struct reading *a, const struct reading *b)
+{
+	const struct strings *texts = &compared(diff, (struct pair){ a->group, b->group })->texts;
+
+	for (size_t i = 0; i < texts->count; i += 3) {
+		const char **text = texts->items + i;
+		struct difference difference = { text[0], text[1], text[2] };
+
+		tell(diff, (struct change){ CHANGE_VALUE, b->member, b->group->kind, &difference });
+	}
 }
 
 static void tell_unread(struct diff *diff, int index)
@@ -90,7 +133,7 @@ static void tell_unread(struct diff *diff, int index)
 static void take_alone(struct diff *diff, int index)
 {
 	struct side *side = &diff->sides[index], *other = &diff->sides[!index];
-	const struct entry *entry = &side->entries[side->next++];
+	const struct reading *entry = &side->entries[side->next++];
 
 	if (!entry->group) {
 		side->unread = entry;
@@ -106,7 +149,7 @@ static void take_alone(struct diff *diff, int index)
 	}
 }
 
-static const struct entry *next_of(const struct side *side)
+static const struct reading *next_of(const struct side *side)
 {
 	return side->next < side->count ? &side->entries[side->next] : NULL;
 }
@@ -114,7 +157,7 @@ static const struct entry *next_of(const struct side *side)
 /* Returns whether there was any. */
 static bool take_next(struct diff *diff)
 {
-	const struct entry *a = next_of(&diff->sides[0]), *b = next_of(&diff->sides[1]);
+	const struct reading *a = next_of(&diff->sides[0]), *b = next_of(&diff->sides[1]);
 	int order;
 
 	if (!a && !b)
@@ -126,21 +169,18 @@ static bool take_next(struct diff *diff)
 	}
 	diff->sides[0].next++;
 	diff->sides[1].next++;
-	diff->entry = b;
-	if (a->equal != b->group)
-		compare_values(&a->group->settings, &b->group->settings, tell_value, diff);
+	tell_values(diff, a, b);
 	return true;
 }
 
 void survey_diff(const struct survey *before, const struct survey *after, change_fn *report,
 		 void *context)
 {
-	struct diff diff = {
-		{ side_of(before, after), side_of(after, before) }, NULL, report, context
-	};
+	struct diff diff = { { side_of(before), side_of(after) }, NULL, report, context };
 
 	while (take_next(&diff))
 		;
+	tdestroy(diff.pairs, free_pair);
 	free(diff.sides[0].entries);
 	free(diff.sides[1].entries);
 }

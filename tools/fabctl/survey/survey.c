@@ -51,13 +51,6 @@ static int by_settings(const void *left, const void *right)
 	return strcmp(a->kind, b->kind) ?: value_order(&a->settings, &b->settings);
 }
 
-const struct survey_group *survey_find(const struct survey *survey, const struct survey_group *like)
-{
-	struct survey_group **found = tfind(like, &survey->tree, by_settings);
-
-	return found ? *found : NULL;
-}
-
 struct survey_group *survey_group(struct survey *survey, const char *kind, struct value settings)
 {
 	struct survey_group *group = xcalloc(1, sizeof(*group)), **found;

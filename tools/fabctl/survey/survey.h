@@ -52,10 +52,6 @@ void survey_sort(struct survey *survey);
 const struct survey_group *survey_majority(const struct survey *survey, const char *kind,
 					   size_t *others);
 
-/* The group that has the same settings as one of another survey, or NULL */
-const struct survey_group *survey_find(const struct survey *survey,
-				       const struct survey_group *like);
-
 static inline bool survey_complete(const struct survey *survey)
 {
 	return !survey->failed.count;

@@ -47,6 +47,16 @@ test_order_and_blanks_make_no_difference()
 	exits 0 fabctl diff "$STORED" sorted.json
 }
 
+# Were the list compared anew for each node, this would take ten billion steps.
+test_two_groups_are_compared_once()
+{
+	jq -c '.groups[0] |= (.settings.sl = [range(200000)] |
+			      .nodes = [range(50000) | {name: "n", guid: "0x1\(.)00", port: 1, lid: .}])' \
+	   "$STORED" >a.json
+	jq -cS . a.json >b.json
+	exits 0 fabctl diff a.json b.json
+}
+
 # limited KIB ARGUMENT...: without sanitizers, which cannot run under such a limit
 limited()
 (
