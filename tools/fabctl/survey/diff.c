@@ -7,6 +7,7 @@
 
 #include "survey/diff.h"
 
+/* A node's settings of one kind, or the reason that it has none */
 struct reading {
 	const struct survey_member *member;
 	const struct survey_group *group;	/* NULL for a node that was not read */
@@ -14,7 +15,7 @@ struct reading {
 };
 
 struct side {
-	struct reading *entries;
+	struct reading *readings;
 	size_t count, next;
 	const struct reading *unread;	/* the last such that went by */
 	bool told;			/* of that */
@@ -33,12 +34,13 @@ struct diff {
 	void *context;
 };
 
-static void add_entries(struct side *side, const struct survey_members *members, struct reading entry)
+static void add_readings(struct side *side, const struct survey_members *members,
+			 struct reading reading)
 {
 	for (size_t i = 0; i < members->count; i++) {
-		entry.member = &members->items[i];
-		side->entries = grow(side->entries, side->count, sizeof(entry));
-		side->entries[side->count++] = entry;
+		reading.member = &members->items[i];
+		side->readings = grow(side->readings, side->count, sizeof(reading));
+		side->readings[side->count++] = reading;
 	}
 }
 
@@ -58,12 +60,12 @@ static struct side side_of(const struct survey *survey)
 	for (size_t i = 0; i < survey->count; i++) {
 		const struct survey_group *group = survey->groups[i];
 
-		add_entries(&side, &group->members, (struct reading){ .group = group });
+		add_readings(&side, &group->members, (struct reading){ .group = group });
 	}
-	add_entries(&side, &survey->passed_over, (struct reading){ .passed_over = true });
-	add_entries(&side, &survey->failed, (struct reading){});
+	add_readings(&side, &survey->passed_over, (struct reading){ .passed_over = true });
+	add_readings(&side, &survey->failed, (struct reading){});
 	if (side.count)
-		qsort(side.entries, side.count, sizeof(*side.entries), by_node_and_kind);
+		qsort(side.readings, side.count, sizeof(*side.readings), by_node_and_kind);
 	return side;
 }
 
@@ -127,23 +129,23 @@ static void tell_unread(struct diff *diff, int index)
 }
 
 /*
- * Take an entry that the other side has no settings for. A node that was passed
+ * Take a reading that the other side has no settings for. A node that was passed
  * over matters only if there are settings that it cannot be compared with.
  */
 static void take_alone(struct diff *diff, int index)
 {
 	struct side *side = &diff->sides[index], *other = &diff->sides[!index];
-	const struct reading *entry = &side->entries[side->next++];
+	const struct reading *reading = &side->readings[side->next++];
 
-	if (!entry->group) {
-		side->unread = entry;
+	if (!reading->group) {
+		side->unread = reading;
 		side->told = false;
-		if (!entry->passed_over)
+		if (!reading->passed_over)
 			tell_unread(diff, index);
 	} else if (!other->unread ||
-		   identity_order(&other->unread->member->id, &entry->member->id)) {
-		tell(diff, (struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED, entry->member,
-		     entry->group->kind });
+		   identity_order(&other->unread->member->id, &reading->member->id)) {
+		tell(diff, (struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED, reading->member,
+		     reading->group->kind });
 	} else if (!other->told) {
 		tell_unread(diff, !index);
 	}
@@ -151,7 +153,7 @@ static void take_alone(struct diff *diff, int index)
 
 static const struct reading *next_of(const struct side *side)
 {
-	return side->next < side->count ? &side->entries[side->next] : NULL;
+	return side->next < side->count ? &side->readings[side->next] : NULL;
 }
 
 /* Returns whether there was any. */
@@ -181,6 +183,6 @@ void survey_diff(const struct survey *before, const struct survey *after, change
 	while (take_next(&diff))
 		;
 	tdestroy(diff.pairs, free_pair);
-	free(diff.sides[0].entries);
-	free(diff.sides[1].entries);
+	free(diff.sides[0].readings);
+	free(diff.sides[1].readings);
 }

@@ -124,7 +124,7 @@ test_watch_keeps_its_port()
 	wait_for "the port" grep -qs "local port: renamed" log
 	stop_watch
 	expect_sent 1 b,renamed
-	expect "the messages" "$(grep -c fabctl: watch.err)" 1
+	expect "the messages of the outage" "$(grep -c 'there is no' watch.err)" 1
 }
 
 test_watch_writes_nothing_once_the_guid_is_out_of_reach()
