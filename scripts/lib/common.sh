@@ -52,7 +52,7 @@ step()
 
 	tail -n 25 "$2" >&2
 	die "this step failed: $1" \
-	    "Mend the cause above and run the command again. The whole log is $2."
+	    "Fix the cause above and run the command again. The whole log is $2."
 }
 
 # cached DIR TITLE COMMAND...: fill DIR once, by running COMMAND in it.
