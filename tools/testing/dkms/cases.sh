@@ -5,14 +5,14 @@
 # case. The root 6.1 or 6.12 is Debian 12 with that kernel, and debian13 is Debian 13
 # with its own. A test runs on 6.1, unless its name has an ending that runs_on lists.
 
-local here=tools/testing/dkms root suite_name file name short ending roots
+declare here=tools/testing/dkms root suite_name file name short ending roots
 
-local -A runs_on=(
+declare -A runs_on=(
 	[_on_each]='6.1 6.12 debian13'
 	[_on_each_debian]='6.1 debian13'
 	[_on_debian13]=debian13
 )
-local -A long=([cut_at_every_step]=150 [package_then_clone]=200)
+declare -A long=([cut_at_every_step]=150 [package_then_clone]=200)
 
 add_step dkms/deb takes=10 packages='deb fabctl' -- scripts/build-deb
 for suite_name in bookworm trixie; do
