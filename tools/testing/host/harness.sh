@@ -55,6 +55,50 @@ test_unknown_to_the_model()
 		'echo go >run || true' pass
 }
 
+# judged STATUS NAME [TEXT...]: the script NAME of test_shared_boot
+judged()
+{
+	exits "$1" "$TOP/tools/testing/guest/boot" --judge 6.1 "$scratch/shared-$2.sh"
+	cat out err >said
+	expect "the scripts that speak in the output of $2" "$(grep '^I am' said)" "I am $2"
+	(($# == 2)) || has said "${@:3}"
+}
+
+# Each fault is put down to its own script, and the next finds the guest as new.
+# stty waits until the output has left.
+test_shared_boot()
+{
+	local name line scripts=()
+
+	while read -r name line; do
+		scripts+=("$scratch/shared-$name.sh")
+		printf '%s\n' '# device: mlx5-model' "echo I am $name" "$line" >"${scripts[-1]}"
+	done <<-'EOF'
+	untidy load mlx5_ib; touch /tmp/left; sleep 1000 & pass
+	unknown load mlx5_ib; ethtool -m eth0 &>/dev/null || true; pass
+	failing false; pass
+	warning echo "<4>something odd" >/dev/kmsg; pass
+	silent true
+	fresh [[ ! -e /tmp/left && $(mlx5ctl commands) == 0 && $(lsmod; ps) != *@(mlx5|sleep)* ]]; pass
+	panic stty -onlcr; echo c >/proc/sysrq-trigger; pass
+	last pass
+	EOF
+	echo '# expect-log: .' >>"$scratch/shared-unknown.sh"
+	exits 0 "$TOP/tools/testing/guest/boot" --share 6.1 "${scripts[@]}"
+	expect "the number of guests" "$(wc -l <out)" 2
+
+	judged 0 untidy
+	judged 1 unknown "what it lacks"
+	judged 3 failing "script:3: false"
+	judged 1 warning "something odd"
+	judged 1 silent "no verdict"
+	judged 0 fresh
+	judged 1 panic "Kernel panic"
+	judged 0 last
+	refused "another machine" -- "$TOP/tools/testing/guest/boot" --share 6.1 "${scripts[0]}" \
+		tools/testing/guest/tests/qed-recovery.sh
+}
+
 test_script_saved_on_windows()
 {
 	guest $'\xef\xbb\xbf# device: qed-model\r' $'qedctl loads\r' $'pass\r'

@@ -84,6 +84,20 @@ test_lock()
 	expect_total "4 passed, 0 failed"
 }
 
+test_cases_within_a_step()
+{
+	plan <<-'EOF'
+	add_step both -- touch
+	for name in one two three; do
+		add_case $name within=both -- bash -c 'echo 7500 >$TOOK; [[ -e $0 && $0 != two ]]' $name
+	done
+	EOF
+	exits 1 tools/testing/run 'one|two'
+	has out "ok    one (7 s)" "FAIL  two"
+	expect_total "1 passed, 1 failed"
+	[[ -e two && ! -e three ]]
+}
+
 test_bad_plan()
 {
 	plan <<<'add_case one need=typo -- true'

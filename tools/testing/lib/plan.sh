@@ -12,24 +12,27 @@
 #   timeout=SECONDS      300 for a case and 1800 for a step, unless given
 #   lock=NAME            never runs beside another job with that lock
 #   tier=ci              a case that "make test" leaves to CI
+#   within=STEP          a case whose work STEP does, together with that of others. STEP's
+#                        command gets the last word of each such case that is chosen. The
+#                        case judges the result, and writes its milliseconds to $TOOK.
 #
 # A step runs only if a chosen case needs it. Commands start in the checkout.
 # Steps and cases are both jobs, and the job of a step is called set-up/NAME.
 
 declare -gA job_command job_needs job_packages job_takes job_timeout job_lock job_tier
-declare -gA job_rank=()
+declare -gA job_within job_rank=()
 all_cases=()
 
 # add_job JOB [OPTION=VALUE...] -- COMMAND...
 add_job()
 {
-	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test steps
+	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test within='' steps
 
 	[[ $job =~ ^[[:alnum:]_./+-]+$ ]] || die "'$job' is no name for a case or a step."
 	[[ ! ${job_command[$job]-} ]] || die "there are two of $job."
 	shift
 	while [[ ${1-} != -- ]]; do
-		[[ ${1-} =~ ^((needs|packages|lock)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
+		[[ ${1-} =~ ^((needs|packages|lock|within)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
 			die "$job has the unknown option '${1-}'." "See tools/testing/lib/plan.sh."
 		printf -v "${1%%=*}" %s "${1#*=}"
 		shift
@@ -37,7 +40,7 @@ add_job()
 	shift
 	(($#)) || die "$job has no command."
 
-	read -ra steps <<<"$needs"
+	read -ra steps <<<"$needs $within"
 	job_command[$job]=${*@Q}
 	job_needs[$job]=${steps[*]/#/set-up/}
 	job_packages[$job]=$packages
@@ -45,6 +48,7 @@ add_job()
 	job_timeout[$job]=$timeout
 	job_lock[$job]=$lock
 	job_tier[$job]=$tier
+	job_within[$job]=$within
 }
 
 add_step()
@@ -96,6 +100,17 @@ rank_job()
 	for step in ${job_needs[$1]}; do
 		rank_job "$step" "$rank" "${3-} $1"
 	done
+}
+
+# hand_in CASE: give its work to the step that it is within, if any
+hand_in()
+{
+	local step=set-up/${job_within[$1]} words
+
+	[[ ${job_within[$1]} && ${job_command[$step]-} ]] || return 0
+	eval "words=(${job_command[$1]})"
+	job_command[$step]+=" ${words[-1]@Q}"
+	job_takes[$step]=$((${job_takes[$step]} + ${job_takes[$1]}))
 }
 
 # The chosen jobs, longest first

@@ -15,14 +15,17 @@ log_of()
 # run_job JOB: and write "JOB STATUS MILLISECONDS" to $endings
 run_job()
 {
-	local start=${EPOCHREALTIME/./} limit=${job_timeout[$1]} status=0 command
+	local start=${EPOCHREALTIME/./} limit=${job_timeout[$1]} status=0 command took
 
+	export TOOK=$results/${1//\//.}.took
 	eval "command=(${job_command[$1]})"
 	trap 'kill $!; wait; exit' TERM
 	timeout -k 10 "$limit" "${command[@]}" </dev/null {endings}>&- &
 	wait $! || status=$?
 	((status != 124 && status != 137)) || say "error: it was ended. Its limit is $limit s."
-	echo "$1 $status $(((${EPOCHREALTIME/./} - start) / 1000))" >&"$endings"
+	took=$(((${EPOCHREALTIME/./} - start) / 1000))
+	[[ ! -e $TOOK ]] || { took=$(<"$TOOK"); rm "$TOOK"; }
+	echo "$1 $status $took" >&"$endings"
 }
 
 # record JOB ok|FAIL MILLISECONDS

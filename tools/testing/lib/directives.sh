@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Reading the "# NAME: VALUE" comments of a guest script
+
+# plain_text SCRIPT: without what an editor on Windows adds
+plain_text()
+{
+	sed '1s/^\xef\xbb\xbf//; s/\r$//' "$1"
+}
+
+# directive SCRIPT NAME: its values. NAME is an extended regular expression.
+directive()
+{
+	plain_text "$1" | sed -En "s/^# ($2): *//p"
+}
+
+# machine_of SCRIPT: a word for its cards and CPUs
+machine_of()
+{
+	directive "$1" 'device|cpus|online-cpus' | paste -sd+ | tr -c '[:alnum:]+\n-' .
+}
