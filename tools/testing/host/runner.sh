@@ -98,6 +98,24 @@ test_cases_within_a_step()
 	[[ -e two && ! -e three ]]
 }
 
+test_unchanged_inputs()
+{
+	plan <<<'add_case one inputs=folder -- test ! -e broken'
+	mkdir folder
+	exits 0 tools/testing/run
+	expect_total "1 passed, 0 failed"
+	exits 0 tools/testing/run
+	expect_total "0 passed, 0 failed, 1 unchanged"
+	touch folder/new
+	exits 0 tools/testing/run
+	expect_total "1 passed, 0 failed"
+
+	# By name it runs, and a failure is remembered.
+	touch broken
+	exits 1 tools/testing/run one
+	exits 1 tools/testing/run
+}
+
 test_bad_plan()
 {
 	plan <<<'add_case one need=typo -- true'

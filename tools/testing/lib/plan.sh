@@ -12,6 +12,8 @@
 #   timeout=SECONDS      300 for a case and 1800 for a step, unless given
 #   lock=NAME            never runs beside another job with that lock
 #   tier=ci              a case that "make test" leaves to CI
+#   inputs='PATH...'     all the files and folders that a case's result depends on. While they
+#                        are as when it passed, it is left out unless it is asked for by name.
 #   within=STEP          a case whose work STEP does, together with that of others. STEP's
 #                        command gets the last word of each such case that is chosen. The
 #                        case judges the result, and writes its milliseconds to $TOOK.
@@ -20,19 +22,19 @@
 # Steps and cases are both jobs, and the job of a step is called set-up/NAME.
 
 declare -gA job_command job_needs job_packages job_takes job_timeout job_lock job_tier
-declare -gA job_within job_rank=()
+declare -gA job_inputs job_within job_rank=()
 all_cases=()
 
 # add_job JOB [OPTION=VALUE...] -- COMMAND...
 add_job()
 {
-	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test within='' steps
+	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test inputs='' within='' steps
 
 	[[ $job =~ ^[[:alnum:]_./+-]+$ ]] || die "'$job' is no name for a case or a step."
 	[[ ! ${job_command[$job]-} ]] || die "there are two of $job."
 	shift
 	while [[ ${1-} != -- ]]; do
-		[[ ${1-} =~ ^((needs|packages|lock|within)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
+		[[ ${1-} =~ ^((needs|packages|lock|inputs|within)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
 			die "$job has the unknown option '${1-}'." "See tools/testing/lib/plan.sh."
 		printf -v "${1%%=*}" %s "${1#*=}"
 		shift
@@ -48,6 +50,7 @@ add_job()
 	job_timeout[$job]=$timeout
 	job_lock[$job]=$lock
 	job_tier[$job]=$tier
+	job_inputs[$job]=$inputs
 	job_within[$job]=$within
 }
 

@@ -5,11 +5,37 @@
 # $results. A free core takes the first job that is ready. make(1) would not do:
 # it passes over a job that is not ready, and comes back only after all others.
 
-declare -gA job_result=() job_pid=() lock_holder=()
+declare -gA job_result=() job_pid=() job_digest=() lock_holder=()
 
 log_of()
 {
 	echo "$results/${1//\//.}.log"
+}
+
+# It holds the digest of the inputs with which the case last passed.
+stamp_of()
+{
+	echo "$stamps/${1//\//.}"
+}
+
+# digest_inputs JOB: one that is missing counts as a change, each time
+digest_inputs()
+{
+	local paths
+
+	read -ra paths <<<"${job_inputs[$1]}"
+	{
+		echo "${job_command[$1]}"
+		find "${paths[@]}" -type f -exec sha256sum {} + || echo "$EPOCHREALTIME"
+	} | sort | digest
+}
+
+# is_unchanged JOB
+is_unchanged()
+{
+	[[ ${job_inputs[$1]} ]] || return
+	job_digest[$1]=$(digest_inputs "$1")
+	[[ $may_leave_out ]] && grep -qsxF "${job_digest[$1]}" "$(stamp_of "$1")"
 }
 
 # run_job JOB: and write "JOB STATUS MILLISECONDS" to $endings
@@ -28,7 +54,7 @@ run_job()
 	echo "$1 $status $took" >&"$endings"
 }
 
-# record JOB ok|FAIL MILLISECONDS
+# record JOB ok|same|FAIL MILLISECONDS
 record()
 {
 	local word=$2 seconds
@@ -37,12 +63,20 @@ record()
 	printf -v seconds %d.%d $(($3 / 1000)) $(($3 % 1000 / 100))
 	[[ $1 != set-up/* ]] || { word=${word/ok/ready} && word=${word/FAIL/error}; }
 	echo "$seconds $word $1" >>"$results/times"
-	if [[ $2 == ok ]]; then
+	case $2 in
+	ok)
 		printf '%-5s %s (%d s)\n' "$word" "$1" "${seconds%.*}"
-	else
+		[[ -z ${job_digest[$1]-} ]] || echo "${job_digest[$1]}" >"$(stamp_of "$1")"
+		;;
+	same)
+		printf '%-5s %s (left out: nothing has changed since it passed)\n' "$word" "$1"
+		;;
+	FAIL)
 		printf '%-5s %s\n' "$word" "$1"
 		tail -n 40 "$(log_of "$1")" | sed 's/^/      /'
-	fi
+		rm -f "$(stamp_of "$1")"
+		;;
+	esac
 }
 
 # abandon JOB CAUSE
@@ -65,6 +99,10 @@ try_to_start()
 	done
 	if [[ ${lock_holder[$lock]-} ]]; then
 		waiting+=("$1")
+		return
+	fi
+	if is_unchanged "$1"; then
+		record "$1" same 0
 		return
 	fi
 	lock_holder[$lock]=$1

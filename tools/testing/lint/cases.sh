@@ -3,12 +3,19 @@
 #
 # The linters
 
-check=tools/testing/lint/check
+declare check=tools/testing/lint/check kernel tier
+
+# What the linters of C read. Beside each goes the choice of Debian's kernel.
+declare c_files=(.clang-tidy Kbuild dkms/lib drivers kunit patches scripts
+		 tools/testing/{guest/modules,guest/tools,kunit,lint,models,stress/planted})
+declare inputs="${c_files[*]} $CACHE/linux/choice"
 
 add_step sparse takes=15 packages=modules -- scripts/build-sparse
 
-add_case lint/checkpatch takes=40 needs="linux/$MAINLINE" packages=lint -- $check checkpatch
-add_case lint/clang-tidy takes=60 needs="qemu linux/${KERNELS[0]}" packages=lint -- $check clang-tidy
+add_case lint/checkpatch takes=25 needs="linux/$MAINLINE" packages=lint \
+	 inputs="$inputs-$MAINLINE" -- $check checkpatch
+add_case lint/clang-tidy takes=90 needs="qemu linux/${KERNELS[0]}" packages=lint \
+	 inputs="$inputs-${KERNELS[0]}" -- $check clang-tidy
 add_case lint/shellcheck takes=30 packages=lint -- $check shellcheck
 add_case lint/assertions -- $check assertions
 add_case lint/spdx -- $check spdx
@@ -17,6 +24,6 @@ add_case lint/refresh needs="linux/$MAINLINE" -- scripts/refresh --check
 for kernel in "${KERNELS[@]}"; do
 	tier=ci
 	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
-	add_case "$kernel/types" tier=$tier takes=60 needs="sparse linux/$kernel" -- \
-		 $check types "$kernel"
+	add_case "$kernel/types" tier=$tier takes=90 needs="sparse linux/$kernel" \
+		 inputs="$inputs-$kernel" -- $check types "$kernel"
 done
