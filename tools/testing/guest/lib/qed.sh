@@ -8,6 +8,11 @@ NIG_REG_TX_EDPM_CTRL=0x501f0c
 DORQ_REG_PF_DPM_ENABLE=0x100510
 ADMIN_APP_FLAGS=0xe223b4
 
+expect_reporter()
+{
+	[[ $(devlink health show) == *'reporter edpm'* ]] || fail "there is no edpm reporter"
+}
+
 # edpm KEY...: their values in the reporter's diagnosis
 edpm()
 {

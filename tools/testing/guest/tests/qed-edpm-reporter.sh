@@ -2,9 +2,10 @@
 # shellcheck shell=bash
 # The edpm reporter shows what the registers hold at that moment, and what DCBX said.
 # device: qed-model
-# stock: fails with FAIL: the text
+# stock: fails with FAIL: there is no edpm reporter
 
 load qede
+expect_reporter
 qedctl mib class-3 roce:8 v2:8
 expect "the text" "$(devlink health diagnose "$QED" reporter edpm | xargs | cut -d' ' -f1,2)" \
        "edpm_ctrl: 17"

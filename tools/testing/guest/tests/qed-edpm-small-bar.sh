@@ -6,10 +6,11 @@
 # device: qed-model,db-order=17
 # cpus: 5
 # online-cpus: 1
-# stock: fails with FAIL: the reason
+# stock: fails with FAIL: there is no edpm reporter
 
 load qede qedr ib_uverbs
 announce roce:8 v2:8 | grep 'dpm=0'
+expect_reporter
 expect "the reason" "$(edpm dpm_enabled dpm_off_reason)" "false doorbell_bar_too_small"
 
 hold_qp qedr0
