@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 #
-# Running the jobs of plan.sh, one for each core, with their logs and times in
-# $results. A free core takes the first job that is ready. make(1) would not do:
-# it passes over a job that is not ready, and comes back only after all others.
+# Running the jobs of plan.sh, with their logs and times in $results. A free
+# slot takes the first job that is ready. make(1) would not do: it passes over a job
+# that is not ready, and comes back only after all others.
 
 declare -gA job_result=() job_pid=() job_digest=() lock_holder=()
 
@@ -123,9 +123,10 @@ await_ending()
 # run_jobs JOB...: in that order, as far as their needs allow
 run_jobs()
 {
-	local cores endings waiting job
+	local slots endings waiting job
 
-	cores=$(nproc)
+	# The spare one uses the time in which others wait for a timer or a download.
+	slots=$(($(nproc) + 1))
 	mkfifo "$results/endings"
 	exec {endings}<>"$results/endings"
 	rm "$results/endings"
@@ -134,7 +135,7 @@ run_jobs()
 	while (($# || ${#job_pid[@]})); do
 		waiting=()
 		for job; do
-			if ((${#job_pid[@]} < cores)); then
+			if ((${#job_pid[@]} < slots)); then
 				try_to_start "$job"
 			else
 				waiting+=("$job")

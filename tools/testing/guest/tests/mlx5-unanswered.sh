@@ -5,6 +5,7 @@
 # device: mlx5-model,cmd-timeout-ms=600000
 # device: mlx5-model,cmd-timeout-ms=2000
 # stock: fails with FAIL: the driver does not poll
+# timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
 # expect-log: 0000:01:00.0|mlx5_0
 
