@@ -69,7 +69,7 @@ release_qp()
 }
 
 # The running kernel, as 6.1
-[[ $(</proc/sys/kernel/osrelease) =~ ^[0-9]+\.[0-9]+ ]]
+[[ $(uname -r) =~ ^[0-9]+\.[0-9]+ ]]
 # shellcheck disable=SC2034
 SERIES=${BASH_REMATCH[0]}
 
