@@ -12,7 +12,8 @@ declare -A runs_on=(
 	[_on_each_debian]='6.1 debian13'
 	[_on_debian13]=debian13
 )
-declare -A long=([cut_at_every_step]=150 [package_then_clone]=200)
+declare -A long=([all_modules_or_none]=80 [cut_at_every_step]=150 [leftovers]=40
+		 [new_kernel_of_the_same_name]=50 [package_then_clone]=250)
 
 add_step dkms/deb takes=10 packages='deb fabctl' -- scripts/build-deb
 for suite_name in bookworm trixie; do

@@ -10,8 +10,8 @@ declare here=tools/testing/guest kernel script tier
 declare -A machine=() sharers=() boots=()
 
 # Those that take much longer than 10 seconds
-declare -A long=([mlx5-poll]=50 [mlx5-unanswered]=50 [qed-recovery-requests]=90
-	       [qed-recovery-unlocked]=70)
+declare -A long=([mlx5-poll]=50 [mlx5-unanswered]=50 [qed-recovery-requests]=50
+		 [qed-recovery-unlocked]=50)
 
 for script in $here/demo.sh "$here"/tests/*.sh; do
 	machine[$script]=$(machine_of "$script")
