@@ -10,8 +10,8 @@
 #   fuzz-NAME.c      a libFuzzer target, which is run briefly as a case
 #   fuzz-NAME.seeds  a program that writes first inputs into the current folder
 
-here=tools/testing/fabctl
-needs=fabctl-tests
+declare here=tools/testing/fabctl needs=fabctl-tests file name prefix
+declare inputs=".clang-tidy tools/fabctl $here"
 
 add_step fabctl-tests takes=40 needs=fabctl packages='fabctl-tests fabctl-opa-tests' -- $here/build
 for file in "$here"/*/set-up; do
@@ -22,10 +22,10 @@ done
 
 for name in $(find tools/fabctl $here -name '*.c' -printf '%P\n' | xargs dirname | sort -u); do
 	prefix=fabctl/${name/./main}/lint
-	add_case "$prefix/checkpatch" takes=5 needs="linux/$MAINLINE" packages=lint -- \
-		 $here/lint checkpatch "$name"
-	add_case "$prefix/clang-tidy" takes=15 packages='lint fabctl fabctl-opa-tests' -- \
-		 $here/lint clang-tidy "$name"
+	add_case "$prefix/checkpatch" takes=5 needs="linux/$MAINLINE" packages=lint \
+		 inputs="$inputs $CACHE/linux/choice-$MAINLINE" -- $here/lint checkpatch "$name"
+	add_case "$prefix/clang-tidy" takes=15 packages='lint fabctl fabctl-opa-tests' \
+		 inputs="$inputs" -- $here/lint clang-tidy "$name"
 done
 
 for file in "$here"/*/{unit-*.c,fuzz-*.c,test-*.sh}; do

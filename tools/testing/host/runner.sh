@@ -105,7 +105,8 @@ test_unchanged_inputs()
 	exits 0 tools/testing/run
 	expect_total "1 passed, 0 failed"
 	exits 0 tools/testing/run
-	expect_total "0 passed, 0 failed, 1 unchanged"
+	has out "1 unchanged"
+	expect_total "0 passed, 0 failed"
 	touch folder/new
 	exits 0 tools/testing/run
 	expect_total "1 passed, 0 failed"
