@@ -28,6 +28,8 @@ static struct printer {
 	struct level levels[MAX_DEPTH];
 	int depth;
 	bool failed;
+	size_t pending;
+	char buffer[4096];
 } out;
 
 static FILE *stream(void)
@@ -35,14 +37,32 @@ static FILE *stream(void)
 	return out.target.stream ?: stdout;
 }
 
-static void put(const char *string)
+static void drain(void)
 {
-	fputs_unlocked(string, stream());
+	fwrite_unlocked(out.buffer, 1, out.pending, stream());
+	out.pending = 0;
 }
 
-static void put_char(char c)
+/* A document's many small pieces are gathered, since stdio would take a third of the time. */
+static inline void put_bytes(const char *bytes, size_t size)
 {
-	putc_unlocked(c, stream());
+	if (out.depth && size <= sizeof(out.buffer) - out.pending) {
+		memcpy(out.buffer + out.pending, bytes, size);
+		out.pending += size;
+	} else {
+		drain();
+		fwrite_unlocked(bytes, 1, size, stream());
+	}
+}
+
+static inline void put(const char *string)
+{
+	put_bytes(string, strlen(string));
+}
+
+static inline void put_char(char c)
+{
+	put_bytes(&c, 1);
 }
 
 struct print_target print_to(struct print_target target)
@@ -75,7 +95,7 @@ static void put_formatted(const char *format, const char *value)
 	const char *mark = strstr(format, "%s");
 
 	if (mark) {
-		fwrite_unlocked(format, 1, mark - format, stream());
+		put_bytes(format, mark - format);
 		put(value);
 	}
 	put(mark ? mark + strlen("%s") : format);
@@ -85,8 +105,8 @@ static void put_indent(void)
 {
 	struct level *level = &out.levels[out.depth];
 
-	for (int i = level->indent; i > 0; i--)
-		put_char(level->bullet && i == 2 ? '-' : ' ');
+	for (int i = level->indent; i > 0; i -= 2)
+		put_bytes(level->bullet && i == 2 ? "- " : "  ", 2);
 	level->bullet = false;
 }
 
@@ -205,7 +225,8 @@ void print_close(void)
 	const struct level *inner = &out.levels[out.depth];
 
 	assert(out.depth > 0);
-	out.depth--;
+	if (!--out.depth)
+		drain();
 	if (out.target.json) {
 		put_char(inner->array ? ']' : '}');
 		if (!out.depth)
@@ -314,6 +335,7 @@ void print_string(const char *key, const char *format, const char *string)
 		print_null(key, format);
 	} else if (out.target.json) {
 		begin_json(key);
+		drain();
 		text_put_json(stream(), string, strlen(string));
 	} else {
 		safe = text_escaped(string, strlen(string));
