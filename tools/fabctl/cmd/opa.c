@@ -15,10 +15,11 @@ const char opa_empty_note[] =
 
 static void print_record(const struct opa_reply *reply, const u8 *record)
 {
-	struct value value = opa_decode_record(reply, record);
+	struct value_sink sink = print_sink();
 
-	print_value(NULL, "\n", &value);
-	value_free(&value);
+	open_object(NULL, "\n");
+	opa_decode_record(reply, record, &sink);
+	print_close();
 }
 
 static void print_cables(const struct opa_reply *reply)

@@ -6,7 +6,6 @@
 
 #include "lib/json.h"
 
-#define MAX_DEPTH	8
 #define MAX_MEMBERS	256
 #define KEY_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
 
@@ -149,9 +148,9 @@ static bool convert(struct json_object *json, struct value *value, int depth)
 
 	*value = value_new(VALUE_NULL);
 	if (type == json_type_object)
-		return depth < MAX_DEPTH && convert_object(json, value, depth);
+		return depth < VALUE_MAX_DEPTH && convert_object(json, value, depth);
 	if (type == json_type_array)
-		return depth < MAX_DEPTH && convert_array(json, value, depth);
+		return depth < VALUE_MAX_DEPTH && convert_array(json, value, depth);
 	if (type == json_type_int && json_object_get_int64(json) >= 0) {
 		*value = value_number(json_object_get_uint64(json));
 	} else if (json) {

@@ -9,7 +9,8 @@
 /* For an object, the @format is its heading. An array takes none. */
 void print_value(const char *key, const char *format, const struct value *value);
 
-/* Into an object or array that is open */
+/* These two print into an object or array that is open. */
 void print_items(const struct value *value);
+struct value_sink print_sink(void);
 
 #endif

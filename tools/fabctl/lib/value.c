@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Building, ordering and freeing trees of values. */
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,24 +31,15 @@ void value_add(struct value *container, const char *key, struct value item)
 	container->items[container->count++] = item;
 }
 
-struct value value_sized(enum value_type type, size_t count)
-{
-	struct value *items = count ? xreallocarray(NULL, count, sizeof(*items)) : NULL;
-
-	return (struct value){ .type = type, .items = items, .count = count };
-}
-
 void value_free(struct value *value)
 {
-	if (value->owns_key)
-		free((char *)value->key);
-	if (value->borrows)
-		return;
 	for (size_t i = 0; i < value->count; i++)
 		value_free(&value->items[i]);
 	if (value->count)
 		free(value->items);
-	else if (value->text)
+	if (value->owns_key)
+		free((char *)value->key);
+	if (!value->borrows_text)
 		free(value->text);
 }
 
@@ -69,7 +61,7 @@ int value_order(const struct value *a, const struct value *b)
 		return ORDER(a->number, b->number);
 	if (a->text)
 		return ORDER(strlen(a->text), strlen(b->text)) ?: strcmp(a->text, b->text);
-	for (size_t i = 0; i < a->count && a->items != b->items && !order; i++) {
+	for (size_t i = 0; i < a->count && !order; i++) {
 		const struct value *left = &a->items[i], *right = &b->items[i];
 
 		order = (left->key == right->key ? 0 : strcmp(left->key, right->key)) ?:
@@ -86,6 +78,42 @@ bool value_is_zero(const struct value *value)
 		if (!value_is_zero(&value->items[i]))
 			return false;
 	return !value->text;
+}
+
+const char *value_run_label(char label[VALUE_LABEL_SIZE], u32 first, u32 last)
+{
+	snprintf(label, VALUE_LABEL_SIZE, first == last ? "[%u]" : "[%u-%u]", first, last);
+	return label;
+}
+
+static void build_open(struct value_sink *sink, const char *key, enum value_type type)
+{
+	struct value_builder *builder = (struct value_builder *)sink;
+
+	assert(builder->depth + 1 < VALUE_MAX_DEPTH);
+	builder->levels[++builder->depth] = (struct value){ key, .type = type };
+}
+
+static void build_put(struct value_sink *sink, const char *key, struct value *value)
+{
+	struct value_builder *builder = (struct value_builder *)sink;
+
+	value_add(&builder->levels[builder->depth], key, *value);
+}
+
+static void build_close(struct value_sink *sink)
+{
+	struct value_builder *builder = (struct value_builder *)sink;
+	struct value *inner = &builder->levels[builder->depth--];
+
+	build_put(sink, inner->key, inner);
+}
+
+struct value_builder value_builder(void)
+{
+	return (struct value_builder){
+		{ build_open, build_put, build_close }, { value_new(VALUE_OBJECT) }
+	};
 }
 
 static void put_json(FILE *stream, const struct value *value)

@@ -29,7 +29,7 @@ struct value {
 	u8 type;
 	u8 digits;
 	bool owns_key;
-	bool borrows;		/* its text or items, which last at least as long as it does */
+	bool borrows_text;
 };
 
 static inline bool value_is_object(const struct value *value)
@@ -61,7 +61,7 @@ static inline struct value value_hex(u64 number, int digits)
 static inline struct value value_named(u64 number, const char *name)
 {
 	return (struct value){ .type = VALUE_NUMBER, .number = number, .text = (char *)name,
-			       .borrows = true };
+			       .borrows_text = true };
 }
 
 __printf(1, 2) struct value value_string(const char *format, ...);
@@ -69,8 +69,6 @@ struct value value_fraction(double number, int decimals);
 
 /* This takes @item over, and @key must last. It is NULL in an array. */
 void value_add(struct value *container, const char *key, struct value item);
-/* An object or array of @count items that the caller fills in. Nothing can be added to it. */
-struct value value_sized(enum value_type type, size_t count);
 void value_free(struct value *value);
 
 /* By what JSON would show. Objects are equal only with their members in one order. */
@@ -78,6 +76,29 @@ int value_order(const struct value *a, const struct value *b);
 
 /* Are all of its numbers 0, and has it nothing else? */
 bool value_is_zero(const struct value *value);
+
+/* It takes a tree piece by piece, so that a large one can be printed and never built. */
+struct value_sink {
+	void (*open)(struct value_sink *sink, const char *key, enum value_type type);
+	/* It takes the @value over. */
+	void (*put)(struct value_sink *sink, const char *key, struct value *value);
+	void (*close)(struct value_sink *sink);
+	bool takes_runs;	/* of VALUE_RUNS: each once, under its value_run_label() */
+};
+
+#define VALUE_LABEL_SIZE	64
+#define VALUE_MAX_DEPTH		8
+
+const char *value_run_label(char label[VALUE_LABEL_SIZE], u32 first, u32 last);
+
+/* The sink that builds an object, which is then the first of its @levels */
+struct value_builder {
+	struct value_sink sink;
+	struct value levels[VALUE_MAX_DEPTH];
+	int depth;
+};
+
+struct value_builder value_builder(void);
 
 /* As compact JSON, to be freed */
 char *value_json(const struct value *value);

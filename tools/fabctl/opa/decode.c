@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * From the bytes of a record to values, by one walk over its layout. A reply may
- * have tens of millions of fields, so each is built in its place, without printf().
+ * have tens of millions of fields, so each goes straight to a sink.
  */
 #include <arpa/inet.h>
 #include <string.h>
@@ -12,13 +12,14 @@
 #define PORTS_PER_WORD	64
 
 struct cursor {
+	struct value_sink *sink;
 	const u8 *record;
 	size_t size;
 	size_t bit;
 	u64 control;
 };
 
-static void decode_field(struct value *value, struct cursor *at, const struct opa_field *field);
+static void decode_field(struct cursor *at, const struct opa_field *field);
 
 static struct value decode_flags(const struct opa_name *flags, u64 number)
 {
@@ -49,18 +50,18 @@ static struct value decode_wide(u64 number)
 	return value;
 }
 
-static void decode_number(struct value *value, const struct opa_field *field, u64 number)
+struct value opa_decode_number(struct opa_field_ref ref, const u8 *record)
 {
+	const struct opa_field *field = ref.field;
+	u64 number = opa_read(ref, record);
+
 	if (field->bits == 64)
-		*value = decode_wide(number);
-	else if (field->form == OPA_HEX)
-		*value = value_hex(number, (field->bits + 3) / 4);
-	else if (field->form == OPA_ENUM)
-		*value = value_named(number, opa_name_of(field->names, number));
-	else if (field->form == OPA_FLAGS)
-		*value = decode_flags(field->names, number);
-	else
-		*value = value_number(number);
+		return decode_wide(number);
+	if (field->form == OPA_HEX)
+		return value_hex(number, (field->bits + 3) / 4);
+	if (field->form == OPA_ENUM)
+		return value_named(number, opa_name_of(field->names, number));
+	return field->form == OPA_FLAGS ? decode_flags(field->names, number) : value_number(number);
 }
 
 static struct value decode_ip(const struct opa_field *field, const u8 *bytes)
@@ -84,66 +85,92 @@ static struct value decode_ports(const struct cursor *at, const struct opa_field
 	return ports;
 }
 
-/* With @row, a small structure takes one line of text. */
-static void decode_members(struct value *object, struct cursor *at, const struct opa_field *members,
-			   bool row)
+static struct value decode_plain(const struct cursor *at, const struct opa_field *field)
 {
-	const struct opa_field *field;
-	size_t count = 0;
-
-	for (field = members; field->form; field++) {
-		if (field->form == OPA_RESERVED)
-			continue;
-		row &= !field->members && !field->count && field->bits <= 64;
-		count++;
-	}
-	*object = value_sized(row && count <= MAX_ROW_FIELDS ? VALUE_ROW : VALUE_OBJECT, count);
-	for (field = members, count = 0; field->form; field++) {
-		if (field->form == OPA_RESERVED)
-			at->bit += field->bits;
-		else
-			decode_field(&object->items[count++], at, field);
-	}
-}
-
-static void decode_union(struct value *object, struct cursor *at, const struct opa_field *field)
-{
-	struct cursor inside = *at;
-
-	*object = value_sized(VALUE_OBJECT, 1);
-	decode_field(object->items, &inside, &field->members[at->control != field->first_if]);
-	at->bit += opa_element_bits(field);
-}
-
-static void decode_element(struct value *value, struct cursor *at, const struct opa_field *field)
-{
-	struct opa_field_ref ref = { field, at->bit };
 	const u8 *bytes = at->record + at->bit / 8;
 
 	switch (field->form) {
-	case OPA_STRUCT:
-		decode_members(value, at, field->members, true);
-		break;
-	case OPA_UNION:
-		decode_union(value, at, field);
-		break;
 	case OPA_TEXT:
-		*value = value_string("%.*s", (int)field->bits / 8, bytes);
-		break;
+		return value_string("%.*s", (int)field->bits / 8, bytes);
 	case OPA_GID:
-		*value = value_string("0x%016llx:0x%016llx", opa_bits(bytes, 0, 64),
-				      opa_bits(bytes, 64, 64));
-		break;
+		return value_string("0x%016llx:0x%016llx", opa_bits(bytes, 0, 64),
+				    opa_bits(bytes, 64, 64));
 	case OPA_IP:
-		*value = decode_ip(field, bytes);
-		break;
+		return decode_ip(field, bytes);
 	case OPA_PORTS:
-		*value = decode_ports(at, field);
-		break;
+		return decode_ports(at, field);
 	default:
-		decode_number(value, field, opa_read(ref, at->record));
+		return opa_decode_number((struct opa_field_ref){ field, at->bit }, at->record);
+	}
+}
+
+/* A small structure takes one line of text. */
+static bool fits_row(const struct opa_field *field)
+{
+	int shown = 0;
+
+	for (; field->form; field++) {
+		if (field->form == OPA_RESERVED)
+			continue;
+		if (field->members || field->count || field->bits > 64)
+			return false;
+		shown++;
+	}
+	return shown <= MAX_ROW_FIELDS;
+}
+
+static void decode_members(struct cursor *at, const struct opa_field *field)
+{
+	for (; field->form; field++)
+		decode_field(at, field);
+}
+
+static void decode_struct(struct cursor *at, const char *key, const struct opa_field *field)
+{
+	at->sink->open(at->sink, key, fits_row(field->members) ? VALUE_ROW : VALUE_OBJECT);
+	decode_members(at, field->members);
+	at->sink->close(at->sink);
+}
+
+static void decode_union(struct cursor *at, const char *key, const struct opa_field *field)
+{
+	struct cursor inside = *at;
+
+	at->sink->open(at->sink, key, VALUE_OBJECT);
+	decode_field(&inside, &field->members[at->control != field->first_if]);
+	at->sink->close(at->sink);
+	at->bit += opa_element_bits(field);
+}
+
+static void decode_element(struct cursor *at, const char *key, const struct opa_field *field)
+{
+	if (field->form == OPA_STRUCT) {
+		decode_struct(at, key, field);
+	} else if (field->form == OPA_UNION) {
+		decode_union(at, key, field);
+	} else if (field->form != OPA_RESERVED) {
+		struct value value = decode_plain(at, field);
+
+		at->sink->put(at->sink, key, &value);
 	}
 	at->bit += field->bits;
+}
+
+/* All such elements are whole bytes. */
+static void decode_runs(struct cursor *at, const struct opa_field *field, size_t count)
+{
+	size_t size = opa_element_bits(field) / 8, run;
+	char label[VALUE_LABEL_SIZE];
+
+	for (size_t i = 0; i < count; i += run) {
+		const u8 *first = at->record + at->bit / 8;
+
+		run = 1;
+		while (i + run < count && !memcmp(first, first + run * size, size))
+			run++;
+		decode_element(at, value_run_label(label, i, i + run - 1), field);
+		at->bit += (run - 1) * size * 8;
+	}
 }
 
 static size_t length_of(const struct cursor *at, const struct opa_field *field)
@@ -153,56 +180,39 @@ static size_t length_of(const struct cursor *at, const struct opa_field *field)
 	return field->count == OPA_COUNT_CONTROL ? at->control : (size_t)field->count;
 }
 
-/* Large elements are whole bytes, and most repeat the one before. */
-static void decode_list(struct value *list, struct cursor *at, const struct opa_field *field)
+static void decode_list(struct cursor *at, const struct opa_field *field)
 {
 	bool large = field->form == OPA_STRUCT || field->form == OPA_PORTS;
-	size_t size = opa_element_bits(field) / 8;
+	size_t count = length_of(at, field);
 
-	*list = value_sized(large ? VALUE_RUNS : VALUE_LIST, length_of(at, field));
-	for (u32 i = 0; i < list->count; i++) {
-		const u8 *bytes = at->record + at->bit / 8;
-
-		if (large && i && !memcmp(bytes, bytes - size, size)) {
-			list->items[i] = list->items[i - 1];
-			list->items[i].borrows = true;
-			at->bit += size * 8;
-		} else {
-			decode_element(&list->items[i], at, field);
-		}
-	}
+	at->sink->open(at->sink, field->key, large ? VALUE_RUNS : VALUE_LIST);
+	if (large && at->sink->takes_runs)
+		decode_runs(at, field, count);
+	else
+		while (count--)
+			decode_element(at, NULL, field);
+	at->sink->close(at->sink);
 }
 
-static void decode_field(struct value *value, struct cursor *at, const struct opa_field *field)
+static void decode_field(struct cursor *at, const struct opa_field *field)
 {
 	if (field->count)
-		decode_list(value, at, field);
+		decode_list(at, field);
 	else
-		decode_element(value, at, field);
-	value->key = field->key;
-}
-
-struct value opa_decode_number(struct opa_field_ref ref, const u8 *record)
-{
-	struct value value;
-
-	decode_number(&value, ref.field, opa_read(ref, record));
-	return value;
+		decode_element(at, field->key, field);
 }
 
 struct value opa_decode_fields(const struct opa_field *layout, const u8 *data)
 {
-	struct value value;
+	struct value_builder builder = value_builder();
 
-	decode_members(&value, &(struct cursor){ data }, layout, false);
-	return value;
+	decode_members(&(struct cursor){ &builder.sink, data }, layout);
+	return builder.levels[0];
 }
 
-struct value opa_decode_record(const struct opa_reply *reply, const u8 *record)
+void opa_decode_record(const struct opa_reply *reply, const u8 *record, struct value_sink *sink)
 {
-	struct cursor at = { record, reply->stride, 0, opa_control(reply->type, record) };
-	struct value value;
+	struct cursor at = { sink, record, reply->stride, 0, opa_control(reply->type, record) };
 
-	decode_members(&value, &at, reply->type->layout, false);
-	return value;
+	decode_members(&at, reply->type->layout);
 }

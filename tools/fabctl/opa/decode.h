@@ -6,8 +6,8 @@
 #include "lib/value.h"
 #include "opa/mad.h"
 
-/* Of a reply that has been parsed */
-struct value opa_decode_record(const struct opa_reply *reply, const u8 *record);
+/* The fields of one, from a reply that has been parsed */
+void opa_decode_record(const struct opa_reply *reply, const u8 *record, struct value_sink *sink);
 
 /* The layout must not depend on a control value. */
 struct value opa_decode_fields(const struct opa_field *layout, const u8 *data);
