@@ -11,7 +11,7 @@ declare -A machine=() sharers=() boots=()
 
 # Those that take much longer than 10 seconds
 declare -A long=([mlx5-poll]=50 [mlx5-unanswered]=50 [qed-recovery-requests]=50
-		 [qed-recovery-unlocked]=50)
+		 [qed-recovery-unlocked]=50 [roce-apply]=40 [roce-faults]=40 [roce-links]=30)
 
 for script in $here/demo.sh "$here"/tests/*.sh; do
 	machine[$script]=$(machine_of "$script")
@@ -51,6 +51,10 @@ for kernel in "${KERNELS[@]}"; do
 	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
 	add_guest_test "$kernel" $here/demo.sh ours $tier
 	for script in "$here"/tests/*.sh; do
+		if [[ $(directive "$script" drivers) == stock ]]; then
+			add_guest_test "$kernel" "$script" stock $tier
+			continue
+		fi
 		add_guest_test "$kernel" "$script" ours $tier
 		[[ $kernel != @("${KERNELS[0]}"|"$MAINLINE") ]] ||
 			add_guest_test "$kernel" "$script" stock ci

@@ -8,6 +8,7 @@
 . "${BASH_SOURCE[0]%/*}/intercept.sh"
 . "${BASH_SOURCE[0]%/*}/mlx5.sh"
 . "${BASH_SOURCE[0]%/*}/qed.sh"
+. "${BASH_SOURCE[0]%/*}/roce.sh"
 
 pass()
 {

@@ -47,6 +47,19 @@ remove_probes()
 	umount $TRACE
 }
 
+# A folder in configfs holds its module.
+unmount_all()
+{
+	local folder
+
+	for folder in /sys/kernel/config/rdma_cm/*; do
+		rmdir "$folder"
+	done
+	for folder in /sys/kernel/{config,debug}; do
+		[[ $(</proc/mounts) != *" $folder "* ]] || umount "$folder"
+	done
+}
+
 # intercept has no exit.
 unload_modules()
 {
@@ -75,9 +88,10 @@ power_cycle()
 kernel_is_sound
 end_processes
 remove_probes
+unmount_all
 unload_modules
 power_cycle
 kernel_is_sound
 [[ -e /lib/firmware/qed ]]
-rm -rf /tmp/*
+rm -rf /tmp/* /etc/fabctl
 dmesg -c >/dev/null

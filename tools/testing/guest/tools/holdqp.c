@@ -5,7 +5,10 @@
  * Open RC queue pairs on port 1 of that RDMA device, or one on the first. Move
  * them to INIT, print their numbers in a line, and hold them until killed.
  * With EVENTS=FILE in the environment, write the device's events there meanwhile.
+ * With PEER="ADDRESS GID-INDEX TOS SL", connect them to that IPv4 address, whose
+ * MAC address the kernel must know. Nothing is sent.
  */
+#include <arpa/inet.h>
 #include <err.h>
 #include <infiniband/verbs.h>
 #include <stdio.h>
@@ -35,6 +38,47 @@ static struct ibv_context *open_device(const char *name)
 	errx(EXIT_FAILURE, "no RDMA device %s", name ?: "at all");
 }
 
+static void change_state(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
+{
+	int error = ibv_modify_qp(qp, attr, IBV_QP_STATE | mask);
+
+	if (error)
+		errx(EXIT_FAILURE, "cannot move the queue pair to state %d: %s", attr->qp_state,
+		     strerror(error));
+}
+
+static uint32_t next_number(char **words, uint32_t max)
+{
+	return ctl_number(strsep(words, " ") ?: "", max);
+}
+
+static void connect_qp(struct ibv_qp *qp, const char *peer)
+{
+	struct ibv_qp_attr attr = {
+		.qp_state = IBV_QPS_RTR,
+		.path_mtu = IBV_MTU_1024,
+		.dest_qp_num = qp->qp_num,
+		.ah_attr = { .is_global = 1, .port_num = 1, .grh.hop_limit = 64 },
+	};
+	char *copy = need(strdup(peer), "copy PEER"), *words = copy;
+	struct ibv_global_route *route = &attr.ah_attr.grh;
+
+	memset(route->dgid.raw + 10, 0xff, 2);
+	if (inet_pton(AF_INET, strsep(&words, " "), route->dgid.raw + 12) != 1)
+		errx(EXIT_USAGE, "PEER does not start with an IPv4 address");
+	route->sgid_index = next_number(&words, UINT8_MAX);
+	route->traffic_class = next_number(&words, UINT8_MAX);
+	attr.ah_attr.sl = next_number(&words, 7);
+	free(copy);
+
+	change_state(qp, &attr, IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+			IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
+	attr.qp_state = IBV_QPS_RTS;
+	change_state(qp, &attr,
+		     IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN |
+			     IBV_QP_MAX_QP_RD_ATOMIC);
+}
+
 static unsigned int open_qp(struct ibv_pd *pd, struct ibv_cq *cq)
 {
 	struct ibv_qp_attr init = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
@@ -50,12 +94,11 @@ static unsigned int open_qp(struct ibv_pd *pd, struct ibv_cq *cq)
 		},
 	};
 	struct ibv_qp *qp = need(ibv_create_qp(pd, &attr), "create a queue pair");
-	int error;
+	const char *peer = getenv("PEER");
 
-	error = ibv_modify_qp(qp, &init, IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
-					 IBV_QP_ACCESS_FLAGS);
-	if (error)
-		errx(EXIT_FAILURE, "cannot move the queue pair to INIT: %s", strerror(error));
+	change_state(qp, &init, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
+	if (peer)
+		connect_qp(qp, peer);
 	return qp->qp_num;
 }
 
