@@ -13,7 +13,7 @@
 #include "lib/print.h"
 
 #define LABEL_WIDTH	14
-#define TEXT_WIDTH	(76 - LABEL_WIDTH)
+#define LINE_WIDTH	78
 
 static const char * const sides[] = {
 	[REQUESTER] = "requester",
@@ -32,28 +32,14 @@ static const char * const frequencies[] = {
 
 static bool all;
 
-/* How much of @text goes on one line */
-static int line_length(const char *text)
-{
-	const char *blank;
-
-	if (strlen(text) <= TEXT_WIDTH)
-		return strlen(text);
-	blank = memrchr(text, ' ', TEXT_WIDTH + 1);
-	return blank ? blank - text : TEXT_WIDTH;
-}
-
 /* In text it is wrapped beside its label, and left out if there is none. */
 static void print_field(const char *key, const char *label, const char *text)
 {
+	char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
+
 	print_string(key, NO_TEXT, text);
-
-	for (; text && *text; label = "") {
-		int length = line_length(text);
-
-		print_line("  %-*s%.*s", LABEL_WIDTH, label, length, text);
-		text += length + (text[length] == ' ');
-	}
+	print_wrapped(head, strlen(head), LINE_WIDTH, text ?: "");
+	free(head);
 }
 
 static const char *shown_by(const struct counter_group *group)

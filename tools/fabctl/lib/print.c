@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "lib/complain.h"
@@ -369,6 +370,19 @@ void print_line(const char *format, ...)
 	put_char('\n');
 	free(safe);
 	free(line);
+}
+
+void print_wrapped(const char *head, int hang, int width, const char *text)
+{
+	for (int used = strlen(head); *text; head = "", used = hang) {
+		size_t room = MAX(width - used, 1), length = strlen(text);
+		const char *blank = length > room ? memrchr(text, ' ', room + 1) : NULL;
+
+		if (length > room)
+			length = blank ? (size_t)(blank - text) : strcspn(text, " ");
+		print_line("%-*s%.*s", used, head, (int)length, text);
+		text += length + (text[length] == ' ');
+	}
 }
 
 void print_newline(void)

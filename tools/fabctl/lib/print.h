@@ -58,6 +58,8 @@ void print_literal(const char *key, const char *format, const char *json);
 
 /* A line of text at the current indent; nothing in JSON. The arguments may be untrusted. */
 __printf(1, 2) void print_line(const char *format, ...);
+/* The same, broken at blanks to fit @width. The first line starts with @head, others with @hang. */
+void print_wrapped(const char *head, int hang, int width, const char *text);
 void print_newline(void);
 
 #endif

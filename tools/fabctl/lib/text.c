@@ -6,6 +6,8 @@
 #include "lib/text.h"
 
 #define REPLACEMENT_CHARACTER	0xfffd
+#define PLAIN_IN_SHELL		"%+,-./0123456789:@_" \
+				"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 /* mbrtowc() would make the output depend on the locale, and it lets surrogates through. */
 size_t utf8_decode(const char *bytes, size_t size, u32 *character)
@@ -59,6 +61,19 @@ char *text_escaped(const char *bytes, size_t size)
 	}
 	*end = '\0';
 	return copy;
+}
+
+char *text_quoted(const char *word)
+{
+	char *quoted;
+
+	if (*word && !word[strspn(word, PLAIN_IN_SHELL)])
+		return xstrdup(word);
+	quoted = xstrdup("'");
+	for (; *word; word++)
+		append(&quoted, *word == '\'' ? "'\\%c'" : "%c", *word);
+	append(&quoted, "'");
+	return quoted;
 }
 
 void text_put_json(FILE *stream, const char *bytes, size_t size)

@@ -13,6 +13,9 @@ size_t utf8_decode(const char *bytes, size_t size, u32 *character);
 /* A copy that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
 char *text_escaped(const char *bytes, size_t size);
 
+/* @word as a shell takes it literally, to be freed */
+char *text_quoted(const char *word);
+
 /* Write a JSON string, with its quotes. Broken UTF-8 becomes U+FFFD. */
 void text_put_json(FILE *stream, const char *bytes, size_t size);
 

@@ -122,6 +122,11 @@ bool parse_guid(const char *text, u64 *guid)
 	return valid;
 }
 
+bool same_string(const char *a, const char *b)
+{
+	return a && b && !strcmp(a, b);
+}
+
 /* FNV-1a, in which a start of 0 stands for the offset basis */
 u64 digest(u64 sum, const void *bytes, size_t size)
 {

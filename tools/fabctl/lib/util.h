@@ -17,6 +17,22 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 #define ORDER(a, b)		({ u64 a_ = (a), b_ = (b); (a_ > b_) - (a_ < b_); })
 #define __printf(string, first)	__attribute__((__format__(printf, string, first)))
 
+#define BIT(number)		(1ULL << (number))
+#define NONE			(~0ULL)	/* in a u64: there is no such number */
+
+/* Over anything that has "items" and a "count" */
+#define for_each(item, list) \
+	for (typeof(&*(list)->items) (item) = (list)->items; \
+	     (list)->count && (item) != (list)->items + (list)->count; (item)++)
+
+/* Add an item to it, which may move the others, and give the item's address. */
+#define list_add(list, ...) ({ \
+	typeof(list) list_ = (list); \
+	list_->items = grow(list_->items, list_->count, sizeof(typeof(*list_->items))); \
+	list_->items[list_->count] = (typeof(*list_->items)){ __VA_ARGS__ }; \
+	&list_->items[list_->count++]; \
+})
+
 enum status {
 	STATUS_OK,
 	STATUS_FAILED,		/* drift, or nodes that failed */
@@ -59,6 +75,9 @@ bool parse_guid(const char *text, u64 *guid);
 
 /* @sum with those bytes added, to tell whether they change. */
 u64 digest(u64 sum, const void *bytes, size_t size);
+
+/* Are both strings there, and equal? */
+bool same_string(const char *a, const char *b);
 
 static inline const char *plural(size_t count)
 {

@@ -64,6 +64,12 @@ static inline struct value value_named(u64 number, const char *name)
 			       .borrows_text = true };
 }
 
+static inline struct value value_bool(bool truth)
+{
+	return (struct value){ .type = VALUE_LITERAL, .text = truth ? "true" : "false",
+			       .borrows_text = true };
+}
+
 __printf(1, 2) struct value value_string(const char *format, ...);
 struct value value_fraction(double number, int decimals);
 

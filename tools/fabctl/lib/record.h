@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Structs that a table describes, so that they can be saved, loaded, copied and freed. */
+#ifndef FABCTL_LIB_RECORD_H
+#define FABCTL_LIB_RECORD_H
+
+#include <json-c/json.h>
+
+#include "lib/value.h"
+
+/* With the C type of the member */
+enum member_type {
+	MEMBER_NUMBER,		/* u64 up to @max, or @count of them */
+	MEMBER_BITS,		/* u64, saved as the list of its bits, which go up to @max */
+	MEMBER_NAME,		/* u64, an index of @names, or @count of them */
+	MEMBER_BOOL,
+	MEMBER_STRING,		/* char * */
+	MEMBER_RECORD,		/* a struct */
+	MEMBER_POINTER,		/* to a struct, or NULL */
+	MEMBER_LIST,		/* { struct *items; size_t count; }, with at most @max */
+};
+
+struct member {
+	const char *key;	/* NULL ends a table */
+	size_t offset;
+	enum member_type type;
+	u64 max;
+	size_t count;
+	bool nullable;		/* it may be NONE or NULL */
+	const char *const *names;	/* which end with NULL */
+	const struct record *record;
+};
+
+struct record {
+	size_t size;
+	/* It starts with a "char *unknown", which may say why the rest is not set. */
+	bool is_reading;
+	const struct member *members;
+};
+
+struct value record_value(const struct record *record, const void *data);
+
+/* Into zeros. Gives NULL, or what is wrong. Free the @data either way. */
+char *record_load(const struct record *record, struct json_object *json, void *data);
+
+/* Over a struct that owns nothing */
+void record_copy(const struct record *record, void *to, const void *from);
+void record_free(const struct record *record, void *data);
+
+#endif
