@@ -9,10 +9,13 @@
 
 #define MAX_ERRNO	4095
 
+enum reply_form { ONE_MESSAGE, DUMP, PARTS };
+
 struct exchange {
 	struct netlink *nl;
 	netlink_fn *fn;
 	void *context;
+	enum reply_form form;
 };
 
 int netlink_open(struct netlink *nl, int bus)
@@ -64,6 +67,8 @@ const struct nlattr *netlink_find(const struct nlmsghdr *message, size_t offset,
 const struct nlattr *netlink_find_nested(const struct nlattr *nest, u16 type,
 					 enum mnl_attr_data_type data_type)
 {
+	if (!nest)
+		return NULL;
 	return find(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type, data_type);
 }
 
@@ -96,9 +101,11 @@ static int take_end(struct netlink *nl, const struct nlmsghdr *message, size_t o
 /* libmnl's own handler would take a dump that has failed for a shorter one. */
 static int take_done(const struct nlmsghdr *message, void *data)
 {
+	const struct exchange *exchange = data;
+
 	if (mnl_nlmsg_get_payload_len(message) < sizeof(int))
-		return result(-EBADMSG, 0);
-	return take_end(((struct exchange *)data)->nl, message, sizeof(int));
+		return result(exchange->form == PARTS ? 0 : -EBADMSG, MNL_CB_STOP);
+	return take_end(exchange->nl, message, sizeof(int));
 }
 
 /* Unless it is capped, it quotes the whole request. */
@@ -123,13 +130,12 @@ struct nlmsghdr *netlink_request(struct netlink *nl, u16 type, u16 flags)
 	return request;
 }
 
-/* No acknowledgment is asked for, so all but a dump is answered by one message. */
-int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context)
+static int exchange_messages(struct netlink *nl, enum reply_form form, netlink_fn *fn,
+			     void *context)
 {
 	static mnl_cb_t ends[] = { [NLMSG_ERROR] = take_error, [NLMSG_DONE] = take_done };
 	const struct nlmsghdr *request = &nl->request;
-	bool dump = (request->nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP;
-	struct exchange exchange = { nl, fn, context };
+	struct exchange exchange = { nl, fn, context, form };
 	ssize_t size;
 	int state;
 
@@ -142,8 +148,51 @@ int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context)
 			return -errno;
 		state = mnl_cb_run2(nl->buffer, size, nl->sequence, 0, take_data, &exchange, ends,
 				    ARRAY_SIZE(ends));
-	} while (state == MNL_CB_OK && dump);
+	} while (state == MNL_CB_OK && form != ONE_MESSAGE);
 	return state == MNL_CB_ERROR ? -errno : 0;
+}
+
+/* Only a request that has no other answer asks for an acknowledgment. */
+int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context)
+{
+	bool dump = (nl->request.nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP;
+
+	return exchange_messages(nl, dump ? DUMP : ONE_MESSAGE, fn, context);
+}
+
+int netlink_exchange_parts(struct netlink *nl, netlink_fn *fn, void *context)
+{
+	return exchange_messages(nl, PARTS, fn, context);
+}
+
+char *netlink_with(int bus, netlink_job *job, void *context)
+{
+	struct netlink nl;
+	int error = netlink_open(&nl, bus);
+
+	if (!error) {
+		error = job(&nl, context);
+		netlink_close(&nl);
+	}
+	if (error == -EPERM)
+		return xstrdup(NEEDS_ROOT);
+	return error ? netlink_error(&nl, error) : NULL;
+}
+
+u64 netlink_number(const struct nlattr *attr)
+{
+	switch (attr ? mnl_attr_get_payload_len(attr) : 0) {
+	case sizeof(u8):
+		return mnl_attr_get_u8(attr);
+	case sizeof(u16):
+		return mnl_attr_get_u16(attr);
+	case sizeof(u32):
+		return mnl_attr_get_u32(attr);
+	case sizeof(u64):
+		return mnl_attr_get_u64(attr);
+	default:
+		return NONE;
+	}
 }
 
 char *netlink_error(const struct netlink *nl, int error)

@@ -11,6 +11,8 @@
 #define NETLINK_BUFFER_SIZE	32768
 #define NETLINK_REASON_SIZE	128
 
+#define NEEDS_ROOT		"that needs root"
+
 struct netlink {
 	struct mnl_socket *socket;
 	u32 sequence;
@@ -31,6 +33,12 @@ void netlink_close(struct netlink *nl);
 struct nlmsghdr *netlink_request(struct netlink *nl, u16 type, u16 flags);
 /* Send it, and give the reply to @fn, if there is one. A dump may fail part of the way. */
 int netlink_exchange(struct netlink *nl, netlink_fn *fn, void *context);
+/* For a request that is no dump, but is answered in parts, whose end has no error number */
+int netlink_exchange_parts(struct netlink *nl, netlink_fn *fn, void *context);
+
+/* Do a @job on a socket of its own. Gives NULL, or why it failed. */
+typedef int netlink_job(struct netlink *nl, void *context);
+char *netlink_with(int bus, netlink_job *job, void *context);
 
 /* The last @error in words, to be freed */
 char *netlink_error(const struct netlink *nl, int error);
@@ -38,7 +46,10 @@ char *netlink_error(const struct netlink *nl, int error);
 /* The attribute of that @type if it is well formed, or NULL. They start at @offset. */
 const struct nlattr *netlink_find(const struct nlmsghdr *message, size_t offset, u16 type,
 				  enum mnl_attr_data_type data_type);
+/* The @nest may be NULL. */
 const struct nlattr *netlink_find_nested(const struct nlattr *nest, u16 type,
 					 enum mnl_attr_data_type data_type);
+/* Of any width; NONE for a NULL */
+u64 netlink_number(const struct nlattr *attr);
 
 #endif

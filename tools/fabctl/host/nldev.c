@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The four RDMA netlink requests that we send. None needs a privilege, and only
- * nldev_counters() reaches the firmware. A list of ports would too, so the
- * ports are taken from the device's highest number.
+ * RDMA netlink requests about devices and ports. None needs a privilege, and only
+ * nldev_counters() and nldev_netdev() reach the firmware. A list of ports would
+ * too, so the ports are taken from the device's highest number.
  */
 
 #include <errno.h>
@@ -56,18 +56,22 @@ static int parse_counters(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-static struct nlmsghdr *device_request(struct netlink *nl, enum rdma_nldev_command command,
-				       u32 index)
+static int parse_netdev(const struct nlmsghdr *message, void *ifindex)
 {
-	struct nlmsghdr *request = netlink_request(nl, RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command), 0);
-
-	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_DEV_INDEX, index);
-	return request;
+	*(u64 *)ifindex = netlink_number(netlink_find(message, 0, RDMA_NLDEV_ATTR_NDEV_INDEX,
+						      MNL_TYPE_U32));
+	return 0;
 }
 
-static void port_request(struct netlink *nl, enum rdma_nldev_command command, u32 index, u32 port)
+struct nlmsghdr *nldev_request(struct netlink *nl, u16 command, u16 flags, u32 index, u32 port)
 {
-	mnl_attr_put_u32(device_request(nl, command, index), RDMA_NLDEV_ATTR_PORT_INDEX, port);
+	struct nlmsghdr *request;
+
+	request = netlink_request(nl, RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command), flags);
+	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_DEV_INDEX, index);
+	if (port != NLDEV_NO_PORT)
+		mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_PORT_INDEX, port);
+	return request;
 }
 
 int nldev_devices(struct netlink *nl, nldev_device_fn *fn, void *context)
@@ -78,18 +82,25 @@ int nldev_devices(struct netlink *nl, nldev_device_fn *fn, void *context)
 
 int nldev_counters(struct netlink *nl, u32 index, u32 port, nldev_counter_fn *fn, void *context)
 {
-	port_request(nl, RDMA_NLDEV_CMD_STAT_GET, index, port);
+	nldev_request(nl, RDMA_NLDEV_CMD_STAT_GET, 0, index, port);
 	return netlink_exchange(nl, parse_counters, &(struct taker){ NULL, fn, context });
+}
+
+int nldev_netdev(struct netlink *nl, u32 index, u32 port, u64 *ifindex)
+{
+	*ifindex = NONE;
+	nldev_request(nl, RDMA_NLDEV_CMD_PORT_GET, 0, index, port);
+	return netlink_exchange(nl, parse_netdev, ifindex);
 }
 
 bool nldev_has_device(struct netlink *nl, u32 index)
 {
-	device_request(nl, RDMA_NLDEV_CMD_GET, index);
+	nldev_request(nl, RDMA_NLDEV_CMD_GET, 0, index, NLDEV_NO_PORT);
 	return netlink_exchange(nl, NULL, NULL) != -EINVAL;
 }
 
 bool nldev_has_counters(struct netlink *nl, u32 index, u32 port)
 {
-	port_request(nl, RDMA_NLDEV_CMD_STAT_GET_STATUS, index, port);
+	nldev_request(nl, RDMA_NLDEV_CMD_STAT_GET_STATUS, 0, index, port);
 	return netlink_exchange(nl, NULL, NULL) != -EINVAL;
 }

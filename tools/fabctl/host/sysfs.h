@@ -1,9 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading the folder of an RDMA device in sysfs. */
+/* The small files of sysfs and its like, and the folder of an RDMA device. */
 #ifndef FABCTL_HOST_SYSFS_H
 #define FABCTL_HOST_SYSFS_H
 
 #include "lib/util.h"
+
+/* In these four, the @format gives a path. The first two set errno if they fail. */
+__printf(1, 2) char *line_at(const char *format, ...);
+__printf(2, 3) bool number_at(u64 *number, const char *format, ...);
+/* What a folder holds, in order; nothing if it cannot be read */
+__printf(1, 2) struct strings names_at(const char *format, ...);
+/* Gives NULL, or why it failed. */
+__printf(2, 3) char *write_at(const char *text, const char *format, ...);
 
 /* Tests point it at a tree of their own. */
 extern const char *sysfs_devices;
