@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Simple questions about a RoCE port and its links. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/roce.h"
+
+struct roce_app roce_app_empty(void)
+{
+	return (struct roce_app){ .dscp = { [0 ... DSCPS - 1] = NONE }, .roce = NONE };
+}
+
+bool roce_link_driven_by(const struct roce_link *link, const char *driver)
+{
+	return same_string(link->driver, driver);
+}
+
+bool roce_link_is_tested(const struct roce_link *link)
+{
+	return roce_link_driven_by(link, DRIVER_MLX5) || roce_link_driven_by(link, DRIVER_QEDE);
+}
+
+u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link)
+{
+	if (link->dcbx.unknown)
+		return NONE;
+	return link->dcbx.owner == DCBX_HOST && host->lldpad ? DCBX_LLDPAD : link->dcbx.owner;
+}
+
+const char *roce_link_name(const struct roce_link *link)
+{
+	return link->netdev ?: link->device ?: "the port";
+}
+
+const struct roce_interface *roce_port_interface(const struct roce_port *port, const char *name)
+{
+	for_each(interface, &port->interfaces)
+		if (same_string(interface->name, name))
+			return interface;
+	return NULL;
+}
+
+/* The netdev of a physical function does not name its virtual ones. */
+bool roce_port_is_named(const struct roce_port *port, const char *name)
+{
+	char *numbered = xasprintf("%s/%llu", port->device, port->number);
+	bool named = !strcmp(name, numbered) || !strcmp(name, port->device) ||
+		     same_string(name, port->pci) || roce_port_interface(port, name);
+
+	free(numbered);
+	for_each(link, &port->links)
+		named |= !port->is_virtual && same_string(name, link->netdev);
+	return named;
+}
+
+bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function)
+{
+	return !parent->is_virtual && function->is_virtual &&
+	       same_string(parent->links.items->netdev, function->links.items->netdev);
+}
+
+bool roce_gid_is_routable(const struct roce_gid *gid)
+{
+	return gid->version == ROCE_V2 && strncmp(gid->address, "fe80:", strlen("fe80:")) != 0;
+}

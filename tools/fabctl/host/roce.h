@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What can be read of a host's RoCE ports, as plain data.
+ *
+ * A struct that starts with @unknown is one reading. If that is set, it says why
+ * the reading failed, and the rest means nothing.
+ */
+#ifndef FABCTL_HOST_ROCE_H
+#define FABCTL_HOST_ROCE_H
+
+#include "lib/util.h"
+
+#define PRIORITIES	8	/* and as many traffic classes and buffers */
+#define DSCPS		64
+
+enum roce_scheduling { TC_STRICT, TC_SHAPED, TC_VENDOR, TC_ETS };
+enum roce_version { ROCE_V1, ROCE_V2 };
+enum dcbx_owner { DCBX_HOST, DCBX_FIRMWARE, DCBX_LLDPAD };
+
+struct roce_ets {
+	char *unknown;
+	u64 classes;
+	u64 class_of[PRIORITIES];
+	u64 scheduling[PRIORITIES];
+	u64 share[PRIORITIES];		/* percent; 0 but for TC_ETS */
+};
+
+struct roce_rates {
+	char *unknown;
+	u64 mbits[PRIORITIES];		/* the limit of each class, or 0 */
+};
+
+/* The APP table gives priorities. NONE stands for no entry. */
+struct roce_app {
+	char *unknown;
+	u64 dscp[DSCPS];
+	u64 roce;			/* by RoCE v2's UDP port */
+};
+
+struct roce_pfc {
+	char *unknown;
+	u64 priorities;
+	u64 cable;			/* metres; NONE but on mlx5 */
+};
+
+struct roce_buffers {
+	char *unknown;
+	u64 buffer_of[PRIORITIES];
+	u64 bytes[PRIORITIES];
+	u64 total;
+};
+
+struct roce_dcbx {
+	char *unknown;
+	u64 owner;			/* the driver cannot tell lldpad from the host */
+};
+
+struct roce_pause {
+	char *unknown;
+	bool rx, tx;
+};
+
+struct roce_watchdog {
+	char *unknown;
+	u64 milliseconds;		/* 0 is off */
+};
+
+/* The priorities on which the sender slows down, and on which the receiver sends CNPs */
+struct roce_dcqcn {
+	char *unknown;
+	u64 sender, receiver;
+};
+
+struct roce_cnp {
+	char *unknown;
+	u64 dscp;
+	u64 priority;			/* in a VLAN tag; NONE for that of the marked packet */
+};
+
+struct roce_parameter {
+	char *name;
+	u64 value;
+};
+
+struct roce_tuning {
+	char *unknown;
+	struct roce_parameter *items;
+	size_t count;
+};
+
+/* What was counted in an interval */
+struct roce_traffic {
+	char *unknown;
+	u64 rdma_rx, rdma_tx;		/* bytes */
+	u64 rx[PRIORITIES], tx[PRIORITIES];
+	u64 discards[PRIORITIES];	/* packets, or NONE */
+	u64 storms;			/* times that the watchdog fired, or NONE */
+};
+
+/* What the switch advertises */
+struct roce_peer {
+	char *unknown;
+	char *name;			/* or NULL */
+	u64 pfc;			/* or NONE */
+	struct roce_app app;
+};
+
+/* qede's fast path, which Documentation/qed-edpm.md describes */
+struct roce_edpm {
+	char *unknown;
+	u64 classes;			/* in which it honours PFC */
+	u64 roce_class;
+	char *off_reason;		/* NULL while it is on */
+};
+
+/* A physical port, which holds the settings of flow and congestion control */
+struct roce_link {
+	char *netdev;			/* NULL if it is in another network namespace */
+	char *device;			/* its own RDMA device, or NULL */
+	char *driver, *pci;		/* or NULL */
+	bool up;
+	u64 mtu, max_mtu, mbits;	/* or NONE */
+	struct roce_app app;
+	struct roce_ets ets;
+	struct roce_rates rates;
+	struct roce_buffers buffers;
+	struct roce_pfc pfc;
+	struct roce_pause pause;
+	struct roce_watchdog watchdog;
+	struct roce_dcbx dcbx;
+	struct roce_dcqcn dcqcn;
+	struct roce_cnp cnp;
+	struct roce_tuning tuning;
+	struct roce_edpm *edpm;		/* on qede */
+	struct roce_traffic *traffic;	/* if asked for */
+	struct roce_peer *peer;		/* if asked for, or if the driver has it */
+};
+
+/* The defaults of the connection manager */
+struct roce_cm {
+	char *unknown;
+	u64 tos;
+	u64 version;
+};
+
+struct roce_gid {
+	u64 index;
+	u64 version;
+	char *address;
+	char *netdev;			/* or NULL */
+};
+
+struct roce_gids {
+	char *unknown;
+	struct roce_gid *items;
+	size_t count;
+};
+
+/* The port's netdev, or one that rests on it */
+struct roce_interface {
+	char *name;
+	u64 mtu;
+	u64 vlan;			/* or NONE */
+	u64 egress[PRIORITIES];		/* by socket priority; NONE where mqprio decides */
+};
+
+/* Connected queue pairs of one owner that send alike */
+struct roce_qp_group {
+	u64 pid;			/* NONE for the kernel, and if it is hidden */
+	char *name;			/* or NULL */
+	bool kernel;
+	u64 dscp, sl, gid;
+	u64 count;
+};
+
+struct roce_qps {
+	char *unknown;
+	struct roce_qp_group *items;
+	size_t count;
+	u64 unseen;			/* open contexts of processes that show none */
+};
+
+struct roce_port {
+	char *device;
+	u64 number;
+	u32 index;			/* of the device, which is not saved */
+	char *pci;			/* NULL for a device in software */
+	char *netdev;			/* the bond, if it is in one; or NULL */
+	bool is_virtual;		/* a VF or subfunction whose parent is in sight */
+	struct {
+		struct roce_interface *items;
+		size_t count;
+	} interfaces;
+	struct roce_gids gids;
+	struct roce_cm cm;
+	struct roce_qps *qps;		/* if asked for */
+	struct roce_traffic *traffic;	/* a virtual function's own, if asked for */
+	struct {
+		struct roce_link *items;	/* at least one; a bond's members */
+		size_t count;
+	} links;
+};
+
+struct roce_host {
+	bool lldpad;			/* it runs */
+	struct {
+		struct roce_port *items;
+		size_t count;
+	} ports;
+};
+
+/* Entries for none */
+struct roce_app roce_app_empty(void);
+
+bool roce_link_driven_by(const struct roce_link *link, const char *driver);
+bool roce_link_is_tested(const struct roce_link *link);
+/* NONE if that is unknown */
+u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link);
+const char *roce_link_name(const struct roce_link *link);
+
+/* By its device, DEVICE/PORT or PCI address, or by any netdev that leads to it */
+bool roce_port_is_named(const struct roce_port *port, const char *name);
+bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function);
+/* Or NULL */
+const struct roce_interface *roce_port_interface(const struct roce_port *port, const char *name);
+bool roce_gid_is_routable(const struct roce_gid *gid);
+
+#define ELSEWHERE	"its netdev is in another network namespace"
+#define NOT_SHOWN	"the driver does not show that"
+
+#define DRIVER_MLX5	"mlx5_core"
+#define DRIVER_QEDE	"qede"
+
+#endif
