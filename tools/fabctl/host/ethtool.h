@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What ethtool shows of a netdev. */
+#ifndef FABCTL_HOST_ETHTOOL_H
+#define FABCTL_HOST_ETHTOOL_H
+
+#include "host/roce.h"
+
+/* Fills the link's driver and pci, if they can be read. */
+void ethtool_read_driver(struct roce_link *link);
+struct roce_pause ethtool_read_pause(const char *netdev);
+struct roce_watchdog ethtool_read_watchdog(const char *netdev);
+
+typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
+
+/* These give NULL, or why they failed. */
+char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context);
+char *ethtool_write_pause(const char *netdev, const struct roce_pause *pause);
+char *ethtool_write_watchdog(const char *netdev, const struct roce_watchdog *watchdog);
+
+#endif
