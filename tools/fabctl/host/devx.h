@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Queries to mlx5's firmware through DEVX, which any user of the device may send. */
+#ifndef FABCTL_HOST_DEVX_H
+#define FABCTL_HOST_DEVX_H
+
+#include "lib/util.h"
+
+#define MLX5_HEADER_SIZE	16	/* bytes, of a command and of its answer */
+
+/* These two give NULL, or why they failed. Close the @fd if there is one. */
+char *devx_open(const char *device, int *fd);
+/* A command whose arguments fit its third word */
+char *devx_query(int fd, u16 opcode, u32 arguments, u8 *answer, size_t size);
+
+/* A field as mlx5_ifc.h places it: big-endian, with bit 0 at the top of the first byte */
+u64 mlx5_field(const u8 *bytes, unsigned int offset, unsigned int width);
+
+#endif
