@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finding the RoCE ports. VLANs, bonds and virtual functions have no settings of
+ * their own, so each port is followed down to the physical links that have.
+ */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/ethtool.h"
+#include "host/inventory.h"
+#include "host/netdev.h"
+#include "host/nldev.h"
+#include "host/roce-ports.h"
+#include "host/sysfs.h"
+
+struct search {
+	struct roce_host *host;
+	struct inventory inventory;
+	struct netdevs netdevs;
+};
+
+static bool line_is(char *line, const char *text)
+{
+	bool is = same_string(line, text);
+
+	free(line);
+	return is;
+}
+
+/* iWARP is an "RNIC", and a port for raw Ethernet alone has no GIDs. */
+static bool is_roce(const struct host_port *port)
+{
+	char *folder = xasprintf("%s/%s/ports/%u", sysfs_devices, port->device, port->number);
+	char *gid = line_at("%s/gids/0", folder);
+	bool is = gid && line_is(line_at("%s/link_layer", folder), "Ethernet") &&
+		  line_is(sysfs_line(port->device, "node_type"), "1: CA");
+
+	free(gid);
+	free(folder);
+	return is;
+}
+
+static char *copy(const char *string)
+{
+	return string ? xstrdup(string) : NULL;
+}
+
+/* The bond that it is in, or itself */
+static const struct netdev *bonded(const struct netdevs *netdevs, const struct netdev *netdev)
+{
+	const struct netdev *master = netdev_at(netdevs, netdev->master);
+
+	return master && master->is_bond ? master : netdev;
+}
+
+static const char *device_at(const struct inventory *inventory, const char *pci)
+{
+	for (size_t i = 0; i < inventory->count; i++)
+		if (same_string(inventory->ports[i].pci, pci) &&
+		    !host_port_is_function(&inventory->ports[i]))
+			return inventory->ports[i].device;
+	return NULL;
+}
+
+static void add_links(const struct search *search, struct roce_port *port,
+		      const struct netdev *netdev)
+{
+	const struct netdev *lower = netdev_at(&search->netdevs, netdev->lower);
+	size_t before = port->links.count;
+	struct roce_link *link;
+
+	if (lower)
+		add_links(search, port, lower);
+	for_each(member, &search->netdevs)
+		if (netdev->is_bond && member->master == netdev->index)
+			add_links(search, port, member);
+	if (port->links.count > before)
+		return;
+
+	link = list_add(&port->links, xstrdup(netdev->name), .up = netdev->up, .mtu = netdev->mtu,
+			.max_mtu = netdev->max_mtu, .mbits = NONE);
+	ethtool_read_driver(link);
+	link->device = copy(device_at(&search->inventory, link->pci));
+}
+
+/* In switchdev mode, the representors of its functions stand beside it. */
+static const struct netdev *parent_netdev(const struct search *search, const struct host_port *port)
+{
+	const char *parent = same_string(port->driver, "mlx5_core.sf") ? ".." : "physfn";
+	char *folder = xasprintf("%s/%s/device/%s/net", sysfs_devices, port->device, parent);
+	struct strings names = names_at("%s", folder);
+	const struct netdev *netdev = NULL;
+
+	for_each(name, &names) {
+		char *role = line_at("%s/%s/phys_port_name", folder, *name);
+
+		if (!netdev && (!role || !strstr(role, "pf")))
+			netdev = netdev_named(&search->netdevs, *name);
+		free(role);
+	}
+	strings_free(&names);
+	free(folder);
+	return netdev;
+}
+
+static void add_interfaces(const struct netdevs *netdevs, struct roce_port *port,
+			   const struct netdev *base)
+{
+	for_each(netdev, netdevs) {
+		const struct netdev *lower = netdev_at(netdevs, netdev->lower);
+		struct roce_interface *interface;
+
+		if (!netdev_rests_on(netdevs, netdev, base))
+			continue;
+		interface = list_add(&port->interfaces, xstrdup(netdev->name), netdev->mtu,
+				     netdev->vlan);
+		for (int i = 0; i < PRIORITIES; i++)
+			interface->egress[i] = lower && lower->has_mqprio ? NONE :
+									    netdev->egress[i];
+	}
+}
+
+static void add_port(const struct search *search, const struct host_port *found,
+		     const struct netdev *own)
+{
+	const struct netdev *parent = host_port_is_function(found) ? parent_netdev(search, found) :
+				      NULL;
+	struct roce_port *port = list_add(&search->host->ports, xstrdup(found->device),
+					  found->number, found->index, copy(found->pci),
+					  .is_virtual = parent);
+
+	if (own) {
+		port->netdev = xstrdup(bonded(&search->netdevs, own)->name);
+		add_interfaces(&search->netdevs, port, own);
+	}
+	if (parent || own)
+		add_links(search, port, bonded(&search->netdevs, parent ?: own));
+	else
+		list_add(&port->links, NULL, xstrdup(found->device), copy(found->driver),
+			 copy(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE);
+
+	/* Where its parent is out of sight, a virtual function is asked itself. */
+	for_each(link, &port->links)
+		if (!link->device && same_string(link->pci, found->pci))
+			link->device = xstrdup(found->device);
+}
+
+/* A GID's netdev may be of another namespace, and have a namesake here. So the kernel is asked. */
+static int list(struct netlink *nl, void *context)
+{
+	struct search *search = context;
+	int error = inventory_read(nl, &search->inventory);
+
+	for (size_t i = 0; !error && i < search->inventory.count; i++) {
+		const struct host_port *port = &search->inventory.ports[i];
+		const struct netdev *own;
+		u64 ifindex;
+
+		if (!is_roce(port))
+			continue;
+		if (nldev_netdev(nl, port->index, port->number, &ifindex))
+			own = netdev_named(&search->netdevs, port->netdev);
+		else
+			own = netdev_at(&search->netdevs, ifindex);
+		add_port(search, port, own);
+	}
+	return error;
+}
+
+int roce_host_list(struct roce_host *host, char **why)
+{
+	struct search search = { host };
+	int status = STATUS_OK;
+	char *cause;
+
+	*host = (struct roce_host){};
+	cause = netdevs_read(&search.netdevs) ?: netlink_with(NETLINK_RDMA, list, &search);
+	/* A kernel without ib_core lacks the protocol, and has no port. */
+	if (cause && !same_string(cause, strerror(EPROTONOSUPPORT)))
+		status = fail_why(why, STATUS_FAILED, "cannot list the RoCE ports: %s", cause);
+	free(cause);
+	free(search.netdevs.items);
+	inventory_free(&search.inventory);
+	return status;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finding the RoCE ports, and the links that hold their settings. */
+#ifndef FABCTL_HOST_ROCE_PORTS_H
+#define FABCTL_HOST_ROCE_PORTS_H
+
+#include "host/roce.h"
+
+/* It reads no setting. Returns a status, and says @why. Free the @host whatever it is. */
+int roce_host_list(struct roce_host *host, char **why);
+
+#endif
