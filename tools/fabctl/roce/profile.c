@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading a profile, and finding what it says of a port. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/file.h"
+#include "roce/profile.h"
+
+#define MAX_FILE_SIZE	(1 << 20)
+#define MAX_SECTIONS	1024
+#define BLANKS		" \t\r"
+
+static char *trim(char *text)
+{
+	char *end = text + strlen(text);
+
+	while (end > text && strchr(BLANKS, end[-1]))
+		*--end = '\0';
+	return text + strspn(text, BLANKS);
+}
+
+static char *parse_heading(struct roce_profile *profile, char *line, size_t number)
+{
+	char *last = line + strlen(line) - 1, *name;
+
+	if (*last != ']')
+		return xstrdup("a section starts with a line such as [mlx5_0]");
+	*last = '\0';
+	name = trim(line + 1);
+	if (!*name || strpbrk(name, BLANKS))
+		return xstrdup("a section has one name, such as [mlx5_0]");
+	if (profile->sections.count == MAX_SECTIONS)
+		return xasprintf("a profile has at most %d sections", MAX_SECTIONS);
+	list_add(&profile->sections, xstrdup(name), number, roce_wish_empty());
+	return NULL;
+}
+
+/* The "=" may be left out, and "_" stands for "-". */
+static char *parse_setting(struct roce_profile *profile, char *line)
+{
+	size_t count = profile->sections.count, length = strcspn(line, BLANKS "=");
+	char *value = line + length + strspn(line + length, BLANKS);
+
+	value += *value == '=';
+	line[length] = '\0';
+	for (char *mark = line; (mark = strchr(mark, '_'));)
+		*mark = '-';
+	return roce_wish_set(count ? &profile->sections.items[count - 1].wish : &profile->common,
+			     line, value);
+}
+
+int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why)
+{
+	char *error = NULL, *line;
+	size_t number = 0;
+
+	*profile = (struct roce_profile){ path, roce_wish_empty() };
+	for (text = skip_bom(text); !error && (line = strsep(&text, "\n"));) {
+		number++;
+		line = trim(strsep(&line, "#"));
+		if (*line == '[')
+			error = parse_heading(profile, line, number);
+		else if (*line)
+			error = parse_setting(profile, line);
+	}
+	if (error)
+		*why = xasprintf("%s:%zu: %s", path, number, error);
+	else if (!profile->sections.count && roce_wish_is_empty(&profile->common))
+		*why = xasprintf("%s states nothing", path);
+	else
+		return STATUS_OK;
+	free(error);
+	return STATUS_USAGE;
+}
+
+int roce_profile_read(struct roce_profile *profile, const char *path, char **why)
+{
+	size_t size;
+	char *text = file_read(path, MAX_FILE_SIZE, &size, why);
+	int status = STATUS_USAGE;
+
+	*profile = (struct roce_profile){ path, roce_wish_empty() };
+	if (text && strlen(text) != size)
+		*why = xasprintf("%s has a NUL byte, as text in UTF-16 does; save it as UTF-8",
+				 path);
+	else if (text)
+		status = roce_profile_parse(profile, path, text, why);
+	free(text);
+	return status;
+}
+
+void roce_profile_free(struct roce_profile *profile)
+{
+	for_each(section, &profile->sections)
+		free(section->name);
+	free(profile->sections.items);
+}
+
+int roce_profile_wish(const struct roce_profile *profile, const struct roce_port *port,
+		      struct roce_wish *wish, char **why)
+{
+	struct roce_wish own = roce_wish_empty();
+
+	for_each(section, &profile->sections) {
+		char *error = roce_port_is_named(port, section->name) ?
+			      roce_wish_merge(&own, &section->wish, false) : NULL;
+
+		if (error) {
+			*why = xasprintf("%s:%zu: an earlier section is for %s too, and %s",
+					 profile->path, section->line, port->device, error);
+			free(error);
+			return STATUS_USAGE;
+		}
+	}
+	*wish = profile->common;
+	free(roce_wish_merge(wish, &own, true));
+	return STATUS_OK;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A profile: the wishes for a host's ports, in a file. */
+#ifndef FABCTL_ROCE_PROFILE_H
+#define FABCTL_ROCE_PROFILE_H
+
+#include "roce/wish.h"
+
+#define DEFAULT_PROFILE	"/etc/fabctl/roce.conf"
+
+struct roce_section {
+	char *name;
+	size_t line;
+	struct roce_wish wish;
+};
+
+struct roce_profile {
+	const char *path;		/* NULL if there is no file */
+	struct roce_wish common;	/* what stands before the first section */
+	struct {
+		struct roce_section *items;
+		size_t count;
+	} sections;
+};
+
+/* These return a status, and say @why if it is not 0. Free the profile whatever it is. */
+int roce_profile_read(struct roce_profile *profile, const char *path, char **why);
+int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why);
+void roce_profile_free(struct roce_profile *profile);
+
+int roce_profile_wish(const struct roce_profile *profile, const struct roce_port *port,
+		      struct roce_wish *wish, char **why);
+
+#endif
