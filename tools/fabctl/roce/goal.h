@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From a wish to the settings that fulfil it, and back. */
+#ifndef FABCTL_ROCE_GOAL_H
+#define FABCTL_ROCE_GOAL_H
+
+#include "roce/wish.h"
+
+/*
+ * Both change numbers in a @port that has been read, and give NULL or the first
+ * setting that they need and that is unknown. The first sets only what the wish
+ * spells out. The second also makes the path, and mends what stands in its way.
+ */
+char *goal_stated(struct roce_port *port, const struct roce_wish *wish);
+char *goal_whole(struct roce_port *port, const struct roce_wish *wish);
+
+/* The wish that the @link fulfils as it is. It leaves alone what is unknown. */
+struct roce_wish wish_of(const struct roce_host *host, const struct roce_port *port,
+			 const struct roce_link *link);
+
+#endif

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The way from a ToS to a priority, as the kernel and the drivers take it. */
+
+#include <strings.h>
+
+#include "roce/path.h"
+
+#define ECN_CAPABLE	2
+#define MIN_ROCE_MTU	256
+
+size_t dscp_entries(const struct roce_app *app)
+{
+	size_t count = 0;
+
+	for (int i = 0; i < DSCPS; i++)
+		count += app->dscp[i] != NONE;
+	return count;
+}
+
+enum trust trust_of(const struct roce_link *link)
+{
+	if (link->app.unknown)
+		return TRUST_UNKNOWN;
+	if (dscp_entries(&link->app))
+		return TRUST_DSCP;
+	return link->app.roce == NONE ? TRUST_PCP : TRUST_APP;
+}
+
+bool has_pfc(const struct roce_link *link, u64 priority)
+{
+	return !link->pfc.unknown && priority < PRIORITIES && link->pfc.priorities & BIT(priority);
+}
+
+bool has_pause(const struct roce_link *link)
+{
+	return !link->pause.unknown && (link->pause.rx || link->pause.tx);
+}
+
+bool has_address(const struct roce_port *port)
+{
+	for_each(gid, &port->gids)
+		if (roce_gid_is_routable(gid))
+			return true;
+	return false;
+}
+
+bool carries_roce(const struct roce_port *port, const struct roce_interface *interface)
+{
+	for_each(gid, &port->gids)
+		if (roce_gid_is_routable(gid) && same_string(gid->netdev, interface->name))
+			return true;
+	return !has_address(port);
+}
+
+bool is_on_vlan(const struct roce_port *port)
+{
+	for_each(interface, &port->interfaces)
+		if (interface->vlan != NONE && carries_roce(port, interface))
+			return true;
+	return false;
+}
+
+/* The kernel's rt_tos2priority() */
+u64 socket_priority(u64 tos)
+{
+	static const u8 priorities[] = { 0, 2, 6, 4 };
+
+	return priorities[tos >> 3 & 3];
+}
+
+u64 roce_mtu(u64 netdev_mtu)
+{
+	for (u64 mtu = MAX_ROCE_MTU; mtu >= MIN_ROCE_MTU; mtu /= 2)
+		if (netdev_mtu >= mtu + ROCE_HEADERS)
+			return mtu;
+	return 0;
+}
+
+/*
+ * mlx5 keeps a priority for a DSCP that it does not list. That is the usual one,
+ * or 0 once the entry has been deleted, as it must have been from a long list.
+ */
+static struct roce_path by_dscp(const struct roce_link *link, u64 tos)
+{
+	u64 dscp = dscp_of(tos);
+
+	if (link->app.dscp[dscp] != NONE || !roce_link_driven_by(link, DRIVER_MLX5))
+		return (struct roce_path){ tos, link->app.dscp[dscp] };
+	return (struct roce_path){
+		tos, dscp_entries(&link->app) > DSCPS / 2 ? 0 : usual_priority(dscp), true
+	};
+}
+
+static u64 untagged(const struct roce_link *link)
+{
+	return roce_link_driven_by(link, DRIVER_MLX5) ? 0 : NONE;
+}
+
+/* Of several VLANs, the one that leads to PFC is taken to be RoCE's. */
+static u64 by_vlan(const struct roce_port *port, const struct roce_link *link, u64 tos)
+{
+	u64 priority = untagged(link);
+	bool found = false;
+
+	for_each(interface, &port->interfaces) {
+		u64 mapped = interface->egress[socket_priority(tos)];
+
+		if (interface->vlan == NONE || !carries_roce(port, interface))
+			continue;
+		if (!found || (!has_pfc(link, priority) && (has_pfc(link, mapped) || !priority)))
+			priority = mapped;
+		found = true;
+	}
+	return priority;
+}
+
+struct roce_path path_of(const struct roce_port *port, const struct roce_link *link, u64 tos)
+{
+	switch (trust_of(link)) {
+	case TRUST_DSCP:
+		return by_dscp(link, tos);
+	case TRUST_PCP:
+		return (struct roce_path){ tos, by_vlan(port, link, tos) };
+	case TRUST_APP:
+		return (struct roce_path){ tos, link->app.roce };
+	default:
+		return (struct roce_path){ tos, NONE };
+	}
+}
+
+const struct roce_interface *interface_of_qp(const struct roce_port *port,
+					     const struct roce_qp_group *group)
+{
+	for_each(gid, &port->gids)
+		if (gid->index == group->gid)
+			return roce_port_interface(port, gid->netdev);
+	return NULL;
+}
+
+struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link *link,
+			    const struct roce_qp_group *group)
+{
+	const struct roce_interface *interface = interface_of_qp(port, group);
+	struct roce_path path = path_of(port, link, group->dscp << 2);
+
+	if (trust_of(link) == TRUST_PCP)
+		path.priority = !interface ? NONE : interface->vlan == NONE ? untagged(link) :
+				group->sl;
+	return path;
+}
+
+static u64 tos_with(u64 dscp)
+{
+	return dscp ? dscp << 2 | ECN_CAPABLE : 0;
+}
+
+/* A ToS that leads to priority 0 is what a host has if nobody has set it, or has set a DSCP. */
+static bool is_deliberate(const struct roce_port *port, const struct roce_link *link,
+			  const struct roce_target *target, u64 tos)
+{
+	u64 priority = path_of(port, link, tos).priority, usual = usual_priority(dscp_of(tos));
+
+	if (target->priority != NONE)
+		return priority == target->priority || usual == target->priority;
+	return target->flow_control != FLOW_PFC || usual || has_pfc(link, priority) ||
+	       (priority && priority != NONE);
+}
+
+static u64 likely_priority(const struct roce_port *port, const struct roce_link *link,
+			   const struct roce_target *target)
+{
+	bool lossless = target->flow_control == FLOW_PFC;
+	u64 found = NONE, usual = lossless ? USUAL_PRIORITY : 0;
+
+	if (target->dscp != NONE) {
+		found = path_of(port, link, target->tos).priority;
+		usual = usual_priority(target->dscp) ?: usual;
+	} else if (trust_of(link) == TRUST_APP) {
+		found = link->app.roce;
+	}
+	if (found != NONE && (found || !lossless || has_pfc(link, found)))
+		return found;
+	if (!lossless || has_pfc(link, usual) || link->pfc.unknown || !link->pfc.priorities)
+		return usual;
+	return has_pfc(link, USUAL_PRIORITY) ? USUAL_PRIORITY : ffs(link->pfc.priorities) - 1;
+}
+
+static u64 likely_dscp(const struct roce_link *link, u64 priority)
+{
+	u64 usual = priority ? priority << 3 | (USUAL_DSCP & 7) : 0;
+
+	if (trust_of(link) != TRUST_DSCP || link->app.dscp[usual] == priority)
+		return usual;
+	for (int dscp = 0; dscp < DSCPS; dscp++)
+		if (link->app.dscp[dscp] == priority)
+			return dscp;
+	return usual;
+}
+
+/* All members of a bond are held to one target. */
+static const struct roce_link *leading_link(const struct roce_port *port)
+{
+	for_each(link, &port->links)
+		if (!link->pfc.unknown && link->pfc.priorities && trust_of(link) != TRUST_PCP)
+			return link;
+	return port->links.items;
+}
+
+struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish)
+{
+	const struct roce_link *link = leading_link(port);
+	u64 tos = wish->tos < TOS_KEEP ? wish->tos : port->cm.unknown ? NONE : port->cm.tos;
+	struct roce_target target = {
+		wish->dscp, wish->priority,
+		.flow_control = wish->flow_control == NONE ? FLOW_PFC : wish->flow_control,
+	};
+
+	/* An unknown ToS may well be 0 where that is all it takes. */
+	if (tos == NONE && trust_of(link) == TRUST_PCP &&
+	    has_pfc(link, path_of(port, link, 0).priority))
+		tos = 0;
+	if (target.dscp == NONE && tos != NONE && is_deliberate(port, link, &target, tos))
+		target.dscp = dscp_of(tos);
+	if (target.dscp != NONE)
+		target.tos = dscp_of(tos) == target.dscp ? tos : tos_with(target.dscp);
+	if (target.priority == NONE)
+		target.priority = likely_priority(port, link, &target);
+	if (target.dscp == NONE) {
+		target.dscp = likely_dscp(link, target.priority);
+		target.tos = tos_with(target.dscp);
+	}
+	return target;
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The way from a ToS to a priority, and the way that RoCE is meant to take. */
+#ifndef FABCTL_ROCE_PATH_H
+#define FABCTL_ROCE_PATH_H
+
+#include "roce/wish.h"
+
+#define USUAL_DSCP	26
+#define USUAL_PRIORITY	3
+#define ROCE_HEADERS	96	/* the bytes of a netdev's MTU that RoCE's does not have */
+#define MAX_ROCE_MTU	4096
+
+/* What gives a packet its priority */
+enum trust { TRUST_UNKNOWN, TRUST_DSCP, TRUST_PCP, TRUST_APP };
+
+struct roce_path {
+	u64 tos;
+	u64 priority;		/* or NONE */
+	bool assumed;		/* since the driver does not list the DSCP */
+};
+
+struct roce_target {
+	u64 dscp, priority;
+	u64 tos;		/* that has the DSCP */
+	enum flow_control flow_control;
+};
+
+static inline u64 dscp_of(u64 tos)
+{
+	return tos >> 2;
+}
+
+/* It is what a card starts with, and what switches expect. */
+static inline u64 usual_priority(u64 dscp)
+{
+	return dscp >> 3;
+}
+
+size_t dscp_entries(const struct roce_app *app);
+enum trust trust_of(const struct roce_link *link);
+/* Is PFC known to be on? The @priority may be NONE. */
+bool has_pfc(const struct roce_link *link, u64 priority);
+bool has_pause(const struct roce_link *link);
+
+/* Of the connection manager's packets. The priority of verbs programs can differ on a VLAN. */
+struct roce_path path_of(const struct roce_port *port, const struct roce_link *link, u64 tos);
+struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link *link,
+			    const struct roce_qp_group *group);
+/* The interface of its GID, or NULL */
+const struct roce_interface *interface_of_qp(const struct roce_port *port,
+					     const struct roce_qp_group *group);
+
+/* One that RoCE v2 can be routed to */
+bool has_address(const struct roce_port *port);
+/* Those with an address do; or all, while the port has no address. */
+bool carries_roce(const struct roce_port *port, const struct roce_interface *interface);
+bool is_on_vlan(const struct roce_port *port);
+/* The index of a VLAN's egress map that a ToS leads to */
+u64 socket_priority(u64 tos);
+/* 0 if RoCE does not fit */
+u64 roce_mtu(u64 netdev_mtu);
+
+/* What the @wish leaves open is taken from the settings that look deliberate. */
+struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish);
+
+#endif
