@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Writing a plan, reading it back, and undoing it. One write can change other
+ * settings too, and one that fails may have been taken in part. So the port is
+ * read again after each, and nothing is concluded from what was sent.
+ */
+
+#include <stdlib.h>
+
+#include "host/netdev.h"
+#include "host/roce-read.h"
+#include "host/roce-saved.h"
+#include "roce/apply.h"
+#include "roce/goal.h"
+
+struct work {
+	const struct roce_plan *plan;
+	struct roce_port before, now;
+	struct roce_changes tried;	/* without their words */
+};
+
+static struct roce_place place(const struct roce_port *port, size_t link)
+{
+	return (struct roce_place){ port, &port->links.items[link] };
+}
+
+static bool has_change(const struct roce_changes *changes, const struct roce_setting *setting,
+		       size_t link)
+{
+	for_each(change, changes)
+		if (change->setting == setting && change->link == link)
+			return true;
+	return false;
+}
+
+static char *mismatch(const struct roce_setting *setting, const struct roce_place *now,
+		      const struct roce_place *goal)
+{
+	char *found = setting_text(setting, now), *wanted = setting_text(setting, goal);
+	char *text = xasprintf("%s shows its %s as \"%s\", not \"%s\"", setting_owner(setting, now),
+			       setting->name, found, wanted);
+
+	free(found);
+	free(wanted);
+	return text;
+}
+
+/* Make one setting as it is in @port. Gives NULL, or why that failed. */
+static char *bring(struct work *work, const struct roce_setting *setting, size_t link,
+		   const struct roce_port *port)
+{
+	struct roce_place now = place(&work->now, link), goal = place(port, link);
+	char *cause, *why = NULL;
+
+	if (!setting_differs(setting, &now, &goal))
+		return NULL;
+	if (setting->unknown(&now))
+		return mismatch(setting, &now, &goal);
+
+	if (!has_change(&work->tried, setting, link))
+		list_add(&work->tried, setting, link);
+	cause = setting->write(&now, &goal);
+	record_free(&roce_port_record, &work->now);
+	work->now = roce_port_reread(port);
+	now = place(&work->now, link);
+
+	if (cause)
+		why = xasprintf("cannot write the %s of %s: %s", setting->name,
+				setting_owner(setting, &now), cause);
+	else if (setting_differs(setting, &now, &goal))
+		why = mismatch(setting, &now, &goal);
+	free(cause);
+	return why;
+}
+
+static bool is_buffers(const struct roce_setting *setting)
+{
+	return setting == &roce_settings[SETTING_BUFFERS];
+}
+
+/* A new PFC mask makes firmware move the buffers, so their goal is made anew. */
+static char *write_buffers(struct work *work)
+{
+	const struct roce_setting *setting = &roce_settings[SETTING_BUFFERS];
+	struct roce_port goal;
+	char *why = NULL;
+
+	record_copy(&roce_port_record, &goal, &work->now);
+	free(goal_stated(&goal, work->plan->wish));
+	for (size_t link = 0; link < goal.links.count && !why; link++)
+		if (has_change(&work->plan->changes, setting, link) ||
+		    has_change(&work->tried, &roce_settings[SETTING_FLOW_CONTROL], link))
+			why = bring(work, setting, link, &goal);
+	record_free(&roce_port_record, &goal);
+	return why;
+}
+
+static char *write_plan(struct work *work)
+{
+	char *why = NULL;
+
+	for_each(change, &work->plan->changes)
+		if (!why && !is_buffers(change->setting))
+			why = bring(work, change->setting, change->link, &work->plan->goal);
+	return why ?: write_buffers(work);
+}
+
+/* Against a goal made anew, so that what the wish leaves open may have changed meanwhile */
+static char *verify(const struct work *work)
+{
+	struct roce_changes left;
+	struct roce_port goal;
+	char *why;
+
+	record_copy(&roce_port_record, &goal, &work->now);
+	why = goal_whole(&goal, work->plan->wish);
+	left = changes_between(&work->now, &goal, true);
+	if (!why && left.count) {
+		struct roce_place now = place(&work->now, left.items->link);
+		struct roce_place wanted = place(&goal, left.items->link);
+
+		why = mismatch(left.items->setting, &now, &wanted);
+	}
+	changes_free(&left);
+	record_free(&roce_port_record, &goal);
+	return why;
+}
+
+static void name_hidden(const struct work *work, struct strings *lost)
+{
+	for_each(change, &work->tried) {
+		struct roce_place before = place(&work->before, change->link);
+		const char *what = change->setting->hidden ? change->setting->hidden(&before) :
+							     NULL;
+
+		if (what)
+			strings_addf(lost, "%s on %s, which the driver hides", what,
+				     setting_owner(change->setting, &before));
+	}
+}
+
+/* A lower MTU has pulled those of the VLANs down, and a higher one does not lift them. */
+static void undo_vlan_mtus(const struct work *work, struct strings *lost)
+{
+	if (!has_change(&work->tried, &roce_settings[SETTING_MTU], 0))
+		return;
+	for (size_t i = 0; i < work->before.interfaces.count; i++) {
+		const struct roce_interface *before = &work->before.interfaces.items[i];
+		char *why;
+
+		if (work->now.interfaces.items[i].mtu == before->mtu ||
+		    same_string(before->name, work->before.netdev))
+			continue;
+		why = netdev_write_mtu(before->name, before->mtu);
+		if (why)
+			strings_addf(lost, "the MTU of %s, which was %llu: %s", before->name,
+				     before->mtu, why);
+		free(why);
+	}
+}
+
+/* The last write is undone first. Buffers wait for the PFC that they belong to. */
+static void undo(struct work *work, struct strings *lost)
+{
+	struct roce_changes left;
+	bool buffers = false;
+
+	for (size_t i = work->tried.count; i--;) {
+		struct roce_change change = work->tried.items[i];
+
+		if (!is_buffers(change.setting))
+			free(bring(work, change.setting, change.link, &work->before));
+	}
+	for (size_t i = 0; i < work->tried.count; i++) {
+		struct roce_change change = work->tried.items[i];
+
+		if (is_buffers(change.setting))
+			free(bring(work, change.setting, change.link, &work->before));
+		buffers |= is_buffers(change.setting);
+	}
+
+	undo_vlan_mtus(work, lost);
+
+	left = changes_between(&work->now, &work->before, buffers);
+	for_each(change, &left)
+		strings_addf(lost, "the %s of %s: now \"%s\", before \"%s\"", change->setting->name,
+			     change->owner, change->from, change->to);
+	changes_free(&left);
+	name_hidden(work, lost);
+}
+
+struct roce_outcome plan_apply(const struct roce_plan *plan)
+{
+	struct work work = { plan, roce_port_reread(&plan->goal) };
+	struct roce_outcome outcome = {};
+
+	record_copy(&roce_port_record, &work.now, &work.before);
+	outcome.failure = write_plan(&work) ?: verify(&work);
+	outcome.written = work.tried.count;
+	if (outcome.failure)
+		undo(&work, &outcome.lost);
+
+	changes_free(&work.tried);
+	record_free(&roce_port_record, &work.now);
+	record_free(&roce_port_record, &work.before);
+	return outcome;
+}
+
+void outcome_free(struct roce_outcome *outcome)
+{
+	free(outcome->failure);
+	strings_free(&outcome->lost);
+}

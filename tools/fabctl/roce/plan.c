@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The differences between a port and its goal, and the reasons not to touch it. */
+
+#include <stdlib.h>
+
+#include "host/roce-saved.h"
+#include "lib/text.h"
+#include "roce/goal.h"
+#include "roce/plan.h"
+
+static void add_change(struct roce_changes *changes, const struct roce_setting *setting,
+		       size_t link, const struct roce_port *now, const struct roce_port *goal)
+{
+	struct roce_place from = { now, &now->links.items[link] };
+	struct roce_place to = { goal, &goal->links.items[link] };
+
+	if (setting_differs(setting, &from, &to))
+		list_add(changes, setting, link, xstrdup(setting_owner(setting, &from)),
+			 setting_text(setting, &from), setting_text(setting, &to),
+			 setting->takes_link_down && setting->takes_link_down(&from, &to));
+}
+
+struct roce_changes changes_between(const struct roce_port *now, const struct roce_port *goal,
+				    bool buffers)
+{
+	struct roce_changes changes = {};
+
+	for (int i = 0; i < SETTINGS; i++) {
+		size_t links = roce_settings[i].of_port ? 1 : now->links.count;
+
+		for (size_t link = 0; link < links && (buffers || i != SETTING_BUFFERS); link++)
+			add_change(&changes, &roce_settings[i], link, now, goal);
+	}
+	return changes;
+}
+
+void changes_free(struct roce_changes *changes)
+{
+	for_each(change, changes) {
+		free(change->owner);
+		free(change->from);
+		free(change->to);
+	}
+	free(changes->items);
+	*changes = (struct roce_changes){};
+}
+
+/* Give the @port the links that it has in common with the @other. Are there any? */
+static bool take_links(struct roce_port *port, const struct roce_port *other)
+{
+	bool any = false;
+
+	for_each(link, &port->links) {
+		for_each(shared, &other->links) {
+			if (!same_string(link->netdev, shared->netdev))
+				continue;
+			record_free(&roce_link_record, link);
+			record_copy(&roce_link_record, link, shared);
+			any = true;
+		}
+	}
+	return any;
+}
+
+static char *refusal_by(u64 owner, const struct roce_link *link)
+{
+	const char *name = roce_link_name(link);
+	char *why = xasprintf("%s is in charge of %s; ", dcbx_owner_names[owner], name), *dev;
+
+	if (owner == DCBX_LLDPAD) {
+		append(&why, "configure that, or stop it");
+		return why;
+	}
+	append(&why, "configure the switch");
+	dev = text_quoted(name);
+	if (roce_link_driven_by(link, DRIVER_MLX5))
+		append(&why, ", or take over with: dcb dcbx set dev %s host ieee", dev);
+	free(dev);
+	return why;
+}
+
+static char *dcbx_refusal(const struct roce_host *host, const struct roce_plan *plan)
+{
+	u64 wished = plan->wish->dcbx;
+
+	for_each(change, &plan->changes) {
+		const struct roce_link *link = &plan->goal.links.items[change->link];
+		u64 owner = dcbx_owner_of(host, link);
+
+		if (!change->setting->is_dcb)
+			continue;
+		if (owner == DCBX_FIRMWARE || owner == DCBX_LLDPAD)
+			return refusal_by(owner, link);
+		if (wished == DCBX_FIRMWARE || wished == DCBX_LLDPAD)
+			return xasprintf("the profile leaves the %s of %s to %s",
+					 change->setting->name, change->owner,
+					 dcbx_owner_names[wished]);
+	}
+	return NULL;
+}
+
+/* Would the @earlier plan, on its next run, undo what this one does to a shared link? */
+static char *conflict(const struct roce_plan *plan, const struct roce_plan *earlier)
+{
+	struct roce_changes changes = {};
+	struct roce_port after, again;
+	char *why = NULL;
+
+	record_copy(&roce_port_record, &after, &earlier->goal);
+	if (take_links(&after, &plan->goal)) {
+		record_copy(&roce_port_record, &again, &after);
+		free(goal_whole(&again, earlier->wish));
+		changes = changes_between(&after, &again, true);
+		record_free(&roce_port_record, &again);
+	}
+	if (changes.count)
+		why = xasprintf("%s needs the %s of %s to be otherwise", earlier->goal.device,
+				changes.items->setting->name, changes.items->owner);
+	changes_free(&changes);
+	record_free(&roce_port_record, &after);
+	return why;
+}
+
+static bool changes_a_link(const struct roce_plan *plan)
+{
+	for_each(change, &plan->changes)
+		if (!change->setting->of_port)
+			return true;
+	return false;
+}
+
+static void make_plan(const struct roce_host *host, struct roce_plan *plans, size_t index)
+{
+	struct roce_plan *plan = &plans[index];
+	struct roce_port start;
+	char *missing;
+
+	record_copy(&roce_port_record, &start, &host->ports.items[index]);
+	for (size_t i = 0; i < index; i++)
+		if (!plans[i].refusal)
+			take_links(&start, &plans[i].goal);
+	record_copy(&roce_port_record, &plan->goal, &start);
+	missing = goal_whole(&plan->goal, plan->wish);
+	plan->changes = changes_between(&start, &plan->goal, true);
+	record_free(&roce_port_record, &start);
+
+	plan->refusal = dcbx_refusal(host, plan);
+	if (plan->refusal)
+		free(missing);
+	else
+		plan->refusal = missing;
+	for (size_t i = 0; i < index && !plan->refusal && changes_a_link(plan); i++)
+		plan->refusal = plans[i].refusal ? NULL : conflict(plan, &plans[i]);
+}
+
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes)
+{
+	struct roce_plan *plans = xcalloc(host->ports.count, sizeof(*plans));
+
+	for (size_t i = 0; i < host->ports.count; i++) {
+		plans[i].wish = &wishes[i];
+		make_plan(host, plans, i);
+	}
+	return plans;
+}
+
+void plans_free(struct roce_plan *plans, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		record_free(&roce_port_record, &plans[i].goal);
+		changes_free(&plans[i].changes);
+		free(plans[i].refusal);
+	}
+	free(plans);
+}

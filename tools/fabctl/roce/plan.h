@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What would have to change on each port. Making a plan reads and writes nothing. */
+#ifndef FABCTL_ROCE_PLAN_H
+#define FABCTL_ROCE_PLAN_H
+
+#include "roce/settings.h"
+#include "roce/wish.h"
+
+struct roce_change {
+	const struct roce_setting *setting;
+	size_t link;
+	char *owner, *from, *to;
+	bool takes_link_down;
+};
+
+struct roce_changes {
+	struct roce_change *items;
+	size_t count;
+};
+
+struct roce_plan {
+	const struct roce_wish *wish;
+	struct roce_port goal;
+	struct roce_changes changes;
+	char *refusal;		/* why none of them may be made */
+};
+
+/* Without @buffers those are left out, since firmware changes them along with PFC. */
+struct roce_changes changes_between(const struct roce_port *now, const struct roce_port *goal,
+				    bool buffers);
+void changes_free(struct roce_changes *changes);
+
+/* A plan and a wish for each port. A link that ports share is changed by the first. */
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes);
+void plans_free(struct roce_plan *plans, size_t count);
+
+#endif

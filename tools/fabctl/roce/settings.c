@@ -1,0 +1,435 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of the settings that can be changed. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/cm.h"
+#include "host/congestion.h"
+#include "host/dcb.h"
+#include "host/ethtool.h"
+#include "host/netdev.h"
+#include "host/roce-saved.h"
+#include "roce/mend.h"
+#include "roce/settings.h"
+
+#define LARGEST_CELL	256	/* a card cuts the size of a buffer to whole cells */
+
+char *priorities_text(u64 priorities)
+{
+	char *text = NULL;
+
+	if (!priorities || priorities == BIT(PRIORITIES) - 1)
+		return xstrdup(priorities ? "all" : "none");
+	for (int i = 0; i < PRIORITIES; i++)
+		if (priorities & BIT(i))
+			append(&text, "%s%d",
+			       !text		     ? "" :
+			       priorities >> (i + 1) ? ", " :
+						       " and ",
+			       i);
+	return text;
+}
+
+static void append_each(char **text, const u64 *numbers)
+{
+	for (int i = 0; i < PRIORITIES; i++)
+		append(text, " %llu", numbers[i]);
+}
+
+static bool is_mlx5(const struct roce_place *at)
+{
+	return roce_link_driven_by(at->link, DRIVER_MLX5);
+}
+
+/* What a write does on other cards has not been tried. */
+static bool unless_mlx5(const struct roce_place *now, const struct roce_place *goal)
+{
+	return !is_mlx5(now);
+}
+
+static bool always(const struct roce_place *now, const struct roce_place *goal)
+{
+	return true;
+}
+
+static const char *classes_unknown(const struct roce_place *at)
+{
+	return at->link->ets.unknown;
+}
+
+static char *classes_words(const struct roce_place *at)
+{
+	const struct roce_ets *ets = &at->link->ets;
+	char *text = xstrdup("priorities in");
+	u64 rest = ets->scheduling[PRIORITIES - 1];
+	bool named = false;
+
+	append_each(&text, ets->class_of);
+	for (int i = 0; i < PRIORITIES; i++) {
+		if (ets->scheduling[i] == rest && !ets->share[i])
+			continue;
+		if (ets->scheduling[i] == TC_ETS)
+			append(&text, "%s %d has %llu%%", named ? "," : "; class", i,
+			       ets->share[i]);
+		else
+			append(&text, "%s %d is %s", named ? "," : "; class", i,
+			       scheduling_names[ets->scheduling[i]]);
+		named = true;
+	}
+	append(&text, "%s %s", named ? ", any other" : "; all",
+	       rest == TC_ETS ? "0%" : scheduling_names[rest]);
+	return text;
+}
+
+static char *write_classes(const struct roce_place *now, const struct roce_place *goal)
+{
+	return dcb_write_ets(now->link->netdev, &goal->link->ets);
+}
+
+static const char *rates_unknown(const struct roce_place *at)
+{
+	return at->link->rates.unknown;
+}
+
+static char *rates_words(const struct roce_place *at)
+{
+	char *text = NULL;
+
+	for (int i = 0; i < PRIORITIES; i++)
+		if (at->link->rates.mbits[i])
+			append(&text, "%s%llu Mb/s for class %d", text ? ", " : "",
+			       at->link->rates.mbits[i], i);
+	return text ?: xstrdup("none");
+}
+
+static char *write_rates(const struct roce_place *now, const struct roce_place *goal)
+{
+	return dcb_write_rates(now->link->netdev, &goal->link->rates);
+}
+
+static const char *trust_unknown(const struct roce_place *at)
+{
+	return at->link->app.unknown;
+}
+
+/* A long list is told by its exceptions. */
+static char *trust_words(const struct roce_place *at)
+{
+	const struct roce_app *app = &at->link->app;
+	bool is_long = dscp_entries(app) > DSCPS / 2;
+	const char *lead = is_long ? " but" : ", listing";
+	char *text;
+
+	if (trust_of(at->link) == TRUST_PCP)
+		return xstrdup("VLAN priority");
+	if (trust_of(at->link) == TRUST_APP)
+		return xasprintf("RoCE v2 on priority %llu", app->roce);
+
+	text = xstrdup(is_long ? "DSCP, each on DSCP/8" : "DSCP");
+	for (u64 i = 0; i < DSCPS; i++) {
+		if (app->dscp[i] == (is_long ? usual_priority(i) : NONE))
+			continue;
+		append(&text, app->dscp[i] == NONE ? "%s %llu:none" : "%s %llu:%llu", lead, i,
+		       app->dscp[i]);
+		lead = "";
+	}
+	if (app->roce != NONE)
+		append(&text, "; RoCE v2 on priority %llu", app->roce);
+	return text;
+}
+
+static char *write_entry(const char *netdev, bool deletes, u64 dscp, u64 old, u64 new)
+{
+	char *why = NULL;
+
+	if (old != new && old != NONE && deletes)
+		why = dcb_write_app(netdev, false, dscp, old);
+	if (old != new && new != NONE && !why)
+		why = dcb_write_app(netdev, true, dscp, new);
+	return why;
+}
+
+/* On mlx5 a new entry replaces the old one, and deleting one sends its DSCP to priority 0. */
+static char *write_trust(const struct roce_place *now, const struct roce_place *goal)
+{
+	const struct roce_app *old = &now->link->app, *new = &goal->link->app;
+	bool deletes = !is_mlx5(now) || !dscp_entries(new);
+	char *why = write_entry(now->link->netdev, true, NONE, old->roce, new->roce);
+
+	for (u64 i = 0; i < DSCPS && !why; i++)
+		why = write_entry(now->link->netdev, deletes, i, old->dscp[i], new->dscp[i]);
+	return why;
+}
+
+static const char *trust_hidden(const struct roce_place *before)
+{
+	return is_mlx5(before) && dscp_entries(&before->link->app) < DSCPS ?
+	       "the priorities of the DSCPs that had no entry" : NULL;
+}
+
+static const char *watchdog_unknown(const struct roce_place *at)
+{
+	return at->link->watchdog.unknown;
+}
+
+static char *watchdog_words(const struct roce_place *at)
+{
+	u64 milliseconds = at->link->watchdog.milliseconds;
+
+	return milliseconds ? xasprintf("%llu ms", milliseconds) : xstrdup("off");
+}
+
+static char *write_watchdog(const struct roce_place *now, const struct roce_place *goal)
+{
+	return ethtool_write_watchdog(now->link->netdev, &goal->link->watchdog);
+}
+
+static const char *cnp_unknown(const struct roce_place *at)
+{
+	return at->link->cnp.unknown;
+}
+
+static char *cnp_words(const struct roce_place *at)
+{
+	const struct roce_cnp *cnp = &at->link->cnp;
+
+	return xasprintf(cnp->priority == NONE ? "DSCP %llu, the data's priority" :
+			 "DSCP %llu, priority %llu", cnp->dscp, cnp->priority);
+}
+
+static char *write_cnp(const struct roce_place *now, const struct roce_place *goal)
+{
+	return congestion_write_cnp(now->link, &goal->link->cnp);
+}
+
+static const char *cm_unknown(const struct roce_place *at)
+{
+	return at->port->cm.unknown;
+}
+
+static char *tos_words(const struct roce_place *at)
+{
+	return xasprintf("%llu", at->port->cm.tos);
+}
+
+static char *write_tos(const struct roce_place *now, const struct roce_place *goal)
+{
+	return cm_write_tos(now->port, goal->port->cm.tos);
+}
+
+static char *version_words(const struct roce_place *at)
+{
+	return xasprintf("RoCE %s", roce_version_names[at->port->cm.version]);
+}
+
+static char *write_version(const struct roce_place *now, const struct roce_place *goal)
+{
+	return cm_write_version(now->port, goal->port->cm.version);
+}
+
+static const char *cable_unknown(const struct roce_place *at)
+{
+	return at->link->pfc.unknown ?: at->link->pfc.cable == NONE ? NOT_SHOWN : NULL;
+}
+
+static char *cable_words(const struct roce_place *at)
+{
+	return xasprintf("%llu m", at->link->pfc.cable);
+}
+
+static char *write_cable(const struct roce_place *now, const struct roce_place *goal)
+{
+	return dcb_write_pfc(now->link->netdev, &(struct roce_pfc){
+		NULL, now->link->pfc.priorities, goal->link->pfc.cable
+	});
+}
+
+static const struct roce_interface *own_interface(const struct roce_place *at)
+{
+	return roce_port_interface(at->port, at->port->netdev);
+}
+
+static const char *mtu_unknown(const struct roce_place *at)
+{
+	return own_interface(at) ? NULL : ELSEWHERE;
+}
+
+static char *mtu_words(const struct roce_place *at)
+{
+	u64 mtu = own_interface(at)->mtu;
+
+	return xasprintf("%llu (%llu for RoCE)", mtu, roce_mtu(mtu));
+}
+
+static char *write_mtu(const struct roce_place *now, const struct roce_place *goal)
+{
+	return netdev_write_mtu(now->port->netdev, own_interface(goal)->mtu);
+}
+
+static const char *flow_unknown(const struct roce_place *at)
+{
+	return at->link->pfc.unknown;
+}
+
+static char *flow_words(const struct roce_place *at)
+{
+	const struct roce_link *link = at->link;
+	char *priorities = priorities_text(link->pfc.priorities), *text = NULL;
+
+	if (link->pfc.priorities)
+		append(&text, "PFC on %s", priorities);
+	if (has_pause(link))
+		append(&text, "%sglobal pause%s", text ? ", and " : "",
+		       !link->pause.tx ? " (rx only)" : !link->pause.rx ? " (tx only)" : "");
+	free(priorities);
+	return text ?: xstrdup("none");
+}
+
+static bool pfc_differs(const struct roce_place *now, const struct roce_place *goal)
+{
+	return now->link->pfc.priorities != goal->link->pfc.priorities;
+}
+
+static char *write_pfc(const struct roce_place *now, const struct roce_place *goal)
+{
+	return pfc_differs(now, goal) ? dcb_write_pfc(now->link->netdev, &goal->link->pfc) : NULL;
+}
+
+static char *write_pause(const struct roce_place *now, const struct roce_place *goal)
+{
+	const struct roce_pause *old = &now->link->pause, *new = &goal->link->pause;
+
+	if (old->unknown || (old->rx == new->rx && old->tx == new->tx))
+		return NULL;
+	return ethtool_write_pause(now->link->netdev, new);
+}
+
+/* The two exclude each other, so the old one goes first. */
+static char *write_flow(const struct roce_place *now, const struct roce_place *goal)
+{
+	if (has_pause(goal->link))
+		return write_pfc(now, goal) ?: write_pause(now, goal);
+	return write_pause(now, goal) ?: write_pfc(now, goal);
+}
+
+static bool flow_takes_link_down(const struct roce_place *now, const struct roce_place *goal)
+{
+	return pfc_differs(now, goal) || !is_mlx5(now);
+}
+
+static const char *buffers_unknown(const struct roce_place *at)
+{
+	return at->link->buffers.unknown;
+}
+
+static char *buffers_words(const struct roce_place *at)
+{
+	const struct roce_buffers *buffers = &at->link->buffers;
+	char *text = xstrdup("priorities in");
+	int count = PRIORITIES;
+
+	append_each(&text, buffers->buffer_of);
+	append(&text, "; bytes");
+	while (count > 1 && !buffers->bytes[count - 1])
+		count--;
+	for (int i = 0; i < count; i++)
+		append(&text, " %llu", buffers->bytes[i]);
+	return text;
+}
+
+static bool buffers_are_near(const struct roce_place *now, const struct roce_place *goal)
+{
+	const struct roce_buffers *a = &now->link->buffers, *b = &goal->link->buffers;
+
+	for (int i = 0; i < PRIORITIES; i++)
+		if (a->buffer_of[i] != b->buffer_of[i] || a->bytes[i] > b->bytes[i] ||
+		    a->bytes[i] + LARGEST_CELL <= b->bytes[i])
+			return false;
+	return true;
+}
+
+static char *write_buffers(const struct roce_place *now, const struct roce_place *goal)
+{
+	struct roce_buffers stages[MAX_BUFFER_STAGES];
+	size_t count = buffer_stages(now->link, &goal->link->buffers, stages);
+	char *why = NULL;
+
+	for (size_t i = 0; i < count && !why; i++)
+		why = dcb_write_buffers(now->link->netdev, &stages[i]);
+	return why;
+}
+
+static const char *buffers_hidden(const struct roce_place *before)
+{
+	return "firmware's ownership of the buffers";
+}
+
+const struct roce_setting roce_settings[] = {
+	[SETTING_CLASSES] = {
+		"classes", false, true, classes_unknown, classes_words, write_classes,
+		.takes_link_down = unless_mlx5,
+	},
+	[SETTING_RATES] = {
+		"rate limits", false, true, rates_unknown, rates_words, write_rates,
+		.takes_link_down = unless_mlx5,
+	},
+	[SETTING_TRUST] = {
+		"trust", false, true, trust_unknown, trust_words, write_trust,
+		.takes_link_down = unless_mlx5, .hidden = trust_hidden,
+	},
+	[SETTING_WATCHDOG] = {
+		"watchdog", false, false, watchdog_unknown, watchdog_words, write_watchdog,
+	},
+	[SETTING_CNP] = { "CNPs", false, false, cnp_unknown, cnp_words, write_cnp },
+	[SETTING_TOS] = { "default ToS", true, false, cm_unknown, tos_words, write_tos },
+	[SETTING_CM_VERSION] = {
+		"CM version", true, false, cm_unknown, version_words, write_version,
+	},
+	[SETTING_CABLE] = { "cable", false, true, cable_unknown, cable_words, write_cable },
+	[SETTING_MTU] = {
+		"MTU", true, false, mtu_unknown, mtu_words, write_mtu, .takes_link_down = always,
+	},
+	[SETTING_FLOW_CONTROL] = {
+		"flow control", false, true, flow_unknown, flow_words, write_flow,
+		.takes_link_down = flow_takes_link_down,
+	},
+	[SETTING_BUFFERS] = {
+		"buffers", false, true, buffers_unknown, buffers_words, write_buffers,
+		buffers_are_near, unless_mlx5, buffers_hidden,
+	},
+};
+
+bool setting_differs(const struct roce_setting *setting, const struct roce_place *now,
+		     const struct roce_place *goal)
+{
+	char *old, *new;
+	bool differs;
+
+	if (setting->unknown(goal))
+		return false;
+	if (setting->unknown(now))
+		return true;
+	if (setting->is_near)
+		return !setting->is_near(now, goal);
+	old = setting->words(now);
+	new = setting->words(goal);
+	differs = strcmp(old, new);
+	free(old);
+	free(new);
+	return differs;
+}
+
+char *setting_text(const struct roce_setting *setting, const struct roce_place *at)
+{
+	const char *unknown = setting->unknown(at);
+
+	return unknown ? xasprintf("unknown: %s", unknown) : setting->words(at);
+}
+
+const char *setting_owner(const struct roce_setting *setting, const struct roce_place *at)
+{
+	if (setting == &roce_settings[SETTING_MTU] && at->port->netdev)
+		return at->port->netdev;
+	return setting->of_port ? at->port->device : roce_link_name(at->link);
+}
