@@ -35,9 +35,15 @@ void findings_free(struct findings *findings)
 		value_free(&finding->wanted);
 		value_free(&finding->found);
 		free(finding->message);
+		strings_free(&finding->commands);
 	}
 	free(findings->items);
 	*findings = (struct findings){};
+}
+
+enum severity finding_severity(const struct finding *finding)
+{
+	return finding->excused ? SEVERITY_NOTE : finding->rule->severity;
 }
 
 const char *severity_name(enum severity severity)
@@ -45,6 +51,7 @@ const char *severity_name(enum severity severity)
 	static const char * const names[] = {
 		[SEVERITY_ERROR] = "error",
 		[SEVERITY_WARNING] = "warning",
+		[SEVERITY_NOTE] = "note",
 		[SEVERITY_UNKNOWN] = "unknown",
 	};
 

@@ -8,6 +8,7 @@
 enum severity {
 	SEVERITY_ERROR,
 	SEVERITY_WARNING,
+	SEVERITY_NOTE,		/* it may well be meant */
 	SEVERITY_UNKNOWN,	/* it could not be read or compared, so it is not "ok" either */
 };
 
@@ -17,6 +18,9 @@ struct finding {
 	size_t line;			/* of a file, or 0 */
 	struct value wanted, found;	/* or null */
 	char *message;			/* or NULL, if those say it all */
+	bool excused;			/* here it is only a note */
+	const char *remedy;		/* in the place of the rule's, or NULL */
+	struct strings commands;	/* for a shell, which mend it */
 };
 
 struct findings {
@@ -30,6 +34,7 @@ struct rule {
 	enum severity severity;
 	void (*judge)(const struct rule *rule, const void *data, struct findings *findings);
 	const char *remedy;	/* or NULL */
+	const char *cost;	/* what comes of it, or NULL */
 };
 
 void rules_judge(const struct rule *rules, const void *data, struct findings *findings);
@@ -41,6 +46,7 @@ __printf(3, 4)
 void findings_say(struct findings *findings, const struct rule *rule, const char *format, ...);
 void findings_free(struct findings *findings);
 
+enum severity finding_severity(const struct finding *finding);
 const char *severity_name(enum severity severity);
 
 #endif
