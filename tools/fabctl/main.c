@@ -8,6 +8,9 @@
 #include "lib/print.h"
 
 static command_list commands = {
+	&roce_show_command,
+	&roce_check_command,
+	&roce_apply_command,
 	&counters_command,
 	&explain_command,
 	&ib_check_command,

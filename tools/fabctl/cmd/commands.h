@@ -19,5 +19,8 @@ extern const struct command opa_decode_command;
 extern const struct command opa_query_command;
 extern const struct command opa_snapshot_command;
 extern const struct command opa_types_command;
+extern const struct command roce_apply_command;
+extern const struct command roce_check_command;
+extern const struct command roce_show_command;
 
 #endif

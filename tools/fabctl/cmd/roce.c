@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the options of a roce command to its ports, and to what is wanted of each. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/roce.h"
+#include "host/roce-ports.h"
+#include "host/roce-saved.h"
+#include "host/sysfs.h"
+#include "lib/complain.h"
+
+struct roce_options roce_options;
+
+static bool has_port(const struct roce_host *host, const char *name)
+{
+	for_each(port, &host->ports)
+		if (roce_port_is_named(port, name))
+			return true;
+	return false;
+}
+
+static int find_ports(struct roce_host *host, const struct args *args)
+{
+	char *why = NULL;
+	int status;
+
+	if (args->ca || args->port)
+		return fail(STATUS_USAGE,
+			    "name a device without -C and -P, as in mlx5_0 or mlx5_0/1");
+	if (roce_options.from && (roce_options.watch.traffic || roce_options.watch.lldp))
+		return fail(STATUS_USAGE,
+			    "-i and --lldp do not go with --from; give them to 'roce show'");
+
+	status = roce_options.from ? roce_host_load(host, roce_options.from, &why) :
+				     roce_host_list(host, &why);
+	if (status)
+		return fail_with(status, why);
+	for (int i = 0; i < args->count; i++)
+		if (!has_port(host, args->operands[i]))
+			return fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
+				    args->operands[i]);
+	return host->ports.count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RoCE port");
+}
+
+/* A port that the profile leaves out can be looked at by its name, but never changed. */
+static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
+{
+	bool covered = !job->profile.path || roce_wish_covers(&job->wishes[index]);
+
+	for (int i = 0; i < args->count; i++)
+		if (roce_port_is_named(&job->host.ports.items[index], args->operands[i]))
+			return covered || !job->writes;
+	return covered && !args->count;
+}
+
+/* A virtual function's plan must not overrule what the profile says of its parent. */
+static void heed_parents(struct roce_job *job, bool *chosen)
+{
+	const struct roce_port *ports = job->host.ports.items;
+
+	for (size_t i = 0; i < job->host.ports.count; i++) {
+		for (size_t parent = 0; parent < job->host.ports.count && chosen[i]; parent++) {
+			if (!roce_port_is_parent(&ports[parent], &ports[i]))
+				continue;
+			chosen[parent] |= roce_wish_covers(&job->wishes[parent]);
+			if (job->wishes[parent].ignore == WISH_YES)
+				job->wishes[i] = roce_wish_without_link(&job->wishes[i]);
+		}
+	}
+}
+
+static void choose_ports(struct roce_job *job, const struct args *args)
+{
+	bool *chosen = xcalloc(job->host.ports.count, sizeof(*chosen));
+	struct roce_port *ports = job->host.ports.items;
+	size_t count = 0;
+
+	for (size_t i = 0; i < job->host.ports.count; i++)
+		chosen[i] = is_asked_for(job, args, i);
+	if (job->writes && job->profile.path)
+		heed_parents(job, chosen);
+
+	for (size_t i = 0; i < job->host.ports.count; i++) {
+		if (!chosen[i]) {
+			record_free(&roce_port_record, &ports[i]);
+			continue;
+		}
+		if (job->wishes)
+			job->wishes[count] = job->wishes[i];
+		ports[count++] = ports[i];
+	}
+	job->whole = count == job->host.ports.count;
+	job->host.ports.count = count;
+	free(chosen);
+}
+
+int roce_job_to_show(struct roce_job *job, const struct args *args)
+{
+	int status;
+
+	*job = (struct roce_job){};
+	status = find_ports(&job->host, args);
+	if (!status)
+		choose_ports(job, args);
+	return status;
+}
+
+static int parse_options(struct roce_wish *wish)
+{
+	const struct {
+		const char *key, *value;
+	} given[] = {
+		{ "dscp", roce_options.dscp },
+		{ "priority", roce_options.priority },
+		{ "pfc", roce_options.pfc },
+		{ "flow-control", roce_options.lossy ? flow_control_names[FLOW_NONE] : NULL },
+	};
+
+	*wish = roce_wish_empty();
+	for (size_t i = 0; i < ARRAY_SIZE(given); i++) {
+		char *error = given[i].value ? roce_wish_set(wish, given[i].key, given[i].value) :
+					       NULL;
+
+		if (error) {
+			complain("--%s", error);
+			free(error);
+			return STATUS_USAGE;
+		}
+	}
+	return STATUS_OK;
+}
+
+/* This host's own profile says nothing of a saved one, and options take its place. */
+static int read_profile(struct roce_profile *profile, const struct roce_wish *options)
+{
+	const char *path = roce_options.config;
+	char *why = NULL;
+	int status;
+
+	*profile = (struct roce_profile){ NULL, roce_wish_empty() };
+	if (!path && !roce_options.from && roce_wish_is_empty(options) &&
+	    (!access(DEFAULT_PROFILE, F_OK) || errno != ENOENT))
+		path = DEFAULT_PROFILE;
+	if (!path)
+		return STATUS_OK;
+	if (!strcmp(path, "-") && same_string(roce_options.from, "-"))
+		return fail(STATUS_USAGE, "only one of -c and --from can be standard input");
+	status = roce_profile_read(profile, path, &why);
+	return fail_with(status, why);
+}
+
+static int find_wishes(struct roce_job *job, const struct roce_wish *options)
+{
+	char *why = NULL;
+
+	job->wishes = xcalloc(job->host.ports.count, sizeof(*job->wishes));
+	for (size_t i = 0; i < job->host.ports.count; i++) {
+		if (roce_profile_wish(&job->profile, &job->host.ports.items[i], &job->wishes[i],
+				      &why))
+			return fail_with(STATUS_USAGE, why);
+		free(roce_wish_merge(&job->wishes[i], options, true));
+	}
+	return STATUS_OK;
+}
+
+static int check_wishes(const struct roce_job *job)
+{
+	for (size_t i = 0; i < job->host.ports.count; i++) {
+		char *error = roce_wish_contradiction(&job->wishes[i]);
+
+		if (!error)
+			continue;
+		if (job->profile.path)
+			complain("%s, for %s: %s", job->profile.path,
+				 job->host.ports.items[i].device, error);
+		else
+			complain("%s", error);
+		free(error);
+		return STATUS_USAGE;
+	}
+	return job->host.ports.count ? STATUS_OK :
+	       fail(STATUS_NO_FABRIC, "%s covers none of the ports", job->profile.path);
+}
+
+static void check_sections(struct roce_job *job)
+{
+	for_each(section, &job->profile.sections) {
+		if (section->wish.ignore == WISH_YES || has_port(&job->host, section->name))
+			continue;
+		complain("%s:%zu: no RoCE port belongs to '%s'", job->profile.path, section->line,
+			 section->name);
+		job->incomplete = true;
+	}
+}
+
+int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes)
+{
+	struct roce_wish options;
+	int status;
+
+	*job = (struct roce_job){ .writes = writes };
+	status = parse_options(&options) ?: read_profile(&job->profile, &options) ?:
+		 find_ports(&job->host, args) ?: find_wishes(job, &options);
+	if (status)
+		return status;
+	if (!args->count)
+		check_sections(job);
+	choose_ports(job, args);
+	return check_wishes(job);
+}
+
+void roce_job_read(struct roce_job *job)
+{
+	if (!roce_options.from)
+		roce_host_read(&job->host, &roce_options.watch);
+}
+
+void roce_job_free(struct roce_job *job)
+{
+	roce_host_free(&job->host);
+	roce_profile_free(&job->profile);
+	free(job->wishes);
+}
+
+const char *roce_device_word(size_t index)
+{
+	static struct strings devices;
+
+	if (!devices.count)
+		devices = names_at("%s", sysfs_devices);
+	return index < devices.count ? devices.items[index] : NULL;
+}

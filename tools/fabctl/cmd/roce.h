@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the roce commands share: their options, and from those the ports and the wishes. */
+#ifndef FABCTL_CMD_ROCE_H
+#define FABCTL_CMD_ROCE_H
+
+#include <limits.h>
+
+#include "cli/command.h"
+#include "host/roce-read.h"
+#include "roce/profile.h"
+
+#define ROCE_WIDTH	79
+
+extern struct roce_options {
+	const char *dscp, *priority, *pfc;
+	bool lossy;
+	const char *config;
+	const char *from;
+	struct roce_watch watch;
+} roce_options;
+
+#define ROCE_WISH_OPTIONS \
+	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", "RoCE's DSCP, usually 26" }, \
+	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", "its priority, usually 3" }, \
+	{ "lossy", 0, OPT_FLAG, &roce_options.lossy, NULL, "it is meant to run without PFC" }, \
+	{ "config", 'c', OPT_FILE, &roce_options.config, "FILE", \
+	  "a profile other than " DEFAULT_PROFILE }
+
+#define ROCE_WATCH_OPTIONS \
+	{ "interval", 'i', OPT_SECONDS, &roce_options.watch.traffic, "SECONDS", \
+	  "see which priority the bytes take meanwhile" }, \
+	{ "lldp", 0, OPT_SECONDS, &roce_options.watch.lldp, "SECONDS", \
+	  "wait so long for the switch's LLDP, such as 35" }
+
+#define ROCE_FROM_OPTION \
+	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", "take the host from 'roce show --json'" }
+
+#define ROCE_OPERANDS \
+	.operands = "[DEVICE...]", .max_operands = INT_MAX, .operand_word = roce_device_word
+
+struct roce_job {
+	struct roce_host host;		/* with the chosen ports alone */
+	bool writes;
+	bool whole;			/* no port was left out */
+	struct roce_profile profile;
+	struct roce_wish *wishes;	/* one for each port */
+	bool incomplete;		/* a section of the profile has no port */
+};
+
+/* These complain, and return a status. Free the @job whatever it is. */
+int roce_job_to_show(struct roce_job *job, const struct args *args);
+int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes);
+void roce_job_free(struct roce_job *job);
+
+/* Read the ports, unless they are from a file. */
+void roce_job_read(struct roce_job *job);
+
+const char *roce_device_word(size_t index);
+
+#endif
