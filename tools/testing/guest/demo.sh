@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What "make demo" shows
 # device: qed-model
-# device: mlx5-model
+# device: mlx5-model,dcb=on
 
 heading()
 {
@@ -63,6 +63,14 @@ watch_during()
 	awk -v RS= -v ORS='\n\n' 'NR == 1 || /COUNTER/' /tmp/reports
 }
 
+# roce STATUS ARGUMENT...
+roce()
+{
+	echo "\$ fabctl roce ${*:2}"
+	exits "$1" fabctl roce "${@:2}" 2>/dev/null
+	cat out
+}
+
 for drivers in stock ours; do
 	use_drivers "$drivers"
 	load qede
@@ -95,4 +103,16 @@ echo "stock: $(xargs </tmp/stock.edpm)"
 echo "ours:  $(xargs </tmp/ours.edpm)"
 negotiate "RoCE v1 and v2 on priority 3" roce:8 v2:8
 negotiate "RoCE v1 on priority 2 and v2 on priority 5" pfc=0x24 roce:4 v2:0x20
+
+heading "fabctl: from a new card to lossless RoCE"
+load_roce
+bring_up eth1 192.0.2.1
+{
+	roce 1 check
+	roce 0 apply "${USUAL[@]}" --yes
+	roce 0 check
+} >screen
+cat screen
+expect "the card" "$(CARD=0000:02:00.0 holds trust pfc)" "dscp 8"
+awk 'length > 80 || NR > 24 { exit 1 }' screen || fail "that was more than one screen"
 pass

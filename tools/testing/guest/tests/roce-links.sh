@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# fabctl roce on several ports: firmware's DCBX, a bond, one like a VF, and Soft-RoCE with LLDP
+# device: mlx5-model,dcb=on
+# device: mlx5-model,dcb=on,trust-dscp=on,fw-dcbx=on
+# device: mlx5-model,dcb=on,cc-mask=0xf7,caps=0:1a0:1:0
+# drivers: stock
+# stock: passes
+# timeout: 400
+
+second()
+{
+	CARD=0000:02:00.0 "$@"
+}
+
+results()
+{
+	jq -r '[.ports[] | .result // .verdict] | join(" ")' out
+}
+
+load_roce mlx5_ib 8021q veth rdma_rxe
+modprobe bonding max_bonds=0
+for number in 0 1 2; do
+	ip link set eth$number mtu 4200 up
+done
+
+writes=$(second holds writes)
+exits 1 fabctl roce apply "${USUAL[@]}" --yes --json
+expect "the results" "$(results)" "applied refused refused"
+says "firmware is in charge of eth1" "as on a virtual function"
+expect "the writes to firmware's card" "$(second holds writes)" "$writes"
+exits 1 fabctl roce check mlx5_1 "${USUAL[@]}"
+says "change it on the switch"
+lacks out "dcb pfc"
+says "note [dcbx]"
+run_commands
+
+# What a VF cannot see is unknown, and no error.
+printf '%s\n' dscp=26 priority=3 flow-control=keep trust=keep >tos.conf
+exits 0 fabctl roce apply eth2 -c tos.conf
+exits 0 fabctl roce check 0000:03:00.0 "${USUAL[@]}"
+says "is unproven: 0 errors" "ToS 106 > DSCP 26 > priority ? > global pause" "note [dcqcn-off]"
+
+exits 0 fabctl roce apply eth1 "${USUAL[@]}" --yes
+exits 0 fabctl roce check eth1
+says "is lossless"
+
+ip link add bond0 type bond mode active-backup miimon 100
+for number in 0 1; do
+	ip link set eth$number down
+	ip link set eth$number master bond0
+done
+ip link set bond0 mtu 4200 up
+ip link add link bond0 name bond0.5 type vlan id 5
+bring_up bond0.5 192.0.2.1
+exits 0 fabctl roce check bond0.5 --json
+expect "the ports and links of a VLAN on a bond" \
+       "$(jq -r '[.ports[] | .device, .paths[].link] | join(" ")' out)" \
+       "mlx5_0 eth0 eth1 mlx5_1 eth0 eth1"
+dcb pfc set dev eth1 prio-pfc 4:on
+exits 1 fabctl roce check mlx5_0
+says "eth1 differs from eth0 in: flow control"
+run_commands
+expect "the members" "$(holds pfc)" "$(second holds pfc)"
+exits 0 fabctl roce check bond0
+downs=$(second holds link-downs)
+exits 0 fabctl roce apply bond0 --dscp 32 --priority 4 --pfc 4 --yes
+expect "both members" "$(holds pfc) $(second holds pfc link-downs)" "16 16 $((downs + 1))"
+
+ip link add host type veth peer name switch
+ip link set switch up
+ip link set host up
+rdma link add rxe0 type rxe netdev host
+exits 1 fabctl roce check rxe0 --json
+expect "a port of which nothing is known" "$(results)" unknown
+
+fabctl roce show rxe0 --lldp 300 >out &
+listener=$!
+wait_for "the listener" grep -q 88cc /proc/net/packet
+sendframe switch 01 80 c2 00 00 0e 02 00 00 00 00 09 88 cc \
+	  02 07 04 02 00 00 00 00 09  04 02 07 31  06 02 00 78  0a 05 6c 65 61 66 1b \
+	  fe 06 00 80 c2 0b 08 18  fe 08 00 80 c2 0c 00 83 12 b7  00 00
+wait $listener
+says 'leaf\x1b: PFC on 3 and 4, RoCE v2 on priority 4'
+exits 0 fabctl roce show rxe0 --lldp 0.1
+says "unknown: no LLDP arrived"
+pass
