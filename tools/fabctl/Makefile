@@ -2,8 +2,8 @@
 #
 # usage: make O=FOLDER [all | install [DESTDIR=ROOT] [prefix=/usr]]
 #
-# Each folder here is a part of fabctl. Its sources, man pages, systemd units
-# and alert rules are found by their suffixes.
+# Each folder here is a part of fabctl. Its sources, man pages, systemd units,
+# udev rules and alert rules are found by their suffixes.
 
 ifeq ($(O),)
 $(error Name a folder for the objects with O=FOLDER)
@@ -13,6 +13,7 @@ prefix = /usr/local
 bindir = $(prefix)/bin
 datadir = $(prefix)/share
 unitdir = $(prefix)/lib/systemd/system
+udevdir = $(prefix)/lib/udev
 
 CFLAGS ?= -O2 -g
 
@@ -44,6 +45,7 @@ install: all
 	install -Dm644 completion.bash '$(DESTDIR)$(datadir)/bash-completion/completions/fabctl'
 	$(call put,$(call found,*.8),$(datadir)/man/man8)
 	$(call put,$(call found,*.yml),$(datadir)/fabctl)
+	$(call put,$(call found,*.rules),$(udevdir)/rules.d)
 	$(call put,$(units),$(unitdir))
 	$(foreach unit,$(notdir $(units)), \
 		sed -i 's|/usr/bin/fabctl|$(bindir)/fabctl|' '$(DESTDIR)$(unitdir)/$(unit)' &&) true
