@@ -57,6 +57,8 @@ static void trust(const struct rule *rule, const void *data, struct findings *fi
 	else
 		return;
 	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
+	if (audit->wish->trust == WISH_PCP)
+		blame_profile(finding);
 }
 
 static void wrong_priority(const struct rule *rule, const void *data, struct findings *findings)

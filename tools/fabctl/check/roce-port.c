@@ -44,15 +44,13 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 			tos, wanted);
 	finding->excused = accepted ||
 			   (wish->dscp == NONE && wish->tos == NONE && priority == NONE);
-	if (wish->tos == tos) {
-		finding->remedy = "The profile says so. Remove its tos to have that mended.";
-		return;
-	}
 	if (tos && tos == audit->target.dscp)
 		finding->remedy = "That is the DSCP, and a ToS is four times as much.";
 	value = xasprintf("%llu", wanted);
 	write_cm(audit, finding, CM_TOS_FILE, value);
 	free(value);
+	if (wish->tos == tos)
+		blame_profile(finding);
 }
 
 static void cm_version(const struct rule *rule, const void *data, struct findings *findings)
@@ -175,6 +173,7 @@ static void mtu(const struct rule *rule, const void *data, struct findings *find
 		finding = found(findings, rule, interface->name,
 				"%s has an MTU of %llu, which leaves RoCE %llu.", interface->name,
 				interface->mtu, roce_mtu(interface->mtu));
+		finding->excused = roce_mtu(interface->mtu);
 		if (interface != own && own->mtu < USUAL_MTU)
 			set_mtu(finding, own);
 		set_mtu(finding, interface);
@@ -266,7 +265,7 @@ static void bond(const struct rule *rule, const void *data, struct findings *fin
 }
 
 /* The ToS has a rule of its own. */
-static char *drift(const struct audit *audit)
+static char *drift(const struct audit *audit, bool *takes_link_down)
 {
 	struct roce_changes changes;
 	struct roce_port goal;
@@ -275,10 +274,13 @@ static char *drift(const struct audit *audit)
 	record_copy(&roce_port_record, &goal, audit->port);
 	free(goal_stated(&goal, audit->wish));
 	changes = changes_between(audit->port, &goal, true);
-	for_each(change, &changes)
-		if (change->setting != &roce_settings[SETTING_TOS])
-			append(&names, "%sthe %s of %s", names ? ", " : "", change->setting->name,
-			       change->owner);
+	for_each(change, &changes) {
+		if (change->setting == &roce_settings[SETTING_TOS])
+			continue;
+		append(&names, "%sthe %s of %s", names ? ", " : "", change->setting->name,
+		       change->owner);
+		*takes_link_down |= change->takes_link_down;
+	}
 	changes_free(&changes);
 	record_free(&roce_port_record, &goal);
 	return names;
@@ -287,7 +289,8 @@ static char *drift(const struct audit *audit)
 static void profile_drift(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
-	char *names = audit->profile ? drift(audit) : NULL, *device, *file;
+	bool takes_link_down = false;
+	char *names = audit->profile ? drift(audit, &takes_link_down) : NULL, *device, *file;
 	struct finding *finding;
 
 	if (!names)
@@ -296,9 +299,12 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 			names);
 	device = text_quoted(audit->port->device);
 	file = text_quoted(audit->profile);
-	run(finding, "fabctl roce apply %s -c %s --dscp %llu --priority %llu%s", device, file,
+	run(finding, "fabctl roce apply %s -c %s --dscp %llu --priority %llu%s%s", device, file,
 	    audit->target.dscp, audit->target.priority,
-	    audit->target.flow_control == FLOW_NONE ? " --lossy" : "");
+	    audit->target.flow_control == FLOW_NONE ? " --lossy" : "",
+	    takes_link_down ? " --yes" : "");
+	if (takes_link_down)
+		finding->remedy = "The command takes the link down for a moment.";
 	free(device);
 	free(file);
 	free(names);
@@ -309,8 +315,8 @@ const struct rule roce_port_rules[] = {
 	  "NVMe-oF, NFS and the CM's other users miss the path." },
 	{ "cm-version", SEVERITY_ERROR, cm_version, NULL, "That has no routing, DSCP or ECN." },
 	{ "queue-pairs", SEVERITY_ERROR, queue_pairs, NULL, "Its packets miss the path." },
-	{ "mtu", SEVERITY_NOTE, mtu, "Raise it only along with the switch and the peers.",
-	  "Small packets are slower." },
+	{ "mtu", SEVERITY_ERROR, mtu, "Raise it only along with the switch and the peers.",
+	  "Small packets are slower, and with 0 no connection works." },
 	{ "gid", SEVERITY_NOTE, gid, "Give its netdev an address, unless a container has one.",
 	  "RoCE cannot be routed." },
 	{ "bond", SEVERITY_ERROR, bond, "The command can take a link down for a moment.",

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "check/roce-rules.h"
 #include "host/congestion.h"
@@ -21,12 +22,18 @@ static void append_changes(char **text, const char *key, const u64 *old, const u
 			append(text, " %d:%llu", i, new[i]);
 }
 
+static bool is_stated(const u64 *wish, const u64 *values)
+{
+	return !memcmp(wish, values, PRIORITIES * sizeof(*wish));
+}
+
 /* All shares are given, since dcb refuses those that some kernels show for other classes. */
 static void set_classes(const struct audit *audit, struct finding *finding)
 {
+	u64 old = audit->link->ets.class_of[audit->target.priority], class;
+	const struct roce_wish *wish = audit->wish;
 	struct roce_link goal = *audit->link;
 	char *text = NULL;
-	u64 class;
 
 	if (!mend_classes(&goal, audit->target.priority)) {
 		finding->remedy = "No class is free, so rearrange them with 'dcb ets set'.";
@@ -42,13 +49,16 @@ static void set_classes(const struct audit *audit, struct finding *finding)
 			append(&text, " %d:%llu", i, goal.ets.share[i]);
 	run_dcb(audit, finding, "ets set", "%s", text);
 	free(text);
+	if (class != old ? is_stated(wish->prio_tc, audit->link->ets.class_of) :
+			   !wish->tc_share[old])
+		blame_profile(finding);
 }
 
 static u64 class_sharers(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
-	if (!is_lossless(audit) || link->ets.unknown)
+	if (!wants_pfc(audit) || link->pfc.unknown || link->ets.unknown)
 		return 0;
 	return lossy_sharers(link, link->ets.class_of, audit->target.priority);
 }
@@ -92,7 +102,7 @@ static void class_starved(const struct rule *rule, const void *data, struct find
 	finding = found(findings, rule, audit->name,
 			"On %s, class %llu of priority %llu has no share of the bandwidth.",
 			audit->name, link->ets.class_of[priority], priority);
-	finding->excused = !is_lossless(audit) || dcbx_owner_of(audit->host, link) == DCBX_FIRMWARE;
+	finding->excused = !wants_pfc(audit) || dcbx_owner_of(audit->host, link) == DCBX_FIRMWARE;
 	set_classes(audit, finding);
 }
 
@@ -113,12 +123,13 @@ static void class_limited(const struct rule *rule, const void *data, struct find
 static void set_buffers(const struct audit *audit, struct finding *finding)
 {
 	struct roce_buffers stages[MAX_BUFFER_STAGES];
-	const struct roce_buffers *last = &audit->link->buffers;
+	const struct roce_buffers *now = &audit->link->buffers, *last = now;
 	struct roce_link goal = *audit->link;
 	size_t count;
 
 	if (!mend_buffers(&goal, audit->target.priority)) {
-		finding->remedy = "No buffer has room, so rearrange them with 'dcb buffer set'.";
+		finding->remedy =
+			"No buffer has room for that, so rearrange them with 'dcb buffer set'.";
 		return;
 	}
 	count = buffer_stages(audit->link, &goal.buffers, stages);
@@ -131,6 +142,10 @@ static void set_buffers(const struct audit *audit, struct finding *finding)
 			run_dcb(audit, finding, "buffer set", "%s", text);
 		free(text);
 	}
+	if (lossy_sharers(audit->link, now->buffer_of, audit->target.priority) ?
+	    is_stated(audit->wish->prio_buffer, now->buffer_of) :
+	    is_stated(audit->wish->buffer_size, now->bytes))
+		blame_profile(finding);
 }
 
 static bool has_own_buffer(const struct audit *audit)
@@ -156,8 +171,8 @@ static void buffer_small(const struct rule *rule, const void *data, struct findi
 	u64 buffer = link->buffers.buffer_of[audit->target.priority], least = least_buffer(link);
 	struct finding *finding;
 
-	if (!is_lossless(audit) || link->buffers.unknown || !has_own_buffer(audit) ||
-	    least == NONE || link->buffers.bytes[buffer] >= least)
+	if (!is_lossless(audit) || !buffer_is_small(link, audit->target.priority) ||
+	    !has_own_buffer(audit))
 		return;
 	finding = found(findings, rule, audit->name,
 			"On %s, buffer %llu has %llu bytes, and its link needs %llu.", audit->name,
@@ -168,18 +183,26 @@ static void buffer_small(const struct rule *rule, const void *data, struct findi
 	set_buffers(audit, finding);
 }
 
+/* The driver refuses a length for which the host has set too small a buffer. */
 static void cable_length(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
-	const struct roce_pfc *pfc = &audit->link->pfc;
-	u64 length = audit->wish->cable;
+	struct roce_link link = *audit->link;
+	struct audit longer = *audit;
+	struct finding *finding;
 
-	if (is_lossless(audit) && length != NONE && pfc->cable < length)
-		run_dcb(audit,
-			found(findings, rule, audit->name,
-			      "%s allows for %llu m of cable, and the profile says %llu.",
-			      audit->name, pfc->cable, length),
-			"pfc set", "delay %llu", length);
+	if (!is_lossless(audit) || audit->wish->cable == NONE ||
+	    link.pfc.cable >= audit->wish->cable)
+		return;
+	finding = found(findings, rule, audit->name,
+			"%s allows for %llu m of cable, and the profile says %llu.", audit->name,
+			link.pfc.cable, audit->wish->cable);
+	link.pfc.cable = audit->wish->cable;
+	longer.link = &link;
+	if (buffer_is_small(&link, audit->target.priority))
+		set_buffers(&longer, finding);
+	if (!finding->remedy)
+		run_dcb(audit, finding, "pfc set", "delay %llu", link.pfc.cable);
 }
 
 static void set_cnp_parameter(const struct audit *audit, struct finding *finding, const char *name,
@@ -209,6 +232,10 @@ static void set_cnp(const struct audit *audit, struct finding *finding)
 		set_cnp_parameter(audit, finding, CC_CNP_DSCP, goal.cnp.dscp);
 	if (goal.cnp.priority != link->cnp.priority)
 		set_cnp_parameter(audit, finding, CC_CNP_PRIORITY, goal.cnp.priority);
+	if ((goal.cnp.dscp != dscp && audit->wish->cnp_dscp == dscp) ||
+	    (goal.cnp.priority != link->cnp.priority &&
+	     audit->wish->cnp_priority == MIN(link->cnp.priority, CNP_SAME)))
+		blame_profile(finding);
 }
 
 /* Where all takes priority 0, as on many a lossy host, there is nothing to choose. */

@@ -45,6 +45,12 @@ void run_dcb(const struct audit *audit, struct finding *finding, const char *obj
 	free(rest);
 }
 
+void blame_profile(struct finding *finding)
+{
+	strings_free(&finding->commands);
+	finding->remedy = "The profile says so. Change it there.";
+}
+
 void set_verbs_class(const struct audit *audit, struct finding *finding)
 {
 	const struct roce_target *target = &audit->target;

@@ -34,6 +34,9 @@ __printf(4, 5)
 void run_dcb(const struct audit *audit, struct finding *finding, const char *object,
 	     const char *format, ...);
 
+/* For a setting that is as the profile states. A command would only be undone by it. */
+void blame_profile(struct finding *finding);
+
 /* The variables that put NCCL and UCX on the target */
 void set_verbs_class(const struct audit *audit, struct finding *finding);
 

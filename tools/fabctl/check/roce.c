@@ -155,7 +155,8 @@ static bool link_is_proven(const struct audit *audit)
 
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:
-		return has_pfc(link, audit->path.priority) && !audit->path.assumed;
+		return has_pfc(link, audit->path.priority) && !audit->path.assumed &&
+		       !buffer_is_small(link, audit->path.priority);
 	case FLOW_NONE:
 		return !link->pfc.unknown && !link->pause.unknown && !link->dcqcn.unknown &&
 		       !has_pfc(link, audit->path.priority);

@@ -35,9 +35,7 @@ static int check_wishes(const struct roce_job *job)
 		if (job->profile.path)
 			return fail(STATUS_USAGE, "%s lacks dscp or priority for %s",
 				    job->profile.path, job->host.ports.items[i].device);
-		return fail(STATUS_USAGE,
-			    "'fabctl roce apply' needs --dscp N and --priority N, or %s",
-			    DEFAULT_PROFILE);
+		return fail(STATUS_USAGE, "give --dscp N and --priority N, or a profile alone");
 	}
 	return STATUS_OK;
 }

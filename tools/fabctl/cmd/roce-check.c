@@ -98,7 +98,8 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 	print_close();
 }
 
-static void print_unchecked(const struct roce_host *host)
+/* One fault can hide another, as no PFC hides the buffer that it will get. */
+static void print_ending(const struct roce_host *host, bool broken)
 {
 	bool traffic = true, peer = true;
 
@@ -108,7 +109,9 @@ static void print_unchecked(const struct roce_host *host)
 			peer &= !!link->peer;
 		}
 	}
-	if (!traffic || !peer)
+	if (broken)
+		print_line("Mend that and check again. 'fabctl roce apply' can set most of it.");
+	else if (!traffic || !peer)
 		print_line("Not checked: %s%s%s.", traffic ? "" : "the traffic (-i 1)",
 			   traffic || peer ? "" : " and ", peer ? "" : "the switch (--lldp 35)");
 	print_bool("traffic_checked", NO_TEXT, traffic);
@@ -119,7 +122,7 @@ static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
 	struct roce_report *reports = xcalloc(count, sizeof(*reports));
-	bool passed = !job->incomplete;
+	bool passed = !job->incomplete, broken = false;
 
 	open_object(NULL, NULL);
 	print_string("profile", job->profile.path ? "Checking against %s\n" : NO_TEXT,
@@ -132,9 +135,10 @@ static int check(const struct roce_job *job)
 			print_newline();
 		print_report(job, reports, i);
 		passed &= roce_passes(&reports[i]);
+		broken |= reports[i].verdict == VERDICT_BROKEN;
 	}
 	print_close();
-	print_unchecked(&job->host);
+	print_ending(&job->host, broken);
 	print_bool("passed", NO_TEXT, passed);
 	print_close();
 

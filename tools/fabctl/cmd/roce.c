@@ -2,6 +2,7 @@
 /* From the options of a roce command to its ports, and to what is wanted of each. */
 
 #include <errno.h>
+#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,33 +23,61 @@ static bool has_port(const struct roce_host *host, const char *name)
 	return false;
 }
 
-static int find_ports(struct roce_host *host, const struct args *args)
+static int list_ports(struct roce_host *host, struct strings *without_gids)
 {
 	char *why = NULL;
+	int status = roce_options.from ? roce_host_load(host, roce_options.from, &why) :
+					 roce_host_list(host, without_gids, &why);
+
+	return fail_with(status, why);
+}
+
+/* The kernel knows a netdev by its alternative names too. */
+static bool resolve_name(const struct roce_host *host, char **name)
+{
+	static struct strings names;
+	char proper[IF_NAMESIZE];
+
+	if (has_port(host, *name))
+		return true;
+	if (roce_options.from || !if_indextoname(if_nametoindex(*name), proper) ||
+	    !has_port(host, proper))
+		return false;
+	*name = xstrdup(proper);
+	strings_add(&names, *name);
+	return true;
+}
+
+static int find_ports(struct roce_host *host, const struct args *args)
+{
+	struct strings without_gids = {};
 	int status;
 
 	if (args->ca || args->port)
-		return fail(STATUS_USAGE,
-			    "name a device without -C and -P, as in mlx5_0 or mlx5_0/1");
+		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
 	if (roce_options.from && (roce_options.watch.traffic || roce_options.watch.lldp))
-		return fail(STATUS_USAGE,
-			    "-i and --lldp do not go with --from; give them to 'roce show'");
+		return fail(STATUS_USAGE, "-i and --lldp do not go with --from");
 
-	status = roce_options.from ? roce_host_load(host, roce_options.from, &why) :
-				     roce_host_list(host, &why);
-	if (status)
-		return fail_with(status, why);
-	for (int i = 0; i < args->count; i++)
-		if (!has_port(host, args->operands[i]))
-			return fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
-				    args->operands[i]);
-	return host->ports.count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RoCE port");
+	status = list_ports(host, &without_gids);
+	for (int i = 0; i < args->count && !status; i++)
+		if (!resolve_name(host, &args->operands[i]))
+			status = fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
+				      args->operands[i]);
+	if (!status && !host->ports.count)
+		status = fail(STATUS_NO_FABRIC, "there is no RoCE port");
+	for_each(device, &without_gids)
+		if (status || !args->count)
+			complain("%s is left out: it has RoCE off, or is in switchdev mode",
+				 *device);
+	strings_free(&without_gids);
+	return status;
 }
 
 /* A port that the profile leaves out can be looked at by its name, but never changed. */
 static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
 {
-	bool covered = !job->profile.path || roce_wish_covers(&job->wishes[index]);
+	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
+		       (!job->profile.path && job->wishes[index].ignore != WISH_YES);
 
 	for (int i = 0; i < args->count; i++)
 		if (roce_port_is_named(&job->host.ports.items[index], args->operands[i]))
@@ -65,7 +94,8 @@ static void heed_parents(struct roce_job *job, bool *chosen)
 		for (size_t parent = 0; parent < job->host.ports.count && chosen[i]; parent++) {
 			if (!roce_port_is_parent(&ports[parent], &ports[i]))
 				continue;
-			chosen[parent] |= roce_wish_covers(&job->wishes[parent]);
+			chosen[parent] |= job->profile.path &&
+					  roce_wish_covers(&job->wishes[parent]);
 			if (job->wishes[parent].ignore == WISH_YES)
 				job->wishes[i] = roce_wish_without_link(&job->wishes[i]);
 		}
@@ -80,7 +110,7 @@ static void choose_ports(struct roce_job *job, const struct args *args)
 
 	for (size_t i = 0; i < job->host.ports.count; i++)
 		chosen[i] = is_asked_for(job, args, i);
-	if (job->writes && job->profile.path)
+	if (job->writes)
 		heed_parents(job, chosen);
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
@@ -133,17 +163,19 @@ static int parse_options(struct roce_wish *wish)
 	return STATUS_OK;
 }
 
-/* This host's own profile says nothing of a saved one, and options take its place. */
-static int read_profile(struct roce_profile *profile, const struct roce_wish *options)
+/* It says nothing of a saved host. */
+static bool has_default_profile(void)
 {
-	const char *path = roce_options.config;
+	return !roce_options.config && !roce_options.from &&
+	       (!access(DEFAULT_PROFILE, F_OK) || errno != ENOENT);
+}
+
+static int read_profile(struct roce_profile *profile, const char *path)
+{
 	char *why = NULL;
 	int status;
 
 	*profile = (struct roce_profile){ NULL, roce_wish_empty() };
-	if (!path && !roce_options.from && roce_wish_is_empty(options) &&
-	    (!access(DEFAULT_PROFILE, F_OK) || errno != ENOENT))
-		path = DEFAULT_PROFILE;
 	if (!path)
 		return STATUS_OK;
 	if (!strcmp(path, "-") && same_string(roce_options.from, "-"))
@@ -152,18 +184,44 @@ static int read_profile(struct roce_profile *profile, const struct roce_wish *op
 	return fail_with(status, why);
 }
 
-static int find_wishes(struct roce_job *job, const struct roce_wish *options)
+static int wish_for(const struct roce_profile *profile, const struct roce_port *port,
+		    struct roce_wish *wish)
 {
 	char *why = NULL;
+	int status = roce_profile_wish(profile, port, wish, &why);
 
+	return fail_with(status, why);
+}
+
+/* Options do not widen what a profile covers. */
+static int find_wishes(struct roce_job *job, const struct args *args,
+		       const struct roce_wish *options)
+{
 	job->wishes = xcalloc(job->host.ports.count, sizeof(*job->wishes));
 	for (size_t i = 0; i < job->host.ports.count; i++) {
-		if (roce_profile_wish(&job->profile, &job->host.ports.items[i], &job->wishes[i],
-				      &why))
-			return fail_with(STATUS_USAGE, why);
-		free(roce_wish_merge(&job->wishes[i], options, true));
+		if (wish_for(&job->profile, &job->host.ports.items[i], &job->wishes[i]))
+			return STATUS_USAGE;
+		if (!job->profile.path || args->count || !roce_wish_is_empty(&job->wishes[i]))
+			roce_wish_override(&job->wishes[i], options);
 	}
 	return STATUS_OK;
+}
+
+/* Options take the place of the host's profile, but a port that it ignores must be named. */
+static int spare_ignored(struct roce_job *job, const struct args *args)
+{
+	struct roce_profile profile;
+	int status = read_profile(&profile, DEFAULT_PROFILE);
+	struct roce_wish wish;
+
+	for (size_t i = 0; i < job->host.ports.count && !status && !args->count; i++) {
+		status = wish_for(&profile, &job->host.ports.items[i], &wish);
+		job->wishes[i].ignore = status ? NONE : wish.ignore;
+	}
+	if (!status)
+		complain("%s will be applied again when a device appears", DEFAULT_PROFILE);
+	roce_profile_free(&profile);
+	return status;
 }
 
 static int check_wishes(const struct roce_job *job)
@@ -181,8 +239,10 @@ static int check_wishes(const struct roce_job *job)
 		free(error);
 		return STATUS_USAGE;
 	}
-	return job->host.ports.count ? STATUS_OK :
-	       fail(STATUS_NO_FABRIC, "%s covers none of the ports", job->profile.path);
+	if (job->host.ports.count)
+		return STATUS_OK;
+	return fail(STATUS_NO_FABRIC, "%s covers none of the ports",
+		    job->profile.path ?: DEFAULT_PROFILE);
 }
 
 static void check_sections(struct roce_job *job)
@@ -198,12 +258,19 @@ static void check_sections(struct roce_job *job)
 
 int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes)
 {
+	const char *path = roce_options.config;
 	struct roce_wish options;
 	int status;
 
 	*job = (struct roce_job){ .writes = writes };
-	status = parse_options(&options) ?: read_profile(&job->profile, &options) ?:
-		 find_ports(&job->host, args) ?: find_wishes(job, &options);
+	if (parse_options(&options))
+		return STATUS_USAGE;
+	if (roce_wish_is_empty(&options) && has_default_profile())
+		path = DEFAULT_PROFILE;
+	status = read_profile(&job->profile, path) ?: find_ports(&job->host, args) ?:
+		 find_wishes(job, args, &options);
+	if (!status && writes && !path && has_default_profile())
+		status = spare_ignored(job, args);
 	if (status)
 		return status;
 	if (!args->count)

@@ -311,10 +311,16 @@ static int set_ieee(struct netlink *nl, void *context)
 	return netlink_exchange(nl, parse_result, NULL);
 }
 
+/* mlx5 says that it is out of memory, and means the card's. */
 static char *store(const char *netdev, u16 type, const void *data, size_t size)
 {
-	return netlink_with(NETLINK_ROUTE, set_ieee,
-			    &(struct change){ netdev, DCB_CMD_IEEE_SET, type, data, size });
+	char *why = netlink_with(NETLINK_ROUTE, set_ieee,
+				 &(struct change){ netdev, DCB_CMD_IEEE_SET, type, data, size });
+
+	if (!same_string(why, strerror(ENOMEM)))
+		return why;
+	free(why);
+	return xstrdup("a buffer with PFC would be too small; see buffer-size in the profile");
 }
 
 /* This and the next fetch the struct first, for the members that they leave alone. */

@@ -17,6 +17,7 @@
 
 struct search {
 	struct roce_host *host;
+	struct strings *without_gids;
 	struct inventory inventory;
 	struct netdevs netdevs;
 };
@@ -29,17 +30,24 @@ static bool line_is(char *line, const char *text)
 	return is;
 }
 
-/* iWARP is an "RNIC", and a port for raw Ethernet alone has no GIDs. */
-static bool is_roce(const struct host_port *port)
+/* iWARP is an "RNIC". */
+static bool is_on_ethernet(const struct host_port *port)
 {
-	char *folder = xasprintf("%s/%s/ports/%u", sysfs_devices, port->device, port->number);
-	char *gid = line_at("%s/gids/0", folder);
-	bool is = gid && line_is(line_at("%s/link_layer", folder), "Ethernet") &&
+	char *name = xasprintf("ports/%u/link_layer", port->number);
+	bool is = line_is(sysfs_line(port->device, name), "Ethernet") &&
 		  line_is(sysfs_line(port->device, "node_type"), "1: CA");
 
-	free(gid);
-	free(folder);
+	free(name);
 	return is;
+}
+
+static bool has_gids(const struct host_port *port)
+{
+	char *gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, port->device, port->number);
+	bool has = gid;
+
+	free(gid);
+	return has;
 }
 
 static char *copy(const char *string)
@@ -158,8 +166,13 @@ static int list(struct netlink *nl, void *context)
 		const struct netdev *own;
 		u64 ifindex;
 
-		if (!is_roce(port))
+		if (!is_on_ethernet(port))
 			continue;
+		if (!has_gids(port)) {
+			if (port->number == 1)
+				strings_addf(search->without_gids, "%s", port->device);
+			continue;
+		}
 		if (nldev_netdev(nl, port->index, port->number, &ifindex))
 			own = netdev_named(&search->netdevs, port->netdev);
 		else
@@ -169,9 +182,9 @@ static int list(struct netlink *nl, void *context)
 	return error;
 }
 
-int roce_host_list(struct roce_host *host, char **why)
+int roce_host_list(struct roce_host *host, struct strings *without_gids, char **why)
 {
-	struct search search = { host };
+	struct search search = { host, without_gids };
 	int status = STATUS_OK;
 	char *cause;
 

@@ -5,7 +5,10 @@
 
 #include "host/roce.h"
 
-/* It reads no setting. Returns a status, and says @why. Free the @host whatever it is. */
-int roce_host_list(struct roce_host *host, char **why);
+/*
+ * It reads no setting. Devices that are on Ethernet, but cannot do RoCE, are added to
+ * @without_gids. Returns a status, and says @why. Free the @host whatever it is.
+ */
+int roce_host_list(struct roce_host *host, struct strings *without_gids, char **why);
 
 #endif

@@ -12,6 +12,7 @@
 #include "host/roce-saved.h"
 #include "roce/apply.h"
 #include "roce/goal.h"
+#include "roce/mend.h"
 
 struct work {
 	const struct roce_plan *plan;
@@ -95,13 +96,37 @@ static char *write_buffers(struct work *work)
 	return why;
 }
 
+/*
+ * The driver fails a new PFC priority whose buffer the host has made too small.
+ * The wanted map may not suit the old priorities, so the new ones wait in a large buffer.
+ */
+static char *make_room(struct work *work, size_t index)
+{
+	const struct roce_setting *setting = &roce_settings[SETTING_BUFFERS];
+	struct roce_port parked;
+	char *why = NULL;
+
+	if (!has_change(&work->plan->changes, setting, index))
+		return NULL;
+	record_copy(&roce_port_record, &parked, &work->now);
+	if (park_priorities(&parked.links.items[index],
+			    work->plan->goal.links.items[index].pfc.priorities))
+		why = *work->plan->wish->prio_buffer == NONE ? write_buffers(work) :
+							       bring(work, setting, index, &parked);
+	record_free(&roce_port_record, &parked);
+	return why;
+}
+
 static char *write_plan(struct work *work)
 {
 	char *why = NULL;
 
-	for_each(change, &work->plan->changes)
+	for_each(change, &work->plan->changes) {
+		if (!why && change->setting == &roce_settings[SETTING_FLOW_CONTROL])
+			why = make_room(work, change->link);
 		if (!why && !is_buffers(change->setting))
 			why = bring(work, change->setting, change->link, &work->plan->goal);
+	}
 	return why ?: write_buffers(work);
 }
 

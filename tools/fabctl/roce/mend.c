@@ -46,12 +46,22 @@ u64 least_buffer(const struct roce_link *link)
 	       MAX(link->max_mtu, LEAST_MAX_MTU) + CELL_SIZE;
 }
 
+bool buffer_is_small(const struct roce_link *link, u64 priority)
+{
+	const struct roce_buffers *buffers = &link->buffers;
+
+	return !buffers->unknown && least_buffer(link) != NONE &&
+	       buffers->bytes[buffers->buffer_of[priority]] < least_buffer(link);
+}
+
 bool looks_like_firmwares(const struct roce_link *link)
 {
+	const struct roce_buffers *buffers = &link->buffers;
+
 	for (int i = 0; i < PRIORITIES; i++)
-		if (link->buffers.buffer_of[i] != has_pfc(link, i))
+		if (buffers->buffer_of[i] != has_pfc(link, i))
 			return false;
-	return link->buffers.bytes[1];
+	return buffers->bytes[1] && buffers->bytes[0] + buffers->bytes[1] >= buffers->total / 4 * 3;
 }
 
 bool holds_up_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority)
@@ -136,6 +146,19 @@ bool mend_buffers(struct roce_link *link, u64 priority)
 	buffers->bytes[buffer] = size;
 	buffers->bytes[donor] = MIN(buffers->bytes[donor], (pool - size) / CELL_SIZE * CELL_SIZE);
 	return size >= least;
+}
+
+bool park_priorities(struct roce_link *link, u64 priorities)
+{
+	bool any = false;
+
+	for (int i = 0; i < PRIORITIES; i++) {
+		if (!(priorities & BIT(i)) || has_pfc(link, i) || !buffer_is_small(link, i))
+			continue;
+		link->buffers.buffer_of[i] = largest(link->buffers.bytes, NONE);
+		any = true;
+	}
+	return any;
 }
 
 static bool suits_cnps(const struct roce_port *port, const struct roce_link *link,

@@ -15,7 +15,8 @@ u64 lossy_sharers(const struct roce_link *link, const u64 *map, u64 priority);
 bool class_is_starved(const struct roce_link *link, u64 priority);
 /* The least that mlx5 takes for a lossless buffer, or NONE */
 u64 least_buffer(const struct roce_link *link);
-/* The driver hides who divides the buffers. Firmware gives buffer 1 to the priorities with PFC. */
+bool buffer_is_small(const struct roce_link *link, u64 priority);
+/* The driver hides who divides the buffers. Firmware hands out all, and buffer 1 is for PFC. */
 bool looks_like_firmwares(const struct roce_link *link);
 /* Would CNPs on this priority be paused, or wait behind RoCE's data? */
 bool holds_up_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority);
@@ -25,6 +26,9 @@ bool mend_classes(struct roce_link *link, u64 priority);
 bool mend_buffers(struct roce_link *link, u64 priority);
 bool mend_cnp(const struct roce_port *port, struct roce_link *link,
 	      const struct roce_target *target, bool may_remap);
+
+/* Move any of the @priorities that lack both PFC and room to the largest buffer. */
+bool park_priorities(struct roce_link *link, u64 priorities);
 
 /* The settings to write in turn, since mlx5 checks a new map against the old sizes */
 #define MAX_BUFFER_STAGES	3

@@ -232,6 +232,24 @@ char *roce_wish_merge(struct roce_wish *wish, const struct roce_wish *more, bool
 	return NULL;
 }
 
+void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options)
+{
+	bool new_dscp = options->dscp != NONE && wish->dscp != NONE && options->dscp != wish->dscp;
+	bool new_priority = options->priority != NONE && options->priority != wish->priority;
+
+	free(roce_wish_merge(wish, options, true));
+	if (new_dscp && wish->tos < TOS_KEEP)
+		wish->tos = NONE;
+	if ((new_dscp || new_priority) && wish->dscp != NONE)
+		wish->dscp_map.priority[wish->dscp] = NONE;
+	if (options->pfc != NONE || wish->pfc == NONE || wish->priority == NONE)
+		return;
+	if (wish->flow_control == FLOW_NONE && (new_priority || options->flow_control != NONE))
+		wish->pfc &= ~BIT(wish->priority);
+	else if ((wish->flow_control == FLOW_PFC || wish->flow_control == NONE) && new_priority)
+		wish->pfc |= BIT(wish->priority);
+}
+
 static char *bad_shares(const u64 *shares)
 {
 	bool any = false;

@@ -43,6 +43,8 @@ struct roce_wish roce_wish_empty(void);
 bool roce_wish_is_empty(const struct roce_wish *wish);
 /* Does it state something, and not to ignore the port? */
 bool roce_wish_covers(const struct roce_wish *wish);
+/* Take the @options, and let go of what went with the values that they replace. */
+void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options);
 /* The part that leaves the physical link as it is */
 struct roce_wish roce_wish_without_link(const struct roce_wish *wish);
 

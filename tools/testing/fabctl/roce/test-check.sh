@@ -50,6 +50,9 @@ test_verdicts()
 	save 'qps({}) | qps({ dscp: 48 })'
 	roce 0 check
 	says "is unproven"
+	save 'link.mbits = 400000'
+	roce 0 check
+	says "is unproven"
 	save 'port.cm = hidden'
 	roce 0 check
 	says "is unproven: 0 errors, 0 notes, 1 unknown" "default ToS: a reason"

@@ -67,7 +67,7 @@ test_bad_options()
 	roce 2 check --dscp 106
 	says "--dscp takes a number from 0 to 63" "is 26"
 	roce 2 apply --dscp 26 --dry-run
-	says "needs --dscp N and --priority N"
+	says "give --dscp N and --priority N"
 	roce 2 apply --dscp 26 --priority 3
 	says "--from needs --dry-run"
 	roce 2 apply --dscp 26 --priority 3 --lossy --pfc 3 --dry-run
@@ -150,6 +150,50 @@ test_the_command_for_a_drift_runs()
 	read -ra words < <(jq -r '.ports[0].findings[0].commands[0]' out)
 	exits 0 "${words[@]}" --dry-run --from host.json
 	says "watchdog: 8000 ms -> 500 ms"
+}
+
+test_no_command_goes_against_the_profile()
+{
+	local change line
+
+	while IFS=';' read -r change line; do
+		save "$change"
+		printf '%s\n' dscp=26 priority=3 "$line" >roce.conf
+		roce 1 check -c roce.conf --json
+		expect_json '.ports[0].findings | map([.advice, .commands])' \
+			    '[["The profile says so. Change it there.",[]]]'
+	done <<-'EOF'
+	idle | pcp;trust = pcp
+	link.cnp.dscp = 26;cnp-dscp = 26
+	link.ets.class_of[0] = 3;prio-tc = 3 0 2 3 4 5 6 7
+	link.buffers.buffer_of[0] = 1;prio-buffer = 1 0 0 1 0 0 0 0
+	EOF
+}
+
+test_a_longer_cable_gets_its_buffer_first()
+{
+	save 'link.buffers.bytes[0:2] = [65536, 65536]'
+	echo cable=300 >roce.conf
+	roce 1 check -c roce.conf
+	says "buffer set dev eth0 buffer-size 1:130944 dcb pfc set dev eth0 delay 300"
+	echo cable=900 >roce.conf
+	roce 1 check -c roce.conf
+	says "No buffer has room"
+	lacks out "delay 900"
+}
+
+test_options_override_what_conf_printed()
+{
+	save .
+	take_back
+	roce 0 apply --dry-run -c roce.conf --dscp 32 --priority 4
+	says "ToS: 106 -> 130" "PFC on 3 -> PFC on 3 and 4"
+	roce 0 apply --dry-run -c roce.conf --lossy
+	says "PFC on 3 -> none"
+	save 'vf("a")'
+	plan 0 '[mlx5_0]' dscp=26 priority=3
+	roce 0 apply --dry-run -c roce.conf --dscp 24 --json
+	expect_json '[.ports[].device]' '["mlx5_0"]'
 }
 
 test_each_key_is_in_the_manual()

@@ -5,7 +5,7 @@
 # drivers: stock
 # stock: passes
 # timeout: 400
-# expect-log: ACCESS_REG.*failed|mlx5_set_port_pause failed
+# expect-log: ACCESS_REG.*failed|mlx5_set_port_pause failed|size.0.=20480 is not enough
 
 PFCC=0x5007 QETCR=0x4005 PBMC=0x500c
 USUAL_MAP=0000000011111111222222223333333344444444555555556666666677777777
@@ -134,6 +134,16 @@ apply 0 -c fresh.conf --yes
 expect "the fresh card again" "$(settings)" "$fresh"
 apply 0 -c shown.conf --yes
 expect "the odd card again" "$(settings) $(holds dscp)" "$odd"
+
+# A new priority is in a buffer that the host has made too small for PFC.
+printf '%s\n' dscp=40 priority=2 pfc=2 'buffer-size=20480 0 98304 98176 0 0 0 0' >small.conf
+apply 0 -c small.conf --yes
+apply 1 --dscp 8 --priority 1 --yes
+says "a buffer with PFC would be too small"
+printf '%s\n' dscp=8 priority=1 'prio-buffer=0 3 2 0 0 0 0 0' >moved.conf
+apply 0 -c moved.conf --yes
+expect "the new priority" "$(holds pfc buffer)" "6 03200000"
+apply 0 -c shown.conf --yes
 
 # A reload loses the classes and the ToS.
 mkdir -p /etc/fabctl

@@ -35,6 +35,15 @@ lacks out "dcb pfc"
 says "note [dcbx]"
 run_commands
 
+# Options do not reach a port that the host's profile ignores.
+mkdir -p /etc/fabctl
+printf '%s\n' '[eth2]' ignore=yes >/etc/fabctl/roce.conf
+exits 0 fabctl roce apply "${USUAL[@]}" --dry-run --json
+expect "the results beside a profile" "$(results)" "unchanged planned"
+rm /etc/fabctl/roce.conf
+ip link property add dev eth0 altname first
+exits 0 fabctl roce check first
+
 # What a VF cannot see is unknown, and no error.
 printf '%s\n' dscp=26 priority=3 flow-control=keep trust=keep >tos.conf
 exits 0 fabctl roce apply eth2 -c tos.conf
@@ -66,6 +75,11 @@ exits 0 fabctl roce check bond0
 downs=$(second holds link-downs)
 exits 0 fabctl roce apply bond0 --dscp 32 --priority 4 --pfc 4 --yes
 expect "both members" "$(holds pfc) $(second holds pfc link-downs)" "16 16 $((downs + 1))"
+
+devlink dev param set pci/0000:03:00.0 name enable_roce value false cmode driverinit
+devlink dev reload pci/0000:03:00.0
+exits 3 fabctl roce check eth2
+has err "mlx5_2 is left out: it has RoCE off"
 
 ip link add host type veth peer name switch
 ip link set switch up
