@@ -6,8 +6,6 @@
 #include "check/roce-rules.h"
 #include "roce/settings.h"
 
-#define LEAST_BYTES	100000	/* of RDMA in the interval; with fewer, the port is idle */
-
 static const struct roce_traffic *traffic_of(const struct roce_traffic *traffic)
 {
 	return traffic && !traffic->unknown ? traffic : NULL;

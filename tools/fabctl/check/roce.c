@@ -10,6 +10,7 @@
 #include "roce/mend.h"
 
 #define NO_LINK		"firmware negotiates that once the link is up"
+#define IDLE		"too little RDMA flowed in the interval"
 #define IN_SOFTWARE	"a device in software has none"
 
 struct unread {
@@ -45,6 +46,17 @@ static bool has_queues(const struct audit *audit)
 	return wants_pfc(audit) && !roce_link_driven_by(audit->link, DRIVER_QEDE);
 }
 
+static const char *traffic_unread(const struct audit *audit)
+{
+	const struct roce_traffic *link = audit->link->traffic, *own = audit->port->traffic ?: link;
+
+	if (!link)
+		return NULL;
+	if (link->unknown || own->unknown)
+		return link->unknown ?: own->unknown;
+	return own->rdma_tx < LEAST_BYTES && own->rdma_rx < LEAST_BYTES ? IDLE : NULL;
+}
+
 /* Only what some rule would have used. qede has no buffers, limits or watchdog to set. */
 static void link_unread(const struct audit *audit, struct findings *findings)
 {
@@ -66,7 +78,7 @@ static void link_unread(const struct audit *audit, struct findings *findings)
 		{ "DCQCN", may_use_dcqcn(audit->wish) ? link->dcqcn.unknown : NULL },
 		{ "CNP settings", may_use_dcqcn(audit->wish) ? link->cnp.unknown : NULL },
 		{ "EDPM state", link->edpm ? link->edpm->unknown : NULL },
-		{ "traffic", link->traffic ? link->traffic->unknown : NULL },
+		{ "traffic", traffic_unread(audit) },
 		{ "switch", !link->peer ? NULL : link->peer->unknown ?:
 		  link->peer->pfc == NONE ? "it does not advertise IEEE PFC" : NULL },
 	};
@@ -84,7 +96,6 @@ static bool qps_matter(const struct audit *audit)
 
 static const char *qps_unread(const struct audit *audit)
 {
-	const struct roce_traffic *traffic = audit->link->traffic;
 	const struct roce_qps *qps = audit->port->qps;
 
 	if (!qps_matter(audit))
@@ -99,7 +110,7 @@ static const char *qps_unread(const struct audit *audit)
 		if (path.assumed && group->dscp != audit->target.dscp)
 			return "the DSCP of some has no entry";
 	}
-	return qps->unseen && (!traffic || traffic->unknown) ?
+	return qps->unseen && (!audit->link->traffic || traffic_unread(audit)) ?
 	       "a process has the device open and shows none, as with DEVX; use -i" : NULL;
 }
 
@@ -125,7 +136,6 @@ static void port_unread(const struct audit *audit, struct findings *findings)
 		{ "default ToS", cm_unread(audit) },
 		{ "GIDs", port->gids.unknown },
 		{ "queue pairs", qps_unread(audit) },
-		{ "traffic", port->traffic ? port->traffic->unknown : NULL },
 	};
 
 	report_unread(findings, port->device, parts, ARRAY_SIZE(parts));

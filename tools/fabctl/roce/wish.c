@@ -197,9 +197,10 @@ static char *parse_value(const struct key *key, const char *value, u64 *numbers)
 		error = xasprintf("%s has no value", key->name);
 	else if (key->form == DSCP_MAP)
 		error = parse_map(&words, numbers, numbers + 1);
+	else if (key->form == PRIORITY_SET)
+		error = parse_set(key, &words, numbers);
 	else
-		error = (key->form == PRIORITY_SET ? parse_set : parse_numbers)(key, &words,
-										numbers);
+		error = parse_numbers(key, &words, numbers);
 	free(words.items);
 	free(copy);
 	return error;
