@@ -57,8 +57,7 @@ static void traffic(const struct rule *rule, const void *data, struct findings *
 	const struct roce_traffic *own = traffic_of(audit->port->traffic ?: link);
 	struct finding *finding;
 
-	if (!link || !own || audit->link->pfc.unknown ||
-	    (!wants_pfc(audit) && audit->wish->priority == NONE))
+	if (!link || !own || audit->link->pfc.unknown || !priority_matters(audit))
 		return;
 	finding = found_stray(audit, findings, rule, "sends", own->rdma_tx, link->tx);
 	if (finding)
@@ -132,7 +131,7 @@ static void switch_priority(const struct rule *rule, const void *data, struct fi
 	const struct roce_peer *peer = peer_of(audit);
 	u64 priority;
 
-	if (!peer || peer->app.unknown || (!wants_pfc(audit) && audit->wish->priority == NONE))
+	if (!peer || peer->app.unknown || !priority_matters(audit))
 		return;
 	priority = peer->app.dscp[audit->target.dscp];
 	if (priority == NONE)

@@ -141,7 +141,7 @@ static void queue_pairs(const struct rule *rule, const void *data, struct findin
 	bool by_sl = trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port);
 
 	if (!qps || qps->unknown || (!by_sl && audit->path.priority != audit->target.priority) ||
-	    (!wants_pfc(audit) && audit->wish->priority == NONE))
+	    !priority_matters(audit))
 		return;
 	for_each(group, qps)
 		if (!is_on_target(audit, group))
@@ -183,11 +183,8 @@ static void mtu(const struct rule *rule, const void *data, struct findings *find
 static void gid(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
-	bool up = false;
 
-	for_each(link, &audit->port->links)
-		up |= link->up;
-	if (up && !audit->port->gids.unknown && !has_address(audit->port))
+	if (roce_port_is_up(audit->port) && !audit->port->gids.unknown && !has_address(audit->port))
 		found(findings, rule, audit->port->device,
 		      "%s has no RoCE v2 GID but a link-local one.", audit->port->device);
 }

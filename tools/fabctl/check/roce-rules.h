@@ -47,6 +47,12 @@ static inline bool wants_pfc(const struct audit *audit)
 	return audit->target.flow_control == FLOW_PFC;
 }
 
+/* Lossy RoCE may use any priority, unless one was asked for. */
+static inline bool priority_matters(const struct audit *audit)
+{
+	return wants_pfc(audit) || audit->wish->priority != NONE;
+}
+
 /* Is RoCE meant to be lossless, and its priority so? */
 static inline bool is_lossless(const struct audit *audit)
 {

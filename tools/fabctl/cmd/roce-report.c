@@ -11,12 +11,9 @@
 char *roce_port_title(const struct roce_port *port)
 {
 	char *title = xasprintf("%s/%llu", port->device, port->number);
-	bool up = false;
 
-	for_each(link, &port->links)
-		up |= link->up;
 	if (port->netdev)
-		append(&title, " (%s%s)", port->netdev, up ? "" : ", down");
+		append(&title, " (%s%s)", port->netdev, roce_port_is_up(port) ? "" : ", down");
 	return title;
 }
 

@@ -60,7 +60,7 @@ static char *query_priorities(int fd, enum protocol protocol, u64 *priorities)
 	for (int i = 0; i < PRIORITIES && !why; i++) {
 		why = devx_query(fd, QUERY_CONG_STATUS, i << STATUS_PRIORITY_SHIFT | protocol,
 				 answer, sizeof(answer));
-		*priorities |= mlx5_field(answer, STATUS_ENABLE, 1) << i;
+		*priorities |= get_bits(answer, STATUS_ENABLE, 1) << i;
 	}
 	return why;
 }
@@ -73,8 +73,8 @@ static char *query_parameters(int fd, u64 *values)
 				       sizeof(*answers));
 
 	for (size_t i = 0; !why && i < ARRAY_SIZE(parameters); i++)
-		values[i] = mlx5_field(answers[parameters[i].protocol] + MLX5_HEADER_SIZE,
-				       parameters[i].offset, parameters[i].width);
+		values[i] = get_bits(answers[parameters[i].protocol] + MLX5_HEADER_SIZE,
+				     parameters[i].offset, parameters[i].width);
 	return why;
 }
 

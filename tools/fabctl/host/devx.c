@@ -98,12 +98,3 @@ char *devx_query(int fd, u16 opcode, u32 arguments, u8 *answer, size_t size)
 		      attribute(MLX5_IB_ATTR_DEVX_OTHER_CMD_IN, command, sizeof(command)),
 		      attribute(MLX5_IB_ATTR_DEVX_OTHER_CMD_OUT, answer, size));
 }
-
-u64 mlx5_field(const u8 *bytes, unsigned int offset, unsigned int width)
-{
-	u64 value = 0;
-
-	for (unsigned int bit = offset; bit < offset + width; bit++)
-		value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
-	return value;
-}

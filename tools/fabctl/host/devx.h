@@ -12,7 +12,4 @@ char *devx_open(const char *device, int *fd);
 /* A command whose arguments fit its third word */
 char *devx_query(int fd, u16 opcode, u32 arguments, u8 *answer, size_t size);
 
-/* A field as mlx5_ifc.h places it: big-endian, with bit 0 at the top of the first byte */
-u64 mlx5_field(const u8 *bytes, unsigned int offset, unsigned int width);
-
 #endif

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/devx.h"
 #include "host/nldev.h"
 #include "host/process.h"
 #include "host/qps.h"
@@ -104,13 +103,13 @@ const u8 *qp_context(const u8 *dump, size_t size, u32 number)
 	size_t length;
 
 	for (; size >= sizeof(u32); dump += length, size -= length) {
-		u64 type = mlx5_field(dump, 16, 16);
+		u64 type = get_bits(dump, 16, 16);
 
-		length = mlx5_field(dump, 0, 16) * sizeof(u32);
+		length = get_bits(dump, 0, 16) * sizeof(u32);
 		if (!length || length > size)
 			break;
 		if (type == SEGMENT_COMMAND && length >= COMMAND_SIZE)
-			is_ours = mlx5_field(dump, COMMAND_QP) == number;
+			is_ours = get_bits(dump, COMMAND_QP) == number;
 		else if (type < FIRST_CONTROL_SEGMENT && length >= CONTEXT_START + CONTEXT_SIZE)
 			return is_ours ? dump + CONTEXT_START : NULL;
 	}
@@ -129,11 +128,11 @@ static int parse_dump(const struct nlmsghdr *message, void *context)
 
 	if (!fields)
 		return -EBADMSG;
-	qp->is_live = sends(mlx5_field(fields, CONTEXT_STATE));
-	qp->dscp = mlx5_field(fields, CONTEXT_DSCP);
-	qp->sl = mlx5_field(fields, CONTEXT_SL);
-	qp->gid = mlx5_field(fields, CONTEXT_GID);
-	return qp->is_live && mlx5_field(fields, CONTEXT_REMOTE_QP) != qp->remote ? -EBADMSG : 0;
+	qp->is_live = sends(get_bits(fields, CONTEXT_STATE));
+	qp->dscp = get_bits(fields, CONTEXT_DSCP);
+	qp->sl = get_bits(fields, CONTEXT_SL);
+	qp->gid = get_bits(fields, CONTEXT_GID);
+	return qp->is_live && get_bits(fields, CONTEXT_REMOTE_QP) != qp->remote ? -EBADMSG : 0;
 }
 
 static int parse_pid(const struct nlmsghdr *message, void *pid)

@@ -54,6 +54,14 @@ bool roce_port_is_named(const struct roce_port *port, const char *name)
 	return named;
 }
 
+bool roce_port_is_up(const struct roce_port *port)
+{
+	for_each(link, &port->links)
+		if (link->up)
+			return true;
+	return false;
+}
+
 bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function)
 {
 	return !parent->is_virtual && function->is_virtual &&

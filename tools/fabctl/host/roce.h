@@ -218,6 +218,8 @@ bool roce_link_is_tested(const struct roce_link *link);
 u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link);
 const char *roce_link_name(const struct roce_link *link);
 
+/* Any one of its links */
+bool roce_port_is_up(const struct roce_port *port);
 /* By its device, DEVICE/PORT or PCI address, or by any netdev that leads to it */
 bool roce_port_is_named(const struct roce_port *port, const char *name);
 bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function);

@@ -79,6 +79,21 @@ u64 digest(u64 sum, const void *bytes, size_t size);
 /* Are both strings there, and equal? */
 bool same_string(const char *a, const char *b);
 
+/*
+ * A big-endian field, with bit 0 at the top of the first byte. It has at most
+ * 64 bits, and only a whole number of bytes may span eight.
+ */
+static inline u64 get_bits(const u8 *bytes, size_t bit, unsigned int bits)
+{
+	const u8 *byte = bytes + bit / 8;
+	u64 value = *byte & (0xff >> bit % 8);
+	unsigned int have = 8 - bit % 8;
+
+	for (; have < bits; have += 8)
+		value = value << 8 | *++byte;
+	return value >> (have - bits);
+}
+
 static inline const char *plural(size_t count)
 {
 	return count == 1 ? "" : "s";

@@ -69,7 +69,7 @@ static struct value decode_memory(const u8 *memory)
 	struct value fields = value_new(VALUE_OBJECT);
 
 	value_add(&fields, "vendor_name", text_at(memory + at->name, 16));
-	value_add(&fields, "vendor_oui", value_hex(opa_bits(memory + at->oui, 0, 24), 6));
+	value_add(&fields, "vendor_oui", value_hex(get_bits(memory + at->oui, 0, 24), 6));
 	value_add(&fields, "vendor_pn", text_at(memory + at->part, 16));
 	value_add(&fields, "vendor_rev", text_at(memory + at->revision, 2));
 	value_add(&fields, "vendor_sn", text_at(memory + at->serial, 16));

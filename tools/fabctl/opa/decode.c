@@ -93,8 +93,8 @@ static struct value decode_plain(const struct cursor *at, const struct opa_field
 	case OPA_TEXT:
 		return value_string("%.*s", (int)field->bits / 8, bytes);
 	case OPA_GID:
-		return value_string("0x%016llx:0x%016llx", opa_bits(bytes, 0, 64),
-				    opa_bits(bytes, 64, 64));
+		return value_string("0x%016llx:0x%016llx", get_bits(bytes, 0, 64),
+				    get_bits(bytes, 64, 64));
 	case OPA_IP:
 		return decode_ip(field, bytes);
 	case OPA_PORTS:

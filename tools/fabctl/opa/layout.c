@@ -91,22 +91,10 @@ struct opa_field_ref opa_locate(const struct opa_field *layout, const char *path
 	}
 }
 
-/* At most 64 bits, and only a whole number of bytes may span eight. */
-u64 opa_bits(const u8 *record, size_t bit, unsigned int bits)
-{
-	const u8 *byte = record + bit / 8;
-	u64 value = *byte & (0xff >> bit % 8);
-	unsigned int have = 8 - bit % 8;
-
-	for (; have < bits; have += 8)
-		value = value << 8 | *++byte;
-	return value >> (have - bits);
-}
-
 u64 opa_read(struct opa_field_ref ref, const u8 *record)
 {
 	const struct opa_field *field = ref.field;
-	u64 value = opa_bits(record, ref.bit + field->unused_bits,
+	u64 value = get_bits(record, ref.bit + field->unused_bits,
 				  field->bits - field->unused_bits);
 
 	if (field->little_endian)

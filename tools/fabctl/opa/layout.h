@@ -83,7 +83,6 @@ bool opa_has_secret(const struct opa_field *layout);
 const char *opa_name_of(const struct opa_name *names, u64 value);
 
 struct opa_field_ref opa_locate(const struct opa_field *layout, const char *path);
-u64 opa_bits(const u8 *record, size_t bit, unsigned int bits);
 u64 opa_read(struct opa_field_ref ref, const u8 *record);
 void opa_write(struct opa_field_ref ref, u8 *record, u64 value);
 u64 opa_get(const struct opa_field *layout, const char *path, const u8 *record);

@@ -33,7 +33,7 @@ struct fabric {
 
 static u32 lid_of(const u8 *record)
 {
-	return opa_bits(record, 0, 8 * LID_SIZE);
+	return get_bits(record, 0, 8 * LID_SIZE);
 }
 
 static int by_id(const void *left, const void *right, void *table)
