@@ -4,18 +4,6 @@
 # device: mlx5-model,dcb=on
 # timeout: 900
 
-# cost COMMAND...: the least of several leaves out the driver's own
-cost()
-{
-	local before
-
-	for _ in 1 2 3 4 5; do
-		before=$(mlx5ctl commands)
-		"$@" >/dev/null
-		echo $(($(mlx5ctl commands) - before))
-	done | sort -n | sed -n 1p
-}
-
 # They cannot read DCQCN, which ours does as well.
 settings()
 {
@@ -41,8 +29,8 @@ compare()
 {
 	local ours peer
 
-	ours=$(cost fabctl roce check "${@:3}")
-	peer=$(cost "$2")
+	ours=$(least_commands fabctl roce check "${@:3}")
+	peer=$(least_commands "$2")
 	awk -v what="$1" -v ours="$ours" -v peer="$peer" \
 	    'BEGIN { printf "%-14s %8d %16d %6.2f\n", what, ours, peer, ours / peer }'
 	((ours <= peer)) || fail "fabctl sends more commands"
@@ -53,7 +41,7 @@ bring_up eth0 192.0.2.1
 fabctl roce apply "${USUAL[@]}" --yes >/dev/null
 
 # Linux 6.1 fills a cache of memory keys for some seconds after it loads.
-while (($(cost sleep 0.4) > 5)); do :; done
+while (($(least_commands sleep 0.4) > 5)); do :; done
 
 echo "Firmware commands on the stock drivers of Linux $(uname -r)"
 printf '%-14s %8s %16s %6s\n' "" fabctl "dcb and ethtool" ratio

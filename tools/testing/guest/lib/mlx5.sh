@@ -89,6 +89,19 @@ counter_commands()
 	echo $(($(mlx5ctl commands 0x773) + $(mlx5ctl commands 0x805) + $(mlx5ctl commands 0x826)))
 }
 
+# least_commands COMMAND...: its cost in firmware commands. The least of several
+# runs leaves out the driver's own.
+least_commands()
+{
+	local before
+
+	for _ in 1 2 3 4 5; do
+		before=$(mlx5ctl commands)
+		"$@" >/dev/null
+		echo $(($(mlx5ctl commands) - before))
+	done | sort -n | sed -n 1p
+}
+
 # until_it_rises COMMAND...: wait until it prints a greater number than now
 until_it_rises()
 {

@@ -12,18 +12,6 @@ as_lines()
 	jq -r '.counters[] | "\(.name) \(.value)"' | sort
 }
 
-# cost COMMAND...: in firmware commands. The least of several leaves out the driver's own.
-cost()
-{
-	local before
-
-	for _ in 1 2 3 4 5; do
-		before=$(mlx5ctl commands)
-		"$@" >/dev/null
-		echo $(($(mlx5ctl commands) - before))
-	done | sort -n | sed -n 1p
-}
-
 # await TEXT: the watcher's next line that holds it is then in $line
 await()
 {
@@ -89,9 +77,9 @@ wait "$watcher" || true
 hold_qp mlx5_0
 # shellcheck disable=SC2154
 rdma statistic qp bind link mlx5_0/1 lqpn "$qpn"
-peer=$(cost rdma statistic show)
+peer=$(least_commands rdma statistic show)
 for mode in --all --prometheus; do
-	ours=$(cost fabctl counters "$mode")
+	ours=$(least_commands fabctl counters "$mode")
 	echo "firmware commands: rdma statistic show $peer, fabctl counters $mode $ours"
 	((ours > 0 && ours <= peer)) || fail "the cost of a sample"
 done
