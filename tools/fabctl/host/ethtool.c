@@ -54,6 +54,16 @@ void ethtool_read_driver(struct roce_link *link)
 		link->pci = xasprintf("%.*s", (int)sizeof(info.bus_info), info.bus_info);
 }
 
+/* While the kernel's lock is held, this sleeps where sysfs's file would spin. */
+char *ethtool_read_speed(const char *netdev, u64 *mbits)
+{
+	struct ethtool_cmd settings = { ETHTOOL_GSET };
+	char *why = call(netdev, &settings);
+
+	*mbits = ethtool_cmd_speed(&settings);
+	return why ?: *mbits && *mbits != (u32)SPEED_UNKNOWN ? NULL : xstrdup(NOT_SHOWN);
+}
+
 struct roce_pause ethtool_read_pause(const char *netdev)
 {
 	struct ethtool_pauseparam param = { ETHTOOL_GPAUSEPARAM };

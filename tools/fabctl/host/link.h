@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state and the rate of an RDMA port. */
+#ifndef FABCTL_HOST_LINK_H
+#define FABCTL_HOST_LINK_H
+
+#include "host/inventory.h"
+
+/* The verbs' numbers */
+enum link_state { LINK_DOWN = 1, LINK_INIT, LINK_ARMED, LINK_ACTIVE, LINK_DEFERRED };
+enum { PHYSICAL_DISABLED = 3 };
+
+/* Omni-Path calls itself InfiniBand, and efa is none of the two. */
+enum link_layer { LAYER_OTHER, LAYER_ETHERNET, LAYER_INFINIBAND };
+
+/* These end with NULL. */
+extern const char *const link_state_names[], *const link_layer_names[];
+
+/* A netdev that has a cable: the port's own, or a member of its bond */
+struct wire {
+	char *name;
+	bool up;
+};
+
+struct wires {
+	struct wire *items;
+	size_t count;
+};
+
+/* As in host/roce.h, @unknown says why a reading failed. */
+struct port_link {
+	char *unknown;
+	u64 state;
+	u64 physical;
+	struct wires wires;	/* of an Ethernet port, if they are in this namespace */
+	bool default_route;	/* it leaves by one of them */
+};
+
+struct port_rate {
+	char *unknown;
+	u64 mbits;
+	u64 lanes;		/* NONE on Ethernet */
+};
+
+/* It costs no firmware command. */
+enum link_layer link_layer_of(const struct host_port *port);
+
+/* Each costs a few, and can wait for the lock of the network's configuration. */
+struct port_link link_read(const struct host_port *port);
+struct port_rate rate_read(const struct host_port *port, const struct port_link *link);
+void link_free(struct port_link *link);
+
+bool link_is_up(const struct port_link *link);
+
+#endif
