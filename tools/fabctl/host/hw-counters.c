@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/hw-counters.h"
 #include "host/nldev.h"
+#include "host/sysfs.h"
 #include "lib/clock.h"
 
 static void add_counter(const char *name, u64 value, void *context)
@@ -14,6 +16,50 @@ static void add_counter(const char *name, u64 value, void *context)
 
 	counters->items = grow(counters->items, counters->count, sizeof(*counters->items));
 	counters->items[counters->count++] = (struct hw_counter){ xstrdup(name), value };
+}
+
+/*
+ * Takes the @folder. A file that holds no number is a counter that the device lacks:
+ * the kernel writes "N/A (no PMA)" there. One that cannot be read fails them all.
+ */
+static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *name))
+{
+	struct strings names = names_at("%s", folder);
+	struct hw_counters counters = {};
+	char *error = NULL;
+	u64 value;
+
+	for (size_t i = 0; !error && i < names.count; i++) {
+		const char *name = names.items[i];
+
+		if (wanted && !wanted(name))
+			continue;
+		if (number_at(&value, "%s/%s", folder, name))
+			add_counter(name, value, &counters);
+		else if (errno != EBADMSG)
+			error = xasprintf("%s: %s", name, strerror(errno));
+	}
+	strings_free(&names);
+	free(folder);
+
+	if (error) {
+		hw_counters_free(&counters);
+		return (struct hw_counters){ HW_FAILED, error };
+	}
+	counters.result = counters.count ? HW_READ : HW_NO_COUNTERS;
+	counters.time = monotonic_time();
+	return counters;
+}
+
+static char *port_folder(const struct host_port *port, const char *name)
+{
+	return xasprintf("%s/%s/ports/%u/%s", sysfs_devices, port->device, port->number, name);
+}
+
+struct hw_counters port_counters_read(const struct host_port *port,
+				      bool (*wanted)(const char *name))
+{
+	return read_folder(port_folder(port, "counters"), wanted);
 }
 
 /* The kernel has one error for three causes, and further requests tell them apart. */

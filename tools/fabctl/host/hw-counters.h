@@ -21,6 +21,12 @@ struct hw_counters {
 };
 
 struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *port);
+/*
+ * The standard counters in sysfs: those that are @wanted, or all if that is NULL.
+ * Each costs a firmware command. HW_NO_COUNTERS if the port has none of them.
+ */
+struct hw_counters port_counters_read(const struct host_port *port,
+				      bool (*wanted)(const char *name));
 void hw_counters_free(struct hw_counters *counters);
 
 #endif
