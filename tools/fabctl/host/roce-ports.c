@@ -50,11 +50,6 @@ static bool has_gids(const struct host_port *port)
 	return has;
 }
 
-static char *copy(const char *string)
-{
-	return string ? xstrdup(string) : NULL;
-}
-
 /* The bond that it is in, or itself */
 static const struct netdev *bonded(const struct netdevs *netdevs, const struct netdev *netdev)
 {
@@ -90,7 +85,7 @@ static void add_links(const struct search *search, struct roce_port *port,
 	link = list_add(&port->links, xstrdup(netdev->name), .up = netdev->up, .mtu = netdev->mtu,
 			.max_mtu = netdev->max_mtu, .mbits = NONE);
 	ethtool_read_driver(link);
-	link->device = copy(device_at(&search->inventory, link->pci));
+	link->device = copy_string(device_at(&search->inventory, link->pci));
 }
 
 /* In switchdev mode, the representors of its functions stand beside it. */
@@ -136,7 +131,7 @@ static void add_port(const struct search *search, const struct host_port *found,
 	const struct netdev *parent = host_port_is_function(found) ? parent_netdev(search, found) :
 				      NULL;
 	struct roce_port *port = list_add(&search->host->ports, xstrdup(found->device),
-					  found->number, found->index, copy(found->pci),
+					  found->number, found->index, copy_string(found->pci),
 					  .is_virtual = parent);
 
 	if (own) {
@@ -146,8 +141,8 @@ static void add_port(const struct search *search, const struct host_port *found,
 	if (parent || own)
 		add_links(search, port, bonded(&search->netdevs, parent ?: own));
 	else
-		list_add(&port->links, NULL, xstrdup(found->device), copy(found->driver),
-			 copy(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE);
+		list_add(&port->links, NULL, xstrdup(found->device), copy_string(found->driver),
+			 copy_string(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE);
 
 	/* Where its parent is out of sight, a virtual function is asked itself. */
 	for_each(link, &port->links)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables by which a host is printed as JSON, and read back. */
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,16 +12,10 @@
 #define VERSION		1
 #define MAX_FILE_SIZE	(8 << 20)
 #define MAX_PORTS	1024
-#define MAX_LINKS	64
+#define MAX_MEMBERS	64	/* of a bond */
 #define MAX_ITEMS	8192
 
 #define LAST		(PRIORITIES - 1)
-#define ANY		INT64_MAX
-
-#define OF(type, name)		#name, offsetof(struct type, name)
-#define MEMBERS(...)		(const struct member[]){ __VA_ARGS__, {} }
-#define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
-#define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }
 
 const char * const dcbx_owner_names[] = { "host", "firmware", "lldpad", NULL };
 const char * const roce_version_names[] = { "v1", "v2", NULL };
@@ -160,7 +153,7 @@ const struct record roce_port_record = PLAIN(roce_port,
 	{ OF(roce_port, cm), MEMBER_RECORD, .record = &cm },
 	{ OF(roce_port, qps), MEMBER_POINTER, .record = &qps },
 	{ OF(roce_port, traffic), MEMBER_POINTER, .record = &traffic },
-	{ OF(roce_port, links), MEMBER_LIST, MAX_LINKS, .record = &roce_link_record });
+	{ OF(roce_port, links), MEMBER_LIST, MAX_MEMBERS, .record = &roce_link_record });
 
 const struct record roce_host_record = PLAIN(roce_host,
 	{ OF(roce_host, lldpad), MEMBER_BOOL },

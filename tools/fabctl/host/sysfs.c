@@ -58,6 +58,28 @@ bool number_at(u64 *number, const char *format, ...)
 	return valid;
 }
 
+char *field_at(const char *start, const char *format, ...)
+{
+	char *path, *line = NULL, *rest = NULL;
+	size_t length = strlen(start), room;
+	va_list args;
+	FILE *file;
+
+	va_start(args, format);
+	path = xvasprintf(format, args);
+	va_end(args);
+
+	file = fopen(path, "r");
+	while (file && !rest && getline(&line, &room, file) > 0)
+		if (!strncmp(line, start, length))
+			rest = xasprintf("%.*s", (int)strcspn(line + length, "\n"), line + length);
+	if (file)
+		fclose(file);
+	free(line);
+	free(path);
+	return rest;
+}
+
 struct strings names_at(const char *format, ...)
 {
 	struct strings names = {};

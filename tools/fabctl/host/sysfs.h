@@ -5,9 +5,11 @@
 
 #include "lib/util.h"
 
-/* In these four, the @format gives a path. The first two set errno if they fail. */
+/* In these five, the @format gives a path. The first two set errno if they fail. */
 __printf(1, 2) char *line_at(const char *format, ...);
 __printf(2, 3) bool number_at(u64 *number, const char *format, ...);
+/* The rest of the first line that has that @start, or NULL */
+__printf(2, 3) char *field_at(const char *start, const char *format, ...);
 /* What a folder holds, in order; nothing if it cannot be read */
 __printf(1, 2) struct strings names_at(const char *format, ...);
 /* Gives NULL, or why it failed. */

@@ -236,6 +236,78 @@ void record_copy(const struct record *record, void *to, const void *from)
 	}
 }
 
+/* The struct, whose pointers tell what there is, and then all that they point to */
+static void pack_parts(const struct record *record, const void *data, FILE *stream)
+{
+	char *const *unknown = data;
+
+	if (record->is_reading && *unknown)
+		fwrite(*unknown, strlen(*unknown) + 1, 1, stream);
+	for (const struct member *member = record->members; member->key; member++) {
+		const struct list *list = at(data, member);
+		void **pointer = at(data, member);
+
+		if (member->type == MEMBER_STRING && *pointer)
+			fwrite(*pointer, strlen(*pointer) + 1, 1, stream);
+		else if (member->type == MEMBER_RECORD)
+			pack_parts(member->record, at(data, member), stream);
+		else if (member->type == MEMBER_POINTER && *pointer)
+			record_pack(member->record, *pointer, stream);
+		for (size_t i = 0; member->type == MEMBER_LIST && i < list->count; i++)
+			record_pack(member->record, item(member, list, i), stream);
+	}
+}
+
+void record_pack(const struct record *record, const void *data, FILE *stream)
+{
+	fwrite(data, record->size, 1, stream);
+	pack_parts(record, data, stream);
+}
+
+static const char *unpack_string(void **pointer, const char *bytes)
+{
+	*pointer = xstrdup(bytes);
+	return bytes + strlen(bytes) + 1;
+}
+
+/* By grow(), so that more can be added */
+static const char *unpack_list(const struct member *member, struct list *list, const char *bytes)
+{
+	list->items = NULL;
+	for (size_t i = 0; i < list->count; i++) {
+		list->items = grow(list->items, i, member->record->size);
+		bytes = record_unpack(member->record, item(member, list, i), bytes);
+	}
+	return bytes;
+}
+
+static const char *unpack_parts(const struct record *record, void *data, const char *bytes)
+{
+	if (record->is_reading && *(char **)data)
+		bytes = unpack_string(data, bytes);
+	for (const struct member *member = record->members; member->key; member++) {
+		void **pointer = at(data, member);
+
+		if (member->type == MEMBER_STRING && *pointer) {
+			bytes = unpack_string(pointer, bytes);
+		} else if (member->type == MEMBER_RECORD) {
+			bytes = unpack_parts(member->record, at(data, member), bytes);
+		} else if (member->type == MEMBER_POINTER && *pointer) {
+			*pointer = xcalloc(1, member->record->size);
+			bytes = record_unpack(member->record, *pointer, bytes);
+		} else if (member->type == MEMBER_LIST) {
+			bytes = unpack_list(member, at(data, member), bytes);
+		}
+	}
+	return bytes;
+}
+
+const char *record_unpack(const struct record *record, void *data, const char *bytes)
+{
+	memcpy(data, bytes, record->size);
+	return unpack_parts(record, data, bytes + record->size);
+}
+
 static void free_all(const struct record *record, char *items, size_t count)
 {
 	for (size_t i = 0; i < count; i++)

@@ -4,6 +4,8 @@
 #define FABCTL_LIB_RECORD_H
 
 #include <json-c/json.h>
+#include <stdint.h>
+#include <stdio.h>
 
 #include "lib/value.h"
 
@@ -37,10 +39,22 @@ struct record {
 	const struct member *members;
 };
 
+/* For writing the tables */
+#define ANY			INT64_MAX
+#define OF(type, name)		#name, offsetof(struct type, name)
+#define MEMBERS(...)		(const struct member[]){ __VA_ARGS__, {} }
+#define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
+#define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }
+
 struct value record_value(const struct record *record, const void *data);
 
 /* Into zeros. Gives NULL, or what is wrong. Free the @data either way. */
 char *record_load(const struct record *record, struct json_object *json, void *data);
+
+/* As bytes, for a process that this one has forked or was forked from */
+void record_pack(const struct record *record, const void *data, FILE *stream);
+/* Over a struct that owns nothing. The @bytes are trusted. Gives what follows them. */
+const char *record_unpack(const struct record *record, void *data, const char *bytes);
 
 /* Over a struct that owns nothing */
 void record_copy(const struct record *record, void *to, const void *from);

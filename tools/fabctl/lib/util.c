@@ -37,6 +37,11 @@ char *xstrdup(const char *string)
 	return allocated(strdup(string));
 }
 
+char *copy_string(const char *string)
+{
+	return string ? xstrdup(string) : NULL;
+}
+
 char *xvasprintf(const char *format, va_list args)
 {
 	char *string;

@@ -54,6 +54,8 @@ _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *string);
+/* NULL for NULL */
+char *copy_string(const char *string);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 /* @string is NULL or from one of those, and stays short. */
