@@ -165,7 +165,7 @@ int netlink_exchange_parts(struct netlink *nl, netlink_fn *fn, void *context)
 	return exchange_messages(nl, PARTS, fn, context);
 }
 
-char *netlink_with(int bus, netlink_job *job, void *context)
+static char *run_job(int bus, netlink_job *job, void *context, bool reads)
 {
 	struct netlink nl;
 	int error = netlink_open(&nl, bus);
@@ -176,7 +176,19 @@ char *netlink_with(int bus, netlink_job *job, void *context)
 	}
 	if (error == -EPERM)
 		return xstrdup(NEEDS_ROOT);
+	if (error == -EOPNOTSUPP && reads)
+		return xstrdup(NOT_SHOWN);
 	return error ? netlink_error(&nl, error) : NULL;
+}
+
+char *netlink_with(int bus, netlink_job *job, void *context)
+{
+	return run_job(bus, job, context, false);
+}
+
+char *netlink_reading(int bus, netlink_job *job, void *context)
+{
+	return run_job(bus, job, context, true);
 }
 
 u64 netlink_number(const struct nlattr *attr)

@@ -12,6 +12,7 @@
 #define NETLINK_REASON_SIZE	128
 
 #define NEEDS_ROOT		"that needs root"
+#define NOT_SHOWN		"the driver does not show that"
 
 struct netlink {
 	struct mnl_socket *socket;
@@ -39,6 +40,8 @@ int netlink_exchange_parts(struct netlink *nl, netlink_fn *fn, void *context);
 /* Do a @job on a socket of its own. Gives NULL, or why it failed. */
 typedef int netlink_job(struct netlink *nl, void *context);
 char *netlink_with(int bus, netlink_job *job, void *context);
+/* The same for a job that reads, whose EOPNOTSUPP is NOT_SHOWN */
+char *netlink_reading(int bus, netlink_job *job, void *context);
 
 /* The last @error in words, to be freed */
 char *netlink_error(const struct netlink *nl, int error);

@@ -8,20 +8,16 @@
 #include "host/process.h"
 #include "host/sysfs.h"
 
-#define TGID	"Tgid:"
+#define SLURM_JOB	"/job_"
+#define SLURM_STEP	"/step_"
+#define UID_LETTERS	"0123456789abcdef-_"
 
 u64 process_of_thread(u64 thread)
 {
-	char *path = xasprintf("/proc/%llu/status", thread), line[256];
-	FILE *file = fopen(path, "r");
-	u64 pid = 0;
+	char *field = field_at("Tgid:", "/proc/%llu/status", thread);
+	u64 pid = field ? strtoull(field, NULL, 10) : 0;
 
-	while (file && !pid && fgets(line, sizeof(line), file))
-		if (!strncmp(line, TGID, strlen(TGID)))
-			pid = strtoull(line + strlen(TGID), NULL, 10);
-	if (file)
-		fclose(file);
-	free(path);
+	free(field);
 	return pid ?: thread;
 }
 
@@ -44,4 +40,63 @@ bool process_runs(const char *name)
 	}
 	strings_free(&entries);
 	return runs;
+}
+
+/* The folder above the step's, in the cgroups of either version */
+static char *job_in(const char *cgroup)
+{
+	const char *slurm = strstr(cgroup, "slurm");
+	const char *step = slurm ? strstr(slurm, SLURM_STEP) : NULL;
+	const char *job = step ? memrchr(slurm, '/', step - slurm) : NULL;
+
+	if (!job)
+		return NULL;
+	job += strncmp(job, SLURM_JOB, strlen(SLURM_JOB)) ? 1 : strlen(SLURM_JOB);
+	return xasprintf("%.*s", (int)(step - job), job);
+}
+
+/* systemd's names have "_" where the UID has "-". */
+static char *pod_in(const char *cgroup)
+{
+	const char *pods = strstr(cgroup, "kubepods");
+	const char *pod = pods ? strstr(pods, "/pod") ?: strstr(pods, "-pod") : NULL;
+	char *uid;
+
+	if (!pod)
+		return NULL;
+	pod += strlen("/pod");
+	uid = xasprintf("%.*s", (int)strspn(pod, UID_LETTERS), pod);
+	for (char *mark = uid; (mark = strchr(mark, '_'));)
+		*mark = '-';
+	return uid;
+}
+
+void process_place(struct process *process, const char *cgroup)
+{
+	process->job = process->job ?: job_in(cgroup);
+	process->pod = process->pod ?: pod_in(cgroup);
+}
+
+struct process process_read(u64 pid)
+{
+	char *path = xasprintf("/proc/%llu/cgroup", pid), *line = NULL;
+	struct process process = { pid, process_name(pid) };
+	FILE *file = fopen(path, "r");
+	size_t room;
+
+	while (file && getline(&line, &room, file) > 0)
+		process_place(&process, line);
+	if (file)
+		fclose(file);
+	free(line);
+	free(path);
+	return process;
+}
+
+const struct process *process_find(const struct processes *processes, u64 pid)
+{
+	for_each(process, processes)
+		if (process->pid == pid)
+			return process;
+	return NULL;
 }

@@ -8,7 +8,4 @@
 /* It costs a firmware command for each queue pair, and another for each connected one. */
 struct roce_qps qps_read(const struct roce_port *port);
 
-/* The context of that queue pair in mlx5's raw @dump, or NULL */
-const u8 *qp_context(const u8 *dump, size_t size, u32 number);
-
 #endif

@@ -8,7 +8,7 @@
 #ifndef FABCTL_HOST_ROCE_H
 #define FABCTL_HOST_ROCE_H
 
-#include "lib/util.h"
+#include "host/netlink.h"
 
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
 #define DSCPS		64
@@ -228,7 +228,6 @@ const struct roce_interface *roce_port_interface(const struct roce_port *port, c
 bool roce_gid_is_routable(const struct roce_gid *gid);
 
 #define ELSEWHERE	"its netdev is in another network namespace"
-#define NOT_SHOWN	"the driver does not show that"
 
 #define DRIVER_MLX5	"mlx5_core"
 #define DRIVER_QEDE	"qede"

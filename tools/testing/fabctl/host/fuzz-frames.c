@@ -2,17 +2,15 @@
 /* The input is an LLDP message from a switch, and a raw dump of a queue pair from firmware. */
 
 #include "host/lldp.h"
-#include "host/qps.h"
+#include "host/qp-path.h"
 #include "unit.h"
-
-#define CONTEXT_SIZE	64
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const u8 *context = qp_context(data, size, 0);
 	struct roce_peer peer;
 
-	CHECK(!context || (context > data && context + CONTEXT_SIZE <= data + size));
+	CHECK(!context || (context > data && context + QP_CONTEXT_SIZE <= data + size));
 	if (!lldp_parse(data, size, &peer))
 		return 0;
 	CHECK(peer.pfc == NONE || peer.pfc < BIT(PRIORITIES));
