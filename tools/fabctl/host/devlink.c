@@ -20,6 +20,11 @@ struct diagnosis {
 	u64 type;
 };
 
+struct inquiry {
+	const char *pci, *reporter;
+	struct devlink_health *health;
+};
+
 static struct nlmsghdr *generic_request(struct netlink *nl, u16 family, u8 command)
 {
 	struct nlmsghdr *request = netlink_request(nl, family, 0);
@@ -61,10 +66,10 @@ static int parse_diagnosis(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-static int diagnose(struct netlink *nl, void *context)
+/* Start a request about a reporter. */
+static int about_reporter(struct netlink *nl, u8 command, const char *pci, const char *reporter)
 {
 	struct nlmsghdr *request = generic_request(nl, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
-	struct diagnosis *diagnosis = context;
 	u64 family = NONE;
 	int error;
 
@@ -73,15 +78,58 @@ static int diagnose(struct netlink *nl, void *context)
 	if (error)
 		return error;
 
-	request = generic_request(nl, family, DEVLINK_CMD_HEALTH_REPORTER_DIAGNOSE);
+	request = generic_request(nl, family, command);
 	mnl_attr_put_strz(request, DEVLINK_ATTR_BUS_NAME, "pci");
-	mnl_attr_put_strz(request, DEVLINK_ATTR_DEV_NAME, diagnosis->pci);
-	mnl_attr_put_strz(request, DEVLINK_ATTR_HEALTH_REPORTER_NAME, diagnosis->reporter);
-	return netlink_exchange_parts(nl, parse_diagnosis, diagnosis);
+	mnl_attr_put_strz(request, DEVLINK_ATTR_DEV_NAME, pci);
+	mnl_attr_put_strz(request, DEVLINK_ATTR_HEALTH_REPORTER_NAME, reporter);
+	return 0;
+}
+
+static int diagnose(struct netlink *nl, void *context)
+{
+	struct diagnosis *diagnosis = context;
+
+	return about_reporter(nl, DEVLINK_CMD_HEALTH_REPORTER_DIAGNOSE, diagnosis->pci,
+			      diagnosis->reporter) ?:
+	       netlink_exchange_parts(nl, parse_diagnosis, diagnosis);
 }
 
 char *devlink_diagnose(const char *pci, const char *reporter, devlink_value_fn *fn, void *context)
 {
 	return netlink_with(NETLINK_GENERIC, diagnose,
 			    &(struct diagnosis){ pci, reporter, fn, context });
+}
+
+static int parse_health(const struct nlmsghdr *message, void *context)
+{
+	const struct nlattr *reporter, *errors, *state;
+	struct devlink_health *health = context;
+
+	reporter = netlink_find(message, GENL_HDRLEN, DEVLINK_ATTR_HEALTH_REPORTER,
+				MNL_TYPE_NESTED);
+	errors = netlink_find_nested(reporter, DEVLINK_ATTR_HEALTH_REPORTER_ERR_COUNT,
+				     MNL_TYPE_U64);
+	state = netlink_find_nested(reporter, DEVLINK_ATTR_HEALTH_REPORTER_STATE, MNL_TYPE_U8);
+	if (!errors || !state)
+		return -EBADMSG;
+	*health = (struct devlink_health){ netlink_number(errors), netlink_number(state) };
+	return 0;
+}
+
+/* One by name, since a list of all would wait for the lock of each card. */
+static int inquire(struct netlink *nl, void *context)
+{
+	struct inquiry *inquiry = context;
+	int error = about_reporter(nl, DEVLINK_CMD_HEALTH_REPORTER_GET, inquiry->pci,
+				   inquiry->reporter) ?:
+		    netlink_exchange(nl, parse_health, inquiry->health);
+
+	/* There is no devlink, no such device in it, or no such reporter. */
+	return error == -ENOENT || error == -ENODEV || error == -EINVAL ? 0 : error;
+}
+
+char *devlink_health(const char *pci, const char *reporter, struct devlink_health *health)
+{
+	*health = (struct devlink_health){ NONE };
+	return netlink_with(NETLINK_GENERIC, inquire, &(struct inquiry){ pci, reporter, health });
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The diagnosis of a devlink health reporter. */
+/* The state and the diagnosis of a devlink health reporter. */
 #ifndef FABCTL_HOST_DEVLINK_H
 #define FABCTL_HOST_DEVLINK_H
 
@@ -10,5 +10,13 @@ typedef void devlink_value_fn(const char *name, u64 number, const char *text, vo
 
 /* It needs root. Gives NULL, or why it failed. */
 char *devlink_diagnose(const char *pci, const char *reporter, devlink_value_fn *fn, void *context);
+
+struct devlink_health {
+	u64 errors;		/* NONE if the device has no such reporter */
+	bool in_error;
+};
+
+/* It needs no privilege, and costs no firmware command. Gives NULL, or why it failed. */
+char *devlink_health(const char *pci, const char *reporter, struct devlink_health *health);
 
 #endif
