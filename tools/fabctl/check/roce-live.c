@@ -11,37 +11,18 @@ static const struct roce_traffic *traffic_of(const struct roce_traffic *traffic)
 	return traffic && !traffic->unknown ? traffic : NULL;
 }
 
-/*
- * The priority that must have taken RDMA's bytes in place of the right ones, or
- * NONE. Other traffic counts on a priority too, and RDMA within the host on none.
- */
-static u64 stray_priority(const struct audit *audit, u64 rdma, const u64 *bytes, bool any_pfc)
-{
-	u64 stray = NONE;
-	double right = 0, wrong = 0;
-
-	for (u64 i = 0; i < PRIORITIES; i++) {
-		if (i == audit->target.priority || (any_pfc && has_pfc(audit->link, i))) {
-			right += bytes[i];
-			continue;
-		}
-		wrong += bytes[i];
-		if (stray == NONE || bytes[i] > bytes[stray])
-			stray = i;
-	}
-	return rdma >= LEAST_BYTES && right < rdma / 2.0 && wrong >= rdma / 2.0 ? stray : NONE;
-}
-
 /* Another lossless priority is worth a note if a certain one is wanted. */
 static struct finding *found_stray(const struct audit *audit, struct findings *findings,
 				   const struct rule *rule, const char *verb, u64 rdma,
 				   const u64 *bytes)
 {
-	u64 lossy = stray_priority(audit, rdma, bytes, true), stray = lossy;
+	u64 wanted = BIT(audit->target.priority);
+	u64 lossy = stray_priority(wanted | audit->link->pfc.priorities, rdma, bytes);
+	u64 stray = lossy;
 	struct finding *finding;
 
 	if (stray == NONE && audit->wish->priority != NONE)
-		stray = stray_priority(audit, rdma, bytes, false);
+		stray = stray_priority(wanted, rdma, bytes);
 	if (stray == NONE)
 		return NULL;
 	finding = found(findings, rule, audit->name, "%s %s RDMA on priority %llu, not %llu.",

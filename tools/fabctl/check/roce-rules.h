@@ -6,8 +6,6 @@
 #include "check/finding.h"
 #include "roce/path.h"
 
-#define LEAST_BYTES	100000	/* of RDMA in the interval; with fewer, the port is idle */
-
 /* The data of a rule. One for the whole port is given the first link. */
 struct audit {
 	const struct roce_host *host;

@@ -70,14 +70,6 @@ char *roce_path_text(const struct roce_port *port, const struct roce_link *link,
 	return text;
 }
 
-static void print_known(const char *key, u64 number)
-{
-	if (number == NONE)
-		print_null(key, NO_TEXT);
-	else
-		print_uint(key, NO_TEXT, number);
-}
-
 void roce_print_path(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
 	struct roce_path path = path_of(port, link, tos);
@@ -86,12 +78,13 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
 	print_string("link", NO_TEXT, link->netdev);
-	print_known("tos", is_default_tos(port, tos) ? tos : NONE);
+	print_known("tos", NO_TEXT, is_default_tos(port, tos) ? tos : NONE);
 	print_uint("dscp", NO_TEXT, dscp_of(tos));
-	print_known("priority", path.priority);
+	print_known("priority", NO_TEXT, path.priority);
 	print_bool("priority_assumed", NO_TEXT, path.assumed);
-	print_known("class", place_of(link->ets.unknown, link->ets.class_of, path.priority));
-	print_known("buffer",
+	print_known("class", NO_TEXT,
+		    place_of(link->ets.unknown, link->ets.class_of, path.priority));
+	print_known("buffer", NO_TEXT,
 		    place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority));
 	print_string("flow_control", NO_TEXT, flow_control_of(link, path.priority));
 	print_close();

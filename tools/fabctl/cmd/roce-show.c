@@ -8,6 +8,7 @@
 #include "cmd/roce-conf.h"
 #include "cmd/roce-report.h"
 #include "host/roce-saved.h"
+#include "host/view-saved.h"
 #include "lib/complain.h"
 #include "lib/print-value.h"
 #include "roce/settings.h"

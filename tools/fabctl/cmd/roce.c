@@ -11,6 +11,7 @@
 #include "host/roce-ports.h"
 #include "host/roce-saved.h"
 #include "host/sysfs.h"
+#include "host/view-saved.h"
 #include "lib/complain.h"
 
 struct roce_options roce_options;
@@ -23,11 +24,36 @@ static bool has_port(const struct roce_host *host, const char *name)
 	return false;
 }
 
-static int list_ports(struct roce_host *host, struct strings *without_gids)
+/* A snapshot has no settings of a card that hung, which must not pass for all being well. */
+static int load_ports(struct roce_job *job, const struct args *args, char **why)
+{
+	struct host_view view;
+	int status = host_view_load(&view, roce_options.from, why);
+
+	for_each(port, &view.ports) {
+		bool asked_for = !args->count;
+
+		for (int i = 0; !status && i < args->count; i++)
+			asked_for |= port_view_is_named(port, args->operands[i]);
+		if (status || !asked_for || !port->hung || port->layer != LAYER_ETHERNET)
+			continue;
+		complain("%s is left out: it gave no answer when it was saved", port->device);
+		job->incomplete = true;
+	}
+	if (!status && view.roce.unknown)
+		status = fail_why(why, STATUS_FAILED, "the settings could not be saved: %s",
+				  view.roce.unknown);
+	job->host = view.roce;
+	view.roce = (struct roce_host){};
+	host_view_free(&view);
+	return status;
+}
+
+static int list_ports(struct roce_job *job, const struct args *args, struct strings *without_gids)
 {
 	char *why = NULL;
-	int status = roce_options.from ? roce_host_load(host, roce_options.from, &why) :
-					 roce_host_list(host, without_gids, &why);
+	int status = roce_options.from ? load_ports(job, args, &why) :
+					 roce_host_list(&job->host, NULL, without_gids, &why);
 
 	return fail_with(status, why);
 }
@@ -48,8 +74,9 @@ static bool resolve_name(const struct roce_host *host, char **name)
 	return true;
 }
 
-static int find_ports(struct roce_host *host, const struct args *args)
+static int find_ports(struct roce_job *job, const struct args *args)
 {
+	const struct roce_host *host = &job->host;
 	struct strings without_gids = {};
 	int status;
 
@@ -58,7 +85,7 @@ static int find_ports(struct roce_host *host, const struct args *args)
 	if (roce_options.from && (roce_options.watch.traffic || roce_options.watch.lldp))
 		return fail(STATUS_USAGE, "-i and --lldp do not go with --from");
 
-	status = list_ports(host, &without_gids);
+	status = list_ports(job, args, &without_gids);
 	for (int i = 0; i < args->count && !status; i++)
 		if (!resolve_name(host, &args->operands[i]))
 			status = fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
@@ -132,7 +159,7 @@ int roce_job_to_show(struct roce_job *job, const struct args *args)
 	int status;
 
 	*job = (struct roce_job){};
-	status = find_ports(&job->host, args);
+	status = find_ports(job, args);
 	if (!status)
 		choose_ports(job, args);
 	return status;
@@ -256,20 +283,38 @@ static void check_sections(struct roce_job *job)
 	}
 }
 
-int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes)
+int roce_wanted_read(struct roce_wanted *wanted)
 {
 	const char *path = roce_options.config;
-	struct roce_wish options;
-	int status;
 
-	*job = (struct roce_job){ .writes = writes };
-	if (parse_options(&options))
+	*wanted = (struct roce_wanted){};
+	if (parse_options(&wanted->options))
 		return STATUS_USAGE;
-	if (roce_wish_is_empty(&options) && has_default_profile())
+	if (roce_wish_is_empty(&wanted->options) && has_default_profile())
 		path = DEFAULT_PROFILE;
-	status = read_profile(&job->profile, path) ?: find_ports(&job->host, args) ?:
-		 find_wishes(job, args, &options);
-	if (!status && writes && !path && has_default_profile())
+	return read_profile(&wanted->profile, path);
+}
+
+int roce_wanted_of(const struct roce_wanted *wanted, const struct roce_port *port,
+		   struct roce_wish *wish)
+{
+	int status = STATUS_OK;
+
+	*wish = roce_wish_empty();
+	if (port)
+		status = wish_for(&wanted->profile, port, wish);
+	roce_wish_override(wish, &wanted->options);
+	return status;
+}
+
+int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes)
+{
+	struct roce_wanted wanted;
+	int status = roce_wanted_read(&wanted);
+
+	*job = (struct roce_job){ .writes = writes, .profile = wanted.profile };
+	status = status ?: find_ports(job, args) ?: find_wishes(job, args, &wanted.options);
+	if (!status && writes && !job->profile.path && has_default_profile())
 		status = spare_ignored(job, args);
 	if (status)
 		return status;

@@ -19,12 +19,15 @@ extern struct roce_options {
 	struct roce_watch watch;
 } roce_options;
 
-#define ROCE_WISH_OPTIONS \
-	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", "RoCE's DSCP, usually 26" }, \
-	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", "its priority, usually 3" }, \
+#define ROCE_DESIGN_OPTIONS \
 	{ "lossy", 0, OPT_FLAG, &roce_options.lossy, NULL, "it is meant to run without PFC" }, \
 	{ "config", 'c', OPT_FILE, &roce_options.config, "FILE", \
 	  "a profile other than " DEFAULT_PROFILE }
+
+#define ROCE_WISH_OPTIONS \
+	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", "RoCE's DSCP, usually 26" }, \
+	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", "its priority, usually 3" }, \
+	ROCE_DESIGN_OPTIONS
 
 #define ROCE_WATCH_OPTIONS \
 	{ "interval", 'i', OPT_SECONDS, &roce_options.watch.traffic, "SECONDS", \
@@ -33,7 +36,7 @@ extern struct roce_options {
 	  "wait so long for the switch's LLDP, such as 35" }
 
 #define ROCE_FROM_OPTION \
-	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", "take the host from 'roce show --json'" }
+	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", "take the host from 'fabctl snapshot'" }
 
 #define ROCE_OPERANDS \
 	.operands = "[DEVICE...]", .max_operands = INT_MAX, .operand_word = roce_device_word
@@ -44,13 +47,24 @@ struct roce_job {
 	bool whole;			/* no port was left out */
 	struct roce_profile profile;
 	struct roce_wish *wishes;	/* one for each port */
-	bool incomplete;		/* a section of the profile has no port */
+	bool incomplete;		/* a port of the profile or the file is missing */
 };
 
 /* These complain, and return a status. Free the @job whatever it is. */
 int roce_job_to_show(struct roce_job *job, const struct args *args);
 int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes);
 void roce_job_free(struct roce_job *job);
+
+/* What the options and the profile want, for a command that finds its ports itself */
+struct roce_wanted {
+	struct roce_profile profile;
+	struct roce_wish options;
+};
+
+/* These complain, and return a status. Free the profile whatever it is. @port may be NULL. */
+int roce_wanted_read(struct roce_wanted *wanted);
+int roce_wanted_of(const struct roce_wanted *wanted, const struct roce_port *port,
+		   struct roce_wish *wish);
 
 /* Read the ports, unless they are from a file. */
 void roce_job_read(struct roce_job *job);

@@ -145,7 +145,8 @@ bool bus_has_gpu(void)
 		u64 class = has ? 0 : hex_in(*pci, "class") >> 16, vendor;
 
 		vendor = class == CLASS_DISPLAY ? hex_in(*pci, "vendor") : 0;
-		has |= class == CLASS_ACCELERATOR || vendor == VENDOR_NVIDIA || vendor == VENDOR_AMD;
+		has |= class == CLASS_ACCELERATOR || vendor == VENDOR_NVIDIA ||
+		       vendor == VENDOR_AMD;
 	}
 	strings_free(&devices);
 	return has;
@@ -171,6 +172,18 @@ const struct bus_link *bus_narrowest(const struct port_bus *bus)
 		if (!narrowest || bus_mbits(link->now) < bus_mbits(narrowest->now))
 			narrowest = link;
 	return narrowest;
+}
+
+const struct bus_link *bus_bottleneck(const struct port_bus *bus, u64 mbits)
+{
+	const struct bus_link *link = bus_narrowest(bus);
+
+	return link && bus_mbits(link->now) < MIN(mbits, bus_mbits(link->lower)) ? link : NULL;
+}
+
+bool bus_is_degraded(const struct bus_link *link)
+{
+	return bus_mbits(link->now) < bus_mbits(bus_best(link));
 }
 
 char *bus_text(struct bus_mode mode)

@@ -43,6 +43,10 @@ u64 bus_mbits(struct bus_mode mode);
 struct bus_mode bus_best(const struct bus_link *link);
 /* Or NULL */
 const struct bus_link *bus_narrowest(const struct port_bus *bus);
+/* That one, if it cannot carry so much and its lower end could do better; or NULL */
+const struct bus_link *bus_bottleneck(const struct port_bus *bus, u64 mbits);
+/* Is it slower than both of its ends? */
+bool bus_is_degraded(const struct bus_link *link);
 /* As "16 GT/s x8", to be freed */
 char *bus_text(struct bus_mode mode);
 

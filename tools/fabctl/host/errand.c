@@ -20,6 +20,7 @@
 #include "host/sysfs.h"
 #include "lib/clock.h"
 
+#define DIED		"the process that was to read it died"
 #define MAX_AT_ONCE	256	/* each takes a file descriptor */
 #define LOOK_SECONDS	0.25
 #define READ_SIZE	65536
@@ -37,6 +38,11 @@ struct child {
 static void *reading_of(void *subject, const struct errand_step *step)
 {
 	return (char *)subject + step->offset;
+}
+
+static bool is_due(const struct errand *errand, const struct errand_step *step)
+{
+	return step->record && step != errand->end;
 }
 
 static void *cleared(void *subject, const struct errand_step *step)
@@ -67,7 +73,8 @@ static _Noreturn void run_child(const struct errand *errand, int fd)
 	FILE *parent = fdopen(fd, "w");
 
 	close_all_but(fd);
-	for (const struct errand_step *step = errand->steps; parent && step->record; step++) {
+	for (const struct errand_step *step = errand->steps; parent && is_due(errand, step);
+	     step++) {
 		char *bytes;
 		size_t size;
 		FILE *packed = open_memstream(&bytes, &size);
@@ -117,7 +124,7 @@ static void take_readings(struct child *child, const char *why_no_more)
 
 	if (fclose(child->inbox))
 		out_of_memory();
-	for (; step->record && child->size - at >= sizeof(size); step++, at += size) {
+	for (; is_due(errand, step) && child->size - at >= sizeof(size); step++, at += size) {
 		memcpy(&size, child->bytes + at, sizeof(size));
 		at += sizeof(size);
 		if (child->size - at < size)
@@ -126,7 +133,7 @@ static void take_readings(struct child *child, const char *why_no_more)
 	}
 	free(child->bytes);
 	errand->done = step - errand->steps;
-	if (!step->record)
+	if (!is_due(errand, step))
 		return;
 	errand_skip(errand->subject, step + 1, errand->held_up ? NOT_ASKED : why_no_more);
 	*(char **)cleared(errand->subject, step) = xstrdup(why_no_more);
@@ -145,7 +152,7 @@ static void receive(struct child *child, struct pollfd *end)
 	close(end->fd);
 	end->fd = -1;
 	waitpid(child->pid, NULL, 0);
-	take_readings(child, "the process that was to read it died");
+	take_readings(child, DIED);
 }
 
 static void look_at(struct child *child)
@@ -218,7 +225,15 @@ void errands_run(struct errands *errands, double deadline)
 	}
 }
 
+bool errand_failed(const char *why)
+{
+	return same_string(why, HELD_UP) || same_string(why, OUT_OF_TIME) ||
+	       same_string(why, NOT_ASKED) || same_string(why, DIED);
+}
+
 bool errand_lingers(pid_t child)
 {
+	while (waitpid(-1, NULL, WNOHANG) > 0)
+		;
 	return child && !waitpid(child, NULL, WNOHANG);
 }

@@ -28,6 +28,7 @@ struct errand {
 	void *subject;
 	const struct errand_step *steps;
 	const void *context;
+	const struct errand_step *end;	/* the first not to take, or NULL */
 	/* The result */
 	size_t done;		/* steps */
 	bool held_up;		/* the next one never woke */
@@ -47,6 +48,9 @@ void errands_run(struct errands *errands, double deadline);
 
 /* Say of that step and all later ones @why they were not taken. */
 void errand_skip(void *subject, const struct errand_step *steps, const char *why);
+
+/* Is that the reason of a reading that did not come back? */
+bool errand_failed(const char *why);
 
 /* Is a child that was left behind still there? */
 bool errand_lingers(pid_t child);

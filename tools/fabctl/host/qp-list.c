@@ -161,6 +161,15 @@ struct queue_pair *qp_find(const struct qp_list *list, u64 number)
 		       sizeof(*list->items), by_number);
 }
 
+u64 qp_list_live(const struct qp_list *list)
+{
+	u64 count = list->omitted;
+
+	for_each(qp, list)
+		count += !qp->gone;
+	return list->unknown ? NONE : count;
+}
+
 /* A dump resumes by position, so it repeats one when another comes meanwhile. */
 static void drop_repeats(struct qp_list *list)
 {

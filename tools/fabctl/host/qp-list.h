@@ -33,6 +33,7 @@ struct queue_pair {
 	/* From a comparison with earlier lists */
 	bool gone;			/* the rest is as it was last seen */
 	bool young;			/* it came while the port was watched */
+	bool busy;			/* it came, or sent or received, since the last list */
 	bool worked;			/* the peer was seen to answer */
 	bool just_failed;		/* the last list did not have it in error */
 	const char *blamed;		/* the rule that has explained its error, or NULL */
@@ -42,7 +43,8 @@ struct qp_list {
 	char *unknown;
 	struct queue_pair *items;	/* by number */
 	size_t count;
-	u64 omitted;			/* working ones that a file leaves out */
+	bool stale;			/* it was made before this interval */
+	u64 omitted;			/* those that a file leaves out */
 	struct processes processes;	/* that have the device open */
 	u64 hidden;			/* its open contexts whose process is out of sight */
 	char *no_path;			/* why a path could not be read, or NULL */
@@ -61,6 +63,8 @@ int qp_count_read(struct netlink *nl, u32 index, u64 *count);
 /* Or NULL */
 struct queue_pair *qp_find(const struct qp_list *list, u64 number);
 void qp_list_sort(struct qp_list *list);
+/* How many there are now, or NONE */
+u64 qp_list_live(const struct qp_list *list);
 
 static inline bool qp_is_connected(const struct queue_pair *qp)
 {

@@ -33,6 +33,7 @@ const struct record queue_pair_record = PLAIN(queue_pair,
 	{ OF(queue_pair, path), MEMBER_POINTER, .record = &path },
 	{ OF(queue_pair, gone), MEMBER_BOOL },
 	{ OF(queue_pair, young), MEMBER_BOOL },
+	{ OF(queue_pair, busy), MEMBER_BOOL },
 	{ OF(queue_pair, worked), MEMBER_BOOL },
 	{ OF(queue_pair, just_failed), MEMBER_BOOL });
 

@@ -17,6 +17,7 @@
 
 struct search {
 	struct roce_host *host;
+	const struct strings *spared;
 	struct strings *without_gids;
 	struct inventory inventory;
 	struct netdevs netdevs;
@@ -161,7 +162,8 @@ static int list(struct netlink *nl, void *context)
 		const struct netdev *own;
 		u64 ifindex;
 
-		if (!is_on_ethernet(port))
+		if (!is_on_ethernet(port) ||
+		    (search->spared && strings_have(search->spared, port->device)))
 			continue;
 		if (!has_gids(port)) {
 			if (port->number == 1)
@@ -177,9 +179,10 @@ static int list(struct netlink *nl, void *context)
 	return error;
 }
 
-int roce_host_list(struct roce_host *host, struct strings *without_gids, char **why)
+int roce_host_list(struct roce_host *host, const struct strings *spared,
+		   struct strings *without_gids, char **why)
 {
-	struct search search = { host, without_gids };
+	struct search search = { host, spared, without_gids };
 	int status = STATUS_OK;
 	char *cause;
 

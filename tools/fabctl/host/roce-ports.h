@@ -6,9 +6,11 @@
 #include "host/roce.h"
 
 /*
- * It reads no setting. Devices that are on Ethernet, but cannot do RoCE, are added to
- * @without_gids. Returns a status, and says @why. Free the @host whatever it is.
+ * It reads no setting, and asks nothing of the devices in @spared, which may be NULL.
+ * Those that are on Ethernet, but cannot do RoCE, are added to @without_gids.
+ * Returns a status, and says @why. Free the @host whatever it is.
  */
-int roce_host_list(struct roce_host *host, struct strings *without_gids, char **why);
+int roce_host_list(struct roce_host *host, const struct strings *spared,
+		   struct strings *without_gids, char **why);
 
 #endif

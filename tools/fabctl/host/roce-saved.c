@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tables by which a host is printed as JSON, and read back. */
-
-#include <stdlib.h>
-#include <string.h>
+/* The tables by which a host's RoCE settings are printed as JSON, and read back. */
 
 #include "host/roce-saved.h"
-#include "lib/file.h"
-#include "lib/json.h"
 
-#define FORMAT		"fabctl-host"
-#define VERSION		1
-#define MAX_FILE_SIZE	(8 << 20)
 #define MAX_PORTS	1024
 #define MAX_MEMBERS	64	/* of a bond */
 #define MAX_ITEMS	8192
@@ -155,73 +147,9 @@ const struct record roce_port_record = PLAIN(roce_port,
 	{ OF(roce_port, traffic), MEMBER_POINTER, .record = &traffic },
 	{ OF(roce_port, links), MEMBER_LIST, MAX_MEMBERS, .record = &roce_link_record });
 
-const struct record roce_host_record = PLAIN(roce_host,
+const struct record roce_host_record = READING(roce_host,
 	{ OF(roce_host, lldpad), MEMBER_BOOL },
 	{ OF(roce_host, ports), MEMBER_LIST, MAX_PORTS, .record = &roce_port_record });
-
-struct value roce_host_value(const struct roce_host *host)
-{
-	struct value value = value_new(VALUE_OBJECT);
-
-	value_add(&value, "format", value_string(FORMAT));
-	value_add(&value, "version", value_number(VERSION));
-	value_add(&value, "roce", record_value(&roce_host_record, host));
-	return value;
-}
-
-/* Gives NULL, or what is wrong. */
-static char *load(struct roce_host *host, struct json_object *json)
-{
-	struct json_object *version = json_object_object_get(json, "version");
-	char *error, *placed;
-
-	if (!same_string(json_object_get_string(json_object_object_get(json, "format")), FORMAT))
-		return xstrdup("'fabctl roce show --json' did not write it");
-	if (!json_object_is_type(version, json_type_int) || json_object_get_int(version) != VERSION)
-		return xasprintf("its version is %s, and this fabctl reads %d",
-				 json_object_to_json_string(version), VERSION);
-
-	error = record_load(&roce_host_record, json_object_object_get(json, "roce"), host);
-	if (error) {
-		placed = xasprintf(".roce%s", error);
-		free(error);
-		return placed;
-	}
-	for_each(port, &host->ports)
-		if (!port->links.count)
-			return xasprintf("%s has no link", port->device);
-	return NULL;
-}
-
-int roce_host_load(struct roce_host *host, const char *path, char **why)
-{
-	struct json_reader reader;
-	struct json_object *json;
-	char *text, *error;
-	size_t size;
-
-	*host = (struct roce_host){};
-	text = file_read(path, MAX_FILE_SIZE, &size, why);
-	if (!text)
-		return STATUS_USAGE;
-
-	json_reader_open(&reader, skip_bom(text));
-	json = json_read_value(&reader);
-	json_reader_close(&reader);
-	if (strlen(text) != size)
-		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
-	else if (reader.error)
-		error = xasprintf("%s at byte %td", reader.error, reader.at - text);
-	else
-		error = load(host, json);
-	json_object_put(json);
-	free(text);
-	if (!error)
-		return STATUS_OK;
-	*why = xasprintf("%s is no saved host: %s", path, error);
-	free(error);
-	return STATUS_USAGE;
-}
 
 void roce_host_free(struct roce_host *host)
 {

@@ -202,6 +202,7 @@ struct roce_port {
 };
 
 struct roce_host {
+	char *unknown;
 	bool lldpad;			/* it runs */
 	struct {
 		struct roce_port *items;

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "lib/clock.h"
+#include "lib/util.h"
 
 double monotonic_time(void)
 {
@@ -12,6 +13,15 @@ double monotonic_time(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+char *time_text(void)
+{
+	char text[sizeof("YYYY-MM-DDThh:mm:ssZ")] = "";
+	time_t now = time(NULL);
+
+	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
+	return xstrdup(text);
 }
 
 double sleep_interval(double last, double interval)

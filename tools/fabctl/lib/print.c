@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
+#include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/print.h"
 #include "lib/text.h"
@@ -274,6 +274,14 @@ void print_uint(const char *key, const char *format, u64 value)
 	put_field(key, format, decimal(buffer, value), false);
 }
 
+void print_known(const char *key, const char *format, u64 value)
+{
+	if (value == NONE)
+		print_null(key, format);
+	else
+		print_uint(key, format, value);
+}
+
 void print_hex(const char *key, const char *format, u64 value, int digits)
 {
 	char buffer[NUMBER_SIZE];
@@ -321,11 +329,10 @@ void print_double(const char *key, const char *format, double value, int decimal
 
 void print_time(const char *key, const char *format)
 {
-	char text[sizeof("YYYY-MM-DDThh:mm:ssZ")] = "";
-	time_t now = time(NULL);
+	char *text = time_text();
 
-	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
 	put_field(key, format, text, true);
+	free(text);
 }
 
 void print_string(const char *key, const char *format, const char *string)

@@ -41,6 +41,8 @@ void open_list(const char *key);
 void print_close(void);
 
 void print_uint(const char *key, const char *format, u64 value);
+/* NONE is null. */
+void print_known(const char *key, const char *format, u64 value);
 void print_bool(const char *key, const char *format, bool value);
 void print_null(const char *key, const char *format);
 void print_double(const char *key, const char *format, double value, int decimals);

@@ -76,6 +76,16 @@ char *text_quoted(const char *word)
 	return quoted;
 }
 
+char *text_list(const struct strings *words)
+{
+	char *text = xstrdup("");
+
+	for (size_t i = 0; i < words->count; i++)
+		append(&text, "%s%s", !i ? "" : i + 1 < words->count ? ", " : " and ",
+		       words->items[i]);
+	return text;
+}
+
 void text_put_json(FILE *stream, const char *bytes, size_t size)
 {
 	size_t length, written = 0;

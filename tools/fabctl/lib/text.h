@@ -16,6 +16,9 @@ char *text_escaped(const char *bytes, size_t size);
 /* @word as a shell takes it literally, to be freed */
 char *text_quoted(const char *word);
 
+/* "a", "a and b" or "a, b and c", to be freed */
+char *text_list(const struct strings *words);
+
 /* Write a JSON string, with its quotes. Broken UTF-8 becomes U+FFFD. */
 void text_put_json(FILE *stream, const char *bytes, size_t size);
 

@@ -94,6 +94,14 @@ void strings_addf(struct strings *list, const char *format, ...)
 	va_end(args);
 }
 
+bool strings_have(const struct strings *list, const char *string)
+{
+	for_each(item, list)
+		if (!strcmp(*item, string))
+			return true;
+	return false;
+}
+
 void strings_free(struct strings *list)
 {
 	while (list->count)

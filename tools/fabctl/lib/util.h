@@ -66,6 +66,7 @@ void *grow(void *array, size_t count, size_t size);
 
 void strings_add(struct strings *list, const char *string);
 __printf(2, 3) void strings_addf(struct strings *list, const char *format, ...);
+bool strings_have(const struct strings *list, const char *string);
 /* With its strings */
 void strings_free(struct strings *list);
 

@@ -36,6 +36,25 @@ bool has_pause(const struct roce_link *link)
 	return !link->pause.unknown && (link->pause.rx || link->pause.tx);
 }
 
+u64 stray_priority(u64 right, u64 rdma, const u64 *bytes)
+{
+	double on_right = 0, on_wrong = 0;
+	u64 stray = NONE;
+
+	for (u64 i = 0; i < PRIORITIES; i++) {
+		if (right & BIT(i)) {
+			on_right += bytes[i];
+			continue;
+		}
+		on_wrong += bytes[i];
+		if (stray == NONE || bytes[i] > bytes[stray])
+			stray = i;
+	}
+	if (rdma < LEAST_BYTES || on_right >= rdma / 2.0 || on_wrong < rdma / 2.0)
+		return NONE;
+	return stray;
+}
+
 bool has_address(const struct roce_port *port)
 {
 	for_each(gid, &port->gids)

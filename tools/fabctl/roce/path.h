@@ -9,6 +9,7 @@
 #define USUAL_PRIORITY	3
 #define ROCE_HEADERS	96	/* the bytes of a netdev's MTU that RoCE's does not have */
 #define MAX_ROCE_MTU	4096
+#define LEAST_BYTES	100000	/* of RDMA in an interval; with fewer, the port is idle */
 
 /* What gives a packet its priority */
 enum trust { TRUST_UNKNOWN, TRUST_DSCP, TRUST_PCP, TRUST_APP };
@@ -49,6 +50,12 @@ struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link
 /* The interface of its GID, or NULL */
 const struct roce_interface *interface_of_qp(const struct roce_port *port,
 					     const struct roce_qp_group *group);
+
+/*
+ * The priority that must have taken the @rdma bytes in place of the @right ones, or NONE.
+ * Other traffic counts in the @bytes of a priority too, and RDMA within the host in none.
+ */
+u64 stray_priority(u64 right, u64 rdma, const u64 *bytes);
 
 /* One that RoCE v2 can be routed to */
 bool has_address(const struct roce_port *port);

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tables by which the view of a host is saved, and the file that holds it. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/roce-saved.h"
+#include "host/view-saved.h"
+#include "lib/file.h"
+#include "lib/json.h"
+
+#define FORMAT		"fabctl-host"
+#define MAX_PORTS	1024
+#define MAX_COUNTS	4096
+#define MAX_WIRES	64
+#define MAX_BUS_LINKS	32
+#define MAX_SPEED	1000000
+
+#define TEXT(type, name)	{ OF(type, name), MEMBER_STRING, .nullable = true }
+#define COUNTS(key, source)	{ key, offsetof(struct port_view, counts[source]), MEMBER_RECORD, \
+				  .record = &counts_record }
+
+enum { SETTINGS_VERSION = 1, VIEW_VERSION };
+
+static const struct record wire = PLAIN(wire,
+	{ OF(wire, name), MEMBER_STRING },
+	{ OF(wire, up), MEMBER_BOOL });
+
+const struct record port_link_record = READING(port_link,
+	{ OF(port_link, state), MEMBER_NAME, .names = link_state_names },
+	{ OF(port_link, physical), MEMBER_NUMBER, UINT8_MAX },
+	{ OF(port_link, wires), MEMBER_LIST, MAX_WIRES, .record = &wire },
+	{ OF(port_link, default_route), MEMBER_BOOL });
+
+const struct record port_rate_record = READING(port_rate,
+	{ OF(port_rate, mbits), MEMBER_NUMBER, UINT32_MAX },
+	{ OF(port_rate, lanes), MEMBER_NUMBER, UINT8_MAX, 0, true });
+
+static const struct record bus_mode = PLAIN(bus_mode,
+	{ OF(bus_mode, speed), MEMBER_NUMBER, MAX_SPEED },
+	{ OF(bus_mode, lanes), MEMBER_NUMBER, UINT8_MAX });
+
+static const struct record bus_link = PLAIN(bus_link,
+	{ OF(bus_link, pci), MEMBER_STRING },
+	{ OF(bus_link, now), MEMBER_RECORD, .record = &bus_mode },
+	{ OF(bus_link, lower), MEMBER_RECORD, .record = &bus_mode },
+	{ OF(bus_link, upper), MEMBER_RECORD, .record = &bus_mode });
+
+const struct record port_bus_record = READING(port_bus,
+	{ OF(port_bus, links), MEMBER_LIST, MAX_BUS_LINKS, .record = &bus_link },
+	{ OF(port_bus, acs_known), MEMBER_BOOL },
+	TEXT(port_bus, acs),
+	{ OF(port_bus, translated), MEMBER_BOOL });
+
+static const struct record count = PLAIN(count,
+	{ OF(count, name), MEMBER_STRING },
+	{ OF(count, total), MEMBER_NUMBER, NONE, 0, true },
+	{ OF(count, change), MEMBER_NUMBER, NONE, 0, true },
+	{ OF(count, age), MEMBER_NUMBER, ANY, 0, true });
+
+const struct record counts_record = READING(counts,
+	{ OF(counts, time), MEMBER_NUMBER, ANY },
+	{ OF(counts, span), MEMBER_NUMBER, ANY },
+	{ OF(counts, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
+
+const struct record port_view_record = PLAIN(port_view,
+	{ OF(port_view, device), MEMBER_STRING },
+	{ "port", offsetof(struct port_view, number), MEMBER_NUMBER, UINT32_MAX },
+	{ OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
+	{ OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
+	TEXT(port_view, netdev),
+	TEXT(port_view, driver),
+	TEXT(port_view, driver_version),
+	TEXT(port_view, firmware),
+	TEXT(port_view, board),
+	TEXT(port_view, pci),
+	TEXT(port_view, model),
+	{ OF(port_view, is_virtual), MEMBER_BOOL },
+	{ OF(port_view, has_verbs), MEMBER_BOOL },
+	{ OF(port_view, has_mad), MEMBER_BOOL },
+	{ OF(port_view, hung), MEMBER_BOOL },
+	{ OF(port_view, gone), MEMBER_BOOL },
+	{ OF(port_view, reloaded), MEMBER_BOOL },
+	{ OF(port_view, best_mbits), MEMBER_NUMBER, UINT32_MAX },
+	{ OF(port_view, link), MEMBER_RECORD, .record = &port_link_record },
+	{ OF(port_view, rate), MEMBER_RECORD, .record = &port_rate_record },
+	{ OF(port_view, bus), MEMBER_RECORD, .record = &port_bus_record },
+	COUNTS("rdma_counters", FROM_RDMA),
+	COUNTS("link_counters", FROM_LINK),
+	COUNTS("kernel_counters", FROM_KERNEL),
+	COUNTS("devlink_counters", FROM_DEVLINK),
+	{ OF(port_view, qps), MEMBER_RECORD, .record = &qp_list_record });
+
+const struct record port_views_record = READING(port_views,
+	{ OF(port_views, items), MEMBER_LIST, MAX_PORTS, .record = &port_view_record });
+
+static const struct record host_facts = PLAIN(host_facts,
+	TEXT(host_facts, name),
+	TEXT(host_facts, kernel),
+	TEXT(host_facts, boot),
+	TEXT(host_facts, time),
+	{ OF(host_facts, log_end), MEMBER_NUMBER, ANY, 0, true },
+	{ OF(host_facts, has_gpu), MEMBER_BOOL },
+	{ OF(host_facts, is_guest), MEMBER_BOOL });
+
+const struct record host_view_record = PLAIN(host_view,
+	{ OF(host_view, host), MEMBER_RECORD, .record = &host_facts },
+	{ OF(host_view, ports), MEMBER_RECORD, .record = &port_views_record },
+	{ OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+
+/* Version 1 */
+static const struct record settings_record = PLAIN(host_view,
+	{ OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+
+static struct value saved_value(u64 version, const struct record *record,
+				const struct host_view *view)
+{
+	struct value value = value_new(VALUE_OBJECT), parts = record_value(record, view);
+
+	value_add(&value, "format", value_string(FORMAT));
+	value_add(&value, "version", value_number(version));
+	for_each(part, &parts)
+		value_add(&value, part->key, *part);
+	free(parts.items);
+	return value;
+}
+
+struct value roce_host_value(const struct roce_host *host)
+{
+	return saved_value(SETTINGS_VERSION, &settings_record,
+			   &(struct host_view){ .roce = *host });
+}
+
+struct value host_view_value(const struct host_view *view)
+{
+	return saved_value(VIEW_VERSION, &host_view_record, view);
+}
+
+/* Gives NULL, or what is wrong. */
+static char *load(struct host_view *view, struct json_object *json)
+{
+	struct json_object *stated = json_object_object_get(json, "version");
+	int version = json_object_is_type(stated, json_type_int) ? json_object_get_int(stated) : 0;
+	char *error;
+
+	if (!same_string(json_object_get_string(json_object_object_get(json, "format")), FORMAT))
+		return xstrdup("neither 'fabctl snapshot' nor 'fabctl roce show --json' wrote it");
+	if (version != SETTINGS_VERSION && version != VIEW_VERSION)
+		return xasprintf("its version is %s, and this fabctl reads %d and %d",
+				 json_object_to_json_string(stated), SETTINGS_VERSION,
+				 VIEW_VERSION);
+	if (!json_object_object_get(json, "roce"))
+		return xstrdup(".roce is no object");
+
+	error = record_load(version == VIEW_VERSION ? &host_view_record : &settings_record, json,
+			    view);
+	if (error)
+		return error;
+	if (version == SETTINGS_VERSION)
+		view->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
+	for_each(port, &view->ports)
+		qp_list_sort(&port->qps);
+	for_each(port, &view->roce.ports)
+		if (!port->links.count)
+			return xasprintf("%s has no link", port->device);
+	return NULL;
+}
+
+int host_view_parse(struct host_view *view, const char *path, char *text, size_t size, char **why)
+{
+	struct json_reader reader;
+	struct json_object *json;
+	char *error;
+
+	*view = (struct host_view){};
+	json_reader_open(&reader, skip_bom(text));
+	json = json_read_value(&reader);
+	json_reader_close(&reader);
+	if (strlen(text) != size)
+		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
+	else if (!size)
+		error = xstrdup("it is empty");
+	else if (reader.error)
+		error = xasprintf("%s at byte %td", reader.error, reader.at - text);
+	else
+		error = load(view, json);
+	json_object_put(json);
+	if (!error)
+		return STATUS_OK;
+	*why = xasprintf("%s is no saved host: %s", path, error);
+	free(error);
+	return STATUS_USAGE;
+}
+
+int host_view_load(struct host_view *view, const char *path, char **why)
+{
+	size_t size;
+	char *text = file_read(path, MAX_HOST_FILE_SIZE, &size, why);
+	int status = STATUS_USAGE;
+
+	*view = (struct host_view){};
+	if (text)
+		status = host_view_parse(view, path, text, size, why);
+	free(text);
+	return status;
+}
+
+void host_view_free(struct host_view *view)
+{
+	record_free(&host_view_record, view);
+}

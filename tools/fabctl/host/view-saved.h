@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A host in a file, of the format "fabctl-host". Version 1 has the RoCE settings alone,
+ * and version 2 adds the host and its ports. Documentation/fleet.md states the rest.
+ */
+#ifndef FABCTL_HOST_VIEW_SAVED_H
+#define FABCTL_HOST_VIEW_SAVED_H
+
+#include "host/view.h"
+
+#define MAX_HOST_FILE_SIZE	(8 << 20)
+
+extern const struct record host_view_record, port_views_record, port_view_record;
+extern const struct record port_link_record, port_rate_record, port_bus_record, counts_record;
+
+/* Of version 1 */
+struct value roce_host_value(const struct roce_host *host);
+struct value host_view_value(const struct host_view *view);
+
+/*
+ * These return a status, and say @why if it is not 0. Free the @view whatever it is.
+ * From version 1, the ports are unknown.
+ */
+int host_view_load(struct host_view *view, const char *path, char **why);
+int host_view_parse(struct host_view *view, const char *path, char *text, size_t size, char **why);
+void host_view_free(struct host_view *view);
+
+#endif

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What was seen of a host's RDMA ports over an interval, as plain data.
+ *
+ * As in host/roce.h, a struct that starts with @unknown is one reading. A text
+ * is NULL if there is no such thing, or if it cannot be read.
+ */
+#ifndef FABCTL_HOST_VIEW_H
+#define FABCTL_HOST_VIEW_H
+
+#include <sys/types.h>
+
+#include "host/bus.h"
+#include "host/link.h"
+#include "host/qp-list.h"
+#include "host/roce.h"
+
+struct count {
+	char *name;		/* after "NETDEV/" for a member of a bond */
+	u64 total;
+	/* These are NONE until a comparison tells. */
+	u64 change;
+	u64 age;		/* milliseconds since it was last seen to move */
+};
+
+struct counts {
+	char *unknown;
+	struct count *items;
+	size_t count;
+	u64 time;		/* milliseconds since boot */
+	u64 span;		/* those over which they changed, or 0 */
+};
+
+enum count_source {
+	FROM_RDMA,		/* as in "rdma statistic" */
+	FROM_LINK,		/* ethtool's, or without a netdev the port's standard ones */
+	FROM_KERNEL,		/* what it counts of the netdev and of PCIe */
+	FROM_DEVLINK,
+	COUNT_SOURCES
+};
+
+struct port_view {
+	char *device;
+	u64 number;
+	u64 index;		/* new each time that a driver registers the device */
+	u64 layer;
+	char *netdev, *driver, *driver_version, *firmware, *board;
+	char *pci;		/* NULL for a device in software */
+	char *model;		/* PCI's vendor and device */
+	bool is_virtual;
+	bool has_verbs, has_mad;	/* the nodes in /dev */
+	bool hung;			/* its driver gave no answer */
+	bool gone;			/* nothing else is known any longer */
+	bool reloaded;			/* within the interval */
+	u64 best_mbits;			/* that it was seen to have, or 0 */
+	struct port_link link;
+	struct port_rate rate;
+	struct port_bus bus;
+	struct counts counts[COUNT_SOURCES];
+	struct qp_list qps;
+	/* For whoever takes the samples. It is not saved. */
+	struct port_schedule {
+		pid_t reader;		/* that was left behind, or 0 */
+		size_t steps;		/* that it had done of a sample */
+		double listed;		/* when its queue pairs last were */
+		u64 qp_count;		/* of the device then */
+		bool troubled;
+	} schedule;
+};
+
+struct port_views {
+	char *unknown;
+	struct port_view *items;
+	size_t count;
+};
+
+struct host_facts {
+	char *name, *kernel;
+	char *boot;		/* an id that each boot has anew */
+	char *time;
+	u64 log_end;		/* the number of the kernel's next message, or NONE */
+	bool has_gpu, is_guest;
+};
+
+struct host_view {
+	struct host_facts host;
+	struct port_views ports;
+	struct roce_host roce;
+};
+
+/* The one of that device and number, or NULL */
+struct port_view *view_find(const struct port_views *ports, const char *device, u64 number);
+/* Its settings, or NULL */
+const struct roce_port *view_settings(const struct host_view *view, const struct port_view *port);
+
+/* By its device, DEVICE/PORT, PCI address or netdev. The @pattern is a shell's. */
+bool port_view_is_named(const struct port_view *port, const char *pattern);
+/* It borrows the texts. */
+struct host_port port_view_identity(const struct port_view *port);
+
+/* Without any "NETDEV/" */
+const char *count_name(const struct count *count);
+
+#endif
