@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a port differs from its earlier view: its counters, its queue pairs, or all of it. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "doctor/compare.h"
+#include "doctor/signals.h"
+#include "host/view-saved.h"
+
+#define GONE	"the device has gone"
+
+/* Counters come and go, so @position is only where the search starts. */
+static const struct count *count_before(const struct counts *before, const char *name,
+					size_t position)
+{
+	for (size_t i = 0; i < before->count; i++) {
+		const struct count *old = &before->items[(position + i) % before->count];
+
+		if (!strcmp(old->name, name))
+			return old;
+	}
+	return NULL;
+}
+
+/* One that fell was cleared or has wrapped, and so rose by its total at least. */
+static u64 change_of(const struct count *count, const struct count *old, enum count_source source)
+{
+	const struct signal_name *row = signal_named(source, count_name(count));
+
+	if (count->total == NONE || old->total == NONE)
+		return NONE;
+	if (count->total < old->total)
+		return count->total;
+	if (row && row->ceiling && old->total == row->ceiling && count->total == row->ceiling)
+		return NONE;
+	return count->total - old->total;
+}
+
+void counts_compare(struct counts *counts, const struct counts *before, enum count_source source)
+{
+	if (counts->unknown) {
+		char *why = counts->unknown;
+
+		counts->unknown = NULL;
+		record_free(&counts_record, counts);
+		record_copy(&counts_record, counts, before);
+		free(counts->unknown);
+		counts->unknown = why;
+		return;
+	}
+	if (!before->time || before->time > counts->time)
+		return;
+	counts->span = MAX(counts->time - before->time, 1);
+	for_each(count, counts) {
+		const struct count *old = count_before(before, count->name, count - counts->items);
+
+		count->change = old ? change_of(count, old, source) : NONE;
+		if (count->change && count->change != NONE)
+			count->age = 0;
+		else
+			count->age = !old || old->age == NONE ? NONE : old->age + counts->span;
+	}
+}
+
+/* Numbers are given out again. */
+static const struct queue_pair *qp_before(const struct qp_list *before, const struct queue_pair *qp)
+{
+	const struct queue_pair *old = qp_find(before, qp->number);
+
+	if (!old || old->gone || (old->pid != qp->pid && qp->pid != NONE))
+		return NULL;
+	return old->remote == qp->remote || old->state < QP_RTR ? old : NULL;
+}
+
+/* What it sends moves its sequence number whether or not anything arrives. */
+static bool was_answered(const struct queue_pair *qp, const struct queue_pair *old)
+{
+	return old->state >= QP_RTR &&
+	       (qp->receive_psn != old->receive_psn ||
+		(old->state == QP_RTS && qp->path && old->path &&
+		 qp->path->acknowledged != old->path->acknowledged));
+}
+
+static void inherit(struct queue_pair *qp, const struct queue_pair *old)
+{
+	qp->young = old->young;
+	qp->worked = old->worked || was_answered(qp, old);
+	qp->busy = qp->send_psn != old->send_psn || qp->receive_psn != old->receive_psn;
+	qp->just_failed = qp_is_in_error(qp) && !qp_is_in_error(old);
+	qp->blamed = qp_is_in_error(qp) ? old->blamed : NULL;
+	qp->pid = old->pid;
+	qp->peer = qp->peer ?: copy_string(old->peer);
+	if (!qp->path && old->path) {
+		qp->path = xcalloc(1, sizeof(*qp->path));
+		*qp->path = *old->path;
+	}
+}
+
+static void keep_process(struct qp_list *list, const struct qp_list *before, u64 pid)
+{
+	const struct process *process = process_find(&before->processes, pid);
+
+	if (process && !process_find(&list->processes, pid))
+		record_copy(&process_record, list_add(&list->processes), process);
+}
+
+void qps_compare(struct qp_list *list, const struct qp_list *before)
+{
+	struct qp_list present = *list;
+
+	if (list->unknown || before->unknown)
+		return;
+	for_each(qp, list) {
+		const struct queue_pair *old = qp_before(before, qp);
+
+		if (old) {
+			inherit(qp, old);
+			keep_process(list, before, qp->pid);
+		} else {
+			qp->young = true;
+			qp->busy = true;
+			qp->just_failed = qp_is_in_error(qp);
+		}
+	}
+	for_each(old, before) {
+		struct queue_pair *gone;
+
+		present.items = list->items;
+		if (old->gone || old->state < QP_RTR || qp_find(&present, old->number))
+			continue;
+		gone = list_add(list);
+		record_copy(&queue_pair_record, gone, old);
+		gone->gone = true;
+		gone->just_failed = false;
+		keep_process(list, before, old->pid);
+	}
+	qp_list_sort(list);
+}
+
+struct port_view *port_before(const struct port_views *before, const struct port_view *port)
+{
+	for_each(old, before)
+		if (!old->gone && old->index == port->index && old->number == port->number &&
+		    !strcmp(old->pci ?: "", port->pci ?: ""))
+			return old;
+	return view_find(before, port->device, port->number);
+}
+
+/* Only devlink's counters outlast a recovery. */
+void port_compare(struct port_view *port, const struct port_view *before)
+{
+	port->best_mbits = MAX(before->best_mbits, port->rate.unknown ? 0 : port->rate.mbits);
+	port->reloaded = !before->gone && before->index != port->index;
+	for (enum count_source source = 0; source < COUNT_SOURCES; source++)
+		if (!before->gone && (!port->reloaded || source == FROM_DEVLINK))
+			counts_compare(&port->counts[source], &before->counts[source], source);
+}
+
+static void say_gone(char **unknown)
+{
+	free(*unknown);
+	*unknown = xstrdup(GONE);
+}
+
+static bool is_still_there(const struct port_views *ports, const struct port_views *before,
+			   const struct port_view *old)
+{
+	for_each(port, ports)
+		if (port_before(before, port) == old)
+			return true;
+	return false;
+}
+
+/* Virtual functions go to guests and containers all the time. */
+void ports_add_gone(struct port_views *ports, const struct port_views *before)
+{
+	for_each(old, before) {
+		struct port_view *port;
+
+		if (old->is_virtual || is_still_there(ports, before, old))
+			continue;
+		port = list_add(ports);
+		record_copy(&port_view_record, port, old);
+		port->qps.stale = port->gone;
+		port->gone = true;
+		port->hung = false;
+		port->reloaded = false;
+		say_gone(&port->link.unknown);
+		say_gone(&port->rate.unknown);
+		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
+			say_gone(&port->counts[source].unknown);
+		for_each(qp, &port->qps) {
+			qp->gone = true;
+			qp->just_failed = false;
+		}
+	}
+}

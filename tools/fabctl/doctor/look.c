@@ -1,0 +1,372 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What is read of a port, and when.
+ *
+ * Each look reads the counters and the link. RDMA's counters come first, since they take no
+ * lock that another card needs: if they hang, it is this card, and nothing more is asked of
+ * it. ethtool would then hold up the configuration of every netdev for a minute.
+ *
+ * The rate, the bus and the settings are read once, and again after a change of the link or
+ * in trouble. Queue pairs cost a firmware command each, so a long list is made more rarely.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "doctor/compare.h"
+#include "doctor/look.h"
+#include "doctor/signals.h"
+#include "host/errand.h"
+#include "host/roce-ports.h"
+#include "host/roce-read.h"
+#include "host/roce-saved.h"
+#include "host/view-read.h"
+#include "host/view-saved.h"
+#include "lib/clock.h"
+
+#define SETTINGS_SECONDS	30	/* for which they are trusted in trouble */
+#define LIST_SECONDS		60	/* after which queue pairs are listed for no reason */
+#define ROUTINE_QPS		100.0	/* a second, for that and when their number changes */
+#define TROUBLE_QPS		2000.0
+
+#define SIGNALS_OF_TROUBLE \
+	(SIGNALS_OF_FAILURE | SIGNALS_OF_LOSS | SIGNALS_OF_RNR | SIGNALS_OF_FLAPS | SIG(STORMS))
+
+#define PORT_STEP(record, member, read)	{ &(record), offsetof(struct port_view, member), read }
+
+struct round {
+	struct looker *looker;
+	struct port_views *ports, before;
+	struct strings spared;		/* devices whose settings are not to be read */
+	struct errands errands;
+	double deadline;
+};
+
+static bool is_signal(enum count_source source, const char *name)
+{
+	return signal_named(source, name);
+}
+
+static void read_counts(struct port_view *port, enum count_source source)
+{
+	port->counts[source] = counts_read(port, source, is_signal);
+}
+
+static void read_rdma(void *port, const void *context)
+{
+	read_counts(port, FROM_RDMA);
+}
+
+static void read_kernel(void *port, const void *context)
+{
+	read_counts(port, FROM_KERNEL);
+}
+
+static void read_wire(void *port, const void *context)
+{
+	read_counts(port, FROM_LINK);
+}
+
+static void read_devlink(void *port, const void *context)
+{
+	read_counts(port, FROM_DEVLINK);
+}
+
+static void read_link(void *subject, const void *context)
+{
+	struct port_view *port = subject;
+	struct host_port identity = port_view_identity(port);
+
+	port->link = link_read(&identity);
+}
+
+static void read_rate(void *subject, const void *context)
+{
+	struct port_view *port = subject;
+	struct host_port identity = port_view_identity(port);
+
+	port->rate = rate_read(&identity, &port->link);
+}
+
+static void read_bus(void *subject, const void *context)
+{
+	struct port_view *port = subject;
+
+	port->bus = port->pci ? bus_read(port->pci) : (struct port_bus){ .acs_known = true };
+}
+
+static void read_qps(void *subject, const void *before)
+{
+	struct port_view *port = subject;
+
+	port->qps = port_qps_read(port, before);
+}
+
+static void read_ports(void *subject, const void *context)
+{
+	*(struct port_views *)subject = port_views_read();
+}
+
+static void read_settings(void *subject, const void *context)
+{
+	const struct round *round = context;
+	struct strings without_gids = {};
+	struct roce_host *roce = subject;
+	char *why = NULL;
+
+	if (!roce_host_list(roce, &round->spared, &without_gids, &why))
+		roce_host_read(roce, &(struct roce_watch){ round->looker->audits });
+	roce->unknown = why;
+	strings_free(&without_gids);
+}
+
+static const struct errand_step ports_steps[] = { { &port_views_record, 0, read_ports }, {} };
+static const struct errand_step settings_steps[] = { { &roce_host_record, 0, read_settings }, {} };
+
+static const struct errand_step sample_steps[] = {
+	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma),
+	PORT_STEP(port_link_record, link, read_link),
+	PORT_STEP(counts_record, counts[FROM_KERNEL], read_kernel),
+	PORT_STEP(counts_record, counts[FROM_LINK], read_wire),
+	PORT_STEP(counts_record, counts[FROM_DEVLINK], read_devlink),
+	{}
+};
+
+static const struct errand_step rdma_steps[] = {
+	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma), {}
+};
+
+static const struct errand_step qps_steps[] = { PORT_STEP(qp_list_record, qps, read_qps), {} };
+
+static const struct errand_step detail_steps[] = {
+	PORT_STEP(port_bus_record, bus, read_bus), PORT_STEP(port_rate_record, rate, read_rate), {}
+};
+
+/* Run those that were added. Unless they are for the host, their subjects are ports. */
+static void run(struct round *round)
+{
+	errands_run(&round->errands, round->deadline);
+	for_each(errand, &round->errands) {
+		struct port_view *port = errand->subject;
+
+		if (errand->steps == settings_steps)
+			round->looker->reader = errand->left_behind;
+		if (errand->steps == settings_steps || errand->steps == ports_steps)
+			continue;
+		if (!errand->left_behind)
+			continue;
+		port->hung |= errand->held_up && errand->steps[errand->done].read == read_rdma;
+		port->schedule.reader = errand->left_behind;
+		port->schedule.steps = errand->steps == sample_steps ? errand->done :
+				       port->hung ? 0 : ARRAY_SIZE(sample_steps) - 1;
+	}
+	free(round->errands.items);
+	round->errands = (struct errands){};
+}
+
+/* Its earlier view, if that was of the same registration */
+static const struct port_view *same_before(const struct round *round, const struct port_view *port)
+{
+	const struct port_view *old = port_before(&round->before, port);
+
+	return old && !old->gone && old->index == port->index ? old : NULL;
+}
+
+bool is_chosen(const struct strings *patterns, const struct port_view *port)
+{
+	for_each(pattern, patterns)
+		if (port_view_is_named(port, *pattern))
+			return true;
+	return !patterns->count;
+}
+
+static void find_ports(struct round *round)
+{
+	struct port_views *ports = round->ports;
+	struct strings others = {};
+	size_t count = 0;
+
+	list_add(&round->errands, ports, ports_steps);
+	run(round);
+	for_each(port, ports) {
+		const struct port_view *old = port_before(&round->before, port);
+
+		if (old || is_chosen(&round->looker->chosen, port)) {
+			ports->items[count++] = *port;
+			continue;
+		}
+		strings_addf(&others, "%s", port->device);
+		record_free(&port_view_record, port);
+	}
+	ports->count = count;
+	for_each(device, &others) {
+		bool has_chosen_port = false;
+
+		for_each(port, ports)
+			has_chosen_port |= !strcmp(port->device, *device);
+		if (!has_chosen_port)
+			strings_addf(&round->spared, "%s", *device);
+	}
+	strings_free(&others);
+}
+
+static void compare(struct round *round)
+{
+	for_each(port, round->ports) {
+		const struct port_view *old = port_before(&round->before, port);
+
+		port_compare(port, old ?: &(struct port_view){ .gone = true });
+	}
+}
+
+/* Each command that times out costs the driver a slot, so what hangs is not asked again. */
+static void sample(struct round *round)
+{
+	for_each(port, round->ports) {
+		const struct port_view *old = same_before(round, port);
+
+		if (old)
+			port->schedule = old->schedule;
+		if (!old || !errand_lingers(port->schedule.reader)) {
+			port->schedule.reader = 0;
+			list_add(&round->errands, port, sample_steps);
+			continue;
+		}
+		port->hung = old->hung;
+		errand_skip(port, sample_steps, HELD_UP);
+		if (port->schedule.steps)
+			list_add(&round->errands, port, sample_steps,
+				 .end = &sample_steps[port->schedule.steps]);
+	}
+	run(round);
+	compare(round);
+}
+
+static bool list_is_due(const struct round *round, const struct port_view *port,
+			const struct tallies *tallies)
+{
+	const struct port_view *old = same_before(round, port);
+	double age = monotonic_time() - port->schedule.listed;
+
+	if (round->looker->listing != LIST_SPARINGLY || !port->schedule.listed)
+		return true;
+	if (tallies->moving & (SIGNALS_OF_FAILURE | SIGNALS_OF_FLAPS) ||
+	    (tallies->moving & SIGNALS_OF_TROUBLE && !port->schedule.troubled))
+		return age >= old->qps.count / TROUBLE_QPS;
+	return age >= old->qps.count / ROUTINE_QPS &&
+	       (age >= LIST_SECONDS ||
+		tallies->of[SIGNAL_QUEUE_PAIRS].total != port->schedule.qp_count);
+}
+
+/* The counters are read again afterwards, so that they cover each failure in the list. */
+static void list_qps(struct round *round)
+{
+	struct errands listed = {};
+
+	for_each(port, round->ports) {
+		const struct port_view *old = same_before(round, port);
+		struct tallies tallies = tallies_of(port);
+
+		if (round->looker->listing == LIST_NEVER) {
+			errand_skip(port, qps_steps, "they were not asked for");
+		} else if (!port->schedule.reader && list_is_due(round, port, &tallies)) {
+			list_add(&round->errands, port, qps_steps, old ? &old->qps : NULL);
+			list_add(&listed, port, rdma_steps, old);
+			port->schedule.listed = monotonic_time();
+			port->schedule.qp_count = tallies.of[SIGNAL_QUEUE_PAIRS].total;
+		} else if (old) {
+			record_copy(&qp_list_record, &port->qps, &old->qps);
+			port->qps.stale = true;
+		} else {
+			errand_skip(port, qps_steps, NOT_ASKED);
+		}
+		port->schedule.troubled = tallies.moving & SIGNALS_OF_TROUBLE;
+	}
+	run(round);
+
+	for_each(errand, &listed) {
+		const struct port_view *old = errand->context;
+		struct port_view *port = errand->subject;
+
+		if (old)
+			qps_compare(&port->qps, &old->qps);
+		if (old && !port->schedule.reader)
+			*list_add(&round->errands) = *errand;
+	}
+	free(listed.items);
+	run(round);
+}
+
+static bool link_has_changed(const struct port_view *port, const struct port_view *old)
+{
+	return !old || link_is_up(&port->link) != link_is_up(&old->link) ||
+	       tallies_of(port).moving & (SIGNALS_OF_FLAPS | SIG(CARRIER_FOUND) | SIG(RECOVERIES));
+}
+
+/* A device in software has no flow control, but a thousand GIDs to read. */
+static void read_details(struct round *round)
+{
+	struct looker *looker = round->looker;
+	bool are_old = monotonic_time() - looker->settings_time >= SETTINGS_SECONDS;
+	bool settings_due = looker->view.roce.unknown && are_old;
+
+	for_each(port, round->ports) {
+		const struct port_view *old = same_before(round, port);
+		bool due = !looker->settings_time || link_has_changed(port, old) ||
+			   (port->schedule.troubled && are_old);
+		bool has_settings = port->layer == LAYER_ETHERNET && (port->pci || looker->audits);
+
+		if (port->schedule.reader || (!port->pci && !has_settings))
+			strings_addf(&round->spared, "%s", port->device);
+		if (due && !port->schedule.reader) {
+			list_add(&round->errands, port, detail_steps);
+			settings_due |= has_settings;
+		} else if (old) {
+			record_copy(&port_bus_record, &port->bus, &old->bus);
+			record_copy(&port_rate_record, &port->rate, &old->rate);
+		} else {
+			errand_skip(port, detail_steps, NOT_ASKED);
+		}
+	}
+	if (round->errands.count || settings_due)
+		looker->settings_time = monotonic_time();
+	if (settings_due && !errand_lingers(looker->reader))
+		list_add(&round->errands, &looker->view.roce, settings_steps, round);
+	run(round);
+}
+
+void look(struct looker *looker)
+{
+	struct host_view *view = &looker->view;
+	struct round round = {
+		looker, &view->ports, view->ports, .deadline = monotonic_time() + looker->seconds
+	};
+
+	if (!view->host.name)
+		view->host = host_facts_read();
+	view->ports = (struct port_views){};
+	find_ports(&round);
+	if (view->ports.unknown) {
+		free(round.before.unknown);
+		round.before.unknown = view->ports.unknown;
+		view->ports = round.before;
+		return;
+	}
+	sample(&round);
+	list_qps(&round);
+	read_details(&round);
+	compare(&round);
+	ports_add_gone(&view->ports, &round.before);
+	record_free(&port_views_record, &round.before);
+	strings_free(&round.spared);
+}
+
+void look_for(struct looker *looker, double seconds)
+{
+	look(looker);
+	if (!looker->view.ports.count)
+		return;
+	sleep_interval(monotonic_time(), seconds);
+	look(looker);
+}

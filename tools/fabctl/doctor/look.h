@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Looking at a host, once or again and again, at little cost and without hanging. */
+#ifndef FABCTL_DOCTOR_LOOK_H
+#define FABCTL_DOCTOR_LOOK_H
+
+#include "host/view.h"
+
+enum listing { LIST_ALWAYS, LIST_SPARINGLY, LIST_NEVER };
+
+struct looker {
+	struct strings chosen;		/* patterns for the ports, or none for all */
+	enum listing listing;		/* of the queue pairs */
+	bool audits;			/* it reads all that "roce check" does */
+	double seconds;			/* the most for one look */
+
+	struct host_view view;		/* zeros before the first */
+	double settings_time;
+	pid_t reader;			/* of the settings, that was left behind; or 0 */
+};
+
+bool is_chosen(const struct strings *patterns, const struct port_view *port);
+
+/* Replace the view by one of now, and compare the two. */
+void look(struct looker *looker);
+
+/* Twice, with that many seconds from the one to the other */
+void look_for(struct looker *looker, double seconds);
+
+#endif

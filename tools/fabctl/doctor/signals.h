@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the counters of all drivers come to, in the terms of the diagnoses. */
+#ifndef FABCTL_DOCTOR_SIGNALS_H
+#define FABCTL_DOCTOR_SIGNALS_H
+
+#include "host/view.h"
+
+enum signal {
+	SIGNAL_SENT_BYTES,		/* of RDMA */
+	SIGNAL_RECEIVED_BYTES,
+	SIGNAL_SENT_PACKETS,
+	SIGNAL_RECEIVED_PACKETS,
+	SIGNAL_NETDEV_SENT,		/* bytes, of all protocols */
+	SIGNAL_NETDEV_RECEIVED,
+	SIGNAL_PRIORITY_SENT,
+	SIGNAL_PRIORITY_RECEIVED,
+
+	SIGNAL_EXHAUSTED,		/* requests whose retries ran out */
+	SIGNAL_TIMEOUTS,
+	SIGNAL_LOST_OUTWARD,
+	SIGNAL_LOST_INWARD,
+	SIGNAL_DUPLICATES,
+	SIGNAL_DISCARDS,		/* by this port, of any protocol */
+	SIGNAL_UNSENT,			/* what an InfiniBand port could not send in time */
+
+	SIGNAL_RNR_EXHAUSTED,
+	SIGNAL_PEER_NOT_READY,
+	SIGNAL_NOT_READY,
+
+	SIGNAL_REQUEST_ERRORS,		/* with the flushes */
+	SIGNAL_REQUEST_FLUSHES,
+	SIGNAL_RESPONSE_ERRORS,
+	SIGNAL_RESPONSE_FLUSHES,
+	SIGNAL_LOCAL_PROTECTION,
+	SIGNAL_OWN_MISTAKES,
+	SIGNAL_PEER_MISTAKES,
+
+	SIGNAL_MARKS,
+	SIGNAL_CNPS_SENT,
+	SIGNAL_CNPS_HANDLED,
+	SIGNAL_CNPS_IGNORED,
+	SIGNAL_PAUSED,			/* microseconds, by the switch */
+	SIGNAL_PAUSING,			/* and by this port */
+	SIGNAL_STORMS,
+	SIGNAL_WAITS,			/* for credits, in ticks of unknown length */
+
+	SIGNAL_FLAPS,
+	SIGNAL_CARRIER_LOST,		/* also by an administrator */
+	SIGNAL_CARRIER_FOUND,
+	SIGNAL_RECOVERIES,
+	SIGNAL_DAMAGED,			/* packets */
+	SIGNAL_SYMBOLS,			/* that FEC did not correct */
+	SIGNAL_LINK_FAULTS,
+	SIGNAL_MODULE,
+
+	SIGNAL_BUS_STALLS,
+	SIGNAL_BUS_FATAL,
+	SIGNAL_FIRMWARE,
+	SIGNAL_FIRMWARE_DOWN,		/* a level */
+	SIGNAL_QUEUE_PAIRS,		/* a level */
+	SIGNALS
+};
+
+/* For a set of them */
+#define SIG(name)	BIT(SIGNAL_##name)
+
+#define SIGNALS_OF_FAILURE \
+	(SIG(EXHAUSTED) | SIG(RNR_EXHAUSTED) | SIG(REQUEST_ERRORS) | SIG(RESPONSE_ERRORS) | \
+	 SIG(LOCAL_PROTECTION) | SIG(OWN_MISTAKES) | SIG(PEER_MISTAKES))
+#define SIGNALS_OF_LOSS \
+	(SIG(TIMEOUTS) | SIG(LOST_OUTWARD) | SIG(LOST_INWARD) | SIG(DUPLICATES) | SIG(UNSENT))
+#define SIGNALS_OF_FLAPS	(SIG(FLAPS) | SIG(CARRIER_LOST))
+#define SIGNALS_OF_RNR		(SIG(PEER_NOT_READY) | SIG(NOT_READY) | SIG(RNR_EXHAUSTED))
+
+struct signal_name {
+	enum signal signal;
+	enum count_source source;
+	const char *name;	/* a shell's pattern */
+	u64 unit;		/* or 0 for 1 */
+	u64 ceiling;		/* at which it stops, or 0 */
+};
+
+/* It ends with an entry that has no name. */
+extern const struct signal_name signal_names[];
+
+/* Or NULL */
+const struct signal_name *signal_named(enum count_source source, const char *name);
+
+/* Each is NONE if no counter tells. */
+struct tally {
+	u64 total, change;
+	u64 age;		/* milliseconds */
+	u64 span;		/* those of the change */
+	u64 by_priority[PRIORITIES];	/* the change */
+};
+
+struct tallies {
+	struct tally of[SIGNALS];
+	u64 moving;		/* the set of those that changed */
+};
+
+struct tallies tallies_of(const struct port_view *port);
+
+/* Its change in a second, or NAN */
+double tally_rate(const struct tally *tally);
+
+#endif
