@@ -8,6 +8,8 @@
 #include "lib/print.h"
 
 static command_list commands = {
+	&doctor_command,
+	&snapshot_command,
 	&roce_show_command,
 	&roce_check_command,
 	&roce_apply_command,

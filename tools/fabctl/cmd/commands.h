@@ -21,6 +21,8 @@ extern const struct command opa_snapshot_command;
 extern const struct command opa_types_command;
 extern const struct command roce_apply_command;
 extern const struct command roce_check_command;
+extern const struct command doctor_command;
+extern const struct command snapshot_command;
 extern const struct command roce_show_command;
 
 #endif

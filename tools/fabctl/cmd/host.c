@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the operands and options of such a command to its ports, and what is wanted of each. */
+
+#include <stdlib.h>
+
+#include "cmd/host.h"
+#include "lib/complain.h"
+
+int host_choose(struct looker *looker, const struct args *args)
+{
+	looker->chosen = (struct strings){ (const char **)args->operands, args->count };
+	if (args->ca || args->port)
+		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
+	return STATUS_OK;
+}
+
+int host_check_ports(const struct looker *looker)
+{
+	const struct port_views *ports = &looker->view.ports;
+
+	if (ports->unknown)
+		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
+	for_each(pattern, &looker->chosen) {
+		bool found = false;
+
+		for_each(port, ports)
+			found |= port_view_is_named(port, *pattern);
+		if (!found)
+			return fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'", *pattern);
+	}
+	return ports->count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RDMA device");
+}
+
+struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view)
+{
+	struct roce_wish *wishes = xcalloc(view->ports.count, sizeof(*wishes));
+
+	for (size_t i = 0; i < view->ports.count; i++) {
+		if (roce_wanted_of(wanted, view_settings(view, &view->ports.items[i]),
+				   &wishes[i])) {
+			free(wishes);
+			return NULL;
+		}
+	}
+	return wishes;
+}

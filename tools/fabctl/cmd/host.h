@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the commands that look at a whole host share. */
+#ifndef FABCTL_CMD_HOST_H
+#define FABCTL_CMD_HOST_H
+
+#include "cmd/roce.h"
+#include "doctor/look.h"
+
+#define HOST_INTERVAL	2.0	/* seconds; three of the longest waits for a receiver */
+#define LOOK_SECONDS	60.0
+
+/* These complain, and return a status. The @looker borrows the operands. */
+int host_choose(struct looker *looker, const struct args *args);
+/* Could the ports be listed, and has each operand one? */
+int host_check_ports(const struct looker *looker);
+
+/* One for each port, to be freed; or NULL after a complaint */
+struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view);
+
+#endif
