@@ -20,7 +20,7 @@
 
 #define SEGMENT_QP_NAME		"PRM_QUERY_QP"
 
-enum { STATE_RESET, STATE_INIT, STATE_RTR, STATE_RTS };
+enum { STATE_RESET, STATE_INIT, STATE_RTR, STATE_RTS, STATE_ERROR = 6 };
 
 enum {
 	SEGMENT_QP		= 0x4010,
@@ -83,6 +83,12 @@ void mlx5_modify_qp(struct mlx5 *s, const uint8_t *in)
 			"mlx5:   qpn %" PRIu64 " mask %#" PRIx64 " counter set %" PRIu64 "\n",
 			ifc_get(in, QP_NUMBER), ifc_get(in, QP_OPT_PARAM_MASK),
 			ifc_get(in, QP_COUNTER_SET_ID));
+}
+
+/* As after a failed request, of which the driver is not told */
+void mlx5_break_qp(struct mlx5 *s, uint32_t qpn)
+{
+	ifc_set(context_of(s, qpn), QP_STATE, STATE_ERROR);
 }
 
 void mlx5_query_qp(struct mlx5 *s, const uint8_t *in, uint8_t *out)
