@@ -5,10 +5,12 @@
 
 # shellcheck source=tools/testing/lib/assert.sh
 . "${BASH_SOURCE[0]%/*}/assert.sh"
+. "${BASH_SOURCE[0]%/*}/doctor.sh"
 . "${BASH_SOURCE[0]%/*}/intercept.sh"
 . "${BASH_SOURCE[0]%/*}/mlx5.sh"
 . "${BASH_SOURCE[0]%/*}/qed.sh"
 . "${BASH_SOURCE[0]%/*}/roce.sh"
+. "${BASH_SOURCE[0]%/*}/rxe.sh"
 
 pass()
 {

@@ -19,7 +19,7 @@
 #include "ctl.h"
 
 #define QUEUE_DEPTH	4
-#define MAX_QPS		1024
+#define MAX_QPS		10000
 
 static void *need(void *object, const char *what)
 {

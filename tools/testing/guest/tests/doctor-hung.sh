@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A card that hangs is a finding, and holds up neither the doctor nor the other ports.
+# Its command timeout is longer than this test may run.
+# device: mlx5-model,dcb=on,cmd-timeout-ms=600000
+# device: mlx5-model,ib=on
+# drivers: stock
+# stock: passes
+# timeout: 300
+# expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic
+
+export CARD=0000:01:00.0
+
+verdicts()
+{
+	expect_json '[.ports[] | "\(.device) \(.state) \(.verdict)"] | sort' "$1"
+}
+
+load_roce mlx5_ib ib_umad
+bring_up eth0 192.0.2.1
+exits 0 fabctl doctor -i 0.01 --json
+verdicts '["mlx5_0 up healthy","mlx5_1 up healthy"]'
+expect_json '.ports[] | select(.device == "mlx5_1") | [.rate_gbits, .sent_gbits != null]' \
+	    '[100.0,true]'
+
+first_look doctor --watch
+mlx5ctl fault hang
+before=$(mlx5ctl commands 0x773)
+for _ in 1 2 3 4; do next_look; done
+expect "a watch" "$(news)" "begin adapter-failed mlx5_0/1"
+expect "the commands that it left hanging" $(($(mlx5ctl commands 0x773) - before)) 1
+mv out watch
+
+# Through a pipe, which a child that hangs must not keep open
+status=0
+report=$(fabctl doctor -i 0.01 --json 2>&1) || status=$?
+echo "$report" >out
+expect "the status" $status 1
+verdicts '["mlx5_0 hung faulty","mlx5_1 up healthy"]'
+expect_json '[.findings[].rule]' '["adapter-failed"]'
+exits 0 fabctl doctor -i 0.01 mlx5_1
+
+exits 1 fabctl snapshot -i 0.01 -o host.json
+exits 1 fabctl doctor --from host.json
+says "The card does not answer"
+refused "mlx5_0 is left out: it gave no answer" -- fabctl roce check --from host.json
+
+mv watch out
+mlx5ctl fault none
+until [[ $(news) ]]; do next_look; done
+expect "the end" "$(tail -n 1 old-news)" "end adapter-failed mlx5_0/1"
+end_watch
+
+# Somebody else hangs with the lock of the network's configuration.
+intercept hold mlx5_core:mlx5e_get_pauseparam
+ethtool -a eth0 >/dev/null &
+wait_for "ethtool to be held" intercepted
+exits 1 fabctl doctor -i 0.01 --json
+verdicts '["mlx5_0 up unknown","mlx5_1 up healthy"]'
+expect_json '[.findings[].rule]' '["unread"]'
+stop_intercepting
+wait
+pass
