@@ -10,7 +10,7 @@
 #include "host/sysfs.h"
 #include "lib/clock.h"
 
-static void add_counter(const char *name, u64 value, void *context)
+void hw_counters_add(const char *name, u64 value, void *context)
 {
 	struct hw_counters *counters = context;
 
@@ -18,11 +18,21 @@ static void add_counter(const char *name, u64 value, void *context)
 	counters->items[counters->count++] = (struct hw_counter){ xstrdup(name), value };
 }
 
+const struct hw_counter *hw_counters_find(const struct hw_counters *counters, const char *name)
+{
+	for_each(counter, counters)
+		if (!strcmp(counter->name, name))
+			return counter;
+	return NULL;
+}
+
 /*
  * Takes the @folder. A file that holds no number is a counter that the device lacks:
- * the kernel writes "N/A (no PMA)" there. One that cannot be read fails them all.
+ * old kernels write "N/A (no PMA)" there. The first that cannot be read ends it,
+ * since each may take a minute to fail.
  */
-static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *name))
+static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *name),
+				      const struct hw_counters *except)
 {
 	struct strings names = names_at("%s", folder);
 	struct hw_counters counters = {};
@@ -32,10 +42,10 @@ static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *n
 	for (size_t i = 0; !error && i < names.count; i++) {
 		const char *name = names.items[i];
 
-		if (wanted && !wanted(name))
+		if ((wanted && !wanted(name)) || (except && hw_counters_find(except, name)))
 			continue;
 		if (number_at(&value, "%s/%s", folder, name))
-			add_counter(name, value, &counters);
+			hw_counters_add(name, value, &counters);
 		else if (errno != EBADMSG)
 			error = xasprintf("%s: %s", name, strerror(errno));
 	}
@@ -59,7 +69,17 @@ static char *port_folder(const struct host_port *port, const char *name)
 struct hw_counters port_counters_read(const struct host_port *port,
 				      bool (*wanted)(const char *name))
 {
-	return read_folder(port_folder(port, "counters"), wanted);
+	return read_folder(port_folder(port, "counters"), wanted, NULL);
+}
+
+static bool is_counter(const char *name)
+{
+	return strcmp(name, "lifespan");
+}
+
+struct hw_counters device_counters_read(const char *device, const struct hw_counters *except)
+{
+	return read_folder(sysfs_path(device, "hw_counters"), is_counter, except);
 }
 
 /* The kernel has one error for three causes, and further requests tell them apart. */
@@ -77,12 +97,19 @@ static struct hw_counters why_unread(struct netlink *nl, const struct host_port 
 struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *port)
 {
 	struct hw_counters counters = {};
-	int error = nldev_counters(nl, port->index, port->number, add_counter, &counters);
+	int error = nldev_counters(nl, port->index, port->number, hw_counters_add, &counters);
 
 	counters.time = monotonic_time();
 	if (!error)
 		return counters;
 	hw_counters_free(&counters);
+
+	/* The kernel's reply has one page, which hfi1's list outgrows. */
+	if (error == -EMSGSIZE) {
+		counters = read_folder(port_folder(port, "hw_counters"), is_counter, NULL);
+		if (counters.result != HW_NO_COUNTERS)
+			return counters;
+	}
 	return why_unread(nl, port, error);
 }
 

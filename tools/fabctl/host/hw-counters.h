@@ -27,6 +27,12 @@ struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *
  */
 struct hw_counters port_counters_read(const struct host_port *port,
 				      bool (*wanted)(const char *name));
+/* The device's own, which only sysfs has, @except those of which a port has the names */
+struct hw_counters device_counters_read(const char *device, const struct hw_counters *except);
+
+/* The @context is a struct hw_counters. */
+void hw_counters_add(const char *name, u64 value, void *context);
+const struct hw_counter *hw_counters_find(const struct hw_counters *counters, const char *name);
 void hw_counters_free(struct hw_counters *counters);
 
 #endif

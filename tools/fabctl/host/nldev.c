@@ -35,12 +35,10 @@ static int parse_device(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-static int parse_counters(const struct nlmsghdr *message, void *context)
+int nldev_parse_counters(const struct nlattr *table, nldev_counter_fn *fn, void *context)
 {
-	const struct nlattr *table, *entry, *name, *value;
-	const struct taker *taker = context;
+	const struct nlattr *entry, *name, *value;
 
-	table = netlink_find(message, 0, RDMA_NLDEV_ATTR_STAT_HWCOUNTERS, MNL_TYPE_NESTED);
 	if (!table)
 		return -EBADMSG;
 
@@ -51,9 +49,18 @@ static int parse_counters(const struct nlmsghdr *message, void *context)
 					    MNL_TYPE_U64);
 		if (!name || !value)
 			return -EBADMSG;
-		taker->counter_fn(mnl_attr_get_str(name), mnl_attr_get_u64(value), taker->context);
+		fn(mnl_attr_get_str(name), mnl_attr_get_u64(value), context);
 	}
 	return 0;
+}
+
+static int parse_counters(const struct nlmsghdr *message, void *context)
+{
+	const struct taker *taker = context;
+	const struct nlattr *table;
+
+	table = netlink_find(message, 0, RDMA_NLDEV_ATTR_STAT_HWCOUNTERS, MNL_TYPE_NESTED);
+	return nldev_parse_counters(table, taker->counter_fn, taker->context);
 }
 
 static int parse_netdev(const struct nlmsghdr *message, void *ifindex)

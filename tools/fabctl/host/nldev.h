@@ -26,5 +26,7 @@ bool nldev_has_counters(struct netlink *nl, u32 index, u32 port);
 
 /* Start a request about the device of that @index. */
 struct nlmsghdr *nldev_request(struct netlink *nl, u16 command, u16 flags, u32 index, u32 port);
+/* A @table of the type STAT_HWCOUNTERS, which may be NULL */
+int nldev_parse_counters(const struct nlattr *table, nldev_counter_fn *fn, void *context);
 
 #endif
