@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The counter sets to which a port's queue pairs are bound. */
+#ifndef FABCTL_HOST_COUNTER_SETS_H
+#define FABCTL_HOST_COUNTER_SETS_H
+
+#include "host/hw-counters.h"
+
+struct counter_set {
+	u64 id;
+	u64 pid;		/* NONE unless it is known to be one process's */
+	char *command;		/* or NULL */
+	bool by_hand;
+	struct {
+		u32 *items;
+		size_t count;
+	} qps;
+	struct hw_counters counters;
+};
+
+struct counter_sets {
+	char *unknown;		/* why they cannot be read */
+	bool auto_pid;		/* the kernel gives each thread a set */
+	struct counter_set *items;
+	size_t count;
+};
+
+/* It costs a firmware command for each set, and for each queue pair that was bound by hand. */
+struct counter_sets counter_sets_read(const struct host_port *port);
+void counter_sets_free(struct counter_sets *sets);
+
+#endif
