@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the counters of mlx5_ib mean. catalogue.c says how to write an entry. */
 
+#include "counters/advice.h"
 #include "counters/catalogue.h"
 
 #define MLX5	SOURCE_RDMA, "mlx5_ib"
@@ -42,8 +43,7 @@ const struct counter_info mlx5_catalogue[] = {
 	{
 		"req_transport_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
-		"The peer or its queue pair is gone, or the path to it drops everything.",
-		"See whether the peer's process and link are up. If a connection never worked, compare GID, MTU and partition at both ends.",
+		PEER_SILENT,
 	}, {
 		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
@@ -58,27 +58,23 @@ const struct counter_info mlx5_catalogue[] = {
 		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &basic,
 		"Packets dropped because no receive buffer was posted. A reliable connection sends them again; on others they are lost.",
 		"An application here posts receive buffers more slowly than messages come.",
-		"Find the process with 'rdma statistic qp', then see whether it lacks CPU time or needs a deeper receive queue.",
+		"Find the process with 'fabctl counters --by-process', then see whether it lacks CPU time or needs a deeper receive queue. A few at a job's start do no harm.",
 	}, {
 		"req_local_protection", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests whose local buffer was not in a memory region that allows the operation (IBV_WC_LOC_PROT_ERR).",
-		"An application here used a wrong lkey, or memory that it had deregistered.",
-		"Compare the failed request's address, length and lkey with the region as it was registered.",
+		LOCAL_MEMORY,
 	}, {
 		"resp_local_protection", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming messages whose receive buffer was not in a writable memory region (IBV_WC_LOC_PROT_ERR).",
-		"An application here posted a receive buffer with a wrong or stale lkey.",
-		"See that the region has IBV_ACCESS_LOCAL_WRITE and outlives the receives that are posted in it.",
+		LOCAL_MEMORY,
 	}, {
 		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Reads, writes and atomics to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
-		"The rkey is stale, or the address or the access is outside what it grants.",
-		"Find the peer on which resp_remote_access_errors rose, and see whether it restarted or freed the region.",
+		PEER_DENIES,
 	}, {
 		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
 		"Incoming reads, writes and atomics that were denied access to memory here.",
-		"A peer used a stale rkey, or went outside what its rkey grants.",
-		"See whether an application here deregisters memory while its peers still use it, and check the region's access flags.",
+		WE_DENY,
 	}, {
 		"req_local_length_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests of a length that the port or the operation does not allow (IBV_WC_LOC_LEN_ERR).",
@@ -87,13 +83,11 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &enhanced,
 		"Incoming messages that did not fit their receive buffer (IBV_WC_LOC_LEN_ERR).",
-		"A peer sends longer messages than an application here expects.",
-		"Compare the message sizes at both ends. A datagram's buffer needs 40 more bytes, for the routing header.",
+		TOO_LONG_FOR_US,
 	}, {
 		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests that did not agree with their own queue pair (IBV_WC_LOC_QP_OP_ERR).",
-		"An application here posted a request that its queue pair cannot carry out.",
-		"Check the opcode against the queue pair's type, and that the address handle is of the same protection domain.",
+		BAD_REQUEST,
 	}, {
 		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming requests that failed on a fault in the queue pair that received them (IBV_WC_LOC_QP_OP_ERR).",
@@ -102,33 +96,28 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"req_mw_binding", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests to bind a memory window that failed (IBV_WC_MW_BIND_ERR).",
-		"The window asks for a range or for rights that its region does not have.",
-		"See that the region has IBV_ACCESS_MW_BIND, covers the window and is of the same protection domain.",
+		BAD_WINDOW,
 	}, {
 		"req_bad_response", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Responses with an opcode that did not fit the request (IBV_WC_BAD_RESP_ERR).",
-		"The peer's adapter misbehaves, or answers for an earlier connection.",
-		"Compare the firmware at both ends, and see whether queue pair numbers are reused with the same first sequence number.",
+		BAD_RESPONSE,
 	}, {
 		"req_remote_invalid_request", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests that the peer refused as invalid (IBV_WC_REM_INV_REQ_ERR).",
-		"The peer's queue pair forbids the operation, or takes fewer reads at once.",
-		"Check qp_access_flags on the peer, and that max_rd_atomic here is at most max_dest_rd_atomic there.",
+		PEER_REFUSES,
 	}, {
 		"resp_remote_invalid_request", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming requests that were refused as invalid.",
-		"A peer asks for an operation, or for more reads at once, than was agreed.",
-		"Check qp_access_flags and max_dest_rd_atomic here, and that both ends use the same path MTU.",
+		WE_REFUSE,
 	}, {
 		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
-		"The fault is on the peer: a bad receive buffer or a broken queue pair.",
-		"Look at resp_local_protection and resp_local_qp_error on the peer.",
+		PEER_FAILED,
 	}, {
 		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests that completed with an error of any kind.",
 		"A queue pair failed, or was closed with requests outstanding.",
-		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath.",
+		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath. A stock driver has no name for the rest: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
 	}, {
 		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receives that completed with an error of any kind.",
@@ -137,13 +126,11 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests handed back undone because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		"A connection was closed, or an earlier error broke it.",
-		"Look for an error that came just before. If there is none, a job ended.",
+		FLUSHED,
 	}, {
 		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receive buffers handed back unused because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		"A connection was closed, or an earlier error broke it.",
-		"Look for an error that came just before. If there is none, a job ended.",
+		FLUSHED,
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Waits for an acknowledgment that timed out while retries were left.",
@@ -152,18 +139,15 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"packet_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"NAKs by which the peer reported a gap in the packet sequence, while retries were left.",
-		"Packets from this port are dropped or reordered on their way.",
-		"On Ethernet, see that every hop has PFC on for RoCE's priority ('dcb pfc show'). On InfiniBand, run ibqueryerrors.",
+		LOSS_OUTWARD,
 	}, {
 		"out_of_sequence", KIND_WARNING, RESPONDER, RARELY, &sequence,
 		"Packets that arrived out of sequence.",
-		"Packets to this port are dropped or reordered on their way.",
-		"Look at the discards and CRC errors of this port ('ethtool -S' or perfquery), then at those of the switches.",
+		LOSS_INWARD,
 	}, {
 		"implied_nak_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Acknowledgments that skipped a read or an atomic whose response had not come.",
-		"Responses are dropped on their way back to this port.",
-		"Look for discards on the path from the peer, and see that PFC covers that direction too.",
+		RESPONSES_LOST,
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
 		"Requests that arrived again after they had been carried out.",
@@ -193,27 +177,26 @@ const struct counter_info mlx5_catalogue[] = {
 		"rx_icrc_encapsulated", KIND_WARNING, RECEIVER, NEVER, &icrc,
 		"RoCE packets that arrived with a wrong end-to-end checksum (ICRC).",
 		"Something on the path corrupts packets, or rewrites their headers.",
-		"If rx_crc_errors_phy in 'ethtool -S' rises too, suspect the cable; if not, a switch or address translation.",
+		"If rx_crc_errors_phy rises too, suspect the cable; if not, a switch or address translation.",
 	}, {
 		"rp_cnp_ignored", KIND_WARNING, SENDER, NEVER, &dcqcn,
 		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
-		"Congestion control is off on this adapter for the traffic's priority.",
-		"See with the vendor's tools that the reaction point is enabled for RoCE's priority.",
+		CNP_IGNORED,
 	}, {
 		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
 		"Congestion notifications (CNPs) on which the adapter lowered its sending rate.",
-		"Traffic from this port meets congestion, and congestion control is at work.",
-		"If throughput suffers, find the receivers on which np_cnp_sent rises.",
+		WE_ARE_SLOWED,
 	}, {
 		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
 		"RoCEv2 packets that arrived with the ECN mark for congestion.",
-		"A switch queue on the way to this port is above its marking threshold.",
-		"np_cnp_sent should rise with it. Pause frames without any marks suggest that ECN is off on the switches.",
+		MARKED,
 	}, {
 		"np_cnp_sent", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) sent in answer to marked packets.",
-		"Traffic to this port meets congestion, and its senders are told.",
-		"rp_cnp_handled should rise on the senders. If it does not, the notifications are lost or ignored.",
+		"Congestion notifications (CNPs) sent, in answer to marked packets or to a gap in the sequence.",
+		WE_NOTIFY,
+		.unless = "np_ecn_marked_roce_packets",
+		.otherwise =
+		"No packet had an ECN mark, so these answer loss: ECN may be off on the path.",
 	}, {
 		"roce_slow_restart", KIND_CONGESTION, SENDER, RARELY, &accl,
 		"Times that slow restart was used, which resumes sending at a lower rate.",
@@ -237,13 +220,11 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"cc_rx_cnp_pkts", KIND_CONGESTION, SENDER, OFTEN, &flow_bth,
 		"Congestion notifications (CNPs) received, as a steering rule counts them.",
-		"Traffic from this port meets congestion.",
-		"rp_cnp_handled should rise with it, and rp_cnp_ignored should not.",
+		WE_ARE_SLOWED,
 	}, {
 		"cc_tx_cnp_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_bth,
 		"Congestion notifications (CNPs) sent, as a steering rule counts them.",
-		"Traffic to this port meets congestion, and its senders are told.",
-		"cc_rx_cnp_pkts should rise on the senders.",
+		WE_NOTIFY,
 	}, {
 		"rx_write_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
 		"RDMA write requests received.",

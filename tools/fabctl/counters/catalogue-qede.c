@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the counters of qede mean. catalogue.c says how to write an entry. */
 
+#include "counters/advice.h"
 #include "counters/catalogue.h"
 
 static const struct counter_group qede = { SOURCE_ETHTOOL, "qede" };
+static const struct counter_group stock = { SOURCE_ETHTOOL, "qede", .inferred = FROM_THE_SOURCE };
 
 const struct counter_info qede_catalogue[] = {
 	{
@@ -21,6 +23,31 @@ const struct counter_info qede_catalogue[] = {
 		"Operational DCBX tables that the driver applied. Each load and each recovery brings one.",
 		"The link came up, or DCB settings changed here or on the switch.",
 		"If it keeps rising, look for a flapping link or for two DCBX agents that disagree.",
+	}, {
+		"rx_crc_errors", KIND_ERROR, RECEIVER, NEVER, &stock,
+		"Frames that arrived damaged.",
+		BAD_CABLE,
+		ALSO("rx_align_errors", "rx_carrier_errors", "rx_jabbers", "rx_fragments"),
+	}, {
+		"link_change_count", KIND_WARNING, HOST, RARELY, &stock,
+		"Times that the link went down or came up.",
+		LINK_FLAPS,
+	}, {
+		"brb_discards", KIND_WARNING, RECEIVER, NEVER, &stock,
+		"Frames dropped or cut short because the port's buffer was full.",
+		PORT_OVERRUN, ALSO("brb_truncates"),
+	}, {
+		"rx_oversize_packets", KIND_WARNING, RECEIVER, NEVER, &stock,
+		"Frames that were too long for the port, or for this function.",
+		LONG_FRAMES, ALSO("packet_too_big_discard"),
+	}, {
+		"rx_pfc_frames", KIND_CONGESTION, SENDER, OFTEN, &stock,
+		"Pause frames received, for some priority or for the whole port.",
+		WE_ARE_PAUSED, ALSO("rx_pause_frames"),
+	}, {
+		"tx_pfc_frames", KIND_CONGESTION, RECEIVER, RARELY, &stock,
+		"Pause frames sent, for some priority or for the whole port.",
+		WE_PAUSE, ALSO("tx_pause_frames"),
 	},
 	{ }
 };

@@ -36,7 +36,14 @@ enum counter_healthy {
 enum counter_source {
 	SOURCE_RDMA,		/* as in "rdma statistic" */
 	SOURCE_ETHTOOL,
+	SOURCE_PORT,		/* a port's folder "counters" in sysfs */
+	SOURCE_DEVICE,		/* a device's own hw_counters, which have SOURCE_RDMA's entries */
 };
+
+/* SOURCE_PORT means the same on every device. */
+#define PORT_DRIVER	"ib_core"
+
+#define FROM_THE_SOURCE	"The meaning, from the name and the driver's source. It was not seen on a card."
 
 /**
  * struct counter_group - what several counters have in common
@@ -59,6 +66,8 @@ struct counter_group {
 /* One entry, such as "rx_prio[0-7]_pause", may stand for a counter of each priority. */
 #define PRIORITY_PATTERN	"[0-7]"
 
+#define ALSO(...)	.also = (const char *const []){ __VA_ARGS__, NULL }
+
 struct counter_info {
 	const char *name;
 	enum counter_kind kind;
@@ -68,17 +77,24 @@ struct counter_info {
 	const char *meaning;
 	const char *cause;
 	const char *check;
+	const char *const *also;	/* further names: those of other kernels, or of its kin */
+	bool level;			/* it is how things are now, and no count */
+	u64 limit;			/* at which it stops, or 0 */
+	const char *metric;		/* in place of a name that promtool refuses */
+	const char *unless;		/* if this counter of the port stood still, */
+	const char *otherwise;		/* then this is the cause */
 };
 
 /* What part of a port's traffic is counted */
 struct scope {
 	enum { SCOPE_PORT, SCOPE_PRIORITY, SCOPE_PROCESS } type;
-	u32 number;		/* the priority or the pid */
+	u32 number;		/* the priority, or the pid, which is 0 if unknown */
+	u32 set;		/* a process may have several */
 };
 
 static inline int scope_order(struct scope a, struct scope b)
 {
-	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number);
+	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number) ?: ORDER(a.set, b.set);
 }
 
 /* The label or JSON key for the number of one that is not the port */
@@ -89,21 +105,34 @@ static inline const char *scope_key(struct scope scope)
 
 /* Each ends with an entry that has no name. */
 extern const struct counter_info mlx5_catalogue[];
+extern const struct counter_info mlx5e_catalogue[];
+extern const struct counter_info port_catalogue[];
 extern const struct counter_info qede_catalogue[];
+extern const struct counter_info bnxt_catalogue[];
+extern const struct counter_info irdma_catalogue[];
+extern const struct counter_info cloud_catalogue[];
+extern const struct counter_info rxe_catalogue[];
 
 /* Entry @index of all those tables, then NULL */
 const struct counter_info *catalogue_at(size_t index);
 /* NULL if there is none, and for a @driver of NULL */
 const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
 					  const char *name);
+/* Name @index of an entry, then NULL */
+const char *catalogue_name(const struct counter_info *info, size_t index);
 bool catalogue_matches(const struct counter_info *info, const char *name);
 /* @info is NULL, or matches. */
 struct scope catalogue_scope(const struct counter_info *info, const char *name);
 
 /* The RDMA driver on a device that has this @driver, if the catalogue knows it; or NULL */
 const char *rdma_driver_above(const char *driver);
+/* The same for ethtool's counters */
+const char *ethtool_driver_of(const char *driver);
+/* A software device has no driver to go by. The one that has a counter of this @name, or NULL */
+const char *rdma_driver_with(const char *name);
 
 bool is_vport(const char *name);
 const char *kind_name(enum counter_kind kind);
+const char *source_name(enum counter_source source);
 
 #endif
