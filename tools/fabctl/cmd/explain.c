@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl explain: entries of the catalogue. */
+/* fabctl explain: entries of the catalogue, and the statuses of work completions. */
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cmd/commands.h"
-#include "counters/metrics.h"
+#include "counters/completions.h"
+#include "counters/spelling.h"
 #include "counters/suggest.h"
 #include "lib/complain.h"
+#include "lib/file.h"
 #include "lib/print.h"
 
 #define LABEL_WIDTH	14
 #define LINE_WIDTH	78
+#define MAX_LOG_SIZE	(256 << 20)
 
 static const char * const sides[] = {
 	[REQUESTER] = "requester",
@@ -31,33 +33,62 @@ static const char * const frequencies[] = {
 };
 
 static bool all;
+static size_t shown;
 
-/* In text it is wrapped beside its label, and left out if there is none. */
-static void print_field(const char *key, const char *label, const char *text)
+/* Only in text, and not if there is none */
+static void print_beside(const char *label, const char *text)
 {
 	char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
 
-	print_string(key, NO_TEXT, text);
 	print_wrapped(head, strlen(head), LINE_WIDTH, text ?: "");
 	free(head);
+}
+
+static void print_field(const char *key, const char *label, const char *text)
+{
+	print_string(key, NO_TEXT, text);
+	print_beside(label, text);
+}
+
+static void open_entry(const char *name)
+{
+	open_object(NULL, NULL);
+	print_string("name", shown++ ? "\n%s\n" : "%s\n", name);
 }
 
 static const char *shown_by(const struct counter_group *group)
 {
 	if (group->source == SOURCE_ETHTOOL)
-		return "ethtool -S";
+		return "fabctl counters, and ethtool -S";
+	if (group->source == SOURCE_PORT)
+		return "fabctl counters, on InfiniBand and Omni-Path";
 	return group->optional ? "fabctl counters, after 'rdma statistic set' has turned it on" :
 				 "fabctl counters";
 }
 
-static void print_entry(const char *name, const struct counter_info *info, bool first)
+static void print_names(const struct counter_info *info)
+{
+	const char *name;
+	char *names = NULL;
+
+	open_array("names", NO_TEXT);
+	for (size_t i = 0; (name = catalogue_name(info, i)); i++) {
+		print_string(NULL, NO_TEXT, name);
+		append(&names, "%s%s", i ? ", " : "", name);
+	}
+	print_close();
+	if (info->also)
+		print_beside("Entry of", names);
+	free(names);
+}
+
+static void print_entry(const char *name, const struct counter_info *info)
 {
 	const struct counter_group *group = info->group;
 	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
 
-	open_object(NULL, NULL);
-	print_string("name", first ? "%s\n" : "\n%s\n", name);
-	print_field("meaning", "Counts", meaning);
+	open_entry(name);
+	print_field("meaning", info->level ? "Shows" : "Counts", meaning);
 	print_field("kind", "Kind", kind_name(info->kind));
 	print_field("side", "Side", sides[info->side]);
 	print_field("when_healthy", "When healthy", frequencies[info->healthy]);
@@ -67,74 +98,164 @@ static void print_entry(const char *name, const struct counter_info *info, bool 
 	print_field("capability", "Capability", group->capability);
 	print_field("shown_by", "Shown by", shown_by(group));
 	print_field("inferred", "Inferred", group->inferred);
+	print_names(info);
+	print_bool("level", NO_TEXT, info->level);
 	print_close();
 	free(meaning);
 }
 
-/* Whatever its case, and also from a metric's name as an alert gives it */
-static char *counter_name(const char *word)
+static bool print_completion(u64 status)
 {
-	bool metric = strncasecmp(word, METRIC_PREFIX, strlen(METRIC_PREFIX)) == 0;
-	char *name = xstrdup(metric ? word + strlen(METRIC_PREFIX) : word);
-	char *suffix;
+	const struct completion *completion = completion_at(status);
+	char *words;
 
-	for (char *c = name; *c; c++)
-		*c = *c == '-' ? '_' : tolower((u8)*c);
-	suffix = strrchr(name, '_');
-	if (metric && suffix && strcmp(suffix, METRIC_SUFFIX) == 0)
-		*suffix = '\0';
-	return name;
+	if (!completion)
+		return false;
+	words = xasprintf("%llu, \"%s\"", status, completion->words);
+	open_entry(completion->name);
+	print_uint("status", NO_TEXT, status);
+	print_beside("Status", words);
+	print_field("meaning", "Means", completion->meaning);
+	print_field("cause", "Likely cause", completion->cause);
+	print_field("check", "Check next", completion->check);
+	print_field("counters", "On mlx5, see", completion->counters);
+	print_close();
+	free(words);
+	return true;
 }
 
-static int unknown_name(const char *word, const char *name)
+/* Several drivers may have a counter of one name. Gives how many do. */
+static size_t find_counters(const char *word, bool print)
 {
-	char *near = suggest_counters(name);
+	char *plain = plain_name(word);
+	const struct counter_info *info;
+	size_t count = 0;
 
-	if (near)
+	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+		char *name = spelling_in(info, plain);
+
+		if (name && print)
+			print_entry(name, info);
+		count += !!name;
+		free(name);
+	}
+	free(plain);
+	return count;
+}
+
+static bool explain_name(const char *word)
+{
+	return find_counters(word, true) || print_completion(completion_named(word));
+}
+
+static bool is_name(const char *word)
+{
+	return find_counters(word, false) || completion_named(word) != NONE;
+}
+
+/* Each status once, in the order of the log: the first is the cause, as a rule. */
+static bool explain_log(const char *text, size_t size)
+{
+	u64 seen = 0;
+
+	for (size_t start = 0, length; start < size; start += length + 1) {
+		char *line;
+		u64 status;
+
+		length = strchrnul(text + start, '\n') - (text + start);
+		line = xasprintf("%.*s", (int)length, text + start);
+		status = completion_in(line);
+		if (status != NONE && !(seen & BIT(status)) && print_completion(status))
+			seen |= BIT(status);
+		free(line);
+	}
+	return seen;
+}
+
+static int explain_input(void)
+{
+	char *why, *text;
+	size_t size;
+	bool found;
+
+	text = file_read("-", MAX_LOG_SIZE, &size, &why);
+	if (!text)
+		return fail_with(STATUS_USAGE, why);
+	found = explain_log(text, size);
+	free(text);
+	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no work completion");
+}
+
+static int unknown_word(const char *word)
+{
+	char *plain = plain_name(word), *near = suggest_counters(plain);
+	u64 number;
+
+	if (parse_u64(word, 10, &number))
+		complain("%s is no status of a work completion; is it the vendor's error?", word);
+	else if (near)
 		complain("'%s' is not in the catalogue; did you mean %s?", word, near);
+	else if (strchr(word, ' '))
+		complain("that names no counter and no status of a work completion");
 	else
 		complain("'%s' is not in the catalogue; try 'fabctl explain --all'", word);
+	free(plain);
 	free(near);
 	return STATUS_USAGE;
 }
 
-/* Several drivers may have a counter of one name. */
-static int explain_word(const char *word, size_t *shown)
+static int explain_word(const char *word)
 {
-	char *name = counter_name(word);
-	const struct counter_info *info;
-	size_t before = *shown;
-	int status;
+	if (!strcmp(word, "-"))
+		return explain_input();
+	return explain_name(word) || explain_log(word, strlen(word)) ? STATUS_OK :
+								       unknown_word(word);
+}
 
-	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		if (catalogue_matches(info, name))
-			print_entry(name, info, !(*shown)++);
-	status = *shown > before ? STATUS_OK : unknown_name(word, name);
-	free(name);
-	return status;
+/* Words that are not all names may be one line that was pasted without quotes. */
+static bool explain_as_one(const struct args *args)
+{
+	bool all_names = true, found;
+	char *line = NULL;
+
+	for (int i = 0; i < args->count; i++) {
+		all_names &= is_name(args->operands[i]);
+		append(&line, "%s%s", i ? " " : "", args->operands[i]);
+	}
+	found = args->count > 1 && !all_names &&
+		(explain_name(line) || explain_log(line, strlen(line)));
+	free(line);
+	return found;
 }
 
 static int run_explain(const struct args *args)
 {
 	const struct counter_info *info;
 	int status = STATUS_OK;
-	size_t shown = 0;
 
 	if (all == !!args->count)
 		return fail(STATUS_USAGE, "'fabctl explain' needs either a NAME or --all");
 
 	for (size_t i = 0; all && (info = catalogue_at(i)); i++)
-		print_entry(info->name, info, !i);
+		print_entry(info->name, info);
+	if (explain_as_one(args))
+		return STATUS_OK;
 	for (int i = 0; i < args->count; i++)
-		status = explain_word(args->operands[i], &shown) ?: status;
+		status = explain_word(args->operands[i]) ?: status;
 	return status;
 }
 
+/* Only what the shell takes as it stands */
 static const char *name_word(size_t index)
 {
-	const struct counter_info *info = catalogue_at(index);
+	const struct counter_info *info;
+	const char *name;
 
-	return info ? info->name : NULL;
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
+		for (size_t j = 0; (name = catalogue_name(info, j)); j++)
+			if (!strpbrk(name, " [") && !index--)
+				return name;
+	return completion_at(index) ? completion_at(index)->name : NULL;
 }
 
 static const struct opt explain_opts[] = {
@@ -144,11 +265,11 @@ static const struct opt explain_opts[] = {
 
 const struct command explain_command = {
 	.name = "explain",
-	.summary = "Say what a counter means, and what to check next",
+	.summary = "Say what a counter or an error means, and what to check",
 	.example = "out_of_buffer",
 	.run = run_explain,
 	.opts = explain_opts,
-	.operands = "NAME...",
+	.operands = "NAME|STATUS|LINE|-...",
 	.max_operands = INT_MAX,
 	.operand_word = name_word,
 };

@@ -9,6 +9,7 @@
 
 #define MIN_LENGTH	3
 #define MAX_LENGTH	64
+#define MAX_SUGGESTED	8
 
 /* Levenshtein's, with one row of the matrix. @a has at most MAX_LENGTH bytes. */
 static size_t edit_distance(const char *a, const char *b)
@@ -30,15 +31,35 @@ static size_t edit_distance(const char *a, const char *b)
 	return row[length];
 }
 
-static size_t distance(const char *name, const struct counter_info *info)
+static size_t distance(const char *name, const char *known)
 {
-	return strstr(info->name, name) ? 0 : edit_distance(name, info->name);
+	return strcasestr(known, name) ? 0 : edit_distance(name, known);
+}
+
+/* Those at the least distance, and each once, although several drivers may have it */
+static void consider(struct strings *near, size_t *best, const char *name, const char *prefix,
+		     const char *known)
+{
+	size_t far = distance(name, known);
+
+	if (far > *best)
+		return;
+	if (far < *best) {
+		strings_free(near);
+		*near = (struct strings){};
+		*best = far;
+	}
+	for_each(other, near)
+		if (!strcmp(*other + (is_vport(*other) ? strlen(VPORT_PREFIX) : 0), known))
+			return;
+	strings_addf(near, "%s%s", prefix, known);
 }
 
 char *suggest_counters(const char *name)
 {
-	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
+	const char *prefix = is_vport(name) ? VPORT_PREFIX : "", *known;
 	const struct counter_info *info;
+	struct strings near = {};
 	char *list = NULL;
 	size_t best;
 
@@ -48,11 +69,13 @@ char *suggest_counters(const char *name)
 
 	best = 1 + strlen(name) / 4;
 	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		best = MIN(best, distance(name, info));
+		for (size_t j = 0; (known = catalogue_name(info, j)); j++)
+			consider(&near, &best, name, info->group->has_vport ? prefix : "", known);
 
-	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		if (distance(name, info) == best)
-			append(&list, "%s%s%s", list ? " or " : "",
-			       info->group->has_vport ? prefix : "", info->name);
+	for (size_t i = 0; i < MIN(near.count, MAX_SUGGESTED); i++)
+		append(&list, "%s%s", i ? " or " : "", near.items[i]);
+	if (near.count > MAX_SUGGESTED)
+		append(&list, " or one of %zu more", near.count - MAX_SUGGESTED);
+	strings_free(&near);
 	return list;
 }

@@ -10,6 +10,13 @@ test_page_is_up_to_date()
 test_capabilities()
 {
 	grep '^[^#]' "$VECTORS/mlx5-q-counters.txt" >rows
-	cut -d' ' -f1 rows | xargs fabctl explain --json | jq -r '"\(.name) \(.capability // "-")"' |
+	cut -d' ' -f1 rows | xargs fabctl explain --json |
+		jq -r 'select(.driver == "mlx5_ib") | "\(.name) \(.capability // "-")"' |
 		diff <(cut -d' ' -f1,3 rows) -
+}
+
+test_the_pages_warn_of_devx()
+{
+	has "$TOP/Documentation/counters.md" DEVX
+	has "$TOP/Documentation/mlx5-counters.md" DEVX
 }

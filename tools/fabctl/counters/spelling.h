@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The ways in which people, and exporters, spell a counter's name. */
+#ifndef FABCTL_COUNTERS_SPELLING_H
+#define FABCTL_COUNTERS_SPELLING_H
+
+#include "counters/catalogue.h"
+
+/* @word in lower case, less what makes it a metric's name; to be freed */
+char *plain_name(const char *word);
+
+/* The driver's own spelling, to be freed, if the @plain name is one of this entry's; or NULL */
+char *spelling_in(const struct counter_info *info, const char *plain);
+
+#endif
