@@ -8,6 +8,7 @@
 struct report_style {
 	bool changes;		/* instead of totals */
 	bool all;		/* also what is zero or did not move */
+	bool by_process;
 	bool first;		/* say what need not be said again */
 };
 

@@ -8,6 +8,7 @@
 #include "cmd/counters-report.h"
 #include "counters/delta.h"
 #include "counters/metrics.h"
+#include "counters/take.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/output.h"
@@ -17,6 +18,8 @@ static struct {
 	double interval;
 	u64 count;
 	bool all;
+	bool no_link;
+	bool by_process;
 	bool prometheus;
 	const char *output;
 } options;
@@ -25,6 +28,9 @@ static int check_options(const struct args *args)
 {
 	if (options.prometheus && (options.interval || options.count || args->json))
 		return fail(STATUS_USAGE, "--prometheus does not go with -i, -n or --json");
+	if (options.by_process && (options.prometheus || options.no_link))
+		return fail(STATUS_USAGE,
+			    "--by-process does not go with --prometheus or --no-link");
 	if (options.output && !options.prometheus)
 		return fail(STATUS_USAGE, "-o needs --prometheus");
 	if (options.count && !options.interval)
@@ -38,6 +44,10 @@ static int parse_selection(const struct args *args, struct selection *selection)
 	u64 port;
 
 	*selection = (struct selection){ args->ca, args->port ?: ANY_PORT };
+	if (options.by_process)
+		selection->depth = DEPTH_SETS;
+	else if (options.no_link)
+		selection->depth = DEPTH_RDMA;
 	if (!word)
 		return STATUS_OK;
 	if (args->ca || args->port)
@@ -82,9 +92,14 @@ static int complain_of(const struct sample *sample)
 	return status;
 }
 
+static struct report_style style_of(bool changes)
+{
+	return (struct report_style){ changes, options.all, options.by_process, .first = true };
+}
+
 static int show_totals(const struct selection *selection)
 {
-	struct report_style style = { .all = options.all, .first = true };
+	struct report_style style = style_of(false);
 	struct sample sample = {};
 	int status;
 
@@ -118,7 +133,7 @@ static int show_change(const struct selection *selection, struct sample *last,
 
 static int show_changes(const struct selection *selection)
 {
-	struct report_style style = { .changes = true, .all = options.all, .first = true };
+	struct report_style style = style_of(true);
 	double beat = monotonic_time();
 	struct sample last = {};
 	int status;
@@ -180,6 +195,10 @@ static const struct opt counters_opts[] = {
 	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT", "stop after this many intervals",
 	  .min = 1, .max = UINT32_MAX },
 	{ "all", 0, OPT_FLAG, &options.all, NULL, "also show what is zero or did not move" },
+	{ "by-process", 0, OPT_FLAG, &options.by_process, NULL,
+	  "show the counter sets of processes instead" },
+	{ "no-link", 0, OPT_FLAG, &options.no_link, NULL,
+	  "read only the RDMA counters, which is cheaper" },
 	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
 	{ "output", 'o', OPT_FILE, &options.output, "FILE", "write the metrics to FILE" },
 	{}

@@ -5,6 +5,14 @@
 
 #include "counters/delta.h"
 
+/* A set loses its pid when the thread that made it ends. */
+static bool same_scope(struct scope before, struct scope now)
+{
+	if (now.type == SCOPE_PROCESS && !now.number)
+		before.number = 0;
+	return !scope_order(before, now);
+}
+
 /* Optional counters come and go, so @position is only where the search starts. */
 static void compare_series(struct series *series, const struct port *old, size_t position)
 {
@@ -12,11 +20,14 @@ static void compare_series(struct series *series, const struct port *old, size_t
 		const struct series *before = &old->series[(position + i) % old->nr_series];
 
 		if (!strcmp(before->name, series->name) &&
-		    !scope_order(before->scope, series->scope)) {
+		    same_scope(before->scope, series->scope)) {
 			series->previous = before->value;
 			series->compared = true;
 		}
 	}
+
+	/* A new set has counted from zero. */
+	series->compared |= series->scope.type == SCOPE_PROCESS;
 }
 
 static void compare_port(struct port *port, const struct port *old)

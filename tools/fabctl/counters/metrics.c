@@ -20,19 +20,29 @@ struct line {
 	const struct series *series;
 };
 
-/* In snake case, as promtool demands: irdma's ip4InDiscards is ip4_in_discards. */
-static char *metric_name(const char *counter)
+/* A priority is a label: rx_prio3_pause is rx_prio_pause. */
+static bool is_priority(const struct series *series, const u8 *c)
 {
+	return series->scope.type == SCOPE_PRIORITY && *c == '0' + series->scope.number;
+}
+
+/* In snake case, as promtool demands: irdma's ip4InDiscards is ip4_in_discards. */
+static char *metric_name(const struct series *series)
+{
+	const char *counter = (series->info ? series->info->metric : NULL) ?: series->name;
 	char *name = xcalloc(sizeof(METRIC_PREFIX METRIC_SUFFIX) + 2 * strlen(counter), 1);
 	char *end = stpcpy(name, METRIC_PREFIX);
 	u8 last = 0;
 
 	for (const u8 *c = (const u8 *)counter; *c; last = *c++) {
+		if (is_priority(series, c))
+			continue;
 		if (isupper(*c) && (islower(last) || isdigit(last)))
 			*end++ = '_';
 		*end++ = isalnum(*c) ? tolower(*c) : '_';
 	}
-	memcpy(end, METRIC_SUFFIX, sizeof(METRIC_SUFFIX));
+	if (!is_level(series))
+		memcpy(end, METRIC_SUFFIX, sizeof(METRIC_SUFFIX));
 	return name;
 }
 
@@ -61,10 +71,9 @@ static void put_help(FILE *stream, const struct line *first, const struct line *
 	bool shared = false;
 
 	for (const struct line *line = first; line < end; line++) {
-		if (line->series->info)
+		if (line->series->info && !known)
 			known = line->series;
-		else
-			shared = true;
+		shared |= line->series->info != first->series->info;
 	}
 
 	fprintf(stream, "# HELP %s ", first->metric);
@@ -81,7 +90,8 @@ static void put_help(FILE *stream, const struct line *first, const struct line *
 static void put_metric(FILE *stream, const struct line *first, const struct line *end)
 {
 	put_help(stream, first, end);
-	fprintf(stream, "# TYPE %s counter\n", first->metric);
+	fprintf(stream, "# TYPE %s %s\n", first->metric,
+		is_level(first->series) ? "gauge" : "counter");
 	for (const struct line *line = first; line < end; line++) {
 		const struct port *port = line->port;
 
@@ -119,8 +129,8 @@ static struct line *sorted_lines(const struct sample *sample, size_t *count)
 		const struct port *port = &sample->ports[i];
 
 		for (size_t j = 0; j < port->nr_series; j++)
-			*next++ = (struct line){ metric_name(port->series[j].name), port,
-						   &port->series[j] };
+			*next++ = (struct line){ metric_name(&port->series[j]), port,
+						 &port->series[j] };
 	}
 	qsort(all, *count, sizeof(*all), line_order);
 	return all;

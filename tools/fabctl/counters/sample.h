@@ -4,12 +4,13 @@
 #define FABCTL_COUNTERS_SAMPLE_H
 
 #include "counters/catalogue.h"
+#include "host/counter-sets.h"
+#include "host/link.h"
 
-#define ANY_PORT (-1LL)
-
-struct selection {
-	const char *device;	/* or NULL */
-	long long port;
+enum sample_depth {
+	DEPTH_LINK,		/* all the counters of a port */
+	DEPTH_RDMA,		/* only those of "rdma statistic" */
+	DEPTH_SETS,		/* those of its bound sets instead */
 };
 
 /* A port has one of each name and scope. */
@@ -20,6 +21,7 @@ struct series {
 	u64 value;
 	bool compared;
 	u64 previous;
+	enum counter_source source;
 };
 
 enum port_status {
@@ -37,6 +39,11 @@ struct port {
 	u32 number;
 	enum port_status status;
 	char *error;		/* why it failed */
+	char *unread;		/* what is missing of one that did not, and why; or NULL */
+	bool no_hw;		/* its RDMA driver has no counters for it */
+	bool has_link;
+	struct port_link link;
+	struct counter_sets sets;
 	double time;
 	double seconds;		/* since the previous values, or 0 */
 	struct series *series;
@@ -49,20 +56,26 @@ struct sample {
 	bool unlisted;		/* the devices are not known */
 };
 
-/*
- * Fill an empty @sample, or return a status and say @why. A port that had no counters
- * in the @previous one is not asked again. Without one, some port must be selected.
- */
-int sample_take(struct sample *sample, const struct selection *selection,
-		const struct sample *previous, char **why);
 void sample_free(struct sample *sample);
 
 /* Both copy the name. A pointer lasts until the next is added. */
 struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number);
 void port_add_series(struct port *port, struct series series);
 
+/* The series of that name and scope, or NULL */
+struct series *port_find_series(const struct port *port, const char *name, struct scope scope);
 /* The port of that device and number, or NULL */
 const struct port *sample_find_port(const struct sample *sample, const struct port *like);
+
+static inline struct scope scope_of_set(const struct counter_set *set)
+{
+	return (struct scope){ SCOPE_PROCESS, set->pid == NONE ? 0 : set->pid, set->id };
+}
+
+static inline bool is_level(const struct series *series)
+{
+	return series->info && series->info->level;
+}
 
 static inline bool port_was_read(const struct port *port)
 {

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reading one port of a sample from all its sources.
+ *
+ * The RDMA driver's counters come first, and decide the port's status. If they fail,
+ * nothing else is asked: on a card that hangs each question takes a minute, and
+ * ethtool's holds up all network configuration meanwhile. The other sources are often
+ * out of reach, as in a container, so their failure is only noted.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "counters/sources.h"
+#include "host/ethtool.h"
+#include "lib/clock.h"
+
+struct wire_reader {
+	const char *driver;
+	struct port *port;
+};
+
+static const enum port_status statuses[] = {
+	[HW_READ] = PORT_OK,
+	[HW_NO_COUNTERS] = PORT_NO_COUNTERS,
+	[HW_FAILED] = PORT_FAILED,
+	[HW_GONE] = PORT_GONE,
+};
+
+static const char *driver_of(const struct host_port *from, const struct hw_counters *counters)
+{
+	for_each(counter, counters)
+		if (rdma_driver_with(counter->name))
+			return rdma_driver_with(counter->name);
+	return rdma_driver_above(from->driver);
+}
+
+static void add_all(struct port *port, const struct hw_counters *counters,
+		    enum counter_source source, const char *driver, struct scope scope)
+{
+	enum counter_source table = source == SOURCE_DEVICE ? SOURCE_RDMA : source;
+
+	for_each(counter, counters)
+		if (source == SOURCE_RDMA || !port_find_series(port, counter->name, scope))
+			port_add_series(port, (struct series){ counter->name, scope,
+					catalogue_find(table, driver, counter->name),
+					counter->value, .source = source });
+}
+
+static void note_unread(struct port *port, const char *what, const char *why)
+{
+	if (why && !port->unread)
+		port->unread = xasprintf("the %s's counters are unknown: %s", what, why);
+}
+
+/* The members of a bond add up, but of a level the highest counts. */
+static void add_of_wire(const char *name, u64 value, void *context)
+{
+	const struct wire_reader *reader = context;
+	const struct counter_info *info = catalogue_find(SOURCE_ETHTOOL, reader->driver, name);
+	struct scope scope = catalogue_scope(info, name);
+	struct series *sum;
+
+	if (!info)
+		return;
+	sum = port_find_series(reader->port, name, scope);
+	if (sum)
+		sum->value = info->level ? MAX(sum->value, value) : sum->value + value;
+	else
+		port_add_series(reader->port, (struct series){ (char *)name, scope, info, value,
+				.source = SOURCE_ETHTOOL });
+}
+
+/* Of a switch's many ports, all but the first are representors, which have no cable. */
+static void read_wires(const struct host_port *from, struct port *port)
+{
+	struct wire_reader reader = { ethtool_driver_of(from->driver), port };
+	size_t before = port->nr_series;
+	char *why = NULL;
+
+	if (!reader.driver)
+		return;
+	if (!port->link.wires.count && port->number == 1)
+		why = xstrdup(port->link.unknown ?: "its interface is in another namespace");
+	for_each(wire, &port->link.wires)
+		why = why ?: ethtool_read_counters(wire->name, add_of_wire, &reader);
+
+	/* A part of a sum would read as a reset, and then as a burst. */
+	while (why && port->nr_series > before)
+		free(port->series[--port->nr_series].name);
+	note_unread(port, "link", why);
+	free(why);
+}
+
+/* On Ethernet, sysfs has less than ethtool, and costs a firmware command for each file. */
+static void read_link(const struct host_port *from, struct port *port)
+{
+	enum link_layer layer = link_layer_of(from);
+	struct hw_counters counters;
+
+	port->has_link = layer != LAYER_OTHER || from->pci;
+	if (port->has_link)
+		port->link = link_read(from);
+	if (layer == LAYER_ETHERNET) {
+		read_wires(from, port);
+		return;
+	}
+	counters = port_counters_read(from, NULL);
+	add_all(port, &counters, SOURCE_PORT, PORT_DRIVER, (struct scope){});
+	note_unread(port, "link", counters.error);
+	hw_counters_free(&counters);
+}
+
+/* The first port has them. mlx5 in switchdev mode shows that port's own once more. */
+static void read_device(const struct hw_counters *known, const char *driver, struct port *port)
+{
+	struct hw_counters counters = device_counters_read(port->device, known);
+
+	add_all(port, &counters, SOURCE_DEVICE, driver, (struct scope){});
+	note_unread(port, "device", counters.error);
+	hw_counters_free(&counters);
+}
+
+static void read_sets(const struct host_port *from, struct port *port)
+{
+	port->sets = counter_sets_read(from);
+	port->time = monotonic_time();
+	if (port->sets.unknown) {
+		port->status = PORT_FAILED;
+		port->error = xstrdup(port->sets.unknown);
+	}
+	for_each(set, &port->sets)
+		add_all(port, &set->counters, SOURCE_RDMA, rdma_driver_above(from->driver),
+			scope_of_set(set));
+}
+
+void sources_read(struct netlink *nl, const struct host_port *from, enum sample_depth depth,
+		  struct port *port)
+{
+	struct hw_counters counters = { HW_NO_COUNTERS };
+	const char *driver;
+
+	if (depth == DEPTH_SETS) {
+		read_sets(from, port);
+		return;
+	}
+	if (!port->no_hw)
+		counters = hw_counters_read(nl, from);
+	port->no_hw = counters.result == HW_NO_COUNTERS;
+	port->status = statuses[counters.result];
+	port->error = counters.error ? xstrdup(counters.error) : NULL;
+	port->time = port->no_hw ? monotonic_time() : counters.time;
+
+	driver = driver_of(from, &counters);
+	add_all(port, &counters, SOURCE_RDMA, driver, (struct scope){});
+	if (depth == DEPTH_LINK && (counters.result == HW_READ || port->no_hw)) {
+		if (port->number <= 1)
+			read_device(&counters, driver, port);
+		read_link(from, port);
+		if (port->nr_series)
+			port->status = PORT_OK;
+	}
+	hw_counters_free(&counters);
+}
