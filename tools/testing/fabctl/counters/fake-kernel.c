@@ -4,13 +4,14 @@
  * and the moments that a guest cannot give. It also stands in for sysfs's driver
  * links, and for the clock, which only moves when the program sleeps.
  *
- * $FAKE_KERNEL names the script. Each socket that is opened takes its next
- * sample, and a line "--" ends one. Any other line is a port:
+ * $FAKE_KERNEL names the script. Each socket that is opened while no other is takes
+ * its next sample, and a line "--" ends one. Any other line is a port:
  *
  *	DEVICE INDEX DRIVER PORT STATE [NAME=VALUE...]
  *
  * STATE is ok, fails, none (it has no counters), vanishes (once it is listed),
- * slow (by 2 s) or unlisted (the list fails there). %XX in a name is that byte.
+ * slow (by 2 s), unlisted (the list fails there), long (its counters fit no reply)
+ * or down. Its netdev is ethINDEX. %XX in a name is that byte.
  * A sample that starts with "errno N" makes socket() fail. Each request is logged
  * in $FAKE_KERNEL.log.
  */
@@ -31,6 +32,9 @@
 #define MAX_PORTS	1024
 #define EXIT_SCRIPT	99
 
+enum { DOWN = 1, ACTIVE = 4 };
+enum { POLLING = 2, UP = 5 };
+
 struct port {
 	char device[200];
 	char driver[32];
@@ -43,7 +47,7 @@ struct port {
 static struct port ports[MAX_PORTS];
 static size_t nr_ports;
 static alignas(NLMSG_ALIGNTO) char request[256];
-static size_t nr_listed;
+static size_t nr_listed, nr_sockets;
 static struct timespec now = { .tv_sec = 1000 };
 
 static char *unescape(char *text)
@@ -80,6 +84,8 @@ struct mnl_socket *mnl_socket_open(int bus)
 	char line[8192];
 	int error = 0;
 
+	if (nr_sockets++)
+		return (struct mnl_socket *)ports;
 	if (!script)
 		script = fopen(getenv("FAKE_KERNEL"), "r");
 	if (!script || feof(script) || bus != NETLINK_RDMA)
@@ -90,6 +96,7 @@ struct mnl_socket *mnl_socket_open(int bus)
 		if (sscanf(line, "errno %d", &error) != 1)
 			add_port(line);
 	errno = error;
+	nr_sockets = !error;
 	return error ? NULL : (struct mnl_socket *)ports;
 }
 
@@ -105,6 +112,7 @@ int mnl_socket_setsockopt(const struct mnl_socket *nl, int type, void *value, so
 
 int mnl_socket_close(struct mnl_socket *nl)
 {
+	nr_sockets--;
 	return 0;
 }
 
@@ -199,15 +207,25 @@ static void put_counters(struct nlmsghdr *reply, struct port port)
 	mnl_attr_nest_end(reply, table);
 }
 
-static void put_einval(struct nlmsghdr *reply)
+static void put_link(struct nlmsghdr *reply, const struct port *port)
+{
+	char netdev[16];
+
+	snprintf(netdev, sizeof(netdev), "eth%u", port->index);
+	mnl_attr_put_u8(reply, RDMA_NLDEV_ATTR_PORT_STATE, is(port, "down") ? DOWN : ACTIVE);
+	mnl_attr_put_u8(reply, RDMA_NLDEV_ATTR_PORT_PHYS_STATE, is(port, "down") ? POLLING : UP);
+	mnl_attr_put_strz(reply, RDMA_NLDEV_ATTR_NDEV_NAME, netdev);
+}
+
+static void put_error(struct nlmsghdr *reply, int number)
 {
 	struct nlmsgerr *error = mnl_nlmsg_put_extra_header(reply, sizeof(*error));
 
 	reply->nlmsg_type = NLMSG_ERROR;
-	error->error = -EINVAL;
+	error->error = -number;
 }
 
-/* As in drivers/infiniband/core/nldev.c, each of these failures is EINVAL. */
+/* As in drivers/infiniband/core/nldev.c, several failures are EINVAL. */
 ssize_t mnl_socket_recvfrom(const struct mnl_socket *nl, void *buffer, size_t size)
 {
 	const struct nlmsghdr *nlh = (const struct nlmsghdr *)request;
@@ -219,9 +237,13 @@ ssize_t mnl_socket_recvfrom(const struct mnl_socket *nl, void *buffer, size_t si
 	reply->nlmsg_seq = nlh->nlmsg_seq;
 	if (nlh->nlmsg_flags & NLM_F_DUMP) {
 		put_next_device(reply);
+	} else if (port && command == RDMA_NLDEV_CMD_PORT_GET) {
+		put_link(reply, port);
+	} else if (port && command == RDMA_NLDEV_CMD_STAT_GET && is(port, "long")) {
+		put_error(reply, EMSGSIZE);
 	} else if (!port || (command != RDMA_NLDEV_CMD_GET && is(port, "none")) ||
 		   (command == RDMA_NLDEV_CMD_STAT_GET && is(port, "fails"))) {
-		put_einval(reply);
+		put_error(reply, EINVAL);
 	} else if (command == RDMA_NLDEV_CMD_STAT_GET) {
 		now.tv_sec += is(port, "slow") ? 2 : 0;
 		put_counters(reply, *port);

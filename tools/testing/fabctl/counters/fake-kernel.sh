@@ -12,6 +12,33 @@ counters()
 	exits "$1" "${ON_KERNEL[@]}" fabctl counters "${@:2}"
 }
 
+# put FOLDER FILE=TEXT...: in that folder of /sys/class, as fake-sysfs.c shows it
+put()
+{
+	local pair
+
+	mkdir -p "sys/class/$1"
+	for pair in "${@:2}"; do
+		echo "${pair#*=}" >"sys/class/$1/${pair%%=*}"
+	done
+}
+
+# ethernet DEVICE NETDEV COUNTERS...: port 1 and its netdev. Each argument is one answer of
+# ethtool's, as "NAME=VALUE...".
+ethernet()
+{
+	put "infiniband/$1/ports/1" link_layer=Ethernet
+	put "net/$2" operstate=up speed=100000
+	printf '%s\n' "${@:3}" >"sys/class/net/$2/ethtool"
+}
+
+# infiniband DEVICE NAME=VALUE...: port 1 and its standard counters
+infiniband()
+{
+	put "infiniband/$1/ports/1" link_layer=InfiniBand 'rate=200 Gb/sec (4X HDR)'
+	put "infiniband/$1/ports/1/counters" "${@:2}"
+}
+
 # ./out must be stdin, with TIME for each time of day.
 expect_out()
 {

@@ -7,19 +7,32 @@
 PATH=$CACHE/prometheus/usr/bin:$PATH
 shipped=$TOP/tools/fabctl/counters
 
-# Every name of mlx5_ib's, and some of irdma's, hfi1's and rxe's
+# names_of DRIVER: all that the catalogue has, as NAME=7
+names_of()
+{
+	jq -rs --arg driver "$1" '[.[] | select(.driver == $driver).names[] | gsub(" "; "%20") |
+				   sub("\\[0-7]"; "3") + "=7"] | join(" ")' catalogue
+}
+
+# Every name of the catalogue, and some that it lacks
 many_devices()
 {
-	local names
-
-	names=$(fabctl explain --all --json | jq -r 'select(.driver == "mlx5_ib").name + "=7"' | xargs)
+	fabctl explain --all --json >catalogue
+	ethernet mlx5_0 eth0 "$(names_of mlx5_core)"
+	ethernet qedr0 eth4 "$(names_of qede)"
+	# shellcheck disable=SC2046
+	infiniband hfi1_0 $(names_of ib_core)
 	cat >kernel <<-EOF
-	mlx5_0 0 mlx5_core 1 ok $names
+	mlx5_0 0 mlx5_core 1 ok $(names_of mlx5_ib)
 	mlx5_0 0 mlx5_core 2 ok $(awk '/^[^#]/ { printf "vport_%s=8 ", $1 }' "$VECTORS/mlx5-q-counters.txt")
-	irdma0 1 ice 1 ok ip4InDiscards=1 InRdmaReads=2
+	irdma0 1 ice 1 ok $(names_of irdma)
 	hfi1_0 2 hfi1 1 ok RcResend=3 TxWaitVL0=4
 	r%22x%5ce%0a%ff 3 none 1 ok duplicate_request=5 odd-name%20here=6
 	qedr0 4 qede 1 none
+	bnxt_re0 5 bnxt_en 1 ok $(names_of bnxt_re)
+	efa0 6 efa 1 ok $(names_of efa)
+	mana_0 7 mana 1 ok $(names_of mana_ib)
+	rxe0 8 none 1 ok $(names_of rdma_rxe)
 	EOF
 }
 
@@ -27,7 +40,7 @@ test_format()
 {
 	cat >kernel <<-EOF
 	a 0 mlx5_core 1 ok out_of_sequence=0 rx_read_requests=18446744073709551615
-	b 1 bnxt_en 1 ok out_of_sequence=2 cnpSent=3 cnp_sent=4
+	b 1 erdma 1 ok out_of_sequence=2 cnpSent=3 cnp_sent=4
 	c 2 mlx5_core 1 fails
 	d 3 qede 1 none
 	EOF
@@ -59,6 +72,16 @@ test_promtool_accepts_the_metrics()
 	has out rdma_hw_vport_cq_overflow_total rdma_hw_ip4_in_discards_total \
 		'rdma_hw_odd_name_here_total{device="r\"x\\e\\x0a\\xff",port="1"} 6'
 	promtool check metrics <out
+	expect "the messages" "$(<err)" ""
+}
+
+test_explain_takes_each_metric()
+{
+	many_devices
+	counters 0 --prometheus
+	grep -v 'no description' out | awk '$2 == "HELP" && $3 != "rdma_hw_read_success" { print $3 }' >metrics
+	has metrics rdma_hw_rx_prio_pause_total rdma_hw_rnr_sent_total rdma_hw_active_qps
+	xargs fabctl explain <metrics >/dev/null
 }
 
 test_file()

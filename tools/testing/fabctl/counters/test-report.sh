@@ -9,7 +9,7 @@ test_totals()
 	cat >kernel <<-EOF
 	mlx5_0 0 mlx5_core 1 ok rx_read_requests=18446744073709551615 future=2 cq_overflow=0
 	sf0 1 mlx5_core.sf 1 ok rx_read_requests=0 out_of_buffer=7
-	bnxt_re0 2 bnxt_en 1 ok out_of_buffer=5
+	erdma_00 2 erdma 1 ok out_of_buffer=5
 	qedr0 3 qede 1 none
 	EOF
 	counters 0
@@ -21,7 +21,7 @@ test_totals()
 	mlx5_0/1    activity    rx_read_requests 18446744073709551615
 	    Peers read memory here.
 	mlx5_0/1    unknown     future                         2
-	bnxt_re0/1  unknown     out_of_buffer                  5
+	erdma_00/1  unknown     out_of_buffer                  5
 	EOF
 
 	counters 0 --all --json
@@ -202,6 +202,8 @@ test_bad_usage()
 	-o file:-o needs --prometheus
 	--prometheus -i 1:does not go with
 	--prometheus --json:does not go with
+	--by-process --prometheus:does not go with
+	--by-process --no-link:does not go with
 	a/:'a/' is not DEVICE or DEVICE/PORT
 	/1:is not DEVICE
 	a/1/2:is not DEVICE

@@ -8,17 +8,23 @@
 static void test_keys(void)
 {
 	const struct counter_info *info;
+	const char *name;
 
 	for (size_t i = 0; (info = catalogue_at(i)); i++) {
-		CHECK(strstr(info->name, PRIORITY_PATTERN) ||
-		      catalogue_find(info->group->source, info->group->driver, info->name) == info);
+		const struct counter_group *group = info->group;
+
+		for (size_t j = 0; (name = catalogue_name(info, j)); j++)
+			CHECK(strstr(name, PRIORITY_PATTERN) ||
+			      catalogue_find(group->source, group->driver, name) == info);
 		CHECK(strlen(info->cause) <= 76);
+		CHECK(!info->unless || strlen(info->otherwise) <= 76);
+		CHECK(!info->unless || catalogue_find(group->source, group->driver, info->unless));
 	}
 	CHECK(catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_out_of_buffer"));
 	CHECK(!catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_np_cnp_sent"));
 	CHECK(!catalogue_find(SOURCE_ETHTOOL, "mlx5_ib", "out_of_buffer"));
 	CHECK(!catalogue_find(SOURCE_RDMA, "qede", "dcbx_mib_errors"));
-	CHECK(!catalogue_find(SOURCE_RDMA, "bnxt_re", "out_of_buffer"));
+	CHECK(!catalogue_find(SOURCE_RDMA, "irdma", "out_of_buffer"));
 }
 
 static void test_patterns(void)
@@ -64,10 +70,29 @@ static void test_scopes(void)
 	sample_free(&after);
 }
 
+static void test_sets(void)
+{
+	struct sample before = {}, after = {};
+
+	add(&before, (struct scope){ SCOPE_PROCESS, 30, 1 }, 10);
+	add(&before, (struct scope){ SCOPE_PROCESS, 31, 2 }, 20);
+	add(&after, (struct scope){ SCOPE_PROCESS, 0, 1 }, 11);
+	add(&after, (struct scope){ SCOPE_PROCESS, 32, 2 }, 5);
+	sample_compare(&after, &before);
+
+	/* The first has lost its thread, and the number of the second has gone to another. */
+	CHECK_EQ(after.ports->series[0].previous, 10);
+	CHECK(after.ports->series[1].compared);
+	CHECK_EQ(after.ports->series[1].previous, 0);
+	sample_free(&before);
+	sample_free(&after);
+}
+
 int main(void)
 {
 	test_keys();
 	test_patterns();
 	test_scopes();
+	test_sets();
 	return 0;
 }

@@ -28,8 +28,9 @@ load qede
 qede_names | matches -vxFf /tmp/stock >/tmp/shown
 
 load qedr mlx5_ib
-expect "a device without counters" "$(fabctl counters qedr0)" \
+expect "a device without counters" "$(fabctl counters qedr0 --no-link)" \
        $'qedr0/1 has no hardware counters\nno port has counters to show'
+fabctl counters qedr0 --all --json | jq -r '.counters[].name' | sort >/tmp/qedr
 
 mlx5_names >>/tmp/shown
 # sysfs leaves out the optional counters, which rdma lists whether on or off.
@@ -42,15 +43,19 @@ devlink dev eswitch set "pci/$MLX5" mode switchdev
 mlx5_names >>/tmp/shown
 
 sort -u /tmp/shown | xargs fabctl explain >/dev/null || fail "the catalogue lacks a name"
+expect "in switchdev mode" "$(fabctl counters mlx5_0/1 --json |
+	jq -c '[.counters[] | select(.name == "out_of_buffer").kind]')" '["error"]'
 if [[ $SERIES != 6.1 ]]; then
 	expect "the kind of a twin" "$(fabctl counters mlx5_0/2 --json |
 		jq -r '.counters[] | select(.name == "vport_out_of_buffer").kind')" error
 fi
 
 # Which optional counters exist depends on the kernel.
-fabctl explain --all --json |
-	jq -r 'select(.shown_by | contains("turned it on") | not).name' >/tmp/entries
-has /tmp/entries out_of_buffer dcbx_mib_updates
+fabctl explain --all --json | jq -r 'select(.driver == "mlx5_ib" or .driver == "qede") |
+	select(.shown_by | contains("turned it on") | not).names[]' >/tmp/entries
+has /tmp/entries out_of_buffer dcbx_mib_updates rx_pfc_frames
+cat /tmp/qedr >>/tmp/shown
 unshown=$(matches -vxFf /tmp/shown /tmp/entries)
 expect "the entries that no driver shows" "$unshown" ""
+has /tmp/qedr dcbx_mib_errors edpm_dcbx_disables dcbx_mib_updates
 pass

@@ -2,14 +2,16 @@
 # shellcheck shell=bash
 # fabctl counters against the real kernel: its values, its cost, and devices that
 # fail, come and go. mlx5ctl drives the first card, mlx5_0.
-# device: mlx5-model
+# device: mlx5-model,dcb=on
 # device: mlx5-model,ib=on
 # stock: passes
 # expect-log: QUERY_Q_COUNTER|lo speed is unknown
 
+# as_lines SOURCE
 as_lines()
 {
-	jq -r '.counters[] | "\(.name) \(.value)"' | sort
+	jq -r --arg source "$1" '.counters[] | select((.source // "rdma") == $source) |
+				 "\(.name) \(.value)"' | sort
 }
 
 # await TEXT: the watcher's next line that holds it is then in $line
@@ -23,16 +25,27 @@ expect "without a device" "$(cat out err)" "fabctl: there is no RDMA device"
 
 load mlx5_ib
 for port in mlx5_0/1 mlx5_1/1; do
-	expect "$port" "$(fabctl counters "$port" --all --json | as_lines)" \
+	expect "$port" "$(fabctl counters "$port" --all --json | as_lines rdma)" \
 	       "$(netlink_counters "$port" | sort)"
 done
+expect "the port counters of InfiniBand" "$(fabctl counters mlx5_1 --all --json | as_lines port)" \
+       "$(cd /sys/class/infiniband/mlx5_1/ports/1/counters && grep '' -- * | tr : ' ' | sort)"
+fabctl counters mlx5_0 --all --json | as_lines ethtool >/tmp/ours
+has /tmp/ours rx_crc_errors_phy rx_prio3_bytes link_down_events_phy
+lacks /tmp/ours rx0_packets
+unshown=$(ethtool -S eth0 | tr -d : | cut -c6- | matches -vxFf - /tmp/ours)
+expect "what ethtool does not show" "$unshown" ""
 
 mkdir -p /etc
 echo nobody:x:65534:65534::/: >/etc/passwd
 # shellcheck disable=SC2016
-expect "for nobody, in a network namespace of its own" \
-       "$(unshare -n start-stop-daemon -S -c 65534:65534 -p /tmp/no.pid -x /bin/bash -- \
-		-c 'echo $EUID; fabctl counters')" "65534"$'\n'"$(fabctl counters)"
+AS_NOBODY=(start-stop-daemon -S -c 65534:65534 -p /tmp/no.pid -x /bin/bash --
+	   -c 'echo $EUID; fabctl counters "$@"' -)
+expect "for nobody" "$("${AS_NOBODY[@]}")" "65534"$'\n'"$(fabctl counters)"
+expect "in a network namespace of its own" "$(unshare -n "${AS_NOBODY[@]}" --no-link)" \
+       "65534"$'\n'"$(fabctl counters --no-link)"
+exits 0 unshare -n fabctl counters
+has out "mlx5_0/1: the link's counters are unknown: its interface is in another namespace"
 
 mlx5ctl fault status
 exits 1 fabctl counters
@@ -47,7 +60,10 @@ rdma link add mlx5_9 type rxe netdev lo
 rdma dev set mlx5_1 name ibp2s0
 expect "the kinds of duplicate_request" "$(fabctl counters --all --json |
 	jq -r '.counters[] | select(.name == "duplicate_request") | "\(.device) \(.kind)"')" \
-       $'mlx5_0 warning\nibp2s0 warning\nmlx5_9 unknown'
+       $'mlx5_0 warning\nibp2s0 warning\nmlx5_9 warning'
+
+fabctl counters mlx5_9 --all --json | jq -r '.counters[].kind' >/tmp/kinds
+lacks /tmp/kinds unknown
 
 mlx5ctl base 1000
 exec {reports}< <(exec fabctl counters -i 0.3 --json 2>&1)
@@ -79,9 +95,21 @@ hold_qp mlx5_0
 rdma statistic qp bind link mlx5_0/1 lqpn "$qpn"
 peer=$(least_commands rdma statistic show)
 for mode in --all --prometheus; do
-	ours=$(least_commands fabctl counters "$mode")
-	echo "firmware commands: rdma statistic show $peer, fabctl counters $mode $ours"
+	ours=$(least_commands fabctl counters --no-link "$mode")
+	echo "firmware commands: rdma statistic show $peer, fabctl counters --no-link $mode $ours"
 	((ours > 0 && ours <= peer)) || fail "the cost of a sample"
 done
 release_qp
+
+# The link costs what the tools that show it do.
+peer=$(least_commands sh -c 'rdma statistic show link mlx5_0/1; rdma link show mlx5_0/1; ethtool -S eth0')
+ours=$(least_commands fabctl counters mlx5_0)
+echo "firmware commands on Ethernet: rdma and ethtool $peer, fabctl counters $ours"
+((ours > 0 && ours <= peer)) || fail "the cost of an Ethernet port"
+export CARD=0000:02:00.0
+peer=$(least_commands sh -c 'rdma statistic show link ibp2s0/1; rdma link show ibp2s0/1
+			     cat /sys/class/infiniband/ibp2s0/ports/1/counters/*')
+ours=$(least_commands fabctl counters ibp2s0)
+echo "firmware commands on InfiniBand: rdma and sysfs $peer, fabctl counters $ours"
+((ours > 0 && ours <= peer)) || fail "the cost of an InfiniBand port"
 pass

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The fake kernel's sysfs and ethtool. /sys/class is ./sys/class. A netdev's file
+ * "speed" there has its Mb/s, and its file "ethtool" a line of NAME=VALUE words for
+ * each time that the counters are read. Without a further line, the request fails.
+ */
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+#include <net/if.h>
+#include <search.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define CLASSES		"/sys/class/"
+#define MAX_NETDEVS	16
+#define LINE_SIZE	8192
+#define NEXT(function)	((typeof(function) *)dlsym(RTLD_NEXT, #function))
+
+struct netdev {
+	char name[IFNAMSIZ];
+	int reads;
+};
+
+static const char *here(const char *path)
+{
+	return path + !strncmp(path, CLASSES, strlen(CLASSES));
+}
+
+FILE *fopen(const char *path, const char *mode)
+{
+	return NEXT(fopen)(here(path), mode);
+}
+
+int scandir(const char *path, struct dirent ***list, int (*filter)(const struct dirent *),
+	    int (*order)(const struct dirent **, const struct dirent **))
+{
+	return NEXT(scandir)(here(path), list, filter, order);
+}
+
+static int read_line(const struct netdev *netdev, const char *name, int number, char *line)
+{
+	char path[100];
+	FILE *file;
+
+	snprintf(path, sizeof(path), CLASSES "net/%s/%s", netdev->name, name);
+	file = fopen(path, "r");
+	while (file && number >= 0 && fgets(line, LINE_SIZE, file))
+		number--;
+	if (file)
+		fclose(file);
+	errno = EIO;
+	return number < 0 ? 0 : -1;
+}
+
+/* The names are asked for first, and the values then. */
+static int give_counters(struct netdev *netdev, void *data)
+{
+	struct ethtool_gstrings *names = data;
+	struct ethtool_stats *values = data;
+	char line[LINE_SIZE];
+	__u32 count = 0;
+
+	if (read_line(netdev, "ethtool", netdev->reads, line))
+		return -1;
+	for (char *word = strtok(line, "\n "); word; word = strtok(NULL, "\n "), count++) {
+		const char *name = strsep(&word, "=");
+
+		if (names->cmd == ETHTOOL_GSTRINGS)
+			strncpy((char *)names->data + (size_t)count * ETH_GSTRING_LEN, name,
+				ETH_GSTRING_LEN);
+		else
+			values->data[count] = strtoull(word ?: "", NULL, 10);
+	}
+	*(names->cmd == ETHTOOL_GSTRINGS ? &names->len : &values->n_stats) = count;
+	netdev->reads += values->cmd == ETHTOOL_GSTATS;
+	return 0;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static int ethtool(const struct ifreq *request)
+{
+	static struct netdev netdevs[MAX_NETDEVS];
+	static size_t count;
+	__u32 command = *(__u32 *)request->ifr_data;
+	struct netdev key = {}, *netdev;
+
+	memcpy(key.name, request->ifr_name, IFNAMSIZ);
+	netdev = lsearch(&key, netdevs, &count, sizeof(key), by_name);
+	if (command == ETHTOOL_GSTRINGS || command == ETHTOOL_GSTATS)
+		return give_counters(netdev, request->ifr_data);
+	errno = EOPNOTSUPP;
+	return -1;
+}
+
+int ioctl(int fd, unsigned long command, ...)
+{
+	va_list args;
+	void *data;
+
+	va_start(args, command);
+	data = va_arg(args, void *);
+	va_end(args);
+	return command == SIOCETHTOOL ? ethtool(data) : syscall(SYS_ioctl, fd, command, data);
+}

@@ -1,0 +1,187 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# fabctl counters: the link's and the device's counters, other vendors, and levels
+
+. "$TOP/tools/testing/fabctl/counters/fake-kernel.sh"
+
+# twice LINE...: the same sample, for one interval
+twice()
+{
+	printf '%s\n' "$@" -- "$@" >kernel
+}
+
+test_bad_cable()
+{
+	twice 'a 0 mlx5_core 1 ok out_of_sequence=0'
+	infiniband a link_downed=19 port_rcv_errors=31 port_xmit_discards=1900 \
+		   port_xmit_wait=9000 symbol_error=0 'VL15_dropped=N/A (no PMA)'
+	counters 0
+	expect_out <<-EOF
+	PORT  KIND        COUNTER                      TOTAL
+	a/1   error       link_downed                     19
+	    A bad cable or transceiver, a restart of the switch, or a new setting.
+	a/1   error       port_rcv_errors                 31
+	    The cable, a connector or a transceiver is bad or dirty.
+	a/1   warning     port_xmit_discards            1900
+	    Packets are lost because the link was down, or blocked for too long.
+	a/1   congestion  port_xmit_wait                9000
+	    The fabric is congested, and gives this port too few credits.
+	EOF
+	counters 0 --no-link
+	expect_out <<<'all is zero on 1 port'
+}
+
+test_a_full_counter_is_not_quiet()
+{
+	twice 'a 0 mlx5_core 1 ok n=0'
+	infiniband a link_downed=255 symbol_error=255
+	counters 0 -i 1 -n 1
+	has out link_downed 'at its maximum'
+	lacks out symbol_error 'nothing moved'
+}
+
+test_a_port_that_is_down_says_so()
+{
+	twice 'a 0 mlx5_core 1 down n=0' 'b 1 mlx5_core 1 ok n=0'
+	infiniband a
+	infiniband b
+	counters 0 -i 1 -n 1
+	expect_out <<-EOF
+	TIME
+	a/1 is not active: its state is down
+	nothing moved on 2 ports
+	EOF
+	counters 0 --json
+	expect_json '[.ports[].state]' '["down","active"]'
+}
+
+# RoCE runs on priority 0, and only 3 has PFC. The queues' counters are left out, and sysfs's.
+test_priorities()
+{
+	twice 'a 0 mlx5_core 1 ok n=0'
+	ethernet a eth0 'rx0_packets=1 rx_prio0_packets=12 rx_prio0_discards=0 rx_prio3_pause=0' \
+		 'rx0_packets=9 rx_prio0_packets=3012 rx_prio0_discards=420 rx_prio3_pause=0'
+	put infiniband/a/ports/1/counters link_downed=1
+	counters 0 -i 1 -n 1 --json --all
+	expect_json '.counters[] | [.kind, .name, .priority, .change, .source]' \
+		'["warning","rx_prio0_discards",0,420,"ethtool"]
+["congestion","rx_prio3_pause",3,0,"ethtool"]
+["activity","rx_prio0_packets",0,3000,"ethtool"]
+["unknown","n",null,0,null]'
+	counters 0 --prometheus
+	has out 'rdma_hw_rx_prio_packets_total{device="a",port="1",priority="0"} 12'
+}
+
+test_qede()
+{
+	twice 'q 0 qede 1 none'
+	ethernet q eth0 'dcbx_mib_errors=1 rx_pfc_frames=5' 'dcbx_mib_errors=3 rx_pfc_frames=5'
+	counters 0 -i 2 -n 1 --json
+	expect_json '[.ports[].status, (.counters[] | .name, .rate)]' '["ok","dcbx_mib_errors",1]'
+}
+
+test_a_bond_adds_up_or_is_unknown()
+{
+	printf '%s\n' 'a 0 mlx5_core 1 ok n=1' -- 'a 0 mlx5_core 1 ok n=2' -- \
+	       'a 0 mlx5_core 1 ok n=3' >kernel
+	put infiniband/a/ports/1/gid_attrs/ndevs 0=bond0
+	put net/bond0 lower_eth0= lower_eth1=
+	ethernet a eth0 rx_crc_errors_phy={1,2,3}' outbound_pci_stalled_wr=40'
+	ethernet a eth1 rx_crc_errors_phy={10,20}' outbound_pci_stalled_wr=30'
+	counters 0 -i 1 -n 2 --json
+	expect_json '[.ports[0].unread, (.counters[] | .value, .change)]' \
+		"[null,22,11,40,null,2,1]
+[\"the link's counters are unknown: Input/output error\",3,1]"
+}
+
+test_a_failed_port_is_asked_nothing_more()
+{
+	echo 'a 0 mlx5_core 1 fails' >kernel
+	ethernet a eth0 rx_crc_errors_phy=1
+	counters 1 --all
+	lacks out rx_crc_errors_phy
+	expect "the requests" "$(xargs <kernel.log)" '1 17 24'
+}
+
+test_unreadable_port_counters_are_unknown()
+{
+	echo 'a 0 mlx5_core 1 ok n=0' >kernel
+	infiniband a link_downed=0
+	mkdir sys/class/infiniband/a/ports/1/counters/symbol_error
+	counters 0
+	has out "a/1: the link's counters are unknown: symbol_error: Is a directory"
+}
+
+test_a_list_too_long_for_netlink()
+{
+	echo 'opa 0 hfi1 1 long' >kernel
+	counters 1
+	has err 'opa/1: cannot read the counters: Message too long'
+
+	put infiniband/opa/ports/1/hw_counters PktDrop=12 RcResend=300 lifespan=10
+	put infiniband/opa/hw_counters DcRecvErr=4 PktDrop=99 lifespan=10
+	counters 0
+	expect_out <<-EOF
+	PORT   KIND        COUNTER             TOTAL
+	opa/1  unknown     PktDrop                12
+	opa/1  unknown     RcResend              300
+	opa    unknown     DcRecvErr               4
+	EOF
+}
+
+test_a_dead_peer_on_other_cards()
+{
+	cat >kernel <<-EOF
+	b 0 bnxt_en 1 ok tx_pkts=74 to_retransmits=56 max_retry_exceeded=8
+	e 1 efa 1 ok tx_bytes=90000 retrans_timeout_events=700 unresponsive_remote_events=12
+	r 2 none 1 ok sent_pkts=45 retry_exceeded_err=1
+	i 3 ice 1 ok Nak%20Sequence%20Error=3
+	EOF
+	put infiniband/e/hw_counters reg_mr_err=2
+	counters 0 --json
+	jq -r '.counters[] | "\(.kind) \(.name)"' out | diff - <(cat <<-EOF
+	error max_retry_exceeded
+	error unresponsive_remote_events
+	error retry_exceeded_err
+	warning to_retransmits
+	warning retrans_timeout_events
+	warning reg_mr_err
+	warning Nak Sequence Error
+	activity tx_pkts
+	activity tx_bytes
+	activity sent_pkts
+	EOF
+	)
+}
+
+test_levels()
+{
+	cat >kernel <<-EOF
+	b 0 bnxt_en 1 ok active_qps=130 watermark_qps=130
+	m 1 mana 1 ok current_rate=90000
+	--
+	b 0 bnxt_en 1 ok active_qps=2 watermark_qps=130
+	m 1 mana 1 ok current_rate=90000
+	EOF
+	counters 0 --prometheus
+	has out '# TYPE rdma_hw_active_qps gauge' '# TYPE rdma_hw_current_rate gauge' \
+	    'rdma_hw_watermark_qps{device="b",port="1"} 130'
+	lacks out _total
+	counters 0 -i 1 -n 1
+	expect_out <<-EOF
+	TIME
+	PORT  KIND        COUNTER           CHANGE   PER SECOND
+	b/1   activity    active_qps         now 2            -
+	EOF
+	counters 0 -i 1 -n 1 --json
+	expect_json '.counters[] | [.value, .level, .change, .reset]' '[2,true,null,false]'
+}
+
+test_notifications_without_marks()
+{
+	printf 'a 0 mlx5_core 1 ok np_cnp_sent=%s np_ecn_marked_roce_packets=%s\n--\n' \
+	       100 7 2100 7 2200 107 >kernel
+	counters 0 -i 1 -n 2 --json
+	expect_json '.counters[] | select(.name == "np_cnp_sent").cause[:25]' \
+		$'"No packet had an ECN mark"\n"Packets to this port arri"'
+}
