@@ -44,6 +44,7 @@ static int parse_selection(const struct args *args, struct selection *selection)
 	u64 port;
 
 	*selection = (struct selection){ args->ca, args->port ?: ANY_PORT };
+	selection->for_metrics = options.prometheus;
 	if (options.by_process)
 		selection->depth = DEPTH_SETS;
 	else if (options.no_link)

@@ -7,6 +7,7 @@
 
 #include "cmd/commands.h"
 #include "counters/completions.h"
+#include "counters/exposition.h"
 #include "counters/spelling.h"
 #include "counters/suggest.h"
 #include "lib/complain.h"
@@ -124,6 +125,17 @@ static bool print_completion(u64 status)
 	return true;
 }
 
+static bool print_metric(const struct metric *metric)
+{
+	if (!metric)
+		return false;
+	open_entry(metric->name);
+	print_field("meaning", "Shows", metric->help);
+	print_field("node_exporter", "Is like", metric->like);
+	print_close();
+	return true;
+}
+
 /* Several drivers may have a counter of one name. Gives how many do. */
 static size_t find_counters(const char *word, bool print)
 {
@@ -145,12 +157,13 @@ static size_t find_counters(const char *word, bool print)
 
 static bool explain_name(const char *word)
 {
-	return find_counters(word, true) || print_completion(completion_named(word));
+	return find_counters(word, true) || print_metric(metric_named(word)) ||
+	       print_completion(completion_named(word));
 }
 
 static bool is_name(const char *word)
 {
-	return find_counters(word, false) || completion_named(word) != NONE;
+	return find_counters(word, false) || metric_named(word) || completion_named(word) != NONE;
 }
 
 /* Each status once, in the order of the log: the first is the cause, as a rule. */

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A sample in Prometheus's text format. One bad line makes node_exporter drop
- * the whole file, so no name that a driver or a user chose may cause one.
- */
+/* A sample in Prometheus's text format: a metric for each name of a counter. */
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/exposition.h"
 #include "counters/metrics.h"
+#include "counters/port-metrics.h"
 #include "lib/complain.h"
-#include "lib/text.h"
-
-#define READ_SUCCESS METRIC_PREFIX "read_success"
 
 struct line {
 	char *metric;
@@ -46,22 +42,14 @@ static char *metric_name(const struct series *series)
 	return name;
 }
 
-static void put_sample(FILE *stream, const char *metric, const struct port *port,
-		       struct scope scope, u64 value)
+static void put_line(FILE *stream, const struct line *line)
 {
-	char *device = text_escaped(port->device, strlen(port->device));
+	struct scope scope = line->series->scope;
 
-	fprintf(stream, "%s{device=\"", metric);
-	for (const char *c = device; *c; c++) {
-		if (*c == '"' || *c == '\\')
-			putc('\\', stream);
-		putc(*c, stream);
-	}
-	fprintf(stream, "\",port=\"%u\"", port->number);
+	put_port(stream, line->metric, line->port->device, line->port->number);
 	if (scope.type != SCOPE_PORT)
 		fprintf(stream, ",%s=\"%u\"", scope_key(scope), scope.number);
-	fprintf(stream, "} %llu\n", value);
-	free(device);
+	put_value(stream, line->series->value);
 }
 
 /* A metric has one HELP, also where several drivers use its name. */
@@ -69,6 +57,7 @@ static void put_help(FILE *stream, const struct line *first, const struct line *
 {
 	const struct series *known = NULL;
 	bool shared = false;
+	char *help = NULL;
 
 	for (const struct line *line = first; line < end; line++) {
 		if (line->series->info && !known)
@@ -76,22 +65,20 @@ static void put_help(FILE *stream, const struct line *first, const struct line *
 		shared |= line->series->info != first->series->info;
 	}
 
-	fprintf(stream, "# HELP %s ", first->metric);
 	if (known && shared)
-		fprintf(stream, "On %s only: ", known->info->group->driver);
+		append(&help, "On %s only: ", known->info->group->driver);
 	if (known)
-		fprintf(stream, "%s%s%s\n", known->info->meaning,
-			is_vport(known->name) ? " " VPORT_MEANING : "",
-			known->info->group->inferred ? " Partly inferred." : "");
-	else
-		fputs("A hardware counter that fabctl has no description of.\n", stream);
+		append(&help, "%s%s%s", known->info->meaning,
+		       is_vport(known->name) ? " " VPORT_MEANING : "",
+		       known->info->group->inferred ? " Partly inferred." : "");
+	put_head(stream, first->metric,
+		 help ?: "A hardware counter that fabctl has no description of.");
+	free(help);
 }
 
 static void put_metric(FILE *stream, const struct line *first, const struct line *end)
 {
 	put_help(stream, first, end);
-	fprintf(stream, "# TYPE %s %s\n", first->metric,
-		is_level(first->series) ? "gauge" : "counter");
 	for (const struct line *line = first; line < end; line++) {
 		const struct port *port = line->port;
 
@@ -101,8 +88,7 @@ static void put_metric(FILE *stream, const struct line *first, const struct line
 				 port->device, port->number, line->series->name,
 				 line[-1].series->name, line->metric);
 		else
-			put_sample(stream, line->metric, port, line->series->scope,
-				   line->series->value);
+			put_line(stream, line);
 	}
 }
 
@@ -136,36 +122,12 @@ static struct line *sorted_lines(const struct sample *sample, size_t *count)
 	return all;
 }
 
-static bool has_result(const struct sample *sample)
-{
-	for (size_t i = 0; i < sample->nr_ports; i++)
-		if (sample->ports[i].status != PORT_NO_COUNTERS)
-			return true;
-	return sample->unlisted;
-}
-
-static void put_read_success(FILE *stream, const struct sample *sample)
-{
-	if (has_result(sample))
-		fprintf(stream, "# HELP %s %s\n# TYPE %s gauge\n", READ_SUCCESS,
-			"Whether the port's counters could be read.", READ_SUCCESS);
-	if (sample->unlisted)
-		fputs(READ_SUCCESS "{device=\"unknown\",port=\"unknown\"} 0\n", stream);
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
-
-		if (port->status != PORT_NO_COUNTERS)
-			put_sample(stream, READ_SUCCESS, port, (struct scope){},
-				   port_was_read(port));
-	}
-}
-
 void metrics_write(FILE *stream, const struct sample *sample)
 {
 	size_t count, first, end;
 	struct line *all = sorted_lines(sample, &count);
 
-	put_read_success(stream, sample);
+	port_metrics_write(stream, sample);
 	for (first = 0; first < count; first = end) {
 		end = first + 1;
 		while (end < count && strcmp(all[end].metric, all[first].metric) == 0)

@@ -7,9 +7,6 @@
 
 #include "counters/sample.h"
 
-#define METRIC_PREFIX "rdma_hw_"
-#define METRIC_SUFFIX "_total"
-
 void metrics_write(FILE *stream, const struct sample *sample);
 
 #endif

@@ -6,6 +6,26 @@
 
 #include "counters/sample.h"
 
+static const struct record series_record = PLAIN(series, { OF(series, name), MEMBER_STRING });
+static const struct record wire_record = PLAIN(wire, { OF(wire, name), MEMBER_STRING });
+
+static const struct record link_record = READING(port_link,
+	{ OF(port_link, wires), MEMBER_LIST, .record = &wire_record });
+
+const struct record sample_port_record = PLAIN(port,
+	{ OF(port, device), MEMBER_STRING },
+	{ OF(port, error), MEMBER_STRING },
+	{ OF(port, unread), MEMBER_STRING },
+	{ OF(port, link), MEMBER_RECORD, .record = &link_record },
+	{ OF(port, identity.netdev), MEMBER_STRING },
+	{ OF(port, identity.pci), MEMBER_STRING },
+	{ OF(port, identity.driver), MEMBER_STRING },
+	{ OF(port, identity.firmware), MEMBER_STRING },
+	{ OF(port, series), MEMBER_LIST, .record = &series_record });
+
+_Static_assert(offsetof(struct port, nr_series) == offsetof(struct port, series) + sizeof(void *),
+	       "a record takes these two for a list");
+
 struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number)
 {
 	struct port *port;
@@ -23,19 +43,17 @@ void port_add_series(struct port *port, struct series series)
 	port->series[port->nr_series++] = series;
 }
 
+void port_note_unread(struct port *port, const char *what, const char *why)
+{
+	if (why && !port->unread)
+		port->unread = xasprintf("the %s's counters are unknown: %s", what, why);
+}
+
 void sample_free(struct sample *sample)
 {
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		struct port *port = &sample->ports[i];
-
-		while (port->nr_series)
-			free(port->series[--port->nr_series].name);
-		free(port->series);
-		free(port->device);
-		free(port->error);
-		free(port->unread);
-		link_free(&port->link);
-		counter_sets_free(&port->sets);
+		counter_sets_free(&sample->ports[i].sets);
+		record_free(&sample_port_record, &sample->ports[i]);
 	}
 	free(sample->ports);
 	*sample = (struct sample){};

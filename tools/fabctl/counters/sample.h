@@ -6,6 +6,7 @@
 #include "counters/catalogue.h"
 #include "host/counter-sets.h"
 #include "host/link.h"
+#include "lib/record.h"
 
 enum sample_depth {
 	DEPTH_LINK,		/* all the counters of a port */
@@ -33,6 +34,13 @@ enum port_status {
 	PORT_GONE,
 };
 
+/* A text is NULL if it is unknown. */
+struct port_identity {
+	char *netdev, *pci, *driver, *firmware;
+	enum link_layer layer;
+	bool is_virtual;
+};
+
 struct port {
 	char *device;
 	u32 index;
@@ -44,6 +52,10 @@ struct port {
 	bool has_link;
 	struct port_link link;
 	struct counter_sets sets;
+	/* Only for the metrics */
+	struct port_identity identity;
+	u64 mbits;		/* or 0 */
+	u64 carrier_downs;	/* or NONE */
 	double time;
 	double seconds;		/* since the previous values, or 0 */
 	struct series *series;
@@ -56,11 +68,16 @@ struct sample {
 	bool unlisted;		/* the devices are not known */
 };
 
+/* What a port points to, apart from its sets, so that it can be copied and freed */
+extern const struct record sample_port_record;
+
 void sample_free(struct sample *sample);
 
 /* Both copy the name. A pointer lasts until the next is added. */
 struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number);
 void port_add_series(struct port *port, struct series series);
+/* Of the link or the device. The first reason stands, and a @why of NULL is none. */
+void port_note_unread(struct port *port, const char *what, const char *why);
 
 /* The series of that name and scope, or NULL */
 struct series *port_find_series(const struct port *port, const char *name, struct scope scope);

@@ -14,6 +14,7 @@
 
 #include "counters/sources.h"
 #include "host/ethtool.h"
+#include "host/sysfs.h"
 #include "lib/clock.h"
 
 struct wire_reader {
@@ -46,12 +47,6 @@ static void add_all(struct port *port, const struct hw_counters *counters,
 			port_add_series(port, (struct series){ counter->name, scope,
 					catalogue_find(table, driver, counter->name),
 					counter->value, .source = source });
-}
-
-static void note_unread(struct port *port, const char *what, const char *why)
-{
-	if (why && !port->unread)
-		port->unread = xasprintf("the %s's counters are unknown: %s", what, why);
 }
 
 /* The members of a bond add up, but of a level the highest counts. */
@@ -89,7 +84,7 @@ static void read_wires(const struct host_port *from, struct port *port)
 	/* A part of a sum would read as a reset, and then as a burst. */
 	while (why && port->nr_series > before)
 		free(port->series[--port->nr_series].name);
-	note_unread(port, "link", why);
+	port_note_unread(port, "link", why);
 	free(why);
 }
 
@@ -108,18 +103,22 @@ static void read_link(const struct host_port *from, struct port *port)
 	}
 	counters = port_counters_read(from, NULL);
 	add_all(port, &counters, SOURCE_PORT, PORT_DRIVER, (struct scope){});
-	note_unread(port, "link", counters.error);
+	port_note_unread(port, "link", counters.error);
 	hw_counters_free(&counters);
 }
 
 /* The first port has them. mlx5 in switchdev mode shows that port's own once more. */
-static void read_device(const struct hw_counters *known, const char *driver, struct port *port)
+static void read_device(const struct host_port *from, struct port *port)
 {
-	struct hw_counters counters = device_counters_read(port->device, known);
+	struct hw_counters known = {}, counters;
 
-	add_all(port, &counters, SOURCE_DEVICE, driver, (struct scope){});
-	note_unread(port, "device", counters.error);
+	for (size_t i = 0; i < port->nr_series; i++)
+		hw_counters_add(port->series[i].name, 0, &known);
+	counters = device_counters_read(port->device, &known);
+	add_all(port, &counters, SOURCE_DEVICE, driver_of(from, &known), (struct scope){});
+	port_note_unread(port, "device", counters.error);
 	hw_counters_free(&counters);
+	hw_counters_free(&known);
 }
 
 static void read_sets(const struct host_port *from, struct port *port)
@@ -135,11 +134,21 @@ static void read_sets(const struct host_port *from, struct port *port)
 			scope_of_set(set));
 }
 
+void sources_read_link(const struct host_port *from, struct port *port)
+{
+	if (port->status != PORT_OK && port->status != PORT_NO_COUNTERS)
+		return;
+	if (port->number <= 1)
+		read_device(from, port);
+	read_link(from, port);
+	if (port->nr_series)
+		port->status = PORT_OK;
+}
+
 void sources_read(struct netlink *nl, const struct host_port *from, enum sample_depth depth,
 		  struct port *port)
 {
 	struct hw_counters counters = { HW_NO_COUNTERS };
-	const char *driver;
 
 	if (depth == DEPTH_SETS) {
 		read_sets(from, port);
@@ -152,14 +161,44 @@ void sources_read(struct netlink *nl, const struct host_port *from, enum sample_
 	port->error = counters.error ? xstrdup(counters.error) : NULL;
 	port->time = port->no_hw ? monotonic_time() : counters.time;
 
-	driver = driver_of(from, &counters);
-	add_all(port, &counters, SOURCE_RDMA, driver, (struct scope){});
-	if (depth == DEPTH_LINK && (counters.result == HW_READ || port->no_hw)) {
-		if (port->number <= 1)
-			read_device(&counters, driver, port);
-		read_link(from, port);
-		if (port->nr_series)
-			port->status = PORT_OK;
-	}
+	add_all(port, &counters, SOURCE_RDMA, driver_of(from, &counters), (struct scope){});
 	hw_counters_free(&counters);
+	if (depth == DEPTH_LINK)
+		sources_read_link(from, port);
+}
+
+static u64 carrier_downs(const struct wires *wires)
+{
+	u64 sum = 0, count;
+
+	for_each(wire, wires) {
+		if (!number_at(&count, "/sys/class/net/%s/carrier_down_count", wire->name))
+			return NONE;
+		sum += count;
+	}
+	return wires->count ? sum : NONE;
+}
+
+void sources_read_rate(const struct host_port *from, struct port *port)
+{
+	struct port_rate rate;
+
+	if (!port->has_link)
+		return;
+	rate = rate_read(from, &port->link);
+	port->mbits = rate.unknown ? 0 : rate.mbits;
+	port->carrier_downs = carrier_downs(&port->link.wires);
+	free(rate.unknown);
+}
+
+void sources_identify(const struct host_port *from, struct port *port)
+{
+	port->identity = (struct port_identity){
+		.netdev = from->netdev ? xstrdup(from->netdev) : NULL,
+		.pci = from->pci ? xstrdup(from->pci) : NULL,
+		.driver = from->driver ? xstrdup(from->driver) : NULL,
+		.firmware = sysfs_line(from->device, "fw_ver"),
+		.layer = link_layer_of(from),
+		.is_virtual = host_port_is_function(from),
+	};
 }

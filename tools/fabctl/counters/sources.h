@@ -8,5 +8,11 @@
 /* @nl is on NETLINK_RDMA. The driver is not asked for its own if @port has no_hw set. */
 void sources_read(struct netlink *nl, const struct host_port *from, enum sample_depth depth,
 		  struct port *port);
+/* What DEPTH_LINK adds to DEPTH_RDMA */
+void sources_read_link(const struct host_port *from, struct port *port);
+/* After that: the rate, and how often the carrier was lost */
+void sources_read_rate(const struct host_port *from, struct port *port);
+/* It costs no firmware command. */
+void sources_identify(const struct host_port *from, struct port *port);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "counters/metrics.h"
+#include "counters/exposition.h"
 #include "counters/spelling.h"
 #include "host/roce.h"
 

@@ -10,17 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/guarded.h"
 #include "counters/sources.h"
 #include "counters/take.h"
 
-static void add_port(struct netlink *nl, const struct host_port *from, enum sample_depth depth,
-		     struct sample *sample, const struct sample *previous)
+static void add_port(struct netlink *nl, const struct host_port *from,
+		     const struct selection *selection, struct sample *sample,
+		     const struct sample *previous)
 {
 	struct port *port = sample_add_port(sample, from->device, from->index, from->number);
 	const struct port *old = previous ? sample_find_port(previous, port) : NULL;
 
 	port->no_hw = old && old->index == port->index && old->no_hw;
-	sources_read(nl, from, depth, port);
+	if (!selection->for_metrics)
+		sources_read(nl, from, selection->depth, port);
 }
 
 static bool is_selected(const struct host_port *port, const struct selection *wanted)
@@ -63,8 +66,9 @@ int sample_take(struct sample *sample, const struct selection *selection,
 		error = inventory_read(&nl, &inventory);
 		for (size_t i = 0; !error && i < inventory.count; i++)
 			if (is_selected(&inventory.ports[i], selection))
-				add_port(&nl, &inventory.ports[i], selection->depth, sample,
-					 previous);
+				add_port(&nl, &inventory.ports[i], selection, sample, previous);
+		if (selection->for_metrics)
+			guarded_read(&inventory, selection->depth, sample);
 		netlink_close(&nl);
 	}
 

@@ -28,7 +28,7 @@ put()
 ethernet()
 {
 	put "infiniband/$1/ports/1" link_layer=Ethernet
-	put "net/$2" operstate=up speed=100000
+	put "net/$2" operstate=up speed=100000 carrier_down_count=2
 	printf '%s\n' "${@:3}" >"sys/class/net/$2/ethtool"
 }
 

@@ -84,6 +84,16 @@ static int give_counters(struct netdev *netdev, void *data)
 	return 0;
 }
 
+static int give_speed(const struct netdev *netdev, struct ethtool_cmd *settings)
+{
+	char line[LINE_SIZE];
+
+	if (read_line(netdev, "speed", 0, line))
+		return -1;
+	ethtool_cmd_speed_set(settings, strtoul(line, NULL, 10));
+	return 0;
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(a, b);
@@ -100,6 +110,8 @@ static int ethtool(const struct ifreq *request)
 	netdev = lsearch(&key, netdevs, &count, sizeof(key), by_name);
 	if (command == ETHTOOL_GSTRINGS || command == ETHTOOL_GSTATS)
 		return give_counters(netdev, request->ifr_data);
+	if (command == ETHTOOL_GSET)
+		return give_speed(netdev, (void *)request->ifr_data);
 	errno = EOPNOTSUPP;
 	return -1;
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading the ports of a sample so that a card that hangs holds nothing up. */
+#ifndef FABCTL_COUNTERS_GUARDED_H
+#define FABCTL_COUNTERS_GUARDED_H
+
+#include "counters/sample.h"
+
+/* Each port of the @sample is one of the @inventory's, and has not been read. */
+void guarded_read(const struct inventory *inventory, enum sample_depth depth,
+		  struct sample *sample);
+
+#endif
