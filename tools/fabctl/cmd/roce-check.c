@@ -4,9 +4,14 @@
 #include <stdlib.h>
 
 #include "cmd/commands.h"
+#include "cmd/roce-metrics.h"
 #include "cmd/roce-report.h"
 #include "cmd/roce.h"
+#include "lib/complain.h"
 #include "lib/print.h"
+
+static bool prometheus;
+static const char *output;
 
 static const struct {
 	const char *name, *phrase;
@@ -151,8 +156,14 @@ static int check(const struct roce_job *job)
 static int run_check(const struct args *args)
 {
 	struct roce_job job;
-	int status = roce_job_with_wishes(&job, args, false);
+	int status;
 
+	if (prometheus)
+		return roce_export(args, output);
+	if (output)
+		return fail(STATUS_USAGE, "-o needs --prometheus");
+
+	status = roce_job_with_wishes(&job, args, false);
 	if (!status) {
 		roce_options.watch.qps = true;
 		roce_job_read(&job);
@@ -163,7 +174,10 @@ static int run_check(const struct args *args)
 }
 
 static const struct opt check_opts[] = {
-	ROCE_WISH_OPTIONS, ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION, {}
+	ROCE_WISH_OPTIONS, ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION,
+	{ "prometheus", 0, OPT_FLAG, &prometheus, NULL, "print Prometheus metrics" },
+	{ "output", 'o', OPT_FILE, &output, "FILE", "write the metrics to FILE" },
+	{}
 };
 
 const struct command roce_check_command = {
