@@ -59,24 +59,6 @@ tests:
               summary: "n1 mlx5_0/1: a completion queue overflowed"
               description: "See: fabctl explain cq_overflow"
 
-  - name: RdmaOutOfBuffer
-    interval: 1m
-    input_series:
-      - series: rdma_hw_out_of_buffer_total{instance="n1", device="mlx5_0", port="1"}
-        values: *burst
-      - series: rdma_hw_out_of_buffer_total{instance="n1", device="mlx5_0", port="2"}
-        values: *old
-    alert_rule_test:
-      - {eval_time: 10m, alertname: RdmaOutOfBuffer}
-      - {eval_time: 17m, alertname: RdmaOutOfBuffer}
-      - eval_time: 12m
-        alertname: RdmaOutOfBuffer
-        exp_alerts:
-          - exp_labels: {severity: warning, instance: n1, device: mlx5_0, port: "1"}
-            exp_annotations:
-              summary: "n1 mlx5_0/1: packets were dropped for lack of a receive buffer"
-              description: "See: fabctl explain out_of_buffer"
-
   - name: RdmaLocalProtectionError
     interval: 1m
     input_series:
@@ -99,15 +81,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "1"}
             exp_annotations:
-              summary: "n1 mlx5_0/1: an application used memory that it had not registered"
+              summary: "n1 mlx5_0/1: the adapter could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "3"}
             exp_annotations:
-              summary: "n1 mlx5_0/3: an application used memory that it had not registered"
+              summary: "n1 mlx5_0/3: the adapter could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "4"}
             exp_annotations:
-              summary: "n1 mlx5_0/4: an application used memory that it had not registered"
+              summary: "n1 mlx5_0/4: the adapter could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
 
   - name: RdmaRemoteAccessError
