@@ -3,7 +3,7 @@
 # usage: make O=FOLDER [all | install [DESTDIR=ROOT] [prefix=/usr]]
 #
 # Each folder here is a part of fabctl. Its sources, man pages, systemd units,
-# udev rules and alert rules are found by their suffixes.
+# udev rules, alert rules and dashboards are found by their suffixes.
 
 ifeq ($(O),)
 $(error Name a folder for the objects with O=FOLDER)
@@ -44,7 +44,7 @@ install: all
 	install -Dm755 -t '$(DESTDIR)$(bindir)' $(O)/fabctl
 	install -Dm644 completion.bash '$(DESTDIR)$(datadir)/bash-completion/completions/fabctl'
 	$(call put,$(call found,*.8),$(datadir)/man/man8)
-	$(call put,$(call found,*.yml),$(datadir)/fabctl)
+	$(call put,$(call found,*.yml) $(call found,*.json),$(datadir)/fabctl)
 	$(call put,$(call found,*.rules),$(udevdir)/rules.d)
 	$(call put,$(units),$(unitdir))
 	$(foreach unit,$(notdir $(units)), \

@@ -2,39 +2,7 @@
 # shellcheck shell=bash
 # The metrics and the alert rules, with Debian's promtool and node_exporter
 
-. "$TOP/tools/testing/fabctl/counters/fake-kernel.sh"
-
-PATH=$CACHE/prometheus/usr/bin:$PATH
-shipped=$TOP/tools/fabctl/counters
-
-# names_of DRIVER: all that the catalogue has, as NAME=7
-names_of()
-{
-	jq -rs --arg driver "$1" '[.[] | select(.driver == $driver).names[] | gsub(" "; "%20") |
-				   sub("\\[0-7]"; "3") + "=7"] | join(" ")' catalogue
-}
-
-# Every name of the catalogue, and some that it lacks
-many_devices()
-{
-	fabctl explain --all --json >catalogue
-	ethernet mlx5_0 eth0 "$(names_of mlx5_core)"
-	ethernet qedr0 eth4 "$(names_of qede)"
-	# shellcheck disable=SC2046
-	infiniband hfi1_0 $(names_of ib_core)
-	cat >kernel <<-EOF
-	mlx5_0 0 mlx5_core 1 ok $(names_of mlx5_ib)
-	mlx5_0 0 mlx5_core 2 ok $(awk '/^[^#]/ { printf "vport_%s=8 ", $1 }' "$VECTORS/mlx5-q-counters.txt")
-	irdma0 1 ice 1 ok $(names_of irdma)
-	hfi1_0 2 hfi1 1 ok RcResend=3 TxWaitVL0=4
-	r%22x%5ce%0a%ff 3 none 1 ok duplicate_request=5 odd-name%20here=6
-	qedr0 4 qede 1 none
-	bnxt_re0 5 bnxt_en 1 ok $(names_of bnxt_re)
-	efa0 6 efa 1 ok $(names_of efa)
-	mana_0 7 mana 1 ok $(names_of mana_ib)
-	rxe0 8 none 1 ok $(names_of rdma_rxe)
-	EOF
-}
+. "$TOP/tools/testing/fabctl/counters/prometheus.sh"
 
 test_format()
 {
@@ -46,6 +14,7 @@ test_format()
 	EOF
 	counters 1 --prometheus
 	has err 'c/1: cannot read the counters' "b/1: 'cnp_sent' is left out"
+	sed -i /rdma_port_info/d out
 	expect_out <<-EOF
 	# HELP rdma_hw_read_success Whether the port's counters could be read.
 	# TYPE rdma_hw_read_success gauge
@@ -79,9 +48,91 @@ test_explain_takes_each_metric()
 {
 	many_devices
 	counters 0 --prometheus
-	grep -v 'no description' out | awk '$2 == "HELP" && $3 != "rdma_hw_read_success" { print $3 }' >metrics
-	has metrics rdma_hw_rx_prio_pause_total rdma_hw_rnr_sent_total rdma_hw_active_qps
+	grep -v 'no description' out | awk '$2 == "HELP" { print $3 }' >metrics
+	has metrics rdma_hw_rx_prio_pause_total rdma_hw_rnr_sent_total rdma_hw_active_qps rdma_port_up
 	xargs fabctl explain <metrics >/dev/null
+}
+
+test_ports()
+{
+	cat >kernel <<-EOF
+	e 0 mlx5_core 1 ok n=1
+	i 1 mlx5_core 1 ok n=1
+	d 2 mlx5_core.sf 1 down n=1
+	f 3 mlx5_core 1 fails
+	EOF
+	ethernet e eth0 rx_crc_errors_phy=0
+	put infiniband/e 'fw_ver=28.39."1"'
+	put infiniband/e/ports/1/gid_attrs/ndevs 0=eth0
+	infiniband i
+	infiniband f
+	ethernet d eth2
+	rm sys/class/net/eth2/ethtool
+	counters 1 --prometheus
+	grep -E '^rdma_(port|hw_link)' out | sed 's/,port="1"//' | diff - <(cat <<-'EOF'
+	rdma_hw_link_read_success{device="e"} 1
+	rdma_hw_link_read_success{device="i"} 1
+	rdma_hw_link_read_success{device="d"} 0
+	rdma_port_info{device="e",netdev="eth0",pci="",driver="mlx5_core",firmware="28.39.\"1\"",link_layer="ethernet",function="physical"} 1
+	rdma_port_info{device="i",netdev="",pci="",driver="mlx5_core",firmware="",link_layer="infiniband",function="physical"} 1
+	rdma_port_info{device="d",netdev="",pci="",driver="mlx5_core.sf",firmware="",link_layer="ethernet",function="virtual"} 1
+	rdma_port_info{device="f",netdev="",pci="",driver="mlx5_core",firmware="",link_layer="infiniband",function="physical"} 1
+	rdma_port_up{device="e"} 1
+	rdma_port_up{device="i"} 1
+	rdma_port_up{device="d"} 0
+	rdma_port_state{device="e"} 4
+	rdma_port_state{device="i"} 4
+	rdma_port_state{device="d"} 1
+	rdma_port_physical_state{device="e"} 5
+	rdma_port_physical_state{device="i"} 5
+	rdma_port_physical_state{device="d"} 2
+	rdma_port_rate_bytes_per_second{device="e"} 12500000000
+	rdma_port_rate_bytes_per_second{device="i"} 25000000000
+	rdma_port_carrier_downs_total{device="e"} 2
+	rdma_port_carrier_downs_total{device="d"} 2
+	EOF
+	)
+}
+
+test_audit()
+{
+	save 'lag | pfc([]) | member.pfc.priorities = []'
+	roce 1 check --json
+	jq -r '[.ports[0].findings[] | "rule=\"\(.rule)\",severity=\"\(.severity)\"}"] |
+	       group_by(.)[] | "\(.[0]) \(length)"' out | sort >wanted
+	grep -q 'error"} 2$' wanted
+	roce 1 check --prometheus
+	has out 'rdma_audit_success 1' 'rdma_audit_passed{device="mlx5_0",port="1"} 0'
+	grep -o 'rule=.*' out | sort | diff wanted -
+	promtool check metrics <out
+
+	save 'idle | pfc([])'
+	echo 'flow-control = none' >profile
+	roce 0 check --prometheus -c profile -o audit.prom
+	has audit.prom 'rdma_audit_passed{device="mlx5_0",port="1"} 1'
+
+	echo '[mlx5_7]' >>profile
+	roce 1 check --prometheus -c profile -o audit.prom
+	has audit.prom 'rdma_audit_success 0'
+
+	echo nonsense >profile
+	exits 2 fabctl roce check --prometheus -c profile -o audit.prom
+	has err 'profile:1'
+	has audit.prom 'rdma_audit_success 0'
+	lacks audit.prom rdma_audit_passed
+
+	roce 2 check -o audit.prom
+	roce 2 check --prometheus --json
+}
+
+# A profile that nobody writes stands in for a card that never answers.
+test_an_audit_that_hangs()
+{
+	mkfifo profile
+	echo 'rdma_audit_passed 1' >audit.prom
+	exits 1 fabctl roce check --prometheus -c profile -o audit.prom
+	has err 'held that up'
+	expect "the metrics" "$(grep -v '^#' audit.prom)" 'rdma_audit_success 0'
 }
 
 test_file()
@@ -120,19 +171,12 @@ test_node_exporter_serves_the_file()
 {
 	local words address
 
-	read -ra words < <(sed -n 's|/var/lib/prometheus/||; s|^ExecStart=.*/fabctl counters||p' \
-			   "$shipped/fabctl-counters.service")
+	words_of fabctl-counters node-exporter
 	mkdir node-exporter
 	many_devices
-	counters 0 "${words[@]}"
+	counters 0 "${words[@]:1}"
 
-	: >exporter.log
-	prometheus-node-exporter --web.listen-address=127.0.0.1:0 --collector.disable-defaults \
-		--collector.textfile --collector.textfile.directory=node-exporter 2>exporter.log &
-	at_exit "kill $!; wait $!"
-	wait_for node_exporter grep -q 'msg="Listening on"' exporter.log
-	address=$(grep -om1 '127\.0\.0\.1:[1-9][0-9]*' exporter.log)
-
+	start_exporter node-exporter
 	exits 0 curl -fsS --noproxy '*' "http://$address/metrics"
 	has out 'node_textfile_scrape_error 0'
 	grep -E '^node_textfile_mtime_seconds\{file="(.*/)?rdma_hw[.]prom"' out
@@ -142,7 +186,10 @@ test_node_exporter_serves_the_file()
 test_alert_rules()
 {
 	promtool check rules "$shipped/rdma-alerts.yml"
-	promtool test rules "$FABCTL_TESTS/counters/alerts-test.yml"
+	promtool test rules "$FABCTL_TESTS"/counters/alerts-*test.yml
+	grep -oP 'alert: \K\w+' "$shipped/rdma-alerts.yml" | sort >alerts
+	grep -ohP 'alertname(: |=")\K\w+' "$FABCTL_TESTS"/counters/alerts-*test.yml | sort -u |
+		diff alerts -
 }
 
 # A rule with a misspelt name would pass its own test, and never fire.
@@ -151,9 +198,13 @@ test_alerts_name_what_exists()
 	local name
 
 	many_devices
-	counters 0 --prometheus
-	grep -o 'rdma_hw_\w*' "$shipped/rdma-alerts.yml" | sort -u | while read -r name; do
-		has out "$name{"
-	done
+	counters 0 --prometheus -o metrics
+	save fresh
+	exits 1 fabctl roce check --from host.json --prometheus -o audit
+	cat metrics audit >all
+	grep -ohP 'rdma_(hw|port|audit)_\w+' "$shipped"/rdma-{alerts.yml,dashboard.json} | sort -u |
+		while read -r name; do
+			has all "# TYPE $name "
+		done
 	grep -oP 'fabctl explain \K[\w ]+' "$shipped/rdma-alerts.yml" | xargs fabctl explain
 }
