@@ -5,18 +5,15 @@
 #include <string.h>
 
 #include "counters/sample.h"
+#include "host/view-saved.h"
 
 static const struct record series_record = PLAIN(series, { OF(series, name), MEMBER_STRING });
-static const struct record wire_record = PLAIN(wire, { OF(wire, name), MEMBER_STRING });
-
-static const struct record link_record = READING(port_link,
-	{ OF(port_link, wires), MEMBER_LIST, .record = &wire_record });
 
 const struct record sample_port_record = PLAIN(port,
 	{ OF(port, device), MEMBER_STRING },
 	{ OF(port, error), MEMBER_STRING },
 	{ OF(port, unread), MEMBER_STRING },
-	{ OF(port, link), MEMBER_RECORD, .record = &link_record },
+	{ OF(port, link), MEMBER_RECORD, .record = &port_link_record },
 	{ OF(port, identity.netdev), MEMBER_STRING },
 	{ OF(port, identity.pci), MEMBER_STRING },
 	{ OF(port, identity.driver), MEMBER_STRING },

@@ -158,7 +158,7 @@ void sources_read(struct netlink *nl, const struct host_port *from, enum sample_
 		counters = hw_counters_read(nl, from);
 	port->no_hw = counters.result == HW_NO_COUNTERS;
 	port->status = statuses[counters.result];
-	port->error = counters.error ? xstrdup(counters.error) : NULL;
+	port->error = copy_string(counters.error);
 	port->time = port->no_hw ? monotonic_time() : counters.time;
 
 	add_all(port, &counters, SOURCE_RDMA, driver_of(from, &counters), (struct scope){});
@@ -194,9 +194,9 @@ void sources_read_rate(const struct host_port *from, struct port *port)
 void sources_identify(const struct host_port *from, struct port *port)
 {
 	port->identity = (struct port_identity){
-		.netdev = from->netdev ? xstrdup(from->netdev) : NULL,
-		.pci = from->pci ? xstrdup(from->pci) : NULL,
-		.driver = from->driver ? xstrdup(from->driver) : NULL,
+		.netdev = copy_string(from->netdev),
+		.pci = copy_string(from->pci),
+		.driver = copy_string(from->driver),
 		.firmware = sysfs_line(from->device, "fw_ver"),
 		.layer = link_layer_of(from),
 		.is_virtual = host_port_is_function(from),
