@@ -86,6 +86,17 @@ char *text_list(const struct strings *words)
 	return text;
 }
 
+char *text_grouped(u64 number)
+{
+	char *text;
+
+	if (number < 1000)
+		return xasprintf("%llu", number);
+	text = text_grouped(number / 1000);
+	append(&text, ",%03llu", number % 1000);
+	return text;
+}
+
 void text_put_json(FILE *stream, const char *bytes, size_t size)
 {
 	size_t length, written = 0;

@@ -19,6 +19,9 @@ char *text_quoted(const char *word);
 /* "a", "a and b" or "a, b and c", to be freed */
 char *text_list(const struct strings *words);
 
+/* As "4,999", to be freed */
+char *text_grouped(u64 number);
+
 /* Write a JSON string, with its quotes. Broken UTF-8 becomes U+FFFD. */
 void text_put_json(FILE *stream, const char *bytes, size_t size);
 
