@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl diff: what changed between two snapshots. */
 
+#include <limits.h>
 #include <string.h>
 
 #include "cmd/commands.h"
+#include "cmd/diff-hosts.h"
 #include "lib/complain.h"
 #include "lib/print.h"
 #include "survey/diff.h"
@@ -69,6 +71,10 @@ static int run_diff(const struct args *args)
 	char *why = NULL;
 	int status;
 
+	if (are_hosts(args, &why))
+		return diff_hosts(args);
+	if (why)
+		return fail_with(STATUS_USAGE, why);
 	status = snapshot_read(&a, args->operands[0], &why) ?:
 		 snapshot_read(&b, args->operands[1], &why) ?: print_diff(args->operands, &a, &b);
 	snapshot_free(&a);
@@ -78,10 +84,10 @@ static int run_diff(const struct args *args)
 
 const struct command diff_command = {
 	.name = "diff",
-	.summary = "Compare two snapshots",
+	.summary = "Compare two snapshots, or find the odd host of many",
 	.example = "monday.json today.json",
 	.run = run_diff,
-	.operands = "A B",
-	.min_operands = 2,
-	.max_operands = 2,
+	.operands = "FILE... | FOLDER",
+	.min_operands = 1,
+	.max_operands = INT_MAX,
 };

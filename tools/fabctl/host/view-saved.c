@@ -10,6 +10,7 @@
 #include "lib/json.h"
 
 #define FORMAT		"fabctl-host"
+#define MAX_FILE_SIZE	(8 << 20)
 #define MAX_PORTS	1024
 #define MAX_COUNTS	4096
 #define MAX_WIRES	64
@@ -166,13 +167,12 @@ static char *load(struct host_view *view, struct json_object *json)
 	return NULL;
 }
 
-int host_view_parse(struct host_view *view, const char *path, char *text, size_t size, char **why)
+static int parse(struct host_view *view, const char *path, char *text, size_t size, char **why)
 {
 	struct json_reader reader;
 	struct json_object *json;
 	char *error;
 
-	*view = (struct host_view){};
 	json_reader_open(&reader, skip_bom(text));
 	json = json_read_value(&reader);
 	json_reader_close(&reader);
@@ -195,12 +195,12 @@ int host_view_parse(struct host_view *view, const char *path, char *text, size_t
 int host_view_load(struct host_view *view, const char *path, char **why)
 {
 	size_t size;
-	char *text = file_read(path, MAX_HOST_FILE_SIZE, &size, why);
+	char *text = file_read(path, MAX_FILE_SIZE, &size, why);
 	int status = STATUS_USAGE;
 
 	*view = (struct host_view){};
 	if (text)
-		status = host_view_parse(view, path, text, size, why);
+		status = parse(view, path, text, size, why);
 	free(text);
 	return status;
 }
@@ -208,4 +208,16 @@ int host_view_load(struct host_view *view, const char *path, char **why)
 void host_view_free(struct host_view *view)
 {
 	record_free(&host_view_record, view);
+}
+
+/* The value after the first such key, which within a string would have a backslash */
+bool is_saved_host(const char *text)
+{
+	const char *key = strstr(text, "\"format\"");
+
+	if (!key)
+		return false;
+	key += strlen("\"format\"");
+	key += strspn(key, ": \t\r\n");
+	return !strncmp(key, "\"" FORMAT "\"", strlen("\"" FORMAT "\""));
 }

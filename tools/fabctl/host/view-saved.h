@@ -8,8 +8,6 @@
 
 #include "host/view.h"
 
-#define MAX_HOST_FILE_SIZE	(8 << 20)
-
 extern const struct record host_view_record, port_views_record, port_view_record;
 extern const struct record port_link_record, port_rate_record, port_bus_record, counts_record;
 
@@ -18,11 +16,13 @@ struct value roce_host_value(const struct roce_host *host);
 struct value host_view_value(const struct host_view *view);
 
 /*
- * These return a status, and say @why if it is not 0. Free the @view whatever it is.
+ * Returns a status, and says @why if it is not 0. Free the @view whatever it is.
  * From version 1, the ports are unknown.
  */
 int host_view_load(struct host_view *view, const char *path, char **why);
-int host_view_parse(struct host_view *view, const char *path, char *text, size_t size, char **why);
 void host_view_free(struct host_view *view);
+
+/* Does that @text claim to be of this format? */
+bool is_saved_host(const char *text);
 
 #endif

@@ -13,6 +13,13 @@
 
 #define FIRST_READ_SIZE	65536
 
+/* A pipe cannot be read twice. */
+static struct {
+	const char *path;
+	char *data;
+	size_t size;
+} peeked;
+
 /* Stops one byte past @limit, or at once where the size is known. */
 static char *read_stream(FILE *stream, size_t limit, size_t *size)
 {
@@ -35,7 +42,12 @@ static char *read_stream(FILE *stream, size_t limit, size_t *size)
 	return data;
 }
 
-char *file_read(const char *path, size_t limit, size_t *size, char **why)
+static char *too_large(const char *path, size_t limit)
+{
+	return xasprintf("%s is larger than the limit of %zu MiB", path, limit >> 20);
+}
+
+static char *read_path(const char *path, size_t limit, size_t *size, char **why)
 {
 	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
 	char *data;
@@ -47,8 +59,7 @@ char *file_read(const char *path, size_t limit, size_t *size, char **why)
 	data = read_stream(stream, limit, size);
 	if (ferror(stream) || *size > limit) {
 		if (*size > limit)
-			*why = xasprintf("%s is larger than the limit of %zu MiB", path,
-					 limit >> 20);
+			*why = too_large(path, limit);
 		else
 			*why = xasprintf("cannot read %s: %s", path, strerror(errno));
 		free(data);
@@ -57,6 +68,29 @@ char *file_read(const char *path, size_t limit, size_t *size, char **why)
 	if (stream != stdin)
 		fclose(stream);
 	return data;
+}
+
+char *file_read(const char *path, size_t limit, size_t *size, char **why)
+{
+	char *data = peeked.data;
+
+	if (!data || strcmp(path, peeked.path) != 0)
+		return read_path(path, limit, size, why);
+	peeked.data = NULL;
+	*size = peeked.size;
+	if (*size <= limit)
+		return data;
+	*why = too_large(path, limit);
+	free(data);
+	return NULL;
+}
+
+const char *file_peek(const char *path, size_t limit, char **why)
+{
+	free(peeked.data);
+	peeked.path = path;
+	peeked.data = read_path(path, limit, &peeked.size, why);
+	return peeked.data;
 }
 
 char *skip_bom(char *text)

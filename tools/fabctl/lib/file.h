@@ -11,6 +11,9 @@
  */
 char *file_read(const char *path, size_t limit, size_t *size, char **why);
 
+/* The same, but it lasts only until a file_read() of that path, which then gets it. */
+const char *file_peek(const char *path, size_t limit, char **why);
+
 /* @text without the mark that some editors put before UTF-8 */
 char *skip_bom(char *text);
 
