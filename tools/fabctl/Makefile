@@ -42,6 +42,7 @@ put = $(if $(strip $(1)),install -Dm644 -t '$(DESTDIR)$(2)' $(1))
 
 install: all
 	install -Dm755 -t '$(DESTDIR)$(bindir)' $(O)/fabctl
+	install -Dm755 -t '$(DESTDIR)$(datadir)/fabctl' fleet/slurm-health-check
 	install -Dm644 completion.bash '$(DESTDIR)$(datadir)/bash-completion/completions/fabctl'
 	$(call put,$(call found,*.8),$(datadir)/man/man8)
 	$(call put,$(call found,*.yml) $(call found,*.json),$(datadir)/fabctl)

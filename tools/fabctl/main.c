@@ -9,6 +9,7 @@
 
 static command_list commands = {
 	&doctor_command,
+	&health_command,
 	&snapshot_command,
 	&roce_show_command,
 	&roce_check_command,

@@ -79,7 +79,7 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 	}
 }
 
-static bool has_had_carrier(const struct port_view *port, const struct wire *wire)
+bool wire_was_up(const struct port_view *port, const struct wire *wire)
 {
 	char *name = xasprintf("%s/carrier_up_count", wire->name);
 	bool has = false;
@@ -104,7 +104,7 @@ void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say_why_down(seen, diagnosis, flaps);
 	} else {
 		for_each(wire, &port->link.wires)
-			if (!wire->up && has_had_carrier(port, wire))
+			if (!wire->up && wire_was_up(port, wire))
 				say(diagnosis, "The member %s of its bond is down.", wire->name);
 		if (flaps && !diagnosis->message)
 			say(diagnosis, "The link went down %s, and is up again.%s", times(flaps),

@@ -99,5 +99,7 @@ double share_of(const struct tallies *tallies, enum signal signal);
 
 /* Has the link been up since its driver was loaded? */
 bool was_up(const struct port_view *port, const struct tallies *tallies);
+/* The same of a member of its bond */
+bool wire_was_up(const struct port_view *port, const struct wire *wire);
 
 #endif

@@ -7,7 +7,9 @@
 
 extern const struct command counters_command;
 extern const struct command diff_command;
+extern const struct command doctor_command;
 extern const struct command explain_command;
+extern const struct command health_command;
 extern const struct command ib_apply_command;
 extern const struct command ib_check_command;
 extern const struct command ib_log_command;
@@ -21,8 +23,7 @@ extern const struct command opa_snapshot_command;
 extern const struct command opa_types_command;
 extern const struct command roce_apply_command;
 extern const struct command roce_check_command;
-extern const struct command doctor_command;
-extern const struct command snapshot_command;
 extern const struct command roce_show_command;
+extern const struct command snapshot_command;
 
 #endif

@@ -20,14 +20,10 @@ static struct {
 static int load(struct looker *looker)
 {
 	struct port_views *ports = &looker->view.ports;
-	char *why = NULL;
 	size_t count = 0;
 
-	if (host_view_load(&looker->view, roce_options.from, &why))
-		return fail_with(STATUS_USAGE, why);
-	if (ports->unknown)
-		return fail(STATUS_USAGE, "%s has no counters: %s", roce_options.from,
-			    ports->unknown);
+	if (host_load(&looker->view))
+		return STATUS_USAGE;
 	for_each(port, ports) {
 		if (is_chosen(&looker->chosen, port))
 			ports->items[count++] = *port;
@@ -109,7 +105,7 @@ static int run_doctor(const struct args *args)
 	struct roce_wanted wanted;
 	int status;
 
-	status = roce_wanted_read(&wanted) ?: host_choose(&looker, args) ?:
+	status = roce_wanted_read(&wanted) ?: host_choose(&looker.chosen, args) ?:
 		 examine(&looker, &wanted);
 	roce_profile_free(&wanted.profile);
 	host_view_free(&looker.view);

@@ -7,22 +7,12 @@
 #include "host/view-saved.h"
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 
 static struct {
 	double interval;
 	const char *output;
 } options;
-
-static void fill(FILE *stream, void *view)
-{
-	struct print_target old = print_to((struct print_target){ stream, true });
-	struct value value = host_view_value(view);
-
-	print_value(NULL, NULL, &value);
-	print_to(old);
-	value_free(&value);
-}
 
 /* Name each port of which something did not come back. */
 static bool is_complete(const struct host_view *view)
@@ -47,7 +37,7 @@ static int save(struct host_view *view)
 	const char *path = options.output ?: "-";
 	bool to_stdout = output_is_stdout(path), complete = is_complete(view);
 
-	if (output_write(path, OUTPUT_UMASK, fill, view))
+	if (host_view_write(path, view))
 		return STATUS_NO_ROOM;
 	if (!to_stdout) {
 		open_object(NULL, NULL);
@@ -64,7 +54,7 @@ static int save(struct host_view *view)
 static int run_snapshot(const struct args *args)
 {
 	struct looker looker = { .seconds = LOOK_SECONDS, .audits = true };
-	int status = host_choose(&looker, args);
+	int status = host_choose(&looker.chosen, args);
 
 	if (status)
 		return status;

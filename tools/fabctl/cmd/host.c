@@ -4,14 +4,44 @@
 #include <stdlib.h>
 
 #include "cmd/host.h"
+#include "host/view-saved.h"
 #include "lib/complain.h"
+#include "lib/output.h"
+#include "lib/print-value.h"
 
-int host_choose(struct looker *looker, const struct args *args)
+int host_choose(struct strings *chosen, const struct args *args)
 {
-	looker->chosen = (struct strings){ (const char **)args->operands, args->count };
+	*chosen = (struct strings){ (const char **)args->operands, args->count };
 	if (args->ca || args->port)
 		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
 	return STATUS_OK;
+}
+
+int host_load(struct host_view *view)
+{
+	char *why = NULL;
+
+	if (host_view_load(view, roce_options.from, &why))
+		return fail_with(STATUS_USAGE, why);
+	if (view->ports.unknown)
+		return fail(STATUS_USAGE, "%s has no counters: %s", roce_options.from,
+			    view->ports.unknown);
+	return STATUS_OK;
+}
+
+static void fill(FILE *stream, void *view)
+{
+	struct print_target old = print_to((struct print_target){ stream, true });
+	struct value value = host_view_value(view);
+
+	print_value(NULL, NULL, &value);
+	print_to(old);
+	value_free(&value);
+}
+
+int host_view_write(const char *path, const struct host_view *view)
+{
+	return output_write(path, OUTPUT_UMASK, fill, (void *)view);
 }
 
 int host_check_ports(const struct looker *looker)

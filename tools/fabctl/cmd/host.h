@@ -9,8 +9,11 @@
 #define HOST_INTERVAL	2.0	/* seconds; three of the longest waits for a receiver */
 #define LOOK_SECONDS	60.0
 
-/* These complain, and return a status. The @looker borrows the operands. */
-int host_choose(struct looker *looker, const struct args *args);
+/* These complain, and return a status. What is @chosen borrows the operands. */
+int host_choose(struct strings *chosen, const struct args *args);
+/* The file of --from. Free the @view whatever the status is. */
+int host_load(struct host_view *view);
+int host_view_write(const char *path, const struct host_view *view);
 /* Could the ports be listed, and has each operand one? */
 int host_check_ports(const struct looker *looker);
 
