@@ -10,7 +10,8 @@
 #include "unit.h"
 
 static command_list commands = {
-	&roce_show_command, &roce_check_command, &roce_apply_command, NULL
+	&roce_show_command, &roce_check_command, &roce_apply_command, &doctor_command,
+	&health_command, &diff_command, NULL
 };
 
 static char *file_of(FILE **stream, const u8 *data, size_t size)
@@ -35,7 +36,8 @@ static void run(bool json, char **words)
 	capture_begin(json);
 	status = command->run(&args);
 	document = json_tokener_parse(capture_end());
-	CHECK(json ? !document == (status >= STATUS_USAGE) : !strchr(captured.text, '\033'));
+	CHECK(!json || document || (status >= STATUS_USAGE && !*captured.text));
+	CHECK(!strchr(captured.text, '\033'));
 	json_object_put(document);
 }
 
@@ -50,6 +52,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		{ "", "roce", "check", "--from", host },
 		{ "", "roce", "check", "--from", host, "-c", profile },
 		{ "", "roce", "apply", "-n", "--from", host, "-c", profile },
+		{ "", "doctor", "--from", host },
+		{ "", "health", "--from", host },
+		{ "", "diff", host, host, host },
 	};
 
 	run(digest(0, data, size) >> 32 & 1, commands_of[size % ARRAY_SIZE(commands_of)]);

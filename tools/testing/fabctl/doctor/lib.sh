@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Snapshots, made from that of a busy, lossless port with two queue pairs on the mlx5 model.
+# The words of roce/lib.sh change its settings. Each interval is one second here.
+
+. "$FABCTL_TESTS/roce/lib.sh"
+
+# shellcheck disable=SC2016
+VIEW_WORDS='
+def view: .ports.items[0];
+def sources: view | (.rdma_counters, .link_counters, .kernel_counters, .devlink_counters);
+def put($name; $fields): .items |=
+	if any(.name == $name) then map(if .name == $name then . + $fields else . end)
+	else . + [{ name: $name, total: 0, change: 0, age: null } + $fields] end;
+def by($change): { total: $change, change: $change, age: 0 };
+def rdma($name; $change): view.rdma_counters |= put($name; by($change));
+def wire($name; $change): view.link_counters |= put($name; by($change));
+def kernel($name; $change): view.kernel_counters |= put($name; by($change));
+def devlink($name; $change): view.devlink_counters |= put($name; by($change));
+def ago($name; $ms): (sources.items[] | select(.name == $name)) += { total: 1, age: $ms };
+def total($name; $total): (sources.items[] | select(.name == $name)).total = $total;
+def lacks($name): sources.items |= map(select(.name != $name));
+def span($seconds): sources.span = $seconds * 1000;
+def flows($way; $priority; $gbits):
+	(view.link_counters.items[] | select(.name | test($way + "_prio._bytes"))).change = 0 |
+	wire("\($way)_prio\($priority)_bytes"; $gbits * 125000000) |
+	wire("\($way)_vport_rdma_unicast_bytes"; $gbits * 125000000) |
+	wire("\($way)_vport_rdma_unicast_packets"; $gbits * 30000);
+def flows($priority; $gbits): flows("rx"; $priority; $gbits) | flows("tx"; $priority; $gbits);
+def paused($percent): wire("rx_prio3_pause_duration"; $percent * 10000);
+def pausing($percent): wire("tx_prio3_pause_duration"; $percent * 10000);
+def qp: view.qps.items[0];
+def broken: qp += { state: "error", just_failed: true };
+def no_qps: view.qps += { items: [], processes: [] };
+def exhausted: rdma("local_ack_timeout_err"; 7) | rdma("req_transport_retries_exceeded"; 1) |
+	rdma("req_cqe_error"; 1) | broken;
+def old_driver: lacks("req_transport_retries_exceeded") | lacks("req_rnr_retries_exceeded");
+def loss: rdma("packet_seq_err"; 5000);
+def down: flows(3; 0) | view.link += { state: "down", physical: 3 } |
+	view.link.wires[].up = false | view.rate = hidden | link.up = false;
+def spare: down | no_qps | total("carrier_up_count"; 0) | view.best_mbits = 0 |
+	port.gids.items = [];
+def gpu: .host += { has_gpu: true, is_guest: false };
+def pcie($now; $card; $slot): view.bus.links[0] +=
+	({ now: $now, lower: $card, upper: $slot } | map_values({ speed: 16000, lanes: . }));
+def speed($gbits): view.rate.mbits = $gbits * 1000 | view.best_mbits = $gbits * 1000;
+def infiniband: .roce.ports = [] | view += { layer: "infiniband", has_mad: true } |
+	view.link.wires = [] | view.rate.lanes = 4 | view.link_counters.items = [] |
+	lacks("carrier_up_count") | lacks("carrier_down_count") |
+	wire("port_xmit_data"; 250000000) | wire("port_rcv_data"; 250000000) |
+	wire("port_rcv_errors"; 0) | wire("link_downed"; 0);
+def numbered($i): .device = "mlx5_\($i)" | .netdev = "eth\($i)" | .pci = "0000:1\($i):00.0";
+def settings_of($i): numbered($i) | .links[0] |= numbered($i) |
+	(.interfaces[].name, .gids.items[].netdev) = .netdev;
+def ports($count; $odd; change): . as $usual |
+	[range($count) as $i | $usual | if $i == $odd then change else . end |
+	 view |= numbered($i) | .roce.ports |= map(settings_of($i))] as $all |
+	.ports.items = [$all[].ports.items[]] | .roce.ports = [$all[].roce.ports[]] |
+	.host = $all[$odd].host;
+def one_of($count; change): ports($count; 0; change);
+def healthy: sources.items[] += { total: 0, change: 0, age: null } | span(1) | flows(3; 40) |
+	total("carrier_up_count"; 1) | pcie(16; 16; 16) |
+	view.qps.items[] |= (.busy = true | .path.rnr_microseconds = 640);
+'
+
+# snapshot FILTER [FILE]: as host.json
+snapshot()
+{
+	jq -c "$HOST_WORDS $VIEW_WORDS healthy | $1" "$VECTORS/host-v2.json" >"${2-host.json}"
+}
+
+# snapshots TABLE: host.1.json and so on, for its rows "WANTED ; FILTER ; OPTIONS"
+snapshots()
+{
+	snapshot "$(grep '^[^#]' "$1" | awk -F' ;( |$)' '{ printf "%s(%s)", comma, $2; comma = "," }')" all
+	awk '{ print >("host." NR ".json") }' all
+}
+
+fits_the_screen()
+{
+	awk -v rows="${1-24}" 'length > 80 || NR > rows { print "too much: " $0; exit 1 }' out
+}
+
+# fleet COUNT: fleet/gpu-1.json and so on, of 8 ports each
+fleet()
+{
+	snapshot 'one_of(8; .)' usual.json
+	mkdir fleet
+	awk -v count="$1" '{ split($0, part, "gpu-001") } END { for (i = 1; i <= count; i++) {
+		file = "fleet/gpu-" i ".json"; print part[1] "gpu-" i part[2] >file; close(file) } }' usual.json
+}
+
+# odd NUMBER FILTER: that host of the fleet
+odd()
+{
+	snapshot "$2 | .host.name = \"gpu-$1\"" "fleet/gpu-$1.json"
+}

@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# fabctl doctor on snapshots
+
+. "$FABCTL_TESTS/doctor/lib.sh"
+
+TABLE=$FABCTL_TESTS/doctor/rules.txt
+
+# doctor STATUS FILTER [OPTION...]
+doctor()
+{
+	snapshot "$2"
+	exits "$1" fabctl doctor --from host.json "${@:3}"
+}
+
+test_each_rule_fires_and_spares_its_near_miss()
+{
+	local row wanted options status found number=0
+
+	snapshots "$TABLE"
+	while read -r row; do
+		wanted=$(sed -E 's/^-[a-z-]+ //; s/ ?;.*//' <<<"$row")
+		read -ra options <<<"${row##*;}"
+		if [[ ${options[0]-} == *=* ]]; then
+			echo "${options[0]}" >profile
+			options=(-c profile)
+		fi
+		status=0 number=$((number + 1))
+		fabctl doctor --from "host.$number.json" "${options[@]}" >out || status=$?
+		found=$(sed -En 's/^(error|warning|note|unknown) \[([a-z-]+)\].*/\1:\2/p' out | xargs)
+		check "$row" "$status $found" "$([[ $wanted == @(|note*) ]] && echo 0 || echo 1) $wanted"
+		fits_the_screen
+	done < <(grep '^[^#]' "$TABLE")
+}
+
+test_each_rule_has_both_and_is_in_the_manual()
+{
+	grep -oP '"\K[a-z-]+(?=", SEVERITY_)' "$TOP/tools/fabctl/check/doctor-rules.c" >rules
+	has rules link-down packet-loss peer-unreachable receiver-not-ready qp-error
+	grep -oP '^[a-z]+:\K[a-z-]+' "$TABLE" | uniq | diff rules -
+	grep -oP '^-\K[a-z-]+' "$TABLE" | uniq | diff rules -
+	sed -n '/^## The rules/,/^## [^T]/p' "$TOP/Documentation/doctor.md" |
+		grep -oP '^[|] `\K[a-z-]+' | diff rules -
+}
+
+test_the_manual_has_the_faults_that_the_guest_injects()
+{
+	sed -En 's/^diagnosed "([^"]*)" ([a-z-]+).*/\1|\2/p' \
+	    "$TOP/tools/testing/guest/tests/doctor-faults.sh" >injected
+	has injected "The rkey is wrong|qp-error"
+	sed -n '/^## Tested on real traffic/,/^## [^T]/p' "$TOP/Documentation/doctor.md" |
+		awk -F' *[|] *' '$3 ~ /^(`|None)/ { print $2 "|" $3 }' | tr -d '`' |
+		sed 's/|None$/|none/' | diff injected -
+}
+
+test_eight_busy_ports_fit_one_screen()
+{
+	doctor 0 'rdma("rp_cnp_handled"; 900) | paused(2) | total("link_down_events_phy"; 1) |
+		  total("req_transport_retries_exceeded"; 4) | view.qps.no_path = "that needs root" |
+		  view.qps.processes += [{ pid: 9 }] | one_of(8; .)'
+	fits_the_screen
+	says "mlx5_7/1 eth7 up 100 40.00 40.00 2%" "Healthy" "note [congestion] 8 ports" \
+	     "req_transport_retries_exceeded 32 on 8 ports" "Not seen on 8 ports: DEVX queue pairs" \
+	     "peers' addresses (that needs root)"
+}
+
+test_the_worst_port_comes_first()
+{
+	doctor 1 'ports(3; 2; down | exhausted) | loss |
+		  .ports.items[1].rdma_counters |= put("rp_cnp_handled"; by(9))' --json
+	expect_json '[.findings[] | "\(.device) \(.rule) \(.follows)"]' \
+		    '["mlx5_2 link-down null","mlx5_2 peer-unreachable link-down","mlx5_0 packet-loss null","mlx5_1 congestion null"]'
+	expect_json '[.healthy, .ports[].verdict]' '[false,"faulty","healthy","faulty"]'
+	exits 0 fabctl doctor --from host.json eth1
+	exits 1 fabctl doctor --from host.json 'mlx5_[01]'
+	refused "no RDMA port belongs to 'mlx5_9'" -- fabctl doctor --from host.json mlx5_9
+}
+
+test_it_says_whether_the_path_ever_worked()
+{
+	doctor 1 'exhausted | qp.worked = true'
+	says "The path had worked"
+	doctor 1 'exhausted | flows(3; 0) | qp.young = true | qp.path.gid = 1 | link.mtu = 1000'
+	says "The path never worked" "GID 1, which is link-local" "path MTU of 1024 does not fit"
+	doctor 1 'exhausted | ago("carrier_down_count"; 20000)' --json
+	expect_json '.findings[0] | [.path_worked, .message]' \
+		    '[null,"Retries ran out once (IBV_WC_RETRY_EXC_ERR). Whether the path ever worked is unknown. This link was down 20 s ago, which may be why."]'
+}
+
+test_it_names_the_process_and_the_peer()
+{
+	doctor 1 'exhausted | view.qps.processes[0] +=
+		  { command: "a\u001b[2J\nb", job: "4711", pod: "0a1b-2c" }'
+	says 'pid 135 (a\x1b[2J\x0ab), Slurm job 4711, pod 0a1b-2c, queue pair 17 in error' \
+	     "queue pair 17 at 192.0.2.2" "req_transport_retries_exceeded +1"
+	exits 1 fabctl doctor --from host.json --json
+	expect_json '.findings[0] | [.pid, .peer, .involvement, .processes[].slurm_job]' \
+		    '[135,"192.0.2.2","failed","4711"]'
+	doctor 1 'exhausted | qp += { pid: null, module: "nvme_rdma" }'
+	says "the kernel's nvme_rdma"
+	doctor 1 'exhausted | view.qps.items = []'
+	says "Process: unknown (it has ended, or uses DEVX" "Not seen on mlx5_0/1: DEVX"
+	doctor 1 'exhausted | view.qps.items = [range(500) as $i | qp |
+		  .number = $i | .pid = $i | .peer = "192.0.2.\($i % 250)"]'
+	says "and 497 more" "and 247 more"
+	fits_the_screen
+}
+
+test_the_wrong_priority_is_named()
+{
+	doctor 1 'flows("rx"; 0; 40) | wire("rx_prio0_discards"; 420)'
+	says "RDMA traffic arrives on priority 0, which has no PFC. PFC is only on 3." \
+	     "traffic class" "trust mode"
+}
+
+test_what_is_not_known_is_not_zero()
+{
+	doctor 0 'lacks("local_ack_timeout_err") | view.link_counters = hidden' --json
+	expect_json '.ports[0] | [.sent_gbits, .paused_share, (.unseen[] | "\(.what): \(.why)")]' \
+		    '[null,null,"loss: this driver has no counter","pauses: a reason","damaged packets: a reason"]'
+	doctor 0 'infiniband | view.link_counters |= put("link_downed"; { total: 255, change: null })'
+	says "flaps (the counter is stuck at its maximum" "link_downed 255 on mlx5_0/1"
+}
+
+test_the_stored_versions_open()
+{
+	exits 0 fabctl doctor --from "$VECTORS/host-v2.json"
+	exits 0 fabctl roce check --from "$VECTORS/host-v2.json"
+	says "is lossless"
+	refused "has no counters" "roce show" -- fabctl doctor --from "$VECTORS/host-v1.json"
+	jq . "$VECTORS/host-v2.json" | sed '1s/^/\xef\xbb\xbf/; s/$/\r/' >windows.json
+	exits 0 fabctl doctor --from - <windows.json
+	snapshot '.version = 3'
+	refused "its version is 3" -- fabctl doctor --from host.json
+	snapshot 'qp.state = "sad"'
+	refused ".ports.items[0].qps.items[0].state is not a word" -- fabctl doctor --from host.json
+	refused "do not go with --from" -- fabctl doctor --from host.json --watch
+}

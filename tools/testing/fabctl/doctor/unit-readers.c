@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The readers that no guest can feed: PCIe's switches and ACS, cgroups, and a reader that hangs. */
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "counters/catalogue.h"
+#include "doctor/signals.h"
+#include "host/errand.h"
+#include "host/view-saved.h"
+#include "lib/clock.h"
+#include "unit.h"
+
+/* add PATH SPEED WIDTH MAX-WIDTH: a root port, a switch and a card. acs BRIDGE CONTROL */
+static const char tree[] =
+	"add() { mkdir -p bus $1; ln -s ../$1 bus; echo 0x060400 >$1/class;"
+	"        echo $2 GT/s PCIe >$1/current_link_speed; echo 16.0 GT/s >$1/max_link_speed;"
+	"        echo $3 >$1/current_link_width; echo $4 >$1/max_link_width;"
+	"        head -c 4096 /dev/zero >$1/config; };"
+	"acs() { printf '\\1\\0\\1\\24' | dd of=bus/$1/config bs=1 seek=256 conv=notrunc;"
+	"        printf \"\\15\\0\\1\\0\\37\\0$2\" | dd of=bus/$1/config bs=1 seek=320 conv=notrunc; };"
+	"add top/root 8.0 4 16; add top/root/up 8.0 4 16; add top/root/up/down 16.0 16 16;"
+	"add top/root/up/down/card 16.0 8 8; acs down '\\1'; acs root '\\35';"
+	"add top/root/up/down/vf Unknown 0 0; ln -s ../card bus/vf/physfn;"
+	"mkdir bus/vf/iommu_group; echo DMA-FQ >bus/vf/iommu_group/type;"
+	"printf 'BadTLP 2\\nTOTAL_ERR_COR 7\\n' >bus/card/aer_dev_correctable;"
+	"echo 0x030000 >bus/vf/class; echo 0x1a03 >bus/vf/vendor";
+
+static void check_bus(void)
+{
+	struct port_bus bus;
+	u64 count;
+
+	CHECK(!system(tree));
+	sysfs_pci = "bus";
+	bus = bus_read("vf");
+	CHECK_EQ(bus.links.count, 2);
+	CHECK_STR(bus.links.items[0].pci, "card");
+	CHECK(!bus_is_degraded(&bus.links.items[0]));
+	CHECK_STR(bus_bottleneck(&bus, 100000)->pci, "up");
+	CHECK(bus_is_degraded(bus_narrowest(&bus)) && !bus_bottleneck(&bus, 25000));
+	CHECK(bus.acs_known && bus.translated);
+	CHECK_STR(bus.acs, "root");
+	record_free(&port_bus_record, &bus);
+	CHECK(bus_errors("card", "correctable", &count) && count == 7);
+	CHECK(!bus_errors("card", "fatal", &count) && !bus_has_gpu());
+
+	CHECK(!system("truncate -s 64 bus/*/config; echo 0x10de >bus/vf/vendor"));
+	bus = bus_read("card");
+	CHECK(!bus.acs_known && !bus.acs && !bus.translated && bus_has_gpu());
+	record_free(&port_bus_record, &bus);
+}
+
+static const struct {
+	const char *cgroup, *place;
+} cgroups[] = {
+	{ "4:memory:/slurm/uid_1000/job_4711/step_batch/task_0\n", "4711 -" },
+	{ "0::/system.slice/gpu-1_slurmstepd.scope/job_12/step_0/user/task_3\n", "12 -" },
+	{ "0::/system.slice/slurmstepd.scope/sEKNKTV3WPV500/step_0/user\n", "sEKNKTV3WPV500 -" },
+	{ "0::/kubepods/burstable/pod0a1b-2c/9f00\n", "- 0a1b-2c" },
+	{ "0::/kubepods.slice/kubepods-besteffort.slice/kubepods-besteffort-pod0a1b_2c.slice/c\n",
+	  "- 0a1b-2c" },
+	{ "0::/kubepods/pod0a/9f/system.slice/slurmstepd.scope/job_7/step_0\n", "7 0a" },
+	{ "0::/system.slice/slurmd.service\n", "- -" },
+	{ "0::/user.slice/job_1/step_0/podman\n", "- -" },
+};
+
+static void check_cgroup(size_t index)
+{
+	struct process process = {};
+	char *place;
+
+	process_place(&process, cgroups[index].cgroup);
+	place = xasprintf("%s %s", process.job ?: "-", process.pod ?: "-");
+	CHECK_STR(place, cgroups[index].place);
+	record_free(&process_record, &process);
+	free(place);
+}
+
+struct readings {
+	struct port_rate first, second, third;
+};
+
+static void read_first(void *subject, const void *context)
+{
+	((struct readings *)subject)->first.mbits = 1;
+}
+
+/* The slow one takes longer than the patience, but wakes. */
+static void read_second(void *subject, const void *how)
+{
+	double end = monotonic_time() + ERRAND_PATIENCE + 1;
+
+	if (!strcmp(how, "hang"))
+		pause();
+	if (!strcmp(how, "die"))
+		raise(SIGKILL);
+	while (monotonic_time() < end)
+		usleep(20000);
+	((struct readings *)subject)->second.mbits = 2;
+}
+
+static void check_errands(void)
+{
+	static const struct errand_step steps[] = {
+		{ &port_rate_record, offsetof(struct readings, first), read_first },
+		{ &port_rate_record, offsetof(struct readings, second), read_second },
+		{ &port_rate_record, offsetof(struct readings, third), read_first },
+		{}
+	};
+	static struct readings hung, dead, slow, late;
+	struct errand all[] = {
+		{ &hung, steps, "hang" }, { &dead, steps, "die" }, { &slow, steps, "slow" },
+		{ &late, steps, "slow" },
+	};
+
+	errands_run(&(struct errands){ all, 3 }, monotonic_time() + 600);
+	CHECK(all[0].held_up && all[0].done == 1 && hung.first.mbits == 1);
+	CHECK_STR(hung.second.unknown, HELD_UP);
+	CHECK_STR(hung.third.unknown, NOT_ASKED);
+	CHECK(!all[1].held_up && errand_failed(dead.second.unknown));
+	CHECK(!all[2].left_behind && slow.second.mbits == 2 && !slow.third.unknown);
+
+	errands_run(&(struct errands){ &all[3], 1 }, monotonic_time() + 0.1);
+	CHECK(!all[3].held_up);
+	CHECK_STR(late.third.unknown, OUT_OF_TIME);
+}
+
+/* A pattern stands for its first name. */
+static void check_is_in_the_catalogue(const struct signal_name *row)
+{
+	char *name = xstrdup(row->name), *bracket = strchr(name, '[');
+	const struct counter_info *info;
+	bool found = false;
+
+	if (bracket) {
+		*bracket = bracket[1];
+		memmove(bracket + 1, strchr(bracket + 1, ']') + 1, strlen(strchr(bracket + 1, ']')));
+	}
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
+		found |= catalogue_matches(info, name);
+	CHECK_STR(found ? name : "", name);
+	free(name);
+}
+
+int main(void)
+{
+	check_bus();
+	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++)
+		check_cgroup(i);
+	check_errands();
+	for (const struct signal_name *row = signal_names; row->name; row++)
+		if (row->source == FROM_RDMA || row->source == FROM_LINK)
+			check_is_in_the_catalogue(row);
+	return 0;
+}
