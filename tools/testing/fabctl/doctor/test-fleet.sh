@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# fabctl diff on the snapshots of hosts
+
+. "$FABCTL_TESTS/doctor/lib.sh"
+
+test_the_odd_host_is_found()
+{
+	fleet 12
+	exits 0 fabctl diff fleet
+	expect "the report" "$(<out)" "12 hosts agree."
+	odd 10 'ports(8; 3; link.pfc.priorities = [4])'
+	exits 1 fabctl diff fleet
+	expect "the report" "$(<out)" "gpu-10 mlx5_3: PFC on 4, where most have 3
+11 hosts agree; 1 differs."
+	exits 1 fabctl diff --json fleet/*
+	expect_json '[.hosts, .agreeing, .identical, .outliers]' \
+		    '[12,11,false,[{"hosts":["gpu-10"],"differences":[{"port":"mlx5_3","aspect":"PFC","value":"4","unknown":null,"usual":"3"}]}]]'
+}
+
+test_what_means_nothing_is_no_difference()
+{
+	fleet 3
+	odd 2 'loss | tos(104) | no_qps | port.qps.items = [] | view.index = 9 | one_of(8; .) |
+	       .roce.ports[].gids.items[] |= (.index += 4 | .address |= sub("192.0"; "10.9")) |
+	       (.. | objects | select(.netdev == "eth1").netdev) = "enp1s0" |
+	       (.. | objects | select(.name == "eth1").name) = "enp1s0" |
+	       .ports.items[].pci = "0000:aa:00.0" | .ports.items |= reverse |
+	       .ports.items += [view + { device: "mlx5_40", is_virtual: true }]'
+	exits 0 fabctl diff fleet
+}
+
+test_each_kind_of_difference()
+{
+	local row
+
+	fleet 3
+	odd 2 'one_of(8; .) | .host.kernel = "5.14"'
+	exits 1 fabctl diff fleet
+	has out "gpu-2: kernel 5.14, where most have 7.3"
+	while read -r row; do
+		odd 2 "${row#* ; }"
+		exits 1 fabctl diff fleet
+		says "gpu-2 ${row%% ;*}"
+	done <<-'EOF'
+	mlx5_7: missing, where most have it ; one_of(7; .)
+	mlx5_8: there, though most hosts have no such port ; one_of(9; .)
+	mlx5_0, mlx5_1, mlx5_2 and 5 more: missing ; .ports.items = [] | .roce.ports = []
+	mlx5_0: state down, where most have up ; one_of(8; down)
+	mlx5_0: state hung, where most have up ; one_of(8; view.hung = true | .roce.ports = [])
+	mlx5_0: RoCE off, where most have on ; one_of(8; .roce.ports = [])
+	mlx5_0: rate 50 Gb/s, where most have 100 Gb/s ; one_of(8; speed(50))
+	mlx5_0: PCIe at 16 GT/s x8, where most have 16 GT/s x16 ; one_of(8; pcie(8; 16; 16))
+	mlx5_0: ACS on, where most have off ; one_of(8; view.bus.acs = "0000:00:01.0")
+	mlx5_0: firmware 1\x1b, where most have 16.35.1000 ; one_of(8; view.firmware = "1\u001b")
+	mlx5_0: default DSCP 0, where most have 26 ; one_of(8; tos(0))
+	mlx5_0: default DSCP unknown (a reason), where most have 26 ; one_of(8; port.cm = hidden)
+	mlx5_0: trust in VLAN priority, where most have DSCP ; one_of(8; pcp)
+	mlx5_0: rp_ai_rate 9, where most have 5 ; one_of(8; link.tuning.items[7].value = 9)
+	mlx5_0: PFC on 3 or 4, where most have 3 ; one_of(8; bond | member.pfc.priorities = [4])
+	EOF
+}
+
+test_one_odd_host_takes_one_screen()
+{
+	fleet 3
+	odd 2 'fresh | view.firmware = "1" | one_of(8; .) | .roce.ports |= [to_entries[] |
+	       .key as $i | .value | .links[0].tuning.items[].value += $i + 1]'
+	exits 1 fabctl diff fleet
+	fits_the_screen
+	says "gpu-2 mlx5_0, mlx5_1, mlx5_2 and 5 more: PFC on none" "more, which --json lists"
+}
+
+test_hosts_that_differ_alike_are_one_group()
+{
+	local host
+
+	fleet 20
+	for host in 2 3 10 11 12; do
+		odd $host 'view.firmware = "16.1" | one_of(8; .)'
+	done
+	odd 7 'one_of(8; down)'
+	exits 1 fabctl diff fleet
+	expect "the report" "$(<out)" "gpu-7 mlx5_0: state down, where most have up
+gpu-2, gpu-3, gpu-10 and 2 more:
+  mlx5_0, mlx5_1, mlx5_2 and 5 more: firmware 16.1, where most have 16.35.1000
+14 hosts agree; 6 differ."
+}
+
+test_a_bad_file_hides_nothing()
+{
+	fleet 6
+	odd 2 'one_of(8; down)'
+	: >fleet/gpu-3.json
+	truncate -s 1000 fleet/gpu-4.json
+	cp "$VECTORS/snapshot-v1.json" fleet/fabric.json
+	exits 1 fabctl diff fleet nowhere
+	says "gpu-2 mlx5_0: state down" "fleet/gpu-3.json is no saved host: it is empty" \
+	     "fleet/gpu-4.json is no saved host" "fleet/fabric.json is no saved host" \
+	     "cannot read nowhere" "3 hosts agree; 1 differs; 4 files could not be read."
+	mkdir empty
+	exits 2 fabctl diff empty
+	exits 2 fabctl diff fleet/gpu-1.json fleet/gpu-3.json
+	refused "two or more" -- fabctl diff fleet/gpu-1.json
+}
+
+test_what_no_host_could_read_is_not_agreed_on()
+{
+	snapshot 'port.cm = hidden'
+	exits 0 fabctl diff host.json host.json host.json
+	says "Not compared, since no host could read it on some port: default DSCP and CM version."
+}
+
+test_namesakes_go_by_their_files()
+{
+	snapshot . a.json
+	snapshot . b.json
+	snapshot 'pfc([])' c.json
+	exits 1 fabctl diff ./?.json
+	has out "c mlx5_0: PFC on none"
+}
+
+test_two_files_are_before_and_after()
+{
+	snapshot 'one_of(2; .)' monday.json
+	snapshot 'link.pfc.priorities = [4] | one_of(1; .)' today.json
+	exits 1 fabctl diff <(cat monday.json) today.json
+	expect "the changes" "$(tail -n +2 out)" "  mlx5_1: is missing
+  mlx5_0: PFC on 4, was 3"
+	exits 1 fabctl diff --json today.json - <monday.json
+	expect_json '[.changes[] | [.change, .port, .from, .to]]' \
+		    '[["added","mlx5_1",null,"present"],["changed","mlx5_0","4","3"]]'
+	exits 0 fabctl diff "$VECTORS"/host-v{1,2}.json
+	has out "no differences"
+}
