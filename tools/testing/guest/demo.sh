@@ -3,6 +3,7 @@
 # What "make demo" shows
 # device: qed-model
 # device: mlx5-model,dcb=on
+# expect-log: rxe_[ab]: qp#[0-9]+ .* non-flush error status
 
 heading()
 {
@@ -30,37 +31,24 @@ negotiate()
 	printf '  (0x%03x: bit 0 enables, and bit 1 + N stands for traffic class N)\n' "$value"
 }
 
-# A peer dies: the model's firmware counts timeouts, then failed requests.
+# A real transfer over Soft-RoCE, whose receiver is killed while the doctor watches
 lose_peer()
 {
-	local name count
-
-	while read -r name count; do
-		mlx5ctl add "$(rows mlx5-q-counters | awk -v name="$name" '$1 == name { print $2 }')" \
-			"$count"
-	done <<-EOF
-	local_ack_timeout_err 28
-	req_transport_retries_exceeded 4
-	rx_write_requests 91500
-	EOF
-}
-
-# watch_during COMMAND: a quiet report, and the one for the time in which it ran
-watch_during()
-{
-	local watcher
-
-	echo '$ fabctl counters -i 1'
-	fabctl counters -i 1 >/tmp/reports &
-	watcher=$!
-	wait_for "a quiet report" grep -qs 'nothing moved' /tmp/reports
-	kill -STOP "$watcher"
-	"$@"
-	kill -CONT "$watcher"
-	wait_for "the burst" grep -q COUNTER /tmp/reports
-	kill "$watcher"
-	wait "$watcher" 2>/dev/null || true
-	awk -v RS= -v ORS='\n\n' 'NR == 1 || /COUNTER/' /tmp/reports
+	wire_rxe
+	connect -n 1000000 -i 5000 -c 6 -t 16
+	echo "Process ${requester:?} sends from rxe_a to process ${responder:?} on rxe_b, which is then killed."
+	echo
+	echo "\$ fabctl doctor rxe_a"
+	first_look doctor rxe_a
+	wait_for "some traffic" rxe_has_counted rxe_b rdma_recvs $(($(rxe_count rxe_b rdma_recvs) + 20))
+	kill "$responder"
+	completes "transport retry counter exceeded"
+	last_look 1
+	cat out
+	says "error [peer-unreachable] rxe_a/1" "The path had worked" "pid $requester (rcpair)"
+	printf '\nThe sender was told only "%s".\n\n' "${outcome#*: }"
+	disconnect
+	unwire_rxe
 }
 
 # roce STATUS ARGUMENT...
@@ -80,7 +68,7 @@ for drivers in stock ours; do
 done
 
 heading "Debian's Linux $(uname -r) in QEMU, with device models for cards"
-echo "A model's counter reads as 10000 x its set + its bit offset; no packet moves."
+echo "A model's counter reads as 10000 x its set + its bit offset; it moves no packet."
 
 heading "mlx5_ib"
 typed rdma statistic show link mlx5_0/1 | fold -sw 78
@@ -93,10 +81,9 @@ printf '%-32s %8d %8d\n' "Q counters" "$(q_counters_only </tmp/stock | wc -l)" \
        "$(q_counters_only </tmp/ours | wc -l)"
 expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 
-heading "fabctl: a burst of retry errors, as when a peer dies"
-watch_during lose_peer
-grep -qE ' error +req_transport_retries_exceeded +4 ' /tmp/reports || fail "the burst"
-typed fabctl explain req_transport_retries_exceeded
+heading "fabctl: why a transfer failed"
+lose_peer
+typed fabctl explain IBV_WC_RETRY_EXC_ERR
 
 heading "qed: devlink health diagnose $QED reporter edpm"
 echo "stock: $(xargs </tmp/stock.edpm)"

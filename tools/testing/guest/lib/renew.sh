@@ -93,5 +93,5 @@ unload_modules
 power_cycle
 kernel_is_sound
 [[ -e /lib/firmware/qed ]]
-rm -rf /tmp/* /etc/fabctl
+rm -rf /tmp/* /etc/fabctl /run/fabctl
 dmesg -c >/dev/null

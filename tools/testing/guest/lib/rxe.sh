@@ -84,6 +84,12 @@ rxe_count()
 	rdma statistic show link "$1/1" | grep -o " $2 [0-9]*" | cut -d' ' -f3
 }
 
+# rxe_has_counted DEVICE NAME COUNT
+rxe_has_counted()
+{
+	(($(rxe_count "$1" "$2") >= $3))
+}
+
 has_no_user_qps()
 {
 	[[ $(rdma resource show qp) != *' pid '* ]]

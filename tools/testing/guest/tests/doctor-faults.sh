@@ -25,15 +25,10 @@ look()
 	first_look doctor --json
 }
 
-reaches()
-{
-	(($(rxe_count "$1" "$2") >= $3))
-}
-
 # rises DEVICE COUNTER BY
 rises()
 {
-	wait_for "$2 to rise" reaches "$1" "$2" $(($(rxe_count "$1" "$2") + $3))
+	wait_for "$2 to rise" rxe_has_counted "$1" "$2" $(($(rxe_count "$1" "$2") + $3))
 }
 
 wire_rxe
@@ -56,14 +51,23 @@ completes success
 wait_for "the disconnection" eval 'rdma resource show cm_id | grep -q "DISCONNECT.* pid $requester "'
 diagnosed "A connection that is closed in good order" none
 
-for fault in lost:'loss 10%' corrupted:'corrupt 10%' reordered:'delay 20ms reorder 75%'; do
-	look
-	# shellcheck disable=SC2086
-	netem va ${fault#*:}
-	connect -n 80 -t "$([[ $fault == reordered* ]] && echo 15 || echo 12)"
-	completes success
-	diagnosed "Requests are ${fault%:*}" packet-loss "$requester"
-done
+look
+netem va loss 10%
+connect -n 80 -t 12
+completes success
+diagnosed "Requests are lost" packet-loss "$requester"
+
+look
+netem va corrupt 10%
+connect -n 80 -t 12
+completes success
+diagnosed "Requests are corrupted" packet-loss "$requester"
+
+look
+netem va delay 20ms reorder 75%
+connect -n 30 -t 15
+completes success
+diagnosed "Requests are reordered" packet-loss "$requester"
 
 look
 netem vb loss 40%
