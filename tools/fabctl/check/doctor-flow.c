@@ -110,7 +110,7 @@ void pause_storm(const struct symptoms *seen, struct diagnosis *diagnosis)
 		diagnosis->remedy = "Find the port of the fabric that takes nothing.";
 	}
 	if (diagnosis->message)
-		name_victims(seen, diagnosis);
+		name_stranded(seen, diagnosis);
 }
 
 void pause_without_ecn(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -140,22 +140,28 @@ static u64 discarded(const struct symptoms *seen)
 	const u64 *bytes = seen->tallies->of[SIGNAL_PRIORITY_RECEIVED].by_priority;
 	const u64 *discards = seen->tallies->of[SIGNAL_DISCARDS].by_priority;
 	u64 rdma = moved(seen, SIG(RECEIVED_BYTES));
+	u64 carrier = NONE;
 
 	for (u64 i = 0; i < PRIORITIES && rdma >= LEAST_BYTES; i++)
-		if (bytes[i] != NONE && discards[i] != NONE && bytes[i] > rdma / 2 &&
-		    bytes[i] / 2 < rdma)
-			return discards[i];
-	return 0;
+		if (bytes[i] != NONE && bytes[i] > rdma / 2 &&
+		    (carrier == NONE || (seen->link && has_pfc(seen->link, i))))
+			carrier = i;
+	if (carrier == NONE || discards[carrier] == NONE || bytes[carrier] / 2 >= rdma)
+		return 0;
+	return discards[carrier];
 }
 
 /* Timeouts alone are also what a dead peer gives. 0 if there were too few to matter. */
 static u64 losses(const struct symptoms *seen, bool with_timeouts)
 {
-	u64 signals = SIGNALS_OF_LOSS & ~(with_timeouts ? 0 : SIG(TIMEOUTS));
-	u64 lost = moved(seen, signals) + discarded(seen);
+	u64 outward = moved(seen, SIG(LOST_OUTWARD) | (with_timeouts ? SIG(TIMEOUTS) : 0));
+	u64 inward = moved(seen, SIG(LOST_INWARD) | SIG(DUPLICATES));
 	u64 packets = moved(seen, SIG(SENT_PACKETS) | SIG(RECEIVED_PACKETS));
+	u64 lost = beyond(outward, LOSSES_PER_RNR * moved(seen, SIG(PEER_NOT_READY))) +
+		   beyond(inward, LOSSES_PER_RNR * moved(seen, SIG(NOT_READY))) +
+		   moved(seen, SIG(UNSENT)) + discarded(seen);
 
-	if (lost < LEAST_LOSSES || lost / LOSSES_PER_RNR < moved(seen, SIGNALS_OF_RNR) ||
+	if (lost < LEAST_LOSSES ||
 	    (seen->wish->flow_control == FLOW_NONE && lost < packets * RARE_LOSS))
 		return 0;
 	return lost;

@@ -27,27 +27,28 @@ static struct episode *episode_of(const struct episodes *open, const struct diag
 	return NULL;
 }
 
-static bool was_blamed(const struct port_view *port, const char *rule, u64 pid)
+static bool is_like(const struct queue_pair *a, const struct queue_pair *b)
 {
-	for_each(qp, &port->qps)
-		if (qp->blamed == rule && qp->pid == pid)
+	return a->pid == b->pid && !strcmp(a->peer ?: "", b->peer ?: "");
+}
+
+static bool was_blamed(const struct diagnosis *diagnosis, const struct queue_pair *like)
+{
+	for_each(qp, &diagnosis->port->qps)
+		if (qp->blamed == diagnosis->rule->name && is_like(qp, like))
 			return true;
 	return false;
 }
 
-/* Another process's failure is news, though the finding is open. */
+/* The failure of another process or peer is news, though the finding is open. */
 static bool has_new_victim(const struct diagnosis *diagnosis)
 {
-	u64 last = 0;
-
 	if (diagnosis->severity != SEVERITY_ERROR || diagnosis->involvement == QPS_PRESENT)
 		return false;
-	for_each(qp, &diagnosis->qps) {
-		if ((*qp)->pid != last &&
-		    !was_blamed(diagnosis->port, diagnosis->rule->name, (*qp)->pid))
+	for_each(qp, &diagnosis->qps)
+		if ((qp == diagnosis->qps.items || !is_like(*qp, qp[-1])) &&
+		    !was_blamed(diagnosis, *qp))
 			return true;
-		last = (*qp)->pid;
-	}
 	return false;
 }
 

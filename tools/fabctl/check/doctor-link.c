@@ -10,6 +10,7 @@
 #include "roce/path.h"
 
 #define MANY_ERRORS	10	/* on a link; fewer count only beside loss */
+#define LOSSES_PER_ERROR 100	/* what follows a damaged packet is out of sequence */
 
 static bool has_level(const struct tallies *tallies, enum signal signal)
 {
@@ -33,7 +34,7 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 	else if (port->reloaded)
 		say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");
 	if (diagnosis->message && port->qps.count)
-		name_victims(seen, diagnosis);
+		name_stranded(seen, diagnosis);
 }
 
 bool was_up(const struct port_view *port, const struct tallies *tallies)
@@ -111,19 +112,22 @@ void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 			    seen->link ? " A change of PFC or of the MTU does that too." : "");
 	}
 	if (diagnosis->message && port->qps.count)
-		name_victims(seen, diagnosis);
+		name_stranded(seen, diagnosis);
 }
 
 void bad_cable(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	u64 errors = moved(seen, SIG(DAMAGED) | SIG(SYMBOLS)), lost = moved(seen, SIGNALS_OF_LOSS);
+	bool explains_loss = lost && lost / LOSSES_PER_ERROR < errors;
 
-	if (!moved(seen, SIG(LINK_FAULTS)) && errors < (lost ? 1 : MANY_ERRORS))
+	if (!moved(seen, SIG(LINK_FAULTS)) && !explains_loss && errors < MANY_ERRORS)
 		return;
 	say(diagnosis, "Data arrives damaged%s, so the cable or its optics are bad.",
-	    lost ? " and is sent again" : "");
-	if (!lost)
+	    explains_loss ? " and is sent again" : "");
+	if (!explains_loss) {
 		diagnosis->severity = SEVERITY_WARNING;
+		diagnosis->explains = 0;
+	}
 }
 
 /* Nothing can be done for a card that is itself too slow for its port. */
@@ -154,29 +158,38 @@ static bool is_alike(const struct port_view *a, const struct port_view *b)
 	       a->link.wires.count == b->link.wires.count && !b->link.default_route;
 }
 
+u64 rate_of_its_like(const struct host_view *view, const struct port_view *port, size_t least)
+{
+	size_t faster = 0, others = 0;
+	u64 usual = NONE;
+
+	if (port->rate.unknown || port->link.default_route)
+		return 0;
+	for_each(other, &view->ports) {
+		if (!is_alike(port, other))
+			continue;
+		if (other->rate.mbits > port->rate.mbits)
+			usual = MIN(usual, other->rate.mbits);
+		faster += other->rate.mbits > port->rate.mbits;
+		others += other->rate.mbits <= port->rate.mbits;
+	}
+	return others == 1 && faster >= least ? usual : 0;
+}
+
 /* A switch may be slower than the card on purpose, so only its like can tell. */
 void slow_link(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	const struct port_view *port = seen->port;
-	u64 mbits = port->rate.mbits, usual = NONE;
-	size_t faster = 0, others = 0;
+	u64 mbits = port->rate.mbits, usual = rate_of_its_like(seen->view, port, 2);
 
 	if (port->rate.unknown || port->is_virtual || seen->explained & EXPLAINS_DAMAGE)
 		return;
-	for_each(other, &seen->view->ports) {
-		if (!is_alike(port, other) || port->link.default_route)
-			continue;
-		if (other->rate.mbits > mbits)
-			usual = MIN(usual, other->rate.mbits);
-		faster += other->rate.mbits > mbits;
-		others += other->rate.mbits <= mbits;
-	}
 	if (port->best_mbits > mbits)
 		say(diagnosis, "The link has come back at %g Gb/s, and had %g.", mbits / 1e3,
 		    port->best_mbits / 1e3);
-	else if (others == 1 && faster > 1)
-		say(diagnosis, "The link runs at %g Gb/s, and %zu like it here at %g.", mbits / 1e3,
-		    faster, usual / 1e3);
+	else if (usual)
+		say(diagnosis, "The link runs at %g Gb/s, and the others like it at %g.",
+		    mbits / 1e3, usual / 1e3);
 	else if (port->rate.lanes == 1)
 		say(diagnosis, "The link runs on one lane, at %g Gb/s.", mbits / 1e3);
 }

@@ -60,10 +60,18 @@ void name_users(const struct symptoms *seen, struct diagnosis *diagnosis)
 		name_qps(seen, diagnosis, is_in_use, QPS_PRESENT);
 }
 
+/* A request that fails puts its queue pair in error, so one that is listed as sound is so. */
 void name_victims(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
+	if (!is_fresh(seen))
+		name_users(seen, diagnosis);
+	else if (!name_qps(seen, diagnosis, has_just_failed, QPS_FAILED))
+		name_qps(seen, diagnosis, has_just_gone, QPS_ENDED);
+}
+
+void name_stranded(const struct symptoms *seen, struct diagnosis *diagnosis)
+{
 	if (!name_qps(seen, diagnosis, has_just_failed, QPS_FAILED) &&
-	    !name_qps(seen, diagnosis, has_just_gone, QPS_ENDED) &&
 	    !name_qps(seen, diagnosis, has_failed, QPS_FAILED))
 		name_users(seen, diagnosis);
 }

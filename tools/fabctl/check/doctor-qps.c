@@ -10,6 +10,7 @@
 #define RNR_SHARE	100	/* with fewer packets for each, hardly anything else flows */
 #define SLOW_RNR_US	100000
 #define LEAST_TIMEOUTS	2
+#define LAST_PSN	0xffffff
 
 void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
@@ -98,25 +99,30 @@ static bool was_connected(const struct symptoms *seen, const struct queue_pair *
 	       (qp->gone && !seen->port->qps.stale);
 }
 
+/* NCCL and UCX count their packets from 0, which is inferred to read so until one is answered. */
+static bool is_unanswered(const struct queue_pair *qp)
+{
+	return qp->path && qp->path->acknowledged == LAST_PSN && !qp->receive_psn;
+}
+
 /* The port's counters speak for its queue pairs only if it has no others. */
 static u64 path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
 {
-	const struct qp_list *list = &seen->port->qps;
-	bool young = diagnosis->qps.count, measured = true;
+	const struct tally *received = &seen->tallies->of[SIGNAL_RECEIVED_PACKETS];
+	bool young = diagnosis->qps.count, unanswered = young, worked = false;
+	size_t all = count_qps(seen, was_connected) + seen->port->qps.omitted;
 
 	for_each(qp, &diagnosis->qps) {
-		if ((*qp)->worked && diagnosis->involvement != QPS_PRESENT)
-			return true;
 		young &= (*qp)->young;
-		measured &= (*qp)->path && !(*qp)->busy;
+		unanswered &= is_unanswered(*qp);
+		worked |= (*qp)->worked;
 	}
-	if (has_received(seen) == true && diagnosis->involvement != QPS_PRESENT &&
-	    diagnosis->qps.count == count_qps(seen, was_connected) + list->omitted &&
-	    diagnosis->qps.count)
-		return true;
-	if (young && (has_received(seen) == false || measured))
+	if (unanswered)
 		return false;
-	if (!has_received(seen) && !seen->tallies->of[SIGNAL_RECEIVED_PACKETS].total)
+	if (diagnosis->qps.count && diagnosis->involvement != QPS_PRESENT &&
+	    (worked || (has_received(seen) == true && diagnosis->qps.count == all)))
+		return true;
+	if (!has_received(seen) && (!received->total || (young && received->age == NONE)))
 		return false;
 	return NONE;
 }
@@ -206,21 +212,23 @@ void application_error(const struct symptoms *seen, struct diagnosis *diagnosis)
 	name_victims(seen, diagnosis);
 }
 
+static bool is_old_error(const struct symptoms *seen, const struct queue_pair *qp)
+{
+	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
+	       !has_just_failed(seen, qp);
+}
+
 /* To end a connection, a program puts it in error itself, which flushes what was posted. */
 void job_ended(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	u64 failures = SIGNALS_OF_FAILURE & ~(SIG(REQUEST_ERRORS) | SIG(RESPONSE_ERRORS));
 
 	if (!moved(seen, SIG(REQUEST_FLUSHES) | SIG(RESPONSE_FLUSHES)) || failed_requests(seen) ||
-	    lately(seen, failures) != NONE)
+	    lately(seen, failures) != NONE || count_qps(seen, is_old_error))
 		return;
 	say(diagnosis, "Work was flushed and none failed, as when a job ends.");
-	name_victims(seen, diagnosis);
-	if (diagnosis->involvement == QPS_PRESENT ||
-	    (diagnosis->involvement == QPS_FAILED && !count_qps(seen, has_just_failed))) {
-		diagnosis->qps.count = 0;
-		diagnosis->involvement = QPS_NONE;
-	}
+	if (!seen->port->qps.stale)
+		name_victims(seen, diagnosis);
 	diagnosis->has_users = diagnosis->qps.count;
 	if (diagnosis->qps.count)
 		diagnosis->involvement = QPS_ENDED;
@@ -247,17 +255,22 @@ static bool any_failure_is_explained(const struct symptoms *seen)
 	       rnr_exhausted(seen);
 }
 
+/* A long list may have been made some looks after the counter moved. */
 static void say_what_was_counted(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	const struct tally *exhausted = &seen->tallies->of[SIGNAL_EXHAUSTED];
+	bool is_new = false;
 
-	if (count_qps(seen, has_just_failed)) {
+	for_each(qp, &diagnosis->qps)
+		is_new |= has_just_failed(seen, *qp);
+	if (is_new && lately(seen, SIG(EXHAUSTED)) != NONE)
+		say(diagnosis, "Retries ran out %llu s ago.", lately(seen, SIG(EXHAUSTED)) / 1000);
+	else if (is_new)
 		say(diagnosis,
 		    "No counter says why. A bad key, a short receive buffer and unequal path MTUs all do that.");
-		return;
-	}
-	say(diagnosis, "That happened before this interval.");
-	if (exhausted->total && exhausted->total != NONE)
+	else
+		say(diagnosis, "That happened before this interval.");
+	if (!is_new && exhausted->total && exhausted->total != NONE)
 		say(diagnosis, "Retries have run out %s since the driver loaded.",
 		    times(exhausted->total));
 }

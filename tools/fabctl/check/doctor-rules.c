@@ -35,11 +35,11 @@ const struct doctor_rule doctor_rules[] = {
 		"host-stall", SEVERITY_ERROR, host_stall,
 		SIG(PAUSING) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS),
 		"Look at the card's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
-		EXPLAINS_STALL, EXPLAINS_PAUSES,
+		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
 	}, {
 		"pause-storm", SEVERITY_ERROR, pause_storm, SIG(PAUSED) | SIG(WAITS) | RETRIES,
 		"Follow the switches' pause counters to the host that takes nothing, and run 'fabctl doctor' there.",
-		EXPLAINS_STALL, EXPLAINS_PAUSES,
+		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
 	}, {
 		"gpu-direct", SEVERITY_ERROR, gpu_direct, SIG(LOCAL_PROTECTION) | COMPLETIONS,
 		"If the job works with NCCL_NET_GDR_LEVEL=0, turn ACS off and boot with iommu=pt.",
@@ -54,13 +54,13 @@ const struct doctor_rule doctor_rules[] = {
 		EXPLAINS_LOSS, EXPLAINS_LOSS,
 	}, {
 		"receiver-not-ready", SEVERITY_WARNING, receiver_not_ready, SIGNALS_OF_RNR,
-		"The receiving program needs a deeper receive queue or more CPU. The network is not at fault.",
+		"The receiving program needs a deeper receive queue or more CPU.",
 	}, {
 		"peer-unreachable", SEVERITY_ERROR, peer_unreachable, RETRIES | SIG(REQUEST_ERRORS),
 		"See whether the peer's process lives, and run 'fabctl doctor' on its host.",
 	}, {
 		"application-error", SEVERITY_ERROR, application_error, MISTAKES,
-		"Look at the program's keys, buffer sizes and path MTU. The network is not at fault.",
+		"Look at the program's keys, buffer sizes and path MTU.",
 		EXPLAINS_FAILURES, EXPLAINS_FAILURES,
 	}, {
 		"packet-loss", SEVERITY_WARNING, packet_loss, LOSSES,
@@ -137,9 +137,9 @@ u64 lately(const struct symptoms *seen, u64 signals)
 	return age <= LOOK_BACK_MS ? age : NONE;
 }
 
-static u64 beyond(u64 errors, u64 flushes)
+u64 beyond(u64 count, u64 explained)
 {
-	return errors - MIN(errors, flushes);
+	return count - MIN(count, explained);
 }
 
 u64 failed_requests(const struct symptoms *seen)

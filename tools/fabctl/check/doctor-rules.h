@@ -34,14 +34,13 @@ void find_blind_spots(const struct symptoms *seen, struct port_report *report);
 
 /* Add a sentence to the message. */
 __printf(2, 3) void say(struct diagnosis *diagnosis, const char *format, ...);
-/* "once" or "N times". It lasts until the next call. */
-const char *times(u64 count);
 
 /* The sum of the changes of a set of @signals, where what is unknown counts nothing */
 u64 moved(const struct symptoms *seen, u64 signals);
 bool is_counted(const struct symptoms *seen, enum signal signal);
 /* The milliseconds since one of them moved, if that is within the look-back; or NONE */
 u64 lately(const struct symptoms *seen, u64 signals);
+u64 beyond(u64 count, u64 explained);
 
 /* Work requests that failed, and were not merely flushed */
 u64 failed_requests(const struct symptoms *seen);
@@ -52,8 +51,10 @@ typedef bool qp_test(const struct symptoms *seen, const struct queue_pair *qp);
 /* Give the @diagnosis those that pass. Were there any? */
 bool name_qps(const struct symptoms *seen, struct diagnosis *diagnosis, qp_test *test,
 	      enum involvement involvement);
-/* Those that have just failed; or else the likeliest to have been hit */
+/* Those of a request that failed in the interval */
 void name_victims(const struct symptoms *seen, struct diagnosis *diagnosis);
+/* Those of a port that carries nothing, and may not have for long */
+void name_stranded(const struct symptoms *seen, struct diagnosis *diagnosis);
 /* Those that carry traffic; or else the likeliest to */
 void name_users(const struct symptoms *seen, struct diagnosis *diagnosis);
 qp_test has_just_failed, is_in_use;

@@ -5,25 +5,48 @@
 
 #include "check/doctor-rules.h"
 
+/* One member may be paused while another carries the traffic. */
+static void judge_member(const struct symptoms *seen, const struct wire *wire,
+			 struct diagnosis *diagnosis)
+{
+	struct port_view member = *seen->port;
+	struct tallies tallies = tallies_of_member(seen->port, wire->name);
+	struct symptoms alone = *seen;
+
+	member.rate.mbits /= member.link.wires.count;
+	alone.port = &member;
+	alone.tallies = &tallies;
+	diagnosis->rule->judge(&alone, diagnosis);
+	if (diagnosis->message)
+		say(diagnosis, "That is on %s.", wire->name);
+}
+
 static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
 		     struct port_report *report)
 {
 	struct diagnosis diagnosis = {
-		rule, seen->port, rule->severity, .remedy = rule->remedy, .path_worked = NONE
+		rule, seen->port, rule->severity, .remedy = rule->remedy, rule->explains,
+		.path_worked = NONE
 	};
 	const struct port_link *link = &seen->port->link;
+	bool by_member = rule->by_member && link->wires.count > 1;
 	/* That retries ran out is worth knowing even where the reason is plain. */
 	bool is_tried = rule->while_down || link->unknown || link_is_up(link) ||
 			(rule->judge == peer_unreachable && seen->explained);
 
-	if (is_tried && !(rule->unless & seen->explained))
+	if (!is_tried || rule->unless & seen->explained)
+		return;
+	if (!by_member)
 		rule->judge(seen, &diagnosis);
+	for_each(wire, &link->wires)
+		if (by_member && !diagnosis.message)
+			judge_member(seen, wire, &diagnosis);
 	if (!diagnosis.message) {
 		free(diagnosis.qps.items);
 		return;
 	}
 	*list_add(&report->diagnoses) = diagnosis;
-	seen->explained |= rule->explains;
+	seen->explained |= diagnosis.explains;
 	if (diagnosis.severity <= SEVERITY_WARNING)
 		report->verdict = PORT_FAULTY;
 	else if (diagnosis.severity == SEVERITY_UNKNOWN && report->verdict == PORT_HEALTHY)

@@ -33,6 +33,7 @@ struct doctor_rule {
 	unsigned int explains;
 	unsigned int unless;	/* it is not tried once one of these is explained */
 	bool while_down;	/* it is tried on a port that is not up */
+	bool by_member;		/* and on each member of a bond alone */
 };
 
 struct diagnosis {
@@ -41,6 +42,7 @@ struct diagnosis {
 	enum severity severity;
 	char *message;
 	const char *remedy;
+	unsigned int explains;
 	const struct doctor_rule *follows;	/* from that one above, or NULL */
 	u64 path_worked;			/* a truth, or NONE */
 	enum involvement involvement;
@@ -96,6 +98,11 @@ bool is_evidence(const struct diagnosis *diagnosis, enum count_source source,
 double gbits_of(const struct tallies *tallies, enum signal signal);
 /* Of the interval. The @signal is SIGNAL_PAUSED or SIGNAL_PAUSING. */
 double share_of(const struct tallies *tallies, enum signal signal);
+
+/* The rate of the ports like it, if it alone is slower than at @least so many; or 0 */
+u64 rate_of_its_like(const struct host_view *view, const struct port_view *port, size_t least);
+/* "once" or "N times". It lasts until the next call. */
+const char *times(u64 count);
 
 /* Has the link been up since its driver was loaded? */
 bool was_up(const struct port_view *port, const struct tallies *tallies);

@@ -14,9 +14,10 @@
 #include "check/health.h"
 #include "check/roce.h"
 #include "doctor/look.h"
+#include "host/errand.h"
 #include "lib/text.h"
 
-#define LEAST_LIKE_CARDS	3	/* that make one with fewer links the odd one */
+#define LEAST_ALIKE	3	/* cards or ports, that make a lesser one the odd one */
 
 struct patient {
 	const struct host_view *view;
@@ -70,10 +71,41 @@ static u64 change_of(const struct patient *patient, enum signal signal)
 	return patient->tallies.moving & BIT(signal) ? patient->tallies.of[signal].change : 0;
 }
 
-static bool is_good(const struct port_view *port, const struct health_demand *demand)
+/* The rate that it should have, or 0 */
+static u64 wanted_rate(const struct host_view *view, const struct port_view *port,
+		       const struct health_demand *demand)
+{
+	return demand->mbits ?: MAX(port->best_mbits, rate_of_its_like(view, port, LEAST_ALIKE));
+}
+
+static bool is_good(const struct host_view *view, const struct port_view *port,
+		    const struct health_demand *demand)
 {
 	return link_is_up(&port->link) && !port->hung &&
-	       (port->rate.unknown || port->rate.mbits >= demand->mbits);
+	       (port->rate.unknown || port->rate.mbits >= wanted_rate(view, port, demand));
+}
+
+static void unread_parts(const struct rule *rule, const void *data, struct findings *findings)
+{
+	const struct patient *patient = data;
+	const struct port_view *port = patient->port;
+	const struct {
+		const char *what, *why;
+	} parts[] = {
+		{ "its link's counters", port->counts[FROM_LINK].unknown },
+		{ "its flaps", port->counts[FROM_KERNEL].unknown },
+		{ "its firmware's health", port->counts[FROM_DEVLINK].unknown },
+		{ "its bus", port->bus.unknown },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts) && link_is_up(&port->link); i++) {
+		if (errand_failed(parts[i].why)) {
+			tell(findings, rule, patient, "%s: %s", parts[i].what, parts[i].why);
+			return;
+		}
+		if (parts[i].why)
+			tell(findings, &unchecked_rule, patient, "%s", parts[i].what);
+	}
 }
 
 static void adapter(const struct rule *rule, const void *data, struct findings *findings)
@@ -92,11 +124,6 @@ static void adapter(const struct rule *rule, const void *data, struct findings *
 		tell(findings, &unread_rule, patient, "%s", why);
 	else if (port->reloaded)
 		tell(findings, &warning_rule, patient, "its driver was reloaded");
-}
-
-static bool is_of_card(const struct port_view *port, const struct port_view *card)
-{
-	return port->pci && !strncmp(port->pci, card->pci, strcspn(card->pci, "."));
 }
 
 static size_t links_of_card(const struct host_view *view, const struct port_view *card)
@@ -126,7 +153,7 @@ static bool lacks_a_cable(const struct host_view *view, const struct port_view *
 		last = port;
 		cards++;
 	}
-	return cards >= LEAST_LIKE_CARDS;
+	return cards >= LEAST_ALIKE;
 }
 
 static void link_state(const struct rule *rule, const void *data, struct findings *findings)
@@ -144,14 +171,15 @@ static void link_state(const struct rule *rule, const void *data, struct finding
 		if (is_used || (patient->is_needed && (patient->demand->ports != NONE ||
 						       lacks_a_cable(patient->view, port))))
 			tell(findings, patient->is_needed ? rule : &warning_rule, patient,
-			     is_waiting ? "no subnet manager has made it active" : "down");
+			     is_waiting ? "no subnet manager has made it active" :
+			     is_used ? "down" : "never had a link");
 		return;
 	}
 	for_each(wire, &port->link.wires)
 		if (!wire->up && wire_was_up(port, wire))
 			tell(findings, rule, patient, "%s of its bond is down", wire->name);
 	if (flaps)
-		tell(findings, rule, patient, "the link went down %llu time%s", flaps, plural(flaps));
+		tell(findings, rule, patient, "the link went down %s", times(flaps));
 	if (!port->has_verbs)
 		tell(findings, rule, patient, "no uverbs device (modprobe ib_uverbs)");
 	if (!port->has_mad && port->layer == LAYER_INFINIBAND)
@@ -162,13 +190,13 @@ static void link_rate(const struct rule *rule, const void *data, struct findings
 {
 	const struct patient *patient = data;
 	const struct port_view *port = patient->port;
-	u64 wanted = patient->demand->mbits ?: port->best_mbits;
+	u64 wanted = wanted_rate(patient->view, port, patient->demand);
 
 	if (!link_is_up(&port->link))
 		return;
 	if (port->rate.unknown && patient->demand->mbits)
 		tell(findings, &unread_rule, patient, "its rate: %s", port->rate.unknown);
-	if (port->rate.unknown || (patient->demand->mbits && !patient->is_needed))
+	if (port->rate.unknown)
 		return;
 	if (port->rate.mbits < wanted)
 		tell(findings, rule, patient, "%g Gb/s, not %g", port->rate.mbits / 1e3,
@@ -279,10 +307,27 @@ static const struct rule health_rules[] = {
 	{ "errors", SEVERITY_ERROR, errors },
 	{ "log", SEVERITY_ERROR, logged },
 	{ "audit", SEVERITY_ERROR, audit },
+	{ "unread", SEVERITY_UNKNOWN, unread_parts },
 	{}
 };
 
 enum role { ROLE_NONE, ROLE_VIRTUAL, ROLE_MANAGEMENT, ROLE_JOBS };
+
+/* The default route may take one of the job's ports, if there are too few without it. */
+static bool is_a_rail(const struct host_view *view, const struct health_demand *demand,
+		      const struct port_view *own)
+{
+	size_t like = 0, others = 0;
+
+	for_each(port, &view->ports) {
+		if (port->is_virtual || port->link.default_route ||
+		    !same_string(port->model, own->model))
+			continue;
+		others++;
+		like += !port->rate.unknown && port->rate.mbits == own->rate.mbits;
+	}
+	return demand->ports != NONE && like && others < demand->ports;
+}
 
 static enum role role_of(const struct host_view *view, const struct health_demand *demand,
 			 size_t index)
@@ -296,15 +341,17 @@ static enum role role_of(const struct host_view *view, const struct health_deman
 		return ROLE_JOBS;
 	if (demand->wishes[index].ignore == WISH_YES)
 		return ROLE_NONE;
-	return port->is_virtual ? ROLE_VIRTUAL :
-	       port->link.default_route ? ROLE_MANAGEMENT : ROLE_JOBS;
+	if (port->is_virtual)
+		return ROLE_VIRTUAL;
+	return port->link.default_route && !is_a_rail(view, demand, port) ? ROLE_MANAGEMENT :
+									    ROLE_JOBS;
 }
 
 static bool shares_a_card_with_management(const struct host_view *view,
 					  const struct port_view *own)
 {
 	for_each(port, &view->ports)
-		if (own->pci && is_of_card(port, own) && port->link.default_route)
+		if (is_of_card(port, own) && port->link.default_route)
 			return true;
 	return false;
 }
@@ -349,7 +396,7 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 
 		if (role_of(view, demand, i) < least)
 			continue;
-		if (is_good(port, demand))
+		if (is_good(view, port, demand))
 			count_good(&health, port);
 		doubtful += port->link.unknown && !port->hung && !port->gone;
 	}
@@ -361,14 +408,15 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 			demand->ports == NONE || health.good + doubtful < demand->ports,
 		};
 
-		if (role_of(view, demand, i) >= least)
+		/* One that is slower, and not needed, is for something else. */
+		if (role_of(view, demand, i) >= least &&
+		    (patient.is_needed || !link_is_up(&port->link) || is_good(view, port, demand)))
 			rules_judge(health_rules, &patient, &health.findings);
 		free(patient.name);
 	}
 
 	if (health.good + doubtful < wanted && demand->ports == NONE)
-		findings_say(&health.findings, &ports_rule, "no RDMA port is up%s",
-			     demand->mbits ? " at that rate" : "");
+		findings_say(&health.findings, &ports_rule, "no RDMA port is good");
 	else if (health.good + doubtful < wanted)
 		findings_say(&health.findings, &ports_rule, "%zu of %zu ports are good", health.good,
 			     wanted);

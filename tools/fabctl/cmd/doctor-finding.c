@@ -143,6 +143,8 @@ static const char *why_no_process(const struct diagnosis *diagnosis)
 		return list->unknown ?: "the queue pairs were not listed this time";
 	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
 		return "it has ended, or uses DEVX, whose queue pairs are in no list";
+	if (diagnosis->port->layer == LAYER_OTHER)
+		return "it has ended, or this driver does not list its queue pairs";
 	return "its queue pairs have gone";
 }
 

@@ -14,6 +14,7 @@
 
 #define MAX_NAMED	3	/* ports, in a line that sums several up */
 #define MAX_EARLIER	6
+#define MAX_IN_FULL	2	/* findings of one rule */
 
 /* What is worth knowing although it is over */
 #define SIGNALS_OF_HISTORY \
@@ -39,6 +40,7 @@ struct shared {
 	char *text;
 	struct strings ports;
 	u64 sum;
+	enum severity severity;
 };
 
 struct shared_list {
@@ -67,6 +69,8 @@ static char *cell(const struct port_view *port, const char *format, double value
 {
 	if (!port->link.unknown && !link_is_up(&port->link))
 		return xstrdup("-");
+	if (value > 0 && value < 0.01)
+		return xstrdup(strstr(format, "%%") ? "0%" : "<0.01");
 	return isnan(value) ? xstrdup("?") : xasprintf(format, value);
 }
 
@@ -120,14 +124,14 @@ static void print_table(const struct doctor_report *report)
 	free(rows);
 }
 
-/* What it had counted before the interval, if that is worth knowing; or 0 */
+/* What it had counted before the interval, if worth knowing; or 0. rxe starts with a flap. */
 static u64 earlier(const struct port_view *port, enum count_source source,
 		   const struct count *count)
 {
 	const struct signal_name *row = signal_named(source, count_name(count));
 
 	if (port->counts[source].unknown || count->total == NONE || !row ||
-	    !(BIT(row->signal) & SIGNALS_OF_HISTORY))
+	    !(BIT(row->signal) & SIGNALS_OF_HISTORY) || (row->signal == SIGNAL_FLAPS && !port->pci))
 		return 0;
 	return count->total - (count->change == NONE ? 0 : MIN(count->change, count->total));
 }
@@ -245,19 +249,27 @@ static void share_blind_spots(struct shared_list *list, const struct port_report
 static void print_blind_spots(const struct doctor_report *report)
 {
 	struct shared_list list = {};
+	char *text = NULL, *last = NULL;
 
 	for_each(port, report)
 		if (!is_idle_function(port))
 			share_blind_spots(&list, port);
 	for_each(shared, &list) {
-		char *ports = ports_text(shared);
-		char *text = xasprintf("Not seen on %s: %s (%s).", ports, shared->text,
-				       shared->key);
+		char *ports = text_list(&shared->ports), *named = ports_text(shared);
 
-		print_wrapped("", 2, DOCTOR_WIDTH, text);
-		free(text);
-		free(ports);
+		if (!same_string(ports, last))
+			append(&text, "%sNot seen on %s", text ? ". " : "", named);
+		append(&text, "%s %s (%s)", same_string(ports, last) ? ";" : ":", shared->text,
+		       shared->key);
+		free(named);
+		free(last);
+		last = ports;
 	}
+	if (text)
+		append(&text, ".");
+	print_wrapped("", 2, DOCTOR_WIDTH, text ?: "");
+	free(text);
+	free(last);
 	shared_free(&list);
 }
 
@@ -276,18 +288,37 @@ static const struct port_report *report_of(const struct doctor_report *report,
 	return &report->items[diagnosis->port - report->items->port];
 }
 
-/* Eight busy ports would fill the screen with the same good news. */
-static void print_notes(const struct doctor_report *report)
+/* Eight rails would fill the screen with the same news. */
+static bool is_summed_up(const struct doctor_report *report, struct diagnosis *const *found)
+{
+	size_t before = 0, all = 0;
+
+	for_each(other, &report->findings) {
+		all += (*other)->rule == (*found)->rule;
+		before += (*other)->rule == (*found)->rule && other < found;
+	}
+	return (*found)->severity == SEVERITY_NOTE || (before && all > MAX_IN_FULL);
+}
+
+static void print_summed_up(const struct doctor_report *report)
 {
 	struct shared_list list = {};
 
-	for_each(found, &report->findings)
-		if ((*found)->severity == SEVERITY_NOTE)
-			share(&list, (*found)->rule->name, xstrdup((*found)->message),
-			      (*found)->port);
+	for_each(found, &report->findings) {
+		const struct diagnosis *diagnosis = *found;
+		bool is_note = diagnosis->severity == SEVERITY_NOTE;
+
+		if (is_summed_up(report, found))
+			share(&list, diagnosis->rule->name,
+			      xstrdup(is_note ? diagnosis->message :
+					"The same rule applies. Name a port to see it in full."),
+			      diagnosis->port)->severity = diagnosis->severity;
+	}
 	for_each(shared, &list) {
 		char *ports = ports_text(shared);
-		char *text = xasprintf("note [%s] %s: %s", shared->key, ports, shared->text);
+		char *text = xasprintf("%s [%s] %s%s: %s", severity_name(shared->severity), shared->key,
+				       shared->severity == SEVERITY_NOTE ? "" : "also ", ports,
+				       shared->text);
 
 		print_wrapped("", 2, DOCTOR_WIDTH, text);
 		free(text);
@@ -302,6 +333,8 @@ static bool has_more_to_say(const struct doctor_report *report)
 
 	for_each(port, report)
 		has |= port->unseen.count;
+	for_each(found, &report->findings)
+		has |= is_summed_up(report, found);
 	return has;
 }
 
@@ -320,7 +353,7 @@ void doctor_print(const struct host_view *view, const struct doctor_report *repo
 
 	open_array("findings", NO_TEXT);
 	for_each(found, &report->findings) {
-		if ((*found)->severity != SEVERITY_NOTE) {
+		if (!is_summed_up(report, found)) {
 			print_newline();
 			diagnosis_print_paragraphs(*found);
 		}
@@ -334,7 +367,7 @@ void doctor_print(const struct host_view *view, const struct doctor_report *repo
 		print_newline();
 	if (report->healthy)
 		print_line("Healthy: no fault showed in %.1f s.", seconds_of(report));
-	print_notes(report);
+	print_summed_up(report);
 	print_earlier(report);
 	print_blind_spots(report);
 	print_close();

@@ -164,11 +164,14 @@ static void say_gone(char **unknown)
 	*unknown = xstrdup(GONE);
 }
 
+/* When a card's ports are bonded, or no longer, other devices take the place of theirs. */
 static bool is_still_there(const struct port_views *ports, const struct port_views *before,
 			   const struct port_view *old)
 {
 	for_each(port, ports)
-		if (port_before(before, port) == old)
+		if (!port->gone && (port_before(before, port) == old ||
+				    (is_of_card(port, old) && !port->is_virtual &&
+				     (port->link.wires.count > 1 || old->link.wires.count > 1))))
 			return true;
 	return false;
 }

@@ -251,12 +251,27 @@ static bool list_is_due(const struct round *round, const struct port_view *port,
 
 	if (round->looker->listing != LIST_SPARINGLY || !port->schedule.listed)
 		return true;
-	if (tallies->moving & (SIGNALS_OF_FAILURE | SIGNALS_OF_FLAPS) ||
+	if (port->schedule.owes_list || tallies->moving & (SIGNALS_OF_FAILURE | SIGNALS_OF_FLAPS) ||
 	    (tallies->moving & SIGNALS_OF_TROUBLE && !port->schedule.troubled))
 		return age >= old->qps.count / TROUBLE_QPS;
 	return age >= old->qps.count / ROUTINE_QPS &&
 	       (age >= LIST_SECONDS ||
 		tallies->of[SIGNAL_QUEUE_PAIRS].total != port->schedule.qp_count);
+}
+
+static void keep_list(struct port_view *port, const struct port_view *old)
+{
+	record_copy(&qp_list_record, &port->qps, &old->qps);
+	port->qps.stale = true;
+}
+
+static void note_debt(struct port_view *port)
+{
+	bool has_victim = false;
+
+	for_each(qp, &port->qps)
+		has_victim |= !port->qps.stale && (qp->just_failed || qp->gone);
+	port->schedule.owes_list |= !has_victim && tallies_of(port).moving & SIGNALS_OF_FAILURE;
 }
 
 /* The counters are read again afterwards, so that they cover each failure in the list. */
@@ -276,8 +291,7 @@ static void list_qps(struct round *round)
 			port->schedule.listed = monotonic_time();
 			port->schedule.qp_count = tallies.of[SIGNAL_QUEUE_PAIRS].total;
 		} else if (old) {
-			record_copy(&qp_list_record, &port->qps, &old->qps);
-			port->qps.stale = true;
+			keep_list(port, old);
 		} else {
 			errand_skip(port, qps_steps, NOT_ASKED);
 		}
@@ -289,8 +303,13 @@ static void list_qps(struct round *round)
 		const struct port_view *old = errand->context;
 		struct port_view *port = errand->subject;
 
-		if (old)
+		port->schedule.owes_list = false;
+		if (old && port->qps.unknown && round->looker->listing == LIST_SPARINGLY) {
+			record_free(&qp_list_record, &port->qps);
+			keep_list(port, old);
+		} else if (old) {
 			qps_compare(&port->qps, &old->qps);
+		}
 		if (old && !port->schedule.reader)
 			*list_add(&round->errands) = *errand;
 	}
@@ -357,6 +376,8 @@ void look(struct looker *looker)
 	list_qps(&round);
 	read_details(&round);
 	compare(&round);
+	for_each(port, &view->ports)
+		note_debt(port);
 	ports_add_gone(&view->ports, &round.before);
 	record_free(&port_views_record, &round.before);
 	strings_free(&round.spared);

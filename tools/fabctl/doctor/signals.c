@@ -56,6 +56,7 @@ const struct signal_name signal_names[] = {
 	{ SIGNAL_LOST_INWARD, FROM_RDMA, "out_of_seq_request" },
 	{ SIGNAL_LOST_INWARD, FROM_RDMA, "oos_drop_count" },
 	{ SIGNAL_LOST_INWARD, FROM_RDMA, "Rcvd Out of order packets" },
+	{ SIGNAL_LOST_INWARD, FROM_RDMA, "rx_drops" },
 	{ SIGNAL_DUPLICATES, FROM_RDMA, "duplicate_request" },
 	{ SIGNAL_DISCARDS, FROM_LINK, "rx_prio[0-7]_discards" },
 	{ SIGNAL_UNSENT, FROM_LINK, "port_xmit_discards", 0, UINT16_MAX },
@@ -175,8 +176,16 @@ static void add(struct tally *tally, const struct signal_name *row, const struct
 	tally->age = MIN(tally->age, count->age);
 }
 
+static bool is_of_another(const struct count *count, const char *netdev)
+{
+	size_t length = count_name(count) - count->name;
+
+	return netdev && length &&
+	       (strlen(netdev) != length - 1 || strncmp(count->name, netdev, length - 1) != 0);
+}
+
 /* Where two sources count the same, the first is taken. */
-struct tallies tallies_of(const struct port_view *port)
+struct tallies tallies_of_member(const struct port_view *port, const char *netdev)
 {
 	struct tallies tallies;
 	u64 earlier = 0, seen = 0;
@@ -188,7 +197,8 @@ struct tallies tallies_of(const struct port_view *port)
 		for_each(count, counts) {
 			const struct signal_name *row = signal_named(source, count_name(count));
 
-			if (counts->unknown || !row || earlier & BIT(row->signal))
+			if (counts->unknown || !row || earlier & BIT(row->signal) ||
+			    is_of_another(count, netdev))
 				continue;
 			add(&tallies.of[row->signal], row, count);
 			tallies.of[row->signal].span = counts->span;
@@ -200,6 +210,11 @@ struct tallies tallies_of(const struct port_view *port)
 		if (tallies.of[signal].change && tallies.of[signal].change != NONE)
 			tallies.moving |= BIT(signal);
 	return tallies;
+}
+
+struct tallies tallies_of(const struct port_view *port)
+{
+	return tallies_of_member(port, NULL);
 }
 
 double tally_rate(const struct tally *tally)

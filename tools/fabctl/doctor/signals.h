@@ -100,6 +100,8 @@ struct tallies {
 };
 
 struct tallies tallies_of(const struct port_view *port);
+/* Without the counters of the other members of its bond */
+struct tallies tallies_of_member(const struct port_view *port, const char *netdev);
 
 /* Its change in a second, or NAN */
 double tally_rate(const struct tally *tally);

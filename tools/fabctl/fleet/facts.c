@@ -208,11 +208,16 @@ static void tell_link(const struct teller *to, const struct port_view *port)
 {
 	const struct port_link *link = &port->link;
 	bool is_waiting = link->state == LINK_INIT || link->state == LINK_ARMED;
+	size_t down = 0;
 
 	tell_text(to, "link layer", link_layer_names[port->layer]);
 	tell(to, "state", port->hung ? NULL : link->unknown,
 	     xstrdup(port->hung ? "hung" : link_is_up(link) ? "up" :
 		     is_waiting ? link_state_names[link->state] : "down"));
+	for_each(wire, &link->wires)
+		down += !wire->up;
+	if (link_is_up(link) && link->wires.count > 1)
+		tell(to, "members down", NULL, xasprintf("%zu", down));
 	if (link_is_up(link))
 		tell(to, "rate", port->rate.unknown, xasprintf("%g Gb/s", port->rate.mbits / 1e3));
 }
@@ -221,16 +226,17 @@ static void tell_card(const struct teller *to, const struct port_view *port)
 {
 	const struct bus_link *narrowest = bus_narrowest(&port->bus);
 
-	if (narrowest)
-		tell_joined(to, "PCIe", " at", NULL, bus_text(narrowest->now));
+	if (port->pci && !port->hung)
+		tell_joined(to, "PCIe", " at", narrowest ? NULL : port->bus.unknown ?: NOT_SHOWN,
+			    narrowest ? bus_text(narrowest->now) : NULL);
 	if (port->pci && !port->bus.unknown) {
 		tell(to, "ACS", port->bus.acs_known ? NULL : NEEDS_ROOT,
 		     xstrdup(port->bus.acs ? "on" : "off"));
 		tell_text(to, "IOMMU", port->bus.translated ? "translating" : "not translating");
 	}
 	tell_text(to, "card", port->model);
-	tell_text(to, "board", port->board);
-	tell_text(to, "firmware", port->firmware);
+	tell_text(to, "board", port->board ?: "unnamed");
+	tell_text(to, "firmware", port->firmware ?: "unnamed");
 	tell_text(to, "driver", port->driver);
 	if (port->driver)
 		tell_text(to, "driver version", port->driver_version ?: "the kernel's");

@@ -118,6 +118,7 @@ static void add_device(const struct nldev_device *device, void *context)
 		struct host_port port = host_port_read(device->name, number);
 
 		port.index = device->index;
+		port.is_auxiliary = device->is_auxiliary;
 		inventory->ports = grow(inventory->ports, inventory->count, sizeof(port));
 		inventory->ports[inventory->count++] = port;
 	}

@@ -13,6 +13,7 @@ struct host_port {
 	char *driver;		/* of the device's parent, as "mlx5_core" */
 	char *pci;		/* as "0000:3b:00.1" */
 	char *netdev;
+	bool is_auxiliary;	/* to another device, and carries no traffic */
 };
 
 /* The ports of a device follow each other. */

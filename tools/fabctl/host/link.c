@@ -128,6 +128,9 @@ struct port_link link_read(const struct host_port *port)
 		add_wires(&query.link.wires, port->netdev ?: query.netdev);
 		query.link.default_route = has_default_route(&query.link.wires);
 	}
+	/* operstate lags by up to a second. */
+	if (query.link.wires.count == 1 && link_layer_of(port) == LAYER_ETHERNET)
+		query.link.wires.items->up = query.link.state >= LINK_ACTIVE;
 	free(query.netdev);
 	return query.link;
 }
@@ -142,17 +145,15 @@ bool link_is_up(const struct port_link *link)
 	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
 }
 
-static struct port_rate rate_of_wires(const struct wires *wires)
+/* A bond knows whether its members add up. */
+static struct port_rate rate_of_wires(const struct host_port *port, const struct wires *wires)
 {
 	struct port_rate rate = { .lanes = NONE };
 
-	for_each(wire, wires) {
-		u64 mbits = 0;
-
-		if (wire->up && !rate.unknown)
-			rate.unknown = ethtool_read_speed(wire->name, &mbits);
-		rate.mbits += mbits;
-	}
+	rate.unknown = ethtool_read_speed(wires->count > 1 && port->netdev ? port->netdev :
+					  wires->items->name, &rate.mbits);
+	if (rate.unknown)
+		rate.mbits = 0;
 	return rate;
 }
 
@@ -178,7 +179,7 @@ struct port_rate rate_read(const struct host_port *port, const struct port_link 
 {
 	if (!link_is_up(link))
 		return (struct port_rate){ xstrdup(link->unknown ?: "the link is down") };
-	return link->wires.count ? rate_of_wires(&link->wires) : rate_of_port(port);
+	return link->wires.count ? rate_of_wires(port, &link->wires) : rate_of_port(port);
 }
 
 void link_free(struct port_link *link)

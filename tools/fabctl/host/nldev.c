@@ -10,6 +10,9 @@
 
 #include "host/nldev.h"
 
+/* RDMA_NLDEV_ATTR_DEV_TYPE, which only recent headers have */
+#define ATTR_DEV_TYPE	99
+
 struct taker {
 	nldev_device_fn *device_fn;
 	nldev_counter_fn *counter_fn;
@@ -31,6 +34,7 @@ static int parse_device(const struct nlmsghdr *message, void *context)
 	device.name = mnl_attr_get_str(name);
 	device.index = mnl_attr_get_u32(index);
 	device.last_port = mnl_attr_get_u32(port);
+	device.is_auxiliary = netlink_find(message, 0, ATTR_DEV_TYPE, MNL_TYPE_U8);
 	taker->device_fn(&device, taker->context);
 	return 0;
 }

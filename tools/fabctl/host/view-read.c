@@ -111,7 +111,8 @@ struct port_views port_views_read(void)
 	if (error && error != -EPROTONOSUPPORT)
 		ports.unknown = netlink_error(&nl, error);
 	for (size_t i = 0; !error && i < inventory.count; i++)
-		add_port(&ports, &inventory.ports[i]);
+		if (!inventory.ports[i].is_auxiliary)
+			add_port(&ports, &inventory.ports[i]);
 	inventory_free(&inventory);
 	return ports;
 }

@@ -35,6 +35,11 @@ bool port_view_is_named(const struct port_view *port, const char *pattern)
 	return named;
 }
 
+bool is_of_card(const struct port_view *port, const struct port_view *card)
+{
+	return port->pci && card->pci && !strncmp(port->pci, card->pci, strcspn(card->pci, "."));
+}
+
 struct host_port port_view_identity(const struct port_view *port)
 {
 	return (struct host_port){

@@ -65,6 +65,7 @@ struct port_view {
 		double listed;		/* when its queue pairs last were */
 		u64 qp_count;		/* of the device then */
 		bool troubled;
+		bool owes_list;		/* a request failed, and no list has its queue pair */
 	} schedule;
 };
 
@@ -95,6 +96,8 @@ const struct roce_port *view_settings(const struct host_view *view, const struct
 
 /* By its device, DEVICE/PORT, PCI address or netdev. The @pattern is a shell's. */
 bool port_view_is_named(const struct port_view *port, const char *pattern);
+/* Are both functions of one PCI device? */
+bool is_of_card(const struct port_view *port, const struct port_view *card);
 /* It borrows the texts. */
 struct host_port port_view_identity(const struct port_view *port);
 
