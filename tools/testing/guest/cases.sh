@@ -10,7 +10,8 @@ declare here=tools/testing/guest kernel script tier
 declare -A machine=() sharers=() boots=()
 
 # Those that take much longer than 10 seconds
-declare -A long=([mlx5-poll]=50 [mlx5-unanswered]=50 [qed-recovery-requests]=50
+declare -A long=([doctor-faults]=50 [doctor-health]=30 [doctor-many-qps]=40
+		 [mlx5-poll]=50 [mlx5-unanswered]=50 [qed-recovery-requests]=50
 		 [qed-recovery-unlocked]=50 [roce-apply]=40 [roce-faults]=40 [roce-links]=30)
 
 for script in $here/demo.sh "$here"/tests/*.sh; do
@@ -51,6 +52,7 @@ for kernel in "${KERNELS[@]}"; do
 	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
 	add_guest_test "$kernel" $here/demo.sh ours $tier
 	for script in "$here"/tests/*.sh; do
+		[[ $(directive "$script" kernel) == @(|"$kernel") ]] || continue
 		if [[ $(directive "$script" drivers) == stock ]]; then
 			add_guest_test "$kernel" "$script" stock $tier
 			continue

@@ -35,7 +35,7 @@ negotiate()
 lose_peer()
 {
 	wire_rxe
-	connect -n 1000000 -i 5000 -c 6 -t 16
+	connect -C -n 1000000 -i 5000 -c 6 -t 16
 	echo "Process ${requester:?} sends from rxe_a to process ${responder:?} on rxe_b, which is then killed."
 	echo
 	echo "\$ fabctl doctor rxe_a"
@@ -45,7 +45,8 @@ lose_peer()
 	completes "transport retry counter exceeded"
 	last_look 1
 	cat out
-	says "error [peer-unreachable] rxe_a/1" "The path had worked" "pid $requester (rcpair)"
+	says "error [peer-unreachable] rxe_a/1" "The path had worked" "pid $requester (rcpair)" \
+	     "at 192.0.2.2"
 	printf '\nThe sender was told only "%s".\n\n' "${outcome#*: }"
 	disconnect
 	unwire_rxe

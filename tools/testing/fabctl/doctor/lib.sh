@@ -13,7 +13,7 @@ def sources: view | (.rdma_counters, .link_counters, .kernel_counters, .devlink_
 def put($name; $fields): .items |=
 	if any(.name == $name) then map(if .name == $name then . + $fields else . end)
 	else . + [{ name: $name, total: 0, change: 0, age: null } + $fields] end;
-def by($change): { total: $change, change: $change, age: 0 };
+def by($change): { total: $change, change: $change, age: (if $change > 0 then 0 else null end) };
 def rdma($name; $change): view.rdma_counters |= put($name; by($change));
 def wire($name; $change): view.link_counters |= put($name; by($change));
 def kernel($name; $change): view.kernel_counters |= put($name; by($change));
@@ -41,6 +41,8 @@ def down: flows(3; 0) | view.link += { state: "down", physical: 3 } |
 	view.link.wires[].up = false | view.rate = hidden | link.up = false;
 def spare: down | no_qps | total("carrier_up_count"; 0) | view.best_mbits = 0 |
 	port.gids.items = [];
+def bonded: view.link.wires += [{ name: "eth9", up: true }] | view.rate.mbits *= 2 |
+	view.link_counters.items |= map(.name |= "eth0/" + .) + map(.name |= "eth9/" + .);
 def gpu: .host += { has_gpu: true, is_guest: false };
 def pcie($now; $card; $slot): view.bus.links[0] +=
 	({ now: $now, lower: $card, upper: $slot } | map_values({ speed: 16000, lanes: . }));

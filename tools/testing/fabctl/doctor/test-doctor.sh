@@ -82,6 +82,10 @@ test_it_says_whether_the_path_ever_worked()
 	says "The path had worked"
 	doctor 1 'exhausted | flows(3; 0) | qp.young = true | qp.path.gid = 1 | link.mtu = 1000'
 	says "The path never worked" "GID 1, which is link-local" "path MTU of 1024 does not fit"
+	doctor 1 'exhausted | qp.path.acknowledged = 16777215'
+	says "The path never worked"
+	doctor 1 'exhausted | flows(3; 0) | qp.young = true | ago("rx_vport_rdma_unicast_packets"; 9000)'
+	says "Whether the path ever worked is unknown"
 	doctor 1 'exhausted | ago("carrier_down_count"; 20000)' --json
 	expect_json '.findings[0] | [.path_worked, .message]' \
 		    '[null,"Retries ran out once (IBV_WC_RETRY_EXC_ERR). Whether the path ever worked is unknown. This link was down 20 s ago, which may be why."]'
@@ -104,6 +108,21 @@ test_it_names_the_process_and_the_peer()
 		  .number = $i | .pid = $i | .peer = "192.0.2.\($i % 250)"]'
 	says "and 497 more" "and 247 more"
 	fits_the_screen
+}
+
+test_no_bystander_is_blamed()
+{
+	doctor 1 'exhausted | qp += { state: "rts", just_failed: false }' --json
+	expect_json '[.findings[] | .rule, .pid, .peer]' '["peer-unreachable",null,null]'
+	doctor 1 'exhausted | qp.just_failed = false' --json
+	expect_json '[.findings[] | .rule, .pid]' '["peer-unreachable",null,"qp-error",135]'
+}
+
+test_one_dead_peer_of_eight_rails_fits_one_screen()
+{
+	doctor 1 'exhausted | one_of(8; .)'
+	fits_the_screen
+	says "error [peer-unreachable] also 7 ports"
 }
 
 test_the_wrong_priority_is_named()

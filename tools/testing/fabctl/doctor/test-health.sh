@@ -24,7 +24,7 @@ test_many_faults_stay_one_short_line()
 		  .device += "\n" | .kernel_counters |= put("carrier_down_count"; by($i + 1))]'
 	exits 1 fabctl health --from host.json
 	expect "the lines" "$(wc -l <out)" 1
-	has out 'fault: mlx5_0\x0a/1: the link went down 1 time;' '; and 4 more'
+	has out 'fault: mlx5_0\x0a/1: the link went down once;' '; and 4 more'
 	exits 1 fabctl health --from host.json --json
 	expect_json '[.verdict, (.findings | length)]' '["fault",8]'
 }

@@ -23,7 +23,7 @@ health()
 load_roce mlx5_ib ib_umad
 health 0 "ok: 1 port up at 100 Gb/s; $FIRST"
 health 0 "ok: 1 port up at 100 Gb/s"
-health 1 "fault: mlx5_0/1: down; 1 of 2 ports are good" --ports 2
+health 1 "fault: mlx5_0/1: never had a link; 1 of 2 ports are good" --ports 2
 bring_up eth0 192.0.2.1
 health 1 "fault: mlx5_0/1: 'roce check' fails on trust, global-pause and default-tos"
 ip route add default via 192.0.2.254
@@ -39,7 +39,7 @@ health 0 "ok: 2 ports up at 100 Gb/s" --ports 2 --rate 100
 ip link set eth0 down
 ip link set eth0 up
 cp /run/fabctl/health.json before-the-flap
-health 1 "fault: mlx5_0/1: the link went down 1 time"
+health 1 "fault: mlx5_0/1: the link went down once"
 health 0 "ok: 2 ports up at 100 Gb/s"
 sed 's/"boot":"/&0/' before-the-flap >/run/fabctl/health.json
 health 0 "ok: 2 ports up at 100 Gb/s; not checked: faults since the last run (this is the first since the boot)"
