@@ -84,6 +84,7 @@ static bool shows_none(const struct qp_list *list, const struct process *process
 static void find_hidden_users(const struct symptoms *seen, struct port_report *report)
 {
 	const struct qp_list *list = &seen->port->qps;
+	bool peerless = false;
 	size_t count = 0;
 
 	unseen(report, "queue pairs", list->unknown);
@@ -96,7 +97,9 @@ static void find_hidden_users(const struct symptoms *seen, struct port_report *r
 		       "a process has the device open and shows none, as UCX does");
 	if (list->hidden)
 		unseen(report, "some processes", "they are in another pid namespace");
-	if (list->count)
+	for_each(qp, list)
+		peerless |= qp->remote != NONE && !qp->peer;
+	if (peerless)
 		unseen(report, "peers' addresses", list->no_path);
 }
 

@@ -57,6 +57,7 @@ test_eight_busy_ports_fit_one_screen()
 {
 	doctor 0 'rdma("rp_cnp_handled"; 900) | paused(2) | total("link_down_events_phy"; 1) |
 		  total("req_transport_retries_exceeded"; 4) | view.qps.no_path = "that needs root" |
+		  qp.peer = null |
 		  view.qps.processes += [{ pid: 9 }] | one_of(8; .)'
 	fits_the_screen
 	says "mlx5_7/1 eth7 up 100 40.00 40.00 2%" "Healthy" "note [congestion] 8 ports" \

@@ -142,7 +142,7 @@ test_bad_saved_hosts()
 		says "host.json is no saved host" "$cause"
 	done <<-'EOF'
 	.version = 3;its version is 3
-	.format = "x";did not write it
+	.format = "x";nor 'fabctl roce show --json' wrote it
 	link.app.dscp[5] = 8;.roce.ports[0].links[0].app.dscp[5] is no number from 0 to 7
 	link.pfc.priorities = 8;priorities is no list
 	del(port.cm.tos);tos is no number
