@@ -154,10 +154,11 @@ int roce_export(const struct args *args, const char *output)
 
 	if (args->json || roce_options.watch.traffic || roce_options.watch.lldp)
 		return fail(STATUS_USAGE, "--prometheus does not go with -i, --lldp or --json");
+	if (same_string(roce_options.config, "-"))
+		return fail(STATUS_USAGE, "--prometheus needs its profile in a file");
+
 	if (roce_options.from)
 		audit(&outcome, args);
-	else if (same_string(roce_options.config, "-"))
-		return fail(STATUS_USAGE, "--prometheus needs its profile in a file");
 	else
 		run_errand(&outcome, args);
 
