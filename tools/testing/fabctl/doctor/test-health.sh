@@ -55,5 +55,6 @@ test_slurm_drains_the_node_with_our_reason()
 {
 	snapshot 'one_of(2; .)' good.json
 	snapshot 'one_of(2; down)' bad.json
-	unshare --map-root-user --net "$FABCTL_TESTS/doctor/under-slurm"
+	unshare --map-user=nobody --map-group=nogroup --keep-caps --net \
+		"$FABCTL_TESTS/doctor/under-slurm"
 }
