@@ -7,6 +7,7 @@
 
 #include "cmd/commands.h"
 #include "counters/completions.h"
+#include "counters/events.h"
 #include "counters/exposition.h"
 #include "counters/spelling.h"
 #include "counters/suggest.h"
@@ -53,7 +54,7 @@ static void print_field(const char *key, const char *label, const char *text)
 
 static void open_entry(const char *name)
 {
-	open_object(NULL, NULL);
+	open_object(NULL, NO_TEXT);
 	print_string("name", shown++ ? "\n%s\n" : "%s\n", name);
 }
 
@@ -83,7 +84,7 @@ static void print_names(const struct counter_info *info)
 	free(names);
 }
 
-static void print_entry(const char *name, const struct counter_info *info)
+static void open_counter(const char *name, const struct counter_info *info)
 {
 	const struct counter_group *group = info->group;
 	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
@@ -101,8 +102,42 @@ static void print_entry(const char *name, const struct counter_info *info)
 	print_field("inferred", "Inferred", group->inferred);
 	print_names(info);
 	print_bool("level", NO_TEXT, info->level);
-	print_close();
 	free(meaning);
+}
+
+/* A name is one object. Its first entry is mlx5's if that has one, and holds the others. */
+static void print_counter(const char *name, const struct counter_info *info, size_t earlier)
+{
+	open_counter(name, info);
+	if (earlier)
+		print_close();
+	else
+		open_array("others", NO_TEXT);
+}
+
+static void close_counters(void)
+{
+	print_close();
+	print_close();
+}
+
+static void print_catalogue(void)
+{
+	const struct counter_info *info, *other;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+		size_t count = 0;
+
+		for (size_t j = 0; (other = catalogue_at(j)); j++) {
+			if (strcmp(other->name, info->name))
+				continue;
+			if (j < i)
+				break;
+			print_counter(other->name, other, count++);
+		}
+		if (count)
+			close_counters();
+	}
 }
 
 static bool print_completion(u64 status)
@@ -125,6 +160,19 @@ static bool print_completion(u64 status)
 	return true;
 }
 
+static bool print_event(const struct verbs_event *event)
+{
+	if (!event)
+		return false;
+	open_entry(event->name);
+	print_field("meaning", "Means", event->meaning);
+	print_field("cause", "Likely cause", event->cause);
+	print_field("check", "Check next", event->check);
+	print_field("counters", "On mlx5, see", event->counters);
+	print_close();
+	return true;
+}
+
 static bool print_metric(const struct metric *metric)
 {
 	if (!metric)
@@ -144,13 +192,17 @@ static size_t find_counters(const char *word, bool print)
 	size_t count = 0;
 
 	for (size_t i = 0; (info = catalogue_at(i)); i++) {
-		char *name = spelling_in(info, plain);
+		bool renamed = info->metric && strcasestr(word, METRIC_PREFIX) &&
+			       strcmp(info->metric, plain);
+		char *name = renamed ? NULL : spelling_in(info, plain);
 
 		if (name && print)
-			print_entry(name, info);
+			print_counter(name, info, count);
 		count += !!name;
 		free(name);
 	}
+	if (count && print)
+		close_counters();
 	free(plain);
 	return count;
 }
@@ -158,12 +210,17 @@ static size_t find_counters(const char *word, bool print)
 static bool explain_name(const char *word)
 {
 	return find_counters(word, true) || print_metric(metric_named(word)) ||
-	       print_completion(completion_named(word));
+	       print_completion(completion_named(word)) || print_event(verbs_event_named(word));
+}
+
+static bool has_value(const char *word)
+{
+	return find_counters(word, false) || metric_named(word);
 }
 
 static bool is_name(const char *word)
 {
-	return find_counters(word, false) || metric_named(word) || completion_named(word) != NONE;
+	return has_value(word) || completion_named(word) != NONE || verbs_event_named(word);
 }
 
 /* Each status once, in the order of the log: the first is the cause, as a rule. */
@@ -196,7 +253,21 @@ static int explain_input(void)
 		return fail_with(STATUS_USAGE, why);
 	found = explain_log(text, size);
 	free(text);
-	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no work completion");
+	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no work completion that failed");
+}
+
+static void suggest(const char *word, const char *near)
+{
+	struct print_target before;
+
+	if (!strchr(near, ' ')) {
+		complain("'%s' is not in the catalogue; did you mean %s?", word, near);
+		return;
+	}
+	complain("'%s' is not in the catalogue; did you mean", word);
+	before = print_to((struct print_target){ stderr });
+	print_wrapped("  ", 2, LINE_WIDTH, near);
+	print_to(before);
 }
 
 static int unknown_word(const char *word)
@@ -207,7 +278,7 @@ static int unknown_word(const char *word)
 	if (parse_u64(word, 10, &number))
 		complain("%s is no status of a work completion; is it the vendor's error?", word);
 	else if (near)
-		complain("'%s' is not in the catalogue; did you mean %s?", word, near);
+		suggest(word, near);
 	else if (strchr(word, ' '))
 		complain("that names no counter and no status of a work completion");
 	else
@@ -225,37 +296,53 @@ static int explain_word(const char *word)
 								       unknown_word(word);
 }
 
-/* Words that are not all names may be one line that was pasted without quotes. */
-static bool explain_as_one(const struct args *args)
+/* A number is the value of the counter before it, and no status after a word that is unknown. */
+static int explain_each(const struct args *args)
 {
-	bool all_names = true, found;
+	int status = STATUS_OK;
+
+	for (int i = 0; i < args->count; i++) {
+		const char *word = args->operands[i], *last = i ? args->operands[i - 1] : NULL;
+
+		if (last && is_value(word) && !is_value(last) &&
+		    (has_value(last) || !is_name(last)))
+			continue;
+		status = explain_word(word) ?: status;
+	}
+	return status;
+}
+
+/* Words that are not all names may be one line that was pasted without quotes. */
+static int explain_words(const struct args *args)
+{
+	int names = 0, values = 0, status;
 	char *line = NULL;
 
 	for (int i = 0; i < args->count; i++) {
-		all_names &= is_name(args->operands[i]);
+		if (is_value(args->operands[i]))
+			values++;
+		else
+			names += is_name(args->operands[i]);
 		append(&line, "%s%s", i ? " " : "", args->operands[i]);
 	}
-	found = args->count > 1 && !all_names &&
-		(explain_name(line) || explain_log(line, strlen(line)));
+	if (args->count == 1 || names + values == args->count)
+		status = explain_each(args);
+	else if (explain_name(line) || explain_log(line, strlen(line)))
+		status = STATUS_OK;
+	else
+		status = values && !names ? unknown_word(line) : explain_each(args);
 	free(line);
-	return found;
+	return status;
 }
 
 static int run_explain(const struct args *args)
 {
-	const struct counter_info *info;
-	int status = STATUS_OK;
-
 	if (all == !!args->count)
 		return fail(STATUS_USAGE, "'fabctl explain' needs either a NAME or --all");
-
-	for (size_t i = 0; all && (info = catalogue_at(i)); i++)
-		print_entry(info->name, info);
-	if (explain_as_one(args))
-		return STATUS_OK;
-	for (int i = 0; i < args->count; i++)
-		status = explain_word(args->operands[i]) ?: status;
-	return status;
+	if (!all)
+		return explain_words(args);
+	print_catalogue();
+	return STATUS_OK;
 }
 
 /* Only what the shell takes as it stands */

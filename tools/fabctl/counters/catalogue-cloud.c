@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of efa mean, and mana's one level. catalogue.c says how to write an entry. */
+/* What the counters of efa and of mana mean. catalogue.c says how to write an entry. */
 
 #include "counters/advice.h"
 #include "counters/catalogue.h"
@@ -69,6 +69,62 @@ const struct counter_info cloud_catalogue[] = {
 		"The driver talks to the device, as it does to read the counters.",
 		"Nothing: it is no error.",
 		ALSO("completed_cmds", "keep_alive_rcvd"),
+	}, {
+		"requester_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
+		PEER_SILENT,
+	}, {
+		"requester_rnr_nak_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests given up because the peer stayed not ready (IBV_WC_RNR_RETRY_EXC_ERR).",
+		PEER_NEVER_READY,
+	}, {
+		"requestor_local_prot_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests whose local buffer could not be accessed (IBV_WC_LOC_PROT_ERR).",
+		LOCAL_MEMORY,
+	}, {
+		"nak_access_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for a denied access to memory.",
+		PEER_DENIES,
+	}, {
+		"responder_rem_access_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming requests that were denied memory here.",
+		WE_DENY,
+	}, {
+		"nak_inv_req", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for an invalid request or read.",
+		PEER_REFUSES, ALSO("nak_inv_read"),
+	}, {
+		"nak_opp_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for a valid request that could not be carried out.",
+		PEER_FAILED,
+	}, {
+		"responder_local_len_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming messages that did not fit their receive buffer.",
+		TOO_LONG_FOR_US,
+	}, {
+		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming requests that met a faulty queue pair or a malformed receive.",
+		BAD_REQUEST, ALSO("responder_malformed_wqe"),
+	}, {
+		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"Waits for an acknowledgment that timed out.",
+		ACK_LOST,
+	}, {
+		"requester_oos_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"NAKs by which the peer reported a gap in the packet sequence.",
+		LOSS_OUTWARD,
+	}, {
+		"responder_oos", KIND_WARNING, RESPONDER, RARELY, &mana,
+		"Packets that arrived out of sequence.",
+		LOSS_INWARD,
+	}, {
+		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"Receiver-not-ready NAKs received.",
+		PEER_LATE,
+	}, {
+		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
+		"Receiver-not-ready NAKs sent.",
+		WE_ARE_LATE,
 	}, {
 		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
 		"The sending rate that congestion control allows now. The driver names no unit.",

@@ -59,6 +59,12 @@ const struct counter_info mlx5e_catalogue[] = {
 		"Frames of that priority dropped because this host was congested.",
 		WE_PAUSE,
 	}, {
+		"rx_out_of_buffer", KIND_WARNING, RECEIVER, RARELY, &mlx5e,
+		"Times that an Ethernet receive queue had no buffer for a packet. RDMA has out_of_buffer.",
+		"The kernel takes in TCP or UDP too slowly. RDMA does not use these queues.",
+		"See whether the interrupts lack CPU time, or enlarge the rings with 'ethtool -G'.",
+		.metric = "rx_netdev_out_of_buffer",
+	}, {
 		"tx_discards_phy", KIND_WARNING, SENDER, RARELY, &mlx5e,
 		"Outgoing frames that were dropped although they were sound.",
 		"The link was down, or paused for too long.",

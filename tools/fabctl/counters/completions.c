@@ -11,6 +11,8 @@
 #include "counters/advice.h"
 #include "counters/completions.h"
 
+#define FIRST_ERROR	1
+
 #define DATAGRAM_ONLY \
 	"An error of reliable datagrams, a transport that Linux does not offer.", \
 	"The program printed some other number, or a completion that was not set.", \
@@ -116,6 +118,16 @@ static const struct completion completions[] = {
 	},
 };
 
+/* Where the kernel's ib_wc_status_msg() has other words, or had them */
+static const struct {
+	const char *words, *name;
+} kernel_words[] = {
+	{ "WR flushed", "IB_WC_WR_FLUSH_ERR" },
+	{ "memory management operation error", "IB_WC_MW_BIND_ERR" },
+	{ "invalid request error", "IB_WC_REM_INV_REQ_ERR" },
+	{ "operation aborted", "IB_WC_REM_ABORT_ERR" },
+};
+
 const struct completion *completion_at(size_t status)
 {
 	return status < ARRAY_SIZE(completions) ? &completions[status] : NULL;
@@ -149,7 +161,7 @@ static u64 by_name(const char *line)
 	const struct completion *completion;
 
 	for (const char *at = line; (at = strcasestr(at, "_WC_")); at++)
-		for (u64 i = 0; (completion = completion_at(i)); i++)
+		for (u64 i = FIRST_ERROR; (completion = completion_at(i)); i++)
 			if (!strncasecmp(at + strlen("_WC_"), short_name(completion),
 					 strlen(short_name(completion))))
 				return i;
@@ -172,14 +184,38 @@ static u64 by_syndrome(const char *line)
 static u64 by_number(const char *line)
 {
 	static const char * const keys[] = { "status", "status number", "with error" };
+	static const char * const signs[] = {
+		"got completion", "work completion", "vendor err", "vendor_err", "wr_id"
+	};
+	bool speaks = false;
 	u64 status = NONE;
 
-	if (!strcasestr(line, "completion") && !strcasestr(line, "vendor") &&
-	    !strcasestr(line, "wr_id"))
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		speaks = speaks || strcasestr(line, signs[i]);
+	if (!speaks || strcasestr(line, "exit status"))
 		return NONE;
 	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(keys); i++)
 		status = number_after(line, keys[i], 10);
-	return checked(status);
+	return status < FIRST_ERROR ? NONE : checked(status);
+}
+
+/* The kernel prints the words and then the number: "WR flushed (5)" */
+static u64 by_words_and_number(const char *line)
+{
+	const struct completion *completion;
+
+	if (!strchr(line, '('))
+		return NONE;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_words); i++) {
+		u64 status = number_after(line, kernel_words[i].words, 10);
+
+		if (status != NONE && status == by_name(kernel_words[i].name))
+			return status;
+	}
+	for (u64 i = FIRST_ERROR; strstr(line, "CQE") && (completion = completion_at(i)); i++)
+		if (number_after(line, completion->words, 10) == i)
+			return i;
+	return NONE;
 }
 
 /* Not by two words, such as "fatal error", which any program may print. UCX has its own. */
@@ -197,7 +233,9 @@ static u64 by_words(const char *line)
 
 u64 completion_in(const char *line)
 {
-	static u64 (*const ways[])(const char *) = { by_name, by_syndrome, by_number, by_words };
+	static u64 (*const ways[])(const char *) = {
+		by_name, by_syndrome, by_number, by_words_and_number, by_words
+	};
 	u64 status = NONE;
 
 	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(ways); i++)
@@ -215,6 +253,9 @@ u64 completion_named(const char *text)
 		if (!strcasecmp(text, completion->name) || !strcasecmp(text, completion->words) ||
 		    !strcasecmp(text, short_name(completion)))
 			return i;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_words); i++)
+		if (!strcasecmp(text, kernel_words[i].words))
+			return by_name(kernel_words[i].name);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
 		if (!strncasecmp(text, keys[i], strlen(keys[i])))
 			text += strlen(keys[i]) + strspn(text + strlen(keys[i]), " =:");

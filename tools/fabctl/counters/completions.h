@@ -22,7 +22,7 @@ const struct completion *completion_at(size_t status);
 
 /* The status that @text is, by its name, its number or its words; or NONE */
 u64 completion_named(const char *text);
-/* The one that a @line of a log reports, or NONE */
+/* The failure that a @line of a log reports, or NONE */
 u64 completion_in(const char *line);
 
 #endif

@@ -11,6 +11,7 @@
 
 #define NODE_INFINIBAND	"node_infiniband_"
 #define NODE_ETHTOOL	"node_ethtool_"
+#define SYSFS_FOLDER	"counters/"
 
 struct renaming {
 	const char *theirs, *ours;
@@ -58,7 +59,20 @@ static const struct renaming infiniband_names[] = {
 	{ "unicast_packets_transmitted", "unicast_xmit_packets" },
 };
 
-/* Its ethtool collector spells these out. */
+/* Where perfquery and ibqueryerrors do, in more than case and underscores */
+static const struct renaming perfquery_names[] = {
+	{ "linkdownedcounter", "link_downed" },
+	{ "linkerrorrecoverycounter", "link_error_recovery" },
+	{ "portmulticastrcvpkts", "multicast_rcv_packets" },
+	{ "portmulticastxmitpkts", "multicast_xmit_packets" },
+	{ "portrcvpkts", "port_rcv_packets" },
+	{ "portunicastrcvpkts", "unicast_rcv_packets" },
+	{ "portunicastxmitpkts", "unicast_xmit_packets" },
+	{ "portxmitpkts", "port_xmit_packets" },
+	{ "symbolerrorcounter", "symbol_error" },
+};
+
+/* node_exporter's ethtool collector spells these out. */
 static const struct renaming ethtool_words[] = {
 	{ "received_", "rx_" },
 	{ "transmitted_", "tx_" },
@@ -77,6 +91,9 @@ static char *of_metric(const char *metric)
 	for (size_t i = 0; rest && i < ARRAY_SIZE(infiniband_names); i++)
 		if (!strcmp(rest, infiniband_names[i].theirs))
 			return xstrdup(infiniband_names[i].ours);
+	for (size_t i = 0; i < ARRAY_SIZE(perfquery_names); i++)
+		if (!strcmp(rest ?: metric, perfquery_names[i].theirs))
+			return xstrdup(perfquery_names[i].ours);
 	if (rest)
 		return xstrdup(rest);
 
@@ -88,13 +105,32 @@ static char *of_metric(const char *metric)
 	return xstrdup(rest ?: after(metric, METRIC_PREFIX) ?: metric);
 }
 
-/* A metric may come with its labels and its value, and a line of ethtool with its value. */
+bool is_value(const char *text)
+{
+	return isdigit((u8)*text) && !text[strspn(text, "0123456789.e+] \t\r")];
+}
+
+/* Up to its labels or its value */
+static int name_length(const char *word)
+{
+	int length = 0;
+
+	for (; word[length] && !strchr("{:\r", word[length]); length++) {
+		size_t gap = strspn(word + length, " \t=");
+
+		if (gap && is_value(word + length + gap))
+			break;
+	}
+	return length;
+}
+
 char *plain_name(const char *word)
 {
+	const char *folder = strstr(word, SYSFS_FOLDER);
 	char *lower, *suffix, *name;
 
-	word += strspn(word, " \t");
-	lower = xasprintf("%.*s", (int)strcspn(word, "{:"), word);
+	word = folder ? folder + strlen(SYSFS_FOLDER) : word + strspn(word, " \t[");
+	lower = xasprintf("%.*s", name_length(word), word);
 	for (char *c = lower; *c; c++)
 		*c = *c == '-' ? '_' : tolower((u8)*c);
 	suffix = strrchr(lower, '_');

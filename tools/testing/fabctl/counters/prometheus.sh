@@ -11,8 +11,8 @@ shipped=$TOP/tools/fabctl/counters
 # names_of DRIVER: all that the catalogue has, as NAME=7
 names_of()
 {
-	jq -rs --arg driver "$1" '[.[] | select(.driver == $driver).names[] | gsub(" "; "%20") |
-				   sub("\\[0-7]"; "3") + "=7"] | join(" ")' catalogue
+	jq -rs --arg driver "$1" '[.[] | ., .others[] | select(.driver == $driver).names[] |
+				   gsub(" "; "%20") | sub("\\[0-7]"; "3") + "=7"] | join(" ")' catalogue
 }
 
 # Every name of the catalogue, and some that it lacks

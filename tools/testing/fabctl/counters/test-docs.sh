@@ -11,7 +11,7 @@ test_capabilities()
 {
 	grep '^[^#]' "$VECTORS/mlx5-q-counters.txt" >rows
 	cut -d' ' -f1 rows | xargs fabctl explain --json |
-		jq -r 'select(.driver == "mlx5_ib") | "\(.name) \(.capability // "-")"' |
+		jq -r '"\(.name) \(.capability // "-")"' |
 		diff <(cut -d' ' -f1,3 rows) -
 }
 

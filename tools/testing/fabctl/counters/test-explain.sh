@@ -34,6 +34,12 @@ test_statuses()
 	REM_ACCESS_ERR|ib_mlx5_log.c:179  Remote access on mlx5_0:1/IB (synd 0x13 vend 0x88 hw_synd 0/0)
 	REM_ACCESS_ERR|error polling LP CQ with status REMOTE ACCESS ERROR status number 10 for wr_id 70ec78 opcode 2  vendor error 136
 	RNR_RETRY_EXC_ERR|Failed status RNR retry counter exceeded (13) for wr_id 2
+	WR_FLUSH_ERR|nvme nvme0: RECV for CQE 0x00000000a1b2c3d4 failed with status WR flushed (5)
+	WR_FLUSH_ERR|WR flushed
+	MW_BIND_ERR|nvme nvme0: MEMREG for CQE 0x1 failed with status memory management operation error (6)
+	REM_ABORT_ERR|iser: command failure: operation aborted (16) vend_err 0x0
+	GENERAL_ERR|nvme nvme0: SEND for CQE 0x1 failed with status general error (21)
+	SUCCESS|0
 	EOF
 }
 
@@ -51,11 +57,15 @@ test_other_text_is_refused()
 	local text
 
 	for text in 129 -1 12x '' 'exit status 1' 'gcc: fatal error: no input' 'vendor err 12' \
-		    'Got completion with status=77' IBV_WC_SEND $'\xff\e[2J'; do
+		    'Got completion with status=77' IBV_WC_SEND 'Job completion: exit status 1' \
+		    'GPU vendor: NVIDIA status: 1' 'Got completion with status=0' 'wc is IBV_WC_SUCCESS' \
+		    'make: fatal error (2)' 'API: invalid request error' $'\xff\e[2J'; do
 		exits 2 fabctl explain -- "$text"
 		expect "the output for '$text'" "$(<out)" ""
 	done
 	lacks err $'\e'
+	exits 2 fabctl explain vendor err 5
+	expect "the output, and the lines of complaint" "$(<out)$(wc -l <err)" 1
 	exits 2 fabctl explain out_of_buffer out_of_sequense
 	has out 'Likely cause'
 	has err 'did you mean out_of_sequence?'
@@ -63,7 +73,7 @@ test_other_text_is_refused()
 
 test_a_log()
 {
-	printf '%s\r\n' 'step 3 had status 2' 'Got completion with status=12' 'NUL' \
+	printf '%s\r\n' 'step 3 had status 2' 'Got completion with status='{0,12} 'NUL' \
 	       'Got completion with status='{5,12,5} | tr N '\0' >log
 	exits 0 fabctl explain --json - <log
 	expect_json .status $'12\n5'
@@ -94,4 +104,64 @@ test_protection_errors_name_acs()
 		exits 0 fabctl explain $name
 		has out ACS
 	done
+}
+
+# Programs read a line for each name, and take it for mlx5's.
+test_one_object_for_each_name()
+{
+	exits 0 fabctl explain --json out_of_buffer duplicate_request cq_overflow
+	expect_json '[.driver, .others[]?.driver]' '["mlx5_ib","bnxt_re"]
+["mlx5_ib","bnxt_re","rdma_rxe"]
+["mlx5_ib"]'
+	fabctl explain --all --json >all
+	expect "the names that repeat" "$(jq -r .name all | sort | uniq -d)" ""
+	jq -r '., .others[] | .names[]' all | sort -u >names
+	expect "the objects" "$(xargs -d '\n' fabctl explain --json <names | wc -l)" "$(wc -l <names)"
+	exits 0 fabctl explain out_of_buffer
+	expect "the drivers" "$(sed -n 's/^  Driver  *//p' out | xargs)" 'mlx5_ib bnxt_re'
+}
+
+test_a_value_is_no_status()
+{
+	local text
+
+	for text in 'out_of_buffer 5' 'out_of_buffer: 500' out_of_buffer=5 $'out_of_buffer\t5\r' \
+		    'rdma_hw_out_of_buffer_total 5' 'rdma_hw_out_of_buffer_total 1.5e+06' \
+		    /sys/class/infiniband/mlx5_0/ports/1/hw_counters/out_of_buffer{,:5} \
+		    /sys/devices/pci0000:00/0000:00:02.0/infiniband/a/hw_counters/out_of_buffer; do
+		# shellcheck disable=SC2086
+		exits 0 fabctl explain --json $text
+		expect_json .name '"out_of_buffer"'
+		means out_of_buffer "$text"
+	done
+	exits 0 fabctl explain --json 12 5 out_of_buffer: 500 packet_seq_err 7
+	expect_json '.status // .name' $'12\n5\n"out_of_buffer"\n"packet_seq_err"'
+}
+
+test_names_of_other_tools()
+{
+	means symbol_error 'SymbolErrorCounter:..............3'
+	means link_downed '[LinkDownedCounter == 2]'
+	exits 0 fabctl explain LinkErrorRecoveryCounter PortRcvErrors PortXmitDiscards VL15Dropped \
+	      Port{,Unicast,Multicast}{Xmit,Rcv}Pkts
+	means IBV_EVENT_CQ_ERR IB_EVENT_CQ_ERR
+	sed -n '/^enum ibv_event_type {/,/}/s/^\t\(IBV_EVENT_\w*\).*/\1/p' /usr/include/infiniband/verbs.h |
+		head -n 20 >names
+	has names IBV_EVENT_CQ_ERR
+	xargs fabctl explain --json <names >events
+	jq -r .name events | diff names -
+	jq -r '.counters | values' events | xargs fabctl explain >/dev/null
+}
+
+test_the_ethernet_queue_is_not_rdma()
+{
+	exits 0 fabctl explain --json rx_out_of_buffer rdma_hw_rx_out_of_buffer_total
+	expect_json '[.driver, .others[]?.driver]' $'["mlx5_core","bnxt_re"]\n["bnxt_re"]'
+}
+
+test_suggestions_fit_the_screen()
+{
+	exits 2 fabctl explain err
+	has err req_remote_access_errors
+	(($(wc -L <err) <= 80))
 }
