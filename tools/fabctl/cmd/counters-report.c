@@ -3,10 +3,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cmd/counters-report.h"
 #include "lib/print.h"
 #include "lib/table.h"
+
+/* It leaves room for the bytes of a fast port, which overflow their columns. */
+#define LINE_WIDTH	78
 
 enum { PORT, KIND, COUNTER, AMOUNT, RATE, COLUMNS };
 
@@ -15,6 +19,7 @@ struct report {
 	struct table table;
 	size_t rows;				/* of all its tables */
 	const struct counter_set *set;		/* whose table this is, or NULL */
+	char *heading;				/* the last, if headings name the ports */
 };
 
 static const struct {
@@ -29,21 +34,56 @@ static const struct {
 	[PORT_GONE] = { "gone" },
 };
 
-static char *label_of(const struct port *port)
+static char *label_of(const struct port *port, const struct series *series)
 {
-	return xasprintf("%s/%u", port->device, port->number);
+	const char *member = series->scope.member;
+
+	if (series->source == SOURCE_DEVICE)
+		return xstrdup(port->device);
+	return xasprintf("%s/%u%s%s", port->device, port->number, *member ? " " : "", member);
 }
 
 /* By every counter, shown or not, so that the columns stay put from report to report */
 static void measure(struct column *columns, const struct port *port)
 {
-	char *label = label_of(port);
+	for (size_t i = 0; i < port->nr_series; i++) {
+		char *label = label_of(port, &port->series[i]);
 
-	if (port_was_read(port))
-		column_fit(&columns[PORT], label);
-	for (size_t i = 0; i < port->nr_series; i++)
+		if (port_was_read(port))
+			column_fit(&columns[PORT], label);
 		column_fit(&columns[COUNTER], port->series[i].name);
-	free(label);
+		free(label);
+	}
+}
+
+/* Where the table would be too wide, headings take the place of its first column. */
+static void fit_screen(struct report *report)
+{
+	int width = 0;
+
+	for (size_t i = 0; i < report->table.count; i++)
+		width += report->table.columns[i].width + report->table.columns[i].gap;
+	if (width <= LINE_WIDTH)
+		return;
+	report->table.columns[PORT] = (struct column){ "" };
+	report->heading = xstrdup("");
+}
+
+static void print_heading(struct report *report, const char *label)
+{
+	const char *titles[COLUMNS];
+
+	if (!report->table.rows) {
+		for (size_t i = 0; i < report->table.count; i++)
+			titles[i] = report->table.columns[i].title;
+		report->table.rows++;
+		table_row(&report->table, titles);
+	} else if (!strcmp(report->heading, label)) {
+		return;
+	}
+	print_line("%s:", label);
+	free(report->heading);
+	report->heading = xstrdup(label);
 }
 
 static const char *state_of(const struct port *port)
@@ -130,8 +170,7 @@ static const char *cause_of(const struct port *port, const struct series *series
 static void print_cells(struct report *report, const struct port *port,
 			const struct series *series)
 {
-	char *label = series->source == SOURCE_DEVICE ? xstrdup(port->device) : label_of(port);
-	char *amount, *rate = NULL;
+	char *label = label_of(port, series), *amount, *rate = NULL;
 	u64 change = series->value - series->previous;
 
 	if (is_level(series)) {
@@ -147,8 +186,10 @@ static void print_cells(struct report *report, const struct port *port,
 	} else {
 		amount = xstrdup(fell(series) ? "reset" : "-");
 	}
-	table_row(&report->table, (const char *[]){ label, kind_name(kind_of(series)),
-		  series->name, amount, rate ?: "-" });
+	if (report->heading)
+		print_heading(report, label);
+	table_row(&report->table, (const char *[]){ report->heading ? "" : label,
+		  kind_name(kind_of(series)), series->name, amount, rate ?: "-" });
 	free(label);
 	free(amount);
 	free(rate);
@@ -176,6 +217,8 @@ static void print_scope(struct scope scope, const struct counter_set *set)
 		print_null(scope_key(scope), NO_TEXT);
 	else if (scope.type != SCOPE_PORT)
 		print_uint(scope_key(scope), NO_TEXT, scope.number);
+	if (*scope.member)
+		print_string("member", NO_TEXT, scope.member);
 	if (set) {
 		print_string("command", NO_TEXT, set->command);
 		print_uint("set", NO_TEXT, set->id);
@@ -316,6 +359,7 @@ void report_print(const struct sample *sample, const struct report_style *style)
 		measure(columns, &sample->ports[i]);
 	}
 	print_close();
+	fit_screen(&report);
 	if (style->by_process && style->first)
 		print_how_to_bind(sample);
 
@@ -328,4 +372,5 @@ void report_print(const struct sample *sample, const struct report_style *style)
 	if (!report.rows)
 		print_empty(sample, style);
 	print_close();
+	free(report.heading);
 }

@@ -3,6 +3,9 @@
 #ifndef FABCTL_COUNTERS_CATALOGUE_H
 #define FABCTL_COUNTERS_CATALOGUE_H
 
+#include <net/if.h>
+#include <string.h>
+
 #include "lib/util.h"
 
 #define VPORT_PREFIX "vport_"
@@ -80,7 +83,7 @@ struct counter_info {
 	const char *const *also;	/* further names: those of other kernels, or of its kin */
 	bool level;			/* it is how things are now, and no count */
 	u64 limit;			/* at which it stops, or 0 */
-	const char *metric;		/* in place of a name that promtool refuses */
+	const char *metric;		/* for a name that is taken, or promtool refuses */
 	const char *unless;		/* if this counter of the port stood still, */
 	const char *otherwise;		/* then this is the cause */
 };
@@ -90,11 +93,13 @@ struct scope {
 	enum { SCOPE_PORT, SCOPE_PRIORITY, SCOPE_PROCESS } type;
 	u32 number;		/* the priority, or the pid, which is 0 if unknown */
 	u32 set;		/* a process may have several */
+	char member[IF_NAMESIZE];	/* of a bond, or empty */
 };
 
 static inline int scope_order(struct scope a, struct scope b)
 {
-	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number) ?: ORDER(a.set, b.set);
+	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number) ?: ORDER(a.set, b.set) ?:
+	       strcmp(a.member, b.member);
 }
 
 /* The label or JSON key for the number of one that is not the port */

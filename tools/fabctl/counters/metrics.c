@@ -49,6 +49,8 @@ static void put_line(FILE *stream, const struct line *line)
 	put_port(stream, line->metric, line->port->device, line->port->number);
 	if (scope.type != SCOPE_PORT)
 		fprintf(stream, ",%s=\"%u\"", scope_key(scope), scope.number);
+	if (*scope.member)
+		put_label(stream, "member", scope.member);
 	put_value(stream, line->series->value);
 }
 

@@ -27,7 +27,7 @@ static u64 value_of(enum metric_id id, const struct port *port)
 	case METRIC_RATE:
 		return known && port->mbits ? port->mbits * BYTES_PER_MBIT : NONE;
 	case METRIC_CARRIER_DOWNS:
-		return known ? port->carrier_downs : NONE;
+		return known && port->carriers.count ? 0 : NONE;	/* put_carriers() has them */
 	default:
 		return NONE;
 	}
@@ -40,7 +40,18 @@ static void put_identity(FILE *stream, const struct port_identity *identity)
 	put_label(stream, "driver", identity->driver);
 	put_label(stream, "firmware", identity->firmware);
 	put_label(stream, "link_layer", link_layer_names[identity->layer]);
-	put_label(stream, "function", identity->is_virtual ? "virtual" : "physical");
+	put_label(stream, "function", identity->is_auxiliary ? "auxiliary" :
+				      identity->is_virtual ? "virtual" : "physical");
+}
+
+static void put_carriers(FILE *stream, const char *name, const struct port *port)
+{
+	for_each(carrier, &port->carriers) {
+		put_port(stream, name, port->device, port->number);
+		if (*carrier->member)
+			put_label(stream, "member", carrier->member);
+		put_value(stream, carrier->downs);
+	}
 }
 
 static void put_metric(FILE *stream, enum metric_id id, const struct sample *sample)
@@ -60,6 +71,10 @@ static void put_metric(FILE *stream, enum metric_id id, const struct sample *sam
 		if (!has_head)
 			put_head(stream, metric->name, metric->help);
 		has_head = true;
+		if (id == METRIC_CARRIER_DOWNS) {
+			put_carriers(stream, metric->name, port);
+			continue;
+		}
 		put_port(stream, metric->name, port->device, port->number);
 		if (id == METRIC_INFO)
 			put_identity(stream, &port->identity);

@@ -8,6 +8,7 @@
 #include "host/view-saved.h"
 
 static const struct record series_record = PLAIN(series, { OF(series, name), MEMBER_STRING });
+static const struct record carrier_record = PLAIN(carrier, { OF(carrier, member), MEMBER_STRING });
 
 const struct record sample_port_record = PLAIN(port,
 	{ OF(port, device), MEMBER_STRING },
@@ -18,6 +19,7 @@ const struct record sample_port_record = PLAIN(port,
 	{ OF(port, identity.pci), MEMBER_STRING },
 	{ OF(port, identity.driver), MEMBER_STRING },
 	{ OF(port, identity.firmware), MEMBER_STRING },
+	{ OF(port, carriers), MEMBER_LIST, .record = &carrier_record },
 	{ OF(port, series), MEMBER_LIST, .record = &series_record });
 
 _Static_assert(offsetof(struct port, nr_series) == offsetof(struct port, series) + sizeof(void *),

@@ -38,7 +38,12 @@ enum port_status {
 struct port_identity {
 	char *netdev, *pci, *driver, *firmware;
 	enum link_layer layer;
-	bool is_virtual;
+	bool is_virtual, is_auxiliary;
+};
+
+struct carrier {
+	char *member;		/* as in a scope */
+	u64 downs;
 };
 
 struct port {
@@ -55,7 +60,10 @@ struct port {
 	/* Only for the metrics */
 	struct port_identity identity;
 	u64 mbits;		/* or 0 */
-	u64 carrier_downs;	/* or NONE */
+	struct {
+		struct carrier *items;
+		size_t count;
+	} carriers;
 	double time;
 	double seconds;		/* since the previous values, or 0 */
 	struct series *series;

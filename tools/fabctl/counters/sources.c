@@ -10,7 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "counters/sources.h"
 #include "host/ethtool.h"
@@ -20,6 +19,7 @@
 struct wire_reader {
 	const char *driver;
 	struct port *port;
+	const char *member;
 };
 
 static const enum port_status statuses[] = {
@@ -49,20 +49,21 @@ static void add_all(struct port *port, const struct hw_counters *counters,
 					counter->value, .source = source });
 }
 
-/* The members of a bond add up, but of a level the highest counts. */
+/* Also the last that is left in its bond. Empty for a port's own netdev. */
+static const char *member_name(const struct host_port *from, const struct wires *wires,
+			       const struct wire *wire)
+{
+	return wires->count > 1 || strcmp(from->netdev ?: wire->name, wire->name) ? wire->name : "";
+}
+
 static void add_of_wire(const char *name, u64 value, void *context)
 {
 	const struct wire_reader *reader = context;
 	const struct counter_info *info = catalogue_find(SOURCE_ETHTOOL, reader->driver, name);
 	struct scope scope = catalogue_scope(info, name);
-	struct series *sum;
 
-	if (!info)
-		return;
-	sum = port_find_series(reader->port, name, scope);
-	if (sum)
-		sum->value = info->level ? MAX(sum->value, value) : sum->value + value;
-	else
+	snprintf(scope.member, sizeof(scope.member), "%s", reader->member);
+	if (info && !port_find_series(reader->port, name, scope))
 		port_add_series(reader->port, (struct series){ (char *)name, scope, info, value,
 				.source = SOURCE_ETHTOOL });
 }
@@ -71,21 +72,20 @@ static void add_of_wire(const char *name, u64 value, void *context)
 static void read_wires(const struct host_port *from, struct port *port)
 {
 	struct wire_reader reader = { ethtool_driver_of(from->driver), port };
-	size_t before = port->nr_series;
-	char *why = NULL;
 
 	if (!reader.driver)
 		return;
 	if (!port->link.wires.count && port->number == 1)
-		why = xstrdup(port->link.unknown ?: "its interface is in another namespace");
-	for_each(wire, &port->link.wires)
-		why = why ?: ethtool_read_counters(wire->name, add_of_wire, &reader);
+		port_note_unread(port, "link",
+				 port->link.unknown ?: "its interface is in another namespace");
+	for_each(wire, &port->link.wires) {
+		char *why;
 
-	/* A part of a sum would read as a reset, and then as a burst. */
-	while (why && port->nr_series > before)
-		free(port->series[--port->nr_series].name);
-	port_note_unread(port, "link", why);
-	free(why);
+		reader.member = member_name(from, &port->link.wires, wire);
+		why = ethtool_read_counters(wire->name, add_of_wire, &reader);
+		port_note_unread(port, "link", why);
+		free(why);
+	}
 }
 
 /* On Ethernet, sysfs has less than ethtool, and costs a firmware command for each file. */
@@ -167,16 +167,14 @@ void sources_read(struct netlink *nl, const struct host_port *from, enum sample_
 		sources_read_link(from, port);
 }
 
-static u64 carrier_downs(const struct wires *wires)
+static void read_carriers(const struct host_port *from, struct port *port)
 {
-	u64 sum = 0, count;
+	u64 downs;
 
-	for_each(wire, wires) {
-		if (!number_at(&count, "/sys/class/net/%s/carrier_down_count", wire->name))
-			return NONE;
-		sum += count;
-	}
-	return wires->count ? sum : NONE;
+	for_each(wire, &port->link.wires)
+		if (number_at(&downs, "/sys/class/net/%s/carrier_down_count", wire->name))
+			list_add(&port->carriers,
+				 xstrdup(member_name(from, &port->link.wires, wire)), downs);
 }
 
 void sources_read_rate(const struct host_port *from, struct port *port)
@@ -187,7 +185,7 @@ void sources_read_rate(const struct host_port *from, struct port *port)
 		return;
 	rate = rate_read(from, &port->link);
 	port->mbits = rate.unknown ? 0 : rate.mbits;
-	port->carrier_downs = carrier_downs(&port->link.wires);
+	read_carriers(from, port);
 	free(rate.unknown);
 }
 
@@ -199,6 +197,7 @@ void sources_identify(const struct host_port *from, struct port *port)
 		.driver = copy_string(from->driver),
 		.firmware = sysfs_line(from->device, "fw_ver"),
 		.layer = link_layer_of(from),
-		.is_virtual = host_port_is_function(from),
+		.is_virtual = host_port_is_function(from) || host_port_is_representor(from),
+		.is_auxiliary = from->is_auxiliary,
 	};
 }

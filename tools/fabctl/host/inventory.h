@@ -32,5 +32,6 @@ void host_port_free(struct host_port *port);
 
 /* Is it a virtual function or a subfunction of another? */
 bool host_port_is_function(const struct host_port *port);
+bool host_port_is_representor(const struct host_port *port);
 
 #endif

@@ -69,16 +69,6 @@ static char *model_of(const char *device)
 	return both;
 }
 
-/* In switchdev mode the ports after the first stand for virtual functions, and have no GIDs. */
-static bool is_representor(const struct host_port *port)
-{
-	char *gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, port->device, port->number);
-	bool has_gid = gid;
-
-	free(gid);
-	return !has_gid;
-}
-
 static void add_port(struct port_views *ports, const struct host_port *found)
 {
 	enum link_layer layer = link_layer_of(found);
@@ -89,9 +79,7 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .driver_version = sysfs_line(device, "device/driver/module/version"),
 		 .firmware = sysfs_line(device, "fw_ver"), .board = sysfs_line(device, "board_id"),
 		 .pci = copy_string(found->pci), .model = model_of(device),
-		 .is_virtual = host_port_is_function(found) ||
-			       (layer == LAYER_ETHERNET && found->number > 1 &&
-				is_representor(found)),
+		 .is_virtual = host_port_is_function(found) || host_port_is_representor(found),
 		 .has_verbs = has_node(found, "infiniband_verbs", "uverbs"),
 		 .has_mad = has_node(found, "infiniband_mad", "umad"));
 }

@@ -10,8 +10,8 @@
  *	DEVICE INDEX DRIVER PORT STATE [NAME=VALUE...]
  *
  * STATE is ok, fails, none (it has no counters), vanishes (once it is listed),
- * slow (by 2 s), unlisted (the list fails there), long (its counters fit no reply)
- * or down. Its netdev is ethINDEX. %XX in a name is that byte.
+ * slow (by 2 s), unlisted (the list fails there), long (its counters fit no reply),
+ * auxiliary or down. Its netdev is ethINDEX. %XX in a name is that byte.
  * A sample that starts with "errno N" makes socket() fail. Each request is logged
  * in $FAKE_KERNEL.log.
  */
@@ -31,6 +31,7 @@
 
 #define MAX_PORTS	1024
 #define EXIT_SCRIPT	99
+#define ATTR_DEV_TYPE	99
 
 enum { DOWN = 1, ACTIVE = 4 };
 enum { POLLING = 2, UP = 5 };
@@ -186,6 +187,8 @@ static void put_next_device(struct nlmsghdr *reply)
 	mnl_attr_put_u32(reply, RDMA_NLDEV_ATTR_DEV_INDEX, port->index);
 	mnl_attr_put_strz(reply, RDMA_NLDEV_ATTR_DEV_NAME, port->device);
 	mnl_attr_put_u32(reply, RDMA_NLDEV_ATTR_PORT_INDEX, port->number);
+	if (is(port, "auxiliary"))
+		mnl_attr_put_u8(reply, ATTR_DEV_TYPE, 1);
 }
 
 static void put_counters(struct nlmsghdr *reply, struct port port)

@@ -80,18 +80,51 @@ test_qede()
 	expect_json '[.ports[].status, (.counters[] | .name, .rate)]' '["ok","dcbx_mib_errors",1]'
 }
 
-test_a_bond_adds_up_or_is_unknown()
+test_each_member_of_a_bond_stands_alone()
 {
-	printf '%s\n' 'a 0 mlx5_core 1 ok n=1' -- 'a 0 mlx5_core 1 ok n=2' -- \
-	       'a 0 mlx5_core 1 ok n=3' >kernel
+	twice 'a 0 mlx5_core 1 ok n=0'
 	put infiniband/a/ports/1/gid_attrs/ndevs 0=bond0
 	put net/bond0 lower_eth0= lower_eth1=
-	ethernet a eth0 rx_crc_errors_phy={1,2,3}' outbound_pci_stalled_wr=40'
-	ethernet a eth1 rx_crc_errors_phy={10,20}' outbound_pci_stalled_wr=30'
-	counters 0 -i 1 -n 2 --json
-	expect_json '[.ports[0].unread, (.counters[] | .value, .change)]' \
-		"[null,22,11,40,null,2,1]
-[\"the link's counters are unknown: Input/output error\",3,1]"
+	ethernet a eth0 rx_prio3_pause=1
+	ethernet a eth1 rx_prio3_pause={10,30}
+	counters 0 --prometheus
+	has out 'rdma_hw_rx_prio_pause_total{device="a",port="1",priority="3",member="eth0"} 1' \
+	    'rdma_hw_rx_prio_pause_total{device="a",port="1",priority="3",member="eth1"} 10' \
+	    'rdma_port_carrier_downs_total{device="a",port="1",member="eth0"} 2'
+	counters 0 -i 1 -n 1 --json
+	expect_json '[.ports[0].unread, (.counters[] | .member, .change)]' \
+		"[\"the link's counters are unknown: Input/output error\",\"eth1\",20]"
+	counters 0
+	has out 'a/1 eth1  congestion'
+
+	rm sys/class/net/bond0/lower_eth0
+	counters 0 --prometheus
+	has out 'priority="3",member="eth1"} 10' 'port="1",member="eth1"} 2'
+}
+
+test_the_ethernet_queue_has_its_own_metric()
+{
+	echo 'a 0 mlx5_core 1 ok n=0' >kernel
+	ethernet a eth0 rx_out_of_buffer=5
+	counters 0 --prometheus
+	has out 'rdma_hw_rx_netdev_out_of_buffer_total{device="a",port="1"} 5'
+	lacks out rdma_hw_rx_out_of_buffer
+}
+
+test_long_names_fit_the_screen()
+{
+	printf 'rocep202s0f0np0 0 mlx5_core 1 ok req_transport_retries_exceeded=%s rx_write_requests=%s\n--\n' \
+	       0 0 2 50000000000 >kernel
+	counters 0 -i 1 -n 1
+	expect_out <<-EOF
+	TIME
+	KIND        COUNTER                            CHANGE   PER SECOND
+	rocep202s0f0np0/1:
+	error       req_transport_retries_exceeded          2          2.0
+	    The peer or its queue pair is gone, or the path to it drops everything.
+	activity    rx_write_requests              50000000000 50000000000.0
+	    Peers write to memory here.
+	EOF
 }
 
 test_a_failed_port_is_asked_nothing_more()
