@@ -72,7 +72,13 @@ static void put_findings(FILE *stream, const struct roce_report *report)
 	}
 }
 
-static int put_ports(FILE *stream, const struct roce_job *job)
+/* A spare port need not be set up. Without its netdev, nobody knows whether it is one. */
+static bool is_down(const struct roce_port *port)
+{
+	return port->links.items->netdev && !roce_port_is_up(port);
+}
+
+static int put_ports(FILE *stream, const struct roce_job *job, bool *complete)
 {
 	const struct metric *passed = &metrics[METRIC_AUDIT_PASSED];
 	const struct metric *findings = &metrics[METRIC_AUDIT_FINDINGS];
@@ -85,10 +91,16 @@ static int put_ports(FILE *stream, const struct roce_job *job)
 		const struct roce_port *port = &job->host.ports.items[i];
 
 		reports[i] = roce_judge(&job->host, port, &job->wishes[i], job->profile.path);
-		put_port(stream, passed->name, port->device, port->number);
-		put_value(stream, roce_passes(&reports[i]));
+		if (is_down(port))
+			continue;
 		if (!roce_passes(&reports[i]))
 			status = STATUS_FAILED;
+		if (reports[i].verdict == VERDICT_UNREAD) {
+			*complete = false;
+			continue;
+		}
+		put_port(stream, passed->name, port->device, port->number);
+		put_value(stream, roce_passes(&reports[i]));
 	}
 	put_head(stream, findings->name, findings->help);
 	for (size_t i = 0; i < count; i++) {
@@ -110,7 +122,7 @@ static void audit(struct outcome *outcome, const struct args *args)
 	if (!outcome->status) {
 		roce_job_read(&job);
 		stream = open_text(&outcome->lines);
-		outcome->status = put_ports(stream, &job);
+		outcome->status = put_ports(stream, &job, &outcome->complete);
 		close_text(stream);
 	}
 	roce_job_free(&job);

@@ -50,11 +50,11 @@ const struct metric metrics[METRICS] = {
 	},
 	[METRIC_AUDIT_SUCCESS] = {
 		"rdma_audit_success",
-		"Whether 'fabctl roce check' could read its profile, and find and ask all its ports.",
+		"Whether 'fabctl roce check' could read its profile, and find and read all its ports.",
 	},
 	[METRIC_AUDIT_PASSED] = {
 		"rdma_audit_passed",
-		"Whether the port's settings pass 'fabctl roce check'.",
+		"Whether the port's settings pass 'fabctl roce check'. One that is down or unread has none.",
 	},
 	[METRIC_AUDIT_FINDINGS] = {
 		"rdma_audit_findings",
