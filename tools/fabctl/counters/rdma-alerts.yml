@@ -16,7 +16,8 @@ groups:
           increase(rdma_hw_req_transport_retries_exceeded_total[5m]) > 0 or
           increase(rdma_hw_max_retry_exceeded_total[5m]) > 0 or
           increase(rdma_hw_unresponsive_remote_events_total[5m]) > 0 or
-          increase(rdma_hw_retry_exceeded_err_total[5m]) > 0
+          increase(rdma_hw_retry_exceeded_err_total[5m]) > 0 or
+          increase(rdma_hw_requester_retries_exceeded_total[5m]) > 0
         labels:
           severity: critical
         annotations:
@@ -26,7 +27,8 @@ groups:
       - alert: RdmaRnrRetriesExceeded
         expr: >-
           increase(rdma_hw_req_rnr_retries_exceeded_total[5m]) > 0 or
-          increase(rdma_hw_retry_rnr_exceeded_err_total[5m]) > 0
+          increase(rdma_hw_retry_rnr_exceeded_err_total[5m]) > 0 or
+          increase(rdma_hw_requester_rnr_nak_retries_exceeded_total[5m]) > 0
         labels:
           severity: critical
         annotations:
@@ -47,7 +49,8 @@ groups:
           rate(rdma_hw_out_of_buffer_total[5m]) > 1 or
           rate(rdma_hw_rx_out_of_buffer_total[5m]) > 1 or
           rate(rdma_hw_rnr_sent_total[5m]) > 1 or
-          rate(rdma_hw_send_rnr_err_total[5m]) > 1
+          rate(rdma_hw_send_rnr_err_total[5m]) > 1 or
+          rate(rdma_hw_responder_rnr_nak_total[5m]) > 1
         for: 10m
         labels:
           severity: warning
@@ -59,33 +62,50 @@ groups:
         expr: >-
           increase(rdma_hw_req_local_protection_total[5m]) > 0 or
           increase(rdma_hw_resp_local_protection_total[5m]) > 0 or
-          increase(rdma_hw_local_protection_err_total[5m]) > 0
+          increase(rdma_hw_local_protection_err_total[5m]) > 0 or
+          increase(rdma_hw_res_mem_err_total[5m]) > 0 or
+          increase(rdma_hw_requestor_local_prot_error_total[5m]) > 0
         labels:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the adapter could not use an application's memory"
           description: "See: fabctl explain req_local_protection resp_local_protection"
 
+      # A sum may stand for counters that are only ever reset together.
+      - record: rdma:access_denied:sum
+        expr: >-
+          sum without () ({__name__=~"rdma_hw_(res_.x_(invalid_rkey|domain_err|no_perm|range_err)|res_invalid_dup_rkey|res_rem_inv_err)_total"})
+
       - alert: RdmaRemoteAccessError
         expr: >-
           increase(rdma_hw_req_remote_access_errors_total[5m]) > 0 or
           increase(rdma_hw_resp_remote_access_errors_total[5m]) > 0 or
-          increase(rdma_hw_remote_access_err_total[5m]) > 0
+          increase(rdma_hw_remote_access_err_total[5m]) > 0 or
+          increase(rdma_hw_nak_access_error_total[5m]) > 0 or
+          increase(rdma_hw_responder_rem_access_error_total[5m]) > 0 or
+          increase(rdma:access_denied:sum[5m]) > 0
         labels:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied"
           description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
+      # The many causes for which bnxt_re, mlx5 and mana fail a request
+      - record: rdma:failures:sum
+        expr: >-
+          sum without () ({
+            __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp)_err)_total"})
+
       # What no rule above explains. A stock driver has no other name for most failures.
+      # bnxt_re leaves the flushed requests out of req_cqe_error, and has no counter of them.
       - alert: RdmaRequestsFailed
         expr: >-
-          increase(rdma_hw_req_cqe_error_total[5m]) -
-          increase(rdma_hw_req_cqe_flush_error_total[5m]) > 0.5
-          unless increase(rdma_hw_req_transport_retries_exceeded_total[5m]) > 0
-          unless increase(rdma_hw_req_rnr_retries_exceeded_total[5m]) > 0
-          unless increase(rdma_hw_req_local_protection_total[5m]) > 0
-          unless increase(rdma_hw_req_remote_access_errors_total[5m]) > 0
+          (increase(rdma_hw_req_cqe_error_total[5m]) -
+           increase(rdma_hw_req_cqe_flush_error_total[5m]) > 0.5 or
+           (increase(rdma_hw_req_cqe_error_total[5m]) > 0 unless rdma_hw_req_cqe_flush_error_total) or
+           increase(rdma:failures:sum[5m]) > 0)
+          unless on (instance, device, port)
+          ALERTS{alertname=~"Rdma(.*RetriesExceeded|LocalProtectionError|RemoteAccessError)"}
         labels:
           severity: warning
         annotations:
@@ -99,7 +119,8 @@ groups:
           rate(rdma_hw_packet_seq_err_total[5m]) or
           rate(rdma_hw_seq_err_naks_rcvd_total[5m]) or
           rate(rdma_hw_nak_sequence_error_total[5m]) or
-          rate(rdma_hw_rcvd_seq_err_total[5m])
+          rate(rdma_hw_rcvd_seq_err_total[5m]) or
+          rate(rdma_hw_requester_oos_nak_total[5m])
         labels:
           sign: gaps_outward
 
@@ -108,7 +129,8 @@ groups:
           rate(rdma_hw_out_of_sequence_total[5m]) or
           rate(rdma_hw_oos_drop_count_total[5m]) or
           rate(rdma_hw_rcvd_out_of_order_packets_total[5m]) or
-          rate(rdma_hw_out_of_seq_request_total[5m])
+          rate(rdma_hw_out_of_seq_request_total[5m]) or
+          rate(rdma_hw_responder_oos_total[5m])
         labels:
           sign: gaps_inward
 
@@ -120,21 +142,48 @@ groups:
           rate(rdma_hw_retrans_segs_total[5m]) or
           rate(rdma_hw_tcp_retrans_segs_total[5m]) or
           rate(rdma_hw_retrans_timeout_events_total[5m]) or
-          rate(rdma_hw_completer_retry_err_total[5m])
+          rate(rdma_hw_completer_retry_err_total[5m]) or
+          rate(rdma_hw_requester_timeout_total[5m])
         labels:
           sign: timeouts
+
+      # mlx5's adaptive timer also fires on mere delay, and often where loss is by design.
+      - record: rdma:loss:rate5m
+        expr: rate(rdma_hw_roce_adp_retrans_total[5m])
+        labels:
+          sign: adaptive
 
       # Raise these on a network that is lossy on purpose.
       - alert: RdmaPacketLoss
         expr: >-
-          sum without (sign) (rdma:loss:rate5m) > 10 or
-          sum without (sign) (rdma:loss:rate5m{sign="timeouts"}) > 1
+          sum without (sign) (rdma:loss:rate5m{sign!="adaptive"}) > 10 or
+          sum without (sign) (rdma:loss:rate5m{sign="timeouts"}) > 1 or
+          sum without (sign) (rdma:loss:rate5m{sign="adaptive"}) > 100
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: packets keep being lost"
           description: "Run on that host: fabctl doctor"
+
+      - record: rdma:discards:rate5m
+        expr: >-
+          rate(rdma_hw_rx_prio_discards_total[5m]) > 0 or
+          rate(rdma_hw_rx_prio_buf_discard_total[5m]) > 0 or
+          rate(rdma_hw_rx_prio_cong_discard_total[5m]) > 0 or ignoring (priority)
+          (rate(rdma_hw_rx_discards_phy_total[5m]) > 0 or
+           rate(rdma_hw_brb_discards_total[5m]) > 0 or
+           rate(rdma_hw_port_xmit_discards_total[5m]) > 0)
+
+      # Only a priority with PFC counts pauses, and it should drop nothing. Others may carry TCP.
+      - alert: RdmaDiscards
+        expr: rdma:discards:rate5m > 100 or (rdma:discards:rate5m and rdma_hw_rx_prio_pause_total)
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the port keeps dropping packets"
+          description: "See: fabctl explain rx_prio_discards port_xmit_discards"
 
       - record: rdma:paused:ratio5m
         expr: >-
@@ -157,7 +206,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the {{ $labels.paused_by }} pauses the link nearly all the time"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the {{ $labels.paused_by }} pauses the link nearly all the time"
           description: "Run on that host: fabctl doctor"
 
       - alert: RdmaPauseWatchdog
@@ -165,24 +214,33 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: this host stalled, and its adapter gave up pausing the switch"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: this host stalled, and its adapter gave up pausing the switch"
           description: "See: fabctl explain tx_pause_storm_error_events"
 
       - record: rdma:link_errors:rate5m
         expr: >-
           rate(rdma_hw_rx_crc_errors_phy_total[5m]) or
           rate(rdma_hw_rx_crc_errors_total[5m]) or
-          rate(rdma_hw_port_rcv_errors_total[5m])
+          rate(rdma_hw_port_rcv_errors_total[5m]) or
+          rate(rdma_hw_crc_errors_total[5m])
 
-      # InfiniBand's counter stops at its maximum.
+      # InfiniBand's counters stop at their maximum. One training of the link can fill that of
+      # symbol errors, so that only keeps an alert going.
       - alert: RdmaLinkErrors
-        expr: rdma:link_errors:rate5m > 0 or rdma_hw_port_rcv_errors_total == 65535
+        expr: >-
+          (rdma:link_errors:rate5m > 0 or
+           rdma_hw_port_rcv_errors_total == 65535 or
+           rate(rdma_hw_rx_symbol_err_phy_total[5m]) > 0 or
+           rate(rdma_hw_symbol_error_total[5m]) > 1 or
+           rdma_hw_symbol_error_total == 65535 and on (instance, device, port)
+           ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
+          unless on (instance, device, port) rdma_port_info{function="auxiliary"}
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: damaged packets keep arriving"
-          description: "See: fabctl explain rx_crc_errors_phy port_rcv_errors"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the link keeps damaging what arrives"
+          description: "See: fabctl explain rx_crc_errors_phy port_rcv_errors symbol_error"
 
       - record: rdma:traffic_bytes:rate5m
         expr: >-
@@ -204,20 +262,42 @@ groups:
         labels:
           direction: received
 
-  # A port is compared with itself 10 minutes, an hour and a day ago. So one that never had a
-  # cable raises nothing, and a change that was meant is forgotten after a day.
-  - name: rdma-ports
+  # The best of each quarter of an hour. A day of these is 144 samples, where the scrapes are thousands.
+  - name: rdma-memory
+    interval: 10m
     rules:
-      # Virtual functions come and go with their jobs.
+      - record: rdma:port:watched:max15m
+        expr: max_over_time(rdma:port:watched[15m])
+
+      - record: rdma:port:up:max15m
+        expr: max_over_time(rdma_port_up[15m])
+
+      - record: rdma:port:rate_bytes:max15m
+        expr: max_over_time(rdma_port_rate_bytes_per_second[15m])
+
+      - record: rdma:host:reporting:max15m
+        expr: max_over_time(rdma:host:reporting[15m])
+
+  # A port is compared with its best of the last day. So one that never had a cable raises
+  # nothing, and a change that was meant is forgotten after a day.
+  - name: rdma-ports
+    interval: 1m
+    rules:
+      - record: rdma:port:present
+        expr: >-
+          group without (netdev, pci, driver, firmware, link_layer, function)
+          (rdma_port_info or rdma_hw_read_success{device!="unknown"})
+
+      # Virtual functions come and go with their jobs, and an auxiliary device carries no traffic.
       - record: rdma:port:watched
         expr: >-
-          rdma_hw_read_success{device!="unknown"}
-          unless on (instance, device, port) rdma_port_info{function="virtual"}
+          rdma:port:present
+          unless on (instance, device, port) rdma_port_info{function=~"virtual|auxiliary"}
 
       - alert: RdmaPortGone
         expr: >-
-          (rdma:port:watched offset 10m or rdma:port:watched offset 1h or rdma:port:watched offset 1d)
-          unless rdma_hw_read_success
+          max_over_time(rdma:port:watched:max15m[1d])
+          unless rdma:port:present
           and on (instance) node_textfile_mtime_seconds{file=~"(.*/)?rdma_hw[.]prom"}
           unless on (instance) rdma_hw_read_success{device="unknown"}
         for: 5m
@@ -230,7 +310,7 @@ groups:
       - alert: RdmaPortDown
         expr: >-
           rdma_port_up == 0 and rdma:port:watched and
-          (rdma_port_up offset 10m == 1 or rdma_port_up offset 1h == 1 or rdma_port_up offset 1d == 1)
+          max_over_time(rdma:port:up:max15m[1d]) == 1
         for: 2m
         labels:
           severity: critical
@@ -240,9 +320,7 @@ groups:
 
       - alert: RdmaPortDegraded
         expr: >-
-          (rdma_port_rate_bytes_per_second < rdma_port_rate_bytes_per_second offset 10m or
-           rdma_port_rate_bytes_per_second < rdma_port_rate_bytes_per_second offset 1h or
-           rdma_port_rate_bytes_per_second < rdma_port_rate_bytes_per_second offset 1d)
+          rdma_port_rate_bytes_per_second < max_over_time(rdma:port:rate_bytes:max15m[1d])
           and rdma:port:watched
         for: 5m
         labels:
@@ -251,19 +329,21 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link is slower than it was"
           description: "Run on that host: fabctl doctor"
 
+      # InfiniBand's counter stops at 255. The scrapes then still see the longer outages.
       - record: rdma:link_downs:increase15m
         expr: >-
           increase(rdma_hw_link_down_events_phy_total[15m]) or
-          increase(rdma_hw_link_downed_total[15m]) or
-          increase(rdma_port_carrier_downs_total[15m])
+          (increase(rdma_hw_link_downed_total[15m]) and rdma_hw_link_downed_total != 255) or
+          increase(rdma_port_carrier_downs_total[15m]) or ignoring (member)
+          resets(rdma_port_up[15m])
 
       # A change of PFC takes a link down once.
       - alert: RdmaPortFlapping
-        expr: rdma:link_downs:increase15m > 2.5 and rdma:port:watched
+        expr: rdma:link_downs:increase15m > 2.5 and ignoring (member) rdma:port:watched
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link keeps going down"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the link keeps going down"
           description: "See: fabctl explain link_downed"
 
   - name: rdma-audit
@@ -300,6 +380,19 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the counters cannot be read"
           description: "See the kernel's log for failed firmware commands"
 
+      # A virtual function's interface is often in a container, and out of reach.
+      - alert: RdmaLinkUnreadable
+        expr: >-
+          rdma_hw_link_read_success == 0
+          unless rdma_hw_read_success == 0
+          unless on (instance, device, port) rdma_port_info{function=~"virtual|auxiliary"}
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link's state or counters cannot be read"
+          description: "Run on that host: fabctl counters"
+
       - alert: RdmaCountersStale
         expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?rdma_hw[.]prom"} > 300
         labels:
@@ -312,9 +405,7 @@ groups:
         expr: group without (file) (node_textfile_mtime_seconds{file=~"(.*/)?rdma_hw[.]prom"})
 
       - alert: RdmaHostSilent
-        expr: >-
-          (rdma:host:reporting offset 10m or rdma:host:reporting offset 1h or rdma:host:reporting offset 1d)
-          unless rdma:host:reporting
+        expr: max_over_time(rdma:host:reporting:max15m[1d]) unless rdma:host:reporting
         for: 5m
         labels:
           severity: warning

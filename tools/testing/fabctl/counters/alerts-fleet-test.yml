@@ -268,3 +268,164 @@ tests:
         eval_time: 18m
         exp_samples:
           - {labels: '{instance="silent"}', value: 1}
+
+  - name: a link that cannot be read, one in a container, and one whose card has its own alert
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_link_read_success{instance="n1", device="blind"}', values: 0x10}
+      - {series: 'rdma_hw_link_read_success{instance="n1", device="vf"}', values: 0x10}
+      - {series: 'rdma_hw_link_read_success{instance="n1", device="hung"}', values: 0x10}
+      - {series: 'rdma_port_info{instance="n1", device="vf", function="virtual"}', values: 1x10}
+      - {series: 'rdma_hw_read_success{instance="n1", device="hung"}', values: 0x10}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaLinkUnreadable", alertstate="firing"})
+        eval_time: 8m
+        exp_samples:
+          - {labels: '{device="blind"}', value: 1}
+
+  - name: faults outlast a short history, on ports without RDMA counters, but for an auxiliary one
+    interval: 1m
+    input_series:
+      - {series: 'node_textfile_mtime_seconds{instance="n1", file="/x/rdma_hw.prom"}', values: 0+60x100}
+      - {series: 'rdma_port_info{instance="n1", device="gone", function="physical"}', values: 1x15 stale}
+      - {series: 'rdma_port_info{instance="n1", device="down", function="physical"}', values: 1x100}
+      - {series: 'rdma_port_info{instance="n1", device="slower", function="physical"}', values: 1x100}
+      - {series: 'rdma_port_info{instance="n1", device="smi", function="auxiliary"}', values: 1x100}
+      - {series: 'rdma_hw_read_success{instance="n1", device="smi"}', values: 1x100}
+      - {series: 'rdma_port_up{instance="n1", device="down"}', values: 1x15 0x85}
+      - {series: 'rdma_port_up{instance="n1", device="smi"}', values: 1x15 0x85}
+      - {series: 'rdma_port_rate_bytes_per_second{instance="n1", device="slower"}', values: 400x15 100x85}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaPortGone", alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{device="gone"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaPortDown", alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{device="down"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaPortDegraded", alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{device="slower"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaPortGone", alertstate="firing"})
+        eval_time: 100m
+        exp_samples:
+          - {labels: '{device="gone"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaPortDown", alertstate="firing"})
+        eval_time: 100m
+        exp_samples:
+          - {labels: '{device="down"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaPortDegraded", alertstate="firing"})
+        eval_time: 100m
+        exp_samples:
+          - {labels: '{device="slower"}', value: 1}
+
+  - name: a host stays silent after a short history
+    interval: 1m
+    input_series:
+      - {series: 'node_textfile_mtime_seconds{instance="n1", file="/x/rdma_hw.prom"}', values: 0+60x15 stale}
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="RdmaHostSilent", alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{instance="n1"}', value: 1}
+      - expr: count by (instance) (ALERTS{alertname="RdmaHostSilent", alertstate="firing"})
+        eval_time: 100m
+        exp_samples:
+          - {labels: '{instance="n1"}', value: 1}
+
+  - name: a full link_downed, and a bond's member that flaps
+    interval: 1m
+    input_series:
+      - {series: 'rdma_port_info{instance="n1", device="full", function="physical"}', values: 1x20}
+      - {series: 'rdma_port_info{instance="n1", device="quiet", function="physical"}', values: 1x20}
+      - {series: 'rdma_port_info{instance="n1", device="bond", function="physical"}', values: 1x20}
+      - {series: 'rdma_hw_link_downed_total{instance="n1", device="full"}', values: 255x20}
+      - {series: 'rdma_hw_link_downed_total{instance="n1", device="quiet"}', values: 255x20}
+      - {series: 'rdma_port_up{instance="n1", device="full"}', values: 1x10 0 1 0 1 0 1x5}
+      - {series: 'rdma_port_up{instance="n1", device="quiet"}', values: 1x10 0 1x9}
+      - {series: 'rdma_port_up{instance="n1", device="bond"}', values: 1x20}
+      - {series: 'rdma_hw_link_down_events_phy_total{instance="n1", device="bond", member="eth0"}', values: 0x10 1 2 3x7}
+      - {series: 'rdma_hw_link_down_events_phy_total{instance="n1", device="bond", member="eth1"}', values: 0x20}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaPortFlapping", alertstate="firing"})
+        eval_time: 18m
+        exp_samples:
+          - {labels: '{device="full"}', value: 1}
+          - {labels: '{device="bond"}', value: 1}
+
+  - name: two members that are each paused 45%, and one in a storm
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_rx_prio_pause_duration_total{instance="n1", device="busy", priority="3", member="eth0"}', values: 0+27000000x10}
+      - {series: 'rdma_hw_rx_prio_pause_duration_total{instance="n1", device="busy", priority="3", member="eth1"}', values: 0+27000000x10}
+      - {series: 'rdma_hw_rx_prio_pause_duration_total{instance="n1", device="storm", priority="3", member="eth2"}', values: 0+59000000x10}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaPauseStorm", alertstate="firing"})
+        eval_time: 8m
+        exp_samples:
+          - {labels: '{device="storm"}', value: 1}
+
+  - name: bnxt_re's sum of errors, which has no flushes in it
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="bnxt"}', values: 0x3 1x3}
+      - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="named"}', values: 0x3 1x3}
+      - {series: 'rdma_hw_local_protection_err_total{instance="n1", device="named"}', values: 0x3 1x3}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaRequestsFailed", alertstate="firing"})
+        eval_time: 6m
+        exp_samples:
+          - {labels: '{device="bnxt"}', value: 1}
+
+  - name: mana's loss, and adaptive retransmission in a flood and as a lossy network has it
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_requester_timeout_total{instance="n1", device="timeout"}', values: 0+100000x20}
+      - {series: 'rdma_hw_requester_oos_nak_total{instance="n1", device="nak"}', values: 0+100000x20}
+      - {series: 'rdma_hw_responder_oos_total{instance="n1", device="gap"}', values: 0+100000x20}
+      - {series: 'rdma_hw_roce_adp_retrans_total{instance="n1", device="flood"}', values: 0+100000x20}
+      - {series: 'rdma_hw_roce_adp_retrans_total{instance="n1", device="lossy"}', values: 0+3000x20}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaPacketLoss", alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{device="timeout"}', value: 1}
+          - {labels: '{device="nak"}', value: 1}
+          - {labels: '{device="gap"}', value: 1}
+          - {labels: '{device="flood"}', value: 1}
+
+  - name: discards in a flood, a few in spite of PFC, and a few without it
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_rx_prio_discards_total{instance="n1", device="flood", priority="0"}', values: 0+100000x20}
+      - {series: 'rdma_hw_rx_discards_phy_total{instance="n1", device="flood"}', values: 0+100000x20}
+      - {series: 'rdma_hw_brb_discards_total{instance="n1", device="qede"}', values: 0+100000x20}
+      - {series: 'rdma_hw_rx_prio_discards_total{instance="n1", device="pfc", priority="3"}', values: 0+10x20}
+      - {series: 'rdma_hw_rx_prio_pause_total{instance="n1", device="pfc", priority="3"}', values: 0x20}
+      - {series: 'rdma_hw_rx_prio_discards_total{instance="n1", device="tcp", priority="0"}', values: 0+600x20}
+      - {series: 'rdma_hw_rx_prio_pause_total{instance="n1", device="tcp", priority="3"}', values: 0x20}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaDiscards", alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{device="flood"}', value: 1}
+          - {labels: '{device="qede"}', value: 1}
+          - {labels: '{device="pfc"}', value: 1}
+
+  - name: symbol errors that fill their counter, a trickle, and a burst that fills it
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_symbol_error_total{instance="n1", device="bad"}', values: 45535+1000x20 65535x20}
+      - {series: 'rdma_hw_symbol_error_total{instance="n1", device="trickle"}', values: 0+10x40}
+      - {series: 'rdma_hw_symbol_error_total{instance="n1", device="burst"}', values: 0x5 65535x35}
+    promql_expr_test:
+      - expr: count by (device) (ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
+        eval_time: 18m
+        exp_samples:
+          - {labels: '{device="bad"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{device="bad"}', value: 1}

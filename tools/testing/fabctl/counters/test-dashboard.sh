@@ -38,9 +38,10 @@ test_every_query_has_an_answer()
 	start_exporter metrics
 	host=$address
 
+	sed '/^    interval:/d' "$shipped/rdma-alerts.yml" >rules.yml
 	cat >prometheus.yml <<-EOF
 	global: { scrape_interval: 200ms, evaluation_interval: 200ms }
-	rule_files: [$shipped/rdma-alerts.yml]
+	rule_files: [rules.yml]
 	scrape_configs: [{ job_name: node, static_configs: [{ targets: ["$host"] }] }]
 	EOF
 	serve prometheus --config.file=prometheus.yml --storage.tsdb.path=data

@@ -94,6 +94,29 @@ test_ports()
 	)
 }
 
+test_ports_without_a_cable_of_their_own()
+{
+	printf '%s\n' 'e 0 mlx5_core '{1,2,3}' ok n=1' 'smi 1 mlx5_core 1 auxiliary n=1' >kernel
+	put infiniband/e/ports/2 link_layer=Ethernet
+	put infiniband/e/ports/3 link_layer=Ethernet
+	put infiniband/e/ports/3/gids 0=fe80::1
+	counters 0 --prometheus
+	expect "the functions" "$(grep -oP 'function="\K\w+' out | xargs)" 'physical virtual physical auxiliary'
+}
+
+test_the_audit_judges_only_what_it_can()
+{
+	save 'fresh | link.up = false'
+	roce 0 check --prometheus
+	has out 'rdma_audit_success 1'
+	lacks out 'rdma_audit_passed{'
+
+	save 'idle | link |= (.pfc = hidden | .pause = hidden | .dcqcn = hidden)'
+	roce 1 check --prometheus
+	has out 'rdma_audit_success 0'
+	lacks out 'rdma_audit_passed{'
+}
+
 test_audit()
 {
 	save 'lag | pfc([]) | member.pfc.priorities = []'
@@ -190,6 +213,24 @@ test_alert_rules()
 	grep -oP 'alert: \K\w+' "$shipped/rdma-alerts.yml" | sort >alerts
 	grep -ohP 'alertname(: |=")\K\w+' "$FABCTL_TESTS"/counters/alerts-*test.yml | sort -u |
 		diff alerts -
+}
+
+# One rise of any of them is a request that failed. Each has a device of its own here.
+test_each_error_of_a_transport_alerts()
+{
+	fabctl explain --all --json | jq -s --arg rules "$shipped/rdma-alerts.yml" '
+		[.[] | ., .others[]? | select(.kind == "error" and (.driver | test("_ib$|bnxt_re"))) |
+		 .names[] | select(test("out_of_buffer") | not)] | unique |
+		{ rule_files: [$rules], tests: [{
+			interval: "1m",
+			input_series: map({ series: "rdma_hw_\(.)_total{device=\"\(.)\"}", values: "0x3 1x3" }),
+			promql_expr_test: [{
+				expr: "count by (device) (ALERTS)", eval_time: "6m",
+				exp_samples: map({ labels: "{device=\"\(.)\"}", value: 1 })
+			}]
+		}] }' >errors.yml
+	has errors.yml remote_op_err res_rx_invalid_rkey requester_retries_exceeded
+	promtool test rules errors.yml
 }
 
 # A rule with a misspelt name would pass its own test, and never fire.
