@@ -129,7 +129,7 @@ static void print_catalogue(void)
 		size_t count = 0;
 
 		for (size_t j = 0; (other = catalogue_at(j)); j++) {
-			if (strcmp(other->name, info->name))
+			if (!same_string(other->name, info->name))
 				continue;
 			if (j < i)
 				break;
@@ -193,7 +193,7 @@ static size_t find_counters(const char *word, bool print)
 
 	for (size_t i = 0; (info = catalogue_at(i)); i++) {
 		bool renamed = info->metric && strcasestr(word, METRIC_PREFIX) &&
-			       strcmp(info->metric, plain);
+			       !same_string(info->metric, plain);
 		char *name = renamed ? NULL : spelling_in(info, plain);
 
 		if (name && print)
@@ -253,7 +253,7 @@ static int explain_input(void)
 		return fail_with(STATUS_USAGE, why);
 	found = explain_log(text, size);
 	free(text);
-	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no work completion that failed");
+	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no failed completion");
 }
 
 static void suggest(const char *word, const char *near)
@@ -316,7 +316,7 @@ static int explain_each(const struct args *args)
 static int explain_words(const struct args *args)
 {
 	int names = 0, values = 0, status;
-	char *line = NULL;
+	char *line = xstrdup("");
 
 	for (int i = 0; i < args->count; i++) {
 		if (is_value(args->operands[i]))

@@ -27,7 +27,8 @@ static u64 value_of(enum metric_id id, const struct port *port)
 	case METRIC_RATE:
 		return known && port->mbits ? port->mbits * BYTES_PER_MBIT : NONE;
 	case METRIC_CARRIER_DOWNS:
-		return known && port->carriers.count ? 0 : NONE;	/* put_carriers() has them */
+		/* put_carriers() has the values. */
+		return known && port->carriers.count ? 0 : NONE;
 	default:
 		return NONE;
 	}

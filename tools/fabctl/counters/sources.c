@@ -53,7 +53,9 @@ static void add_all(struct port *port, const struct hw_counters *counters,
 static const char *member_name(const struct host_port *from, const struct wires *wires,
 			       const struct wire *wire)
 {
-	return wires->count > 1 || strcmp(from->netdev ?: wire->name, wire->name) ? wire->name : "";
+	bool is_own = wires->count == 1 && (!from->netdev || !strcmp(from->netdev, wire->name));
+
+	return is_own ? "" : wire->name;
 }
 
 static void add_of_wire(const char *name, u64 value, void *context)

@@ -78,7 +78,7 @@ test_a_log()
 	exits 0 fabctl explain --json - <log
 	expect_json .status $'12\n5'
 	exits 2 fabctl explain - <<<'all went well'
-	has err 'reports no work completion'
+	has err 'reports no failed completion'
 }
 
 test_metrics()
