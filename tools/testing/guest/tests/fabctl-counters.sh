@@ -70,6 +70,7 @@ exec {reports}< <(exec fabctl counters -i 0.3 --json 2>&1)
 watcher=$!
 await '"counters":[]'
 
+# These reach every set, also that of the Ethernet queues.
 kill -STOP "$watcher"
 mlx5ctl add 0x80 5000
 mlx5ctl add 0x300 21
@@ -77,7 +78,7 @@ mlx5ctl add 0x180 3
 kill -CONT "$watcher"
 await rx_write_requests
 expect "a burst" "$(jq -r '.counters[] | "\(.name) \(.change) \(.cause != null)"' <<<"$line")" \
-       $'out_of_buffer 3 true\nlocal_ack_timeout_err 21 true\nrx_write_requests 5000 true'
+       $'out_of_buffer 3 true\nlocal_ack_timeout_err 21 true\nrx_out_of_buffer 3 true\nrx_write_requests 5000 true'
 
 mlx5ctl base 0
 await np_cnp_sent
