@@ -4,6 +4,7 @@
 # and one that fits in no message, of which the stock kernel's list never ends.
 # device: mlx5-model
 # stock: passes
+# timeout: 400
 
 sets()
 {

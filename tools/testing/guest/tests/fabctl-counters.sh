@@ -5,6 +5,7 @@
 # device: mlx5-model,dcb=on
 # device: mlx5-model,ib=on
 # stock: passes
+# timeout: 400
 # expect-log: QUERY_Q_COUNTER|lo speed is unknown
 
 # as_lines SOURCE

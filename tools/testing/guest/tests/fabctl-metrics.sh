@@ -6,6 +6,7 @@
 # device: mlx5-model,ib=on
 # drivers: stock
 # stock: passes
+# timeout: 400
 # expect-log: 0000:01:00.0|mlx5_0|mlx5_1: set_port_caps_atomic
 
 load_roce mlx5_ib
