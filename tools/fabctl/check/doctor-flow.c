@@ -124,7 +124,7 @@ void pause_without_ecn(const struct symptoms *seen, struct diagnosis *diagnosis)
 	if (moved(seen, SIG(CNPS_IGNORED)))
 		why = "this port ignores congestion notifications: DCQCN is off";
 	else if (is_counted(seen, SIGNAL_CNPS_HANDLED) && !moved(seen, SIG(CNPS_HANDLED)))
-		why = "no congestion notification came: ECN is off, or others' traffic is the cause";
+		why = "no congestion was notified: ECN is off, or others' traffic is the cause";
 	else if (paused >= MOSTLY_PAUSED)
 		why = "ECN does not prevent that: marking starts too late";
 	else
@@ -240,8 +240,7 @@ void loss_without_pfc(const struct symptoms *seen, struct diagnosis *diagnosis)
 		return;
 	say(diagnosis, "Packets are lost, and the port has neither PFC nor global pause.");
 	if (seen->wish->flow_control == FLOW_NONE)
-		diagnosis->remedy =
-			"That is too many even for lossy RoCE. Have the switches mark with ECN earlier.";
+		diagnosis->remedy = "That is many even for lossy RoCE. Mark with ECN earlier.";
 	name_users(seen, diagnosis);
 }
 
@@ -271,7 +270,7 @@ void packet_loss(const struct symptoms *seen, struct diagnosis *diagnosis)
 }
 
 /* A receiver also answers loss with CNPs, so those that it sends prove nothing. */
-void congestion(const struct symptoms *seen, struct diagnosis *diagnosis)
+void healthy_congestion(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	if (moved(seen, SIG(MARKS) | SIG(CNPS_HANDLED)) && !seen->report->diagnoses.count)
 		say(diagnosis, "There is congestion, and ECN handles it. Nothing needs doing.");

@@ -108,7 +108,8 @@ void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 			if (!wire->up && wire_was_up(port, wire))
 				say(diagnosis, "The member %s of its bond is down.", wire->name);
 		if (flaps && !diagnosis->message)
-			say(diagnosis, "The link went down %s, and is up again.%s", times(flaps),
+			say(diagnosis, "The link went down %s, and is up again.%s",
+			    how_often(flaps),
 			    seen->link ? " A change of PFC or of the MTU does that too." : "");
 	}
 	if (diagnosis->message && port->qps.count)

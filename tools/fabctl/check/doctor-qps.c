@@ -12,6 +12,10 @@
 #define LEAST_TIMEOUTS	2
 #define LAST_PSN	0xffffff
 
+#define NEVER_WORKED \
+	"See whether the peer's process lives. Compare GID, VLAN, partition and MTU at both " \
+	"ends, and ping at full size with -M do."
+
 void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	const struct host_facts *host = &seen->view->host;
@@ -70,27 +74,26 @@ void receiver_not_ready(const struct symptoms *seen, struct diagnosis *diagnosis
 		return;
 	}
 	if (are_many(seen, here) || waits_long)
-		say(diagnosis, "A program here had no receive buffer %s.", times(here));
+		say(diagnosis, "A program here had no receive buffer %s.", how_often(here));
 	if (waits_long)
 		say(diagnosis,
 		    "Its min_rnr_timer makes the sender wait over 100 ms each time; 12 would be 0.64 ms.");
 	if (are_many(seen, there))
 		say(diagnosis, "The peer had no receive buffer %s, so sending waits.",
-		    times(there));
+		    how_often(there));
 	if (diagnosis->message &&
 	    !(waits_long && name_qps(seen, diagnosis, makes_senders_wait, QPS_PRESENT)))
 		name_users(seen, diagnosis);
 }
 
-/* A truth, or NONE */
-static u64 has_received(const struct symptoms *seen)
+static enum answer has_received(const struct symptoms *seen)
 {
 	u64 signs = SIG(RECEIVED_PACKETS) | SIG(RECEIVED_BYTES) | SIG(LOST_OUTWARD) |
 		    SIG(LOST_INWARD) | SIG(DUPLICATES) | SIG(PEER_NOT_READY);
 
 	if (moved(seen, signs))
-		return true;
-	return is_counted(seen, SIGNAL_RECEIVED_PACKETS) ? false : NONE;
+		return ANSWER_YES;
+	return is_counted(seen, SIGNAL_RECEIVED_PACKETS) ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
 static bool was_connected(const struct symptoms *seen, const struct queue_pair *qp)
@@ -106,7 +109,7 @@ static bool is_unanswered(const struct queue_pair *qp)
 }
 
 /* The port's counters speak for its queue pairs only if it has no others. */
-static u64 path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
+static enum answer path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
 {
 	const struct tally *received = &seen->tallies->of[SIGNAL_RECEIVED_PACKETS];
 	bool young = diagnosis->qps.count, unanswered = young, worked = false;
@@ -118,13 +121,14 @@ static u64 path_worked(const struct symptoms *seen, const struct diagnosis *diag
 		worked |= (*qp)->worked;
 	}
 	if (unanswered)
-		return false;
+		return ANSWER_NO;
 	if (diagnosis->qps.count && diagnosis->involvement != QPS_PRESENT &&
-	    (worked || (has_received(seen) == true && diagnosis->qps.count == all)))
-		return true;
-	if (!has_received(seen) && (!received->total || (young && received->age == NONE)))
-		return false;
-	return NONE;
+	    (worked || (has_received(seen) == ANSWER_YES && diagnosis->qps.count == all)))
+		return ANSWER_YES;
+	if (has_received(seen) == ANSWER_NO &&
+	    (!received->total || (young && received->age == NONE)))
+		return ANSWER_NO;
+	return ANSWER_UNKNOWN;
 }
 
 static const struct roce_gid *gid_of(const struct symptoms *seen, const struct queue_pair *qp)
@@ -155,16 +159,15 @@ static void say_whether_it_worked(const struct symptoms *seen, struct diagnosis 
 	u64 flap = lately(seen, SIGNALS_OF_FLAPS);
 
 	diagnosis->path_worked = path_worked(seen, diagnosis);
-	if (diagnosis->path_worked == true) {
+	if (diagnosis->path_worked == ANSWER_YES) {
 		say(diagnosis, "The path had worked, so the peer or the way to it has died.");
-	} else if (diagnosis->path_worked == false) {
+	} else if (diagnosis->path_worked == ANSWER_NO) {
 		say(diagnosis, "The path never worked: the peer has not answered once.");
-		diagnosis->remedy =
-			"See whether the peer's process lives. Compare GID, VLAN, partition and MTU at both ends, and ping at full size with -M do.";
+		diagnosis->remedy = NEVER_WORKED;
 	} else {
 		say(diagnosis, "Whether the path ever worked is unknown.");
 	}
-	if (diagnosis->path_worked != true)
+	if (diagnosis->path_worked != ANSWER_YES)
 		say_odd_path(seen, diagnosis);
 	if (flap != NONE)
 		say(diagnosis, "This link was down %llu s ago, which may be why.", flap / 1000);
@@ -176,12 +179,12 @@ void peer_unreachable(const struct symptoms *seen, struct diagnosis *diagnosis)
 	u64 exhausted = exhausted_requests(seen), timeouts = moved(seen, SIG(TIMEOUTS));
 
 	if (exhausted) {
-		say(diagnosis, "Retries ran out %s (IBV_WC_RETRY_EXC_ERR).", times(exhausted));
+		say(diagnosis, "Retries ran out %s (IBV_WC_RETRY_EXC_ERR).", how_often(exhausted));
 		name_victims(seen, diagnosis);
-	} else if (timeouts >= LEAST_TIMEOUTS && !has_received(seen) &&
+	} else if (timeouts >= LEAST_TIMEOUTS && has_received(seen) == ANSWER_NO &&
 		   count_qps(seen, is_in_use) && !(seen->explained & EXPLAINS_SILENCE)) {
 		say(diagnosis, "Requests were sent again %s, and nothing came back.",
-		    times(timeouts));
+		    how_often(timeouts));
 		name_users(seen, diagnosis);
 	} else {
 		return;
@@ -203,9 +206,9 @@ void application_error(const struct symptoms *seen, struct diagnosis *diagnosis)
 	u64 peers = moved(seen, SIG(PEER_MISTAKES));
 
 	if (own)
-		say(diagnosis, "A program here made a bad request %s.", times(own));
+		say(diagnosis, "A program here made a bad request %s.", how_often(own));
 	if (peers)
-		say(diagnosis, "A peer made a request that did not fit %s.", times(peers));
+		say(diagnosis, "A peer made a request that did not fit %s.", how_often(peers));
 	if (!diagnosis->message)
 		return;
 	say(diagnosis, "A stale key does that, as does a wrong size, or a peer that is exiting.");
@@ -272,7 +275,7 @@ static void say_what_was_counted(const struct symptoms *seen, struct diagnosis *
 		say(diagnosis, "That happened before this interval.");
 	if (!is_new && exhausted->total && exhausted->total != NONE)
 		say(diagnosis, "Retries have run out %s since the driver loaded.",
-		    times(exhausted->total));
+		    how_often(exhausted->total));
 }
 
 void qp_error(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -287,7 +290,7 @@ void qp_error(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say_what_was_counted(seen, diagnosis);
 	} else if (failed_requests(seen) && !any_failure_is_explained(seen)) {
 		say(diagnosis, "A work request failed %s, and no counter says why.",
-		    times(failed_requests(seen)));
+		    how_often(failed_requests(seen)));
 		name_victims(seen, diagnosis);
 	}
 }

@@ -83,7 +83,7 @@ const struct doctor_rule doctor_rules[] = {
 		"slow-link", SEVERITY_WARNING, slow_link, SIG(RECOVERIES),
 		"Check the cable, and the speed that the switch's port is set to.",
 	}, {
-		"congestion", SEVERITY_NOTE, congestion, ECN, NULL, 0, EXPLAINS_ALL,
+		"congestion", SEVERITY_NOTE, healthy_congestion, ECN, NULL, 0, EXPLAINS_ALL,
 	}, {
 		"unread", SEVERITY_UNKNOWN, unread, 0,
 		"Another card that hangs can hold the lock. If none does, look at 'dmesg'.",
@@ -104,7 +104,7 @@ void say(struct diagnosis *diagnosis, const char *format, ...)
 	free(text);
 }
 
-const char *times(u64 count)
+const char *how_often(u64 count)
 {
 	static char text[32];
 

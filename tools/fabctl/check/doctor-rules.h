@@ -3,7 +3,7 @@
 #ifndef FABCTL_CHECK_DOCTOR_RULES_H
 #define FABCTL_CHECK_DOCTOR_RULES_H
 
-#include "check/doctor.h"
+#include "check/diagnosis.h"
 
 /* Retries can run out this long after their cause: 34 s with NCCL's usual timeout */
 #define LOOK_BACK_MS	60000
@@ -26,7 +26,7 @@ typedef void judge_fn(const struct symptoms *seen, struct diagnosis *diagnosis);
 judge_fn adapter_failed, link_down, bad_cable, slow_bus, slow_link, unread;
 /* doctor-flow.c */
 judge_fn host_stall, pause_storm, wrong_priority_taken, loss_without_pfc, packet_loss;
-judge_fn pause_without_ecn, congestion;
+judge_fn pause_without_ecn, healthy_congestion;
 /* doctor-qps.c */
 judge_fn gpu_direct, receiver_not_ready, peer_unreachable, application_error, job_ended, qp_error;
 /* doctor-unseen.c */

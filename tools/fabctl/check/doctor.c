@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "check/doctor-rules.h"
+#include "check/doctor.h"
 
 /* One member may be paused while another carries the traffic. */
 static void judge_member(const struct symptoms *seen, const struct wire *wire,
@@ -25,8 +26,7 @@ static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
 		     struct port_report *report)
 {
 	struct diagnosis diagnosis = {
-		rule, seen->port, rule->severity, .remedy = rule->remedy, rule->explains,
-		.path_worked = NONE
+		rule, seen->port, rule->severity, .remedy = rule->remedy, rule->explains
 	};
 	const struct port_link *link = &seen->port->link;
 	bool by_member = rule->by_member && link->wires.count > 1;

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "check/doctor.h"
+#include "check/diagnosis.h"
 #include "check/health.h"
 #include "check/roce.h"
 #include "doctor/look.h"
@@ -179,7 +179,7 @@ static void link_state(const struct rule *rule, const void *data, struct finding
 		if (!wire->up && wire_was_up(port, wire))
 			tell(findings, rule, patient, "%s of its bond is down", wire->name);
 	if (flaps)
-		tell(findings, rule, patient, "the link went down %s", times(flaps));
+		tell(findings, rule, patient, "the link went down %s", how_often(flaps));
 	if (!port->has_verbs)
 		tell(findings, rule, patient, "no uverbs device (modprobe ib_uverbs)");
 	if (!port->has_mad && port->layer == LAYER_INFINIBAND)
@@ -269,7 +269,7 @@ static bool is_audited(const struct patient *patient)
 }
 
 /* How a program's queue pairs send is not the host's fault. */
-static void audit(const struct rule *rule, const void *data, struct findings *findings)
+static void settings_rule(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct patient *patient = data;
 	const struct roce_host *roce = &patient->view->roce;
@@ -306,7 +306,7 @@ static const struct rule health_rules[] = {
 	{ "bus", SEVERITY_ERROR, bus },
 	{ "errors", SEVERITY_ERROR, errors },
 	{ "log", SEVERITY_ERROR, logged },
-	{ "audit", SEVERITY_ERROR, audit },
+	{ "audit", SEVERITY_ERROR, settings_rule },
 	{ "unread", SEVERITY_UNKNOWN, unread_parts },
 	{}
 };
@@ -418,8 +418,8 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 	if (health.good + doubtful < wanted && demand->ports == NONE)
 		findings_say(&health.findings, &ports_rule, "no RDMA port is good");
 	else if (health.good + doubtful < wanted)
-		findings_say(&health.findings, &ports_rule, "%zu of %zu ports are good", health.good,
-			     wanted);
+		findings_say(&health.findings, &ports_rule, "%zu of %zu ports are good",
+			     health.good, wanted);
 	for_each(pattern, &demand->chosen) {
 		bool found = false;
 

@@ -69,7 +69,8 @@ static void read_hosts(struct fleet *fleet, const struct args *args, struct bad_
 		char *why = NULL;
 
 		if (is_folder(*path))
-			why = xasprintf("%s is a folder that is empty, unreadable or in another", *path);
+			why = xasprintf("%s is a folder that is empty, unreadable or in another",
+					*path);
 		else if (!host_view_load(&view, *path, &why))
 			fleet_add(fleet, &view, *path);
 		if (why)

@@ -279,10 +279,10 @@ void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port
 	print_uint("port", NO_TEXT, port->number);
 	print_string("message", NO_TEXT, diagnosis->message);
 	print_string("follows", NO_TEXT, diagnosis->follows ? diagnosis->follows->name : NULL);
-	if (diagnosis->path_worked == NONE)
+	if (diagnosis->path_worked == ANSWER_UNKNOWN)
 		print_null("path_worked", NO_TEXT);
 	else
-		print_bool("path_worked", NO_TEXT, diagnosis->path_worked);
+		print_bool("path_worked", NO_TEXT, diagnosis->path_worked == ANSWER_YES);
 	print_users(diagnosis);
 	open_array("evidence", NO_TEXT);
 	for (enum count_source source = 0; source < COUNT_SOURCES; source++) {

@@ -316,7 +316,8 @@ static void print_summed_up(const struct doctor_report *report)
 	}
 	for_each(shared, &list) {
 		char *ports = ports_text(shared);
-		char *text = xasprintf("%s [%s] %s%s: %s", severity_name(shared->severity), shared->key,
+		char *text = xasprintf("%s [%s] %s%s: %s", severity_name(shared->severity),
+				       shared->key,
 				       shared->severity == SEVERITY_NOTE ? "" : "also ", ports,
 				       shared->text);
 

@@ -186,8 +186,8 @@ static void print_cohort(const struct fleet *fleet, const struct cohort *cohort)
 		print_wrapped("", HANG, WIDTH, heading);
 		free(heading);
 	}
-	print_lines(fleet, &cohort->deviations, names.count > 1 ? NULL : cohort->hosts.items[0]->name,
-		    deviation_phrase);
+	print_lines(fleet, &cohort->deviations,
+		    names.count > 1 ? NULL : cohort->hosts.items[0]->name, deviation_phrase);
 	free(names.items);
 }
 

@@ -37,7 +37,7 @@ static int parse_rate(u64 *mbits)
 	if (options.rate && (*end || !(gbits >= 0.001 && gbits <= MAX_GBITS)))
 		return fail(STATUS_USAGE, "--rate takes Gb/s, such as 400, and not '%s'",
 			    options.rate);
-	*mbits = gbits * 1000 + 0.5;
+	*mbits = gbits * 1000;
 	return STATUS_OK;
 }
 
@@ -166,7 +166,7 @@ static int run_health(const struct args *args)
 static const struct opt health_opts[] = {
 	{ "ports", 0, OPT_NUMBER, &options.ports, "N", "so many ports must be up", .max = 1024 },
 	{ "rate", 0, OPT_STRING, &options.rate, "GBITS", "each at this rate at least" },
-	{ "exclude", 'x', OPT_STRINGS, &options.excluded, "DEVICE", "leave it out; may be a pattern" },
+	{ "exclude", 'x', OPT_STRINGS, &options.excluded, "DEVICE", "leave out these ports" },
 	{ "state", 0, OPT_FILE, &options.state, "FILE", "in place of " DEFAULT_STATE },
 	ROCE_WISH_OPTIONS,
 	ROCE_FROM_OPTION,

@@ -26,7 +26,7 @@ const struct roce_port *view_settings(const struct host_view *view, const struct
 bool port_view_is_named(const struct port_view *port, const char *pattern)
 {
 	char *numbered = xasprintf("%s/%llu", port->device, port->number);
-	const char *names[] = { numbered, port->device, port->pci, port->netdev };
+	const char *const names[] = { numbered, port->device, port->pci, port->netdev };
 	bool named = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)

@@ -24,7 +24,7 @@ for name in $(find tools/fabctl $here -name '*.c' -printf '%P\n' | xargs dirname
 	prefix=fabctl/${name/./main}/lint
 	add_case "$prefix/checkpatch" takes=5 needs="linux/$MAINLINE" packages=lint \
 		 inputs="$inputs $CACHE/linux/choice-$MAINLINE" -- $here/lint checkpatch "$name"
-	add_case "$prefix/clang-tidy" takes=15 packages='lint fabctl fabctl-opa-tests' \
+	add_case "$prefix/clang-tidy" takes=15 timeout=900 packages='lint fabctl fabctl-opa-tests' \
 		 inputs="$inputs" -- $here/lint clang-tidy "$name"
 done
 

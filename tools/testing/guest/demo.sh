@@ -47,7 +47,7 @@ lose_peer()
 	cat out
 	says "error [peer-unreachable] rxe_a/1" "The path had worked" "pid $requester (rcpair)" \
 	     "at 192.0.2.2"
-	printf '\nThe sender was told only "%s".\n\n' "${outcome#*: }"
+	printf '\nThe sender was told only "%s".\n\n' "${outcome:?}"
 	disconnect
 	unwire_rxe
 }

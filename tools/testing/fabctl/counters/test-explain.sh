@@ -114,7 +114,7 @@ test_one_object_for_each_name()
 ["mlx5_ib","bnxt_re","rdma_rxe"]
 ["mlx5_ib"]'
 	fabctl explain --all --json >all
-	expect "the names that repeat" "$(jq -r .name all | sort | uniq -d)" ""
+	jq -r .name all | sort | uniq -d | diff /dev/null -
 	jq -r '., .others[] | .names[]' all | sort -u >names
 	expect "the objects" "$(xargs -d '\n' fabctl explain --json <names | wc -l)" "$(wc -l <names)"
 	exits 0 fabctl explain out_of_buffer

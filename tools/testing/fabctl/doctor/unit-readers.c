@@ -134,8 +134,10 @@ static void check_is_in_the_catalogue(const struct signal_name *row)
 	bool found = false;
 
 	if (bracket) {
+		const char *end = strchr(bracket, ']');
+
 		*bracket = bracket[1];
-		memmove(bracket + 1, strchr(bracket + 1, ']') + 1, strlen(strchr(bracket + 1, ']')));
+		memmove(bracket + 1, end + 1, strlen(end));
 	}
 	for (size_t i = 0; (info = catalogue_at(i)); i++)
 		found |= catalogue_matches(info, name);

@@ -39,11 +39,11 @@ end_watch()
 	wait "$stepped" 2>/dev/null || true
 }
 
-# The lines of a watch since the last call, as "begin link-down rxe_a/1"
+# The lines of a watch since the last call, as "begin link-down rxe_a/1", or "none"
 news()
 {
 	sed -En 's/^[0-9TZ:-]{20} ([a-z]+) [a-z]+ \[([a-z-]+)\] ([^:]+):.*/\1 \2 \3/p' out >all-news
 	touch old-news
-	tail -n "+$(($(wc -l <old-news) + 1))" all-news | paste -sd,
+	tail -n "+$(($(wc -l <old-news) + 1))" all-news | paste -sd, | sed 's/^$/none/'
 	mv all-news old-news
 }

@@ -64,18 +64,25 @@ netem()
 # connect RCPAIR-OPTION...: the pids are then $requester and $responder
 connect()
 {
-	local ends=(rxe_a rxe_b)
+	local sides=(rxe_a rxe_b)
 
-	[[ $1 != -C ]] || ends=(192.0.2.1 192.0.2.2)
-	exec {transfer}< <(exec rcpair "$@" "${ends[@]}")
+	[[ $1 != -C ]] || sides=(192.0.2.1 192.0.2.2)
+	exec {transfer}< <(exec rcpair "$@" "${sides[@]}")
 	read -ru "$transfer" requester responder
 }
 
-# completes STATUS: the transfer ends so, in libibverbs's words
-completes()
+# The transfer ends, with the $outcome in libibverbs's words.
+ends()
 {
 	read -ru "$transfer" outcome
-	expect "the transfer" "${outcome#*: }" "$1"
+	outcome=${outcome#*: }
+}
+
+# completes OUTCOME
+completes()
+{
+	ends
+	expect "the transfer" "$outcome" "$1"
 }
 
 # rxe_count DEVICE NAME
@@ -92,7 +99,10 @@ rxe_has_counted()
 
 has_no_user_qps()
 {
-	[[ $(rdma resource show qp) != *' pid '* ]]
+	local listed
+
+	listed=$(rdma resource show qp)
+	[[ $listed != *' pid '* ]]
 }
 
 # End the transfer and the faults.

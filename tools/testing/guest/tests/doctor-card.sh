@@ -56,6 +56,7 @@ mount -t cgroup2 none $CGROUP
 mkdir -p $CGROUP/$JOB
 echo "${qp_holder:?}" >$CGROUP/$JOB/cgroup.procs
 first_look doctor
+: "${qpn:?}"
 exhaust "${qpn%% *}"
 last_look 1
 says "error [peer-unreachable] mlx5_0/1" "at 192.0.2.2" \
@@ -81,13 +82,13 @@ first_look doctor --watch
 cost=$(least_commands next_look)
 ((cost <= 31)) || fail "a quiet sample took $cost firmware commands."
 echo "A quiet sample takes $cost firmware commands."
-expect "a quiet watch" "$(news)" ""
+expect "a quiet watch" "$(news)" none
 
 exhaust "${qpn%% *}"
 next_look
 expect "a failure" "$(news)" "begin peer-unreachable mlx5_0/1"
 for _ in 1 2 3 4; do next_look; done
-expect "while the queue pair stays in error" "$(news)" ""
+expect "while the queue pair stays in error" "$(news)" none
 release_qp
 for _ in 1 2 3; do next_look; done
 expect "after the job" "$(news)" "end peer-unreachable mlx5_0/1"

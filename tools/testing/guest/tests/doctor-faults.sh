@@ -13,10 +13,10 @@ PATIENT=(-t 21)
 # diagnosed FAULT FINDING [PID [WORKED]]: the first, or "none"
 diagnosed()
 {
-	local filter='.findings[0] | [.rule // "none", .pid, .path_worked][:$count] | join(" ")'
+	local filter=".findings[0] | [.rule // \"none\", .pid, .path_worked][:$# - 1] | join(\" \")"
 
 	last_look "$([[ $2 == none ]] && echo 0 || echo 1)"
-	check "$1" "$(jq -r --argjson count $(($# - 1)) "$filter" out)" "${*:2}"
+	check "$1" "$(jq -r "$filter" out)" "${*:2}"
 	disconnect
 }
 
@@ -31,6 +31,11 @@ rises()
 	wait_for "$2 to rise" rxe_has_counted "$1" "$2" $(($(rxe_count "$1" "$2") + $3))
 }
 
+has_disconnected()
+{
+	[[ $(rdma resource show cm_id link rxe_a/1) == *DISCONNECT* ]]
+}
+
 wire_rxe
 
 look
@@ -41,14 +46,14 @@ diagnosed "Clean traffic" none
 connect "${PATIENT[@]}" -n 1000000 -i 5000
 look
 rises rxe_b rdma_recvs 5
-kill "$requester"
+kill "${requester:?}"
 wait_for "the queue pairs to go" has_no_user_qps
 diagnosed "A job that is killed" none
 
 look
 connect -C "${PATIENT[@]}" -D
 completes success
-wait_for "the disconnection" eval 'rdma resource show cm_id | grep -q "DISCONNECT.* pid $requester "'
+wait_for "the disconnection" has_disconnected
 diagnosed "A connection that is closed in good order" none
 
 look
@@ -95,7 +100,7 @@ diagnosed "The peer is gone from the start" peer-unreachable "$requester" false
 connect -n 1000000 -i 5000 -c 6 -t 16
 look
 rises rxe_b rdma_recvs 5
-kill "$responder"
+kill "${responder:?}"
 completes "transport retry counter exceeded"
 diagnosed "The peer dies during the transfer" peer-unreachable "$requester" true
 
@@ -146,13 +151,13 @@ diagnosed "The rkey is wrong" qp-error "$requester"
 
 look
 connect -b 100 "${PATIENT[@]}"
-read -ru "$transfer" _
+ends
 diagnosed "The receive buffer is too short" qp-error "$requester"
 
 connect -n 1000000 -i 5000 -c 6
 look
 ip link set va down
-read -ru "$transfer" _
+ends
 diagnosed "The link goes down" link-down "$requester"
 
 unwire_rxe

@@ -47,8 +47,11 @@ refused "mlx5_0 is left out: it gave no answer" -- fabctl roce check --from host
 
 mv watch out
 mlx5ctl fault none
-until [[ $(news) ]]; do next_look; done
-expect "the end" "$(tail -n 1 old-news)" "end adapter-failed mlx5_0/1"
+until [[ ${line-none} != none ]]; do
+	next_look
+	line=$(news)
+done
+expect "the end" "$line" "end adapter-failed mlx5_0/1"
 end_watch
 
 # Somebody else hangs with the lock of the network's configuration.

@@ -216,7 +216,7 @@ static void parse_options(int argc, char **argv)
 	int letter;
 
 	while ((letter = getopt(argc, argv, "o:n:s:d:i:t:c:r:m:M:R:b:kxCD")) > 0) {
-		if (letter == 'o')
+		if (letter == 'o' && optarg)
 			opcode = *optarg == 'w' ? IBV_WR_RDMA_WRITE :
 				 *optarg == 'r' ? IBV_WR_RDMA_READ : IBV_WR_SEND;
 		else if (values[letter])
