@@ -4,7 +4,8 @@
  *
  * A probe looks through one port. It asks whether the link is up, and then who is
  * behind it. Of a node that is new it asks the name and the LID, and a switch then
- * adds a probe for each of its ports. A link is crossed from one end only.
+ * adds a probe for each of its ports. A link is crossed from one end only. Its other
+ * end is asked only if the link is slower than the first supports, to tell whose limit that is.
  *
  * libibnetdisc would pass a silent node without a word, cannot do without retries,
  * and leaks memory in each walk, which a service that walks every minute would feel.
@@ -16,7 +17,6 @@
 
 #include "ib/discover.h"
 
-#define PORT_ACTIVE	4
 #define LINK_UP		5
 
 struct end {
@@ -24,13 +24,20 @@ struct end {
 	u8 port;
 };
 
+struct socket {
+	struct end peer;
+	struct ib_link_info link;	/* told only while it is up */
+};
+
 /* A switch, or one port of another node */
 struct found {
 	u64 guid;
 	u8 port;		/* 0 for a switch */
 	size_t index;		/* among the nodes */
+	u32 lid;
+	u8 speed_fields;
 	struct ib_route route;
-	struct end peers[];	/* by port for a switch, and else just one */
+	struct socket sockets[];	/* by port for a switch, and else just one */
 };
 
 enum stage { ASK_LINK, ASK_WHO, ASK_NAME, ASK_LID, DONE };
@@ -46,6 +53,7 @@ struct walk {
 	void *tree;
 	struct probe *probes;
 	size_t count;
+	struct ib_node **sorted;	/* by a node's index before the sort */
 };
 
 static struct ib_node *node_of(const struct walk *walk, const struct found *found)
@@ -53,9 +61,19 @@ static struct ib_node *node_of(const struct walk *walk, const struct found *foun
 	return &walk->nodes->items[found->index];
 }
 
+static struct socket *socket_of(struct end end)
+{
+	return &end.owner->sockets[end.owner->port ? 0 : end.port];
+}
+
 static struct end *peer_of(struct end end)
 {
-	return &end.owner->peers[end.owner->port ? 0 : end.port];
+	return &socket_of(end)->peer;
+}
+
+static bool is_below_its_best(const struct ib_link_info *link)
+{
+	return ib_gbps(link->rate) < ib_gbps(ib_best_rate(link->supported, link->supported));
 }
 
 static void add_probe(struct walk *walk, struct end from)
@@ -96,7 +114,8 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 	case ASK_LINK:
 		*request = (struct ib_request){ .route = probe->from.owner->route,
 			.attribute = IB_ATTR_PORT_INFO, .modifier = probe->from.port };
-		return !peer_of(probe->from)->owner;
+		return !peer_of(probe->from)->owner ||
+		       is_below_its_best(&socket_of(*peer_of(probe->from))->link);
 	case ASK_WHO:
 		*request = (struct ib_request){ .route = route_through(probe->from),
 			.attribute = IB_ATTR_NODE_INFO };
@@ -117,9 +136,14 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 /* In the four that follow, @data is NULL if there was no good answer. */
 static enum stage take_link(struct walk *walk, struct end from, u8 *data)
 {
+	bool crossed = peer_of(from)->owner;
+
 	if (!data)
-		return add_gap(walk, from, "does not tell of this port");
+		return crossed ? DONE : add_gap(walk, from, "does not tell of this port");
 	if (mad_get_field(data, 0, IB_PORT_PHYS_STATE_F) != LINK_UP)
+		return DONE;
+	socket_of(from)->link = ib_link_info(data, from.owner->speed_fields);
+	if (crossed)
 		return DONE;
 	if (from.owner->route.hops == IB_SUBNET_PATH_HOPS_MAX - 1)
 		return add_gap(walk, from, "the node behind this port is too many hops away");
@@ -141,11 +165,12 @@ static struct found *add_found(struct walk *walk, const struct found *key, u8 *i
 
 	node->is_switch = !key->port;
 	node->port_guid = mad_get_field64(info, 0, IB_NODE_PORT_GUID_F);
+	node->vendor = mad_get_field(info, 0, IB_NODE_VENDORID_F);
 	node->ports = node->is_switch ? mad_get_field(info, 0, IB_NODE_NPORTS_F) : 0;
 	if (mad_get_field(info, 0, IB_NODE_TYPE_F) == IB_NODE_ROUTER)
 		node->passed_over = "is a router";
 
-	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->peers));
+	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->sockets));
 	*found = *key;
 	found->index = walk->nodes->count - 1;
 	if (!tsearch(found, &walk->tree, by_identity))
@@ -216,9 +241,12 @@ static enum stage take_lid(struct walk *walk, const struct probe *probe, u8 *dat
 	struct ib_node *node = node_of(walk, probe->to);
 
 	if (data) {
-		node->id.lid = mad_get_field(data, 0, IB_PORT_LID_F);
+		probe->to->speed_fields = ib_speed_fields(data);
+		probe->to->sockets->link = ib_link_info(data, probe->to->speed_fields);
+		probe->to->lid = mad_get_field(data, 0, IB_PORT_LID_F);
+		node->id.lid = probe->to->lid;
 		node->lmc = mad_get_field(data, 0, IB_PORT_LMC_F);
-		node->active = mad_get_field(data, 0, IB_PORT_STATE_F) == PORT_ACTIVE;
+		node->active = probe->to->sockets->link.active;
 	} else {
 		ib_node_fail(node, "does not tell its LID");
 	}
@@ -250,17 +278,67 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	walk->probes[index] = probe;
 }
 
-static void find_last_adapter_port(const void *entry, VISIT visit, void *walk)
+/* A plane that was merged into another is found by its LID. */
+static struct ib_node *sorted_node(const struct walk *walk, const struct found *found)
 {
-	const struct found *found = *(struct found *const *)entry;
-	struct ib_node *node = node_of(walk, found);
+	const struct ib_node *node = walk->sorted[found->index] ?:
+				     ib_node_at(walk->nodes, found->lid);
 
-	for (unsigned int port = 1; port <= node->ports; port++) {
-		const struct found *peer = found->peers[port].owner;
+	return node && node->id.guid == found->guid ? (struct ib_node *)node : NULL;
+}
 
-		if (peer && peer->port && !node_of(walk, peer)->passed_over)
-			node->last_adapter_port = port;
+static void add_end(struct walk *walk, struct ib_node *node, struct end end)
+{
+	const struct socket *socket = socket_of(end);
+	struct ib_link_info link = socket->link;
+
+	if (!link.told && !socket->peer.owner)
+		return;
+	if (!link.told) {
+		link.rate = socket_of(socket->peer)->link.rate;
+		link.active = socket_of(socket->peer)->link.active;
 	}
+	list_add(&walk->nodes->ends, node, NULL, end.port, link);
+}
+
+static void add_ends(const void *entry, VISIT visit, void *walk)
+{
+	struct found *found = *(struct found *const *)entry;
+	struct ib_node *node = sorted_node(walk, found);
+
+	if (!node || (visit != leaf && visit != postorder))
+		return;
+	for (int port = found->port ?: 1; port <= (found->port ?: node->ports); port++)
+		add_end(walk, node, (struct end){ found, port });
+}
+
+static void join_end(struct walk *walk, struct ib_end *end)
+{
+	struct found key = { end->node->id.guid, end->node->is_switch ? 0 : end->port };
+	struct found **found = tfind(&key, &walk->tree, by_identity);
+	const struct end *peer = peer_of((struct end){ *found, end->port });
+	const struct ib_node *far = peer->owner ? sorted_node(walk, peer->owner) : NULL;
+
+	if (!far)
+		return;
+	end->peer = ib_end_at(far, peer->port);
+	if (end->node->is_switch && !far->is_switch && !far->passed_over)
+		end->node->last_adapter_port = end->port;
+}
+
+static void sort_and_link(struct walk *walk)
+{
+	struct ib_nodes *nodes = walk->nodes;
+
+	walk->sorted = xcalloc(nodes->count, sizeof(struct ib_node *));
+	ib_nodes_sort(nodes);
+	for_each(node, nodes)
+		walk->sorted[node->serial] = node;
+	twalk_r(walk->tree, add_ends, walk);
+	ib_nodes_take_ends(nodes);
+	for_each(end, &nodes->ends)
+		join_end(walk, end);
+	free(walk->sorted);
 }
 
 /* The first node is the local one. */
@@ -289,12 +367,11 @@ int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why)
 	add_probe(&walk, (struct end){});
 	status = ib_run(port, IB_SMP_BY_ROUTE, &batch, &walk.count, why) ?:
 		 check_start(port, nodes, why);
-	twalk_r(walk.tree, find_last_adapter_port, &walk);
-	tdestroy(walk.tree, free);
-	free(walk.probes);
 	if (status)
 		ib_nodes_free(nodes);
 	else
-		ib_nodes_sort(nodes);
+		sort_and_link(&walk);
+	tdestroy(walk.tree, free);
+	free(walk.probes);
 	return status;
 }

@@ -6,7 +6,7 @@
 #include "ib/node.h"
 #include "ib/transport.h"
 
-/* Fill in at least one node, sorted; or else return a status and say @why. */
+/* Fill in at least one node, sorted, and the links; or else return a status and say @why. */
 int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why);
 
 #endif

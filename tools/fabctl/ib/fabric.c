@@ -202,6 +202,7 @@ static void leave_out(struct ib_fabric *fabric, const char *word)
 		if (!is_meant(node, word))
 			continue;
 		node->passed_over = "is excluded";
+		node->excluded = true;
 		found = true;
 	}
 	if (!found)

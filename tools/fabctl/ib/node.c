@@ -14,7 +14,7 @@ struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id)
 {
 	id.name = xstrdup(id.name);
 	nodes->items = grow(nodes->items, nodes->count, sizeof(*nodes->items));
-	nodes->items[nodes->count] = (struct ib_node){ id };
+	nodes->items[nodes->count] = (struct ib_node){ id, .serial = nodes->count };
 	return &nodes->items[nodes->count++];
 }
 
@@ -29,6 +29,7 @@ void ib_nodes_free(struct ib_nodes *nodes)
 	for (size_t i = 0; i < nodes->count; i++)
 		free_node(&nodes->items[i]);
 	free(nodes->items);
+	free(nodes->ends.items);
 	*nodes = (struct ib_nodes){};
 }
 
@@ -93,6 +94,41 @@ bool ib_nodes_have_port(const struct ib_nodes *nodes, u64 port_guid)
 	return false;
 }
 
+static int by_node_and_port(const void *left, const void *right)
+{
+	const struct ib_end *a = left, *b = right;
+
+	return ORDER((size_t)a->node, (size_t)b->node) ?: ORDER(a->port, b->port);
+}
+
+void ib_nodes_take_ends(struct ib_nodes *nodes)
+{
+	struct ib_ends *ends = &nodes->ends;
+
+	if (ends->count)
+		qsort(ends->items, ends->count, sizeof(*ends->items), by_node_and_port);
+	for_each(end, ends)
+		if (!end->node->ends.count++)
+			end->node->ends.items = end;
+}
+
+struct ib_end *ib_end_at(const struct ib_node *node, unsigned int port)
+{
+	struct ib_end key = { (struct ib_node *)node, .port = port };
+
+	if (!node->ends.count)
+		return NULL;
+	return bsearch(&key, node->ends.items, node->ends.count, sizeof(key), by_node_and_port);
+}
+
+struct identity ib_end_identity(const struct ib_end *end)
+{
+	struct identity id = end->node->id;
+
+	id.port = end->port;
+	return id;
+}
+
 void ib_node_fail(struct ib_node *node, const char *format, ...)
 {
 	va_list args;
@@ -102,10 +138,23 @@ void ib_node_fail(struct ib_node *node, const char *format, ...)
 	va_end(args);
 }
 
-void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set)
+char *ib_refusal(int error, const char *what, bool set)
 {
 	const char *method = set ? "Set" : "Get";
 
+	if (error & IB_STATUS_BUSY)
+		return xasprintf("stays busy for a %s of %s", method, what);
+	if (error & STATUS_REDIRECT)
+		return xasprintf("redirects a %s of %s, which fabctl cannot follow", method, what);
+	if ((error & STATUS_CODE) == CODE_BAD_FIELD)
+		return xasprintf("rejects a value in a %s of %s (status %#x)", method, what, error);
+	if (error & STATUS_CODE)
+		return xasprintf("does not support a %s of %s (status %#x)", method, what, error);
+	return xasprintf("refuses a %s of %s (status %#x)", method, what, error);
+}
+
+void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set)
+{
 	node->unanswered = error == IB_NO_ANSWER;
 	if (error == IB_NO_ANSWER && set)
 		ib_node_fail(node, "answers Gets but no Set of %s; it may want another cc_key",
@@ -114,16 +163,6 @@ void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set
 		ib_node_fail(node,
 			     "does not answer a Get of %s; it may lack congestion control or want another cc_key",
 			     what);
-	else if (error & IB_STATUS_BUSY)
-		ib_node_fail(node, "stays busy for a %s of %s", method, what);
-	else if (error & STATUS_REDIRECT)
-		ib_node_fail(node, "redirects a %s of %s, which fabctl cannot follow", method,
-			     what);
-	else if ((error & STATUS_CODE) == CODE_BAD_FIELD)
-		ib_node_fail(node, "rejects a value in a %s of %s (status %#x)", method, what,
-			     error);
-	else if (error & STATUS_CODE)
-		ib_node_fail(node, "does not support a %s of %s (status %#x)", method, what, error);
-	else
-		ib_node_fail(node, "refuses a %s of %s (status %#x)", method, what, error);
+	else if (!node->cause)
+		node->cause = ib_refusal(error, what, set);
 }

@@ -1,29 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The switches and adapter ports of a fabric. */
+/* The switches and adapter ports of a fabric, and its links. */
 #ifndef FABCTL_IB_NODE_H
 #define FABCTL_IB_NODE_H
 
+#include "ib/rate.h"
 #include "survey/identity.h"
+
+/* One end of a link that is up. It also stands for the direction in which that port sends. */
+struct ib_end {
+	struct ib_node *node;
+	struct ib_end *peer;	/* NULL if what is there did not tell who it is */
+	u8 port;
+	struct ib_link_info link;	/* its rate and state are set even if only the peer told */
+};
+
+struct ib_ends {
+	struct ib_end *items;	/* by node and port */
+	size_t count;
+};
 
 struct ib_node {
 	struct identity id;
 	bool is_switch;
 	u64 port_guid;
+	u32 vendor;
 	u8 lmc;
 	u8 ports;		/* of a switch, as is the next */
 	u8 last_adapter_port;	/* the highest that leads to an adapter */
 	bool active;
 	bool is_gap;		/* stands for whatever is behind a port, and has that port's id */
+	struct ib_ends ends;	/* its part of those of all nodes */
+	size_t serial;		/* its index before they were sorted */
 
 	/* With either of these, nothing more is sent to it. */
 	const char *passed_over;	/* why it is none of our business */
 	char *cause;			/* of its failure */
+	bool excluded;			/* it is passed over by the user's choice */
 	bool unanswered;		/* that cause is silence */
 };
 
 struct ib_nodes {
 	struct ib_node *items;	/* by LID, once they are sorted */
 	size_t count;
+	struct ib_ends ends;
 };
 
 /* With a copy of its name. The pointer lasts until the next. */
@@ -36,10 +55,24 @@ void ib_nodes_free(struct ib_nodes *nodes);
 const struct ib_node *ib_node_at(const struct ib_nodes *nodes, u32 lid);
 bool ib_nodes_have_port(const struct ib_nodes *nodes, u64 port_guid);
 
+/* Once the nodes are sorted and the ends are added: sort those, and give each node its own. */
+void ib_nodes_take_ends(struct ib_nodes *nodes);
+/* NULL if that port has no link */
+struct ib_end *ib_end_at(const struct ib_node *node, unsigned int port);
+/* That of its node, but with the number of this port */
+struct identity ib_end_identity(const struct ib_end *end);
+
 /* The first cause stays. */
 __printf(2, 3) void ib_node_fail(struct ib_node *node, const char *format, ...);
 /* The same, for the error of a reply to a request for @what */
 void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set);
+/* The cause for a MAD's status that is not 0, to be freed */
+char *ib_refusal(int error, const char *what, bool set);
+
+static inline bool ib_leads_to_switch(const struct ib_end *end)
+{
+	return end->peer && end->peer->node->is_switch;
+}
 
 static inline bool ib_node_is_open(const struct ib_node *node)
 {
