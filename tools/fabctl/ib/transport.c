@@ -32,6 +32,7 @@ static const struct {
 	u8 number, version;
 } classes[] = {
 	[IB_CONGESTION] = { IB_CC_CLASS, 2 },
+	[IB_PERFORMANCE] = { IB_PERFORMANCE_CLASS, 1 },
 	[IB_SMP_BY_LID] = { IB_SMI_CLASS, 1 },
 	[IB_SMP_BY_ROUTE] = { IB_SMI_DIRECT_CLASS, 1 },
 };
@@ -59,11 +60,17 @@ struct transport {
 	int error;			/* of the port, as an errno */
 };
 
-static void fill_congestion(const struct transport *t, const struct ib_request *request, u8 *mad)
+static bool is_smp(enum ib_class class)
+{
+	return class == IB_SMP_BY_LID || class == IB_SMP_BY_ROUTE;
+}
+
+static void fill_general(const struct transport *t, const struct ib_request *request, u8 *mad)
 {
 	const struct local_port *local = &t->port->local;
 
-	mad_set_field64(mad, 0, IB_CC_CCKEY_F, t->port->access->cc_key);
+	if (t->class == IB_CONGESTION)
+		mad_set_field64(mad, 0, IB_CC_CCKEY_F, t->port->access->cc_key);
 	memcpy(mad + IB_CC_DATA_OFFS, request->data, sizeof(request->data));
 	umad_set_addr(t->umad, request->lid, 1, 0, IB_DEFAULT_QP1_QKEY);
 	if (local->full_pkey != NO_PKEY)
@@ -105,10 +112,10 @@ static void send_try(struct transport *t, struct slot *slot)
 	mad_set_field64(mad, 0, IB_MAD_TRID_F, (u64)slot->serial << SLOT_BITS | (slot - t->slots));
 	mad_set_field(mad, 0, IB_MAD_ATTRID_F, request->attribute);
 	mad_set_field(mad, 0, IB_MAD_ATTRMOD_F, request->modifier);
-	if (t->class == IB_CONGESTION)
-		fill_congestion(t, request, mad);
-	else
+	if (is_smp(t->class))
 		fill_smp(t, request, mad);
+	else
+		fill_general(t, request, mad);
 
 	if (umad_send(t->fd, t->agent, t->umad, IB_MAD_SIZE, timeout_ms, 0) < 0)
 		t->error = errno ?: EIO;
@@ -223,7 +230,7 @@ static void receive(struct transport *t)
 /* SMPs travel without flow control, so there are never more than the subnet manager sends. */
 static size_t window(const struct ib_access *access, enum ib_class class)
 {
-	if (class == IB_CONGESTION)
+	if (!is_smp(class))
 		return MIN(access->max_outstanding ?: 1, MAX_SLOTS);
 	return MIN(access->max_smps ?: MAX_SMPS, MAX_SMPS);
 }
@@ -246,12 +253,12 @@ static void run(struct transport *t)
 int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batch *batch,
 	   const size_t *count, char **why)
 {
-	struct transport t = { port, class, batch, class == IB_CONGESTION ? port->fd : port->smi_fd,
+	struct transport t = { port, class, batch, is_smp(class) ? port->smi_fd : port->fd,
 			       .count = count };
 	const struct port_id *id = &port->local.id;
 
 	t.agent = umad_register(t.fd, classes[class].number, classes[class].version, 0, NULL);
-	if (t.agent < 0 && class != IB_CONGESTION && !port->local.has_smi)
+	if (t.agent < 0 && is_smp(class) && !port->local.has_smi)
 		return fail_why(why, STATUS_NO_FABRIC,
 				"%s port %d cannot explore the fabric: it is a virtual function, or an XDR port that needs 'rdma dev add smi0 type SMI parent %s'",
 				id->ca, id->number, id->ca);

@@ -11,7 +11,7 @@
 #define IB_NO_ANSWER	(-1)
 #define IB_STATUS_BUSY	0x01
 
-enum ib_class { IB_CONGESTION, IB_SMP_BY_LID, IB_SMP_BY_ROUTE };
+enum ib_class { IB_CONGESTION, IB_PERFORMANCE, IB_SMP_BY_LID, IB_SMP_BY_ROUTE };
 
 /* A local port that is open */
 struct ib_port {
@@ -32,7 +32,7 @@ struct ib_request {
 	bool set;
 	u16 attribute;
 	u32 modifier;
-	u8 data[IB_CC_DATA_SZ];
+	u8 data[IB_CC_DATA_SZ];	/* it lies alike in the two classes that are no SMPs */
 };
 
 struct ib_reply {

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From two readings to rates. A counter stops at all ones and does not wrap, so one
+ * that fell was cleared. Each rate is over the time between that port's own two replies.
+ */
+
+#include "ib/load.h"
+
+#define DATA_UNIT_BITS	32
+/* A port cannot send and wait at once, so above this the tick is not what it seemed. */
+#define MOST_OF_TIME	1.2
+
+static enum ib_fate fate_of(const struct ib_reading *before, const struct ib_reading *now,
+			    enum ib_counter counter)
+{
+	if (now->saturated & BIT(counter))
+		return IB_SATURATED;
+	if (!(before->read & now->read & BIT(counter)))
+		return IB_UNREAD;
+	return now->values[counter] < before->values[counter] ? IB_CLEARED : IB_COUNTED;
+}
+
+static void count(struct ib_load *load, const struct ib_reading *before,
+		  const struct ib_reading *now, const struct ib_perf_agent *agent)
+{
+	for (enum ib_counter i = 0; i < IB_COUNTERS; i++) {
+		load->fates[i] = fate_of(before, now, i);
+		if (before->read & BIT(i) && now->values[i] > before->values[i])
+			load->grown[i] = now->values[i] - before->values[i];
+	}
+	/* Linux's mlx5 counts the wait without promising it. */
+	if (load->fates[IB_WAIT] == IB_COUNTED && !agent->promises_wait && !now->values[IB_WAIT])
+		load->fates[IB_WAIT] = IB_UNSUPPORTED;
+}
+
+static double gbps_of(const struct ib_perf *perf, const struct ib_load *loads,
+		      const struct ib_end *end, enum ib_counter counter)
+{
+	size_t i = end - perf->nodes->ends.items;
+
+	if (loads[i].fates[counter] != IB_COUNTED)
+		return NAN;
+	return (double)loads[i].grown[counter] * DATA_UNIT_BITS / 1e9 /
+	       (perf->now[i].data_time - perf->before[i].data_time);
+}
+
+static const struct ib_perf_agent *agent_of(const struct ib_perf *perf, const struct ib_end *end)
+{
+	return &perf->agents[end->node - perf->nodes->items];
+}
+
+static void set_rates(const struct ib_perf *perf, struct ib_load *loads, size_t i, u64 tick)
+{
+	const struct ib_end *end = &perf->nodes->ends.items[i];
+	const struct ib_perf_agent *agent = agent_of(perf, end);
+	double seconds = perf->now[i].wait_time - perf->before[i].wait_time;
+	double capacity = end->link.rate.lanes ? ib_gbps(end->link.rate) : NAN;
+	u64 lane_bytes = agent->lane_tick ?: tick == NONE ? 1 : tick + 1;
+	double tick_bytes = agent->port_tick ?: lane_bytes * end->link.rate.lanes;
+	struct ib_load *load = &loads[i];
+	double ticks = load->grown[IB_WAIT] ? load->grown[IB_WAIT] / seconds : 0;
+
+	load->gbps = gbps_of(perf, loads, end, IB_SENT);
+	if (isnan(load->gbps) && end->peer)
+		load->gbps = gbps_of(perf, loads, end->peer, IB_RECEIVED);
+	load->use = load->gbps / capacity;
+
+	load->tick_known = agent->lane_tick || agent->port_tick || tick != NONE;
+	load->wait_ticks = load->fates[IB_WAIT] == IB_COUNTED ? ticks : NAN;
+	load->least_wait = ticks * tick_bytes * 8 / 1e9 / capacity;
+	load->wait = NAN;
+	if (load->tick_known && !isnan(load->wait_ticks) &&
+	    load->least_wait + (isnan(load->use) ? 0 : load->use) <= MOST_OF_TIME)
+		load->wait = load->least_wait < 1 ? load->least_wait : 1;
+}
+
+struct ib_load *ib_loads(const struct ib_perf *perf, u64 tick)
+{
+	const struct ib_ends *ends = &perf->nodes->ends;
+	struct ib_load *loads = xcalloc(ends->count + 1, sizeof(*loads));
+
+	for (size_t i = 0; i < ends->count; i++)
+		count(&loads[i], &perf->before[i], &perf->now[i], agent_of(perf, &ends->items[i]));
+	for (size_t i = 0; i < ends->count; i++)
+		set_rates(perf, loads, i, tick);
+	return loads;
+}
