@@ -2,6 +2,7 @@
 /* What was read of a fabric, as a survey. A snapshot holds these values, so they are frozen. */
 
 #include "ib/settings.h"
+#include "survey/links.h"
 
 static struct value fields_of(const u8 *setting, enum ib_part part, unsigned int sl)
 {
@@ -47,6 +48,16 @@ static void add_node(struct survey *survey, const struct ib_node *node,
 	}
 }
 
+static void add_link(struct survey *survey, const struct ib_end *end)
+{
+	char rate[IB_RATE_SIZE];
+
+	survey_add_link(survey, (struct survey_link){
+		{ ib_end_identity(end), ib_end_identity(end->peer) },
+		ib_gbps(end->link.rate) * 1000 + 0.5, ib_rate_name(rate, end->link.rate)
+	});
+}
+
 struct survey ib_survey_unread(const struct ib_fabric *fabric)
 {
 	struct survey survey = { fabric->port.local.id };
@@ -63,6 +74,15 @@ struct survey ib_survey_unread(const struct ib_fabric *fabric)
 	return survey;
 }
 
+void ib_survey_links(struct survey *survey, const struct ib_nodes *nodes)
+{
+	survey->has_links = true;
+	for_each(end, &nodes->ends)
+		if (end->peer && end < end->peer)
+			add_link(survey, end);
+	survey_sort(survey);
+}
+
 struct survey ib_survey(const struct ib_sweep *sweep)
 {
 	struct survey survey = ib_survey_unread(sweep->fabric);
@@ -71,6 +91,6 @@ struct survey ib_survey(const struct ib_sweep *sweep)
 	for (size_t i = 0; i < nodes->count; i++)
 		if (ib_node_is_open(&nodes->items[i]))
 			add_node(&survey, &nodes->items[i], &sweep->agents[i].found);
-	survey_sort(&survey);
+	ib_survey_links(&survey, nodes);
 	return survey;
 }

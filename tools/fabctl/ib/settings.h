@@ -13,7 +13,9 @@
 
 /* One that holds only the nodes that have failed or are passed over */
 struct survey ib_survey_unread(const struct ib_fabric *fabric);
-/* With the settings of the rest */
+/* Add the links, and sort it. */
+void ib_survey_links(struct survey *survey, const struct ib_nodes *nodes);
+/* With those, and the settings of the rest */
 struct survey ib_survey(const struct ib_sweep *sweep);
 
 #endif

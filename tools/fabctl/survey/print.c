@@ -28,6 +28,26 @@ void identity_print(const struct identity *id)
 	print_uint("lid", on_fabric ? ", lid %s)" : NO_TEXT, id->lid);
 }
 
+void port_print(const struct identity *id)
+{
+	print_string("name", "\"%s\"", id->name);
+	print_hex("guid", NO_TEXT, id->guid, 16);
+	print_uint("port", " port %s", id->port);
+	print_uint("lid", NO_TEXT, id->lid);
+}
+
+void link_print(const struct identity *near, const struct identity *far, const char *joint)
+{
+	port_print(near);
+	if (!far) {
+		print_null("peer", " to a silent node");
+		return;
+	}
+	open_object("peer", joint);
+	port_print(far);
+	print_close();
+}
+
 static void print_members(const char *key, const char *lead, const struct survey_members *members,
 			  size_t limit)
 {

@@ -18,5 +18,9 @@ void survey_complain_of_failed(const struct survey *survey);
 
 /* Its fields; in text `"name" (0xguid port 1, lid 2)`, with no newline */
 void identity_print(const struct identity *id);
+/* The same, but in text only `"name" port 1` */
+void port_print(const struct identity *id);
+/* That, and the far end as "peer", after a @joint in text. @far may be NULL if it is unknown. */
+void link_print(const struct identity *near, const struct identity *far, const char *joint);
 
 #endif

@@ -8,6 +8,7 @@
 #include "survey/survey.h"
 
 struct snapshot {
+	char *format;		/* that the file names, also if it is another; or NULL */
 	char *fabric;		/* "ib" or "opa" */
 	struct survey survey;	/* without its origin */
 };

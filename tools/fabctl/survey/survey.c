@@ -33,6 +33,12 @@ void survey_free(struct survey *survey)
 	survey_free_members(&survey->failed);
 	survey_free_members(&survey->passed_over);
 	free(survey->groups);
+	for_each(link, &survey->links) {
+		free((char *)link->ends[0].name);
+		free((char *)link->ends[1].name);
+		free((char *)link->rate);
+	}
+	free(survey->links.items);
 }
 
 void survey_add_member(struct survey_members *members, const struct identity *id, const char *cause)
@@ -85,6 +91,22 @@ static void sort_members(struct survey_members *members)
 		qsort(members->items, members->count, sizeof(*members->items), by_identity);
 }
 
+const struct survey_member *survey_find(const struct survey_members *members,
+					const struct identity *id)
+{
+	if (!members->count)
+		return NULL;
+	return bsearch(id, members->items, members->count, sizeof(*members->items), by_identity);
+}
+
+int survey_link_order(const void *left, const void *right)
+{
+	const struct survey_link *a = left, *b = right;
+
+	return identity_order(&a->ends[0], &b->ends[0]) ?:
+	       identity_order(&a->ends[1], &b->ends[1]);
+}
+
 /* Of two groups of one size, that with the higher values is likelier to be what was meant. */
 static int by_kind_largest_first(const void *left, const void *right)
 {
@@ -108,6 +130,9 @@ void survey_sort(struct survey *survey)
 
 	sort_members(&survey->failed);
 	sort_members(&survey->passed_over);
+	if (survey->links.count)
+		qsort(survey->links.items, survey->links.count, sizeof(*survey->links.items),
+		      survey_link_order);
 	if (!survey->count)
 		return;
 	qsort(survey->groups, survey->count, sizeof(struct survey_group *), by_kind_largest_first);

@@ -24,12 +24,23 @@ struct survey_group {
 	const struct survey_group *majority;	/* for an outlier, the largest of its kind */
 };
 
+struct survey_link {
+	struct identity ends[2];	/* in their order; the port of a switch is that of the link */
+	u32 mbps;			/* or 0 if that is unknown */
+	const char *rate;		/* as "4X HDR" */
+};
+
 /* It starts as zeros, but for its origin. */
 struct survey {
 	struct port_id origin;
 	struct survey_group **groups;
 	size_t count;
 	struct survey_members failed, passed_over;
+	bool has_links;		/* or else nothing is known of them */
+	struct {
+		struct survey_link *items;
+		size_t count;
+	} links;
 	void *tree;		/* the groups, by their settings */
 };
 
@@ -47,6 +58,11 @@ void survey_add(struct survey *survey, const char *kind, const struct identity *
 
 /* Call it when all is added. The outliers come first: all groups but the largest of each kind. */
 void survey_sort(struct survey *survey);
+
+/* Among @members that are sorted, or NULL */
+const struct survey_member *survey_find(const struct survey_members *members,
+					const struct identity *id);
+int survey_link_order(const void *left, const void *right);
 
 /* The largest group of a @kind, or NULL. @others counts the nodes of the rest. */
 const struct survey_group *survey_majority(const struct survey *survey, const char *kind,

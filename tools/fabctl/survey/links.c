@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Comparing links. One is known by the GUIDs and ports of its two ends. */
+
+#include <stdlib.h>
+
+#include "survey/links.h"
+
+void survey_add_link(struct survey *survey, struct survey_link link)
+{
+	int first = identity_order(&link.ends[0], &link.ends[1]) > 0;
+	struct survey_link *copy = list_add(&survey->links, { link.ends[first], link.ends[!first] },
+					    link.mbps, xstrdup(link.rate));
+
+	copy->ends[0].name = xstrdup(copy->ends[0].name);
+	copy->ends[1].name = xstrdup(copy->ends[1].name);
+}
+
+static const struct survey_link *same_in(const struct survey *survey, const struct survey_link *link)
+{
+	if (!survey->links.count)
+		return NULL;
+	return bsearch(link, survey->links.items, survey->links.count, sizeof(*link),
+		       survey_link_order);
+}
+
+/* What is behind a port and does not answer has that port's identity, and no LID. */
+static bool ends_in_gap(const struct survey *survey, const struct survey_link *link)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(link->ends); i++) {
+		const struct survey_member *gap = survey_find(&survey->failed, &link->ends[i]) ?:
+						  survey_find(&survey->passed_over, &link->ends[i]);
+
+		if (gap && !gap->id.lid)
+			return true;
+	}
+	return false;
+}
+
+static int by_type(const void *left, const void *right)
+{
+	const struct link_change *a = left, *b = right;
+
+	return ORDER(a->type, b->type) ?:
+	       survey_link_order(a->before ?: a->after, b->before ?: b->after);
+}
+
+struct link_changes survey_diff_links(const struct survey *before, const struct survey *after)
+{
+	struct link_changes changes = {};
+
+	if (!before->has_links || !after->has_links)
+		return changes;
+	for_each(link, &before->links) {
+		const struct survey_link *now = same_in(after, link);
+
+		if (!now && !ends_in_gap(after, link))
+			list_add(&changes, LINK_LOST, link);
+		else if (now && now->mbps && link->mbps && now->mbps != link->mbps)
+			list_add(&changes, now->mbps < link->mbps ? LINK_SLOWER : LINK_FASTER, link,
+				 now);
+	}
+	for_each(link, &after->links)
+		if (!same_in(before, link) && !ends_in_gap(before, link))
+			list_add(&changes, LINK_ADDED, NULL, link);
+	if (changes.count)
+		qsort(changes.items, changes.count, sizeof(*changes.items), by_type);
+	return changes;
+}
