@@ -20,6 +20,7 @@ static command_list commands = {
 	&ib_apply_command,
 	&ib_verify_command,
 	&ib_show_command,
+	&ib_top_command,
 	&ib_log_command,
 	&ib_snapshot_command,
 	&opa_query_command,

@@ -15,6 +15,7 @@ extern const struct command ib_check_command;
 extern const struct command ib_log_command;
 extern const struct command ib_show_command;
 extern const struct command ib_snapshot_command;
+extern const struct command ib_top_command;
 extern const struct command ib_verify_command;
 extern const struct command opa_congestion_command;
 extern const struct command opa_decode_command;
