@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
-# The simulated nodes. The demo and the benchmark build them with this file alone.
+# The simulated nodes, traffic and clock. The demo and the benchmark build them with this file alone.
 
-agent := $(O)/ib/agent.so $(O)/ib/agentctl
+agent := $(O)/ib/agent.so $(O)/ib/agentctl $(O)/ib/clock.so $(O)/ib/flows
 
 agent: $(agent)
 
 $(O)/ib/agent.so: ib/agent-ibsim.c ib/agent.c
-$(O)/ib/agent.so: AGENT_FLAGS := -shared -fPIC
+$(O)/ib/clock.so: ib/clock.c
+$(O)/ib/flows: ib/flows.c
+$(O)/ib/agent.so $(O)/ib/clock.so: AGENT_FLAGS := -shared -fPIC
 $(O)/ib/agentctl: ib/agentctl.c
 $(agent): ib/agent.h
 	@mkdir -p $(@D)

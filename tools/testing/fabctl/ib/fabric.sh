@@ -8,18 +8,20 @@ IB_PACKAGES=(ibsim-utils libumad2sim0 opensm libopensm9 libosmcomp5 libosmvendor
 IB_TOOLS=$CACHE/ib-tools-$(digest <<<"${IB_PACKAGES[*]}")
 IB_LIBS=$IB_TOOLS/usr/lib/x86_64-linux-gnu
 
-# topology SPINES LEAVES HOSTS_A_LEAF: a fat tree, with a link from each leaf to each
-# spine. LIDs count from 1 through the hosts, then the leaves, then the spines,
-# and go to ./guid2lid for OpenSM. A node's GUID is its LID times 16.
-topology()
-{
-	awk -v spines="$1" -v leaves="$2" -v down="$3" '
+TOPOLOGY_FUNCTIONS='
 	function node(kind, type, ports, name) {
 		lid++
 		printf "\n%sguid=0x%x\n%s %d \"%s\"\n", kind, 16 * lid, type, ports, name
 		printf "0x%016x 0x%04x 0x%04x\n\n", 16 * lid + (kind == "ca"), lid, lid >"guid2lid"
 	}
-	function link(port, name, far) { printf "[%d] \"%s\"[%d]\n", port, name, far }
+	function link(port, name, far) { printf "[%d] \"%s\"[%d]\n", port, name, far }'
+
+# topology SPINES LEAVES HOSTS_A_LEAF: a fat tree, with a link from each leaf to each
+# spine. LIDs count from 1 through the hosts, then the leaves, then the spines,
+# and go to ./guid2lid for OpenSM. A node's GUID is its LID times 16.
+topology()
+{
+	awk -v spines="$1" -v leaves="$2" -v down="$3" "$TOPOLOGY_FUNCTIONS"'
 	BEGIN {
 		for (h = 0; h < leaves * down; h++) {
 			node("ca", "Hca", 1, "host" h + 1)
@@ -44,15 +46,16 @@ topology()
 # The agent logs to ./mads, unless CC_AGENT_LOG is empty.
 start_simulator()
 {
-	local nodes
+	local nodes switches
 
 	nodes=$(grep -c guid= "$1")
+	switches=$(matches -c ^switchguid= "$1")
 	export IBSIM_SOCKNAME=fabctl-$BASHPID-$SRANDOM CC_AGENT_STATE=$PWD/agent-state
 	unset IBSIM_SERVER_NAME IBSIM_SERVER_PORT SIM_HOST SIM_SET_ISSM
 	mkfifo console
 	exec {console}<>console
 	CC_AGENT_LOG=${CC_AGENT_LOG-$PWD/mads} LD_PRELOAD=$FABCTL_BUILD/ib/agent.so \
-		"$IB_TOOLS/usr/bin/ibsim" -s -N $((nodes + 1)) -S $((nodes / 8 + 8)) \
+		"$IB_TOOLS/usr/bin/ibsim" -s -N $((nodes + 1)) -S $((switches + 8)) \
 		-P $((nodes * 8 + 64)) "$1" <&"$console" &>ibsim.log &
 	simulator=$!
 	at_exit "kill $simulator && wait $simulator"
