@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cmd/ib-top-compare.h"
-#include "lib/complain.h"
+#include "lib/fold.h"
 #include "lib/print.h"
 #include "survey/print.h"
 
@@ -124,20 +125,26 @@ void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_
 	ib_saved_top_free(&now);
 }
 
-int ib_top_diff(char **paths)
+/* The first has been read once already, to tell its format. */
+int ib_top_diff(char **paths, char **why)
 {
 	struct ib_saved_top before = {}, now = {};
-	char *why = NULL;
+	struct stat file;
 	int status;
 
-	status = ib_saved_top_read(&before, paths[0], &why) ?:
-		 ib_saved_top_read(&now, paths[1], &why);
+	*why = NULL;
+	if (!strcmp(paths[0], "-") || stat(paths[0], &file) || !S_ISREG(file.st_mode))
+		return fail_why(why, STATUS_USAGE,
+				"the first result of 'ib top' must be a file, and not a pipe");
+	status = ib_saved_top_read(&before, paths[0], why) ?:
+		 ib_saved_top_read(&now, paths[1], why);
 	if (!status) {
+		fold_printing();
 		open_object(NULL, NULL);
 		status = compare(&before, &now) ? STATUS_OK : STATUS_FAILED;
 		print_close();
 	}
 	ib_saved_top_free(&before);
 	ib_saved_top_free(&now);
-	return fail_with(status, why);
+	return status;
 }

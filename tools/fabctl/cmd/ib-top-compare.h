@@ -9,7 +9,7 @@
 /* With one that was just judged, as "comparison" in an open object */
 void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_top *now);
 
-/* Two files, as a document of "fabctl diff". Returns its status. */
-int ib_top_diff(char **paths);
+/* Two files, as a document of "fabctl diff". Returns its status, and sets @why or clears it. */
+int ib_top_diff(char **paths, char **why);
 
 #endif

@@ -38,7 +38,7 @@ static void print_rate(const struct ib_end *end, const struct ib_load *load)
 
 	print_double("gbps", isnan(load->gbps) ? "an unknown part" : "%s", load->gbps, 1);
 	print_double("link_gbps", isnan(capacity) ? " Gb/s" : " of %s Gb/s", capacity,
-		     capacity == ib_gbps(end->link.rate) && capacity != (u64)capacity ? 2 : 0);
+		     ib_mbps(end->link.rate) % 1000 ? 2 : 0);
 }
 
 static void print_wait(const struct ib_load *load)

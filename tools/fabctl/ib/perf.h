@@ -29,7 +29,7 @@ struct ib_perf_agent {
 	bool wide_data, wide_errors;	/* PortCountersExtended has those */
 	bool promises_wait;
 	bool tick_asked;
-	u8 lane_tick, port_tick;	/* the bytes of a lane or of the port that a tick lasts, or 0 */
+	u8 lane_tick, port_tick;	/* a tick in bytes of a lane, or of the port; or 0 */
 	char *cause;			/* of a failure, or NULL */
 
 	u16 attribute;			/* to ask for next, or 0 */

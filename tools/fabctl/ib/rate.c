@@ -23,12 +23,12 @@
 enum { SDR, DDR, QDR, FDR, EDR, HDR, NDR, XDR };
 
 static const struct {
-	const char *name;
-	double lane_gbps;
+	char name[sizeof("SDR")];
+	u32 lane_mbps;
 } speeds[] = {
-	[SDR] = { "SDR", 2 }, [DDR] = { "DDR", 4 }, [QDR] = { "QDR", 8 },
-	[FDR] = { "FDR", 13.64 }, [EDR] = { "EDR", 25 }, [HDR] = { "HDR", 50 },
-	[NDR] = { "NDR", 100 }, [XDR] = { "XDR", 200 },
+	[SDR] = { "SDR", 2000 }, [DDR] = { "DDR", 4000 }, [QDR] = { "QDR", 8000 },
+	[FDR] = { "FDR", 13640 }, [EDR] = { "EDR", 25000 }, [HDR] = { "HDR", 50000 },
+	[NDR] = { "NDR", 100000 }, [XDR] = { "XDR", 200000 },
 };
 
 /* By the bit of a width */
@@ -97,16 +97,15 @@ struct ib_rate ib_best_rate(struct ib_rates a, struct ib_rates b)
 	return best;
 }
 
-double ib_gbps(struct ib_rate rate)
+u32 ib_mbps(struct ib_rate rate)
 {
-	return rate.lanes * speeds[rate.speed].lane_gbps;
+	return rate.lanes * speeds[rate.speed].lane_mbps;
 }
 
 const char *ib_rate_name(char name[IB_RATE_SIZE], struct ib_rate rate)
 {
-	if (rate.lanes)
-		snprintf(name, IB_RATE_SIZE, "%uX %.3s", rate.lanes % 100U, speeds[rate.speed].name);
-	else
-		snprintf(name, IB_RATE_SIZE, "unknown");
+	if (!rate.lanes)
+		return "unknown";
+	snprintf(name, IB_RATE_SIZE, "%uX %s", rate.lanes, speeds[rate.speed].name);
 	return name;
 }

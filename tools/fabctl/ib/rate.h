@@ -31,11 +31,16 @@ struct ib_link_info ib_link_info(const u8 *port_info, u8 speed_fields);
 struct ib_rate ib_best_rate(struct ib_rates a, struct ib_rates b);
 
 /* Of data, which is less than the signalling rate. It is 0 for an unknown rate. */
-double ib_gbps(struct ib_rate rate);
+u32 ib_mbps(struct ib_rate rate);
 
-#define IB_RATE_SIZE	sizeof("unknown")
+static inline double ib_gbps(struct ib_rate rate)
+{
+	return ib_mbps(rate) / 1000.0;
+}
 
-/* As "4X HDR". Returns @name. */
+#define IB_RATE_SIZE	sizeof("255X XDR")
+
+/* As "4X HDR", for which @name is the room */
 const char *ib_rate_name(char name[IB_RATE_SIZE], struct ib_rate rate);
 
 #endif

@@ -54,7 +54,7 @@ static void add_link(struct survey *survey, const struct ib_end *end)
 
 	survey_add_link(survey, (struct survey_link){
 		{ ib_end_identity(end), ib_end_identity(end->peer) },
-		ib_gbps(end->link.rate) * 1000 + 0.5, ib_rate_name(rate, end->link.rate)
+		ib_mbps(end->link.rate), ib_rate_name(rate, end->link.rate)
 	});
 }
 

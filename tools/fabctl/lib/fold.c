@@ -18,6 +18,8 @@ struct fold {
 	size_t length;
 };
 
+static FILE *printing;
+
 /* The blank at which to break @text, or its end if it fits or has none */
 static const char *break_of(const char *text, size_t room)
 {
@@ -94,11 +96,19 @@ FILE *fold_open(FILE *target)
 	return stream;
 }
 
+static void end_printing(void)
+{
+	fclose(printing);
+}
+
 void fold_printing(void)
 {
 	struct print_target target = print_to((struct print_target){});
 
-	if (!target.json)
-		target.stream = fold_open(target.stream ?: stdout);
+	if (!target.json && !printing) {
+		printing = fold_open(target.stream ?: stdout);
+		target.stream = printing;
+		atexit(end_printing);
+	}
 	print_to(target);
 }

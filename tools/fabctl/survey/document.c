@@ -40,10 +40,10 @@ u32 document_number(struct document *document, struct json_object *object, const
 
 struct identity document_identity(struct document *document, struct json_object *object)
 {
+	const char *guid = document_string(document, object, "guid");
 	struct identity id = {};
 
-	document_require(document, parse_u64(document_string(document, object, "guid"), 16, &id.guid),
-			 "guid");
+	document_require(document, parse_u64(guid, 16, &id.guid), "guid");
 	id.port = document_number(document, object, "port", UINT8_MAX);
 	id.lid = document_number(document, object, "lid", UINT32_MAX);
 	id.name = document_string(document, object, "name");

@@ -32,11 +32,13 @@ bool document_require(struct document *document, bool good, const char *key);
 
 /* Members that an @object must have. A text lasts as long as that does. */
 const char *document_string(struct document *document, struct json_object *object, const char *key);
-u32 document_number(struct document *document, struct json_object *object, const char *key, u32 max);
+u32 document_number(struct document *document, struct json_object *object, const char *key,
+		    u32 max);
 struct identity document_identity(struct document *document, struct json_object *object);
 
 /* The next value, in the place of an earlier one. One of another type leaves NULL. */
 void document_read_string(struct document *document, char **string);
-void document_read_typed(struct document *document, enum json_type type, struct json_object **value);
+void document_read_typed(struct document *document, enum json_type type,
+			 struct json_object **value);
 
 #endif

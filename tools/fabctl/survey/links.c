@@ -15,7 +15,8 @@ void survey_add_link(struct survey *survey, struct survey_link link)
 	copy->ends[1].name = xstrdup(copy->ends[1].name);
 }
 
-static const struct survey_link *same_in(const struct survey *survey, const struct survey_link *link)
+static const struct survey_link *same_in(const struct survey *survey,
+					 const struct survey_link *link)
 {
 	if (!survey->links.count)
 		return NULL;

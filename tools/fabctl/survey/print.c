@@ -8,6 +8,7 @@
 /* How much text says of a group that is no outlier, and of how an outlier differs */
 #define MAX_NAMED	4
 #define MAX_DIFFERENCES	8
+#define MAX_LINKS	10
 
 void survey_print_origin(const struct port_id *origin)
 {
@@ -48,7 +49,7 @@ void link_print(const struct identity *near, const struct identity *far, const c
 	print_close();
 }
 
-static void print_members(const char *key, const char *lead, const struct survey_members *members,
+void survey_print_members(const char *key, const char *lead, const struct survey_members *members,
 			  size_t limit)
 {
 	open_array(key, NO_TEXT);
@@ -64,6 +65,42 @@ static void print_members(const char *key, const char *lead, const struct survey
 	}
 	if (members->count > limit)
 		print_line("  and %zu more", members->count - limit);
+	print_close();
+}
+
+static void print_link_change(const struct link_change *change, const char *name)
+{
+	const struct survey_link *link = change->type == LINK_LOST ? change->before : change->after;
+	bool both = change->type != LINK_LOST && change->type != LINK_ADDED;
+
+	open_object(NULL, NO_TEXT);
+	print_string("change", "%s link: ", name);
+	link_print(&link->ends[0], &link->ends[1], " to ");
+	print_string("from", both ? ": was %s" : NO_TEXT,
+		     change->type == LINK_ADDED ? NULL : change->before->rate);
+	print_string("to", both ? ", is %s" : NO_TEXT,
+		     change->type == LINK_LOST ? NULL : link->rate);
+	print_newline();
+	print_close();
+}
+
+void link_changes_print(const struct link_changes *changes)
+{
+	static const char * const names[] = {
+		[LINK_LOST] = "lost", [LINK_SLOWER] = "slower", [LINK_FASTER] = "faster",
+		[LINK_ADDED] = "added",
+	};
+
+	open_array("links", NO_TEXT);
+	for (enum link_change_type type = 0; type < LINK_CHANGE_TYPES; type++) {
+		size_t count = 0;
+
+		for_each(change, changes)
+			if (change->type == type && (count++ < MAX_LINKS || print_is_json()))
+				print_link_change(change, names[type]);
+		if (count > MAX_LINKS)
+			print_line("  and %zu more", count - MAX_LINKS);
+	}
 	print_close();
 }
 
@@ -93,7 +130,8 @@ static void print_group(const struct survey_group *group)
 	print_bool("outlier", group->majority ? "outlier: " : NO_TEXT, group->majority);
 	print_string("kind", "%s settings", group->kind);
 	print_uint("count", count == 1 ? " of %s node\n" : " of %s nodes\n", count);
-	print_members("nodes", "  ", &group->members, group->majority ? count : MAX_NAMED);
+	survey_print_members("nodes", "  ", &group->members,
+			     group->majority ? count : MAX_NAMED);
 	if (group->majority && !print_is_json())
 		print_differences(group);
 	print_value("settings", NULL, &group->settings);
@@ -103,7 +141,7 @@ static void print_group(const struct survey_group *group)
 
 void survey_print_failed(const struct survey *survey)
 {
-	print_members("failed", "failed: ", &survey->failed, survey->failed.count);
+	survey_print_members("failed", "failed: ", &survey->failed, survey->failed.count);
 }
 
 void survey_complain_of_failed(const struct survey *survey)
@@ -116,7 +154,7 @@ void survey_complain_of_failed(const struct survey *survey)
 
 void survey_print_passed_over(const struct survey *survey)
 {
-	print_members("passed_over", "passed over: ", &survey->passed_over, MAX_NAMED);
+	survey_print_members("passed_over", "passed over: ", &survey->passed_over, MAX_NAMED);
 }
 
 void survey_print(const struct survey *survey)

@@ -3,7 +3,7 @@
 #ifndef FABCTL_SURVEY_PRINT_H
 #define FABCTL_SURVEY_PRINT_H
 
-#include "survey/survey.h"
+#include "survey/links.h"
 
 /* Print "local_port", "complete", "groups", "passed_over" and "failed" into an open object. */
 void survey_print(const struct survey *survey);
@@ -13,7 +13,13 @@ void survey_print_origin(const struct port_id *origin);
 void survey_print_passed_over(const struct survey *survey);
 void survey_print_failed(const struct survey *survey);
 
-/* The last as text on stderr, for when stdout is taken */
+/* Any such list. In text each follows a @lead, and those past a @limit are only counted. */
+void survey_print_members(const char *key, const char *lead, const struct survey_members *members,
+			  size_t limit);
+/* As "links" */
+void link_changes_print(const struct link_changes *changes);
+
+/* The failed ones as text on stderr, for when stdout is taken */
 void survey_complain_of_failed(const struct survey *survey);
 
 /* Its fields; in text `"name" (0xguid port 1, lid 2)`, with no newline */

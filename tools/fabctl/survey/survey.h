@@ -25,7 +25,7 @@ struct survey_group {
 };
 
 struct survey_link {
-	struct identity ends[2];	/* in their order; the port of a switch is that of the link */
+	struct identity ends[2];	/* in their order, with the ports of this link */
 	u32 mbps;			/* or 0 if that is unknown */
 	const char *rate;		/* as "4X HDR" */
 };

@@ -16,6 +16,18 @@ test_stored_snapshot_opens()
 	exits 0 fabctl diff "$STORED" renamed.json
 }
 
+test_stored_links_open()
+{
+	local stored=$VECTORS/snapshot-v1-links.json
+
+	jq '.links |= (reverse | del(.[0]) | .[0] += {rate: "1X SDR", mbps: 2000})' "$stored" >edited.json
+	exits 1 fabctl diff "$stored" edited.json --json
+	expect_json '[.links[] | [.change, .name, .peer.name, .from, .to]]' \
+		    '[["lost","leaf1","spine1","4X SDR",null],["slower","host2","leaf1","4X SDR","1X SDR"]]'
+	exits 0 fabctl diff "$STORED" edited.json
+	jq 'del(.links[0].peer)' "$stored" | refuses '"guid" is missing'
+}
+
 # refuses TEXT: the snapshot on stdin
 refuses()
 {

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * JSON has an object for each change of each node. Text gathers a node's changes
+ * of one kind into lines, and then the nodes that have the same lines into a group.
+ */
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/print.h"
+#include "survey/diff.h"
+#include "survey/print-diff.h"
+#include "survey/print.h"
+
+#define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */
+#define NAMES_SIZE	400
+#define MAX_ELEMENTS	3	/* that are shown of one list */
+
+static const char * const change_names[] = {
+	[CHANGE_VALUE] = "changed",
+	[CHANGE_ADDED] = "added",
+	[CHANGE_REMOVED] = "removed",
+	[CHANGE_UNREAD] = "unread",
+};
+
+struct group {
+	enum change_type type;
+	struct strings lines;
+	u64 digest;		/* of all its changes, also those that the lines only count */
+	struct {
+		const struct identity **items;
+		size_t count;
+	} nodes;
+};
+
+struct report {
+	char **paths;
+	bool differs;
+	struct {
+		struct group **items;	/* as they came */
+		size_t count;
+	} groups;
+	void *tree;
+
+	/* The changes that are being gathered */
+	struct change last;
+	struct group own;
+	char *list;		/* whose elements they are, or NULL */
+	size_t elements;
+};
+
+static void print_change(const struct change *change, void *context)
+{
+	const struct difference *difference = change->difference;
+	struct report *report = context;
+
+	report->differs = true;
+	open_object(NULL, NULL);
+	print_string("change", NULL, change_names[change->type]);
+	identity_print(&change->member->id);
+	if (change->type == CHANGE_UNREAD) {
+		print_string("file", NULL, report->paths[change->side]);
+		print_string("cause", NULL, change->member->cause);
+	} else {
+		print_string("kind", NULL, change->kind);
+	}
+	if (difference) {
+		print_string("field", NULL, difference->field);
+		print_literal("from", NULL, difference->a);
+		print_literal("to", NULL, difference->b);
+	}
+	print_close();
+}
+
+static int by_changes(const void *left, const void *right)
+{
+	const struct group *a = left, *b = right;
+	int order = ORDER(a->type, b->type) ?: ORDER(a->digest, b->digest) ?:
+		    ORDER(a->lines.count, b->lines.count);
+
+	for (size_t i = 0; !order && i < a->lines.count; i++)
+		order = strcmp(a->lines.items[i], b->lines.items[i]);
+	return order;
+}
+
+static void free_group(void *data)
+{
+	struct group *group = data;
+
+	strings_free(&group->lines);
+	free(group->nodes.items);
+	free(group);
+}
+
+static void end_list(struct report *report)
+{
+	if (report->elements > MAX_ELEMENTS)
+		strings_addf(&report->own.lines, "%s settings: and %zu more of %s",
+			     report->last.kind, report->elements - MAX_ELEMENTS, report->list);
+	free(report->list);
+	report->list = NULL;
+	report->elements = 0;
+}
+
+static void end_node(struct report *report)
+{
+	struct group *group, **found;
+
+	if (!report->last.member)
+		return;
+	end_list(report);
+	group = memcpy(xcalloc(1, sizeof(*group)), &report->own, sizeof(*group));
+	found = tsearch(group, &report->tree, by_changes);
+	if (!found)
+		out_of_memory();
+	if (*found == group)
+		list_add(&report->groups, group);
+	else
+		free_group(group);
+	list_add(&(*found)->nodes, &report->last.member->id);
+	report->own = (struct group){};
+}
+
+static void add_difference(struct report *report, const char *kind,
+			   const struct difference *difference)
+{
+	char *line = xasprintf("%s settings: %s was %s, is %s", kind, difference->field,
+			       difference->a, difference->b);
+	const char *index = strrchr(difference->field, '[');
+	char *list = NULL;
+
+	report->own.digest = digest(report->own.digest, line, strlen(line) + 1);
+	if (index && !strchr(index, '.'))
+		list = xasprintf("%.*s", (int)(index - difference->field), difference->field);
+	if (!same_string(list, report->list))
+		end_list(report);
+	free(report->list);
+	report->list = list;
+	if (report->elements++ < MAX_ELEMENTS)
+		strings_add(&report->own.lines, line);
+	else
+		free(line);
+}
+
+/* A node that comes or goes does so with all its kinds. */
+static bool goes_with(const struct change *change, const struct change *last)
+{
+	return last->member && change->type == last->type &&
+	       !identity_order(&change->member->id, &last->member->id) &&
+	       (change->type != CHANGE_VALUE || !strcmp(change->kind, last->kind));
+}
+
+static void gather_change(const struct change *change, void *context)
+{
+	struct report *report = context;
+
+	report->differs = true;
+	if (!goes_with(change, &report->last))
+		end_node(report);
+	report->last = *change;
+	report->own.type = change->type;
+	if (change->difference)
+		add_difference(report, change->kind, change->difference);
+	else if (change->type == CHANGE_UNREAD)
+		strings_addf(&report->own.lines, "in %s: %s", report->paths[change->side],
+			     change->member->cause);
+	else
+		strings_addf(&report->own.lines, "%s settings", change->kind);
+}
+
+static void print_names(const struct group *group)
+{
+	char *names = NULL;
+	size_t i;
+
+	for (i = 0; i < group->nodes.count && (!i || strlen(names) < NAMES_SIZE); i++)
+		append(&names, "%s\"%s\"", i ? ", " : "", group->nodes.items[i]->name);
+	if (i < group->nodes.count)
+		append(&names, " and %zu more, which --json lists", group->nodes.count - i);
+	print_line("%s: %zu nodes: %s", change_names[group->type], group->nodes.count, names);
+	free(names);
+}
+
+static void print_group(const struct group *group)
+{
+	if (group->nodes.count > MAX_IDENTITIES)
+		print_names(group);
+	for (size_t i = 0; group->nodes.count <= MAX_IDENTITIES && i < group->nodes.count; i++) {
+		print_string(NULL, "%s: ", change_names[group->type]);
+		identity_print(group->nodes.items[i]);
+		print_newline();
+	}
+	for_each(line, &group->lines)
+		print_line("  %s", *line);
+}
+
+static void print_groups(struct report *report)
+{
+	end_node(report);
+	for (enum change_type type = CHANGE_VALUE; type <= CHANGE_UNREAD; type++)
+		for_each(group, &report->groups)
+			if ((*group)->type == type)
+				print_group(*group);
+	tdestroy(report->tree, free_group);
+	free(report->groups.items);
+}
+
+bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths)
+{
+	struct link_changes links = survey_diff_links(before, after);
+	struct report report = { paths, links.count };
+
+	open_object(NULL, NULL);
+	open_array("changes", NO_TEXT);
+	survey_diff(before, after, print_is_json() ? print_change : gather_change, &report);
+	print_groups(&report);
+	print_close();
+	if (before->has_links && after->has_links)
+		link_changes_print(&links);
+	print_bool("identical", report.differs ? NO_TEXT : "no differences\n", !report.differs);
+	if (before->has_links != after->has_links)
+		print_line("links were not compared, since %s holds none",
+			   paths[before->has_links]);
+	print_close();
+	free(links.items);
+	return report.differs;
+}
