@@ -6,6 +6,8 @@
 
 #define LOG_NAME	"CongestionLog"
 #define MIN_LOG_SIZE	40
+/* As Linux's hfi1 has it for Omni-Path. That InfiniBand's is the same is inferred. */
+#define STAMP_SECONDS	(1024 / 1e9)
 
 #define SWITCH_EVENT(id)	IB_CC_CONGESTION_LOG_ENTRY_SWITCH_##id##_F
 #define ADAPTER_EVENT(id)	IB_CC_CONGESTION_LOG_ENTRY_CA_##id##_F
@@ -105,6 +107,15 @@ void ib_take_log(struct ib_log *log, struct ib_node *node, const struct ib_reply
 		ib_node_fail(node, "answers with a log of type %u, which is not its own", type);
 	else
 		decode(log, node->is_switch, data, reply->size - IB_CC_LOG_DATA_OFFS);
+}
+
+double ib_event_age(const struct ib_log *log, size_t event)
+{
+	size_t last = 0;
+
+	while (log->fields[last + 1].key)
+		last++;
+	return (u32)(log->timestamp - log->events[event][last]) * STAMP_SECONDS;
 }
 
 static bool next_request(void *context, size_t index, struct ib_request *request)

@@ -16,13 +16,16 @@ struct ib_event_field {
 };
 
 struct ib_log {
-	const struct ib_event_field *fields;	/* of an event; NULL if the log was not read */
+	const struct ib_event_field *fields;	/* of an event, its time last; NULL if unread */
 	bool empty;
 	u32 counter, timestamp;
 	u8 congested[8 * IB_MASK_SIZE];		/* the ports of a switch or the SLs of an adapter */
 	u32 events[IB_LOG_EVENTS][IB_EVENT_FIELDS];
 	size_t congested_count, event_count;
 };
+
+/* How many seconds before the reading an event was. The clock wraps in 73 minutes. */
+double ib_event_age(const struct ib_log *log, size_t event);
 
 /* Fill in the log of each node that answers, from zeros. Fails only if the local port does. */
 int ib_read_logs(struct ib_fabric *fabric, struct ib_log *logs, char **why);

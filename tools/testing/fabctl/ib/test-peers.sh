@@ -76,6 +76,9 @@ test_logs()
 	expect_json '.logs[0] | [.name, .event_counter, .sls, .timestamp]' '["host2",2,[0,3],2000]'
 	expect_json '.logs[0].events[0] | [.[]]' '[2,291,6,"host6",1110,4,2,1984]'
 
+	expect_json '[.logs[].rank, .logs[1].ages, .logs[1].peers[0].name, .logs[1].peers[1]]' \
+		    '[2,1,[0.000238,0.000237],"host1",null]'
+
 	exits 0 diag ibccquery CongestionLog 2
 	expect "ibccquery's event" \
 	       "$(queried '.*_CN[_A-Za-z]*' | cut -d' ' -f1-7 | xargs printf '%d\n' | xargs)" \
@@ -84,4 +87,7 @@ test_logs()
 	agentctl 3 unsupported=1
 	ib 1 log
 	has out 'slid 1 "host1", dlid 5 "host5", sl 3' 'failed: "host3"'
+	has out 'congested: port 1 to "host1" port 1' '238 us ago: slid 1' "congested: SL 0, 3"
+	expect "the ranks" "$(sed -En 's/^[a-z]+ "(.*)".*: ([0-9]+) events/\1 \2/p' out | xargs)" \
+	       "leaf1 5 host2 2"
 }
