@@ -23,6 +23,7 @@ static command_list commands = {
 	&ib_top_command,
 	&ib_log_command,
 	&ib_snapshot_command,
+	&ib_restore_command,
 	&opa_query_command,
 	&opa_types_command,
 	&opa_decode_command,

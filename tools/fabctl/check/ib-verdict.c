@@ -155,12 +155,47 @@ static void judge_left_out(const struct rule *rule, const void *sweep, struct fi
 		findings_say(findings, rule, "the adapters, which are all left out");
 }
 
+static size_t count_passed_over(const struct ib_sweep *sweep, const char *cause)
+{
+	size_t count = 0;
+
+	for_each(node, &sweep->fabric->nodes)
+		count += same_string(node->passed_over, cause);
+	return count;
+}
+
+static void judge_only(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t count = count_passed_over(sweep, IB_NOT_NAMED);
+
+	if (count)
+		findings_say(findings, rule, "%zu node%s that --only leaves out", count,
+			     plural(count));
+}
+
+static void judge_not_saved(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t count = count_passed_over(sweep, IB_NOT_SAVED);
+
+	if (count)
+		findings_say(findings, rule, "%zu node%s of which the snapshot has no settings",
+			     count, plural(count));
+}
+
+static const struct rule restore_rules[] = {
+	{ "cc-table-end-unread", SEVERITY_UNKNOWN, judge_tables },
+	{ "cc-only-some", SEVERITY_UNKNOWN, judge_only },
+	{ "cc-not-saved", SEVERITY_UNKNOWN, judge_not_saved },
+	{}
+};
+
 static const struct rule coverage_rules[] = {
 	{ "cc-not-compared", SEVERITY_UNKNOWN, judge_maps },
 	{ "cc-short-victim-mask", SEVERITY_UNKNOWN, judge_mask },
 	{ "cc-ports-unread", SEVERITY_UNKNOWN, judge_ports },
 	{ "cc-table-end-unread", SEVERITY_UNKNOWN, judge_tables },
 	{ "cc-all-left-out", SEVERITY_UNKNOWN, judge_left_out },
+	{ "cc-only-some", SEVERITY_UNKNOWN, judge_only },
 	{}
 };
 
@@ -184,7 +219,8 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep)
 	for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
 		verdict.counts[ib_result_of(sweep, i)]++;
 	verdict.matches = !verdict.counts[IB_DRIFT] && !verdict.counts[IB_FAILED];
-	verdict.off = why_off(sweep, verdict.matches);
-	rules_judge(coverage_rules, sweep, &verdict.not_covered);
+	if (sweep->mode.config)
+		verdict.off = why_off(sweep, verdict.matches);
+	rules_judge(sweep->mode.config ? coverage_rules : restore_rules, sweep, &verdict.not_covered);
 	return verdict;
 }

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a sweep that compared the fabric with its configuration comes to. */
+/* What a sweep that compared the fabric with a configuration or a snapshot comes to. */
 #ifndef FABCTL_CHECK_IB_VERDICT_H
 #define FABCTL_CHECK_IB_VERDICT_H
 
 #include "check/finding.h"
+#include "check/ib-expected.h"
 #include "ib/sweep.h"
 
 enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
@@ -13,6 +14,7 @@ struct ib_verdict {
 	bool matches;			/* no node has drift or has failed */
 	const char *off;		/* why congestion control is not on even then, or NULL */
 	struct findings not_covered;	/* what a match says nothing of */
+	const struct ib_absence *absence;	/* if something was expected; it spoils a match */
 };
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);

@@ -13,6 +13,7 @@ extern const struct command health_command;
 extern const struct command ib_apply_command;
 extern const struct command ib_check_command;
 extern const struct command ib_log_command;
+extern const struct command ib_restore_command;
 extern const struct command ib_show_command;
 extern const struct command ib_snapshot_command;
 extern const struct command ib_top_command;

@@ -4,23 +4,22 @@
 #include "cmd/commands.h"
 #include "cmd/ib-rounds.h"
 
-static struct ib_sweep_mode mode;
 static double watch;
 
 static int run_apply(const struct args *args)
 {
-	mode.write = !mode.dry_run;
-	return ib_run_rounds(args, mode, watch);
+	ib_options.mode.write = !ib_options.mode.dry_run;
+	return ib_take_only(args) ?: ib_run_rounds(args, NULL, watch);
 }
 
 static const struct opt apply_opts[] = {
 	IB_CONFIG_OPTION("the opensm.conf to apply", .required = true),
-	{ "dry-run", 'n', OPT_FLAG, &mode.dry_run, NULL, "only say what would be written" },
-	{ "force", 0, OPT_FLAG, &mode.force, NULL, "write what is right already, too" },
+	IB_ONLY_OPTION,
+	IB_WRITE_OPTIONS,
+	{ "force", 0, OPT_FLAG, &ib_options.mode.force, NULL,
+	  "write what is right already, too" },
 	{ "watch", 0, OPT_SECONDS, &watch, "SECONDS",
 	  "go on, with this pause between rounds" },
-	{ "running-limit", 0, OPT_FLAG, &mode.running_limit, NULL,
-	  "send tables as the qib driver takes them" },
 	IB_TARGET_OPTIONS,
 	{}
 };
@@ -32,4 +31,5 @@ const struct command ib_apply_command = {
 	.run = run_apply,
 	.opts = apply_opts,
 	.uses_port = true,
+	IB_ONLY_OPERANDS,
 };

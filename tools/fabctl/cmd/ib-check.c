@@ -2,10 +2,12 @@
 /* fabctl ib check */
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/ib.h"
 #include "lib/complain.h"
+#include "lib/fold.h"
 #include "lib/print-value.h"
 
 static void print_problem(const struct finding *problem)
@@ -50,6 +52,9 @@ static int run_check(const struct args *args)
 	int status = opensm_read(&conf, ib_options.path, &why);
 
 	if (!status) {
+		/* Editors and grep want each problem on one line. */
+		if (isatty(STDOUT_FILENO))
+			fold_printing();
 		opensm_advise(&conf);
 		status = print_check(&conf.problems);
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The report of ib apply and ib verify. */
+/* The report of ib apply, ib verify and ib restore. */
 
 #include <stdlib.h>
 
@@ -8,6 +8,8 @@
 #include "ib/settings.h"
 #include "lib/print-value.h"
 #include "survey/print.h"
+
+#define SHOWN_MISSING	10
 
 static const char * const result_names[] = { "in_order", "written", "drift", "failed" };
 static const char * const count_formats[] = {
@@ -124,6 +126,25 @@ static void print_lost(const struct ib_history *history)
 	print_close();
 }
 
+static void print_absence(const struct ib_absence *absence)
+{
+	survey_print_members("missing", "missing: ", &absence->nodes, SHOWN_MISSING);
+	link_changes_print(&absence->links);
+}
+
+static void print_expected(const struct ib_absence *absence)
+{
+	if (absence->expected != NONE)
+		print_uint("expected", absence->miscounted ? "but the count should be %s\n" : NO_TEXT,
+			   absence->expected);
+	if (absence->nodes.count)
+		print_line("but %zu of the snapshot's %s missing", absence->nodes.count,
+			   absence->nodes.count == 1 ? "nodes is" : "nodes are");
+	if (absence->links.count)
+		print_line("but %zu of the snapshot's %s lost or slower", absence->links.count,
+			   absence->links.count == 1 ? "links is" : "links are");
+}
+
 static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RESULTS])
 {
 	size_t nodes = sweep->fabric->nodes.count - counts[IB_PASSED_OVER];
@@ -162,9 +183,16 @@ void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	print_nodes(sweep, history);
 	if (history)
 		print_lost(history);
+	if (verdict->absence)
+		print_absence(verdict->absence);
 	print_counts(sweep, verdict->counts);
+	if (verdict->absence)
+		print_expected(verdict->absence);
 	if (remarks)
 		print_not_covered(&verdict->not_covered);
-	print_verdict(verdict->matches, verdict->off);
+	if (sweep->mode.saved)
+		print_bool("restored", verdict->matches ? "restored\n" : NO_TEXT, verdict->matches);
+	else
+		print_verdict(verdict->matches, verdict->off);
 	print_close();
 }

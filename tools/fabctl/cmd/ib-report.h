@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The report of ib apply and ib verify. */
+/* The report of ib apply, ib verify and ib restore. */
 #ifndef FABCTL_CMD_IB_REPORT_H
 #define FABCTL_CMD_IB_REPORT_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rounds of ib apply and ib verify: open the fabric, sweep it, judge it and report. */
+/* The rounds of ib apply, verify and restore: open the fabric, sweep it, judge it and report. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +14,7 @@
 struct rounds {
 	struct opensm_conf conf;
 	struct ib_sweep_mode mode;
+	const struct ib_expected *expected;
 	double pause;
 
 	/* What --watch has said, so that it is not said again */
@@ -26,10 +27,17 @@ static int report(struct rounds *rounds, const struct ib_sweep *sweep)
 {
 	struct ib_history *history = rounds->pause ? &rounds->history : NULL;
 	struct ib_verdict verdict = ib_judge(sweep);
+	struct ib_absence absence = {};
 
+	if (rounds->expected) {
+		absence = ib_find_absence(rounds->expected, &sweep->fabric->nodes);
+		verdict.absence = &absence;
+		verdict.matches &= ib_is_all_there(&absence);
+	}
 	if (!history || ib_history_add(history, sweep, &verdict) || rounds->outage)
 		ib_report(sweep, &verdict, history);
 	findings_free(&verdict.not_covered);
+	ib_absence_free(&absence);
 	return verdict.matches ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -43,6 +51,17 @@ static void warn_once(struct rounds *rounds, const struct ib_fabric *fabric)
 	if (warnings != rounds->warnings)
 		ib_fabric_warn(fabric);
 	rounds->warnings = warnings;
+}
+
+static int check_any_saved(const struct ib_sweep *sweep, char **why)
+{
+	if (!sweep->mode.saved)
+		return STATUS_OK;
+	for_each(node, &sweep->fabric->nodes)
+		if (!node->passed_over && !node->is_gap)
+			return STATUS_OK;
+	return fail_why(why, STATUS_USAGE,
+			"the snapshot has none of these nodes; it may be of another fabric");
 }
 
 /* With a status above STATUS_FAILED, it says @why. */
@@ -60,7 +79,8 @@ static int run_round(struct rounds *rounds, char **why)
 	warn_once(rounds, &fabric);
 
 	batch = ib_sweep_start(&sweep, &fabric, rounds->mode);
-	status = ib_ask_nodes(&fabric, &batch, why) ?: report(rounds, &sweep);
+	status = check_any_saved(&sweep, why) ?: ib_ask_nodes(&fabric, &batch, why) ?:
+		 report(rounds, &sweep);
 	ib_sweep_free(&sweep);
 	ib_fabric_close(&fabric);
 	return status;
@@ -91,15 +111,16 @@ static int watch(struct rounds *rounds)
 	return STATUS_USAGE;
 }
 
-int ib_run_rounds(const struct args *args, struct ib_sweep_mode mode, double pause)
+int ib_run_rounds(const struct args *args, const struct ib_expected *expected, double pause)
 {
-	struct rounds rounds = { .mode = mode, .pause = pause };
+	struct rounds rounds = { .mode = ib_options.mode, expected, pause };
+	bool from_conf = !rounds.mode.saved;
 	char *why = NULL;
 	int status;
 
-	rounds.mode.config = &rounds.conf.wanted;
-	ib_options.target.to_write = mode.write;
-	status = ib_prepare(args, &rounds.conf, true) ?:
+	rounds.mode.config = from_conf ? &rounds.conf.wanted : NULL;
+	ib_options.target.to_write = rounds.mode.write;
+	status = ib_prepare(args, &rounds.conf, from_conf) ?:
 		 pause ? watch(&rounds) : run_round(&rounds, &why);
 	opensm_free(&rounds.conf);
 	return fail_with(status, why);

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The rounds of ib apply and ib verify. */
+/* The rounds of ib apply, ib verify and ib restore. */
 #ifndef FABCTL_CMD_IB_ROUNDS_H
 #define FABCTL_CMD_IB_ROUNDS_H
 
+#include "check/ib-expected.h"
 #include "cmd/ib.h"
 
-/* Sweep the fabric in that @mode, and report: once, or for ever with a @pause in seconds. */
-int ib_run_rounds(const struct args *args, struct ib_sweep_mode mode, double pause);
+/*
+ * Sweep the fabric in the options' mode, and report: once, or for ever with a @pause
+ * in seconds. @expected may be NULL.
+ */
+int ib_run_rounds(const struct args *args, const struct ib_expected *expected, double pause);
 
 #endif

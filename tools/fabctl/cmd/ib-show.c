@@ -104,6 +104,7 @@ static int run_show(const struct args *args)
 {
 	if (as_conf && args->json)
 		return fail(STATUS_USAGE, "choose --conf or --json");
+	ib_options.as_is = as_conf;
 	return ib_with_fabric(args, show);
 }
 

@@ -28,7 +28,7 @@ static const struct opt snapshot_opts[] = {
 
 const struct command ib_snapshot_command = {
 	.name = "ib snapshot",
-	.summary = "Save those settings, for 'diff'",
+	.summary = "Save the settings and links, for 'diff' and 'ib restore'",
 	.example = "-o monday.json",
 	.run = run_snapshot,
 	.opts = snapshot_opts,

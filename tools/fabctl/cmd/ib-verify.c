@@ -1,16 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib verify */
 
+#include <string.h>
+
 #include "cmd/commands.h"
 #include "cmd/ib-rounds.h"
+#include "lib/complain.h"
+
+static const char *expect;
 
 static int run_verify(const struct args *args)
 {
-	return ib_run_rounds(args, (struct ib_sweep_mode){}, 0);
+	struct ib_expected expected = { NONE, .links = true, &ib_options.target };
+	struct snapshot snapshot = {};
+	char *why = NULL;
+	int status = ib_take_only(args);
+
+	if (!status && expect && !expect[strspn(expect, "0123456789")]) {
+		if (!parse_u64(expect, 10, &expected.count) || expected.count > UINT32_MAX)
+			status = fail(STATUS_USAGE, "no fabric has %s nodes", expect);
+	} else if (!status && expect) {
+		expected.survey = &snapshot.survey;
+		status = ib_snapshot_read(&snapshot, expect, &why);
+	}
+	status = status ?: ib_run_rounds(args, expect ? &expected : NULL, 0);
+	snapshot_free(&snapshot);
+	return fail_with(status, why);
 }
 
 static const struct opt verify_opts[] = {
 	IB_CONFIG_OPTION("the opensm.conf to compare with", .required = true),
+	{ "expect", 0, OPT_FILE, &expect, "WHAT", "a count of nodes, or a snapshot of them all" },
+	IB_ONLY_OPTION,
 	IB_TARGET_OPTIONS,
 	{}
 };
@@ -18,8 +39,9 @@ static const struct opt verify_opts[] = {
 const struct command ib_verify_command = {
 	.name = "ib verify",
 	.summary = "Compare every node with an opensm.conf, and write nothing",
-	.example = "-c /etc/opensm/opensm.conf -C mlx5_0",
+	.example = "-c /etc/opensm/opensm.conf --expect monday.json",
 	.run = run_verify,
 	.opts = verify_opts,
 	.uses_port = true,
+	IB_ONLY_OPERANDS,
 };

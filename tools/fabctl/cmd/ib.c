@@ -5,8 +5,20 @@
 #include "ib/ask.h"
 #include "ib/settings.h"
 #include "lib/complain.h"
+#include "lib/fold.h"
 
 struct ib_options ib_options;
+
+int ib_take_only(const struct args *args)
+{
+	for (int i = 0; i < args->count; i++) {
+		if (!ib_options.target.only.count || !*args->operands[i])
+			return fail(STATUS_USAGE, "'%s' is not expected here; try --help",
+				    args->operands[i]);
+		strings_add(&ib_options.target.only, args->operands[i]);
+	}
+	return STATUS_OK;
+}
 
 char *ib_problem_text(const struct finding *problem)
 {
@@ -37,6 +49,8 @@ int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compar
 {
 	char *why;
 
+	if (!ib_options.as_is)
+		fold_printing();
 	ib_options.target.port.ca = args->ca;
 	ib_options.target.port.number = args->port;
 	if (opensm_read(conf, ib_options.path, &why))

@@ -3,6 +3,8 @@
 #ifndef FABCTL_CMD_IB_H
 #define FABCTL_CMD_IB_H
 
+#include <limits.h>
+
 #include "cli/command.h"
 #include "ib/sweep.h"
 #include "opensm/conf.h"
@@ -11,6 +13,8 @@
 struct ib_options {
 	const char *path;	/* of an opensm.conf, or NULL */
 	struct ib_target target;
+	struct ib_sweep_mode mode;
+	bool as_is;		/* long lines of text are not to be folded */
 };
 
 extern struct ib_options ib_options;
@@ -24,6 +28,17 @@ extern struct ib_options ib_options;
 	  "leave out this name, pattern or GUID; may be repeated" }, \
 	{ "port-guid", 0, OPT_GUID, &ib_options.target.port.guid, "GUID", \
 	  "use the local port that has this GUID", .min = 1 }
+#define IB_ONLY_OPTION \
+	{ "only", 0, OPT_STRINGS, &ib_options.target.only, "NODE...", \
+	  "take just these names, patterns or GUIDs" }
+#define IB_ONLY_OPERANDS	.max_operands = INT_MAX
+#define IB_WRITE_OPTIONS \
+	{ "dry-run", 'n', OPT_FLAG, &ib_options.mode.dry_run, NULL, "only say what would be written" }, \
+	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
+	  "send tables as the qib driver takes them" }
+
+/* The operands are further words of --only, and an error without it. Returns a status. */
+int ib_take_only(const struct args *args);
 
 /* A problem of that file as a line, to be freed */
 char *ib_problem_text(const struct finding *problem);

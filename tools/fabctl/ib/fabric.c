@@ -104,6 +104,7 @@ static bool is_named(const struct ib_target *target)
 
 void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric)
 {
+	target->was_open = true;
 	if (is_named(target))
 		target->port = (struct port_filter){ .guid = fabric->port.local.id.guid };
 	else
@@ -209,15 +210,71 @@ static void leave_out(struct ib_fabric *fabric, const char *word)
 		strings_addf(&fabric->warnings, "--exclude '%s' matches no node", word);
 }
 
-static int pass_over(struct ib_fabric *fabric, const struct strings *excluded, char **why)
+static bool any_means(const struct strings *words, const struct ib_node *node)
 {
-	for (size_t i = 0; i < excluded->count; i++)
-		leave_out(fabric, excluded->items[i]);
-	for (size_t i = 0; i < fabric->nodes.count; i++)
-		if (!fabric->nodes.items[i].passed_over)
+	for_each(word, words)
+		if (is_meant(node, *word))
+			return true;
+	return false;
+}
+
+bool ib_target_takes(const struct ib_target *target, const struct identity *id)
+{
+	struct ib_node node = { *id, .port_guid = id->guid };
+
+	return !any_means(&target->excluded, &node) &&
+	       (!target->only.count || any_means(&target->only, &node));
+}
+
+static bool means_any(const char *word, const struct ib_nodes *nodes)
+{
+	for_each(node, nodes)
+		if (is_meant(node, word))
+			return true;
+	return false;
+}
+
+/* A trial that misses one of its nodes by a slip would prove less than it seems to. */
+static int keep_only(struct ib_fabric *fabric, const struct ib_target *target, char **why)
+{
+	for_each(word, &target->only) {
+		if (means_any(*word, &fabric->nodes))
+			continue;
+		if (!target->was_open)
+			return fail_why(why, STATUS_USAGE, "--only '%s' matches no node%s", *word,
+					target->to_write ? "; nothing was written" : "");
+		strings_addf(&fabric->warnings, "--only '%s' matches no node", *word);
+	}
+	for_each(node, &fabric->nodes) {
+		if (!target->only.count || node->passed_over || any_means(&target->only, node))
+			continue;
+		node->passed_over = IB_NOT_NAMED;
+		node->excluded = true;
+	}
+	return STATUS_OK;
+}
+
+static int check_any_left(const struct ib_fabric *fabric, const struct ib_target *target,
+			  char **why)
+{
+	for_each(node, &fabric->nodes)
+		if (!node->passed_over)
 			return STATUS_OK;
-	ib_fabric_close(fabric);
+	if (target->was_open && target->only.count)
+		return fail_why(why, STATUS_NO_FABRIC, "no node that --only names is there");
 	return fail_why(why, STATUS_USAGE, "every node is left out");
+}
+
+static int pass_over(struct ib_fabric *fabric, const struct ib_target *target, char **why)
+{
+	int status;
+
+	for_each(word, &target->excluded)
+		leave_out(fabric, *word);
+	status = keep_only(fabric, target, why) ?: check_any_left(fabric, target, why);
+	if (status)
+		ib_fabric_close(fabric);
+	return status;
 }
 
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
@@ -228,7 +285,7 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 
 	status = ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
 		 choose(fabric, &ports, target, access, why) ?:
-		 pass_over(fabric, &target->excluded, why);
+		 pass_over(fabric, target, why);
 	free(ports.items);
 	return status;
 }

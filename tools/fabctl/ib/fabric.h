@@ -6,9 +6,13 @@
 #include "ib/node.h"
 #include "ib/transport.h"
 
+#define IB_NOT_NAMED	"is not named by --only"
+
 struct ib_target {
 	struct port_filter port;
 	struct strings excluded;	/* names, patterns of names, and GUIDs */
+	struct strings only;		/* the same; if there is any, all others are left out */
+	bool was_open;			/* then a node of those may be down for a while */
 	bool to_write;			/* then the fabric must be beyond doubt */
 	u64 kept;			/* the GUID of a port that was chosen before, or 0 */
 };
@@ -23,6 +27,9 @@ struct ib_fabric {
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 		   const struct ib_access *access, char **why);
 void ib_fabric_close(struct ib_fabric *fabric);
+
+/* Would it leave in a node of that name and GUID? */
+bool ib_target_takes(const struct ib_target *target, const struct identity *id);
 
 /* From now on no other port than this fabric's will do, whatever comes up or goes down. */
 void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric);

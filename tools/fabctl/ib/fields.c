@@ -2,6 +2,7 @@
 /* The table of the fields of the two congestion settings, and access to them. */
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ib/fields.h"
@@ -115,6 +116,28 @@ bool ib_selected(struct ib_field_ref ref, const u8 *setting)
 {
 	return ref.field->selector == IB_ALWAYS ||
 	       mad_get_field((u8 *)setting, 0, control_map(ref)) & selecting_bit(ref);
+}
+
+void ib_select(struct ib_field_ref ref, u8 *setting)
+{
+	mad_set_field(setting, 0, control_map(ref),
+		      mad_get_field(setting, 0, control_map(ref)) | selecting_bit(ref));
+}
+
+bool ib_parse_mask(const char *text, u8 mask[IB_MASK_SIZE])
+{
+	const char *digits = text + (strncasecmp(text, "0x", 2) ? 0 : 2);
+	size_t count = strspn(digits, "0123456789abcdefABCDEF");
+
+	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count])
+		return false;
+	memset(mask, 0, IB_MASK_SIZE);
+	for (size_t i = 0; i < count; i++) {
+		char digit[] = { digits[count - 1 - i], '\0' };
+
+		mask[IB_MASK_SIZE - 1 - i / 2] |= strtoul(digit, NULL, 16) << 4 * (i % 2);
+	}
+	return true;
 }
 
 struct value ib_delay_value(u16 delay)

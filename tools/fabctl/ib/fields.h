@@ -57,6 +57,11 @@ bool ib_is_zero(struct ib_field_ref ref, const u8 *setting);
 
 /* Does the setting's own control map say that this field counts? */
 bool ib_selected(struct ib_field_ref ref, const u8 *setting);
+/* Make it say so. */
+void ib_select(struct ib_field_ref ref, u8 *setting);
+
+/* A port mask, which is hexadecimal even without "0x" */
+bool ib_parse_mask(const char *text, u8 mask[IB_MASK_SIZE]);
 
 /* Text shows these as opensm.conf takes them. */
 struct value ib_field_value(struct ib_field_ref ref, const u8 *setting);

@@ -6,11 +6,6 @@
 #include "ib/sweep.h"
 #include "survey/survey.h"
 
-/* Its kinds */
-#define IB_SWITCH_KIND	"switch"
-#define IB_ADAPTER_KIND	"adapter"
-#define IB_TABLE_KIND	"table"
-
 /* One that holds only the nodes that have failed or are passed over */
 struct survey ib_survey_unread(const struct ib_fabric *fabric);
 /* Add the links, and sort it. */

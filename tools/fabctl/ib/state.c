@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a node holds or should hold, and where the two differ. */
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "ib/state.h"
@@ -31,10 +32,20 @@ bool ib_next_differing_field(struct ib_field_ref *ref, const struct ib_state *wa
 			     const struct ib_state *found, bool is_switch)
 {
 	while (ib_next_field(ref, is_switch))
-		if (ib_selected(*ref, wanted->setting) &&
+		if ((wanted->exact || ib_selected(*ref, wanted->setting)) &&
 		    !ib_same(*ref, wanted->setting, found->setting))
 			return true;
 	return false;
+}
+
+void ib_setting_to_send(u8 *setting, const struct ib_state *wanted, const struct ib_state *found,
+			bool is_switch)
+{
+	struct ib_field_ref ref = {};
+
+	memcpy(setting, wanted->setting, IB_SETTING_SIZE);
+	while (ib_next_differing_field(&ref, wanted, found, is_switch))
+		ib_select(ref, setting);
 }
 
 /* Entries that only one side has are covered by the difference in the limit. */

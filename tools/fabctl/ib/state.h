@@ -13,6 +13,7 @@ struct ib_state {
 	u16 limit;		/* the last index of the table that is in use */
 	u16 blocks;
 	u16 *table;		/* @blocks whole blocks of delays */
+	bool exact;		/* every field is wanted, and not only those that are selected */
 };
 
 /* What a whole fabric should hold */
@@ -20,6 +21,11 @@ struct ib_config {
 	bool enabled;
 	struct ib_state switches, adapters;
 };
+
+/* What a survey calls the parts of a state */
+#define IB_SWITCH_KIND	"switch"
+#define IB_ADAPTER_KIND	"adapter"
+#define IB_TABLE_KIND	"table"
 
 #define IB_BLOCK_PORTS		32
 
@@ -33,6 +39,7 @@ struct ib_override {
 /* A set of attributes of one node */
 #define IB_THE_SETTING		1U
 #define IB_BLOCK(number)	(2U << (number))
+#define IB_MAX_BLOCKS		30	/* that such a set has room for */
 
 /* The entries that are in use and were read */
 size_t ib_entries(const struct ib_state *state);
@@ -43,12 +50,16 @@ u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bo
 /* All attributes that @wanted has */
 u32 ib_attributes(const struct ib_state *wanted);
 
-/* From a @ref of zeros, step through the selected fields that differ. */
+/* From a @ref of zeros, step through the wanted fields that differ. */
 bool ib_next_differing_field(struct ib_field_ref *ref, const struct ib_state *wanted,
 			     const struct ib_state *found, bool is_switch);
 /* Raise @index to that of an entry that differs, if there is one. */
 bool ib_next_differing_entry(size_t *index, const struct ib_state *wanted,
 			     const struct ib_state *found);
+
+/* The @setting to send: as @wanted, but it also selects each field that has to change. */
+void ib_setting_to_send(u8 *setting, const struct ib_state *wanted, const struct ib_state *found,
+			bool is_switch);
 
 /* Add those of @port, from its @block of SwitchPortCongestionSetting, that are not as wanted. */
 void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,

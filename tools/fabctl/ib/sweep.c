@@ -6,6 +6,9 @@
  * form is the table's last index, in every block. The running form goes no
  * further than the block's own end. So a limit at the end of a block does not
  * tell whether another follows, and the only way to know is to ask for it.
+ *
+ * A saved setting may hold values that its own control map does not select. They
+ * are sent under a wider map, and a second Set then puts the saved map back.
  */
 
 #include <endian.h>
@@ -21,8 +24,11 @@
 const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index)
 {
 	const struct ib_config *config = sweep->mode.config;
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
 
-	return sweep->fabric->nodes.items[index].is_switch ? &config->switches : &config->adapters;
+	if (sweep->mode.saved)
+		return ib_saved_state(sweep->mode.saved, node);
+	return node->is_switch ? &config->switches : &config->adapters;
 }
 
 const char *ib_setting_name(bool is_switch)
@@ -43,22 +49,44 @@ static void encode_block(u8 *data, const struct ib_state *state, size_t block, b
 	}
 }
 
+static bool is_set(enum ib_stage stage)
+{
+	return stage == IB_SET_SETTING || stage == IB_SET_MAP || stage == IB_SET_BLOCK;
+}
+
+static void encode_setting(u8 *data, const struct ib_sweep *sweep, size_t index)
+{
+	ib_setting_to_send(data, ib_wanted(sweep, index), &sweep->agents[index].found,
+			   sweep->fabric->nodes.items[index].is_switch);
+}
+
+static bool needs_wider_map(const struct ib_sweep *sweep, size_t index)
+{
+	u8 sent[IB_SETTING_SIZE];
+
+	encode_setting(sent, sweep, index);
+	return memcmp(sent, ib_wanted(sweep, index)->setting, sizeof(sent)) != 0;
+}
+
 static bool next_request(void *context, size_t index, struct ib_request *request)
 {
 	const struct ib_sweep *sweep = context;
 	const struct ib_agent *agent = &sweep->agents[index];
 
-	request->set = agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK;
+	request->set = is_set(agent->stage);
 	switch (agent->stage) {
 	case IB_GET_INFO:
 		request->attribute = IB_CC_ATTR_CONGESTION_INFO;
 		return true;
 	case IB_GET_SETTING:
 	case IB_SET_SETTING:
+	case IB_SET_MAP:
 		request->attribute = sweep->fabric->nodes.items[index].is_switch ?
 				     IB_CC_ATTR_SWITCH_CONGESTION_SETTING :
 				     IB_CC_ATTR_CA_CONGESTION_SETTING;
-		if (request->set)
+		if (agent->stage == IB_SET_SETTING)
+			encode_setting(request->data, sweep, index);
+		else if (request->set)
 			memcpy(request->data, ib_wanted(sweep, index)->setting, IB_SETTING_SIZE);
 		return true;
 	case IB_GET_BLOCK:
@@ -104,8 +132,9 @@ static enum ib_stage after_comparing(const struct ib_sweep *sweep, size_t index)
 	u32 all = ib_attributes(wanted);
 
 	if (wanted->blocks > (agent->capacity ?: 1)) {
-		ib_node_fail(node, "has room for %d entries in its table, and cc_cct has %zu",
-			     agent->capacity * IB_BLOCK_ENTRIES, ib_entries(wanted));
+		ib_node_fail(node, "has room for %d entries in its table, and %s has %zu",
+			     agent->capacity * IB_BLOCK_ENTRIES,
+			     wanted->exact ? "the snapshot" : "cc_cct", ib_entries(wanted));
 		return IB_DONE;
 	}
 
@@ -116,16 +145,16 @@ static enum ib_stage after_comparing(const struct ib_sweep *sweep, size_t index)
 	return agent->due && sweep->mode.write ? next_write(agent) : IB_DONE;
 }
 
-/* A switch's ports come last, since a write may change them. */
+/* A switch's ports come last, since a write may change them. A snapshot holds none. */
 static enum ib_stage after_reading(const struct ib_sweep *sweep, size_t index)
 {
 	struct ib_agent *agent = &sweep->agents[index];
 	enum ib_stage stage;
 
-	if (!sweep->mode.config)
+	if (!sweep->mode.config && !sweep->mode.saved)
 		return IB_DONE;
 	stage = agent->written ? IB_DONE : after_comparing(sweep, index);
-	if (stage == IB_DONE && sweep->fabric->nodes.items[index].is_switch)
+	if (stage == IB_DONE && sweep->mode.config && sweep->fabric->nodes.items[index].is_switch)
 		return IB_GET_PORTS;
 	return stage;
 }
@@ -186,8 +215,10 @@ static enum ib_stage take_data(const struct ib_sweep *sweep, size_t index, const
 	case IB_GET_PORTS:
 		return take_ports(sweep, index, data);
 	default:
-		agent->written |= agent->stage == IB_SET_SETTING ? IB_THE_SETTING :
-								   IB_BLOCK(agent->block);
+		agent->written |= agent->stage == IB_SET_BLOCK ? IB_BLOCK(agent->block) :
+								 IB_THE_SETTING;
+		if (agent->stage == IB_SET_SETTING && needs_wider_map(sweep, index))
+			return IB_SET_MAP;
 		return next_write(agent);
 	}
 }
@@ -232,8 +263,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	else if (agent->stage == IB_GET_BLOCK && probing(&agent->found) && !busy)
 		agent->stage = take_end(sweep, index, reply->error);
 	else
-		ib_node_fail_by(node, reply->error, what,
-				agent->stage == IB_SET_SETTING || agent->stage == IB_SET_BLOCK);
+		ib_node_fail_by(node, reply->error, what, is_set(agent->stage));
 }
 
 struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
@@ -244,6 +274,9 @@ struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
 	*sweep = (struct ib_sweep){ fabric, mode, xcalloc(nodes->count, sizeof(*sweep->agents)) };
 	for (size_t i = 0; i < nodes->count; i++)
 		sweep->agents[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
+	for_each(node, nodes)
+		if (mode.saved && !node->is_gap && !ib_saved_state(mode.saved, node))
+			node->passed_over = node->passed_over ?: IB_NOT_SAVED;
 	return (struct ib_batch){
 		mode.write ? "Configuring nodes" : "Reading nodes", next_request, take_reply, sweep
 	};

@@ -18,7 +18,6 @@
 
 #define MAX_FILE_SIZE	((size_t)16 << 20)
 #define BLANKS		" \t\r\v\f"
-#define HEX_DIGITS	"0123456789abcdefABCDEF"
 
 #define ACCESS(member)	offsetof(struct ib_access, member)
 
@@ -133,23 +132,12 @@ static bool parse_delay(const struct parser *p, const char *text, const char *wh
 	return valid;
 }
 
-/* Hexadecimal even without "0x" */
 static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 {
-	const char *digits = p->value + (strncasecmp(p->value, "0x", 2) ? 0 : 2);
-	size_t count = strspn(digits, HEX_DIGITS);
-
-	if (!count || count > (size_t)2 * IB_MASK_SIZE || digits[count]) {
-		line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits",
-			   2 * IB_MASK_SIZE);
-		return false;
-	}
-	for (size_t i = 0; i < count; i++) {
-		char digit[] = { digits[count - 1 - i], '\0' };
-
-		mask[IB_MASK_SIZE - 1 - i / 2] |= strtoul(digit, NULL, 16) << 4 * (i % 2);
-	}
-	return true;
+	if (ib_parse_mask(p->value, mask))
+		return true;
+	line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+	return false;
 }
 
 /* Leaves only the number in the value. */

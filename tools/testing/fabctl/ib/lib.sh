@@ -34,6 +34,35 @@ typical_with()
 	{ cat "$TYPICAL"; printf '%s\n' "$@"; } >my.conf
 }
 
+# Many of its fields are 0, or are left out of their control map.
+random_conf()
+{
+	local field sl i
+
+	echo congestion_control TRUE
+	for field in control_map=32 threshold=16 packet_size=256 credit_starvation_threshold=16 \
+		     marking_rate=32768 victim_mask=9999 credit_mask=9999; do
+		echo "cc_sw_cong_setting_${field%=*} $((RANDOM % 4 ? RANDOM % ${field#*=} : 0))"
+	done
+	echo "cc_sw_cong_setting_credit_starvation_return_delay $((RANDOM % 4)):$((RANDOM % 3))"
+	echo "cc_ca_cong_setting_port_control $((RANDOM % 2))"
+	echo "cc_ca_cong_setting_control_map $((RANDOM * 2 + RANDOM % 2))"
+	for sl in {0..15}; do
+		for field in ccti_timer ccti_increase trigger_threshold ccti_min; do
+			echo "cc_ca_cong_setting_$field $sl $((RANDOM % 2 ? RANDOM % 256 : 0))"
+		done
+	done
+	printf 'cc_cct 0:0'
+	for ((i = RANDOM % 128; i; i--)); do
+		printf ,%d:%d $((RANDOM % 4)) $((RANDOM % 16384))
+	done
+}
+
+fits_80_columns()
+{
+	awk 'length > 80' out | diff /dev/null -
+}
+
 configured_fabric()
 {
 	start_fabric 2 2 3
