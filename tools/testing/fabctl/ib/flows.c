@@ -168,7 +168,7 @@ static int route(int at, int target)
 		if (distances[far_node(port)] < distances[at])
 			choices[count++] = port;
 	if (!count)
-		die("no route to", nodes[target].name);
+		die("cannot reach", nodes[target].name);
 	return choices[(nodes[far_node(node->first)].is_switch ? target / count : target) % count];
 }
 
@@ -222,7 +222,7 @@ static void store(struct port *port, int target, int exit)
 	ports[exit].queued++;
 }
 
-/* A host's own packets stand in a buffer behind the last port, and its flows take turns. */
+/* A host's own packets stand in one buffer, for which its flows compete. */
 static struct port sources[MAX_NODES];
 
 static void offer(void)

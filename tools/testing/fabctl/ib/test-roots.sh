@@ -50,7 +50,8 @@ want()
 incast()
 {
 	senders 8 "$1" 0.5
-	flow $(($1 ^ 1)) "$1" 0.5
+	flow $(($1 ^ 1)) "$1" 0.3
+	flow $(($1 ^ 2)) "$1" 0.3
 	want $(($1 / DOWN)) $(($1 % DOWN + 1)) incast
 }
 
@@ -123,10 +124,13 @@ plant()
 	flows 1 "$2" <traffic >counters
 }
 
-# leading COUNT: of the roots
+# leading COUNT: of the roots. Of two, one may starve the neighbours that take part in an
+# incast. The rest of that then meets on a link above, which is a third root and says so.
 leading()
 {
-	jq -r ".roots[:$1][] | \"\\(.name) \\(.port) \\(.kind)\"" out | sort
+	jq -r --argjson count "$1" '
+		.roots | map(select($count == 1 or (.hint // "" | contains("an incast") | not))) |
+		.[:$count][] | "\(.name) \(.port) \(.kind)"' out | sort
 }
 
 # finds SCENARIO...
@@ -195,7 +199,7 @@ test_the_victims_wait_more_than_the_root()
 test_a_harmless_full_port_in_a_tree_is_only_possible()
 {
 	tree 2
-	{ incast 0; flow 2 3 0.95; } | flows 1 1 >counters
+	{ senders 8 0 0.5; flow 1 0 0.5; flow 2 3 0.95; } | flows 1 1 >counters
 	top_over counters 0 --json
 	expect_json '.roots | map([.port, .ambiguous])' '[[1,true],[4,true]]'
 }

@@ -1,0 +1,217 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What top makes of odd counters and links, and where its results go
+
+. "$FABCTL_TESTS/ib/lib.sh"
+. "$FABCTL_TESTS/ib/traffic.sh"
+
+PATH=$CACHE/prometheus/usr/bin:$PATH
+INCAST=$'flow host2 host1 0.6\nflow host4 host1 0.6\nflow host5 host1 0.2'
+
+# counters NODE/PORT COUNTER=VALUE...: set them now
+counters()
+{
+	local word
+
+	for word in "${@:2}"; do
+		[[ $word == *Data=* ]] && word=PortCountersExtended.$word || word=PortCounters.$word
+		echo "PerformanceSet \"${1%/*}\"[${1#*/}] $word"
+	done >some
+	load_counters some
+}
+
+jammed_fabric()
+{
+	start_fabric 2 2 3
+	flows 1 1 <<<"$INCAST" >jam
+}
+
+test_a_quiet_fabric_gets_one_line()
+{
+	start_fabric 2 2 3
+	ib 0 top -n 2 -i 0.1
+	expect "the report" "$(cut -d' ' -f2- out | uniq -c | xargs)" "2 quiet; 0 of 20 ports wait"
+	ib 0 top -n 1 -i 0.1 --json
+	expect_json '[.roots, .cycles, .complete]' '[[],[],true]'
+}
+
+test_the_text_of_a_tree()
+{
+	jammed_fabric
+	top_over jam 0
+	has out ': 1 root; ' 'root: "leaf1" port 1 to "host1" port 1: incast' "assumes Tick 0" \
+	    "8.0 of 8 Gb/s, no wait; 4 ports wait behind it" "M ticks/s"
+	lacks out % $'\033'
+	fits_80_columns
+	top_over jam 0 --tick 0
+	has out '"host2" port 1 to "leaf1" port 2: 4.0 of 8 Gb/s, waits about 50% of the time'
+	lacks out "Tick 0"
+	top_over jam 0 --tick 31
+	lacks out %
+}
+
+test_no_counter_is_reset()
+{
+	start_fabric 2 2 3
+	counters leaf1/2 SymbolErrorCounter=7 PortXmitWait=9 PortXmitData=5000000000
+	ib 0 top -n 1 -i 0.01
+	exits 0 diag perfquery 7 2
+	expect "the counters" "$(sed -En 's/^(SymbolErrorCounter|PortXmitWait):\.*//p' out | xargs)" "7 9"
+	exits 0 diag perfquery -x 7 2
+	has out ..500000
+}
+
+test_errors_and_what_gives_no_rate()
+{
+	start_fabric 2 2 3
+	counters leaf2/1 SymbolErrorCounter=65535
+	counters leaf2/2 PortXmitWait=4294967295 PortXmitData=900000000
+	counters host5/1 PortRcvData=900000000
+	counters leaf1/2 PortXmitData=900000000 PortRcvErrors=3
+	start_top fabctl ib top -n 1 -o result.json
+	counters leaf2/2 PortXmitData=0
+	counters host5/1 PortRcvData=1025000000
+	counters leaf1/2 PortRcvErrors=8 LinkDownedCounter=255
+	last_sweep 0
+	sed 1d out | diff - <(cat <<-EOF
+	new errors:
+	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter +255 or more,
+	      PortRcvErrors +5
+	saturated counters, which tell nothing until they are cleared:
+	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter
+	  "leaf2" port 1 to "host4" port 1: SymbolErrorCounter
+	  "leaf2" port 2 to "host5" port 1: PortXmitWait
+	counters that another reader cleared:
+	  "leaf2" port 2 to "host5" port 1: PortXmitData
+	busiest:
+	  "leaf2" port 2 to "host5" port 1: 4.0 of 8 Gb/s, wait saturated
+	EOF
+	)
+	has out "no root seen"
+	mv result.json out
+	expect_json '[.complete, .busiest[0].wait_ticks, .errors[0].counters.PortRcvErrors]' '[false,null,5]'
+}
+
+test_silent_nodes_are_named_and_tried_again()
+{
+	start_fabric 2 2 3
+	simulator_command 'Error "host6" 100'
+	start_top fabctl ib top -n 3 --json
+	simulator_command 'Error "host2"[1] 100 29'
+	next_sweep
+	simulator_command 'Error "host2"[1] 0'
+	next_sweep
+	last_sweep 1
+	jq -r '[.silent[] | "\(.name) \(.cause[:40])"] | join(",")' out | diff - <(cat <<-EOF
+	leaf2 the node behind this port does not answe,host2 does not answer a Get of PortCountersExt
+	leaf2 the node behind this port does not answe,host2 did not answer at the start of the inter
+	leaf2 the node behind this port does not answe
+	EOF
+	)
+}
+
+# No routing of a fat tree makes this loop, so the counters are set by hand.
+test_a_cycle_has_no_root()
+{
+	local port
+
+	start_fabric 2 2 3
+	start_top fabctl ib top -n 1 -o result.json
+	for port in leaf1/4 spine1/2 leaf2/5 spine2/1 host2/1; do
+		counters $port PortXmitWait=250000000
+	done
+	last_sweep 0
+	has out "may be a credit loop: 1 more port waits behind it"
+	mv result.json out
+	expect_json '[.roots, (.cycles[].ports | map(.name) | sort)]' \
+		    '[[],["leaf1","leaf2","spine1","spine2"]]'
+}
+
+# Half of the interval is an incast, and the other half is idle.
+test_bursts_name_the_switch()
+{
+	jammed_fabric
+	flows 0.5 1 <<<"$INCAST" >burst
+	top_over burst 0
+	has out 'possible root: "leaf1" port 1 to "host1" port 1: short bursts'
+}
+
+test_a_link_below_its_rate_and_its_return()
+{
+	start_fabric 2 2 3
+	diag ibportstate 7 4 width 1 >/dev/null
+	start_top fabctl ib top -n 2 -i 60
+	diag ibportstate 7 4 width 2 >/dev/null
+	next_sweep
+	last_sweep 0
+	has out '"leaf1" port 4 to "spine1" port 1: 1X SDR, and its neighbours have 4X SDR'
+	expect "after a minute" "$(tail -n 1 out | cut -d' ' -f2)" "quiet;"
+}
+
+test_a_saved_result_is_compared_with_a_later_one()
+{
+	jammed_fabric
+	top_over jam 0 -o before.json
+	flows 1 1 <<<$'flow host2 host5 0.5\ndrain host5 0.2' >slow
+	top_over slow 0 --compare before.json -o after.json
+	sed -n '/^since/,$p' out >live
+	sed 1d live | diff - <(cat <<-EOF
+	  new: "leaf2" port 2: slow host; ports behind it: 3
+	  gone: "leaf1" port 1: incast; ports behind it: 4
+	  waiting ports: 4, now 4
+	  Gb/s to hosts: 8.2, now 1.8
+	EOF
+	)
+	exits 1 fabctl diff before.json after.json
+	diff live out
+	exits 0 fabctl diff after.json after.json --json
+	expect_json '[.identical, .roots[].change]' '[true,"stays"]'
+}
+
+test_the_stored_result_opens()
+{
+	local stored=$VECTORS/ib-top-v1.json
+
+	jq -S '.roots = []' "$stored" | sed '1s/^/\xef\xbb\xbf/; s/$/\r/' >later.json
+	exits 1 fabctl diff "$stored" later.json --json
+	expect_json '[.roots[] | .change, .name, .port, .kind, .from]' '["gone","leaf1",1,"incast",4]'
+
+	jq 'del(.roots[0].victims)' "$stored" >bad.json
+	exits 2 fabctl diff "$stored" bad.json
+	has err '"victims" is missing'
+	jq '.version = 2' "$stored" >bad.json
+	exits 2 fabctl diff bad.json "$stored"
+	has err "format version 2"
+	exits 2 fabctl diff "$stored" "$VECTORS/snapshot-v1.json"
+	has err "is not a result of 'ib top'"
+	exits 2 fabctl diff - later.json <"$stored"
+	has err "must be a file"
+}
+
+test_prometheus()
+{
+	topology 2 2 3 | sed 's/host1/h\\1\xff/' >fabric.net
+	start_routed
+	flows 1 1 <<<"${INCAST//host1/h\\1$'\xff'}" >jam
+	top_over jam 0 --prometheus
+	promtool check metrics <out
+	has out "rdma_ib_roots 1" 'rdma_ib_root_victims{name="leaf1",peer="h\\1\\xff",kind="incast",guid="0x0000000000000070",port="1"} 4'
+
+	ib 2 top --prometheus -n 2
+	ib 2 top --prometheus --json
+	echo old >metrics
+	ib 3 top --prometheus -o metrics -C nothing0
+	expect "the file" "$(grep -v '^#' metrics)" "rdma_ib_sweep_success 0"
+}
+
+test_a_terminal_gets_one_screen()
+{
+	start_fabric 2 2 3
+	for port in {1..5}; do
+		counters "leaf1/$port" SymbolErrorCounter=65535
+	done
+	exits 0 script -qec "stty rows 5 cols 80; ${ON_FABRIC[*]} fabctl ib top -n 2 -i 0.05 2>log" /dev/null
+	expect "the screens" "$(grep -c $'^\033\\[H\033\\[J' out)" 2
+	expect "their lines" "$(wc -l <out)" 8
+	has out "more with -n 1"
+}
