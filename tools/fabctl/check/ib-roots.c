@@ -16,7 +16,7 @@ static const char doubt_rival[] = "other ports of this switch could cause the sa
 static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";
 static const char doubt_own[] = "its own wait is unknown, but no other port explains theirs";
 static const char doubt_bursts[] =
-	"no port of this switch is full or waits; this is only its busiest";
+	"nothing that they feed is full or waits; this port is only the busiest";
 static const char doubt_unread[] =
 	"the wait ends at this switch, whose counters are unknown; the port is a guess";
 
@@ -165,23 +165,27 @@ static bool is_likelier(const struct ib_waits *waits, const struct ib_end *a,
 	return ib_load_of(waits, a)->use > ib_load_of(waits, b)->use;
 }
 
+/* A port that is full or waits is no guess: those feeders cannot reach it, and it may be a root. */
 static void judge_dead_end(struct ib_roots *roots, struct ib_waits *waits,
 			   const struct ib_node *node)
 {
-	struct ib_root root = { node->ends.items, .kind = IB_BURSTS, .doubt = doubt_bursts };
+	struct ib_root root = { .kind = IB_BURSTS, .doubt = doubt_bursts };
 	size_t suspects = 0;
 
 	ib_walk_begin(waits);
 	for_each(end, &node->ends) {
+		enum ib_flow flow = ib_flow_of(waits, end);
+
 		if (end->peer && ib_flow_of(waits, end->peer) == IB_WAITS &&
 		    !ib_causes_of(waits, end->peer).seen)
 			ib_walk_from(waits, end->peer);
-		suspects += ib_flow_of(waits, end) == IB_SUSPECT;
-		if (is_likelier(waits, end, root.end))
+		suspects += flow == IB_SUSPECT;
+		if (flow != IB_FULL && flow != IB_WAITS &&
+		    (!root.end || is_likelier(waits, end, root.end)))
 			root.end = end;
 	}
 	root.victims = ib_walk_finish(waits);
-	if (!root.victims)
+	if (!root.victims || !root.end)
 		return;
 	root.load = ib_load_of(waits, root.end);
 	if (suspects == 1 && !ib_leads_to_switch(root.end) && !isnan(root.load->use)) {

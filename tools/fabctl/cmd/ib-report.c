@@ -2,10 +2,10 @@
 /* The report of ib apply, ib verify and ib restore. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "check/ib-node.h"
 #include "cmd/ib-report.h"
-#include "ib/settings.h"
 #include "lib/print-value.h"
 #include "survey/print.h"
 
@@ -104,10 +104,16 @@ static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *h
 	print_close();
 }
 
+/* Text only counts those that --only leaves out, as "not covered". */
 static void print_passed_over(const struct ib_fabric *fabric)
 {
-	struct survey survey = ib_survey_unread(fabric);
+	struct survey survey = {};
 
+	for_each(node, &fabric->nodes)
+		if (node->passed_over &&
+		    (print_is_json() || strcmp(node->passed_over, IB_NOT_NAMED) != 0))
+			survey_add_member(&survey.passed_over, &node->id, node->passed_over);
+	survey_sort(&survey);
 	survey_print_passed_over(&survey);
 	survey_free(&survey);
 }

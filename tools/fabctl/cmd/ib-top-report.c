@@ -229,6 +229,8 @@ static void print_headline(const struct ib_top *top)
 		print_string(NULL, "%s", complete ? "no root" : "no root seen");
 	print_uint(ib_total_names[IB_WAITING].key, "; %s", top->waiting);
 	print_uint(ib_total_names[IB_PORTS].key, " of %s ports wait", top->nodes->ends.count);
+	if (top->tick_assumed && is_quiet(top) && !print_is_json())
+		print_string(NULL, "%s", ", assuming Tick 0");
 	print_bool("complete", complete ? "\n" : "; some are unknown\n", complete);
 	print_double("gbps_to_hosts", NO_TEXT, top->gbps, 1);
 }
@@ -244,9 +246,9 @@ void ib_top_print(const struct ib_top *top, const struct port_id *origin, double
 
 	print_roots(&top->roots);
 	print_cycles(&top->cycles);
-	print_bool("tick_assumed", top->tick_assumed && !is_quiet(top) ?
-		   "The length of a wait tick is unknown, so the verdict assumes Tick 0.\n" : NO_TEXT,
-		   top->tick_assumed);
+	print_bool("tick_assumed", NO_TEXT, top->tick_assumed);
+	if (top->tick_assumed && !is_quiet(top))
+		print_line("Where the length of a wait tick is unknown, the verdict assumes Tick 0.");
 	print_ports(&top->errors, (struct section){
 		ib_total_names[IB_WITH_ERRORS].key, "new errors:\n", SHOWN_PORTS, print_errors
 	});

@@ -73,6 +73,20 @@ test_restore_takes_a_snapshot_of_version_1()
 	has out "links were not compared"
 }
 
+test_restore_takes_a_longer_table_than_opensm_does()
+{
+	start_fabric 1 1 2
+	jq '(.groups[] | select(.kind == "table")).settings = {ccti_limit: 199, cct: [range(200) | "1:\(.)"]}' \
+	   "$VECTORS/snapshot-v1.json" >long.json
+	agentctl 2 capacity=2
+	ib 1 restore long.json --json
+	has_cause host2 "room for 128 entries in its table, and the snapshot has 200"
+	agentctl 2 heal
+	ib 0 restore long.json
+	ib 0 snapshot -o now.json
+	exits 0 fabctl diff long.json now.json
+}
+
 test_restore_says_what_it_did_not_put_back()
 {
 	configured_fabric

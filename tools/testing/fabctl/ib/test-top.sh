@@ -215,3 +215,27 @@ test_a_terminal_gets_one_screen()
 	expect "their lines" "$(wc -l <out)" 8
 	has out "more with -n 1"
 }
+
+test_the_manual_has_each_threshold_kind_and_metric()
+{
+	local manual=$TOP/Documentation/fabctl-ib-top.md source=$TOP/tools/fabctl texts
+
+	mapfile -t texts < <(
+		awk '/^#define .*\t0\.[0-9]+$/ { print "| " 100 * $3 "% |" }' \
+		    "$source"/check/ib-{waits.h,links.c}
+		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/check/ib-roots.c"
+		grep -oP '(begin|put_total)\(stream, "\K[a-z_]+' "$source/cmd/ib-top-metrics.c" |
+			sed 's/^/rdma_ib_/')
+	((${#texts[@]} > 20))
+	has "$manual" "${texts[@]}"
+}
+
+# host1 waits for something other than its own port, which is a root already.
+test_no_port_is_named_as_two_roots()
+{
+	jammed_fabric
+	echo 'PerformanceSet "host1"[1] PortCounters.PortXmitWait=50000000' >>jam
+	sed -i -E '/"leaf1".[45]. .*Wait/s/=.*/=0/' jam
+	top_over jam 0 --json
+	expect_json '.roots | [map(.kind), .[0].port, .[1].port != 1]' '[["incast","short bursts"],1,true]'
+}
