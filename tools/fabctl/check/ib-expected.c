@@ -59,9 +59,10 @@ static bool counts(const struct ib_absence *absence, const struct ib_expected *e
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(change->before->ends); i++) {
 		const struct identity *end = &change->before->ends[i];
+		struct identity as_switch = { end->guid, .name = "" };
 
 		if (!ib_target_takes(expected->target, end) || survey_find(&absence->nodes, end) ||
-		    survey_find(&absence->nodes, &(struct identity){ end->guid, .name = "" }))
+		    survey_find(&absence->nodes, &as_switch))
 			return false;
 	}
 	return true;

@@ -82,7 +82,8 @@ static char *hint_of_siblings(const struct ib_waits *waits, const struct ib_end 
 	if (!slope || count < 2)
 		return NULL;
 	if (!room)
-		return xasprintf("none of the %zu uplinks has room, which points at capacity", count);
+		return xasprintf("none of the %zu uplinks has room, which points at capacity",
+				 count);
 	return xasprintf("%zu of the %zu uplinks %s room, which points at routing", room, count,
 			 room == 1 ? "has" : "have");
 }

@@ -221,6 +221,7 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep)
 	verdict.matches = !verdict.counts[IB_DRIFT] && !verdict.counts[IB_FAILED];
 	if (sweep->mode.config)
 		verdict.off = why_off(sweep, verdict.matches);
-	rules_judge(sweep->mode.config ? coverage_rules : restore_rules, sweep, &verdict.not_covered);
+	rules_judge(sweep->mode.config ? coverage_rules : restore_rules, sweep,
+		    &verdict.not_covered);
 	return verdict;
 }

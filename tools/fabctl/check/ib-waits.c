@@ -100,7 +100,7 @@ static void find_levels(struct ib_waits *waits)
 
 int ib_slope(const struct ib_waits *waits, const struct ib_end *end)
 {
-	if (!ib_leads_to_switch(end))
+	if (!end->peer || !end->peer->node->is_switch)
 		return 0;
 	return ORDER(place_of(waits, end->peer->node)->level, place_of(waits, end->node)->level);
 }
@@ -204,7 +204,8 @@ void ib_walk_from(struct ib_waits *waits, const struct ib_end *port)
 /* This keeps a walk linear in the ports, where it would take their square on each switch. */
 static bool has_news(struct ib_waits *waits, const struct ib_end *exit)
 {
-	struct visit *visit = &place_of(waits, exit->node)->visits[is_closed_from_above(waits, exit)];
+	struct visit *visits = place_of(waits, exit->node)->visits;
+	struct visit *visit = &visits[is_closed_from_above(waits, exit)];
 	const struct ib_node *towards = exit->peer ? exit->peer->node : NULL;
 
 	if (visit->walk != waits->walk) {

@@ -141,7 +141,8 @@ static void print_absence(const struct ib_absence *absence)
 static void print_expected(const struct ib_absence *absence)
 {
 	if (absence->expected != NONE)
-		print_uint("expected", absence->miscounted ? "but the count should be %s\n" : NO_TEXT,
+		print_uint("expected",
+			   absence->miscounted ? "but the count should be %s\n" : NO_TEXT,
 			   absence->expected);
 	if (absence->nodes.count)
 		print_line("but %zu of the snapshot's %s missing", absence->nodes.count,

@@ -73,7 +73,7 @@ static void put_roots(FILE *stream, const struct ib_roots *roots)
 
 static void put_links(FILE *stream, const struct ib_top *top)
 {
-	struct metric metric = begin(stream, "port_new_errors", "Errors of a port in the interval.");
+	struct metric metric = begin(stream, "port_new_errors", "Errors in the interval.");
 
 	for_each(port, &top->errors)
 		for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++)
@@ -97,7 +97,8 @@ void ib_top_write_metrics(FILE *stream, const struct ib_top *top)
 	put_total(stream, "waiting_ports", top->waiting, "Ports that wait.");
 	put_total(stream, "roots", top->roots.count, "Roots of congestion, the possible ones too.");
 	put_total(stream, "wait_cycles", top->cycles.count, "Cycles of waiting ports.");
-	put_total(stream, "inactive_links", top->inactive.count, "Links that are up, but not set up.");
+	put_total(stream, "inactive_links", top->inactive.count,
+		  "Links that are up, but not set up.");
 	put_total(stream, "silent_nodes", top->silent.count, "Nodes that were not read whole.");
 	put_total(stream, "to_hosts_bytes_per_second", top->gbps * BYTES_IN_GBIT,
 		  "What the hosts received, as far as it is known.");

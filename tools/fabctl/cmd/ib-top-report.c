@@ -248,7 +248,7 @@ void ib_top_print(const struct ib_top *top, const struct port_id *origin, double
 	print_cycles(&top->cycles);
 	print_bool("tick_assumed", NO_TEXT, top->tick_assumed);
 	if (top->tick_assumed && !is_quiet(top))
-		print_line("Where the length of a wait tick is unknown, the verdict assumes Tick 0.");
+		print_line("Where the length of a tick is unknown, the verdict assumes Tick 0.");
 	print_ports(&top->errors, (struct section){
 		ib_total_names[IB_WITH_ERRORS].key, "new errors:\n", SHOWN_PORTS, print_errors
 	});

@@ -33,7 +33,7 @@ struct run {
 	bool silent;			/* some node was, in any of them */
 
 	const struct ib_top *top;	/* of the last, or NULL */
-	const struct port_id *origin;
+	struct port_id origin;
 };
 
 static void print_result(void *context)
@@ -41,7 +41,7 @@ static void print_result(void *context)
 	const struct run *run = context;
 
 	open_object(NULL, NULL);
-	ib_top_print(run->top, run->origin, options.interval);
+	ib_top_print(run->top, &run->origin, options.interval);
 	if (options.compare)
 		ib_top_print_comparison(&run->earlier, run->top);
 	print_close();
@@ -113,7 +113,7 @@ static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **
 	struct ib_perf perf;
 	int status;
 
-	run->origin = &fabric->port.local.id;
+	run->origin = fabric->port.local.id;
 	ib_perf_start(&perf, &fabric->nodes);
 	status = sweep(fabric, &perf, why);
 	while (!status && goes_on(run) && beat < start + DISCOVERY_LASTS) {

@@ -33,7 +33,8 @@ extern struct ib_options ib_options;
 	  "take just these names, patterns or GUIDs" }
 #define IB_ONLY_OPERANDS	.max_operands = INT_MAX
 #define IB_WRITE_OPTIONS \
-	{ "dry-run", 'n', OPT_FLAG, &ib_options.mode.dry_run, NULL, "only say what would be written" }, \
+	{ "dry-run", 'n', OPT_FLAG, &ib_options.mode.dry_run, NULL, \
+	  "only say what would be written" }, \
 	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
 	  "send tables as the qib driver takes them" }
 

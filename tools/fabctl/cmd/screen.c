@@ -61,8 +61,8 @@ void screen_redraw(void (*print)(void *context), void *context)
 	if (!text[fitting(text, rows, columns)])
 		printf(HOME_AND_CLEAR "%s", text);
 	else
-		printf(HOME_AND_CLEAR "%.*s(more with -n 1)\n", (int)fitting(text, rows - 1, columns),
-		       text);
+		printf(HOME_AND_CLEAR "%.*s(more with -n 1)\n",
+		       (int)fitting(text, rows - 1, columns), text);
 	fflush(stdout);
 	free(text);
 }
