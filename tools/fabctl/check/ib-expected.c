@@ -12,6 +12,20 @@ static int by_identity(const void *left, const void *right)
 	return identity_order(left, right);
 }
 
+/* A missing switch is likely why its hosts are missing. */
+static int switches_first(const void *left, const void *right)
+{
+	const struct identity *a = left, *b = right;
+
+	return ORDER(!!a->port, !!b->port) ?: identity_order(a, b);
+}
+
+static void sort_members(struct survey_members *members, int (*order)(const void *, const void *))
+{
+	if (members->count)
+		qsort(members->items, members->count, sizeof(*members->items), order);
+}
+
 /* Sorted, and without names of their own */
 static struct survey_members members_of(const struct ib_nodes *nodes)
 {
@@ -20,8 +34,7 @@ static struct survey_members members_of(const struct ib_nodes *nodes)
 	for_each(node, nodes)
 		if (!node->is_gap)
 			list_add(&members, node->id);
-	if (members.count)
-		qsort(members.items, members.count, sizeof(*members.items), by_identity);
+	sort_members(&members, by_identity);
 	return members;
 }
 
@@ -46,9 +59,7 @@ static void find_nodes(struct ib_absence *absence, const struct ib_expected *exp
 			add_missing(absence, expected, &survey->groups[i]->members, &found);
 	add_missing(absence, expected, &survey->failed, &found);
 	free(found.items);
-	if (absence->nodes.count)
-		qsort(absence->nodes.items, absence->nodes.count, sizeof(*absence->nodes.items),
-		      by_identity);
+	sort_members(&absence->nodes, by_identity);
 }
 
 /* The links of a node that is missing go without saying. */
@@ -96,6 +107,7 @@ struct ib_absence ib_find_absence(const struct ib_expected *expected, const stru
 		find_nodes(&absence, expected, nodes);
 	if (expected->survey && expected->links)
 		find_links(&absence, expected, nodes);
+	sort_members(&absence.nodes, switches_first);
 	return absence;
 }
 

@@ -182,7 +182,7 @@ static void print_names(const struct group *group)
 	free(names);
 }
 
-static void print_group(const struct group *group)
+static void print_nodes(const struct group *group)
 {
 	if (group->nodes.count > MAX_IDENTITIES)
 		print_names(group);
@@ -191,17 +191,40 @@ static void print_group(const struct group *group)
 		identity_print(group->nodes.items[i]);
 		print_newline();
 	}
+}
+
+/* An adapter's settings and its table often change together. */
+static bool has_nodes_of(const struct group *group, const struct group *other)
+{
+	if (!other || other->type != group->type || other->nodes.count != group->nodes.count)
+		return false;
+	for (size_t i = 0; i < group->nodes.count; i++)
+		if (identity_order(group->nodes.items[i], other->nodes.items[i]))
+			return false;
+	return true;
+}
+
+static void print_group(const struct group *group, const struct group *previous)
+{
+	if (!has_nodes_of(group, previous))
+		print_nodes(group);
 	for_each(line, &group->lines)
 		print_line("  %s", *line);
 }
 
 static void print_groups(struct report *report)
 {
+	const struct group *previous = NULL;
+
 	end_node(report);
-	for (enum change_type type = CHANGE_VALUE; type <= CHANGE_UNREAD; type++)
-		for_each(group, &report->groups)
-			if ((*group)->type == type)
-				print_group(*group);
+	for (enum change_type type = CHANGE_VALUE; type <= CHANGE_UNREAD; type++) {
+		for_each(group, &report->groups) {
+			if ((*group)->type != type)
+				continue;
+			print_group(*group, previous);
+			previous = *group;
+		}
+	}
 	tdestroy(report->tree, free_group);
 	free(report->groups.items);
 }

@@ -146,7 +146,7 @@ test_verify_misses_a_leaf()
 	has out "6 nodes" "but the count should be 10"
 	lacks out verified
 	ib 1 verify -c "$TYPICAL" --expect all.json --json
-	expect_json '[.verified, .missing[].name, .links]' '[false,"host4","host5","host6","leaf2",[]]'
+	expect_json '[.verified, .missing[].name, .links]' '[false,"leaf2","host4","host5","host6",[]]'
 	ib 0 verify -c "$TYPICAL" --expect all.json -x leaf2 -x 'host[4-6]'
 }
 
@@ -190,6 +190,7 @@ test_diff_groups_equal_changes()
 	has out 'changed: 32 nodes: "host1", "host2"' '"host32"' "and 124 more of cct" \
 	    'changed: 5 nodes' 'changed: "spine2"' "threshold was 0, is 4"
 	fits_80_columns
+	(($(wc -l <out) < 30))
 
 	sed 's/,0:100,/,1:100,/' "$TYPICAL" >my.conf
 	ib 0 apply -c my.conf --only host7
