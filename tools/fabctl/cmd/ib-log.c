@@ -25,7 +25,7 @@ struct entries {
 
 static void print_age(double seconds)
 {
-	if (seconds < 1e-3)
+	if (seconds < 0.001)
 		print_double(NULL, "  %s us ago", seconds * 1e6, 0);
 	else if (seconds < 1)
 		print_double(NULL, "  %s ms ago", seconds * 1e3, 1);

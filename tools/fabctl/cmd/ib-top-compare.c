@@ -57,7 +57,7 @@ static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 		const struct ib_saved_root *same = bsearch(root, others, other->roots.count,
 							   sizeof(*root), by_port);
 
-		if (!same == (sort == STAYS))
+		if (sort == STAYS ? !same : !!same)
 			continue;
 		if (count++ < SHOWN_OF_A_SORT || print_is_json())
 			print_root(sort, root, sort == GONE ? root : same);
