@@ -10,9 +10,6 @@
 #include "host/sysfs.h"
 #include "host/view-saved.h"
 #include "lib/complain.h"
-#include "lib/file.h"
-
-#define MAX_ANY_SNAPSHOT	((size_t)256 << 20)
 
 static bool is_folder(const char *path)
 {
@@ -21,19 +18,9 @@ static bool is_folder(const char *path)
 	return !stat(path, &file) && S_ISDIR(file.st_mode);
 }
 
-static bool is_pair(const struct args *args)
+bool is_pair(const struct args *args)
 {
 	return args->count == 2 && !is_folder(args->operands[0]) && !is_folder(args->operands[1]);
-}
-
-bool are_hosts(const struct args *args, char **why)
-{
-	const char *text;
-
-	if (!is_pair(args))
-		return true;
-	text = file_peek(args->operands[0], MAX_ANY_SNAPSHOT, why);
-	return text && is_saved_host(text);
 }
 
 /* What is hidden is left out, as an editor's and fabctl's own temporary files are. */

@@ -5,8 +5,8 @@
 
 #include "cli/command.h"
 
-/* Is that what the operands are? This may peek at the first. */
-bool are_hosts(const struct args *args, char **why);
+/* Are the operands two files, which may be of any kind? */
+bool is_pair(const struct args *args);
 
 int diff_hosts(const struct args *args);
 

@@ -2,16 +2,20 @@
 /* fabctl diff: what changed between two snapshots. */
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cmd/commands.h"
 #include "cmd/diff-hosts.h"
 #include "cmd/ib-top-compare.h"
+#include "host/view-saved.h"
 #include "lib/complain.h"
+#include "lib/file.h"
 #include "lib/fold.h"
+#include "lib/json.h"
 #include "survey/print-diff.h"
 #include "survey/snapshot.h"
+
+#define MAX_FILE_SIZE	((size_t)256 << 20)
 
 static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)
 {
@@ -23,24 +27,34 @@ static int print_diff(char **paths, const struct snapshot *a, const struct snaps
 	return survey_print_diff(&a->survey, &b->survey, paths) ? STATUS_FAILED : STATUS_OK;
 }
 
-static int run_diff(const struct args *args)
+static int diff_fabrics(char **paths, char **why)
 {
 	struct snapshot a = {}, b = {};
-	char *why = NULL;
-	int status;
+	int status = snapshot_read(&a, paths[0], why) ?: snapshot_read(&b, paths[1], why) ?:
+		     print_diff(paths, &a, &b);
 
-	if (are_hosts(args, &why))
-		return diff_hosts(args);
-	if (why)
-		return fail_with(STATUS_USAGE, why);
-	status = snapshot_read(&a, args->operands[0], &why) ?:
-		 snapshot_read(&b, args->operands[1], &why) ?: print_diff(args->operands, &a, &b);
-	if (same_string(a.format, IB_TOP_FORMAT)) {
-		free(why);
-		status = ib_top_diff(args->operands, &why);
-	}
 	snapshot_free(&a);
 	snapshot_free(&b);
+	return status;
+}
+
+static int run_diff(const struct args *args)
+{
+	char *why = NULL;
+	const char *first;
+	int status;
+
+	if (!is_pair(args))
+		return diff_hosts(args);
+	first = file_peek(args->operands[0], MAX_FILE_SIZE, &why);
+	if (!first)
+		status = STATUS_USAGE;
+	else if (json_claims_format(first, HOST_FORMAT))
+		status = diff_hosts(args);
+	else if (json_claims_format(first, IB_TOP_FORMAT))
+		status = ib_top_diff(args->operands, &why);
+	else
+		status = diff_fabrics(args->operands, &why);
 	return fail_with(status, why);
 }
 

@@ -397,7 +397,8 @@ static void log_ending(const struct episode *episode)
 	print_string("rule", "[%s] ", episode->rule->name);
 	print_string("device", "%s/", episode->device);
 	print_uint("port", "%s: ", episode->number);
-	print_double("seconds", "It was seen for %s s.\n", episode->last - episode->first, 0);
+	print_double("seconds", episode->last > episode->first ? "It was seen for %s s.\n" :
+		     "It was seen once.\n", episode->last - episode->first, 0);
 	print_close();
 }
 

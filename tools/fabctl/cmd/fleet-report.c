@@ -82,7 +82,7 @@ static char *deviation_phrase(const struct fleet *fleet, const struct deviation 
 	const struct variant *usual = deviation->usual ?: deviation->found;
 	char *text = NULL, *count = text_grouped(usual->hosts);
 	const char *who = 2 * usual->hosts > fleet->count ? "most" : count;
-	const char *have = usual->hosts == 1 ? "has" : "have";
+	const char *have = usual->hosts > 1 ? "have" : who == count ? "host has" : "have";
 
 	if (is_presence(deviation) && deviation->found) {
 		append(&text, "there, though most hosts have no such port");
@@ -191,30 +191,44 @@ static void print_cohort(const struct fleet *fleet, const struct cohort *cohort)
 	free(names.items);
 }
 
-/* Hosts do not agree on what none of them could read. */
+static const char *why_unknown(const struct topic *topic)
+{
+	for_each(variant, &topic->variants)
+		if ((*variant)->is_unknown)
+			return (*variant)->value;
+	return NULL;
+}
+
+/* Hosts do not agree on what they could not read. */
 static void print_uncompared(const struct fleet *fleet)
 {
-	struct strings aspects = {};
-	char *text, *list;
+	struct strings aspects = {}, ports = {};
+	char *text, *what, *where;
 
 	open_array("not_compared", NO_TEXT);
 	for_each(topic, &fleet->topics) {
-		if ((*topic)->usual)
+		if (!(*topic)->is_obscure)
 			continue;
 		open_object(NULL, NO_TEXT);
 		print_topic(*topic);
-		print_string("unknown", NO_TEXT, (*topic)->variants.items[0]->value);
+		print_string("unknown", NO_TEXT, why_unknown(*topic));
 		print_close();
 		if (!strings_have(&aspects, (*topic)->aspect))
 			strings_add(&aspects, (*topic)->aspect);
+		if (!strings_have(&ports, (*topic)->port))
+			strings_add(&ports, (*topic)->port);
 	}
 	print_close();
-	list = some_of(&aspects);
-	text = xasprintf("Not compared, since no host could read it on some port: %s.", list);
+	what = some_of(&aspects);
+	where = some_of(&ports);
+	text = xasprintf("Not compared on %s, since most hosts could not read it: %s.", where,
+			 what);
 	print_wrapped("", HANG, WIDTH, aspects.count ? text : "");
 	free(aspects.items);
+	free(ports.items);
+	free(where);
+	free(what);
 	free(text);
-	free(list);
 }
 
 static void print_bad_files(const struct bad_files *bad)

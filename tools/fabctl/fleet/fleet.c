@@ -125,13 +125,23 @@ static void rename_namesakes(struct fleet *fleet, void (*rename)(struct fleet_ho
 	free(hosts);
 }
 
+static void find_usual(struct topic *topic)
+{
+	size_t unknown = 0;
+
+	for_each(variant, &topic->variants) {
+		if ((*variant)->is_unknown)
+			unknown += (*variant)->hosts;
+		else if (!topic->usual || (*variant)->hosts > topic->usual->hosts)
+			topic->usual = *variant;
+	}
+	topic->is_obscure = 2 * unknown > topic->hosts;
+}
+
 void fleet_close(struct fleet *fleet)
 {
 	for_each(topic, &fleet->topics)
-		for_each(variant, &(*topic)->variants)
-			if (!(*variant)->is_unknown &&
-			    (!(*topic)->usual || (*variant)->hosts > (*topic)->usual->hosts))
-				(*topic)->usual = *variant;
+		find_usual(*topic);
 	rename_namesakes(fleet, name_by_file);
 	rename_namesakes(fleet, name_by_path);
 }

@@ -13,6 +13,7 @@ struct topic {
 	const struct topic *presence;	/* of its port; itself for that, and NULL for the host's */
 	size_t hosts;			/* that have it */
 	size_t last;			/* of those */
+	bool is_obscure;		/* most of them could not read it */
 	struct variant *usual;		/* the commonest that is known, or NULL */
 	struct {
 		struct variant **items;

@@ -51,6 +51,8 @@ static struct deviations deviations_of(const struct fleet *fleet, const struct f
 		const struct topic *topic = (*fact)->topic;
 
 		seen[topic->rank] = host;
+		if (topic->is_obscure && (*fact)->is_unknown)
+			continue;
 		if (!is_common(fleet, topic->presence) && is_presence(topic))
 			list_add(&deviations, topic, *fact);
 		else if (is_common(fleet, topic->presence) && topic->usual && *fact != topic->usual)

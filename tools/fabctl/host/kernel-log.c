@@ -21,6 +21,7 @@ static const struct {
 	{ "timeout. Will cause a leak", "a firmware command timed out", true },
 	{ "health compromised", "the firmware stopped its heartbeat", true },
 	{ "Fatal error", "the firmware failed", true },
+	{ "recovered after timeout", "a firmware command was answered late" },
 	{ "High temperature", "the card is too hot" },
 	{ "High Temperature", "its optics are too hot" },
 	{ "Cable unplugged", "its cable was unplugged" },

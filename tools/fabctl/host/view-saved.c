@@ -9,7 +9,6 @@
 #include "lib/file.h"
 #include "lib/json.h"
 
-#define FORMAT		"fabctl-host"
 #define MAX_FILE_SIZE	(8 << 20)
 #define MAX_PORTS	1024
 #define MAX_COUNTS	4096
@@ -118,7 +117,7 @@ static struct value saved_value(u64 version, const struct record *record,
 {
 	struct value value = value_new(VALUE_OBJECT), parts = record_value(record, view);
 
-	value_add(&value, "format", value_string(FORMAT));
+	value_add(&value, "format", value_string(HOST_FORMAT));
 	value_add(&value, "version", value_number(version));
 	for_each(part, &parts)
 		value_add(&value, part->key, *part);
@@ -144,7 +143,8 @@ static char *load(struct host_view *view, struct json_object *json)
 	int version = json_object_is_type(stated, json_type_int) ? json_object_get_int(stated) : 0;
 	char *error;
 
-	if (!same_string(json_object_get_string(json_object_object_get(json, "format")), FORMAT))
+	if (!same_string(json_object_get_string(json_object_object_get(json, "format")),
+			 HOST_FORMAT))
 		return xstrdup("neither 'fabctl snapshot' nor 'fabctl roce show --json' wrote it");
 	if (version != SETTINGS_VERSION && version != VIEW_VERSION)
 		return xasprintf("its version is %s, and this fabctl reads %d and %d",
@@ -208,16 +208,4 @@ int host_view_load(struct host_view *view, const char *path, char **why)
 void host_view_free(struct host_view *view)
 {
 	record_free(&host_view_record, view);
-}
-
-/* The value after the first such key, which within a string would have a backslash */
-bool is_saved_host(const char *text)
-{
-	const char *key = strstr(text, "\"format\"");
-
-	if (!key)
-		return false;
-	key += strlen("\"format\"");
-	key += strspn(key, ": \t\r\n");
-	return !strncmp(key, "\"" FORMAT "\"", strlen("\"" FORMAT "\""));
 }

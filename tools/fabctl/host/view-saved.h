@@ -8,6 +8,8 @@
 
 #include "host/view.h"
 
+#define HOST_FORMAT	"fabctl-host"
+
 extern const struct record host_view_record, port_views_record, port_view_record;
 extern const struct record port_link_record, port_rate_record, port_bus_record, counts_record;
 
@@ -21,8 +23,5 @@ struct value host_view_value(const struct host_view *view);
  */
 int host_view_load(struct host_view *view, const char *path, char **why);
 void host_view_free(struct host_view *view);
-
-/* Does that @text claim to be of this format? */
-bool is_saved_host(const char *text);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "lib/json.h"
 
+#define FORMAT_KEY	"\"format\""
 #define MAX_MEMBERS	256
 #define KEY_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
 
@@ -107,6 +108,19 @@ bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *contex
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context)
 {
 	return read_items(reader, "[]", fn, context);
+}
+
+/* Within a string, the key's quotes would have backslashes. */
+bool json_claims_format(const char *text, const char *format)
+{
+	const char *at = strstr(text, FORMAT_KEY);
+
+	if (!at)
+		return false;
+	at += strlen(FORMAT_KEY);
+	at += strspn(at, ": \t\r\n");
+	return *at == '"' && !strncmp(at + 1, format, strlen(format)) &&
+	       at[1 + strlen(format)] == '"';
 }
 
 static bool convert(struct json_object *json, struct value *value, int depth);

@@ -31,6 +31,9 @@ struct json_object *json_read_value(struct json_reader *reader);
 bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *context);
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context);
 
+/* Has that @text such a "format"? This looks no further, and parses nothing. */
+bool json_claims_format(const char *text, const char *format);
+
 /* Fails for a tree that is too deep or too wide, or has odd keys. Free the @value anyway. */
 bool json_to_value(struct json_object *json, struct value *value);
 

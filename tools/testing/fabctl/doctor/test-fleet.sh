@@ -109,7 +109,10 @@ test_what_no_host_could_read_is_not_agreed_on()
 {
 	snapshot 'port.cm = hidden'
 	exits 0 fabctl diff host.json host.json host.json
-	says "Not compared, since no host could read it on some port: default DSCP and CM version."
+	says "Not compared on mlx5_0, since most hosts could not read it: default DSCP and CM version."
+	snapshot . known.json
+	exits 0 fabctl diff host.json host.json known.json
+	says "Not compared on mlx5_0"
 }
 
 test_namesakes_go_by_their_files()
