@@ -189,7 +189,7 @@ int snapshot_read(struct snapshot *snapshot, const char *path, char **why)
 
 	*snapshot = (struct snapshot){};
 	status = document_read(&reader.document, &type, path, why);
-	snapshot->format = reader.document.format;
+	free(reader.document.format);
 	survey_sort(&snapshot->survey);
 	return status;
 }
@@ -198,5 +198,4 @@ void snapshot_free(struct snapshot *snapshot)
 {
 	survey_free(&snapshot->survey);
 	free(snapshot->fabric);
-	free(snapshot->format);
 }

@@ -8,7 +8,6 @@
 #include "survey/survey.h"
 
 struct snapshot {
-	char *format;		/* that the file names, also if it is another; or NULL */
 	char *fabric;		/* "ib" or "opa" */
 	struct survey survey;	/* without its origin */
 };
