@@ -14,7 +14,7 @@ add_step sparse takes=15 packages=modules -- scripts/build-sparse
 
 add_case lint/checkpatch takes=25 needs="linux/$MAINLINE" packages=lint \
 	 inputs="$inputs-$MAINLINE" -- $check checkpatch
-add_case lint/clang-tidy takes=90 needs="qemu linux/${KERNELS[0]}" packages=lint \
+add_case lint/clang-tidy takes=90 timeout=900 needs="qemu linux/${KERNELS[0]}" packages=lint \
 	 inputs="$inputs-${KERNELS[0]}" -- $check clang-tidy
 add_case lint/shellcheck takes=30 packages=lint -- $check shellcheck
 add_case lint/assertions -- $check assertions

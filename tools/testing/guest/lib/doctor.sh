@@ -44,6 +44,7 @@ news()
 {
 	sed -En 's/^[0-9TZ:-]{20} ([a-z]+) [a-z]+ \[([a-z-]+)\] ([^:]+):.*/\1 \2 \3/p' out >all-news
 	touch old-news
-	tail -n "+$(($(wc -l <old-news) + 1))" all-news | paste -sd, | sed 's/^$/none/'
+	tail -n "+$(($(wc -l <old-news) + 1))" all-news | paste -sd, >latest
+	grep . latest || echo none
 	mv all-news old-news
 }
