@@ -38,7 +38,7 @@ extern struct ib_options ib_options;
 	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
 	  "send tables as the qib driver takes them" }
 
-/* The operands are further words of --only, and an error without it. Returns a status. */
+/* An operand must directly follow --only's words, and joins them. Returns a status. */
 int ib_take_only(const struct args *args);
 
 /* A problem of that file as a line, to be freed */

@@ -159,10 +159,13 @@ static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 static bool has_name(const struct ib_node *node, const char *word)
 {
 	const char *name = node->id.name;
+	char *first = xasprintf("%.*s", (int)strcspn(name, " "), name);
 	size_t length = strlen(word);
+	bool has = (!strncasecmp(name, word, length) && (!name[length] || name[length] == ' ')) ||
+		   !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, first, FNM_CASEFOLD);
 
-	return (!strncasecmp(name, word, length) && (!name[length] || name[length] == ' ')) ||
-	       !fnmatch(word, name, FNM_CASEFOLD);
+	free(first);
+	return has;
 }
 
 /* "a1" is a name, though it is hexadecimal too. */

@@ -25,6 +25,29 @@ test_only_some_nodes_are_written()
 	expect_sets "a name without --only" ""
 }
 
+test_a_stray_word_does_not_join_only()
+{
+	start_fabric 2 2 3
+	ib 2 apply -c "$TYPICAL" --only leaf1 -x spine1 spine2
+	has err "'spine2' does not directly follow --only"
+	expect_sets "a second word of -x" ""
+	ib 2 apply spine2 -c "$TYPICAL" --only leaf1
+	ib 0 snapshot -o saved.json
+	ib 2 restore saved.json --only leaf1 -x spine1 spine2
+	ib 2 restore --only leaf1 saved.json spine2
+	ib 0 restore saved.json --only=leaf1 leaf2 spine2 -x spine1
+	expect "the nodes that were asked" "$(asked)" "7 8 10"
+}
+
+test_a_pattern_matches_the_first_word()
+{
+	topology 1 1 12 | sed -E 's/"(host[0-9]+)"/"\1 mlx5_0"/' >fabric.net
+	start_simulator fabric.net
+	run_opensm /dev/null
+	ib 0 apply -c "$TYPICAL" --only leaf1 'host1?'
+	expect "the nodes that were asked" "$(asked)" "10 11 12 13"
+}
+
 test_a_watch_outlasts_the_absence_of_its_only_node()
 {
 	start_fabric 2 2 3
