@@ -62,7 +62,7 @@ static void find_nodes(struct ib_absence *absence, const struct ib_expected *exp
 	sort_members(&absence->nodes, by_identity);
 }
 
-/* The links of a node that is missing go without saying. */
+/* The links of a node that is missing go without saying. --only need name only one end. */
 static bool counts(const struct ib_absence *absence, const struct ib_expected *expected,
 		   const struct link_change *change)
 {
@@ -72,11 +72,12 @@ static bool counts(const struct ib_absence *absence, const struct ib_expected *e
 		const struct identity *end = &change->before->ends[i];
 		struct identity as_switch = { end->guid, .name = "" };
 
-		if (!ib_target_takes(expected->target, end) || survey_find(&absence->nodes, end) ||
-		    survey_find(&absence->nodes, &as_switch))
+		if (ib_target_excludes(expected->target, end) ||
+		    survey_find(&absence->nodes, end) || survey_find(&absence->nodes, &as_switch))
 			return false;
 	}
-	return true;
+	return ib_target_takes(expected->target, &change->before->ends[0]) ||
+	       ib_target_takes(expected->target, &change->before->ends[1]);
 }
 
 static void find_links(struct ib_absence *absence, const struct ib_expected *expected,
@@ -109,6 +110,14 @@ struct ib_absence ib_find_absence(const struct ib_expected *expected, const stru
 		find_links(&absence, expected, nodes);
 	sort_members(&absence.nodes, switches_first);
 	return absence;
+}
+
+void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered)
+{
+	static const struct rule rule = { "cc-links-not-saved", SEVERITY_UNKNOWN };
+
+	if (expected->survey && expected->links && !expected->survey->has_links)
+		findings_say(not_covered, &rule, "the links, since the snapshot holds none");
 }
 
 void ib_absence_free(struct ib_absence *absence)

@@ -3,6 +3,7 @@
 #ifndef FABCTL_CHECK_IB_EXPECTED_H
 #define FABCTL_CHECK_IB_EXPECTED_H
 
+#include "check/finding.h"
 #include "ib/fabric.h"
 #include "survey/links.h"
 
@@ -23,6 +24,9 @@ struct ib_absence {
 
 struct ib_absence ib_find_absence(const struct ib_expected *expected, const struct ib_nodes *nodes);
 void ib_absence_free(struct ib_absence *absence);
+
+/* Add what cannot be compared. */
+void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered);
 
 static inline bool ib_is_all_there(const struct ib_absence *absence)
 {

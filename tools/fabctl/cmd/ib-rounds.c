@@ -31,6 +31,7 @@ static int report(struct rounds *rounds, const struct ib_sweep *sweep)
 
 	if (rounds->expected) {
 		absence = ib_find_absence(rounds->expected, &sweep->fabric->nodes);
+		ib_expected_remark(rounds->expected, &verdict.not_covered);
 		verdict.absence = &absence;
 		verdict.matches &= ib_is_all_there(&absence);
 	}

@@ -221,11 +221,16 @@ static bool any_means(const struct strings *words, const struct ib_node *node)
 	return false;
 }
 
+bool ib_target_excludes(const struct ib_target *target, const struct identity *id)
+{
+	return any_means(&target->excluded, &(struct ib_node){ *id, .port_guid = id->guid });
+}
+
 bool ib_target_takes(const struct ib_target *target, const struct identity *id)
 {
 	struct ib_node node = { *id, .port_guid = id->guid };
 
-	return !any_means(&target->excluded, &node) &&
+	return !ib_target_excludes(target, id) &&
 	       (!target->only.count || any_means(&target->only, &node));
 }
 

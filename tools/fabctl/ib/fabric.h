@@ -28,7 +28,8 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 		   const struct ib_access *access, char **why);
 void ib_fabric_close(struct ib_fabric *fabric);
 
-/* Would it leave in a node of that name and GUID? */
+/* Does -x name a node of that name and GUID? Would -x and --only leave it in? */
+bool ib_target_excludes(const struct ib_target *target, const struct identity *id);
 bool ib_target_takes(const struct ib_target *target, const struct identity *id);
 
 /* From now on no other port than this fabric's will do, whatever comes up or goes down. */

@@ -200,6 +200,22 @@ test_a_lost_or_slower_link_is_a_difference()
 	expect_json .links '[]'
 }
 
+test_expect_says_which_links_it_compared()
+{
+	configured_fabric
+	ib 0 snapshot -o all.json
+	jq 'del(.links)' all.json >old.json
+	simulator_command 'Unlink "leaf1"[5]'
+	run_opensm /dev/null
+	ib 1 verify -c "$TYPICAL" --expect all.json --only leaf1
+	has out 'lost link: "leaf1" port 5 to "spine2" port 1'
+	lacks out "holds none"
+	ib 0 verify -c "$TYPICAL" --expect all.json --only leaf2
+	ib 0 verify -c "$TYPICAL" --expect all.json --only leaf1 -x spine2
+	ib 0 verify -c "$TYPICAL" --expect old.json
+	has out "not covered: the links, since the snapshot holds none"
+}
+
 test_diff_groups_equal_changes()
 {
 	start_fabric 2 4 8
