@@ -125,6 +125,8 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 	top.roots = ib_find_roots(&waits);
 	top.cycles = ib_find_cycles(&waits);
 	for_each(end, &nodes->ends) {
+		top.ports += !end->node->excluded;
+		top.excluded += end->node->excluded;
 		top.waiting += ib_flow_of(&waits, end) == IB_WAITS;
 		judge_port(&top, end, ib_load_of(&waits, end));
 		if (stands_for_link(end))
@@ -150,7 +152,7 @@ bool ib_top_is_complete(const struct ib_top *top)
 	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
 		if (top->unknown[fate].count)
 			return false;
-	return !top->silent.count;
+	return !top->silent.count && !top->excluded;
 }
 
 void ib_top_free(struct ib_top *top)

@@ -28,6 +28,7 @@ struct ib_top_node {
 struct ib_top {
 	const struct ib_nodes *nodes;
 	struct ib_load *loads;
+	size_t ports, excluded;		/* the linked ports that -x leaves in, and the others */
 	size_t waiting;
 	bool tick_assumed;		/* for a port whose wait moved */
 	double gbps;			/* that the hosts received, as far as it is known; or NAN */
@@ -48,7 +49,7 @@ struct ib_top {
 struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick);
 void ib_top_free(struct ib_top *top);
 
-/* Was nothing silent, saturated, cleared or unsupported? */
+/* Was nothing excluded or silent, and did every counter give a rate? */
 bool ib_top_is_complete(const struct ib_top *top);
 
 const char *ib_fate_name(enum ib_fate fate);

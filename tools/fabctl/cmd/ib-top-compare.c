@@ -109,7 +109,7 @@ static bool compare(const struct ib_saved_top *before, const struct ib_saved_top
 void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_top *top)
 {
 	struct ib_saved_top now = { NULL, ib_top_is_complete(top), top->gbps, {
-		[IB_PORTS] = top->nodes->ends.count,
+		[IB_PORTS] = top->ports,
 		[IB_WAITING] = top->waiting,
 		[IB_CYCLES] = top->cycles.count,
 		[IB_WITH_ERRORS] = top->errors.count,

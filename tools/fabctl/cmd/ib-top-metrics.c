@@ -93,7 +93,7 @@ void ib_top_write_metrics(FILE *stream, const struct ib_top *top)
 	put_total(stream, "sweep_success", !!top, "Whether the fabric could be swept.");
 	if (!top)
 		return;
-	put_total(stream, "ports", top->nodes->ends.count, "Ports that have a link.");
+	put_total(stream, "ports", top->ports, "Ports that have a link, and are not excluded.");
 	put_total(stream, "waiting_ports", top->waiting, "Ports that wait.");
 	put_total(stream, "roots", top->roots.count, "Roots of congestion, the possible ones too.");
 	put_total(stream, "wait_cycles", top->cycles.count, "Cycles of waiting ports.");
@@ -107,6 +107,7 @@ void ib_top_write_metrics(FILE *stream, const struct ib_top *top)
 	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
 		fprintf(stream, PREFIX "unknown_ports{cause=\"%s\"} %zu\n", ib_fate_name(fate),
 			top->unknown[fate].count);
+	fprintf(stream, PREFIX "unknown_ports{cause=\"excluded\"} %zu\n", top->excluded);
 	put_roots(stream, &top->roots);
 	put_links(stream, top);
 }

@@ -204,6 +204,8 @@ static void print_unknown(const struct ib_top *top)
 		[IB_UNSUPPORTED] = "counters that may be unsupported, and have never moved:\n",
 	};
 
+	print_uint("excluded", top->excluded ? "ports that -x leaves unread: %s\n" : NO_TEXT,
+		   top->excluded);
 	print_silent(top);
 	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
 		print_ports(&top->unknown[fate], (struct section){
@@ -228,7 +230,7 @@ static void print_headline(const struct ib_top *top)
 	else if (!print_is_json())
 		print_string(NULL, "%s", complete ? "no root" : "no root seen");
 	print_uint(ib_total_names[IB_WAITING].key, "; %s", top->waiting);
-	print_uint(ib_total_names[IB_PORTS].key, " of %s ports wait", top->nodes->ends.count);
+	print_uint(ib_total_names[IB_PORTS].key, " of %s ports wait", top->ports);
 	if (top->tick_assumed && is_quiet(top) && !print_is_json())
 		print_string(NULL, "%s", ", assuming Tick 0");
 	print_bool("complete", complete ? "\n" : "; some are unknown\n", complete);

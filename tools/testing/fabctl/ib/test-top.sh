@@ -239,3 +239,14 @@ test_no_port_is_named_as_two_roots()
 	top_over jam 0 --json
 	expect_json '.roots | [map(.kind), .[0].port, .[1].port != 1]' '[["incast","short bursts"],1,true]'
 }
+
+test_excluded_ports_are_not_quiet()
+{
+	start_fabric 2 2 3
+	ib 0 top -n 1 -i 0.1 -x leaf1 -o result.json
+	has out "no root seen; 0 of 15 ports wait" "ports that -x leaves unread: 5"
+	mv result.json out
+	expect_json '[.ports, .excluded, .complete]' '[15,5,false]'
+	ib 0 top -i 0.1 -x leaf1 --prometheus
+	has out "rdma_ib_ports 15" 'rdma_ib_unknown_ports{cause="excluded"} 5'
+}
