@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Where the waiting ends. A root is a port that waits for a host, or one that is full,
- * does not wait, and is fed by a port that does. A full port that nothing waits for is
+ * is not held up, and is fed by one that waits. A full port that nothing waits for is
  * only busy. Where the waiting ends at a switch that has neither, that switch is named.
  *
  * A root is beyond doubt if some port waits that nothing else could be holding up.
@@ -15,6 +15,7 @@
 static const char doubt_rival[] = "other ports of this switch could cause the same wait";
 static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";
 static const char doubt_own[] = "its own wait is unknown, but no other port explains theirs";
+static const char doubt_peer[] = "what is behind it does not answer, and may be a switch";
 static const char doubt_bursts[] =
 	"nothing that they feed is full or waits; this port is only the busiest";
 static const char doubt_unread[] =
@@ -28,6 +29,7 @@ const char *ib_root_kind_name(enum ib_root_kind kind)
 		[IB_DEGRADED_LINK] = "degraded link",
 		[IB_INCAST] = "incast",
 		[IB_OVERSUBSCRIBED] = "oversubscribed uplink",
+		[IB_SILENT_PEER] = "silent peer",
 		[IB_BURSTS] = "short bursts",
 		[IB_UNREAD_SWITCH] = "unread switch",
 	};
@@ -106,16 +108,6 @@ static struct ib_root *add_root(struct ib_roots *roots, struct ib_waits *waits,
 	ib_walk_behind(waits, end);
 	return list_add(roots, end, ib_load_of(waits, end), kind, ib_walk_finish(waits), doubt,
 			kind == IB_OVERSUBSCRIBED ? hint_of_uplink(waits, end) : NULL);
-}
-
-static void judge_host_port(struct ib_roots *roots, struct ib_waits *waits,
-			    const struct ib_end *end)
-{
-	struct ib_root *root = add_root(roots, waits, end, kind_of_host(ib_load_of(waits, end)),
-					NULL);
-
-	if (root->load->use >= IB_FULL_FROM && root->victims > 1)
-		root->kind = kind_of_full(end);
 }
 
 /* One stream at a link's whole rate fills a port in and a port out, and harms nobody. */
@@ -223,13 +215,19 @@ struct ib_roots ib_find_roots(struct ib_waits *waits)
 
 	for_each(end, &waits->nodes->ends) {
 		if (ib_flow_of(waits, end) == IB_WAITS && !ib_leads_to_switch(end))
-			judge_host_port(&roots, waits, end);
+			add_root(&roots, waits, end, kind_of_host(ib_load_of(waits, end)), NULL);
 		else if (ib_flow_of(waits, end) == IB_FULL)
 			judge_full_port(&roots, waits, end);
 	}
 	for_each(node, waits->nodes)
 		if (node->is_switch)
 			judge_dead_end(&roots, waits, node);
+	for_each(root, &roots) {
+		if (root->end->peer || root->kind >= IB_BURSTS)
+			continue;
+		root->kind = IB_SILENT_PEER;
+		root->doubt = doubt_peer;
+	}
 	if (roots.count)
 		qsort(roots.items, roots.count, sizeof(*roots.items), by_rank);
 	return roots;

@@ -8,7 +8,7 @@
 /* With the last two, only the switch is known, and the port is its likeliest. */
 enum ib_root_kind {
 	IB_STALLED_HOST, IB_SLOW_HOST, IB_DEGRADED_LINK, IB_INCAST, IB_OVERSUBSCRIBED,
-	IB_BURSTS, IB_UNREAD_SWITCH
+	IB_SILENT_PEER, IB_BURSTS, IB_UNREAD_SWITCH
 };
 
 struct ib_root {

@@ -100,7 +100,7 @@ static void judge_port(struct ib_top *top, const struct ib_end *end, const struc
 			list_add(&top->unknown[fate], end, load);
 	if (load->grown[IB_WAIT] && !load->tick_known)
 		top->tick_assumed = true;
-	if (!ib_leads_to_switch(end) && !isnan(load->gbps))
+	if (end->peer && !ib_leads_to_switch(end) && !isnan(load->gbps))
 		top->gbps = load->gbps + (isnan(top->gbps) ? 0 : top->gbps);
 }
 

@@ -32,7 +32,8 @@ struct visit {
 };
 
 struct ib_wait_node {
-	unsigned int level;	/* 1 for a switch that has hosts, and 0 for those */
+	unsigned int hosts;
+	unsigned int level;	/* 1 for a leaf, and 0 for a host */
 	bool held_below;	/* a port that does not lead up is full or waits */
 	struct visit visits[2];	/* by whether the exit is closed to what comes down */
 };
@@ -82,10 +83,52 @@ static void enqueue(struct ib_waits *waits, const struct ib_end *end)
 }
 
 /* An aggregation node is no host: every switch has one. */
+static bool joins_host(const struct ib_end *end)
+{
+	return !end->node->is_switch && (!end->node->passed_over || end->node->excluded) &&
+	       ib_leads_to_switch(end);
+}
+
+static bool are_linked(const struct ib_node *a, const struct ib_node *b)
+{
+	for_each(end, &a->ends)
+		if (end->peer && end->peer->node == b)
+			return true;
+	return false;
+}
+
+/*
+ * A spine may have a few hosts, such as a manager's. So a switch with no more than @few
+ * is a leaf only if one with more hangs from its first and its last neighbour too.
+ */
+static bool is_leaf(const struct ib_waits *waits, const struct ib_node *node, unsigned int few)
+{
+	const struct ib_node *first = NULL, *last = NULL;
+
+	for_each(end, &node->ends) {
+		if (!ib_leads_to_switch(end))
+			continue;
+		last = end->peer->node;
+		first = first ?: last;
+	}
+	if (!first || place_of(waits, node)->hosts > few)
+		return true;
+	for_each(end, &first->ends)
+		if (end->peer && place_of(waits, end->peer->node)->hosts > few &&
+		    are_linked(end->peer->node, last))
+			return true;
+	return false;
+}
+
 static void find_levels(struct ib_waits *waits)
 {
+	unsigned int most = 0;
+
 	for_each(end, &waits->nodes->ends)
-		if (!end->node->is_switch && (!end->node->passed_over || end->node->excluded))
+		if (joins_host(end) && ++place_of(waits, end->peer->node)->hosts > most)
+			most++;
+	for_each(end, &waits->nodes->ends)
+		if (joins_host(end) && is_leaf(waits, end->peer->node, most / 3))
 			enqueue(waits, end);
 	for (size_t i = 0; i < waits->queued; i++) {
 		const struct ib_end *end = waits->queue[i];
@@ -121,9 +164,9 @@ static bool holds_up(enum ib_flow flow)
 	return flow == IB_FULL || flow == IB_WAITS;
 }
 
-static void count_causes(struct ib_waits *waits, const struct ib_end *feeder)
+static struct ib_causes count_causes(const struct ib_waits *waits, const struct ib_end *feeder)
 {
-	struct ib_causes *causes = &port_of(waits, feeder)->causes;
+	struct ib_causes causes = {};
 
 	for_each(exit, &feeder->peer->node->ends) {
 		enum ib_flow flow = ib_flow_of(waits, exit);
@@ -131,10 +174,18 @@ static void count_causes(struct ib_waits *waits, const struct ib_end *feeder)
 		if (flow == IB_FLOWS || !ib_feeds(waits, feeder, exit))
 			continue;
 		if (holds_up(flow))
-			causes->seen++;
+			causes.seen++;
 		else
-			causes->unseen++;
+			causes.unseen++;
 	}
+	return causes;
+}
+
+/* A full port may wait a little too. It is a victim only if something holds it up. */
+static bool is_just_full(const struct ib_waits *waits, const struct ib_end *end)
+{
+	return ib_load_of(waits, end)->use >= IB_FULL_FROM &&
+	       !(ib_leads_to_switch(end) && count_causes(waits, end).seen);
 }
 
 /* So a tree goes on through a switch that is silent. */
@@ -166,7 +217,13 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 		port_of(waits, end)->flow = flow;
 		if (holds_up(flow) && ib_slope(waits, end) <= 0)
 			place_of(waits, end->node)->held_below = true;
-		if (flow == IB_WAITS)
+	}
+	for_each(end, &nodes->ends) {
+		if (ib_flow_of(waits, end) != IB_WAITS)
+			continue;
+		if (is_just_full(waits, end))
+			port_of(waits, end)->flow = IB_FULL;
+		else
 			enqueue(waits, end);
 	}
 	for (size_t i = 0; i < waits->queued; i++) {
@@ -174,7 +231,7 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 
 		if (!ib_leads_to_switch(feeder))
 			continue;
-		count_causes(waits, feeder);
+		port_of(waits, feeder)->causes = count_causes(waits, feeder);
 		if (!ib_causes_of(waits, feeder).seen)
 			suspect_exits(waits, feeder);
 	}

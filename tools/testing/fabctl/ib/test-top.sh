@@ -250,3 +250,65 @@ test_excluded_ports_are_not_quiet()
 	ib 0 top -i 0.1 -x leaf1 --prometheus
 	has out "rdma_ib_ports 15" 'rdma_ib_unknown_ports{cause="excluded"} 5'
 }
+
+# loads "NODE/PORT USE WAIT"...: as ./loads, in percent of a second at 4X SDR
+loads()
+{
+	local port use wait
+
+	printf '%s\n' "$@" | while read -r port use wait; do
+		port="PerformanceSet \"${port%/*}\"[${port#*/}]"
+		echo "$port PortCountersExtended.PortXmitData=$((use * 2500000))"
+		echo "$port PortCounters.PortXmitWait=$((wait * 2500000))"
+	done >loads
+}
+
+test_a_full_uplink_that_waits_a_little_is_the_root()
+{
+	start_fabric 2 2 3
+	loads "host3/1 46 54" "leaf1/4 93 7" "spine1/2 93 6" "leaf2/1 46 0" "leaf2/2 47 0"
+	top_over loads 0 --json
+	expect_json '.roots | map([.name, .port, .kind, .victims])' \
+		    '[["spine1",2,"oversubscribed uplink",2]]'
+}
+
+test_a_full_host_port_that_waits_a_little_is_no_slow_host()
+{
+	start_fabric 2 2 3
+	loads "leaf1/1 93 6" "host2/1 46 0"
+	top_over loads 0 --json
+	expect_json .roots '[]'
+	loads "leaf1/1 93 6" "host2/1 46 54"
+	top_over loads 0 --json
+	expect_json '.roots | map([.port, .kind, .victims])' '[[1,"incast",1]]'
+}
+
+test_a_host_on_a_spine_makes_no_cycle()
+{
+	topology 2 2 3 | sed 's/Switch 2 "spine1"/Switch 3 "spine1"\n[3] "ufm"[1]/' >fabric.net
+	printf '\ncaguid=0x1000\nHca 1 "ufm"\n[1] "spine1"[3]\n' >>fabric.net
+	start_routed
+	loads leaf{1,2}"/1 100 0" {leaf1/4,spine1/2,leaf2/5,spine2/1,host{2,3,5,6}/1}" 50 50"
+	top_over loads 0 --json
+	expect_json '[.cycles, (.roots[] | .kind, .ambiguous)]' '[[],"incast",false,"incast",false]'
+}
+
+test_a_leaf_with_one_host_is_still_a_leaf()
+{
+	start_fabric 2 2 3
+	simulator_command 'Unlink "host5"'
+	simulator_command 'Unlink "host6"'
+	loads "leaf1/4 50 50" "spine1/2 100 0" "leaf2/1 100 0"
+	top_over loads 0
+	has out 'may be an incast to "host4"'
+}
+
+test_what_does_not_answer_is_not_taken_for_a_host()
+{
+	start_fabric 2 2 3
+	simulator_command 'Error "host6" 100'
+	loads "leaf2/3 50 50" "host5/1 50 50"
+	top_over loads 1 --json
+	expect_json '[(.roots[] | .port, .kind, .ambiguous), (.gbps_to_hosts | round)]' \
+		    '[3,"silent peer",true,0]'
+}
