@@ -14,6 +14,7 @@ const char *ib_fate_name(enum ib_fate fate)
 		[IB_SATURATED] = "saturated",
 		[IB_CLEARED] = "cleared",
 		[IB_UNSUPPORTED] = "unsupported",
+		[IB_IMPOSSIBLE] = "impossible",
 		[IB_UNREAD] = "unread",
 	};
 

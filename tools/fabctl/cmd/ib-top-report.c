@@ -202,6 +202,7 @@ static void print_unknown(const struct ib_top *top)
 		[IB_SATURATED] = "saturated counters, which tell nothing until they are cleared:\n",
 		[IB_CLEARED] = "counters that another reader cleared:\n",
 		[IB_UNSUPPORTED] = "counters that may be unsupported, and have never moved:\n",
+		[IB_IMPOSSIBLE] = "counters that grew by more than their link can carry:\n",
 	};
 
 	print_uint("excluded", top->excluded ? "ports that -x leaves unread: %s\n" : NO_TEXT,

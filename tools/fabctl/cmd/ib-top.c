@@ -31,6 +31,7 @@ struct run {
 	struct ib_saved_top earlier;
 	u64 intervals;			/* so far */
 	bool silent;			/* some node was, in any of them */
+	bool impossible;		/* some rate was, in the last */
 
 	const struct ib_top *top;	/* of the last, or NULL */
 	struct port_id origin;
@@ -88,6 +89,7 @@ static int report(struct run *run, const struct ib_perf *perf)
 
 	run->top = &top;
 	run->intervals++;
+	run->impossible = top.unknown[IB_IMPOSSIBLE].count > 0;
 	run->silent |= top.silent.count > 0;
 	status = put_result(run);
 	run->top = NULL;
@@ -117,8 +119,13 @@ static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **
 	ib_perf_start(&perf, &fabric->nodes);
 	status = sweep(fabric, &perf, why);
 	while (!status && goes_on(run) && beat < start + DISCOVERY_LASTS) {
+		bool was_impossible = run->impossible;
+
 		beat = sleep_interval(beat, options.interval);
 		status = sweep(fabric, &perf, why) ?: report(run, &perf);
+		/* A link or a LID may have changed. If it lasts, another walk would not help. */
+		if (run->impossible && !was_impossible)
+			break;
 	}
 	ib_perf_free(&perf);
 	return status;

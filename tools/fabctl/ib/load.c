@@ -9,6 +9,8 @@
 #define DATA_UNIT_BITS	32
 /* A port cannot send and wait at once, so above this the tick is not what it seemed. */
 #define MOST_OF_TIME	1.2
+/* Replies come a little early or late, and FDR10 carries 1.21 times what QDR does. */
+#define MOST_OF_RATE	1.5
 
 static enum ib_fate fate_of(const struct ib_reading *before, const struct ib_reading *now,
 			    enum ib_counter counter)
@@ -42,6 +44,15 @@ static double gbps_of(const struct ib_perf *perf, const struct ib_load *loads,
 		return NAN;
 	return (double)loads[i].grown[counter] * DATA_UNIT_BITS / 1e9 /
 	       (perf->now[i].data_time - perf->before[i].data_time);
+}
+
+static void check_data(const struct ib_perf *perf, struct ib_load *loads, size_t i)
+{
+	const struct ib_end *end = &perf->nodes->ends.items[i];
+
+	for (enum ib_counter data = IB_SENT; end->link.rate.lanes && data <= IB_RECEIVED; data++)
+		if (gbps_of(perf, loads, end, data) > MOST_OF_RATE * ib_gbps(end->link.rate))
+			loads[i].fates[data] = IB_IMPOSSIBLE;
 }
 
 static const struct ib_perf_agent *agent_of(const struct ib_perf *perf, const struct ib_end *end)
@@ -79,8 +90,10 @@ struct ib_load *ib_loads(const struct ib_perf *perf, u64 tick)
 	const struct ib_ends *ends = &perf->nodes->ends;
 	struct ib_load *loads = xcalloc(ends->count + 1, sizeof(*loads));
 
-	for (size_t i = 0; i < ends->count; i++)
+	for (size_t i = 0; i < ends->count; i++) {
 		count(&loads[i], &perf->before[i], &perf->now[i], agent_of(perf, &ends->items[i]));
+		check_data(perf, loads, i);
+	}
 	for (size_t i = 0; i < ends->count; i++)
 		set_rates(perf, loads, i, tick);
 	return loads;

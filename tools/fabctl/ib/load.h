@@ -8,7 +8,9 @@
 #include "ib/perf.h"
 
 /* What became of a counter. Only the first gives a rate. */
-enum ib_fate { IB_COUNTED, IB_SATURATED, IB_CLEARED, IB_UNSUPPORTED, IB_UNREAD, IB_FATES };
+enum ib_fate {
+	IB_COUNTED, IB_SATURATED, IB_CLEARED, IB_UNSUPPORTED, IB_IMPOSSIBLE, IB_UNREAD, IB_FATES
+};
 
 /* What is unknown is NAN, for which every comparison is false. */
 struct ib_load {

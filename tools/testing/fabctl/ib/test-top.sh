@@ -312,3 +312,17 @@ test_what_does_not_answer_is_not_taken_for_a_host()
 	expect_json '[(.roots[] | .port, .kind, .ambiguous), (.gbps_to_hosts | round)]' \
 		    '[3,"silent peer",true,0]'
 }
+
+test_an_impossible_rate_is_unknown_and_brings_a_new_walk()
+{
+	start_fabric 2 2 3
+	diag ibportstate 7 4 width 1 >/dev/null
+	start_top fabctl ib top -n 2 --json
+	diag ibportstate 7 4 width 2 >/dev/null
+	counters leaf1/4 PortXmitData=200000000
+	next_sweep
+	last_sweep 0
+	expect "the intervals" \
+	       "$(jq -c '[.complete, .impossible[]?.port, (.busiest, .slow_links | length)]' out | xargs)" \
+	       "[false,4,0,1] [true,0,0]"
+}
