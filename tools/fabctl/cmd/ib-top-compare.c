@@ -31,13 +31,21 @@ static struct ib_saved_root *sorted_roots(const struct ib_saved_top *top)
 	return roots;
 }
 
+static bool changed_kind(const struct ib_saved_root *root, const struct ib_saved_root *earlier)
+{
+	return earlier && strcmp(root->kind, earlier->kind) != 0;
+}
+
 static void print_root(enum sort sort, const struct ib_saved_root *root,
 		       const struct ib_saved_root *earlier)
 {
 	open_object(NULL, "  ");
 	print_string("change", "%s: ", sort_names[sort]);
 	port_print(&root->id);
-	print_string("kind", ": %s; ports behind it:", root->kind);
+	if (changed_kind(root, earlier))
+		print_string("earlier_kind", ": was %s", earlier->kind);
+	print_string("kind", changed_kind(root, earlier) ? ", is %s; ports behind it:" :
+		     ": %s; ports behind it:", root->kind);
 	if (earlier)
 		print_uint("from", sort == GONE ? " %s" : " %s, now", earlier->victims);
 	if (sort != GONE)
@@ -46,12 +54,12 @@ static void print_root(enum sort sort, const struct ib_saved_root *root,
 	print_close();
 }
 
-/* In the order of their rank. Returns how many there are. */
+/* In the order of their rank. Returns how many of them make a difference. */
 static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 			  const struct ib_saved_top *other)
 {
 	struct ib_saved_root *others = sorted_roots(other);
-	size_t count = 0;
+	size_t shown = 0, hidden = 0, differing = 0;
 
 	for_each(root, &own->roots) {
 		const struct ib_saved_root *same = bsearch(root, others, other->roots.count,
@@ -59,13 +67,16 @@ static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 
 		if (sort == STAYS ? !same : !!same)
 			continue;
-		if (count++ < SHOWN_OF_A_SORT || print_is_json())
+		differing += !same || changed_kind(root, same);
+		if (shown++ < SHOWN_OF_A_SORT || print_is_json() || changed_kind(root, same))
 			print_root(sort, root, sort == GONE ? root : same);
+		else
+			hidden++;
 	}
-	if (count > SHOWN_OF_A_SORT)
-		print_line("  %s: %zu more", sort_names[sort], count - SHOWN_OF_A_SORT);
+	if (hidden)
+		print_line("  %s: %zu more", sort_names[sort], hidden);
 	free(others);
-	return count;
+	return differing;
 }
 
 static void print_total(enum ib_total total, u64 before, u64 now)
@@ -88,7 +99,7 @@ static bool compare(const struct ib_saved_top *before, const struct ib_saved_top
 	print_string("since", "since %s:\n", before->time);
 	open_array("roots", NO_TEXT);
 	same = !print_roots(NEW, now, before);
-	print_roots(STAYS, now, before);
+	same &= !print_roots(STAYS, now, before);
 	same &= !print_roots(GONE, before, now);
 	print_close();
 

@@ -326,3 +326,12 @@ test_an_impossible_rate_is_unknown_and_brings_a_new_walk()
 	       "$(jq -c '[.complete, .impossible[]?.port, (.busiest, .slow_links | length)]' out | xargs)" \
 	       "[false,4,0,1] [true,0,0]"
 }
+
+test_a_root_of_another_kind_is_a_difference()
+{
+	jq '.roots[0].kind = "stalled host"' "$VECTORS/ib-top-v1.json" >later.json
+	exits 1 fabctl diff "$VECTORS/ib-top-v1.json" later.json
+	has out 'stays: "leaf1" port 1: was incast, is stalled host; ports behind it: 4'
+	exits 1 fabctl diff "$VECTORS/ib-top-v1.json" later.json --json
+	expect_json '[.identical, (.roots[] | .earlier_kind, .kind)]' '[false,"incast","stalled host"]'
+}
