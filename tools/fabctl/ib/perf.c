@@ -17,6 +17,7 @@
 #define CAP_WAIT		BIT(12)
 #define CAP2_WIDE_ERRORS	BIT(1)
 #define VENDOR_MELLANOX		0x02c9
+#define TICK_TRIES		3
 
 /* The bytes of each attribute that are used */
 #define CLASS_INFO_SIZE		8
@@ -58,7 +59,7 @@ static u16 first_of_node(const struct ib_node *node, const struct ib_perf_agent 
 {
 	if (!agent->known)
 		return CLASS_PORT_INFO;
-	if (node->is_switch && node->vendor == VENDOR_MELLANOX && !agent->tick_asked)
+	if (node->is_switch && node->vendor == VENDOR_MELLANOX && agent->tick_tries < TICK_TRIES)
 		return IB_GSI_PORT_SAMPLES_CONTROL;
 	return first_of_port(agent);
 }
@@ -90,11 +91,11 @@ static void take_class_info(struct ib_perf_agent *agent, u8 *data)
 }
 
 /* SwitchX and Switch-IB say 31, and count as specified. Quantum says 7, of the whole port. */
-static void take_tick(struct ib_perf_agent *agent, u8 *data)
+static void take_tick(struct ib_perf_agent *agent, u8 *data, bool slow)
 {
 	u32 tick = data ? mad_get_field(data, 0, IB_PSC_TICK_F) : 0;
 
-	agent->tick_asked = true;
+	agent->tick_tries = slow ? agent->tick_tries + 1 : TICK_TRIES;
 	agent->lane_tick = tick == 31 ? 32 : 0;
 	agent->port_tick = tick == 7 ? 8 : 0;
 }
@@ -162,7 +163,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	u8 *data = good ? (u8 *)reply->mad + IB_PC_DATA_OFFS : NULL;
 
 	if (agent->attribute == IB_GSI_PORT_SAMPLES_CONTROL) {
-		take_tick(agent, data);
+		take_tick(agent, data, slow);
 		agent->attribute = first_of_port(agent);
 		return;
 	}

@@ -28,7 +28,7 @@ struct ib_perf_agent {
 	bool known;
 	bool wide_data, wide_errors;	/* PortCountersExtended has those */
 	bool promises_wait;
-	bool tick_asked;
+	u8 tick_tries;			/* all are used up by a clear answer */
 	u8 lane_tick, port_tick;	/* a tick in bytes of a lane, or of the port; or 0 */
 	char *cause;			/* of a failure, or NULL */
 

@@ -10,6 +10,7 @@ struct agent {
 	u8 mask2, tick;
 	u64 sent, wait;
 	unsigned int requests;
+	int tick_error;
 };
 
 static void put(u8 *bytes, size_t size, u64 value)
@@ -45,10 +46,11 @@ static void sweep(struct ib_perf *perf, struct agent *agent, double time)
 
 	agent->requests = 0;
 	while (batch.next(batch.context, 0, &request)) {
+		int error = request.attribute == 0x10 ? agent->tick_error : 0;
 		u8 mad[IB_MAD_SIZE] = {};
 
 		answer(agent, &request, mad + IB_PC_DATA_OFFS);
-		batch.take(batch.context, 0, &(struct ib_reply){ 0, mad, sizeof(mad) });
+		batch.take(batch.context, 0, &(struct ib_reply){ error, mad, sizeof(mad) });
 	}
 	perf->now->data_time = time;
 	perf->now->wait_time = time;
@@ -109,6 +111,33 @@ static void test_agents(void)
 	CHECK(load_of(&mlx5).wait_ticks == 5);
 }
 
+/* The tick that is known in the end, if the first @sweeps get @error for it */
+static unsigned int tick_after(int error, int sweeps)
+{
+	struct ib_node node = { { 1, 0, 1, "switch" }, true, .vendor = 0x2c9 };
+	struct ib_end end = { &node, NULL, 3 };
+	struct ib_nodes nodes = { &node, 1, { &end, 1 } };
+	struct ib_perf perf;
+	unsigned int tick;
+
+	node.ends = nodes.ends;
+	ib_perf_start(&perf, &nodes);
+	for (int i = 0; i <= sweeps; i++)
+		sweep(&perf, &(struct agent){ 0x5300, 2, 31, .tick_error = i < sweeps ? error : 0 },
+		      i);
+	tick = perf.agents->lane_tick;
+	ib_perf_free(&perf);
+	return tick;
+}
+
+static void test_tick_is_asked_again(void)
+{
+	CHECK_EQ(tick_after(IB_NO_ANSWER, 2), 32);
+	CHECK_EQ(tick_after(IB_STATUS_BUSY, 1), 32);
+	CHECK_EQ(tick_after(IB_NO_ANSWER, 3), 0);
+	CHECK_EQ(tick_after(0x0c, 1), 0);
+}
+
 static void check_link(struct ib_link_info near, struct ib_link_info far, const char *rate,
 		       const char *due)
 {
@@ -134,6 +163,7 @@ static void test_links(void)
 int main(void)
 {
 	test_agents();
+	test_tick_is_asked_again();
 	test_links();
 	return 0;
 }
