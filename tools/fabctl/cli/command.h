@@ -11,6 +11,7 @@ enum opt_type {
 	OPT_STRING,		/* const char * */
 	OPT_FILE,		/* const char *; completes as a file name */
 	OPT_STRINGS,		/* struct strings, which grows each time that it is given */
+	OPT_WORDS,		/* the same, and it takes the operands that directly follow */
 	OPT_NUMBER,		/* u64 from @min to @max, in decimal or with 0x */
 	OPT_GUID,		/* u64, from @min */
 	OPT_SECONDS,		/* double, from a millisecond to a year */

@@ -99,7 +99,7 @@ static int store_string(const struct opt *opt, const char *text)
 {
 	if (!*text)
 		return fail(STATUS_USAGE, "--%s is empty", opt->name);
-	if (opt->type == OPT_STRINGS)
+	if (opt->type == OPT_STRINGS || opt->type == OPT_WORDS)
 		strings_add(opt->value, text);
 	else
 		*(const char **)opt->value = text;
@@ -176,6 +176,7 @@ static int check_complete(const struct command *command, const struct args *args
 int options_parse(const struct command *command, int argc, char **argv, struct args *args)
 {
 	struct getopt_tables tables = {};
+	const struct opt *last = NULL;
 	bool seen[MAX_OPTIONS] = {};
 	int code, i;
 
@@ -185,6 +186,11 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 	/* The operands gather in the words that getopt has left behind. */
 	*args = (struct args){ .operands = argv + 1 };
 	while ((code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
+		if (code == 1 && last && last->type == OPT_WORDS) {
+			if (store(last, optarg))
+				return STATUS_USAGE;
+			continue;
+		}
 		if (code == 1) {
 			args->operands[args->count++] = optarg;
 			continue;
@@ -194,7 +200,8 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 		for (i = 0; tables.longs[i].val != code; i++)
 			;
 		seen[i] = true;
-		if (store(option_at(command, i), optarg))
+		last = option_at(command, i);
+		if (store(last, optarg))
 			return STATUS_USAGE;
 	}
 	while (optind < argc)

@@ -9,7 +9,7 @@ static double watch;
 static int run_apply(const struct args *args)
 {
 	ib_options.mode.write = !ib_options.mode.dry_run;
-	return ib_take_only(args) ?: ib_run_rounds(args, NULL, watch);
+	return ib_run_rounds(args, NULL, watch);
 }
 
 static const struct opt apply_opts[] = {
@@ -31,5 +31,4 @@ const struct command ib_apply_command = {
 	.run = run_apply,
 	.opts = apply_opts,
 	.uses_port = true,
-	IB_ONLY_OPERANDS,
 };

@@ -11,14 +11,9 @@ static int run_restore(const struct args *args)
 	struct ib_expected expected = { NONE, &snapshot.survey, false, &ib_options.target };
 	const char *path = args->operands[0];
 	struct ib_saved saved = {};
-	struct args rest = *args;
 	char *why = NULL;
 	int status;
 
-	rest.operands++;
-	rest.count--;
-	if (ib_take_only(&rest))
-		return STATUS_USAGE;
 	ib_options.mode.write = !ib_options.mode.dry_run;
 	ib_options.mode.saved = &saved;
 	status = ib_snapshot_read(&snapshot, path, &why) ?:
@@ -42,5 +37,5 @@ const struct command ib_restore_command = {
 	.uses_port = true,
 	.operands = "SNAPSHOT",
 	.min_operands = 1,
-	IB_ONLY_OPERANDS,
+	.max_operands = 1,
 };

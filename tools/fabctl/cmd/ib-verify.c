@@ -14,12 +14,12 @@ static int run_verify(const struct args *args)
 	struct ib_expected expected = { NONE, .links = true, &ib_options.target };
 	struct snapshot snapshot = {};
 	char *why = NULL;
-	int status = ib_take_only(args);
+	int status = STATUS_OK;
 
-	if (!status && expect && !expect[strspn(expect, "0123456789")]) {
+	if (expect && !expect[strspn(expect, "0123456789")]) {
 		if (!parse_u64(expect, 10, &expected.count) || expected.count > UINT32_MAX)
 			status = fail(STATUS_USAGE, "no fabric has %s nodes", expect);
-	} else if (!status && expect) {
+	} else if (expect) {
 		expected.survey = &snapshot.survey;
 		status = ib_snapshot_read(&snapshot, expect, &why);
 	}
@@ -43,5 +43,4 @@ const struct command ib_verify_command = {
 	.run = run_verify,
 	.opts = verify_opts,
 	.uses_port = true,
-	IB_ONLY_OPERANDS,
 };

@@ -11,30 +11,6 @@
 
 struct ib_options ib_options;
 
-/* The kernel lays the words of a command line end to end, and no option copies its own. */
-static bool follows_only(const char *operand)
-{
-	for_each(word, &ib_options.target.only)
-		if (*word + strlen(*word) + 1 == operand)
-			return true;
-	return false;
-}
-
-int ib_take_only(const struct args *args)
-{
-	for (int i = 0; i < args->count; i++) {
-		if (!ib_options.target.only.count || !*args->operands[i])
-			return fail(STATUS_USAGE, "'%s' is not expected here; try --help",
-				    args->operands[i]);
-		if (!follows_only(args->operands[i]))
-			return fail(STATUS_USAGE,
-				    "'%s' does not directly follow --only, and -x takes one node; nothing was sent",
-				    args->operands[i]);
-		strings_add(&ib_options.target.only, args->operands[i]);
-	}
-	return STATUS_OK;
-}
-
 char *ib_problem_text(const struct finding *problem)
 {
 	const char *severity = severity_name(problem->rule->severity);

@@ -3,8 +3,6 @@
 #ifndef FABCTL_CMD_IB_H
 #define FABCTL_CMD_IB_H
 
-#include <limits.h>
-
 #include "cli/command.h"
 #include "ib/sweep.h"
 #include "opensm/conf.h"
@@ -29,17 +27,13 @@ extern struct ib_options ib_options;
 	{ "port-guid", 0, OPT_GUID, &ib_options.target.port.guid, "GUID", \
 	  "use the local port that has this GUID", .min = 1 }
 #define IB_ONLY_OPTION \
-	{ "only", 0, OPT_STRINGS, &ib_options.target.only, "NODE...", \
+	{ "only", 0, OPT_WORDS, &ib_options.target.only, "NODE...", \
 	  "take just these names, patterns or GUIDs" }
-#define IB_ONLY_OPERANDS	.max_operands = INT_MAX
 #define IB_WRITE_OPTIONS \
 	{ "dry-run", 'n', OPT_FLAG, &ib_options.mode.dry_run, NULL, \
 	  "only say what would be written" }, \
 	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
 	  "send tables as the qib driver takes them" }
-
-/* An operand must directly follow --only's words, and joins them. Returns a status. */
-int ib_take_only(const struct args *args);
 
 /* A problem of that file as a line, to be freed */
 char *ib_problem_text(const struct finding *problem);

@@ -29,7 +29,7 @@ test_a_stray_word_does_not_join_only()
 {
 	start_fabric 2 2 3
 	ib 2 apply -c "$TYPICAL" --only leaf1 -x spine1 spine2
-	has err "'spine2' does not directly follow --only"
+	has err "does not expect 'spine2'"
 	expect_sets "a second word of -x" ""
 	ib 2 apply spine2 -c "$TYPICAL" --only leaf1
 	ib 0 snapshot -o saved.json
