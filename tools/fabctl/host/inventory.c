@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "host/inventory.h"
-#include "host/link.h"
 #include "host/nldev.h"
 #include "host/sysfs.h"
 
@@ -99,6 +98,17 @@ void host_port_free(struct host_port *port)
 	free(port->driver);
 	free(port->pci);
 	free(port->netdev);
+}
+
+enum link_layer link_layer_of(const struct host_port *port)
+{
+	char *name = line_at("%s/%s/ports/%u/link_layer", sysfs_devices, port->device,
+			     port->number);
+	enum link_layer layer = same_string(name, "Ethernet") ? LAYER_ETHERNET :
+				same_string(name, "InfiniBand") ? LAYER_INFINIBAND : LAYER_OTHER;
+
+	free(name);
+	return layer;
 }
 
 bool host_port_is_function(const struct host_port *port)

@@ -5,6 +5,9 @@
 
 #include "host/netlink.h"
 
+/* Omni-Path calls itself InfiniBand, and efa is none of the two. */
+enum link_layer { LAYER_OTHER, LAYER_ETHERNET, LAYER_INFINIBAND };
+
 /* A text is NULL if there is no such thing, or if it cannot be read. */
 struct host_port {
 	char *device;
@@ -29,6 +32,9 @@ void inventory_free(struct inventory *inventory);
 /* For a port that is known only by its names. It costs no request and no firmware command. */
 struct host_port host_port_read(const char *device, u32 number);
 void host_port_free(struct host_port *port);
+
+/* It costs no firmware command. */
+enum link_layer link_layer_of(const struct host_port *port);
 
 /* Is it a virtual function or a subfunction of another? */
 bool host_port_is_function(const struct host_port *port);

@@ -29,17 +29,6 @@ struct query {
 	char *netdev;
 };
 
-enum link_layer link_layer_of(const struct host_port *port)
-{
-	char *name = line_at("%s/%s/ports/%u/link_layer", sysfs_devices, port->device,
-			     port->number);
-	enum link_layer layer = same_string(name, "Ethernet") ? LAYER_ETHERNET :
-				same_string(name, "InfiniBand") ? LAYER_INFINIBAND : LAYER_OTHER;
-
-	free(name);
-	return layer;
-}
-
 /* By sysfs's links and operstate, for which the kernel takes no lock */
 static void add_wires(struct wires *wires, const char *netdev)
 {

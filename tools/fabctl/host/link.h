@@ -9,9 +9,6 @@
 enum link_state { LINK_DOWN = 1, LINK_INIT, LINK_ARMED, LINK_ACTIVE, LINK_DEFERRED };
 enum { PHYSICAL_DISABLED = 3 };
 
-/* Omni-Path calls itself InfiniBand, and efa is none of the two. */
-enum link_layer { LAYER_OTHER, LAYER_ETHERNET, LAYER_INFINIBAND };
-
 /* These end with NULL. */
 extern const char *const link_state_names[], *const link_layer_names[];
 
@@ -41,10 +38,7 @@ struct port_rate {
 	u64 lanes;		/* NONE on Ethernet */
 };
 
-/* It costs no firmware command. */
-enum link_layer link_layer_of(const struct host_port *port);
-
-/* Each costs a few, and can wait for the lock of the network's configuration. */
+/* Each costs a few firmware commands, and can wait for the lock of all netdevs. */
 struct port_link link_read(const struct host_port *port);
 struct port_rate rate_read(const struct host_port *port, const struct port_link *link);
 void link_free(struct port_link *link);
