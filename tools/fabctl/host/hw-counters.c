@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <string.h>
 
 #include "host/hw-counters.h"
@@ -82,12 +83,23 @@ struct hw_counters device_counters_read(const char *device, const struct hw_coun
 	return read_folder(sysfs_path(device, "hw_counters"), is_counter, except);
 }
 
+/* Linux 5.10 does not know the request, and so says no for every port. */
+static bool has_counters(struct netlink *nl, const struct host_port *port)
+{
+	char *folder = port_folder(port, "hw_counters");
+	bool found = nldev_has_counters(nl, port->index, port->number) ||
+		     (!access(folder, F_OK) && nldev_has_device(nl, port->index));
+
+	free(folder);
+	return found;
+}
+
 /* The kernel has one error for three causes, and further requests tell them apart. */
 static struct hw_counters why_unread(struct netlink *nl, const struct host_port *port, int error)
 {
 	if (error != -EINVAL)
 		return (struct hw_counters){ HW_FAILED, netlink_error(nl, error) };
-	if (nldev_has_counters(nl, port->index, port->number))
+	if (has_counters(nl, port))
 		return (struct hw_counters){
 			HW_FAILED, xstrdup("the driver's query failed; see dmesg")
 		};

@@ -209,5 +209,7 @@ u64 netlink_number(const struct nlattr *attr)
 
 char *netlink_error(const struct netlink *nl, int error)
 {
+	if (error == -EOLDKERNEL)
+		return xstrdup("the kernel is too old to show that");
 	return xasprintf(*nl->reason ? "%s (%s)" : "%s", strerror(-error), nl->reason);
 }

@@ -3,8 +3,10 @@
 #ifndef FABCTL_HOST_NETLINK_H
 #define FABCTL_HOST_NETLINK_H
 
+#include <errno.h>
 #include <libmnl/libmnl.h>
 
+#include "host/uapi.h"
 #include "lib/util.h"
 
 /* The most that the kernel puts in one datagram */
@@ -13,6 +15,9 @@
 
 #define NEEDS_ROOT		"that needs root"
 #define NOT_SHOWN		"the driver does not show that"
+
+/* For a request that the kernel does not know. Netlink never gives this errno itself. */
+#define EOLDKERNEL		ENOPKG
 
 struct netlink {
 	struct mnl_socket *socket;

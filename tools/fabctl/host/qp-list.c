@@ -185,6 +185,16 @@ static void drop_repeats(struct qp_list *list)
 	list->count = count;
 }
 
+/* Linux 5.10 does not know this request. */
+static int read_contexts(struct netlink *nl, u32 index, struct listing *listing)
+{
+	int error = dump(nl, index, NLDEV_NO_PORT, (struct table){
+		RDMA_NLDEV_CMD_RES_CTX_GET, RDMA_NLDEV_ATTR_RES_CTX, take_context, listing
+	});
+
+	return error == -EINVAL && nldev_has_device(nl, index) ? -EOLDKERNEL : error;
+}
+
 int qp_list_read(struct netlink *nl, u32 index, u32 port, struct qp_list *list)
 {
 	struct listing listing = { list };
@@ -202,9 +212,7 @@ int qp_list_read(struct netlink *nl, u32 index, u32 port, struct qp_list *list)
 			RDMA_NLDEV_CMD_RES_CM_ID_GET, RDMA_NLDEV_ATTR_RES_CM_ID, take_connection,
 			&listing
 		});
-	error = error ?: dump(nl, index, NLDEV_NO_PORT, (struct table){
-		RDMA_NLDEV_CMD_RES_CTX_GET, RDMA_NLDEV_ATTR_RES_CTX, take_context, &listing
-	});
+	error = error ?: read_contexts(nl, index, &listing);
 	free(listing.owners.items);
 	free(listing.orphans.items);
 	return error;

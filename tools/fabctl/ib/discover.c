@@ -12,10 +12,10 @@
  */
 
 #include <fnmatch.h>
-#include <search.h>
 #include <stdlib.h>
 
 #include "ib/discover.h"
+#include "lib/search.h"
 
 #define LINK_UP		5
 

@@ -10,13 +10,19 @@
 #define MAX_MEMBERS	256
 #define KEY_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
 
+/* RHEL 9's json-c 0.14 cannot be strict and still stop at the end of a value. */
+#ifdef JSON_TOKENER_ALLOW_TRAILING_CHARS
+#define STRICTNESS	(JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS)
+#else
+#define STRICTNESS	0
+#endif
+
 void json_reader_open(struct json_reader *reader, const char *text)
 {
 	*reader = (struct json_reader){ text, text, text + strlen(text), json_tokener_new() };
 	if (!reader->tokener)
 		out_of_memory();
-	json_tokener_set_flags(reader->tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8 |
-						JSON_TOKENER_ALLOW_TRAILING_CHARS);
+	json_tokener_set_flags(reader->tokener, STRICTNESS | JSON_TOKENER_VALIDATE_UTF8);
 }
 
 static char peek(struct json_reader *reader)

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* <search.h>, with what glibc 2.28 lacks of it. */
+#ifndef FABCTL_LIB_SEARCH_H
+#define FABCTL_LIB_SEARCH_H
+
+#include <search.h>
+
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ < 30
+static void (*twalk_action)(const void *node, VISIT visit, void *context);
+static void *twalk_context;
+
+static inline void twalk_step(const void *node, VISIT visit, int depth)
+{
+	twalk_action(node, visit, twalk_context);
+}
+
+/* Unlike the real one, it cannot be nested. */
+static inline void twalk_r(const void *root, typeof(twalk_action) action, void *context)
+{
+	twalk_action = action;
+	twalk_context = context;
+	twalk(root, twalk_step);
+}
+#endif
+
+#endif
