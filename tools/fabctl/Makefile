@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: make O=FOLDER [all | install [DESTDIR=ROOT] [prefix=/usr]]
+# usage: make [O=FOLDER] [all | install | uninstall] [DESTDIR=ROOT] [prefix=/usr]
 #
 # Each folder here is a part of fabctl. Its sources, man pages, systemd units,
 # udev rules, alert rules and dashboards are found by their suffixes.
 
-ifeq ($(O),)
-$(error Name a folder for the objects with O=FOLDER)
-endif
+override O := $(or $(O),../../build/tools)
 
 prefix = /usr/local
 bindir = $(prefix)/bin
@@ -33,25 +31,51 @@ $(O)/libfabctl.a: $(objects)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(O)/%.o: %.c Makefile flags.mk $(VERSION_FILE)
+$(O)/%.o: %.c Makefile flags.mk $(VERSION_FILE) | libraries
 	@mkdir -p $(@D)
-	$(CC) $(FABCTL_FLAGS) -I. $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) -I. $(FABCTL_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# $(call put,FILES,FOLDER)
-put = $(if $(strip $(1)),install -Dm644 -t '$(DESTDIR)$(2)' $(1))
+fails = $(shell $(PKG_CONFIG) $(1) >/dev/null 2>&1 || echo yes)
+least = $(call column,4,$(1))
+lacks = $(call fails,--atleast-version=$(or $(call least,$(1)),0) $(call column,1,$(1)))
+missing = $(strip $(if $(call fails,--version),pkg-config:pkgconf:pkgconf-pkg-config, \
+	  $(foreach row,$(LIBRARIES),$(if $(call lacks,$(row)),$(row)))))
+missing_names = $(foreach row,$(missing),$(call column,1,$(row))$(addprefix >=,$(call least,$(row))))
+
+libraries:
+	@[ -z '$(missing)' ] || { printf >&2 '%s\n' \
+		'error: fabctl needs $(missing_names).' \
+		'       On Debian or Ubuntu: apt install $(sort $(call column,2,$(missing)))' \
+		'       On an RPM system:    dnf install $(sort $(call column,3,$(missing)))'; exit 1; }
+
+# $(call put_as,FILE,PATH[,MODE]) and $(call put,FILES,FOLDER). Whatever is installed goes
+# through them, and so is uninstalled too.
+install: put_as = install -Dm$(or $(3),644) $(1) '$(DESTDIR)$(2)'
+uninstall: put_as = rm -f '$(DESTDIR)$(2)'
+put = $(foreach file,$(1),$(call put_as,$(file),$(2)/$(notdir $(file)),$(3))$(newline))
+
+define newline
+
+
+endef
 
 install: all
-	install -Dm755 -t '$(DESTDIR)$(bindir)' $(O)/fabctl
-	install -Dm755 -t '$(DESTDIR)$(datadir)/fabctl' fleet/slurm-health-check
-	install -Dm644 completion.bash '$(DESTDIR)$(datadir)/bash-completion/completions/fabctl'
+install uninstall:
+	$(call put,$(O)/fabctl,$(bindir),755)
+	$(call put_as,completion.bash,$(datadir)/bash-completion/completions/fabctl)
+	$(call put,fleet/slurm-health-check,$(datadir)/fabctl,755)
 	$(call put,$(call found,*.8),$(datadir)/man/man8)
 	$(call put,$(call found,*.yml) $(call found,*.json),$(datadir)/fabctl)
 	$(call put,$(call found,*.rules),$(udevdir)/rules.d)
 	$(call put,$(units),$(unitdir))
-	$(foreach unit,$(notdir $(units)), \
-		sed -i 's|/usr/bin/fabctl|$(bindir)/fabctl|' '$(DESTDIR)$(unitdir)/$(unit)' &&) true
+	$(finish_$@)
+
+finish_install = sed -i 's|/usr/bin/fabctl|$(bindir)/fabctl|' \
+		 $(foreach unit,$(notdir $(units)),'$(DESTDIR)$(unitdir)/$(unit)')
+finish_uninstall = [ ! -d '$(DESTDIR)$(datadir)/fabctl' ] || \
+		   find '$(DESTDIR)$(datadir)/fabctl' -type d -empty -delete
 
 -include $(O)/main.d $(objects:.o=.d)
 
-.PHONY: all install
+.PHONY: all libraries install uninstall
 .DELETE_ON_ERROR:
