@@ -6,7 +6,14 @@
 # cache. They use this machine's mirror and proxy and Debian's keyring, so apt
 # checks every file against a signed index.
 #
-# A SUITE is a codename such as "trixie", or "trixie-src" for its sources.
+# A SUITE is a codename such as "trixie", "trixie-src" for its sources, or
+# "trixie-arm64" for its packages of another architecture than the host's.
+
+# arch_of SUITE
+arch_of()
+{
+	if [[ ${CPU_OF[${1##*-}]-} ]]; then echo "${1##*-}"; else echo "$HOST_ARCH"; fi
+}
 
 # mirror LABEL: where this machine gets that Debian archive from
 mirror()
@@ -18,9 +25,10 @@ mirror()
 
 apt_sources()
 {
-	local opts='[arch=amd64 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
-	local suite=$1 main security
+	local suite opts main security
 
+	suite=${1%-"$(arch_of "$1")"}
+	opts="[arch=$(arch_of "$1") signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 	main=${DEBIAN_MIRROR:-$(mirror Debian)}
 	[[ $main ]] || die "apt knows no Debian mirror on this machine." \
 			   "Run 'apt-get update' as root, or set DEBIAN_MIRROR."
@@ -63,7 +71,7 @@ apt_config()
 	Dir::State::Lists "$state/lists";
 	Dir::State::status "/dev/null";
 	Dir::Cache "$state";
-	APT::Architecture "amd64";
+	APT::Architecture "$(arch_of "${state##*/}")";
 	APT::Sandbox::User "$(id -un)";
 	Acquire::Languages "none";
 	Acquire::Retries "3";
@@ -113,6 +121,21 @@ unpack_debs()
 		echo "Unpacking $deb"
 		dpkg-deb -x "$deb" .
 		rm "$deb"
+	done
+}
+
+# unpack_with_dependencies SUITE PACKAGE...: a root that a compiler or a loader can use
+unpack_with_dependencies()
+{
+	local packages link
+
+	apt_update "$1"
+	packages=$(apt_in "$1" apt-get -s --no-install-recommends install "${@:2}" |
+		   awk '$1 == "Inst" { print $2 }')
+	# shellcheck disable=SC2086
+	unpack_debs "$1" $packages
+	find . -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$PWD$(readlink "$link")" "$link"
 	done
 }
 

@@ -5,6 +5,7 @@
 
 . "${BASH_SOURCE[0]%/*}/../../dkms/lib/base.sh"
 . "$TOP/dkms/lib/kernels.sh"
+. "$TOP/scripts/lib/platforms.sh"
 
 BUILD=$TOP/build
 CACHE=$(realpath -m "${XDG_CACHE_HOME:-${HOME-}/.cache}/rdma-lossless")
@@ -71,6 +72,8 @@ cached()
 	sync -f .
 	touch .complete
 )
+
+use_arch "${ARCH:-$HOST_ARCH}"
 
 [[ $TOP$CACHE != *[[:space:]:]* ]] ||
 	die "kbuild cannot work in a path with a space or a colon: '$TOP', '$CACHE'." \
