@@ -9,12 +9,22 @@
 
 RETRY="Then run 'rdma-lossless update'."
 
+# check_age VERSION FLOOR: a version tells what Debian's source holds, and so spares its
+# download. A source that the settings name speaks for itself: a vendor's "5.14" may hold
+# the drivers of 6.12.
+check_age()
+{
+	[[ $(setting source) ]] || printf '%s\n' "$2" "$1" | sort -CV ||
+		die "Linux $1 is too old: the patches fit $2 and later." \
+		    "Upgrade the kernel, with its headers and source." \
+		    "If a vendor has given it newer drivers, name its source in $SETTINGS."
+}
+
 check_supported()
 {
 	local module
 
-	[[ " ${KERNELS[*]} " == *" $series "* ]] ||
-		die "Linux $series is not supported." "Use a kernel of one of these series: ${KERNELS[*]}."
+	check_age "$series" "${KERNELS[0]}"
 	has_image ||
 		die "the kernel itself is not installed." "Run 'apt install linux-image-$release'."
 	for module in "${REBUILT[@]}"; do
@@ -109,7 +119,7 @@ check_buildable()
 		die "the kernel's headers are missing." "Run 'apt install linux-headers-$release'."
 	# Before asking for a source that would be of no use
 	version=$(headers_version "$1") || exit
-	check_floor "$version"
+	check_age "$version" "${FLOORS[$series]-0}"
 	find_source >/dev/null
 }
 

@@ -1,29 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 #
-# The kernels that the patches fit, and whether a source, headers and the modules
-# built from them go together.
+# The kernels that are tested, and whether a source, headers and the modules built
+# from them go together.
 
 # Oldest first
 KERNELS=(6.1 6.12 7.3)
 # The oldest point release of each that the patches fit
 declare -gA FLOORS=([6.1]=6.1.170 [6.12]=6.12.95 [7.3]=7.3.0)
-
-known_kernel()
-{
-	[[ " ${KERNELS[*]} " == *" $1 "* && $1 != *' '* ]] ||
-		die "Linux '$1' is not supported." "Set KERNEL to one of: ${KERNELS[*]}."
-}
-
-# check_floor VERSION: as 6.1.195
-check_floor()
-{
-	local floor=${FLOORS[${1%.*}]-0}
-
-	((${1##*.} >= ${floor##*.})) ||
-		die "Linux $1 is too old: the patches fit $floor and later." \
-		    "Upgrade the kernel, with its headers and source."
-}
 
 # source_version DIR: of a kernel source tree, as 6.1.195
 source_version()

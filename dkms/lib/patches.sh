@@ -65,32 +65,62 @@ copy_own_files()
 	done
 }
 
-# backport_of PATCH KERNEL: its path, which leaves out the patch's number
-backport_of()
+# holds WHEN: is each line of that file true of the source in the current folder?
+holds()
 {
-	local name=${1##*/}
+	local verb file text found
 
-	echo "$TOP/patches/backports/$2/${name#*-}"
+	while read -r verb file text; do
+		found=lacks
+		! grep -qsF -- "$text" "$file" || found=has
+		[[ $verb == "$found" ]] || return
+	done < <(grep '^[^#]' "$1")
 }
 
-# Remove the hunks that did not apply, and name them: a line for each file,
-# with a digest of the lines that they change.
+# The folders of backports that the source in the current folder needs, before any patch
+needed_backports()
+{
+	local when
+
+	for when in "$TOP"/patches/backports/*/when; do
+		! holds "$when" || echo "${when%/when}"
+	done
+}
+
+# Remove the hunks that did not apply, and name them: a line for each, with its file, a
+# digest of the lines that it changes, and where the patch expects it.
 take_rejects()
 {
-	local reject
+	local reject hunk
 
 	find . -name '*.rej' -printf '%P\n' | sort | while read -r reject; do
-		echo "Replaces: ${reject%.rej} $(grep '^[-+]' "$reject" | digest)"
+		sed '1d; s/^@@ /\x00&/; $s/$/\x00/' "$reject" | while read -rd '' hunk; do
+			[[ $hunk ]] || continue
+			echo "Replaces: ${reject%.rej} $(grep '^[-+]' <<<"$hunk" | digest) ${hunk%%$'\n'*}"
+		done
 		rm "$reject"
 	done
 }
 
-# does_not_apply PATCH DETAIL...
+# without LINES OTHERS: those of the Replaces lines LINES that OTHERS do not match one for one
+without()
+{
+	awk 'FILENAME == ARGV[1] { count[$2, $3]++; next } NF && count[$2, $3]-- <= 0' \
+	    <(echo "$2") <(echo "$1")
+}
+
+# does_not_apply PATCH DETAIL...: the first line of DETAIL goes with the cause
 does_not_apply()
 {
-	die "${1#"$TOP/"} does not apply to this source." "${@:2}" \
+	die "${1#"$TOP/"} does not apply to this source: ${2%%$'\n'*}" "${@:3}" \
 	    "See Backports in Documentation/contributing.md. If a Debian update is the" \
 	    "cause, DEBIAN_VERSION= builds for an earlier one meanwhile."
+}
+
+# git_refuses PATCH OUTPUT
+git_refuses()
+{
+	does_not_apply "$1" "$(sed -n 's/^error: //p' <<<"$2")" "$2"
 }
 
 apply_whole()
@@ -98,15 +128,34 @@ apply_whole()
 	local output
 
 	output=$(plain_git apply --allow-empty "$1" 2>&1) ||
-		does_not_apply "$1" "$output"
+		git_refuses "$1" "$output"
 }
 
-# apply_patch PATCH KERNEL: without fuzz, to the current folder. Our files come
-# from the checkout, so that an edit to them needs no refresh before a build.
+# check_replaced PATCH FAILED BACKPORT...: they must stand in for just the hunks that failed
+check_replaced()
+{
+	local replaced left file place
+
+	replaced=$(sed -n '/^Replaces: /p' /dev/null "${@:3}")
+	left=$(without "$2" "$replaced")
+	read -r _ file _ _ place _ <<<"$left"
+	place=${place#-}
+	[[ -z $left ]] ||
+		does_not_apply "$1" "its hunk for line ${place%,*} of $file fails." \
+			       "No backport stands in for these hunks:" "$left"
+	left=$(without "$replaced" "$2")
+	read -r _ file _ <<<"$left"
+	[[ -z $left ]] ||
+		does_not_apply "$1" "a backport stands in for a hunk of $file that does not fail." \
+			       "$left" "${@:3}"
+}
+
+# apply_patch PATCH BACKPORT-FOLDER...: without fuzz, to the current folder. Our
+# files come from the checkout, so that an edit to them needs no refresh before a build.
 # The kernel's manual is left out, so it needs no backport.
 apply_patch()
 {
-	local patch=$1 backport files output failed replaced='' status=0
+	local patch=$1 name=${1##*/} backports=() backport files output failed status=0
 
 	mapfile -t files < <(files_added_by "$patch")
 	copy_own_files "$patch"
@@ -117,21 +166,23 @@ apply_patch()
 
 	# A file that is missing, or a damaged patch, leaves no reject.
 	if ((status)) && { [[ -z $failed ]] || grep -q 'No such file' <<<"$output"; }; then
-		does_not_apply "$patch" "$output"
+		git_refuses "$patch" "$output"
 	fi
 
-	backport=$(backport_of "$patch" "$2")
-	[[ ! -e $backport ]] || replaced=$(sed -n '/^Replaces: /p' "$backport")
-	[[ $failed == "$replaced" ]] ||
-		does_not_apply "$patch" "These hunks fail on Linux $2:" "${failed:-(none)}" \
-			       "${backport#"$TOP/"} stands in for:" "${replaced:-(none)}"
-	[[ ! -e $backport ]] || apply_whole "$backport"
+	# A backport's name leaves out the patch's number.
+	for backport in "${@:2}"; do
+		[[ ! -e $backport/${name#*-} ]] || backports+=("$backport/${name#*-}")
+	done
+	check_replaced "$patch" "$failed" "${backports[@]}"
+	for backport in "${backports[@]}"; do
+		apply_whole "$backport"
+	done
 }
 
 # Refuse what would otherwise fail later and less clearly, or not at all.
 check_series()
 {
-	local patch kernel file added stray
+	local patch file added stray
 
 	stray=$(cd "$TOP" && grep -rlP '\r$|^\xef\xbb\xbf' patches "${OWN_FILES[@]}" | xargs) || true
 	[[ -z $stray ]] || die "these files have CRLF line ends or a byte order mark: $stray" \
@@ -145,32 +196,40 @@ check_series()
 		die "the patches and the checkout disagree about these files: $stray" \
 		    "Each file under drivers/, include/ and kunit/ must be added by exactly one patch."
 
-	for kernel in "${KERNELS[@]}"; do
-		for patch in "$TOP/patches/backports/$kernel"/*.patch; do
+	for file in "$TOP"/patches/backports/*/; do
+		[[ $file != */stable/ ]] || continue
+		for patch in "$file"*.patch; do
 			[[ "${PATCHES[*]} " == *[0-9]-"${patch##*/} "* ]] ||
 				die "${patch#"$TOP/"} is the backport of no patch." \
 				    "Name it as its patch is named, without the number, or remove it."
 		done
+		if [[ ! -e ${file}when ]] || grep -qvE '^(#|$|(has|lacks)\s+\S+\s+\S)' "${file}when"; then
+			die "${file#"$TOP/"}when is missing, or has a bad line." \
+			    "Each line is 'has FILE TEXT', 'lacks FILE TEXT' or a comment."
+		fi
 	done
 }
 
-# for_each_patch KERNEL COMMAND: patch the current folder, and after each patch
-# run COMMAND PATCH
+# for_each_patch COMMAND: patch the current folder, and after each patch run COMMAND PATCH
 for_each_patch()
 {
-	local patch
+	local folders folder patch
+
+	mapfile -t folders < <(needed_backports)
 
 	# Each of these fits only a source that lacks that fix.
 	for patch in "$TOP"/patches/backports/stable/*.patch; do
 		plain_git apply "$patch" 2>/dev/null || continue
-		"$2" "$patch"
+		"$1" "$patch"
 	done
-	for patch in "$TOP/patches/backports/$1"/upstream/*.patch; do
-		apply_whole "$patch"
-		"$2" "$patch"
+	for folder in "${folders[@]}"; do
+		for patch in "$folder"/upstream/*.patch; do
+			apply_whole "$patch"
+			"$1" "$patch"
+		done
 	done
 	for patch in "${PATCHES[@]}"; do
-		apply_patch "$patch" "$1"
-		"$2" "$patch"
+		apply_patch "$patch" "${folders[@]}"
+		"$1" "$patch"
 	done
 }

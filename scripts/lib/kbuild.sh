@@ -6,9 +6,11 @@
 # kbuild HEADERS DIR MAKE-ARGUMENT...
 kbuild()
 {
+	local cross=${foreign:+$triplet-}
+
 	# Debian 12 has gcc 12 only, which lacks an option of 7.3's gcc 14.
 	# Debug information would double the time, and BTF needs pahole.
-	make -C "$1" M="$2" -j "$(nproc)" CC=gcc-12 \
+	make -C "$1" M="$2" -j "$(nproc)" ${cross:+"CROSS_COMPILE=$cross"} CC="$cross$GCC" \
 	     CONFIG_CC_HAS_MIN_FUNCTION_ALIGNMENT= \
 	     CONFIG_DEBUG_INFO= CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}"
 }

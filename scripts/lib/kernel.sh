@@ -6,7 +6,7 @@
 # kernel_make TREE OBJECTS MAKE-ARGUMENT...
 kernel_make()
 {
-	make -C "$1" O="$2" -j "$(nproc)" ARCH=x86_64 CC=gcc-12 "${@:3}"
+	make -C "$1" O="$2" -j "$(nproc)" ARCH="${CPU_OF[$HOST_ARCH]}" CC="$GCC" "${@:3}"
 }
 
 # settings CONFIG...: the lines of these files that set an option

@@ -7,6 +7,9 @@
 HOST_RELEASES=(12 13)
 HOST_ARCH=amd64
 
+# The suite that has each series of Linux. CI builds and boots those in KERNELS.
+declare -gA SUITE_OF=([6.1]=bookworm [6.12]=bookworm [7.2]=trixie-backports [7.3]=trixie-backports)
+
 # By Debian's names: the CPU as gcc, QEMU and rpm call it, the C library's loader,
 # and conda-forge's name for the platform
 ARCHES=(amd64 arm64)
@@ -31,6 +34,13 @@ use_arch()
 		[[ $1 != "$arch" && $1 != "$cpu" ]] || return 0
 	done
 	die "the architecture '$1' is not supported." "Set ARCH to one of: ${ARCHES[*]}."
+}
+
+known_kernel()
+{
+	[[ $1 && ${SUITE_OF[$1]-} ]] ||
+		die "Linux '$1' is not supported." \
+		    "Set KERNEL to one of: $(printf '%s\n' "${!SUITE_OF[@]}" | sort -V | xargs)."
 }
 
 # As "debian 12"

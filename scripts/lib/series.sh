@@ -30,7 +30,7 @@ commit_series()
 		plain_git switch -qc "$series"
 		for patch in "$TOP/patches/$series"/*.patch; do
 			output=$(plain_git am -q "$patch" 2>&1) ||
-				does_not_apply "$patch" "$output"
+				git_refuses "$patch" "$output"
 			copy_own_files "$patch"
 			plain_git commit -qa --amend --no-edit
 		done

@@ -10,7 +10,7 @@ copy_source()
 
 test_unknown_kernel()
 {
-	refused "'5.10' is not supported" "6.1 6.12 7.3" -- make modules KERNEL=5.10
+	refused "'5.10' is not supported" "6.1 6.12 7.2 7.3" -- make modules KERNEL=5.10
 }
 
 test_missing_package_without_root()
@@ -48,7 +48,8 @@ test_patch_that_does_not_apply()
 {
 	copy_source 6.12
 	sed -i 's/u16 val;/u16 value;/' "$scratch"/source/drivers/net/ethernet/qlogic/qed/qed_dcbx.c
-	refused "qed-Refuse-a-DCBX-APP" "does not apply" qed_dcbx.c DEBIAN_VERSION -- \
+	refused "qed-Refuse-a-DCBX-APP" "does not apply to this source: its hunk for line" \
+		"qed_dcbx.c fails" "@@ -" DEBIAN_VERSION -- \
 		scripts/prepare "$scratch/source" "$scratch/out"
 	[[ ! -e $scratch/out ]]
 }
@@ -64,8 +65,15 @@ test_backport_of_a_hunk_that_changed()
 {
 	copy_source 6.1
 	sed -i 's/^+\(.*VPORT_Q_COUNTER(\)cq_overflow/+\1other/' patches/rdma/*-Expose-the-remaining-*
-	refused "These hunks fail on Linux 6.1" "stands in for" -- \
+	refused "No backport stands in for" "Replaces: drivers/infiniband/hw/mlx5/counters.c" -- \
 		scripts/prepare "$scratch/source" "$scratch/out"
+}
+
+test_backport_of_a_hunk_that_applies()
+{
+	echo '# Always' >patches/backports/flag-names-in-one-piece/when
+	refused "a hunk of drivers/net/ethernet/qlogic/qede/qede_ethtool.c that does not fail" \
+		flag-names-in-one-piece -- scripts/prepare "$(scripts/fetch 7.3)/source" "$scratch/out"
 }
 
 test_patches_apply_inside_another_repository()

@@ -30,8 +30,16 @@ test_file_that_no_patch_adds()
 
 test_backport_of_no_patch()
 {
-	touch patches/backports/6.12/stray.patch
+	touch patches/backports/fmsg-errors/stray.patch
 	refused "stray.patch is the backport of no patch" -- make refresh
+}
+
+test_backport_without_a_condition()
+{
+	echo 'holds some text' >>patches/backports/fmsg-errors/when
+	refused "fmsg-errors/when is missing, or has a bad line" -- make refresh
+	rm patches/backports/fmsg-errors/when
+	refused "fmsg-errors/when is missing" -- make refresh
 }
 
 test_patch_saved_on_windows()

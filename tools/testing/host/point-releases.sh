@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# The patches fit the older kernels that Debian still serves, and say so when one is too old.
+# The patches fit each kernel that Debian serves, by what its source holds and not by its version.
 
 SUITES=(bookworm bookworm-backports trixie)
+MLX5=drivers/infiniband/hw/mlx5
+QLOGIC=drivers/net/ethernet/qlogic
 
 # unpack_drivers SUITE PACKAGE=VERSION: into the current folder
 unpack_drivers()
@@ -13,6 +15,16 @@ unpack_drivers()
 	XZ_OPT=-T0 tar -xf usr/src/*.tar.xz --strip-components=1 --no-same-owner \
 		"${paths[@]/#/${2%=*}/}"
 	rm -r usr
+}
+
+# drivers_of SUITE PACKAGE VERSION: print the folder that has them
+drivers_of()
+{
+	local source
+
+	source=$CACHE/linux/drivers-${3//\~/_}-$(digest <<<"${UPSTREAM_PATHS[*]}")
+	cached "$source" "Fetching the drivers of Linux $3" unpack_drivers "$1" "$2=$3"
+	echo "$source"
 }
 
 test_every_served_source()
@@ -28,9 +40,7 @@ test_every_served_source()
 			# The other tests build the newest.
 			newest=$(scripts/fetch "${package##*-}")
 			[[ $newest != */"${version//\~/_}"-* ]] || continue
-			source=$CACHE/linux/drivers-${version//\~/_}-$(digest <<<"${UPSTREAM_PATHS[*]}")
-			cached "$source" "Fetching the drivers of Linux $version" \
-			       unpack_drivers "$suite" "$package=$version"
+			source=$(drivers_of "$suite" "$package" "$version")
 			scripts/prepare "$source" "$scratch/patched"
 			# Both fixes of patches/backports/stable are in, from whichever side.
 			grep -A1 'counter_history_stat_update(counter);' \
@@ -45,19 +55,52 @@ test_every_served_source()
 	((tried))
 }
 
-test_below_the_floor()
+test_kernel_that_ci_does_not_build()
 {
-	local kernel floor
+	local version source
 
-	mkdir "$scratch/source"
-	for kernel in 6.1 6.12; do
-		floor=${FLOORS[$kernel]}
-		printf 'VERSION = 6\nPATCHLEVEL = %s\nSUBLEVEL = %s\n' "${kernel#*.}" $((${floor##*.} - 1)) \
-			>"$scratch/source/Makefile"
-		refused "is too old: the patches fit $floor and later" -- \
-			scripts/prepare "$scratch/source" "$scratch/out"
-		[[ ! -e $scratch/out ]]
-		grep -F "$floor" Documentation/building.md
-		grep -F "$floor" Documentation/install.md
+	. scripts/lib/apt.sh
+	. scripts/lib/series.sh
+	apt_update "${SUITE_OF[7.2]}"
+	version=$(apt_in "${SUITE_OF[7.2]}" apt-cache madison linux-source-7.2 | awk 'NR == 1 { print $3 }')
+	source=$(drivers_of "${SUITE_OF[7.2]}" linux-source-7.2 "$version")
+	scripts/prepare "$source" "$scratch/patched"
+	has "$scratch/patched/$MLX5/q_counters.c" "hca_cap, roce_accl"
+	has "$scratch/patched/$MLX5/q_sets.c" kzalloc_obj
+}
+
+test_vendors_version_number()
+{
+	cp -R "$(scripts/fetch 6.12)/source/" "$scratch/source"
+	scripts/prepare "$scratch/source" "$scratch/as-6.12"
+	printf 'VERSION = 5\nPATCHLEVEL = 14\nSUBLEVEL = 0\n' >"$scratch/source/Makefile"
+	scripts/prepare "$scratch/source" "$scratch/as-5.14"
+	diff -r "$scratch"/as-{6.12,5.14}
+}
+
+# Its mlx5_ib is of 6.12 and its qed of 7.3, so no one kernel's backports would do.
+test_source_between_two_kernels()
+{
+	local kernel
+
+	for kernel in 6.12 7.3; do
+		scripts/prepare "$(scripts/fetch $kernel)/source" "$scratch/$kernel"
 	done
+	cp -R "$(scripts/fetch 6.12)/source/" "$scratch/source"
+	(cd "$(scripts/fetch 7.3)/source" && cp -R --parents $QLOGIC include/linux/qed "$scratch/source")
+	scripts/prepare "$scratch/source" "$scratch/mixed"
+	diff -r "$scratch"/{6.12,mixed}/$MLX5
+	diff -r "$scratch"/{7.3,mixed}/$QLOGIC
+}
+
+test_mainline_is_built_as_it_is_mailed()
+{
+	expect "its backports" "$(with_libraries "cd $(scripts/fetch "$MAINLINE")/source; needed_backports")" \
+	       "$PWD/patches/backports/symbol-versions"
+}
+
+test_floors_in_the_manual()
+{
+	has Documentation/building.md "${FLOORS[6.1]}" "${FLOORS[6.12]}"
+	has Documentation/install.md "${FLOORS[6.1]}" "${FLOORS[6.12]}"
 }

@@ -46,6 +46,10 @@ test_kernel_too_old()
 	    "/lib/modules/$release/build/include/generated/uapi/linux/version.h"
 	keeps_stock "Linux $series.1 is too old: the patches fit ${FLOORS[$series]} and later"
 	lacks out "apt install linux-source"
+
+	# A source that is named gets its turn, whatever the version.
+	echo "source * /source" >/etc/rdma-lossless.conf
+	keeps_stock "and the headers are of Linux $series.1"
 }
 
 test_source_damaged()
@@ -61,7 +65,7 @@ test_kernel_not_supported()
 	install_without_source
 	cp -a "/lib/modules/$release" /lib/modules/5.10.0-9-amd64
 	runs 0 run-parts --exit-on-error --regex '^dkms' --arg=5.10.0-9-amd64 /etc/kernel/postinst.d
-	has out "Linux 5.10 is not supported" "series: ${KERNELS[*]}"
+	has out "Linux 5.10 is too old: the patches fit ${KERNELS[0]} and later" "name its source"
 
 	# As Debian's cloud kernel does
 	rm "/lib/modules/$release/kernel/drivers/net/ethernet/qlogic/qed/qed.ko"
@@ -73,7 +77,7 @@ test_kernel_not_supported()
 test_patch_does_not_apply()
 {
 	break_source truncate -s 0 drivers/net/ethernet/qlogic/qed/qed_dcbx.c
-	keeps_stock ".patch does not apply" "Install a newer rdma-lossless"
+	keeps_stock ".patch does not apply" "its hunk for line" qed_dcbx.c "Install a newer rdma-lossless"
 	grep qed_dcbx.c "/var/lib/rdma-lossless/$release.log"
 }
 
