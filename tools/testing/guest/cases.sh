@@ -6,7 +6,7 @@
 
 . tools/testing/lib/directives.sh
 
-declare here=tools/testing/guest kernel script tier
+declare here=tools/testing/guest target kernel on script tier
 declare -A machine=() sharers=() boots=()
 
 # Those that take much longer than 10 seconds
@@ -19,7 +19,7 @@ for script in $here/demo.sh "$here"/tests/*.sh; do
 	sharers[on-${machine[$script]}]+=x
 done
 
-# add_guest_test KERNEL SCRIPT ours|stock TIER
+# add_guest_test TARGET SCRIPT ours|stock TIER: on $kernel, through the command $on
 add_guest_test()
 {
 	local name=${2##*/} step=boot/$1/$3/${machine[$2]} program=$here/boot options
@@ -29,36 +29,44 @@ add_guest_test()
 	[[ $3 == ours ]] || name+=/stock program=$here/on-stock
 
 	if [[ ${sharers[on-${machine[$2]}]} == x ]]; then
-		add_case "$1/$name" "${options[@]}" needs="guest/$1" -- "$program" "$1" "$2"
+		add_case "$1/$name" "${options[@]}" needs="guest/$1" -- "${on[@]}" "$program" "$kernel" "$2"
 		return
 	fi
 	[[ ${boots[$step]-} ]] ||
-		add_step "$step" needs="guest/$1" -- env DRIVERS="$3" $here/boot --share "$1"
+		add_step "$step" needs="guest/$1" -- "${on[@]}" DRIVERS="$3" $here/boot --share "$kernel"
 	boots[$step]=added
-	add_case "$1/$name" "${options[@]}" within="$step" -- "$program" --judge "$1" "$2"
+	add_case "$1/$name" "${options[@]}" within="$step" -- "${on[@]}" "$program" --judge "$kernel" "$2"
 }
 
 add_step qemu takes=190 packages='modules guest' -- $here/build-qemu
 add_step userland needs=qemu -- $here/build-userland
 add_step fabctl takes=5 packages=fabctl -- scripts/build-fabctl
 
-for kernel in "${KERNELS[@]}"; do
-	add_step "linux/$kernel" takes=40 packages=modules -- scripts/fetch "$kernel"
-	add_step "modules/$kernel" takes=120 needs="linux/$kernel" -- scripts/build-modules "$kernel"
-	add_step "guest/$kernel" takes=5 needs="modules/$kernel userland fabctl" -- \
-		 $here/build-image "$kernel"
+add_step userland-arm64 takes=300 timeout=3600 packages='modules modules-arm64 guest guest-arm64 fabctl' -- \
+	 env ARCH=arm64 $here/build-userland
 
-	tier=ci
-	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
-	add_guest_test "$kernel" $here/demo.sh ours $tier
+# A target is a kernel, and then its architecture if that is not the host's.
+for target in "${KERNELS[@]}" 7.2 6.1-arm64 6.12-arm64; do
+	kernel=${target%-*} on=(env)
+	[[ $target == "$kernel" ]] || on+=("ARCH=${target#*-}")
+	add_step "linux/$target" takes=40 packages=modules -- "${on[@]}" scripts/fetch "$kernel"
+	add_step "modules/$target" takes=120 needs="linux/$target" -- \
+		 "${on[@]}" scripts/build-modules "$kernel"
+	add_step "guest/$target" takes=5 needs="modules/$target userland${target#"$kernel"} fabctl" -- \
+		 "${on[@]}" $here/build-image "$kernel"
+
+	tier='more'
+	[[ " ${KERNELS[*]} " != *" $target "* ]] || tier=ci
+	[[ $target != "${KERNELS[0]}" ]] || tier='test'
+	add_guest_test "$target" $here/demo.sh ours $tier
 	for script in "$here"/tests/*.sh; do
 		[[ $(directive "$script" kernel) == @(|"$kernel") ]] || continue
 		if [[ $(directive "$script" drivers) == stock ]]; then
-			add_guest_test "$kernel" "$script" stock $tier
+			add_guest_test "$target" "$script" stock $tier
 			continue
 		fi
-		add_guest_test "$kernel" "$script" ours $tier
-		[[ $kernel != @("${KERNELS[0]}"|"$MAINLINE") ]] ||
-			add_guest_test "$kernel" "$script" stock ci
+		add_guest_test "$target" "$script" ours $tier
+		[[ $target != @("${KERNELS[0]}"|"$MAINLINE") ]] ||
+			add_guest_test "$target" "$script" stock ci
 	done
 done

@@ -92,3 +92,35 @@ test_changed_export()
 	refused qed_get_rdma_ops qed_put_fcoe_ops "would not load" -- \
 		with_libraries "check_exports changed $stock"
 }
+
+test_unknown_architecture()
+{
+	refused "'riscv64' is not supported" "amd64 arm64" -- make modules ARCH=riscv64
+	refused "ARCH is for these targets only" -- make fabctl ARCH=arm64
+	ARCH=riscv64 make packages
+}
+
+# on_system ID VERSION COMMAND...
+on_system()
+{
+	printf 'ID=%s\nVERSION_ID="%s"\n' "$1" "$2" >"$scratch/os-release"
+	unshare --map-root-user --mount bash -c 'mount --bind "$0" /etc/os-release && "$@"' \
+		"$scratch/os-release" "${@:3}"
+}
+
+test_other_systems_are_told_at_once()
+{
+	local target
+
+	mock dpkg-query "touch $scratch/went-on"
+	for target in demo test; do
+		refused "needs Debian 12 or 13 on amd64, and here is rocky 9.4 on x86_64" \
+			"make -C tools/fabctl" -- on_system rocky 9.4 make "$target"
+	done
+	refused "here is debian 11" -- on_system debian 11 make demo
+	on_system debian 13 make host
+	refused "a release is built on Debian 12" -- on_system debian 13 make dist
+	mock uname 'echo aarch64'
+	refused "on aarch64" -- make demo
+	[[ ! -e $scratch/went-on ]]
+}

@@ -12,5 +12,5 @@ test_counter_table()
 test_make_targets()
 {
 	diff <(make -s help | grep -o '^make [a-z-]*' | sort) \
-	     <(grep -ohE '(^|`)make [a-z-]+' README.md Documentation/* | tr -d '`' | sort -u)
+	     <(grep -ohE '(^|`)make [a-z][a-z-]*' README.md Documentation/* | tr -d '`' | sort -u)
 }

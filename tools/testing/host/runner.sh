@@ -47,6 +47,21 @@ test_missing_packages()
 	expect_total "0 passed, 1 failed"
 }
 
+test_slowest_cases_run_only_when_asked_for()
+{
+	plan <<-'EOF'
+	add_case quick -- true
+	add_case slow tier=ci -- true
+	add_case slowest tier=more -- false
+	EOF
+	exits 0 .ci/run
+	expect_total "2 passed, 0 failed"
+	exits 0 make -s test ONLY=slow
+	expect_total "1 passed, 0 failed"
+	exits 2 make -s test-more
+	expect_total "0 passed, 1 failed"
+}
+
 test_ci_counts_both_tiers()
 {
 	plan <<-'EOF'

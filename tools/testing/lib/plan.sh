@@ -12,6 +12,7 @@
 #   timeout=SECONDS      300 for a case and 1800 for a step, unless given
 #   lock=NAME            never runs beside another job with that lock
 #   tier=ci              a case that "make test" leaves to CI
+#   tier=more            a case that only "make test-more" runs
 #   inputs='PATH...'     all the files and folders that a case's result depends on. While they
 #                        are as when it passed, it is left out unless it is asked for by name.
 #   within=STEP          a case whose work STEP does, together with that of others. STEP's
@@ -34,7 +35,7 @@ add_job()
 	[[ ! ${job_command[$job]-} ]] || die "there are two of $job."
 	shift
 	while [[ ${1-} != -- ]]; do
-		[[ ${1-} =~ ^((needs|packages|lock|inputs|within)=.*|(takes|timeout)=[0-9]+|tier=(test|ci))$ ]] ||
+		[[ ${1-} =~ ^((needs|packages|lock|inputs|within)=.*|(takes|timeout)=[0-9]+|tier=(test|ci|more))$ ]] ||
 			die "$job has the unknown option '${1-}'." "See tools/testing/lib/plan.sh."
 		printf -v "${1%%=*}" %s "${1#*=}"
 		shift
