@@ -16,7 +16,7 @@ declare inputs=".clang-tidy tools/fabctl $here"
 add_step fabctl-tests takes=40 needs=fabctl packages='fabctl-tests fabctl-opa-tests' -- $here/build
 for file in "$here"/*/set-up; do
 	name=fabctl-$(basename "${file%/*}")
-	add_step "$name" takes=10 packages='fabctl fabctl-counters' -- "$file"
+	add_step "$name" takes=10 packages='fabctl fabctl-counters fabctl-ib' -- "$file"
 	needs+=" $name"
 done
 
