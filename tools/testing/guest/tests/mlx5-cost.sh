@@ -15,7 +15,7 @@ sweep()
 	cat $folder/*
 }
 
-# The least of three runs, since a poll or the netdev can only add commands
+# The least of three runs, since the netdev can only add commands
 cost()
 {
 	local before
@@ -41,6 +41,9 @@ total()
 }
 
 load mlx5_ib ib_uverbs
+# On a busy host a sweep takes so long that a poll falls into every run.
+poll=/sys/module/mlx5_ib/parameters/q_counter_poll
+[[ ! -e $poll ]] || echo N >$poll
 check "a sweep" "$(cost sweep)" 3
 check "netlink" "$(cost rdma statistic show)" 3
 
