@@ -81,7 +81,7 @@ snapshots()
 
 fits_the_screen()
 {
-	awk -v rows="${1-24}" 'length > 80 || NR > rows { print "too much: " $0; exit 1 }' out
+	awk 'length > 80 || NR > 24 { print "too much: " $0; exit 1 }' out
 }
 
 # fleet COUNT: fleet/gpu-1.json and so on, of 8 ports each

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # fabctl doctor on snapshots
 
 . "$FABCTL_TESTS/doctor/lib.sh"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # fabctl diff on the snapshots of hosts
 
 . "$FABCTL_TESTS/doctor/lib.sh"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # fabctl health on snapshots, and under Slurm
 
 . "$FABCTL_TESTS/doctor/lib.sh"

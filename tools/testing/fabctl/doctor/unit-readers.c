@@ -129,16 +129,13 @@ static void check_errands(void)
 /* A pattern stands for its first name. */
 static void check_is_in_the_catalogue(const struct signal_name *row)
 {
-	char *name = xstrdup(row->name), *bracket = strchr(name, '[');
+	const char *open = strchr(row->name, '[');
+	char *name = !open ? xstrdup(row->name) :
+		     xasprintf("%.*s%c%s", (int)(open - row->name), row->name, open[1],
+			       strchr(open, ']') + 1);
 	const struct counter_info *info;
 	bool found = false;
 
-	if (bracket) {
-		const char *end = strchr(bracket, ']');
-
-		*bracket = bracket[1];
-		memmove(bracket + 1, end + 1, strlen(end));
-	}
 	for (size_t i = 0; (info = catalogue_at(i)); i++)
 		found |= catalogue_matches(info, name);
 	CHECK_STR(found ? name : "", name);
