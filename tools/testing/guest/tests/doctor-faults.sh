@@ -154,10 +154,11 @@ connect -b 100 "${PATIENT[@]}"
 ends
 diagnosed "The receive buffer is too short" qp-error "$requester"
 
-connect -n 1000000 -i 5000 -c 6
+# Between two requests: one that 6.1's rxe is given on a link that is down may never end.
+connect "${PATIENT[@]}" -n 10
+completes success
 look
 ip link set va down
-ends
 diagnosed "The link goes down" link-down "$requester"
 
 unwire_rxe
