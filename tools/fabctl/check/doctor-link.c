@@ -68,7 +68,7 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 {
 	const struct port_link *link = &seen->port->link;
 
-	if (link->state == LINK_INIT || link->state == LINK_ARMED) {
+	if (link_is_waiting(link)) {
 		say(diagnosis, "The cable works, but no subnet manager has made the port active.");
 		diagnosis->remedy = "See that a subnet manager runs on this fabric: 'sminfo'.";
 	} else if (flaps) {

@@ -161,7 +161,7 @@ static void link_state(const struct rule *rule, const void *data, struct finding
 	const struct patient *patient = data;
 	const struct port_view *port = patient->port;
 	u64 flaps = MAX(change_of(patient, SIGNAL_FLAPS), change_of(patient, SIGNAL_CARRIER_LOST));
-	bool is_waiting = port->link.state == LINK_INIT || port->link.state == LINK_ARMED;
+	bool is_waiting = link_is_waiting(&port->link);
 	bool is_used = was_up(port, &patient->tallies) || is_waiting ||
 		       (patient->settings && has_address(patient->settings));
 

@@ -56,8 +56,7 @@ static const char *state_of(const struct port_view *port)
 		return "unknown";
 	if (link_is_up(&port->link))
 		return "up";
-	return port->link.state == LINK_INIT || port->link.state == LINK_ARMED ?
-	       link_state_names[port->link.state] : "down";
+	return link_is_waiting(&port->link) ? link_state_names[port->link.state] : "down";
 }
 
 static double rate_of(const struct port_view *port)

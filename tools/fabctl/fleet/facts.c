@@ -207,7 +207,7 @@ static void tell_settings(const struct teller *to, const struct roce_port *port)
 static void tell_link(const struct teller *to, const struct port_view *port)
 {
 	const struct port_link *link = &port->link;
-	bool is_waiting = link->state == LINK_INIT || link->state == LINK_ARMED;
+	bool is_waiting = link_is_waiting(link);
 	size_t down = 0;
 
 	tell_text(to, "link layer", link_layer_names[port->layer]);

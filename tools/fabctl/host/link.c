@@ -110,15 +110,16 @@ static int ask(struct netlink *nl, void *context)
 /* The kernel names the netdev only if it is in this namespace, but of a bond only a member. */
 struct port_link link_read(const struct host_port *port)
 {
+	enum link_layer layer = link_layer_of(port);
 	struct query query = { port };
 
 	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
-	if (query.netdev && link_layer_of(port) != LAYER_INFINIBAND) {
+	if (query.netdev && layer != LAYER_INFINIBAND) {
 		add_wires(&query.link.wires, port->netdev ?: query.netdev);
 		query.link.default_route = has_default_route(&query.link.wires);
 	}
 	/* operstate lags by up to a second. */
-	if (query.link.wires.count == 1 && link_layer_of(port) == LAYER_ETHERNET)
+	if (query.link.wires.count == 1 && layer == LAYER_ETHERNET)
 		query.link.wires.items->up = query.link.state >= LINK_ACTIVE;
 	free(query.netdev);
 	return query.link;
@@ -132,6 +133,11 @@ bool link_is_up(const struct port_link *link)
 	for_each(wire, &link->wires)
 		carrier |= wire->up;
 	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
+}
+
+bool link_is_waiting(const struct port_link *link)
+{
+	return link->state == LINK_INIT || link->state == LINK_ARMED;
 }
 
 /* A bond knows whether its members add up. */

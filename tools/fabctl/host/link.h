@@ -44,5 +44,7 @@ struct port_rate rate_read(const struct host_port *port, const struct port_link 
 void link_free(struct port_link *link);
 
 bool link_is_up(const struct port_link *link);
+/* It has a cable, and waits for a subnet manager. */
+bool link_is_waiting(const struct port_link *link);
 
 #endif
