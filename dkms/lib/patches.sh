@@ -8,7 +8,7 @@
 mapfile -t REBUILT < <(sed -n 's/^rebuilt += //p' "$TOP/Kbuild")
 UPSTREAM_PATHS=("${REBUILT[@]%/*}" include/linux/mlx5 include/linux/qed
 		drivers/net/ethernet/qlogic/Kconfig Documentation/infiniband
-		Documentation/networking/devlink)
+		Documentation/networking/devlink drivers/scsi/qedf/qedf_main.c)
 
 # In the order in which they stack. Each is named after its upstream tree.
 SERIES=(rdma net net-next)
