@@ -8,11 +8,13 @@
  */
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,14 +59,28 @@ void errand_skip(void *subject, const struct errand_step *steps, const char *why
 		*(char **)cleared(subject, steps) = xstrdup(why);
 }
 
-/* Whoever reads our output would otherwise wait for a child that hangs. */
+/*
+ * Whoever reads our output would otherwise wait for a child that hangs. What a library
+ * prints must not go to the device that is opened next.
+ */
 static void close_all_but(int kept)
 {
-	struct strings open = names_at("/proc/self/fd");
+	struct strings names = names_at("/proc/self/fd");
 
-	for_each(name, &open)
+	for_each(name, &names)
 		if (strtol(*name, NULL, 10) != kept)
 			close(strtol(*name, NULL, 10));
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		open("/dev/null", O_RDWR);
+}
+
+static pid_t fork_mortal(void)
+{
+	pid_t parent = getpid(), child = fork();
+
+	if (!child && (prctl(PR_SET_PDEATHSIG, SIGKILL), getppid() != parent))
+		_exit(STATUS_FAILED);
+	return child;
 }
 
 /* Each reading goes after its size, so that half of one is not taken for it. */
@@ -99,7 +115,7 @@ static int start(struct child *child, struct errand *errand)
 {
 	int ends[2] = { -1, -1 };
 
-	*child = (struct child){ errand, pipe(ends) ?: fork(), .awake = monotonic_time() };
+	*child = (struct child){ errand, pipe(ends) ?: fork_mortal(), .awake = monotonic_time() };
 	if (!child->pid)
 		run_child(errand, ends[1]);
 	if (child->pid < 0)

@@ -2,6 +2,7 @@
 /*
  * Readings that may never come back. A firmware command can sleep for a minute, and no
  * signal ends that, so not even a thread would let the program exit. A child process does.
+ * It is killed when its parent ends.
  */
 #ifndef FABCTL_HOST_ERRAND_H
 #define FABCTL_HOST_ERRAND_H
