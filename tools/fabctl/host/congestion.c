@@ -151,6 +151,43 @@ void congestion_read(struct roce_link *link)
 	free(no_devx);
 }
 
+static char *try_devx(const char *device, bool priorities)
+{
+	u64 values[ARRAY_SIZE(parameters)];
+	int fd;
+	char *why = devx_open(device, &fd);
+
+	if (!why && priorities)
+		why = query_priorities(fd, SENDER, values) ?:
+		      query_priorities(fd, RECEIVER, values);
+	else if (!why)
+		why = query_parameters(fd, values);
+	if (fd >= 0)
+		close(fd);
+	return why;
+}
+
+char *congestion_try_priorities(const char *device)
+{
+	return try_devx(device, true);
+}
+
+char *congestion_try_parameters(const char *device)
+{
+	return try_devx(device, false);
+}
+
+char *congestion_try_vendor(char *netdev)
+{
+	struct roce_link link = { netdev };
+	u64 priorities;
+
+	if (vendor_priorities(&link, "rp", &priorities) &&
+	    vendor_priorities(&link, "np", &priorities))
+		return NULL;
+	return xstrdup(NOT_SHOWN);
+}
+
 static char *write_parameter(const struct roce_link *link, const char *name, u64 value)
 {
 	char *text = xasprintf("%llu", value);

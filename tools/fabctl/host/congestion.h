@@ -13,6 +13,11 @@
 /* Fills the link's dcqcn, cnp and tuning. */
 void congestion_read(struct roce_link *link);
 
+/* Whether one of its ways works, with no other to fall back on. Each gives NULL, or why not. */
+char *congestion_try_priorities(const char *device);
+char *congestion_try_parameters(const char *device);
+char *congestion_try_vendor(char *netdev);
+
 /* Write what differs from the @link's. Gives NULL, or why it failed. */
 char *congestion_write_cnp(const struct roce_link *link, const struct roce_cnp *cnp);
 

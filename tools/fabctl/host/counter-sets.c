@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The counter sets to which a port's queue pairs are bound. This only reads them.
+ * The counter sets to which a port's queue pairs are bound.
  *
  * If a set's list of queue pairs outgrows a message, the stock kernel sends empty
  * parts for ever, and queries firmware for each. Our ib_core sends two, and then
@@ -87,11 +87,13 @@ static int parse_part(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-static int parse_mode(const struct nlmsghdr *message, void *auto_pid)
+static int parse_mode(const struct nlmsghdr *message, void *context)
 {
 	u64 mask = number_of(message, RDMA_NLDEV_ATTR_STAT_AUTO_MODE_MASK);
+	struct counter_sets *sets = context;
 
-	*(bool *)auto_pid = mask != NONE && (mask & RDMA_COUNTER_MASK_PID);
+	sets->is_auto = mask != NONE && mask;
+	sets->auto_pid = sets->is_auto && (mask & RDMA_COUNTER_MASK_PID);
 	return 0;
 }
 
@@ -127,14 +129,21 @@ static struct nlmsghdr *set_request(struct netlink *nl, const struct host_port *
 	return request;
 }
 
+static int read_mode(struct netlink *nl, void *context)
+{
+	struct listing *listing = context;
+
+	mnl_attr_put_u32(set_request(nl, listing->port, 0), RDMA_NLDEV_ATTR_STAT_MODE, 0);
+	return netlink_exchange(nl, parse_mode, &listing->sets);
+}
+
 static int list(struct netlink *nl, void *context)
 {
 	struct listing *listing = context;
 	const struct host_port *port = listing->port;
 	int error;
 
-	mnl_attr_put_u32(set_request(nl, port, 0), RDMA_NLDEV_ATTR_STAT_MODE, 0);
-	error = netlink_exchange(nl, parse_mode, &listing->sets.auto_pid);
+	error = read_mode(nl, listing);
 	if (error)
 		return error;
 
@@ -166,6 +175,74 @@ struct counter_sets counter_sets_read(const struct host_port *port)
 		why = xstrdup("a set has more queue pairs than this kernel can list");
 	}
 	return (struct counter_sets){ why };
+}
+
+struct counter_sets counter_sets_mode(const struct host_port *port)
+{
+	struct listing listing = { port };
+
+	listing.sets.unknown = netlink_with(NETLINK_RDMA, read_mode, &listing);
+	return listing.sets;
+}
+
+struct one_set {
+	const struct host_port *port;
+	u64 id;
+	u32 qp;
+	struct hw_counters counters;
+};
+
+static int parse_id(const struct nlmsghdr *message, void *id)
+{
+	*(u64 *)id = number_of(message, RDMA_NLDEV_ATTR_STAT_COUNTER_ID);
+	return *(u64 *)id == NONE ? -EBADMSG : 0;
+}
+
+static int bind_qp(struct netlink *nl, void *context)
+{
+	struct one_set *set = context;
+	struct nlmsghdr *request;
+
+	request = nldev_request(nl, RDMA_NLDEV_CMD_STAT_SET, 0, set->port->index,
+				set->port->number);
+	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_STAT_RES, RDMA_NLDEV_ATTR_RES_QP);
+	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_STAT_MODE, RDMA_COUNTER_MODE_MANUAL);
+	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_RES_LQPN, set->qp);
+	if (set->id != NONE)
+		mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_STAT_COUNTER_ID, set->id);
+	return netlink_exchange(nl, parse_id, &set->id);
+}
+
+char *counter_set_bind(const struct host_port *port, u32 qp, u64 *id)
+{
+	struct one_set set = { port, *id, qp };
+	char *why = netlink_with(NETLINK_RDMA, bind_qp, &set);
+
+	*id = set.id;
+	return why;
+}
+
+static int parse_counters(const struct nlmsghdr *message, void *counters)
+{
+	return nldev_parse_counters(netlink_find(message, 0, RDMA_NLDEV_ATTR_STAT_HWCOUNTERS,
+						 MNL_TYPE_NESTED), hw_counters_add, counters);
+}
+
+static int read_set(struct netlink *nl, void *context)
+{
+	struct one_set *set = context;
+
+	mnl_attr_put_u32(set_request(nl, set->port, 0), RDMA_NLDEV_ATTR_STAT_COUNTER_ID, set->id);
+	return netlink_exchange(nl, parse_counters, &set->counters);
+}
+
+struct hw_counters counter_set_read(const struct host_port *port, u32 id)
+{
+	struct one_set set = { port, id };
+
+	set.counters.error = netlink_with(NETLINK_RDMA, read_set, &set);
+	set.counters.result = set.counters.error ? HW_FAILED : HW_READ;
+	return set.counters;
 }
 
 void counter_sets_free(struct counter_sets *sets)

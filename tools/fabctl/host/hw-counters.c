@@ -78,6 +78,11 @@ static bool is_counter(const char *name)
 	return strcmp(name, "lifespan");
 }
 
+struct hw_counters hw_counters_sweep(const struct host_port *port)
+{
+	return read_folder(port_folder(port, "hw_counters"), is_counter, NULL);
+}
+
 struct hw_counters device_counters_read(const char *device, const struct hw_counters *except)
 {
 	return read_folder(sysfs_path(device, "hw_counters"), is_counter, except);
@@ -118,7 +123,7 @@ struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *
 
 	/* The kernel's reply has one page, which hfi1's list outgrows. */
 	if (error == -EMSGSIZE) {
-		counters = read_folder(port_folder(port, "hw_counters"), is_counter, NULL);
+		counters = hw_counters_sweep(port);
 		if (counters.result != HW_NO_COUNTERS)
 			return counters;
 	}

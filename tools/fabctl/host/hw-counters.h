@@ -21,6 +21,8 @@ struct hw_counters {
 };
 
 struct hw_counters hw_counters_read(struct netlink *nl, const struct host_port *port);
+/* The same from sysfs, one file after the other */
+struct hw_counters hw_counters_sweep(const struct host_port *port);
 /*
  * The standard counters in sysfs: those that are @wanted, or all if that is NULL.
  * Each costs a firmware command. HW_NO_COUNTERS if the port has none of them.
