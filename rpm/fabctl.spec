@@ -10,6 +10,8 @@ Summary:	Flow control, congestion control and counters of RDMA fabrics
 Group:		Applications/System
 License:	GPL-2.0-only AND LGPL-2.1-or-later AND MIT
 Packager:	The rdma-lossless developers <devel@rdma-lossless.invalid>
+# "fabctl selftest" loads it.
+Recommends:	libibverbs
 
 %description
 fabctl audits and sets up lossless RoCE, applies OpenSM's congestion control

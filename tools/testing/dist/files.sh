@@ -32,7 +32,8 @@ test_only_an_old_glibc_is_needed()
 		readelf -dlVW "$DIST/fabctl-$cpu" >elf
 		grep -oP 'Shared library: \[\K[^]]+' elf >needed
 		has needed libc.so.6
-		exits 1 grep -vxF -e libc.so.6 -e libm.so.6 -e "${LOADER_OF[$arch]}" needed
+		# Not libibverbs, which only "fabctl selftest" loads
+		exits 1 grep -vxF -e libc.so.6 -e libdl.so.2 -e libm.so.6 -e "${LOADER_OF[$arch]}" needed
 		{ grep -oP 'GLIBC_\K\S+' elf | sort -V; echo "$GLIBC"; } | sort -cV
 		has elf BIND_NOW
 		lacks elf RUNPATH
@@ -51,7 +52,8 @@ test_each_library_has_its_notice()
 	local library each
 
 	# shellcheck disable=SC2016
-	make -sf "$TOP/tools/fabctl/flags.mk" --eval 'libs: ; @echo $(FABCTL_LIBS)' | xargs -n1 >libraries
+	make -sf "$TOP/tools/fabctl/flags.mk" --eval 'libs: ; @echo $(FABCTL_LIBS)' | xargs -n1 |
+		grep -vx -- -ldl >libraries
 	has libraries -lmnl
 	for each in "${CPU_OF[@]}"; do
 		while read -r library; do

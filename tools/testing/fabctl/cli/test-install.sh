@@ -25,7 +25,7 @@ test_uninstall_takes_back_all_of_install()
 test_missing_library_is_named_with_its_packages()
 {
 	mkdir pc
-	cp "$(pkg-config --variable=pcfiledir libmnl)"/{libibmad,libibumad,libmnl}.pc pc
+	cp "$(pkg-config --variable=pcfiledir libmnl)"/{libibmad,libibumad,libibverbs,libmnl}.pc pc
 	export PKG_CONFIG_LIBDIR=$PWD/pc
 	exits 2 fabctl_make O="$PWD/objects"
 	has err "needs json-c>=0.14" "apt install libjson-c-dev" "dnf install json-c-devel"
@@ -34,7 +34,8 @@ test_missing_library_is_named_with_its_packages()
 	printf 'Name: json-c\nDescription:\nVersion: 0.13.1\n' >pc/json-c.pc
 	rm pc/libib*
 	exits 2 fabctl_make O="$PWD/objects"
-	has err "apt install libibmad-dev libibumad-dev libjson-c-dev" "dnf install json-c-devel rdma-core-devel"
+	has err "apt install libibmad-dev libibumad-dev libibverbs-dev libjson-c-dev" \
+	    "dnf install json-c-devel rdma-core-devel"
 
 	exits 2 fabctl_make O="$PWD/objects" PKG_CONFIG=no-such-program
 	has err "needs pkg-config" "apt install pkgconf"

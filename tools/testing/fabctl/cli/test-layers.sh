@@ -28,7 +28,7 @@ test_there_is_no_cycle()
 
 test_readers_and_rules_print_nothing()
 {
-	uses | matches -E '^(check|host|ib|opa|roce)/.* lib/(complain|print|table)' | diff /dev/null -
+	uses | matches -E '^(check|host|ib|opa|roce|selftest)/.* lib/(complain|print|table)' | diff /dev/null -
 }
 
 test_each_file_starts_with_its_job()

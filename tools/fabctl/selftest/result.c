@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tables of what a self-test saw, and simple questions about it. */
+
+#include <string.h>
+
+#include "counters/completions.h"
+#include "host/view-saved.h"
+#include "selftest/result.h"
+
+#define TEXT(type, name)		{ OF(type, name), MEMBER_STRING, .nullable = true }
+#define NUMBER(type, name)		{ OF(type, name), MEMBER_NUMBER, ANY, 0, true }
+#define PART(type, name, table)		{ OF(type, name), MEMBER_RECORD, .record = &(table) }
+
+const struct record outcome_record = READING(outcome,
+	NUMBER(outcome, send),
+	NUMBER(outcome, receive),
+	NUMBER(outcome, vendor_error),
+	{ OF(outcome, overflowed), MEMBER_BOOL },
+	PART(outcome, port, counts_record),
+	PART(outcome, set, counts_record));
+
+const struct record attempt_record = READING(attempt, {});
+
+const struct record sweep_cost_record = READING(sweep_cost,
+	NUMBER(sweep_cost, files),
+	NUMBER(sweep_cost, sysfs),
+	NUMBER(sweep_cost, netlink));
+
+static const struct record module = PLAIN(module,
+	TEXT(module, name),
+	TEXT(module, origin),
+	TEXT(module, version));
+
+static const struct record versions_record = PLAIN(versions,
+	TEXT(versions, kernel),
+	TEXT(versions, machine),
+	TEXT(versions, subsystem),
+	{ OF(versions, modules), MEMBER_LIST, ANY, .record = &module });
+
+void selftest_free(struct selftest *test)
+{
+	record_free(&counts_record, &test->counters);
+	record_free(&versions_record, &test->versions);
+	for (size_t i = 0; i < TRIALS; i++)
+		record_free(&outcome_record, &test->outcomes[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++)
+		record_free(&counts_record, &test->idle[i]);
+	record_free(&sweep_cost_record, &test->sweep);
+	for (size_t i = 0; i < READS; i++)
+		record_free(&attempt_record, &test->reads[i]);
+}
+
+const struct count *count_named(const struct counts *counts, const char *name)
+{
+	for_each(count, counts)
+		if (same_string(count->name, name))
+			return count;
+	return NULL;
+}
+
+const struct count *count_expected(const struct counts *counts, const struct expectation *row)
+{
+	return count_named(counts, row->name) ?: count_named(counts, row->older);
+}
+
+const char *selftest_driver(const struct selftest *test)
+{
+	const char *driver = rdma_driver_above(test->port->driver);
+
+	for_each(count, &test->counters)
+		driver = driver ?: rdma_driver_with(count->name);
+	return driver;
+}
+
+bool selftest_spares(const struct selftest *test, enum trial_id trial)
+{
+	const struct expectation *row = NULL;
+
+	while ((row = expectation_next(row, selftest_driver(test), trial)))
+		if (count_expected(&test->counters, row))
+			return false;
+	return trials[trial].is_rare && test->port->pci;
+}
+
+const char *status_name(u64 status)
+{
+	if (status == NONE)
+		return NULL;
+	return completion_at(status) ? completion_at(status)->name : "a status without a name";
+}
+
+static char *status_missed(const char *what, u64 found, u64 wanted)
+{
+	if (wanted == NONE || found == wanted)
+		return NULL;
+	if (found == NONE)
+		return xasprintf("the %s did not complete", what);
+	if (wanted == ANY_FAILURE)
+		return found == IBV_WC_SUCCESS ? xasprintf("the %s did not fail", what) : NULL;
+	return xasprintf("the %s ended with %s, not %s", what, status_name(found),
+			 status_name(wanted));
+}
+
+char *outcome_missed(enum trial_id trial, const struct outcome *outcome)
+{
+	if (outcome->unknown)
+		return xstrdup(outcome->unknown);
+	if (trial == TRIAL_OVERFLOW && !outcome->overflowed)
+		return xstrdup("no IBV_EVENT_CQ_ERR came");
+	return status_missed("request", outcome->send, trials[trial].send) ?:
+	       status_missed("receive", outcome->receive, trials[trial].receive);
+}
