@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Setting a pair up. Its address is the port's own and its protection domain is new, so no
+ * packet reaches another's queue pair, and no wrong key another's memory.
+ */
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "selftest/pair.h"
+
+#define RETRIES		2
+#define ENDLESS		7
+#define RNR_TIMER	20	/* PAIR_RNR_MICROSECONDS */
+/* 4.096 us << these. Some cards wait half a second at least. */
+#define SHORT_TIMEOUT	12
+#define LONG_TIMEOUT	20
+#define DEPTH		4
+
+/* The send queue can overflow the completion queue, whatever size the driver has given that. */
+static struct ibv_qp *create_qp(const struct pair *pair)
+{
+	u32 depth = pair->trial == TRIAL_OVERFLOW ? 2 * pair->sends->cqe + DEPTH : DEPTH;
+	struct ibv_qp_init_attr init = {
+		.qp_type = IBV_QPT_RC, .send_cq = pair->sends, .recv_cq = pair->receives,
+		.cap = { depth, DEPTH, 1, 1 },
+	};
+
+	return verbs.create_qp(pair->pd, &init);
+}
+
+static char *create_queues(struct pair *pair)
+{
+	struct ibv_context *context = pair->loopback->context;
+	int access = IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE;
+
+	pair->pd = verbs.alloc_pd(context);
+	if (!pair->pd)
+		return verbs_failure("allocate a protection domain");
+	if (pair->trial == TRIAL_WINDOW)
+		access |= IBV_ACCESS_MW_BIND;
+	/* mlx5 registers memory by a send of its own, and waits for that without end. */
+	if (pair->trial != TRIAL_CONTROL) {
+		pair->mr = verbs.reg_mr(pair->pd, pair->bytes, sizeof(pair->bytes), access);
+		if (!pair->mr)
+			return verbs_failure("register memory");
+	}
+	pair->sends = verbs.create_cq(context, DEPTH, NULL, NULL, 0);
+	pair->receives = pair->sends ? verbs.create_cq(context, DEPTH, NULL, NULL, 0) : NULL;
+	if (!pair->receives)
+		return verbs_failure("create a completion queue");
+	/* When a process dies, the kernel destroys the newest first. See pair_close(). */
+	pair->responder = create_qp(pair);
+	pair->requester = pair->responder ? create_qp(pair) : NULL;
+	return pair->requester ? NULL : verbs_failure("create a queue pair");
+}
+
+static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct ibv_qp *peer,
+		      enum ibv_qp_state last)
+{
+	static const int masks[] = {
+		[IBV_QPS_INIT] = IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS,
+		[IBV_QPS_RTR] = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+				IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER,
+		[IBV_QPS_RTS] = IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+				IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC,
+	};
+	const struct loopback *loopback = pair->loopback;
+
+	for (enum ibv_qp_state state = IBV_QPS_INIT; state <= last; state++) {
+		struct ibv_qp_attr attr = {
+			.qp_state = state,
+			.pkey_index = loopback->pkey_index,
+			.port_num = loopback->address.port_num,
+			.qp_access_flags = pair->trial == TRIAL_INVALID ? 0 :
+					   IBV_ACCESS_REMOTE_WRITE,
+			.ah_attr = loopback->address,
+			.path_mtu = loopback->port.active_mtu,
+			.dest_qp_num = peer->qp_num,
+			.max_dest_rd_atomic = 1,
+			.max_rd_atomic = 1,
+			.min_rnr_timer = RNR_TIMER,
+			.timeout = pair->trial == TRIAL_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
+			.retry_cnt = RETRIES,
+			.rnr_retry = pair->trial == TRIAL_NOT_READY ? ENDLESS : RETRIES,
+		};
+
+		errno = verbs.modify_qp(qp, &attr, IBV_QP_STATE | masks[state]);
+		if (errno)
+			return verbs_failure("connect a queue pair");
+	}
+	return NULL;
+}
+
+char *pair_open(struct pair *pair, const struct loopback *loopback, enum trial_id trial)
+{
+	char *why;
+
+	*pair = (struct pair){
+		loopback, trial, .is_silent = trial == TRIAL_RETRIES || trial == TRIAL_FLUSH
+	};
+	why = create_queues(pair);
+	if (!pair->requester)
+		return why;
+	return bring_up(pair, pair->responder, pair->requester,
+			pair->is_silent ? IBV_QPS_INIT : IBV_QPS_RTS) ?:
+	       bring_up(pair, pair->requester, pair->responder, IBV_QPS_RTS);
+}
+
+/* The requester goes first, since the responder's number may then become another's. */
+void pair_close(struct pair *pair)
+{
+	if (pair->window)
+		ibv_dealloc_mw(pair->window);
+	if (pair->requester)
+		verbs.destroy_qp(pair->requester);
+	if (pair->responder)
+		verbs.destroy_qp(pair->responder);
+	if (pair->receives)
+		verbs.destroy_cq(pair->receives);
+	if (pair->sends)
+		verbs.destroy_cq(pair->sends);
+	if (pair->mr)
+		verbs.dereg_mr(pair->mr);
+	if (pair->pd)
+		verbs.dealloc_pd(pair->pd);
+}
