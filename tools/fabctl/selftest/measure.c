@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the counters do during a trial. They are read by netlink, which has no cache. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/counter-sets.h"
+#include "host/view-read.h"
+#include "host/view-saved.h"
+#include "lib/clock.h"
+#include "selftest/measure.h"
+#include "selftest/pair.h"
+
+#define IDLE_SECONDS	1.0
+/* A card may count a moment after it has written the completion. */
+#define LOOK_SECONDS	0.2
+#define LOOKS		5
+
+static char *find_own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+{
+	struct counter_sets sets = counter_sets_read(port);
+	char *why;
+
+	for_each(set, &sets)
+		for_each(qp, &set->qps)
+			if (*qp == pair->requester->qp_num)
+				*id = set->id;
+	why = *id == NONE ? xstrdup(sets.unknown ?: "the kernel gave it none") : NULL;
+	counter_sets_free(&sets);
+	return why;
+}
+
+/* The kernel has one errno for a driver that has no sets, and for a card that has none left. */
+static char *bind_own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+{
+	char *why = counter_set_bind(port, pair->requester->qp_num, id);
+
+	if (!why && !pair->is_silent)
+		why = counter_set_bind(port, pair->responder->qp_num, id);
+	if (!why || !strcmp(why, NEEDS_ROOT))
+		return why;
+	free(why);
+	return xstrdup("the driver gave it none");
+}
+
+/* Gives NULL and its @id, or why the pair has none to itself. */
+static char *own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+{
+	struct counter_sets mode = counter_sets_mode(port);
+
+	*id = NONE;
+	if (mode.unknown)
+		return mode.unknown;
+	if (mode.auto_pid)
+		return find_own_set(port, pair, id);
+	if (mode.is_auto)
+		return xstrdup("the port binds queue pairs by their type");
+	return bind_own_set(port, pair, id);
+}
+
+static struct counts set_counts(const struct host_port *port, u32 id)
+{
+	struct hw_counters counters = counter_set_read(port, id);
+	struct counts counts = { copy_string(counters.error) };
+
+	for_each(counter, &counters)
+		list_add(&counts, xstrdup(counter->name), counter->value, NONE, NONE);
+	hw_counters_free(&counters);
+	return counts;
+}
+
+static struct counts since(const struct counts *before, struct counts now)
+{
+	now.unknown = now.unknown ?: copy_string(before->unknown);
+	for_each(count, &now) {
+		const struct count *old = count_named(before, count->name);
+
+		if (old && count->total >= old->total)
+			count->change = count->total - old->total;
+	}
+	return now;
+}
+
+static struct counts port_counts(const struct port_view *port)
+{
+	return counts_read(port, FROM_RDMA, NULL);
+}
+
+static bool is_counted(const struct selftest *test, enum trial_id trial,
+		       const struct outcome *outcome)
+{
+	const struct expectation *row = NULL;
+
+	while ((row = expectation_next(row, selftest_driver(test), trial))) {
+		bool by_port = outcome->set.unknown || row->of_port;
+		const struct count *count = count_expected(by_port ? &outcome->port : &outcome->set,
+							   row);
+
+		if (count && !count->change)
+			return false;
+	}
+	return true;
+}
+
+static void count_changes(const struct selftest *test, enum trial_id trial, u64 set,
+			  const struct outcome *before, struct outcome *outcome)
+{
+	struct host_port port = port_view_identity(test->port);
+	char *missed = outcome_missed(trial, outcome);
+
+	for (int looks = missed ? 0 : LOOKS; ; looks--) {
+		outcome->set = since(&before->set, before->set.unknown ? (struct counts){} :
+						   set_counts(&port, set));
+		outcome->port = since(&before->port, port_counts(test->port));
+		if (!looks || is_counted(test, trial, outcome))
+			break;
+		record_free(&counts_record, &outcome->set);
+		record_free(&counts_record, &outcome->port);
+		sleep_interval(monotonic_time(), LOOK_SECONDS);
+	}
+	free(missed);
+}
+
+struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
+			     enum trial_id trial)
+{
+	struct host_port port = port_view_identity(test->port);
+	struct outcome before = {}, outcome = {};
+	struct pair pair;
+	u64 set = NONE;
+
+	outcome.unknown = pair_open(&pair, loopback, trial);
+	if (!outcome.unknown) {
+		before.set.unknown = own_set(&port, &pair, &set);
+		if (!before.set.unknown)
+			before.set = set_counts(&port, set);
+		before.port = port_counts(test->port);
+		outcome.unknown = pair_provoke(&pair, &outcome);
+	}
+	if (!outcome.unknown)
+		count_changes(test, trial, set, &before, &outcome);
+	pair_close(&pair);
+	record_free(&outcome_record, &before);
+	return outcome;
+}
+
+struct counts measure_idle(const struct port_view *port)
+{
+	struct counts before = port_counts(port), changes;
+
+	sleep_interval(monotonic_time(), IDLE_SECONDS);
+	changes = since(&before, port_counts(port));
+	record_free(&counts_record, &before);
+	return changes;
+}

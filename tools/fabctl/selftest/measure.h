@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the counters do during a trial, and while there is none. */
+#ifndef FABCTL_SELFTEST_MEASURE_H
+#define FABCTL_SELFTEST_MEASURE_H
+
+#include "selftest/result.h"
+#include "selftest/verbs.h"
+
+struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
+			     enum trial_id trial);
+struct counts measure_idle(const struct port_view *port);
+
+#endif

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Versions, the cost of a sweep, and the reads that the manual calls unconfirmed. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "host/congestion.h"
+#include "host/ethtool.h"
+#include "host/hw-counters.h"
+#include "host/qp-path.h"
+#include "host/sysfs.h"
+#include "host/view-read.h"
+#include "host/view-saved.h"
+#include "lib/clock.h"
+#include "selftest/pair.h"
+#include "selftest/reads.h"
+
+#define OUR_VERSION	"rdma-lossless-"
+#define SHORTEST_NAME	3	/* of a host, below which a match is chance */
+
+struct dump {
+	const struct port_view *port;
+	struct queue_pair qp;
+};
+
+static int read_dump(struct netlink *nl, void *context)
+{
+	struct dump *dump = context;
+
+	return qp_path_read(nl, dump->port->index, dump->port->number, &dump->qp);
+}
+
+static bool is_path_of(const struct qp_path *path, const struct loopback *loopback)
+{
+	return path && path->mtu == 128ULL << loopback->port.active_mtu &&
+	       path->gid == loopback->address.grh.sgid_index &&
+	       path->rnr_microseconds == PAIR_RNR_MICROSECONDS;
+}
+
+/* Of a queue pair of our own, so that we know what it must say */
+static char *try_dump(const struct port_view *port, const struct loopback *loopback)
+{
+	struct dump dump = { port };
+	struct pair pair;
+	char *why;
+
+	if (!loopback)
+		return xstrdup("it had no queue pair to ask about");
+	why = pair_open(&pair, loopback, TRIAL_CONTROL);
+	if (!why) {
+		dump.qp.number = pair.requester->qp_num;
+		dump.qp.remote = pair.responder->qp_num;
+		why = netlink_reading(NETLINK_RDMA, read_dump, &dump);
+	}
+	if (!why && !is_path_of(dump.qp.path, loopback))
+		why = xstrdup("its fields are not those that were set");
+	pair_close(&pair);
+	record_free(&queue_pair_record, &dump.qp);
+	return why;
+}
+
+static char *try_priorities(const struct port_view *port, const struct loopback *loopback)
+{
+	return congestion_try_priorities(port->device);
+}
+
+static char *try_parameters(const struct port_view *port, const struct loopback *loopback)
+{
+	return congestion_try_parameters(port->device);
+}
+
+static char *try_vendor(const struct port_view *port, const struct loopback *loopback)
+{
+	return congestion_try_vendor(port->netdev);
+}
+
+static char *try_ethtool(const struct port_view *port, const char *name)
+{
+	struct hw_counters counters = {};
+	char *why;
+
+	if (!port->netdev)
+		return xstrdup(ELSEWHERE);
+	why = ethtool_read_counters(port->netdev, hw_counters_add, &counters);
+	if (!why && !hw_counters_find(&counters, name))
+		why = xstrdup(NOT_SHOWN);
+	hw_counters_free(&counters);
+	return why;
+}
+
+static char *try_stalls(const struct port_view *port, const struct loopback *loopback)
+{
+	return try_ethtool(port, "outbound_pci_stalled_wr_events");
+}
+
+static char *try_fec(const struct port_view *port, const struct loopback *loopback)
+{
+	return try_ethtool(port, "rx_pcs_symbol_err_phy");
+}
+
+static char *try_aer(const struct port_view *port, const struct loopback *loopback)
+{
+	u64 count;
+
+	return bus_errors(port->pci, "fatal", &count) ? NULL : xstrdup("the kernel has none");
+}
+
+const struct doubtful_read doubtful_reads[READS] = {
+	[READ_QP_DUMP] = { "qp-dump", "A queue pair's raw dump", true, false, try_dump },
+	[READ_DEVX_PRIORITIES] = {
+		"devx-dcqcn-priorities", "DCQCN's priorities by DEVX", true, true, try_priorities
+	},
+	[READ_DEVX_PARAMETERS] = {
+		"devx-dcqcn-parameters", "DCQCN's parameters by DEVX", true, true, try_parameters
+	},
+	[READ_VENDOR_DCQCN] = {
+		"vendor-dcqcn", "DCQCN in the vendor's sysfs", true, true, try_vendor
+	},
+	[READ_PCIE_STALLS] = { "pcie-stalls", "Counters of PCIe stalls", true, true, try_stalls },
+	[READ_FEC] = { "fec", "Counters of FEC", true, true, try_fec },
+	[READ_AER] = { "aer", "Counters of AER", false, false, try_aer },
+};
+
+bool read_applies(const struct doubtful_read *read, const struct port_view *port)
+{
+	return port->pci && (!read->needs_ethernet || port->layer == LAYER_ETHERNET) &&
+	       (!read->needs_mlx5 || same_string(ethtool_driver_of(port->driver), DRIVER_MLX5));
+}
+
+char *without_host(const char *text, const char *host)
+{
+	size_t length = strcspn(host, ".");
+	char *copy = xstrdup("");
+
+	while (*text) {
+		bool is_host = length >= SHORTEST_NAME && !strncasecmp(text, host, length);
+
+		if (!is_host) {
+			append(&copy, "%c", *text++);
+			continue;
+		}
+		append(&copy, "HOST");
+		text += strncasecmp(text, host, strlen(host)) ? length : strlen(host);
+	}
+	return copy;
+}
+
+/* One that is built in has no taint, or no folder at all. */
+static void add_module(struct versions *versions, const char *name)
+{
+	char *taint = line_at("/sys/module/%s/taint", name);
+	char *version = line_at("/sys/module/%s/version", name);
+	const char *origin = !taint ? "built in" : strchr(taint, 'O') ? "out of tree" : "stock";
+
+	if (version && !strncmp(version, OUR_VERSION, strlen(OUR_VERSION)))
+		origin = "ours";
+	list_add(&versions->modules, xstrdup(name), xstrdup(origin), version);
+	free(taint);
+}
+
+/* The kernel's long version names its builder. Its release may name this host. */
+struct versions versions_read(const struct selftest *test)
+{
+	const char *device = test->port->device, *driver = selftest_driver(test);
+	char *vendor = sysfs_line(device, "device/subsystem_vendor");
+	char *model = sysfs_line(device, "device/subsystem_device");
+	char *below = sysfs_link(device, "device/driver/module");
+	struct versions versions = {};
+	struct utsname names = {};
+
+	uname(&names);
+	versions.kernel = without_host(names.release, names.nodename);
+	versions.machine = xstrdup(names.machine);
+	versions.subsystem = vendor && model ? xasprintf("%s:%s", vendor, model) : NULL;
+	add_module(&versions, "ib_core");
+	if (driver)
+		add_module(&versions, driver);
+	if (below && !same_string(basename(below), driver))
+		add_module(&versions, basename(below));
+	free(vendor);
+	free(model);
+	free(below);
+	return versions;
+}
+
+static u64 microseconds_since(double start)
+{
+	return (monotonic_time() - start) * 1e6;
+}
+
+struct sweep_cost sweep_cost_read(const struct port_view *port)
+{
+	struct host_port identity = port_view_identity(port);
+	double start = monotonic_time();
+	struct hw_counters files = hw_counters_sweep(&identity);
+	struct sweep_cost cost = {
+		copy_string(files.error), files.count, microseconds_since(start)
+	};
+	struct counts counts;
+
+	start = monotonic_time();
+	counts = counts_read(port, FROM_RDMA, NULL);
+	cost.netlink = counts.unknown ? NONE : microseconds_since(start);
+	if (files.result == HW_NO_COUNTERS)
+		cost.unknown = xstrdup("sysfs shows no hw_counters");
+	record_free(&counts_record, &counts);
+	hw_counters_free(&files);
+	return cost;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Running a self-test. It ends in time whatever the card does. */
+#ifndef FABCTL_SELFTEST_RUN_H
+#define FABCTL_SELFTEST_RUN_H
+
+#include "selftest/result.h"
+
+#define SELFTEST_SECONDS	27
+
+/* Both give up at the monotonic @deadline. */
+struct port_views selftest_ports(double deadline);
+/* It borrows the @port. */
+struct selftest selftest_run(const struct port_view *port, double deadline);
+
+#endif
