@@ -11,6 +11,7 @@ static command_list commands = {
 	&doctor_command,
 	&health_command,
 	&snapshot_command,
+	&selftest_command,
 	&roce_show_command,
 	&roce_check_command,
 	&roce_apply_command,

@@ -13,6 +13,8 @@
 #define QUOTED(words)	#words
 #define STRING(macro)	QUOTED(macro)
 
+const char fabctl_version[] = STRING(FABCTL_VERSION);
+
 static bool is_family(command_list commands, const char *word)
 {
 	while (*commands && !command_in_family(*commands, word))
@@ -86,7 +88,7 @@ int cmdline_parse(command_list commands, int argc, char **argv, const struct com
 	if (count > 1 && !strcmp(words[0], "--complete"))
 		return complete(commands, count - 1, words + 1);
 	if (count && !strcmp(words[0], "--version")) {
-		puts("fabctl " STRING(FABCTL_VERSION));
+		printf("fabctl %s\n", fabctl_version);
 		return STATUS_OK;
 	}
 

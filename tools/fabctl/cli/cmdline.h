@@ -5,6 +5,8 @@
 
 #include "cli/command.h"
 
+extern const char fabctl_version[];
+
 /*
  * Set @command to the one to run. It is NULL if the words have been answered
  * already, by help, the version or a complaint. Returns a status.

@@ -26,6 +26,7 @@ extern const struct command opa_types_command;
 extern const struct command roce_apply_command;
 extern const struct command roce_check_command;
 extern const struct command roce_show_command;
+extern const struct command selftest_command;
 extern const struct command snapshot_command;
 
 #endif

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The self-test's table, verdicts and report, on outcomes that only a card could give. */
+
+#include "cmd/selftest-report.h"
+#include "selftest/reads.h"
+#include "unit.h"
+
+#define PROTECTION	"req_local_protection"
+
+static struct port_view port = {
+	"rocex0c42a1b2c3d4", 1, .layer = LAYER_ETHERNET, .netdev = "enx0c42a1b2c3d4",
+	.driver = "mlx5_core", .firmware = "16.35\033[2J", .board = "MT_\xc3\xa9",
+	.pci = "0000:3b:00.0",
+};
+
+static struct selftest test;
+
+static struct counts changes(const char *name, u64 change)
+{
+	static const char * const names[] = {
+		PROTECTION, "cq_overflow", "duplicate_request", "rx_write_requests", "rnr_naks_rcvd"
+	};
+	struct counts counts = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		list_add(&counts, xstrdup(names[i]), 0, same_string(name, names[i]) ? change : 0);
+	return counts;
+}
+
+static void replace(struct counts *counts, struct counts with)
+{
+	for_each(count, counts)
+		free(count->name);
+	free(counts->items);
+	free(counts->unknown);
+	*counts = with;
+}
+
+/* Every failure occurs, in a set of its own, and no counter moves. */
+static void begin(void)
+{
+	selftest_free(&test);
+	test = (struct selftest){
+		&port, changes(NULL, 0), { xstrdup("6.1.0"), xstrdup("x86_64") },
+		.idle = { changes(NULL, 0), changes(NULL, 0) },
+	};
+	for (size_t i = 0; i < TRIALS; i++)
+		test.outcomes[i] = (struct outcome){
+			NULL, trials[i].send == ANY_FAILURE ? IBV_WC_REM_OP_ERR : trials[i].send,
+			trials[i].receive, NONE, i == TRIAL_OVERFLOW, changes(NULL, 0),
+			changes(NULL, 0)
+		};
+}
+
+static enum proof proof_of(enum trial_id trial)
+{
+	struct selftest_proof proof = selftest_judge(&test);
+	enum proof found = proof.trials[trial].proof;
+
+	selftest_proof_free(&proof);
+	return found;
+}
+
+static const char *report(bool json)
+{
+	struct selftest_proof proof = selftest_judge(&test);
+
+	capture_begin(json);
+	selftest_print(&test, &proof);
+	selftest_proof_free(&proof);
+	return capture_end();
+}
+
+static void check_table(void)
+{
+	for (const struct expectation *row = expectations; row->driver; row++) {
+		const struct counter_info *info;
+
+		info = catalogue_find(SOURCE_RDMA, row->driver, row->name);
+		CHECK(info && info->kind <= KIND_WARNING);
+		CHECK(!row->older || catalogue_find(SOURCE_RDMA, row->driver, row->older) == info);
+		for (const struct expectation *other = expectations; other != row; other++)
+			CHECK(!same_string(other->driver, row->driver) ||
+			      !same_string(other->name, row->name));
+	}
+}
+
+#define NO_SET	(NONE - 1)
+
+static void check_verdicts(void)
+{
+	static const struct {
+		enum trial_id trial;
+		enum proof proof;
+		u64 in_set, on_port, before, after;
+	} rows[] = {
+		{ TRIAL_LKEY, PROOF_CONFIRMED, 1, 1 },
+		{ TRIAL_LKEY, PROOF_CONFIRMED, 1, 9, 9, 9 },
+		{ TRIAL_LKEY, PROOF_CONTRADICTED, 0, 0 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, 0, 1 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, 0, 0, 0, 1 },
+		{ TRIAL_LKEY, PROOF_CONFIRMED, NO_SET, 1 },
+		{ TRIAL_LKEY, PROOF_CONTRADICTED, NO_SET, 0 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, 1, 0 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, 0, 1 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, NONE, 0 },
+		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, NONE },
+		{ TRIAL_OVERFLOW, PROOF_CONFIRMED, 1, 1 },
+		{ TRIAL_OVERFLOW, PROOF_CONFIRMED, 0, 1 },
+		{ TRIAL_OVERFLOW, PROOF_UNKNOWN, 0, 1, 1 },
+		{ TRIAL_OVERFLOW, PROOF_CONTRADICTED, 0, 0 },
+		{ TRIAL_WINDOW, PROOF_ABSENT },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		const char *name = rows[i].trial == TRIAL_LKEY ? PROTECTION : "cq_overflow";
+		struct outcome *outcome = &test.outcomes[rows[i].trial];
+
+		printf("row %zu\n", i);
+		begin();
+		replace(&outcome->set, rows[i].in_set == NO_SET ? (struct counts){ xstrdup("no") } :
+								  changes(name, rows[i].in_set));
+		replace(&outcome->port, changes(name, rows[i].on_port));
+		replace(&test.idle[0], changes(name, rows[i].before));
+		replace(&test.idle[1], changes(name, rows[i].after));
+		CHECK_EQ(proof_of(rows[i].trial), rows[i].proof);
+	}
+}
+
+static void check_failures_that_did_not_occur(void)
+{
+	static const u64 statuses[] = { NONE, IBV_WC_SUCCESS, IBV_WC_LOC_QP_OP_ERR, 999 };
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(statuses); i++) {
+		begin();
+		test.outcomes[TRIAL_LKEY].send = statuses[i / 2];
+		replace(&test.outcomes[TRIAL_LKEY].set, changes(PROTECTION, i % 2));
+		CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+	}
+	test.outcomes[TRIAL_OVERFLOW].overflowed = false;
+	CHECK_EQ(proof_of(TRIAL_OVERFLOW), PROOF_UNKNOWN);
+}
+
+static void check_what_is_unread(void)
+{
+	begin();
+	replace(&test.idle[1], (struct counts){ xstrdup("no time") });
+	CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+	replace(&test.counters, (struct counts){ xstrdup("it hung") });
+	CHECK_EQ(proof_of(TRIAL_WINDOW), PROOF_UNKNOWN);
+	CHECK(strstr(report(false), "Nothing could be confirmed: it hung."));
+
+	begin();
+	CHECK(selftest_spares(&test, TRIAL_OPCODE) && !selftest_spares(&test, TRIAL_RKEY));
+	list_add(&test.counters, xstrdup("local_operation_error"));
+	CHECK(!selftest_spares(&test, TRIAL_OPCODE));
+	port.driver = "hns3";
+	CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+	port.driver = "bnxt_en";
+	CHECK(strstr(report(false), "  contradicted  rnr_naks_rcvd* +0\n"));
+	port.driver = "mlx5_core";
+}
+
+static void check_report(void)
+{
+	const char *text;
+	size_t column = 0;
+
+	begin();
+	replace(&test.outcomes[TRIAL_LKEY].set, changes("duplicate_request", 2));
+	replace(&test.outcomes[TRIAL_OVERFLOW].port, changes("cq_overflow", 1));
+	replace(&test.outcomes[TRIAL_OVERFLOW].set, changes("rx_write_requests", 7));
+	test.outcomes[TRIAL_LKEY].vendor_error = 0x53;
+	text = report(false);
+	puts(text);
+	CHECK(strstr(text, "  status        IBV_WC_LOC_PROT_ERR, vendor error 0x53\n"
+			   "  contradicted  " PROTECTION "* +0\n"
+			   "  also moved    duplicate_request +2\n"));
+	CHECK(strstr(text, "  confirmed     cq_overflow* +1 on the port\nflush"));
+	CHECK(strstr(text, "  absent        req_cqe_error: not on this driver\n"));
+	CHECK(strstr(text, "no trial for: duplicate_request, rx_write_requests,\n"));
+	CHECK(strstr(text, "1 confirmed, 1 contradicted, 0 unknown, 20 absent."));
+	for (const char *c = text; *c; c++) {
+		column = *c == '\n' ? 0 : column + 1;
+		CHECK(column <= 72 && (*c == '\n' || (*c >= ' ' && *c <= '~')));
+	}
+	CHECK(!strstr(text, "0c42") && !strstr(text, "3b:00"));
+	text = report(true);
+	CHECK(!strstr(text, "0c42") && !strstr(text, "3b:00"));
+	CHECK(strstr(text, "\"passed\":false"));
+
+	replace(&test.outcomes[TRIAL_LKEY].set, changes(PROTECTION, 1));
+	CHECK(strstr(report(true), "\"passed\":true"));
+}
+
+static void check_host_names(void)
+{
+	static const char * const rows[][3] = {
+		{ "6.1.0-Node7+", "node7.example.org", "6.1.0-HOST+" },
+		{ "6.1.0-node7.example.org", "node7.example.org", "6.1.0-HOST" },
+		{ "6.1.0-59-amd64", "a", "6.1.0-59-amd64" },
+		{ "6.1.0", "", "6.1.0" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		char *text = without_host(rows[i][0], rows[i][1]);
+
+		CHECK_STR(text, rows[i][2]);
+		free(text);
+	}
+}
+
+int main(void)
+{
+	setlinebuf(stdout);
+	check_table();
+	check_verdicts();
+	check_failures_that_did_not_occur();
+	check_what_is_unread();
+	check_report();
+	check_host_names();
+	selftest_free(&test);
+	return 0;
+}
