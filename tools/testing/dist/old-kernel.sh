@@ -17,6 +17,19 @@ says "the kernel is too old to show that"
 
 expect "the counters" "$(fabctl counters --all --json | jq -r '.counters[] | "\(.name) \(.value)"' |
 			 grep ^rx_write_requests)" "$(netlink_counters mlx5_0/1 | grep ^rx_write_requests)"
+
+# The single file loads this host's libibverbs.
+load rdma_rxe veth
+ip link add va type veth peer name vb
+add_rxe rxe_a va
+ip link set lo up
+ip link set vb up
+ip link set va up
+ip address add 198.51.100.1/24 dev va
+wait_for "the GID of rxe_a" has_gid c633:6401
+exits 0 fabctl selftest rxe_a
+says "5 confirmed, 0 contradicted"
+
 mlx5ctl fault status
 exits 1 fabctl counters
 has err "mlx5_0/1: cannot read the counters"

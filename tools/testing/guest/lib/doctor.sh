@@ -48,3 +48,33 @@ news()
 	grep . latest || echo none
 	mv all-news old-news
 }
+
+# A zombie has let go of everything.
+has_no_selftest()
+{
+	! grep -qs '(fabctl) [^Z]' /proc/[0-9]*/stat
+}
+
+has_stopped_child()
+{
+	stepped=$(<"/proc/$1/task/$1/children")
+	stepped=${stepped% }
+	[[ $stepped ]] && grep -qs ') T ' "/proc/$stepped/stat"
+}
+
+# first_nap DEVICE: start a self-test, and wait until its child has stopped at a nap
+first_nap()
+{
+	SLOW_CLOCK=100 LD_PRELOAD=/lib/stepping.so fabctl selftest "$1" >out 2>err &
+	selftest=$!
+	wait_for "its first nap" has_stopped_child "$selftest"
+}
+
+# Only the parent. The child is stopped, and so cannot end by itself.
+kill_selftest()
+{
+	kill -KILL "$selftest"
+	wait "$selftest" 2>/dev/null || true
+	wait_for "its child to go" has_no_selftest
+	wait_for "its queue pairs to go" has_no_user_qps
+}

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# fabctl selftest on cards that have no data path: it confirms nothing, and leaves nothing.
+# device: mlx5-model,dcb=on,cmd-timeout-ms=600000
+# device: mlx5-model,ib=on
+# drivers: stock
+# stock: passes
+# expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic
+
+export CARD=0000:01:00.0
+
+load_roce mlx5_ib
+bring_up eth0 192.0.2.1
+
+exits 1 fabctl selftest mlx5_0
+says "Nothing could be confirmed: in a plain send, the request did not complete." \
+     "Card: 0x15b3:0x1017" "Firmware: 16." "mlx5_ib (stock)" "Counted: in a set of its own" \
+     "files of sysfs" "worked A queue pair's raw dump" "worked DCQCN's priorities by DEVX" \
+     "worked DCQCN's parameters by DEVX" "unread Counters of FEC"
+lacks out mlx5_0 eth0 01:00 192.0.2 "$(</sys/class/net/eth0/address)"
+
+# On InfiniBand, where the kernel gives each process a set
+rdma statistic qp set link mlx5_1/1 auto pid on
+exits 1 fabctl selftest mlx5_1 --json
+expect_json '[.card.layer, .own_set, .totals.confirmed, .totals.contradicted, .passed]' \
+	    '["infiniband",true,0,0,false]'
+expect_json '[.. | strings | select(test("mlx5_1|02:00|fe80|LID"))]' '[]'
+expect "the modes" "$(rdma -j statistic qp mode | jq -c '[.[].mode]')" '["qp auto off","qp auto pid on"]'
+
+first_nap mlx5_0
+expect "its set" "$(rdma -j statistic qp show | jq -c '[.[].lqpn | length]')" '[2]'
+kill_selftest
+exits 0 rdma statistic qp show
+lacks out cntn
+
+mlx5ctl fault hang
+exits 1 fabctl selftest mlx5_0
+says "Nothing could be confirmed: a lock of the kernel or the card held that up."
+mlx5ctl fault none
+wait_for "its child to go" has_no_selftest
+pass
