@@ -10,8 +10,13 @@
 #include "selftest/pair.h"
 
 #define RETRIES		2
-#define ENDLESS		7
-#define RNR_TIMER	20	/* PAIR_RNR_MICROSECONDS */
+/*
+ * Not 7, which has no end. Linux 5.10's Soft-RoCE retries without waiting for the timer,
+ * and on one port all within the call that posts, so it would lock the CPU up. Upstream
+ * mended that with 445fd4f4fb76 ("RDMA/rxe: Fix rnr retry behavior").
+ */
+#define MANY_RETRIES	6
+#define RNR_TIMER	28	/* PAIR_RNR_MICROSECONDS */
 /* 4.096 us << these. Some cards wait half a second at least. */
 #define SHORT_TIMEOUT	12
 #define LONG_TIMEOUT	20
@@ -82,7 +87,7 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 			.min_rnr_timer = RNR_TIMER,
 			.timeout = pair->trial == TRIAL_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
 			.retry_cnt = RETRIES,
-			.rnr_retry = pair->trial == TRIAL_NOT_READY ? ENDLESS : RETRIES,
+			.rnr_retry = pair->trial == TRIAL_NOT_READY ? MANY_RETRIES : RETRIES,
 		};
 
 		errno = verbs.modify_qp(qp, &attr, IBV_QP_STATE | masks[state]);

@@ -7,7 +7,7 @@
 #include "selftest/verbs.h"
 
 #define PAIR_BYTES		1024
-#define PAIR_RNR_MICROSECONDS	10240
+#define PAIR_RNR_MICROSECONDS	163840
 
 struct pair {
 	const struct loopback *loopback;

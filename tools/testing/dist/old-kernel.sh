@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # On Linux 5.10 fabctl reads what there is, and says what it cannot.
 # device: mlx5-model,dcb=on
-# expect-log: QUERY_Q_COUNTER
+# expect-log: QUERY_Q_COUNTER|rdma_rxe: qp#[0-9]+ moved to error state
 
 expect "the kernel" "$SERIES" 5.10
 load_roce mlx5_ib
@@ -27,8 +27,9 @@ ip link set vb up
 ip link set va up
 ip address add 198.51.100.1/24 dev va
 wait_for "the GID of rxe_a" has_gid c633:6401
-exits 0 fabctl selftest rxe_a
-says "5 confirmed, 0 contradicted"
+# This Soft-RoCE does not wait for a late receive, and locks up if it may retry without end.
+exits 1 fabctl selftest rxe_a
+says "the request did not wait" "3 confirmed, 0 contradicted, 2 unknown"
 
 mlx5ctl fault status
 exits 1 fabctl counters

@@ -34,7 +34,7 @@ system_package()
 	%description
 	%install
 	install -D $shell/bin/busybox %{buildroot}/bin/sh
-	install -Dt %{buildroot}/lib64 $(echo "$glibc"/lib64/{"${LOADER_OF[$arch]}",libc.so.6,libm.so.6})
+	install -Dt %{buildroot}/lib64 $(echo "$glibc"/lib64/{"${LOADER_OF[$arch]}",libc.so.6,libdl.so.2,libm.so.6})
 	%files
 	/bin
 	/lib64
