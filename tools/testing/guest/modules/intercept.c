@@ -9,7 +9,8 @@
  *   caught  Y once the call has come
  *
  * Any write to hold or fail, an empty line too, lets a held caller go on. The
- * function must be one that may sleep, with at most six arguments.
+ * function must have at most six arguments. Its caller must be one that may
+ * sleep, or one that has softirqs off, which is caught but not held.
  */
 
 #include <linux/kprobes.h>
@@ -37,7 +38,8 @@ static long hold_call(long a, long b, long c, long d, long e, long f)
 	call_t *call = original;
 
 	WRITE_ONCE(caught, true);
-	wait_event_idle(released, READ_ONCE(writes) != turn);
+	if (!softirq_count())
+		wait_event_idle(released, READ_ONCE(writes) != turn);
 	return call(a, b, c, d, e, f);
 }
 
