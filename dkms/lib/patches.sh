@@ -10,8 +10,10 @@ UPSTREAM_PATHS=("${REBUILT[@]%/*}" include/linux/mlx5 include/linux/qed
 		drivers/net/ethernet/qlogic/Kconfig Documentation/infiniband
 		Documentation/networking/devlink drivers/scsi/qedf/qedf_main.c)
 
-# In the order in which they stack. Each is named after its upstream tree.
-SERIES=(rdma net net-next)
+# In the order in which they stack. Those that are mailed are named after their upstream
+# trees. The last has what only a build beside the stock modules needs.
+MAILED_SERIES=(rdma net net-next)
+SERIES=("${MAILED_SERIES[@]}" dkms)
 
 PATCHES=()
 for series in "${SERIES[@]}"; do
@@ -45,6 +47,8 @@ files_added_by()
 {
 	sed -n '/^diff --git /{N;s|^diff --git a/\([^ ]*\.[ch]\) .*\nnew file mode .*|\1|p}' "$1"
 }
+
+mapfile -t ADDED_FILES < <(files_added_by <(cat "${PATCHES[@]}"))
 
 # checkout_path FILE: where we keep what has that path upstream
 checkout_path()
@@ -151,17 +155,16 @@ check_replaced()
 }
 
 # apply_patch PATCH BACKPORT-FOLDER...: without fuzz, to the current folder. Our
-# files come from the checkout, so that an edit to them needs no refresh before a build.
-# The kernel's manual is left out, so it needs no backport.
+# files come whole from the checkout, so that an edit to them needs no refresh before a
+# build. The kernel's manual and qedf are not built, so they need no backport.
 apply_patch()
 {
-	local patch=$1 name=${1##*/} backports=() backport files output failed status=0
+	local patch=$1 name=${1##*/} backports=() backport output failed status=0
 
-	mapfile -t files < <(files_added_by "$patch")
 	copy_own_files "$patch"
 
-	output=$(plain_git apply --reject --exclude='Documentation/*' "${files[@]/#/--exclude=}" \
-			   "$patch" 2>&1) || status=$?
+	output=$(plain_git apply --reject --exclude={Documentation,drivers/scsi}'/*' \
+			   "${ADDED_FILES[@]/#/--exclude=}" "$patch" 2>&1) || status=$?
 	failed=$(take_rejects)
 
 	# A file that is missing, or a damaged patch, leaves no reject.
@@ -188,9 +191,7 @@ check_series()
 	[[ -z $stray ]] || die "these files have CRLF line ends or a byte order mark: $stray" \
 			       "Save them as plain Unix text, or run dos2unix on them."
 
-	added=$(for file in $(files_added_by <(cat "${PATCHES[@]}")); do
-			checkout_path "$file"
-		done | sort)
+	added=$(for file in "${ADDED_FILES[@]}"; do checkout_path "$file"; done | sort)
 	stray=$(comm -3 <(echo "$added") <(printf '%s\n' "${OWN_FILES[@]}") | xargs)
 	[[ -z $stray ]] ||
 		die "the patches and the checkout disagree about these files: $stray" \

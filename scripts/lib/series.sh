@@ -19,6 +19,23 @@ new_repository()
 	plain_git commit -qm "Linux $(source_version "$1")"
 }
 
+# rewind_own_files PATCH: write those of our files that it adds. They are the checkout's,
+# less what later patches do to them.
+rewind_own_files()
+{
+	local file later
+
+	copy_own_files "$1"
+	for file in $(files_added_by "$1"); do
+		for later in $(grep -lxF -- "--- a/$file" "${PATCHES[@]}" | tac); do
+			plain_git apply -R --include="$file" "$later" 2>/dev/null ||
+				die "$file was edited where ${later#"$TOP/"} changes it." \
+				    "Put the edit aside, and make it in the right commit of" \
+				    "'make edit KERNEL=$MAINLINE'."
+		done
+	done
+}
+
 # Put each series on a branch of its name, a commit a patch, with our files as
 # they are in the checkout.
 commit_series()
@@ -31,10 +48,20 @@ commit_series()
 		for patch in "$TOP/patches/$series"/*.patch; do
 			output=$(plain_git am -q "$patch" 2>&1) ||
 				git_refuses "$patch" "$output"
-			copy_own_files "$patch"
+			[[ $(files_added_by "$patch") ]] || continue
+			rewind_own_files "$patch"
 			plain_git commit -qa --amend --no-edit
 		done
 	done
+}
+
+# mail_commits DIR SERIES RANGE FORMAT-PATCH-OPTION...: write them as mails for that tree
+mail_commits()
+{
+	plain_git format-patch -q --zero-commit --no-signature --abbrev=12 -o "$1" \
+		--subject-prefix="PATCH ${2/rdma/rdma-next}" "${@:4}" "$3"
+	# What touches mlx5_ifc.h goes through a tree that RDMA and netdev share.
+	sed -Ei 's|^(Subject: \[.*)rdma-next(.*\] net/mlx5:)|\1mlx5-next\2|' "$1"/*.patch
 }
 
 # format_series DIR: write the commits of those branches to DIR/SERIES/
@@ -43,9 +70,7 @@ format_series()
 	local series below=upstream
 
 	for series in "${SERIES[@]}"; do
-		plain_git format-patch -q --zero-commit --no-signature --abbrev=12 \
-			--no-numbered --subject-prefix="PATCH ${series/rdma/rdma-next}" \
-			-o "$1/$series" "$below..$series"
+		mail_commits "$1/$series" "$series" "$below..$series" --no-numbered
 		below=$series
 	done
 }
