@@ -211,6 +211,7 @@ static const struct history {
 	u32 words[3];
 	u64 total;
 	bool unwatched;
+	bool unpolled;
 } histories[] = {
 	{ "standing still", { 7, 7, 7 }, 7 },
 	{ "a first value with the top bit", { U32_MAX, U32_MAX, U32_MAX }, U32_MAX },
@@ -225,6 +226,8 @@ static const struct history {
 	{ "any rise while unwatched", { 1, 0xc0000000, U32_MAX }, U32_MAX, true },
 	{ "a wrap while unwatched", { 0xfffffff0, 0x10, 0x11 }, 0x100000011, true },
 	{ "a clear while unwatched", { 1000, 0, 5 }, 1005, true },
+	{ "a large wrap with no poll", { 0xc0000000, 0x80000000, 0x80000001 }, 0x180000001,
+	  .unpolled = true },
 };
 
 KUNIT_ARRAY_PARAM_DESC(histories, histories, name);
@@ -236,6 +239,7 @@ static void total_follows_word(struct kunit *test)
 	struct fixture *f = test->priv;
 	int i;
 
+	f->totals.unpolled = history->unpolled;
 	for (i = 0; i < ARRAY_SIZE(history->words); i++) {
 		f->out[last] = cpu_to_be32(history->words[i]);
 		if (history->unwatched)

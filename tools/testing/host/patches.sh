@@ -15,6 +15,20 @@ test_refresh_folds_an_edit_in()
 	scripts/refresh --check
 }
 
+# The patch that adds the file gets the edit, unless a later one owns those lines.
+test_refresh_of_a_file_that_two_patches_make()
+{
+	local sets=drivers/infiniband/hw/mlx5/q_sets.c
+
+	echo '/* An edit */' >>$sets
+	make refresh
+	grep -qxF '+/* An edit */' patches/rdma/*-Extend-the-Q-counters-*
+	exits 1 grep poll patches/rdma/*-Extend-the-Q-counters-*
+
+	sed -i 's/q_counter_poll = true/q_counter_poll = 1/' $sets
+	refused "$sets was edited where patches/rdma/" -by-default "make edit" -- make refresh
+}
+
 test_point_release_is_no_change()
 {
 	sed -i -E 's/^@@ -8,([0-9]+) \+8,/@@ -9,\1 +9,/' patches/rdma/*-Declare-each-*
@@ -59,7 +73,7 @@ test_edit_and_export()
 	refused "not committed" -- make export-edit
 	git -C "$tree" -c user.name=test -c user.email=test@test.invalid commit -qam 'qed: Edit'
 	make export-edit clean
-	grep -qx '+# An edit' patches/net-next/*-qed-Edit.patch
+	grep -qx '+# An edit' patches/dkms/*-qed-Edit.patch
 	[[ -d $tree ]]
 	scripts/refresh --check
 }

@@ -93,10 +93,12 @@ test_source_between_two_kernels()
 	diff -r "$scratch"/{7.3,mixed}/$QLOGIC
 }
 
-test_mainline_is_built_as_it_is_mailed()
+test_mainline_needs_no_backport()
 {
-	expect "its backports" "$(with_libraries "cd $(scripts/fetch "$MAINLINE")/source; needed_backports")" \
-	       "$PWD/patches/backports/symbol-versions"
+	local needed
+
+	needed=$(with_libraries "cd $(scripts/fetch "$MAINLINE")/source; needed_backports")
+	expect "its backports" "$needed" ""
 }
 
 test_floors_in_the_manual()

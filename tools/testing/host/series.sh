@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# The series are ready to be mailed, and check-series tells where they apply.
+# The series keep the rules of upstream, and check-series tells where they apply.
 
 # A kernel checkout in $tree, as far as the patches need one
 make_checkout()
@@ -14,16 +14,6 @@ make_checkout()
 state_of()
 {
 	find "$1" -printf '%P %s %m %C@\n' | sort
-}
-
-# What the patches of a series are called
-subjects()
-{
-	local patch
-
-	for patch in "patches/$1"/*.patch; do
-		git mailinfo /dev/null /dev/null <"$patch" | sed -n 's/^Subject: //p'
-	done
 }
 
 test_plain_am_and_tree_unchanged()
@@ -80,20 +70,6 @@ test_no_tree()
 	refused "none of the files" -- make check-series TREE="$scratch"
 }
 
-test_cover_letters()
-{
-	local series letter count
-
-	for series in rdma net net-next; do
-		letter=patches/$series/cover-letter.txt
-		count=$(subjects "$series" | wc -l)
-		((count <= 15))
-		grep -E "^Subject: \[PATCH ${series/rdma/rdma-next} 0+/$count\] " "$letter"
-		grep -q '^To: .*@' "$letter"
-		diff <(sed -En 's/^ +[0-9]+\/[0-9]+ //p' "$letter") <(subjects "$series")
-	done
-}
-
 # mlx5_ifc.h goes through the mlx5-next tree, which netdev and RDMA both pull.
 test_mlx5_ifc_changes_alone()
 {
@@ -104,12 +80,39 @@ test_mlx5_ifc_changes_alone()
 	done
 }
 
-test_messages()
+test_each_fix_says_how_it_was_reproduced()
 {
 	local patch
 
+	# A patch for net is a fix, or moves code for one.
 	for patch in patches/net/*.patch; do
-		grep -qE '^Fixes: [0-9a-f]{12} \(".*"\)$' "$patch"
+		[[ $patch == *-Move-* ]] || grep -qE '^Fixes: [0-9a-f]{12} \(".*"\)$' "$patch"
+	done
+	grep -l '^Fixes: ' patches/*/*.patch | while read -r patch; do
+		grep -qE '^(Reproduced|Not reproduced)' "$patch" || fail "$patch does not say so."
+	done
+}
+
+# stable-kernel-rules.rst: a real bug, and at most 100 lines with their context
+test_what_goes_to_stable()
+{
+	local patch lines
+
+	grep -l '^Cc: stable@' patches/*/*.patch | while read -r patch; do
+		grep -q '^Fixes: ' "$patch"
+		grep -q '^Reproduced' "$patch"
+		lines=$(sed -n '/^diff --git/,$p' "$patch" | wc -l)
+		((lines <= 100)) || fail "$patch has $lines lines."
+	done
+}
+
+test_nothing_for_dkms_is_mailed()
+{
+	local word
+
+	for word in __GENKSYMS__ devres_ EXPORT_SYMBOL; do
+		grep -q "^+.*$word" patches/dkms/*.patch
+		exits 1 grep "^+.*$word" patches/{rdma,net,net-next}/*.patch
 	done
 	exits 1 grep -E '^\+.*(LINUX_VERSION_CODE|KERNEL_VERSION\(|DKMS)' patches/{rdma,net,net-next}/*.patch
 }

@@ -72,8 +72,8 @@ static int q_set_query(struct q_set *set)
 	if (err)
 		return err;
 
-	if (!READ_ONCE(q_counter_poll) ||
-	    set->asked_at - set->answered_at > Q_POLL_MAX_GAP)
+	set->totals.unpolled = !READ_ONCE(q_counter_poll);
+	if (set->asked_at - set->answered_at > Q_POLL_MAX_GAP)
 		set->totals.watched = false;
 	mlx5r_q_totals_update(&set->totals, out);
 

@@ -14,6 +14,7 @@ struct mlx5r_q_totals {
 	u64 total[MLX5R_Q_WORDS];
 	u32 last[MLX5R_Q_WORDS];
 	bool watched;	/* No word can have risen by 2^31 since @last */
+	bool unpolled;	/* Such a rise is to be expected */
 };
 
 /**
@@ -28,7 +29,8 @@ struct mlx5r_q_totals {
  * of the way to 2^32.
  *
  * A caller that has not looked for long clears @totals->watched. Then a word
- * that is higher than before has risen, by however much.
+ * that is higher than before has risen, by however much. One that looks only
+ * when a user asks sets @totals->unpolled, and then each fall is a wrap.
  */
 static inline void mlx5r_q_totals_update(struct mlx5r_q_totals *totals,
 					 const __be32 *out)
@@ -39,7 +41,8 @@ static inline void mlx5r_q_totals_update(struct mlx5r_q_totals *totals,
 		u32 word = be32_to_cpu(out[i]);
 		u32 rise = word - totals->last[i];
 
-		if (rise <= S32_MAX || (word > totals->last[i] && !totals->watched))
+		if (rise <= S32_MAX || totals->unpolled ||
+		    (word > totals->last[i] && !totals->watched))
 			totals->total[i] += rise;
 		totals->last[i] = word;
 	}

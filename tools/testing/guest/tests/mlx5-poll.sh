@@ -66,6 +66,8 @@ on_card 1 add 0x180 3000000000
 sleep 5
 expect "the commands with the poll off" "$(on_card 1 commands 0x773)" "$commands"
 expect "a large rise with the poll off" "$(out_of_buffer)" $((before + 3000000000))
+on_card 1 add 0x180 3000000000
+expect "a large rise that wraps" "$(out_of_buffer)" $((before + 6000000000))
 
 echo 1 >$SWITCH
 until_it_rises on_card 1 commands 0x773

@@ -8,9 +8,13 @@
 # expect-log: UDP tunnel port sync failed
 # expect-log: reboot: 
 
+readonly TRACE=/sys/kernel/tracing
+
 load qede bonding vxlan
 ip link set eth0 master bond0
 ip link set eth0 up
+qedctl mib class-3 roce:8 v2:8
+dcb app add dev eth0 ethtype-prio 0x88cc:1
 fail_recovery
 
 for object in pfc ets app dcbx; do
@@ -47,7 +51,12 @@ refused "recovery failed" -- devlink health diagnose "$QED" reporter edpm
 refused "recovery failed" -- devlink health dump show "$QED" reporter edpm
 refused "recovery failed" -- devlink health dump show "$QED" reporter fw_fatal
 
+# dcbnl keeps its own copy of an APP entry, by the interface's index.
+mount -t tracefs none $TRACE
+echo 1 >$TRACE/events/kmem/kfree/enable
 qede unbind
+echo 0 >$TRACE/events/kmem/kfree/enable
+grep -q 'call_site=dcbnl_' $TRACE/trace || fail "the APP entry was not freed"
 qede bind
 ip link set eth0 up
 announce roce:8 v2:8 | grep edpm=0x011
