@@ -2,11 +2,13 @@
 # shellcheck shell=bash disable=SC2153
 #
 # Compiling the patches in a whole kernel tree, through their own Makefile and
-# Kconfig hunks. The current folder is that tree, with a branch for each series.
-# Only the objects that a patch touches are compiled.
+# Kconfig hunks. The current folder is that tree, with a branch for each series
+# and each batch. Only the objects that a patch touches are compiled.
 
 # The lines of warnings.config that go when an option is off
 declare -A OPTION_LINES=([DCB]=DCB [RDMA]='QEDR|USER_ACCESS' [SR-IOV]='IOV|ESWITCH')
+
+PATCHED_MODULES=("${REBUILT[@]}" drivers/scsi/qedf/qedf)
 
 start_compiling()
 {
@@ -27,28 +29,31 @@ make_quietly()
 # check_out COMMIT: and list in $objects/sources what the configuration builds of it
 check_out()
 {
-	local kconfig
+	local kconfig makefiles
 
 	plain_git checkout -q "$1"
 	kconfig=$(plain_git ls-files -s '*Kconfig')
+	makefiles=$kconfig$(plain_git ls-files -s '*Makefile')
 	if [[ $kconfig != "$configured" ]]; then
 		(cd "$objects" && configure_kernel "$linux" options >/dev/null)
 		configured=$kconfig
 	fi
-	make_quietly "${REBUILT[@]/%/.mod}"
-	(cd "$objects" && sed 's/\.o$/.c/' "${REBUILT[@]/%/.mod}" >sources)
+	[[ $makefiles != "$listed" ]] || return 0
+	make_quietly "${PATCHED_MODULES[@]/%/.mod}"
+	(cd "$objects" && sed 's/\.o$/.c/' "${PATCHED_MODULES[@]/%/.mod}" >sources)
+	listed=$makefiles
 }
 
-# touched_sources FROM TO: or, if it changes headers alone, what the series touch
+# touched_sources FROM TO: or, if it changes headers alone, what its batch touches
 touched_sources()
 {
-	local series
+	local batch
 
 	plain_git diff --name-only "$1" "$2" -- '*.c' | grep '' && return
 	plain_git diff --quiet "$1" "$2" -- '*.h' && return
-	for series in "${SERIES[@]}"; do
-		! plain_git merge-base --is-ancestor "$2" "$series" ||
-			plain_git diff --name-only upstream "$series" -- '*.c'
+	for batch in "${BATCHES[@]}"; do
+		! plain_git merge-base --is-ancestor "$2" "$batch" ||
+			plain_git diff --name-only "$batch-base" "$batch" -- '*.c'
 	done | sort -u
 }
 
@@ -111,23 +116,32 @@ new_complaints()
 		"$objects/old" "$objects/complaints"
 }
 
-# steps each-patch|ends: "FROM TO" lines
+# steps each-patch|each-batch|ends: "FROM TO" lines
 steps()
 {
+	local batch
+
 	case $1 in
 	each-patch)
-		plain_git log --topo-order --reverse --format='%P %H' ^upstream "${SERIES[@]}" --
+		for batch in "${BATCHES[@]}"; do
+			plain_git log --reverse --format='%P %H' "$batch-base..$batch" --
+		done
+		;;
+	each-batch)
+		for batch in "${BATCHES[@]}"; do
+			echo "$batch-base $batch"
+		done
 		;;
 	ends)
-		plain_git merge-base --independent "${SERIES[@]}" | sed 's/^/upstream /'
+		plain_git merge-base --independent "${MAILED_SERIES[@]}" | sed 's/^/upstream /'
 		;;
 	esac
 }
 
-# compile_series each-patch|ends [OPTION-THAT-IS-OFF...]
+# compile_series each-patch|each-batch|ends [OPTION-THAT-IS-OFF...]
 compile_series()
 {
-	local off=${*:2} configured=never lines='^#' option from to found
+	local off=${*:2} configured=never listed=never lines='^#' option from to found
 
 	for option in "${@:2}"; do
 		lines+="|${OPTION_LINES[$option]}"

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The mailed form of the series compiles in a whole kernel tree.
+# The mailed form compiles in a whole kernel tree: each batch, and all with the options off.
 
-test_with_the_options_off()
+test_batches_and_series()
 {
 	scripts/check-series --compile-ends "$(scripts/fetch-tree "$MAINLINE")"
 }
