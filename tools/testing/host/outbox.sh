@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# make outbox writes mails that a sender can sign and send, and a maintainer can apply.
+
+FIRST=01-mlx5-sysfs-cache
+SENDER='Zoë Sender <sender@test.invalid>'
+
+git init -q
+git config user.name "${SENDER% <*}"
+git config user.email sender@test.invalid
+git config sendemail.assume8bitEncoding UTF-8
+git config sendemail.confirm never
+
+# header MAIL NAME
+header()
+{
+	git mailinfo -k /dev/null /dev/null <"$1" | sed -n "s/^$2: //p"
+}
+
+# apply_as_maintainer BATCH: on Linux 7.3, after the series that its cover letter names
+apply_as_maintainer()
+{
+	local folder mails=()
+
+	for folder in build/outbox/*; do
+		[[ $folder != */"$1" ]] &&
+			! grep -qxF "  $(header "$folder"/0000-* Subject | sed 's/^[^]]*] //')" \
+			       "build/outbox/$1"/0000-* && continue
+		mails+=("$PWD/$folder"/000[1-9]-*)
+	done
+	git -C "$scratch/linux" checkout -q --detach upstream
+	git -C "$scratch/linux" -c user.name=test -c user.email=test@test.invalid am -q "${mails[@]}"
+}
+
+expect_mails()
+{
+	local mails=("$1"/*.patch) count number=0 mail
+
+	count=$((${#mails[@]} - 1))
+	((count >= 1 && count <= 5)) || fail "$1 has $count patches."
+	for mail in "${mails[@]}"; do
+		header "$mail" Subject |
+			grep -E "^\[(RFC )?PATCH (rdma-next|mlx5-next|net|net-next) $number/$count\] "
+		number=$((number + 1))
+		expect "its sender" "$(header "$mail" Author) <$(header "$mail" Email)>" "$SENDER"
+		grep -q '^To: .*@' "$mail"
+		lacks "$mail" Signed-off-by '*** ' devel@rdma-lossless
+	done
+	has "${mails[0]}" "language model"
+}
+
+test_every_batch()
+{
+	local linux folder
+
+	make outbox
+	expect "the patches" "$(printf '%s\n' build/outbox/*/000[1-9]-* | wc -l)" \
+	       "$(printf '%s\n' patches/{rdma,net,net-next}/*.patch | wc -l)"
+
+	linux=$(scripts/fetch 7.3)/source
+	mkdir "$scratch/linux"
+	with_libraries "cd $scratch/linux; new_repository $linux"
+	for folder in build/outbox/*; do
+		expect_mails "$folder"
+		apply_as_maintainer "${folder##*/}"
+	done
+	has build/outbox/$FIRST/0001-* "[PATCH rdma-next 1/1]" jgg@ linux-rdma@vger.kernel.org
+	lacks build/outbox/$FIRST/0001-* netdev@
+	has build/outbox/*-mlx5-new-counters/0001-* "[RFC PATCH mlx5-next 1/3]"
+	has build/outbox/*-qede-recovery-frees/0000-* "[PATCH net 0/3]" netdev@ linux-scsi@
+
+	# The sender's steps, as the manual has them, less the sending
+	sed -n '/^cd build.outbox/,/^git send-email/{s/^git send-email/& --dry-run/;p}' \
+	    Documentation/contributing.md >"$scratch/send"
+	exits 0 bash -e "$scratch/send"
+	expect "the mails that would go" "$(grep -c '^Dry-OK' out)" 2
+	has out jgg@ linux-rdma@vger.kernel.org
+	(cd "$scratch" && "$linux/scripts/checkpatch.pl" --strict --no-tree --ignore UNKNOWN_COMMIT_ID \
+							"$OLDPWD"/build/outbox/$FIRST/0001-*)
+
+	refused "has mails that you have changed" -- make outbox
+	has build/outbox/$FIRST/0001-* "Signed-off-by: $SENDER"
+}
+
+test_tree_that_has_moved_on()
+{
+	local tree="$scratch/my linux"
+
+	cp -R "$(scripts/fetch 7.3)/source/" "$tree"
+	patch -d "$tree" -p1 <"$(echo patches/rdma/0001-*)"
+	find "$tree/drivers/net" "$tree/include" -type f -exec truncate -s 0 {} +
+	sed -i '1a /* A new line */' "$tree/drivers/infiniband/core/nldev.c"
+	sed -i 's/linux-rdma@vger.kernel.org/successor@test.invalid/' "$tree/MAINTAINERS"
+
+	exits 2 make outbox TREE="$tree"
+	grep "$FIRST  *is in this tree already" out
+	has out "FAIL  04-qed-dcbx" qed_dcbx.c
+	expect "the batches" "$(cd build/outbox && echo *)" \
+	       "02-core-bound-counters 03-core-large-counters 08-mlx5-totals 09-mlx5-poll"
+	has build/outbox/02-*/0001-* successor@test.invalid
+}
+
+# spoiled BATCH SED-SCRIPT TEXT...
+spoiled()
+{
+	sed -i "$2" patches/batches/"$1"-*
+	refused "${@:3}" -- scripts/outbox
+	cp "$TOP"/patches/batches/* patches/batches
+	[[ ! -e build/outbox ]]
+}
+
+test_bad_batches()
+{
+	spoiled 02 '/^Patch: .*lifespan/d' "in no batch" "whose lifespan is 0"
+	spoiled 02 's/lifespan is 0/lifespan is 1/' "does not exist" "lifespan is 1"
+	spoiled 04 '1a Patch: qed: Add an edpm health reporter' "has 6 Patch lines"
+	spoiled 01 '1a After: 09-mlx5-poll' "09-mlx5-poll, which is no earlier batch"
+	spoiled 01 '/^Subject/d' "has no Subject line"
+}
