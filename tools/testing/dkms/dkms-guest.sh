@@ -14,6 +14,11 @@ done
 
 expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 
+# A report must tell our modules from the stock ones, and know our counters.
+exits 1 fabctl selftest mlx5_0 --json
+expect "the modules" "$(jq -r '[.modules[].origin] | join(" ")' out)" "ours ours stock"
+expect "the counters that it expects" "$(jq -c '[.trials[].counters[].verdict] | unique' out)" '["unknown"]'
+
 read -ra vector < <(rows qed-edpm)
 qedctl mib "${vector[@]:1}"
 expect "the edpm reporter" "$(edpm_ctrl)" $((vector[0]))
