@@ -43,6 +43,7 @@ struct q_set {
 	struct mlx5r_q_sets *sets;
 	struct delayed_work poll;
 	u16 id;
+	bool was_off;		/* the poll, at or since the last answer */
 
 	/* Held over a query, or an older answer could pass for a step back. */
 	struct mutex lock;
@@ -61,6 +62,7 @@ static int q_set_query(struct q_set *set)
 {
 	u32 in[MLX5_ST_SZ_DW(query_q_counter_in)] = {};
 	__be32 out[MLX5R_Q_WORDS] = {};
+	bool off;
 	int err;
 
 	lockdep_assert_held(&set->lock);
@@ -72,7 +74,9 @@ static int q_set_query(struct q_set *set)
 	if (err)
 		return err;
 
-	set->totals.unpolled = !READ_ONCE(q_counter_poll);
+	off = !READ_ONCE(q_counter_poll);
+	set->totals.unpolled = off || READ_ONCE(set->was_off);
+	WRITE_ONCE(set->was_off, off);
 	if (set->asked_at - set->answered_at > Q_POLL_MAX_GAP)
 		set->totals.watched = false;
 	mlx5r_q_totals_update(&set->totals, out);
@@ -115,7 +119,9 @@ static void q_set_poll_work(struct work_struct *work)
 	unsigned long delay = Q_POLL_PERIOD;
 
 	/* Whoever holds the lock is querying the set right now. */
-	if (READ_ONCE(q_counter_poll) && mutex_trylock(&set->lock)) {
+	if (!READ_ONCE(q_counter_poll)) {
+		WRITE_ONCE(set->was_off, true);
+	} else if (mutex_trylock(&set->lock)) {
 		delay = q_set_poll(set);
 		mutex_unlock(&set->lock);
 	}

@@ -69,6 +69,8 @@ expect "a large rise with the poll off" "$(out_of_buffer)" $((before + 300000000
 on_card 1 add 0x180 3000000000
 expect "a large rise that wraps" "$(out_of_buffer)" $((before + 6000000000))
 
+on_card 1 add 0x180 3000000000
 echo 1 >$SWITCH
 until_it_rises on_card 1 commands 0x773
+expect "such a rise before the poll came on" "$(out_of_buffer)" $((before + 9000000000))
 pass
