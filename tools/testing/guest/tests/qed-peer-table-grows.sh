@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # The peer's APP table may grow after dcbnl has allocated room for it.
 # device: qed-model
-# stock: fails with Redzone overwritten
+# stock: fails with FAIL: the driver wrote past the table
 
 load qede
 qedctl mib own roce:8 v2:8
@@ -15,4 +15,6 @@ qedctl mib three remote roce:8 v2:8 iscsi:0x10
 stop_intercepting
 wait $!
 has /tmp/answer 3:on
+log=$(dmesg)
+[[ $log != *Redzone* ]] || fail "the driver wrote past the table"
 pass
