@@ -80,6 +80,10 @@ test_every_batch()
 
 	refused "has mails that you have changed" -- make outbox
 	has build/outbox/$FIRST/0001-* "Signed-off-by: $SENDER"
+
+	# Mails that are gone are no reason to refuse.
+	make clean
+	refused "is not a kernel source tree" -- make outbox TREE="$scratch"
 }
 
 test_tree_that_has_moved_on()
