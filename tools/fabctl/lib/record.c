@@ -6,6 +6,8 @@
 
 #include "lib/record.h"
 
+#define LACKING	"the file lacks it"
+
 struct list {
 	char *items;
 	size_t count;
@@ -188,6 +190,23 @@ static char *load_member(const struct member *member, struct json_object *json, 
 	}
 }
 
+static void set_default(const struct member *member, void *field)
+{
+	const struct record *record = member->record;
+
+	if (member->type == MEMBER_RECORD && record->is_reading) {
+		*(char **)field = xstrdup(LACKING);
+	} else if (member->type == MEMBER_RECORD) {
+		for (const struct member *inner = record->members; inner->key; inner++)
+			set_default(inner, at(field, inner));
+	} else if (member->type == MEMBER_STRING && !member->nullable) {
+		*(char **)field = xstrdup("");
+	} else if (member->type <= MEMBER_NAME && member->nullable) {
+		for (size_t i = 0; i < (member->count ?: 1); i++)
+			((u64 *)field)[i] = NONE;
+	}
+}
+
 /* A reading that the file lacks is unknown, so that a later format can add one. */
 char *record_load(const struct record *record, struct json_object *json, void *data)
 {
@@ -195,14 +214,20 @@ char *record_load(const struct record *record, struct json_object *json, void *d
 	char *error = NULL;
 
 	if (record->is_reading && (!json || unknown)) {
-		*(char **)data = xstrdup(json_object_get_string(unknown) ?: "the file lacks it");
+		*(char **)data = xstrdup(json_object_get_string(unknown) ?: LACKING);
 		return NULL;
 	}
 	if (!is(json, json_type_object))
 		return xstrdup(" is no object");
-	for (const struct member *member = record->members; !error && member->key; member++)
-		error = under(load_member(member, json_object_object_get(json, member->key),
-					  at(data, member)), ".%s", member->key);
+	for (const struct member *member = record->members; !error && member->key; member++) {
+		struct json_object *value;
+
+		if (!json_object_object_get_ex(json, member->key, &value) && member->optional)
+			set_default(member, at(data, member));
+		else
+			error = under(load_member(member, value, at(data, member)), ".%s",
+				      member->key);
+	}
 	return error;
 }
 
@@ -270,14 +295,11 @@ static const char *unpack_string(void **pointer, const char *bytes)
 	return bytes + strlen(bytes) + 1;
 }
 
-/* By grow(), so that more can be added */
 static const char *unpack_list(const struct member *member, struct list *list, const char *bytes)
 {
-	list->items = NULL;
-	for (size_t i = 0; i < list->count; i++) {
-		list->items = grow(list->items, i, member->record->size);
+	list->items = xcalloc(list->count, member->record->size);
+	for (size_t i = 0; i < list->count; i++)
 		bytes = record_unpack(member->record, item(member, list, i), bytes);
-	}
 	return bytes;
 }
 

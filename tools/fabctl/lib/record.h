@@ -30,6 +30,8 @@ struct member {
 	bool nullable;		/* it may be NONE or NULL */
 	const char *const *names;	/* which end with NULL */
 	const struct record *record;
+	/* Older files lack it. It is then NONE or NULL if nullable, or else 0, false or empty. */
+	bool optional;
 };
 
 struct record {

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,10 +74,15 @@ void append(char **string, const char *format, ...)
 	free(more);
 }
 
-/* The capacity is the count rounded up to a power of two, so nobody stores it. */
-void *grow(void *array, size_t count, size_t size)
+/*
+ * The allocator knows the capacity, so no list stores it. This is never inlined, or
+ * _FORTIFY_SOURCE would hold the caller to the size that was first asked for.
+ */
+__attribute__((__noinline__)) void *grow(void *array, size_t count, size_t size)
 {
-	return count & (count - 1) ? array : xreallocarray(array, 2 * count, size);
+	if (malloc_usable_size(array) >= (count + 1) * size)
+		return array;
+	return xreallocarray(array, 2 * count, size);
 }
 
 void strings_add(struct strings *list, const char *string)

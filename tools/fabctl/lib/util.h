@@ -61,7 +61,7 @@ __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 /* @string is NULL or from one of those, and stays short. */
 __printf(2, 3) void append(char **string, const char *format, ...);
 
-/* Make room for element number @count of an array that only this function has sized. */
+/* Make room for element number @count of an array that is NULL or on the heap. */
 void *grow(void *array, size_t count, size_t size);
 
 void strings_add(struct strings *list, const char *string);
