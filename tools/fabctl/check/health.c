@@ -13,7 +13,6 @@
 #include "check/diagnosis.h"
 #include "check/health.h"
 #include "check/roce.h"
-#include "doctor/look.h"
 #include "host/errand.h"
 #include "lib/text.h"
 
@@ -334,8 +333,8 @@ static enum role role_of(const struct host_view *view, const struct health_deman
 {
 	const struct port_view *port = &view->ports.items[index];
 
-	if (!is_chosen(&demand->chosen, port) ||
-	    (demand->excluded.count && is_chosen(&demand->excluded, port)))
+	if (!port_view_is_selected(port, &demand->chosen) ||
+	    (demand->excluded.count && port_view_is_selected(port, &demand->excluded)))
 		return ROLE_NONE;
 	if (demand->chosen.count)
 		return ROLE_JOBS;

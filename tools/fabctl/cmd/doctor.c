@@ -25,7 +25,7 @@ static int load(struct looker *looker)
 	if (host_load(&looker->view))
 		return STATUS_USAGE;
 	for_each(port, ports) {
-		if (is_chosen(&looker->chosen, port))
+		if (port_view_is_selected(port, &looker->chosen))
 			ports->items[count++] = *port;
 		else
 			record_free(&port_view_record, port);

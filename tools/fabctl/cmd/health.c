@@ -154,6 +154,7 @@ static int run_health(const struct args *args)
 
 	status = roce_wanted_read(&wanted) ?: host_choose(&demand.chosen, args) ?:
 		 parse_rate(&demand.mbits) ?: check_state();
+	roce_resolve_names(demand.excluded.items, demand.excluded.count);
 	demand.profile = wanted.profile.path;
 	if (!status)
 		health = (roce_options.from ? replay : examine)(&wanted, &demand, &status);

@@ -14,6 +14,7 @@ int host_choose(struct strings *chosen, const struct args *args)
 	*chosen = (struct strings){ (const char **)args->operands, args->count };
 	if (args->ca || args->port)
 		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
+	roce_resolve_names(chosen->items, chosen->count);
 	return STATUS_OK;
 }
 
@@ -66,8 +67,7 @@ struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct hos
 	struct roce_wish *wishes = xcalloc(view->ports.count, sizeof(*wishes));
 
 	for (size_t i = 0; i < view->ports.count; i++) {
-		if (roce_wanted_of(wanted, view_settings(view, &view->ports.items[i]),
-				   &wishes[i])) {
+		if (roce_wanted_of(wanted, &view->ports.items[i], &wishes[i])) {
 			free(wishes);
 			return NULL;
 		}

@@ -2,12 +2,12 @@
 /* From the options of a roce command to its ports, and to what is wanted of each. */
 
 #include <errno.h>
-#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cmd/roce.h"
+#include "host/port-names.h"
 #include "host/roce-ports.h"
 #include "host/roce-saved.h"
 #include "host/sysfs.h"
@@ -58,20 +58,10 @@ static int list_ports(struct roce_job *job, const struct args *args, struct stri
 	return fail_with(status, why);
 }
 
-/* The kernel knows a netdev by its alternative names too. */
-static bool resolve_name(const struct roce_host *host, char **name)
+void roce_resolve_names(const char **names, size_t count)
 {
-	static struct strings names;
-	char proper[IF_NAMESIZE];
-
-	if (has_port(host, *name))
-		return true;
-	if (roce_options.from || !if_indextoname(if_nametoindex(*name), proper) ||
-	    !has_port(host, proper))
-		return false;
-	*name = xstrdup(proper);
-	strings_add(&names, *name);
-	return true;
+	for (size_t i = 0; i < count && !roce_options.from; i++)
+		names[i] = port_name_resolve(names[i]);
 }
 
 static int find_ports(struct roce_job *job, const struct args *args)
@@ -85,9 +75,10 @@ static int find_ports(struct roce_job *job, const struct args *args)
 	if (roce_options.from && (roce_options.watch.traffic || roce_options.watch.lldp))
 		return fail(STATUS_USAGE, "-i and --lldp do not go with --from");
 
+	roce_resolve_names((const char **)args->operands, args->count);
 	status = list_ports(job, args, &without_gids);
 	for (int i = 0; i < args->count && !status; i++)
-		if (!resolve_name(host, &args->operands[i]))
+		if (!has_port(host, args->operands[i]))
 			status = fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
 				      args->operands[i]);
 	if (!status && !host->ports.count)
@@ -208,16 +199,30 @@ static int read_profile(struct roce_profile *profile, const char *path)
 	if (!strcmp(path, "-") && same_string(roce_options.from, "-"))
 		return fail(STATUS_USAGE, "only one of -c and --from can be standard input");
 	status = roce_profile_read(profile, path, &why);
+	for_each(section, &profile->sections) {
+		char *typed = section->name;
+
+		section->name = xstrdup(roce_options.from ? typed : port_name_resolve(typed));
+		free(typed);
+	}
+	return fail_with(status, why);
+}
+
+/* This frees the @names. */
+static int wish_for_names(const struct roce_profile *profile, struct strings names,
+			  struct roce_wish *wish)
+{
+	char *why = NULL;
+	int status = roce_profile_wish(profile, &names, wish, &why);
+
+	strings_free(&names);
 	return fail_with(status, why);
 }
 
 static int wish_for(const struct roce_profile *profile, const struct roce_port *port,
 		    struct roce_wish *wish)
 {
-	char *why = NULL;
-	int status = roce_profile_wish(profile, port, wish, &why);
-
-	return fail_with(status, why);
+	return wish_for_names(profile, roce_port_names(port), wish);
 }
 
 /* Options do not widen what a profile covers. */
@@ -295,15 +300,13 @@ int roce_wanted_read(struct roce_wanted *wanted)
 	return read_profile(&wanted->profile, path);
 }
 
-int roce_wanted_of(const struct roce_wanted *wanted, const struct roce_port *port,
+int roce_wanted_of(const struct roce_wanted *wanted, const struct port_view *port,
 		   struct roce_wish *wish)
 {
-	int status = STATUS_OK;
+	int status = wish_for_names(&wanted->profile, port_view_names(port), wish);
 
-	*wish = roce_wish_empty();
-	if (port)
-		status = wish_for(&wanted->profile, port, wish);
-	roce_wish_override(wish, &wanted->options);
+	if (!status)
+		roce_wish_override(wish, &wanted->options);
 	return status;
 }
 

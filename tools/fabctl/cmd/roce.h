@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "host/roce-read.h"
+#include "host/view.h"
 #include "roce/profile.h"
 
 #define ROCE_WIDTH	79
@@ -61,10 +62,13 @@ struct roce_wanted {
 	struct roce_wish options;
 };
 
-/* These complain, and return a status. Free the profile whatever it is. @port may be NULL. */
+/* These complain, and return a status. Free the profile whatever it is. */
 int roce_wanted_read(struct roce_wanted *wanted);
-int roce_wanted_of(const struct roce_wanted *wanted, const struct roce_port *port,
+int roce_wanted_of(const struct roce_wanted *wanted, const struct port_view *port,
 		   struct roce_wish *wish);
+
+/* Replace each alternative name of a netdev by its proper one, unless the host is a saved one. */
+void roce_resolve_names(const char **names, size_t count);
 
 /* Read the ports, unless they are from a file. */
 void roce_job_read(struct roce_job *job);

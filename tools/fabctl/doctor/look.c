@@ -173,14 +173,6 @@ static const struct port_view *same_before(const struct round *round, const stru
 	return old && !old->gone && old->index == port->index ? old : NULL;
 }
 
-bool is_chosen(const struct strings *patterns, const struct port_view *port)
-{
-	for_each(pattern, patterns)
-		if (port_view_is_named(port, *pattern))
-			return true;
-	return !patterns->count;
-}
-
 static void find_ports(struct round *round)
 {
 	struct port_views *ports = round->ports;
@@ -192,7 +184,7 @@ static void find_ports(struct round *round)
 	for_each(port, ports) {
 		const struct port_view *old = port_before(&round->before, port);
 
-		if (old || is_chosen(&round->looker->chosen, port)) {
+		if (old || port_view_is_selected(port, &round->looker->chosen)) {
 			ports->items[count++] = *port;
 			continue;
 		}

@@ -18,8 +18,6 @@ struct looker {
 	pid_t reader;			/* of the settings, that was left behind; or 0 */
 };
 
-bool is_chosen(const struct strings *patterns, const struct port_view *port);
-
 /* Replace the view by one of now, and compare the two. */
 void look(struct looker *looker);
 

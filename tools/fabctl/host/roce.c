@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/port-names.h"
 #include "host/roce.h"
 
 struct roce_app roce_app_empty(void)
@@ -42,15 +43,29 @@ const struct roce_interface *roce_port_interface(const struct roce_port *port, c
 }
 
 /* The netdev of a physical function does not name its virtual ones. */
-bool roce_port_is_named(const struct roce_port *port, const char *name)
+void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs)
 {
-	char *numbered = xasprintf("%s/%llu", port->device, port->number);
-	bool named = !strcmp(name, numbered) || !strcmp(name, port->device) ||
-		     same_string(name, port->pci) || roce_port_interface(port, name);
-
-	free(numbered);
+	for_each(interface, &port->interfaces)
+		strings_addf(netdevs, "%s", interface->name);
 	for_each(link, &port->links)
-		named |= !port->is_virtual && same_string(name, link->netdev);
+		if (!port->is_virtual && link->netdev)
+			strings_addf(netdevs, "%s", link->netdev);
+}
+
+struct strings roce_port_names(const struct roce_port *port)
+{
+	struct strings names = port_names(port->device, port->number, port->pci, NULL);
+
+	roce_port_add_netdevs(port, &names);
+	return names;
+}
+
+bool roce_port_is_named(const struct roce_port *port, const char *pattern)
+{
+	struct strings names = roce_port_names(port);
+	bool named = names_match(&names, pattern);
+
+	strings_free(&names);
 	return named;
 }
 

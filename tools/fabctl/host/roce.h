@@ -221,8 +221,10 @@ const char *roce_link_name(const struct roce_link *link);
 
 /* Any one of its links */
 bool roce_port_is_up(const struct roce_port *port);
-/* By its device, DEVICE/PORT or PCI address, or by any netdev that leads to it */
-bool roce_port_is_named(const struct roce_port *port, const char *name);
+/* See host/port-names.h. The first adds a copy of the name of each netdev that leads to it. */
+void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
+struct strings roce_port_names(const struct roce_port *port);
+bool roce_port_is_named(const struct roce_port *port, const char *pattern);
 bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function);
 /* Or NULL */
 const struct roce_interface *roce_port_interface(const struct roce_port *port, const char *name);

@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "host/port-names.h"
 #include "host/qp-path.h"
 #include "host/sysfs.h"
 #include "host/view-read.h"
@@ -78,6 +79,7 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .netdev = copy_string(found->netdev), .driver = copy_string(found->driver),
 		 .driver_version = sysfs_line(device, "device/driver/module/version"),
 		 .firmware = sysfs_line(device, "fw_ver"), .board = sysfs_line(device, "board_id"),
+		 .netdevs = netdev_stack_read(found->netdev),
 		 .pci = copy_string(found->pci), .model = model_of(device),
 		 .is_virtual = host_port_is_function(found) || host_port_is_representor(found),
 		 .has_verbs = has_node(found, "infiniband_verbs", "uverbs"),

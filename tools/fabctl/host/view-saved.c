@@ -12,6 +12,7 @@
 #define MAX_FILE_SIZE	(8 << 20)
 #define MAX_PORTS	1024
 #define MAX_COUNTS	4096
+#define MAX_NETDEVS	65536
 #define MAX_WIRES	64
 #define MAX_BUS_LINKS	32
 #define MAX_SPEED	1000000
@@ -21,6 +22,8 @@
 				  .record = &counts_record }
 
 enum { SETTINGS_VERSION = 1, VIEW_VERSION };
+
+static const struct record name = { sizeof(char *), false, MEMBERS({ "name", 0, MEMBER_STRING }) };
 
 static const struct record wire = PLAIN(wire,
 	{ OF(wire, name), MEMBER_STRING },
@@ -69,6 +72,7 @@ const struct record port_view_record = PLAIN(port_view,
 	{ OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
 	{ OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
 	TEXT(port_view, netdev),
+	{ OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name, .optional = true },
 	TEXT(port_view, driver),
 	TEXT(port_view, driver_version),
 	TEXT(port_view, firmware),
@@ -161,6 +165,7 @@ static char *load(struct host_view *view, struct json_object *json)
 		view->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
 	for_each(port, &view->ports)
 		qp_list_sort(&port->qps);
+	view_fill_netdevs(view);
 	for_each(port, &view->roce.ports)
 		if (!port->links.count)
 			return xasprintf("%s has no link", port->device);

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Simple questions about what was seen of a host. */
 
-#include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "host/port-names.h"
 #include "host/view.h"
 
 struct port_view *view_find(const struct port_views *ports, const char *device, u64 number)
@@ -23,16 +22,38 @@ const struct roce_port *view_settings(const struct host_view *view, const struct
 	return NULL;
 }
 
+struct strings port_view_names(const struct port_view *port)
+{
+	return port_names(port->device, port->number, port->pci, &port->netdevs);
+}
+
+bool port_view_is_selected(const struct port_view *port, const struct strings *patterns)
+{
+	struct strings names = port_view_names(port);
+	bool selected = names_are_selected(&names, patterns);
+
+	strings_free(&names);
+	return selected;
+}
+
 bool port_view_is_named(const struct port_view *port, const char *pattern)
 {
-	char *numbered = xasprintf("%s/%llu", port->device, port->number);
-	const char *const names[] = { numbered, port->device, port->pci, port->netdev };
-	bool named = false;
+	return port_view_is_selected(port, &(struct strings){ &pattern, 1 });
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		named |= names[i] && !fnmatch(pattern, names[i], 0);
-	free(numbered);
-	return named;
+void view_fill_netdevs(struct host_view *view)
+{
+	for_each(port, &view->ports) {
+		const struct roce_port *settings;
+
+		if (port->netdevs.count)
+			continue;
+		settings = view_settings(view, port);
+		if (port->netdev)
+			strings_addf(&port->netdevs, "%s", port->netdev);
+		if (settings)
+			roce_port_add_netdevs(settings, &port->netdevs);
+	}
 }
 
 bool is_of_card(const struct port_view *port, const struct port_view *card)

@@ -45,6 +45,7 @@ struct port_view {
 	u64 index;		/* new each time that a driver registers the device */
 	u64 layer;
 	char *netdev, *driver, *driver_version, *firmware, *board;
+	struct strings netdevs;	/* all that name it, such as its bond and VLANs */
 	char *pci;		/* NULL for a device in software */
 	char *model;		/* PCI's vendor and device */
 	bool is_virtual;
@@ -94,8 +95,13 @@ struct port_view *view_find(const struct port_views *ports, const char *device, 
 /* Its settings, or NULL */
 const struct roce_port *view_settings(const struct host_view *view, const struct port_view *port);
 
-/* By its device, DEVICE/PORT, PCI address or netdev. The @pattern is a shell's. */
+/* See host/port-names.h. */
+struct strings port_view_names(const struct port_view *port);
+bool port_view_is_selected(const struct port_view *port, const struct strings *patterns);
 bool port_view_is_named(const struct port_view *port, const char *pattern);
+/* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
+void view_fill_netdevs(struct host_view *view);
+
 /* Are both functions of one PCI device? */
 bool is_of_card(const struct port_view *port, const struct port_view *card);
 /* It borrows the texts. */

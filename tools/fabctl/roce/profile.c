@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/port-names.h"
 #include "lib/file.h"
 #include "roce/profile.h"
 
@@ -97,18 +98,18 @@ void roce_profile_free(struct roce_profile *profile)
 	free(profile->sections.items);
 }
 
-int roce_profile_wish(const struct roce_profile *profile, const struct roce_port *port,
+int roce_profile_wish(const struct roce_profile *profile, const struct strings *names,
 		      struct roce_wish *wish, char **why)
 {
 	struct roce_wish own = roce_wish_empty();
 
 	for_each(section, &profile->sections) {
-		char *error = roce_port_is_named(port, section->name) ?
+		char *error = names_match(names, section->name) ?
 			      roce_wish_merge(&own, &section->wish, false) : NULL;
 
 		if (error) {
 			*why = xasprintf("%s:%zu: an earlier section is for %s too, and %s",
-					 profile->path, section->line, port->device, error);
+					 profile->path, section->line, *names->items, error);
 			free(error);
 			return STATUS_USAGE;
 		}

@@ -27,7 +27,8 @@ int roce_profile_read(struct roce_profile *profile, const char *path, char **why
 int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why);
 void roce_profile_free(struct roce_profile *profile);
 
-int roce_profile_wish(const struct roce_profile *profile, const struct roce_port *port,
+/* For the port that has those @names, as port_names() returns them */
+int roce_profile_wish(const struct roce_profile *profile, const struct strings *names,
 		      struct roce_wish *wish, char **why);
 
 #endif

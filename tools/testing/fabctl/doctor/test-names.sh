@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The names of a port, on the command line and in a profile
+
+. "$FABCTL_TESTS/doctor/lib.sh"
+
+NAMES=(mlx5_0 mlx5_0/1 eth0 eth0.100 bond0 eth1 0000:3b:00.0 0000:3B:00.0 'mlx5_*' 'eth0.*' '*:3b:*')
+STACKED='vlan("eth0.100"; 3) | bond | (view, port).pci = "0000:3b:00.0"'
+
+test_every_command_takes_every_name()
+{
+	local name
+
+	snapshot "$STACKED"
+	for name in "${NAMES[@]}"; do
+		exits 0 fabctl health --from host.json "$name"
+		exits 0 fabctl doctor --from host.json "$name"
+		exits 0 fabctl roce check --from host.json "$name"
+		exits 0 fabctl roce show --from host.json "$name"
+	done
+	exits 1 fabctl health --from host.json eth0.101
+	exits 3 fabctl doctor --from host.json eth0.101
+	exits 3 fabctl roce check --from host.json eth0.101
+}
+
+test_a_section_takes_every_name()
+{
+	local name
+
+	snapshot "$STACKED"
+	for name in "${NAMES[@]}"; do
+		printf '[%s]\ndscp = 26\npriority = 5\n' "$name" >profile
+		exits 1 fabctl health --from host.json -c profile
+		exits 1 fabctl roce check --from host.json -c profile
+		has out "[priority]"
+	done
+}
+
+# Neither an InfiniBand port nor one that has gone has RoCE settings.
+test_ignore_holds_for_every_kind_of_port()
+{
+	local change
+
+	printf 'dscp = 26\npriority = 3\n[mlx5_0]\nignore = yes\n' >profile
+	for change in down 'infiniband | view.link.state = "init"' \
+		      '.roce.ports = [] | view.gone = true | view.link = hidden'; do
+		snapshot "one_of(2; $change)"
+		exits 1 fabctl health --from host.json
+		exits 0 fabctl health --from host.json -c profile
+	done
+}
