@@ -294,6 +294,11 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 		return;
 	finding = found(findings, rule, audit->port->device, "The profile has other values for %s.",
 			names);
+	free(names);
+	if (audit->wish->apply == WISH_NO) {
+		finding->remedy = "It says 'apply = no', so fix whatever sets this host up.";
+		return;
+	}
 	device = text_quoted(audit->port->device);
 	file = text_quoted(audit->profile);
 	run(finding, "fabctl roce apply %s -c %s --dscp %llu --priority %llu%s%s", device, file,
@@ -304,7 +309,6 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 		finding->remedy = "The command takes the link down for a moment.";
 	free(device);
 	free(file);
-	free(names);
 }
 
 const struct rule roce_port_rules[] = {

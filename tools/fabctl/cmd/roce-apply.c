@@ -30,12 +30,18 @@ struct run {
 static int check_wishes(const struct roce_job *job)
 {
 	for (size_t i = 0; i < job->host.ports.count; i++) {
-		if (job->wishes[i].dscp != NONE && job->wishes[i].priority != NONE)
+		const struct roce_wish *wish = &job->wishes[i];
+
+		if (wish->dscp != NONE && wish->priority != NONE)
 			continue;
-		if (job->profile.path)
-			return fail(STATUS_USAGE, "%s lacks dscp or priority for %s",
-				    job->profile.path, job->host.ports.items[i].device);
-		return fail(STATUS_USAGE, "give --dscp N and --priority N, or a profile alone");
+		if (!job->profile.path)
+			return fail(STATUS_USAGE,
+				    "give --dscp N and --priority N, or a profile alone");
+		if (roce_wish_check_only(wish))
+			continue;
+		complain("%s lacks dscp or priority for %s", job->profile.path,
+			 job->host.ports.items[i].device);
+		return fail(STATUS_USAGE, "state both, or 'apply = no' to only check that port");
 	}
 	return STATUS_OK;
 }
@@ -111,7 +117,7 @@ static struct roce_outcome *write_plans(const struct run *run)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &old);
 	for (size_t i = 0; i < run->count; i++)
-		if (!run->plans[i].refusal)
+		if (!run->plans[i].refusal && !run->plans[i].skipped)
 			outcomes[i] = plan_apply(&run->plans[i]);
 	sigprocmask(SIG_SETMASK, &old, NULL);
 	return outcomes;
@@ -138,11 +144,13 @@ static bool print_errors_left(const struct run *run, size_t index)
 	return errors;
 }
 
-enum result { UNCHANGED, APPLIED, PLANNED, DECLINED, REFUSED, FAILED };
+enum result { UNCHANGED, APPLIED, SKIPPED, PLANNED, DECLINED, REFUSED, FAILED };
 
 static enum result result_of(const struct run *run, const struct roce_plan *plan,
 			     const struct roce_outcome *outcome)
 {
+	if (plan->skipped)
+		return SKIPPED;
 	if (plan->refusal || outcome->failure)
 		return plan->refusal ? REFUSED : FAILED;
 	if (run->declined || dry_run)
@@ -160,8 +168,8 @@ static void print_result_text(enum result result, const struct roce_plan *plan,
 	else if (result == APPLIED)
 		append(&text, "%zu setting%s written and read back", outcome->written,
 		       plural(outcome->written));
-	else if (result == REFUSED)
-		append(&text, "nothing was changed, since %s", plan->refusal);
+	else if (result == SKIPPED || result == REFUSED)
+		append(&text, "nothing was changed, since %s", plan->skipped ?: plan->refusal);
 	else if (result == FAILED)
 		append(&text, "%s. All was put back%s", outcome->failure,
 		       outcome->lost.count ? ", except:" : ".");
@@ -177,7 +185,7 @@ static void print_result_text(enum result result, const struct roce_plan *plan,
 static bool print_result(const struct run *run, size_t index, const struct roce_outcome *outcome)
 {
 	static const char * const names[] = {
-		"unchanged", "applied", "planned", "declined", "refused", "failed"
+		"unchanged", "applied", "skipped", "planned", "declined", "refused", "failed"
 	};
 	const struct roce_plan *plan = &run->plans[index];
 	enum result result = result_of(run, plan, outcome);
@@ -188,13 +196,13 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 	roce_print_identity(&plan->goal);
 	print_string("result", NO_TEXT, names[result]);
 	print_changes(&plan->changes);
-	print_string("reason", NO_TEXT, plan->refusal ?: outcome->failure);
+	print_string("reason", NO_TEXT, plan->skipped ?: plan->refusal ?: outcome->failure);
 	open_array("not_put_back", NO_TEXT);
 	for_each(lost, &outcome->lost)
 		print_string(NULL, NO_TEXT, *lost);
 	print_close();
 	open_array("errors_left", NO_TEXT);
-	if (good && !dry_run && !run->declined)
+	if (good && result != SKIPPED && !dry_run && !run->declined)
 		good = !print_errors_left(run, index);
 	print_close();
 	print_close();
@@ -203,7 +211,9 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 
 static int apply(const struct roce_job *job)
 {
-	struct run run = { job, plans_make(&job->host, job->wishes), job->host.ports.count };
+	struct run run = {
+		job, plans_make(&job->host, job->wishes, &job->spared), job->host.ports.count
+	};
 	struct roce_outcome *outcomes;
 	bool good = !job->incomplete;
 

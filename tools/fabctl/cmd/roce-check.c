@@ -104,7 +104,7 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 }
 
 /* One fault can hide another, as no PFC hides the buffer that it will get. */
-static void print_ending(const struct roce_host *host, bool broken)
+static void print_ending(const struct roce_host *host, bool broken, bool can_apply)
 {
 	bool traffic = true, peer = true;
 
@@ -115,7 +115,8 @@ static void print_ending(const struct roce_host *host, bool broken)
 		}
 	}
 	if (broken)
-		print_line("Mend that and check again. 'fabctl roce apply' can set most of it.");
+		print_line("Fix that and check again.%s",
+			   can_apply ? " 'fabctl roce apply' can set most of it." : "");
 	else if (!traffic || !peer)
 		print_line("Not checked: %s%s%s.", traffic ? "" : "the traffic (-i 1)",
 			   traffic || peer ? "" : " and ", peer ? "" : "the switch (--lldp 35)");
@@ -127,7 +128,7 @@ static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
 	struct roce_report *reports = xcalloc(count, sizeof(*reports));
-	bool passed = !job->incomplete, broken = false;
+	bool passed = !job->incomplete, broken = false, can_apply = false;
 
 	open_object(NULL, NULL);
 	print_string("profile", job->profile.path ? "Checking against %s\n" : NO_TEXT,
@@ -141,9 +142,11 @@ static int check(const struct roce_job *job)
 		print_report(job, reports, i);
 		passed &= roce_passes(&reports[i]);
 		broken |= reports[i].verdict == VERDICT_BROKEN;
+		can_apply |= reports[i].verdict == VERDICT_BROKEN &&
+			     job->wishes[i].apply != WISH_NO;
 	}
 	print_close();
-	print_ending(&job->host, broken);
+	print_ending(&job->host, broken, can_apply);
 	print_bool("passed", NO_TEXT, passed);
 	print_close();
 
@@ -182,7 +185,7 @@ static const struct opt check_opts[] = {
 
 const struct command roce_check_command = {
 	.name = "roce check",
-	.summary = "Prove that RoCE is lossless, or say how to mend it",
+	.summary = "Prove that RoCE is lossless, or say how to fix it",
 	.example = "--dscp 26 --priority 3 -i 1",
 	.run = run_check,
 	.opts = check_opts,

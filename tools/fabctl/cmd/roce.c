@@ -91,16 +91,44 @@ static int find_ports(struct roce_job *job, const struct args *args)
 	return status;
 }
 
+static bool is_named(const struct roce_port *port, const struct args *args)
+{
+	for (int i = 0; i < args->count; i++)
+		if (roce_port_is_named(port, args->operands[i]))
+			return true;
+	return false;
+}
+
 /* A port that the profile leaves out can be looked at by its name, but never changed. */
 static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
 {
 	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
 		       (!job->profile.path && job->wishes[index].ignore != WISH_YES);
 
-	for (int i = 0; i < args->count; i++)
-		if (roce_port_is_named(&job->host.ports.items[index], args->operands[i]))
-			return covered || !job->writes;
+	if (is_named(&job->host.ports.items[index], args))
+		return covered || !job->writes;
 	return covered && !args->count;
+}
+
+static bool forbids_writes(const struct roce_wish *wish)
+{
+	return wish->ignore == WISH_YES || wish->apply == WISH_NO;
+}
+
+static void find_spared(struct roce_job *job)
+{
+	for (size_t i = 0; i < job->host.ports.count; i++) {
+		const struct roce_port *port = &job->host.ports.items[i];
+
+		if (port->is_virtual || !port->netdev || !forbids_writes(&job->wishes[i]))
+			continue;
+		for_each(link, &port->links) {
+			if (!link->netdev || !same_string(link->device, port->device))
+				continue;
+			strings_addf(&job->spared, "%s", link->netdev);
+			strings_addf(&job->spared, "%s", port->netdev);
+		}
+	}
 }
 
 /* A virtual function's plan must not overrule what the profile says of its parent. */
@@ -110,12 +138,15 @@ static void heed_parents(struct roce_job *job, bool *chosen)
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		for (size_t parent = 0; parent < job->host.ports.count && chosen[i]; parent++) {
+			const struct roce_wish *wish = &job->wishes[parent];
+
 			if (!roce_port_is_parent(&ports[parent], &ports[i]))
 				continue;
-			chosen[parent] |= job->profile.path &&
-					  roce_wish_covers(&job->wishes[parent]);
-			if (job->wishes[parent].ignore == WISH_YES)
+			if (forbids_writes(wish) ||
+			    (roce_wish_has_settings(wish) && roce_wish_check_only(wish)))
 				job->wishes[i] = roce_wish_without_link(&job->wishes[i]);
+			else if (job->profile.path && roce_wish_covers(wish))
+				chosen[parent] = true;
 		}
 	}
 }
@@ -128,8 +159,10 @@ static void choose_ports(struct roce_job *job, const struct args *args)
 
 	for (size_t i = 0; i < job->host.ports.count; i++)
 		chosen[i] = is_asked_for(job, args, i);
-	if (job->writes)
+	if (job->writes) {
+		find_spared(job);
 		heed_parents(job, chosen);
+	}
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		if (!chosen[i]) {
@@ -239,18 +272,27 @@ static int find_wishes(struct roce_job *job, const struct args *args,
 	return STATUS_OK;
 }
 
-/* Options take the place of the host's profile, but a port that it ignores must be named. */
+/* Options take the place of the host's profile, but a port that it protects must be named. */
 static int spare_ignored(struct roce_job *job, const struct args *args)
 {
 	struct roce_profile profile;
 	int status = read_profile(&profile, DEFAULT_PROFILE);
+	bool applies = false;
 	struct roce_wish wish;
 
-	for (size_t i = 0; i < job->host.ports.count && !status && !args->count; i++) {
-		status = wish_for(&profile, &job->host.ports.items[i], &wish);
-		job->wishes[i].ignore = status ? NONE : wish.ignore;
+	for (size_t i = 0; i < job->host.ports.count && !status; i++) {
+		const struct roce_port *port = &job->host.ports.items[i];
+
+		status = wish_for(&profile, port, &wish);
+		if (status)
+			break;
+		applies |= wish.ignore != WISH_YES && !roce_wish_check_only(&wish);
+		if (is_named(port, args))
+			continue;
+		job->wishes[i].ignore = wish.ignore;
+		job->wishes[i].apply = wish.apply;
 	}
-	if (!status)
+	if (!status && applies)
 		complain("%s will be applied again when a device appears", DEFAULT_PROFILE);
 	roce_profile_free(&profile);
 	return status;
@@ -280,7 +322,11 @@ static int check_wishes(const struct roce_job *job)
 static void check_sections(struct roce_job *job)
 {
 	for_each(section, &job->profile.sections) {
-		if (section->wish.ignore == WISH_YES || has_port(&job->host, section->name))
+		struct roce_wish wish = job->profile.common;
+
+		free(roce_wish_merge(&wish, &section->wish, true));
+		if (section->wish.ignore == WISH_YES || (job->writes && wish.apply == WISH_NO) ||
+		    has_port(&job->host, section->name))
 			continue;
 		complain("%s:%zu: no RoCE port belongs to '%s'", job->profile.path, section->line,
 			 section->name);
@@ -337,6 +383,7 @@ void roce_job_free(struct roce_job *job)
 {
 	roce_host_free(&job->host);
 	roce_profile_free(&job->profile);
+	strings_free(&job->spared);
 	free(job->wishes);
 }
 

@@ -48,6 +48,7 @@ struct roce_job {
 	bool whole;			/* no port was left out */
 	struct roce_profile profile;
 	struct roce_wish *wishes;	/* one for each port */
+	struct strings spared;		/* netdevs that the profile forbids to change */
 	bool incomplete;		/* a port of the profile or the file is missing */
 };
 

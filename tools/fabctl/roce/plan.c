@@ -129,7 +129,23 @@ static bool changes_a_link(const struct roce_plan *plan)
 	return false;
 }
 
-static void make_plan(const struct roce_host *host, struct roce_plan *plans, size_t index)
+/* Each RDMA device of a bond leads to all of its members. */
+static char *spared_refusal(const struct roce_plan *plan, const struct strings *spared)
+{
+	for_each(change, &plan->changes)
+		if (strings_have(spared, change->owner))
+			return xasprintf("%s also belongs to a port that the profile leaves alone",
+					 change->owner);
+	return NULL;
+}
+
+static bool is_in_force(const struct roce_plan *plan)
+{
+	return !plan->refusal && !plan->skipped;
+}
+
+static void make_plan(const struct roce_host *host, const struct strings *spared,
+		      struct roce_plan *plans, size_t index)
 {
 	struct roce_plan *plan = &plans[index];
 	struct roce_port start;
@@ -137,29 +153,34 @@ static void make_plan(const struct roce_host *host, struct roce_plan *plans, siz
 
 	record_copy(&roce_port_record, &start, &host->ports.items[index]);
 	for (size_t i = 0; i < index; i++)
-		if (!plans[i].refusal)
+		if (is_in_force(&plans[i]))
 			take_links(&start, &plans[i].goal);
 	record_copy(&roce_port_record, &plan->goal, &start);
 	missing = goal_whole(&plan->goal, plan->wish);
 	plan->changes = changes_between(&start, &plan->goal, true);
 	record_free(&roce_port_record, &start);
 
-	plan->refusal = dcbx_refusal(host, plan);
+	plan->refusal = spared_refusal(plan, spared) ?: dcbx_refusal(host, plan);
 	if (plan->refusal)
 		free(missing);
 	else
 		plan->refusal = missing;
 	for (size_t i = 0; i < index && !plan->refusal && changes_a_link(plan); i++)
-		plan->refusal = plans[i].refusal ? NULL : conflict(plan, &plans[i]);
+		plan->refusal = is_in_force(&plans[i]) ? conflict(plan, &plans[i]) : NULL;
 }
 
-struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes)
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes,
+			     const struct strings *spared)
 {
 	struct roce_plan *plans = xcalloc(host->ports.count, sizeof(*plans));
 
 	for (size_t i = 0; i < host->ports.count; i++) {
 		plans[i].wish = &wishes[i];
-		make_plan(host, plans, i);
+		plans[i].skipped = roce_wish_check_only(&wishes[i]);
+		if (plans[i].skipped)
+			record_copy(&roce_port_record, &plans[i].goal, &host->ports.items[i]);
+		else
+			make_plan(host, spared, plans, i);
 	}
 	return plans;
 }

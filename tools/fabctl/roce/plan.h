@@ -23,6 +23,7 @@ struct roce_plan {
 	struct roce_port goal;
 	struct roce_changes changes;
 	char *refusal;		/* why none of them may be made */
+	const char *skipped;	/* why the port is only to be checked, or NULL */
 };
 
 /* Without @buffers those are left out, since firmware changes them along with PFC. */
@@ -30,8 +31,12 @@ struct roce_changes changes_between(const struct roce_port *now, const struct ro
 				    bool buffers);
 void changes_free(struct roce_changes *changes);
 
-/* A plan and a wish for each port. A link that ports share is changed by the first. */
-struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes);
+/*
+ * Returns a plan for each port and its wish. A link that ports share is changed by the
+ * first. A plan that would change one of the @spared netdevs is refused.
+ */
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes,
+			     const struct strings *spared);
 void plans_free(struct roce_plan *plans, size_t count);
 
 #endif

@@ -31,6 +31,7 @@ struct key {
 
 static const struct key keys[] = {
 	{ "ignore", ONE(ignore), ONLY_WORDS, WORDS("no", "yes") },
+	{ "apply", ONE(apply), ONLY_WORDS, WORDS("no", "yes") },
 	{ "dscp", ONE(dscp), 0, DSCPS - 1 },
 	{ "priority", ONE(priority), 0, LAST },
 	{ "flow-control", ONE(flow_control), ONLY_WORDS, flow_control_names },
@@ -80,10 +81,37 @@ bool roce_wish_covers(const struct roce_wish *wish)
 	return wish->ignore != WISH_YES && !roce_wish_is_empty(wish);
 }
 
+bool roce_wish_has_settings(const struct roce_wish *wish)
+{
+	struct roce_wish rest = *wish;
+
+	rest.ignore = NONE;
+	rest.apply = NONE;
+	return !roce_wish_is_empty(&rest);
+}
+
+/* A value such as an MTU is meant to be written, so there the missing DSCP is a mistake. */
+const char *roce_wish_check_only(const struct roce_wish *wish)
+{
+	struct roce_wish rest = *wish;
+
+	if (wish->apply == WISH_NO)
+		return "the profile says 'apply = no'";
+	rest.flow_control = NONE;
+	rest.dcqcn = NONE;
+	rest.dcbx = NONE;
+	if (rest.trust == WISH_KEEP)
+		rest.trust = NONE;
+	if (rest.tos == TOS_KEEP)
+		rest.tos = NONE;
+	return roce_wish_has_settings(&rest) ? NULL : "the profile states no dscp and priority";
+}
+
 struct roce_wish roce_wish_without_link(const struct roce_wish *wish)
 {
 	struct roce_wish part = roce_wish_empty();
 
+	part.apply = wish->apply;
 	part.dscp = wish->dscp;
 	part.priority = wish->priority;
 	part.flow_control = FLOW_KEEP;

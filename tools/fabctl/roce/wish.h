@@ -16,7 +16,7 @@ enum wished_trust { WISH_DSCP, WISH_PCP, WISH_KEEP };
 
 /* A member whose first number is NONE has not been stated. */
 struct roce_wish {
-	u64 ignore;
+	u64 ignore, apply;
 	u64 dscp, priority;
 	u64 flow_control, pfc;
 	u64 trust;
@@ -43,6 +43,10 @@ struct roce_wish roce_wish_empty(void);
 bool roce_wish_is_empty(const struct roce_wish *wish);
 /* Does it state something, and not to ignore the port? */
 bool roce_wish_covers(const struct roce_wish *wish);
+/* Does it state any setting? "ignore" and "apply" are not settings. */
+bool roce_wish_has_settings(const struct roce_wish *wish);
+/* Returns why "roce apply" has nothing to write for it, or NULL. */
+const char *roce_wish_check_only(const struct roce_wish *wish);
 /* Take the @options, and let go of what went with the values that they replace. */
 void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options);
 /* The part that leaves the physical link as it is */

@@ -31,6 +31,9 @@ def member: port.links[1];
 def lag: bond | member |= (.device = null | .cnp = hidden | .dcqcn = hidden);
 def qede: link |= (.driver = "qede" | .dcbx.owner = "firmware" | .app.roce = 3 |
 	.edpm = { classes: [3], roce_class: 3, off_reason: null }) | pcp;
+def nic($n): { device: "mlx5_\($n)", netdev: "eth\($n)", pci: "0000:0\($n + 1):00.0" } as $names |
+	.roce.ports += [port + $names | .links[0] += $names |
+			(.interfaces[0].name, .gids.items[].netdev) = .netdev];
 def vf($name): .roce.ports += [port | .device = $name | .netdev = "v" + $name |
 	.is_virtual = true | .interfaces[0].name = .netdev | .gids.items[].netdev = .netdev];
 '

@@ -103,6 +103,65 @@ test_a_function_never_overrules_its_parent()
 	expect_json '[.ports[].changes[].setting]' '["default ToS"]'
 }
 
+test_apply_no_is_checked_and_never_written()
+{
+	save 'fresh | nic(1)'
+	plan 0 dscp=26 priority=3 apply=no '[mlx5_9]' tos=104
+	expect_json '[.succeeded, (.ports[] | .result, .changes)]' '[true,"skipped",[],"skipped",[]]'
+	roce 0 apply --dry-run -c roce.conf --dscp 24 0000:01:00.0
+	says "mlx5_0/1: nothing was changed, since the profile says 'apply = no'"
+	plan 0 dscp=26 priority=3 '[eth1]' apply=no
+	expect_json '[.ports[].result]' '["planned","skipped"]'
+	plan 0 dscp=26 apply=no '[eth1]' priority=3 apply=yes
+	expect_json '[.ports[].result]' '["skipped","planned"]'
+	roce 1 check -c roce.conf --json
+	expect_json '[.ports[].verdict]' '["broken","broken"]'
+
+	save .
+	plan 0 watchdog=500 apply=no
+	roce 1 check -c roce.conf
+	says "[profile]" "It says 'apply = no'"
+	lacks unwrapped "roce apply"
+}
+
+test_apply_no_holds_for_a_shared_link()
+{
+	local line
+
+	for line in apply=no ignore=yes; do
+		save 'fresh | vf("a")'
+		plan 0 dscp=26 priority=3 '[mlx5_0]' "$line"
+		expect_json '[.ports[].changes[] | "\(.subject) \(.setting)"]' '["a default ToS"]'
+
+		# shellcheck disable=SC2016
+		save 'fresh | nic(1) | [.roce.ports[].links[]] as $all | .roce.ports[].links = $all'
+		plan 1 dscp=26 priority=3 '[mlx5_1]' "$line"
+		expect_json '.ports[0] | [.result, .reason]' \
+			    '["refused","eth1 also belongs to a port that the profile leaves alone"]'
+	done
+}
+
+test_a_profile_with_nothing_to_apply_does_not_fail_the_unit()
+{
+	local unit=$TOP/tools/fabctl/roce/fabctl-roce@.service
+
+	save fresh
+	plan 0 flow-control=none
+	expect_json '.ports[] | [.result, .changes]' '["skipped",[]]'
+	plan 0 flow-control=keep trust=keep tos=keep dcqcn=on dcbx=firmware
+	plan 0 apply=no
+	plan 3 ignore=yes
+	plan 3 '[mlx5_1]' ignore=yes
+	grep -qx SuccessExitStatus=3 "$unit"
+
+	plan 2 flow-control=none priority=3
+	says "lacks dscp or priority for mlx5_0" "'apply = no'"
+	plan 2 mtu=4200
+	plan 2 apply=never
+	says "apply takes no or yes"
+	roce 2 apply --dry-run --lossy
+}
+
 test_a_function_in_a_container_still_gets_its_tos()
 {
 	save 'tos(0) | vf("a") | .roce.ports[1] |= (.netdev = null | .interfaces = [])'

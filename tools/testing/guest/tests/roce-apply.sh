@@ -57,6 +57,12 @@ writes_nothing 0 "${USUAL[@]}" --dry-run
 says "eth0 flow control: global pause -> PFC on 3 (takes the link down)"
 writes_nothing 2 "${USUAL[@]}"
 has err "give --yes"
+mkdir -p /etc/fabctl
+printf '%s\n' dscp=26 priority=3 apply=no >/etc/fabctl/roce.conf
+writes_nothing 0 --yes 0000:01:00.0
+writes_nothing 0 "${USUAL[@]}" --yes
+says "the profile says 'apply = no'"
+rm /etc/fabctl/roce.conf
 answer 2 n
 exits 1 as_nobody fabctl roce apply "${USUAL[@]}" --yes
 says "needs root"
@@ -146,7 +152,6 @@ expect "the new priority" "$(holds pfc buffer)" "6 03200000"
 apply 0 -c shown.conf --yes
 
 # A reload loses the classes and the ToS.
-mkdir -p /etc/fabctl
 cp shown.conf /etc/fabctl/roce.conf
 exits 0 fabctl roce check
 devlink dev reload pci/0000:01:00.0
