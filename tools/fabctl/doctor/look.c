@@ -33,7 +33,8 @@
 #define SIGNALS_OF_TROUBLE \
 	(SIGNALS_OF_FAILURE | SIGNALS_OF_LOSS | SIGNALS_OF_RNR | SIGNALS_OF_FLAPS | SIG(STORMS))
 
-#define PORT_STEP(record, member, read)	{ &(record), offsetof(struct port_view, member), read }
+#define PORT_STEP(record, member, read, waits_for) \
+	{ &(record), offsetof(struct port_view, member), read, waits_for }
 
 struct round {
 	struct looker *looker;
@@ -121,45 +122,56 @@ static void read_settings(void *subject, const void *context)
 	strings_free(&without_gids);
 }
 
-static const struct errand_step ports_steps[] = { { &port_views_record, 0, read_ports }, {} };
-static const struct errand_step settings_steps[] = { { &roce_host_record, 0, read_settings }, {} };
+static const struct errand_step ports_steps[] = {
+	{ &port_views_record, 0, read_ports, "devices" }, {}
+};
+
+static const struct errand_step settings_steps[] = {
+	{ &roce_host_record, 0, read_settings, "settings" }, {}
+};
 
 static const struct errand_step sample_steps[] = {
-	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma),
-	PORT_STEP(port_link_record, link, read_link),
-	PORT_STEP(counts_record, counts[FROM_KERNEL], read_kernel),
-	PORT_STEP(counts_record, counts[FROM_LINK], read_wire),
-	PORT_STEP(counts_record, counts[FROM_DEVLINK], read_devlink),
+	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma, ERRAND_NIC),
+	PORT_STEP(port_link_record, link, read_link, "link"),
+	PORT_STEP(counts_record, counts[FROM_KERNEL], read_kernel, "resources"),
+	PORT_STEP(counts_record, counts[FROM_LINK], read_wire, ERRAND_RTNL),
+	PORT_STEP(counts_record, counts[FROM_DEVLINK], read_devlink, "devlink"),
 	{}
 };
 
 static const struct errand_step rdma_steps[] = {
-	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma), {}
+	PORT_STEP(counts_record, counts[FROM_RDMA], read_rdma, ERRAND_NIC), {}
 };
 
-static const struct errand_step qps_steps[] = { PORT_STEP(qp_list_record, qps, read_qps), {} };
+static const struct errand_step qps_steps[] = {
+	PORT_STEP(qp_list_record, qps, read_qps, "qps"), {}
+};
 
 static const struct errand_step detail_steps[] = {
-	PORT_STEP(port_bus_record, bus, read_bus), PORT_STEP(port_rate_record, rate, read_rate), {}
+	PORT_STEP(port_bus_record, bus, read_bus, "bus"),
+	PORT_STEP(port_rate_record, rate, read_rate, ERRAND_RTNL),
+	{}
 };
 
-/* Run those that were added. Unless they are for the host, their subjects are ports. */
+static struct errand port_errand(struct port_view *port, const struct errand_step *steps,
+				 const void *context)
+{
+	return (struct errand){
+		port, steps, context, port->pci ?: port->device, port->layer != LAYER_ETHERNET
+	};
+}
+
+/* Run those that were added. Those for a NIC have a port as their subject. */
 static void run(struct round *round)
 {
 	errands_run(&round->errands, round->deadline);
 	for_each(errand, &round->errands) {
 		struct port_view *port = errand->subject;
 
-		if (errand->steps == settings_steps)
-			round->looker->reader = errand->left_behind;
-		if (errand->steps == settings_steps || errand->steps == ports_steps)
+		if (!errand->nic)
 			continue;
-		if (!errand->left_behind)
-			continue;
-		port->hung |= errand->held_up && errand->steps[errand->done].read == read_rdma;
-		port->schedule.reader = errand->left_behind;
-		port->schedule.steps = errand->steps == sample_steps ? errand->done :
-				       port->hung ? 0 : ARRAY_SIZE(sample_steps) - 1;
+		port->hung |= errand_found_hung(errand);
+		port->schedule.stuck |= errand->unfinished;
 	}
 	free(round->errands.items);
 	round->errands = (struct errands){};
@@ -212,7 +224,6 @@ static void compare(struct round *round)
 	}
 }
 
-/* Each command that times out costs the driver a slot, so what hangs is not asked again. */
 static void sample(struct round *round)
 {
 	for_each(port, round->ports) {
@@ -220,16 +231,8 @@ static void sample(struct round *round)
 
 		if (old)
 			port->schedule = old->schedule;
-		if (!old || !errand_lingers(port->schedule.reader)) {
-			port->schedule.reader = 0;
-			list_add(&round->errands, port, sample_steps);
-			continue;
-		}
-		port->hung = old->hung;
-		errand_skip(port, sample_steps, HELD_UP);
-		if (port->schedule.steps)
-			list_add(&round->errands, port, sample_steps,
-				 .end = &sample_steps[port->schedule.steps]);
+		port->schedule.stuck = false;
+		*list_add(&round->errands) = port_errand(port, sample_steps, NULL);
 	}
 	run(round);
 	compare(round);
@@ -277,9 +280,10 @@ static void list_qps(struct round *round)
 
 		if (round->looker->listing == LIST_NEVER) {
 			errand_skip(port, qps_steps, "they were not asked for");
-		} else if (!port->schedule.reader && list_is_due(round, port, &tallies)) {
-			list_add(&round->errands, port, qps_steps, old ? &old->qps : NULL);
-			list_add(&listed, port, rdma_steps, old);
+		} else if (!port->schedule.stuck && list_is_due(round, port, &tallies)) {
+			*list_add(&round->errands) = port_errand(port, qps_steps,
+								 old ? &old->qps : NULL);
+			*list_add(&listed) = port_errand(port, rdma_steps, old);
 			port->schedule.listed = monotonic_time();
 			port->schedule.qp_count = tallies.of[SIGNAL_QUEUE_PAIRS].total;
 		} else if (old) {
@@ -302,7 +306,7 @@ static void list_qps(struct round *round)
 		} else if (old) {
 			qps_compare(&port->qps, &old->qps);
 		}
-		if (old && !port->schedule.reader)
+		if (old && !port->schedule.stuck)
 			*list_add(&round->errands) = *errand;
 	}
 	free(listed.items);
@@ -328,10 +332,10 @@ static void read_details(struct round *round)
 			   (port->schedule.troubled && are_old);
 		bool has_settings = port->layer == LAYER_ETHERNET && (port->pci || looker->audits);
 
-		if (port->schedule.reader || (!port->pci && !has_settings))
+		if (port->schedule.stuck || (!port->pci && !has_settings))
 			strings_addf(&round->spared, "%s", port->device);
-		if (due && !port->schedule.reader) {
-			list_add(&round->errands, port, detail_steps);
+		if (due && !port->schedule.stuck) {
+			*list_add(&round->errands) = port_errand(port, detail_steps, NULL);
 			settings_due |= has_settings;
 		} else if (old) {
 			record_copy(&port_bus_record, &port->bus, &old->bus);
@@ -342,7 +346,7 @@ static void read_details(struct round *round)
 	}
 	if (round->errands.count || settings_due)
 		looker->settings_time = monotonic_time();
-	if (settings_due && !errand_lingers(looker->reader))
+	if (settings_due)
 		list_add(&round->errands, &looker->view.roce, settings_steps, round);
 	run(round);
 }

@@ -15,7 +15,6 @@ struct looker {
 
 	struct host_view view;		/* zeros before the first */
 	double settings_time;
-	pid_t reader;			/* of the settings, that was left behind; or 0 */
 };
 
 /* Replace the view by one of now, and compare the two. */

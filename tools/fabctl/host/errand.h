@@ -3,11 +3,12 @@
  * Readings that may never come back. A firmware command can sleep for a minute, and no
  * signal ends that, so not even a thread would let the program exit. A child process does.
  * It is killed when its parent ends.
+ *
+ * While such a worker is stuck in the kernel, no run of fabctl takes a step that would wait
+ * for the same thing. That step gets the stuck worker's result at once.
  */
 #ifndef FABCTL_HOST_ERRAND_H
 #define FABCTL_HOST_ERRAND_H
-
-#include <sys/types.h>
 
 #include "lib/record.h"
 
@@ -18,22 +19,34 @@
 /* Seconds for which a child may sleep without waking once */
 #define ERRAND_PATIENCE	2.0
 
+/*
+ * What a step may wait for. Any other word of up to 15 letters, such as "devlink", stands for
+ * a lock or a request of the errand's NIC, and blocks only that NIC's steps with that word.
+ */
+/* Only the NIC's firmware. If this is held up the NIC is hung, and all its steps are blocked. */
+#define ERRAND_NIC	"nic"
+/* The RTNL lock, which all netdevs share. Only for a step that is certain to take it. */
+#define ERRAND_RTNL	"rtnl"
+
 /* It fills the reading at @offset of the subject, and sees what earlier steps have read. */
 struct errand_step {
 	const struct record *record;	/* NULL ends a table */
 	size_t offset;
 	void (*read)(void *subject, const void *context);
+	const char *waits_for;		/* NULL is a word like any other */
 };
 
 struct errand {
 	void *subject;
 	const struct errand_step *steps;
 	const void *context;
-	const struct errand_step *end;	/* the first not to take, or NULL */
+	/* The PCI address, or the name of a device in software. NULL for the whole host. */
+	const char *nic;
+	bool without_rtnl;	/* its ERRAND_RTNL steps do not take it, as on InfiniBand */
 	/* The result */
 	size_t done;		/* steps */
-	bool held_up;		/* the next one never woke */
-	pid_t left_behind;	/* or 0 */
+	bool unfinished;	/* the next one was given up on, or is blocked by a stuck worker */
+	bool held_up;		/* and that never woke, though its NIC was not busy */
 };
 
 struct errands {
@@ -53,7 +66,13 @@ void errand_skip(void *subject, const struct errand_step *steps, const char *why
 /* Is that the reason of a reading that did not come back? */
 bool errand_failed(const char *why);
 
-/* Is a child that was left behind still there? */
-bool errand_lingers(pid_t child);
+/* Did it end at a step of ERRAND_NIC that was held up? */
+bool errand_found_hung(const struct errand *errand);
+
+/*
+ * Returns HELD_UP or OUT_OF_TIME if a stuck worker blocks such a step, or NULL. This is for
+ * a caller that must leave a NIC out of an errand for the whole host, or is about to write.
+ */
+const char *errand_blocked(const char *nic, const char *waits_for);
 
 #endif

@@ -104,6 +104,21 @@ struct strings names_at(const char *format, ...)
 	return names;
 }
 
+char *link_at(const char *format, ...)
+{
+	char *path, target[PATH_MAX] = "";
+	ssize_t length;
+	va_list args;
+
+	va_start(args, format);
+	path = xvasprintf(format, args);
+	va_end(args);
+
+	length = readlink(path, target, sizeof(target) - 1);
+	free(path);
+	return length > 0 ? xstrdup(target) : NULL;
+}
+
 char *write_at(const char *text, const char *format, ...)
 {
 	char *path, *why = NULL;
@@ -135,9 +150,5 @@ char *sysfs_line(const char *device, const char *name)
 
 char *sysfs_link(const char *device, const char *name)
 {
-	char *path = sysfs_path(device, name), target[PATH_MAX] = "";
-	ssize_t length = readlink(path, target, sizeof(target) - 1);
-
-	free(path);
-	return length > 0 ? xstrdup(target) : NULL;
+	return link_at("%s/%s%s%s", sysfs_devices, device, *name ? "/" : "", name);
 }

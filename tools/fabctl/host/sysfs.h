@@ -5,13 +5,15 @@
 
 #include "lib/util.h"
 
-/* In these five, the @format gives a path. The first two set errno if they fail. */
+/* In these six, the @format gives a path. The first two set errno if they fail. */
 __printf(1, 2) char *line_at(const char *format, ...);
 __printf(2, 3) bool number_at(u64 *number, const char *format, ...);
 /* The rest of the first line that has that @start, or NULL */
 __printf(2, 3) char *field_at(const char *start, const char *format, ...);
 /* What a folder holds, in order; nothing if it cannot be read */
 __printf(1, 2) struct strings names_at(const char *format, ...);
+/* Where a symbolic link points, or NULL */
+__printf(1, 2) char *link_at(const char *format, ...);
 /* Gives NULL, or why it failed. */
 __printf(2, 3) char *write_at(const char *text, const char *format, ...);
 

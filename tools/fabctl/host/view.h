@@ -8,8 +8,6 @@
 #ifndef FABCTL_HOST_VIEW_H
 #define FABCTL_HOST_VIEW_H
 
-#include <sys/types.h>
-
 #include "host/bus.h"
 #include "host/link.h"
 #include "host/qp-list.h"
@@ -61,8 +59,7 @@ struct port_view {
 	struct qp_list qps;
 	/* For whoever takes the samples. It is not saved. */
 	struct port_schedule {
-		pid_t reader;		/* that was left behind, or 0 */
-		size_t steps;		/* that it had done of a sample */
+		bool stuck;		/* a reading of this sample did not come back */
 		double listed;		/* when its queue pairs last were */
 		u64 qp_count;		/* of the device then */
 		bool troubled;

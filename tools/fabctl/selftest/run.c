@@ -100,17 +100,22 @@ static void read_ports(void *subject, const void *context)
 	*(struct port_views *)subject = port_views_read();
 }
 
-static void run_steps(void *subject, const struct errand_step *steps, double deadline)
+static void run_steps(void *subject, const struct errand_step *steps, const char *nic,
+		      double deadline)
 {
-	errands_run(&(struct errands){ &(struct errand){ subject, steps }, 1 }, deadline);
+	struct errand errand = { subject, steps, .nic = nic };
+
+	errands_run(&(struct errands){ &errand, 1 }, deadline);
 }
 
 struct port_views selftest_ports(double deadline)
 {
-	static const struct errand_step steps[] = { { &port_views_record, 0, read_ports }, {} };
+	static const struct errand_step steps[] = {
+		{ &port_views_record, 0, read_ports, "devices" }, {}
+	};
 	struct port_views ports = {};
 
-	run_steps(&ports, steps, deadline);
+	run_steps(&ports, steps, NULL, deadline);
 	return ports;
 }
 
@@ -122,7 +127,7 @@ struct selftest selftest_run(const struct port_view *port, double deadline)
 		size_t count;
 	} steps = {};
 
-	list_add(&steps, &counts_record, AT(counters), read_counters);
+	list_add(&steps, &counts_record, AT(counters), read_counters, ERRAND_NIC);
 	list_add(&steps, &outcome_record, AT(outcomes[TRIAL_CONTROL]), take_control);
 	list_add(&steps, &counts_record, AT(idle[0]), watch_idle);
 	for (size_t i = FIRST_FAILURE; i < TRIALS; i++)
@@ -130,10 +135,10 @@ struct selftest selftest_run(const struct port_view *port, double deadline)
 	list_add(&steps, &counts_record, AT(idle[1]), watch_idle);
 	list_add(&steps, &sweep_cost_record, AT(sweep), time_sweep);
 	for (size_t i = 0; i < READS; i++)
-		list_add(&steps, &attempt_record, AT(reads[i]), try_read);
+		list_add(&steps, &attempt_record, AT(reads[i]), try_read, "reads");
 	list_add(&steps);
 
-	run_steps(&run, steps.items, deadline);
+	run_steps(&run, steps.items, port->pci ?: port->device, deadline);
 	free(steps.items);
 	run.test.versions = versions_read(&run.test);
 	return run.test;

@@ -12,6 +12,9 @@ VECTORS=$TOP/tools/testing/vectors
 # A sanitizer's report must not pass for one of fabctl's exit codes.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
+# In each test's own directory, and not in the host's /run
+export FABCTL_STUCK_DIR=stuck
+
 PATH=$FABCTL_BUILD/objects:$PATH
 
 BENCH_RUNS=5

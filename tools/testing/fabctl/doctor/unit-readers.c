@@ -110,7 +110,7 @@ static void check_errands(void)
 	};
 	static struct readings hung, dead, slow, late;
 	struct errand all[] = {
-		{ &hung, steps, "hang" }, { &dead, steps, "die" }, { &slow, steps, "slow" },
+		{ &hung, steps, "hang", "a" }, { &dead, steps, "die" }, { &slow, steps, "slow" },
 		{ &late, steps, "slow" },
 	};
 
@@ -119,7 +119,7 @@ static void check_errands(void)
 	CHECK_STR(hung.second.unknown, HELD_UP);
 	CHECK_STR(hung.third.unknown, NOT_ASKED);
 	CHECK(!all[1].held_up && errand_failed(dead.second.unknown));
-	CHECK(!all[2].left_behind && slow.second.mbits == 2 && !slow.third.unknown);
+	CHECK(!all[2].unfinished && slow.second.mbits == 2 && !slow.third.unknown);
 
 	errands_run(&(struct errands){ &all[3], 1 }, monotonic_time() + 0.1);
 	CHECK(!all[3].held_up);
