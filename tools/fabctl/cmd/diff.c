@@ -11,11 +11,9 @@
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/fold.h"
-#include "lib/json.h"
+#include "survey/document.h"
 #include "survey/print-diff.h"
 #include "survey/snapshot.h"
-
-#define MAX_FILE_SIZE	((size_t)256 << 20)
 
 static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)
 {
@@ -46,7 +44,7 @@ static int run_diff(const struct args *args)
 
 	if (!is_pair(args))
 		return diff_hosts(args);
-	first = file_peek(args->operands[0], MAX_FILE_SIZE, &why);
+	first = file_peek(args->operands[0], DOCUMENT_LIMIT, &why);
 	if (!first)
 		status = STATUS_USAGE;
 	else if (json_claims_format(first, HOST_FORMAT))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How hosts differ, as text and as JSON. In text, ports that differ alike share a line. */
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +20,20 @@ static bool is_presence(const struct deviation *deviation)
 	return deviation->topic->presence == deviation->topic;
 }
 
-static bool same_variant(const struct variant *a, const struct variant *b)
+static int variant_order(const struct variant *a, const struct variant *b)
 {
-	return a && b ? a->is_unknown == b->is_unknown && !strcmp(a->value, b->value) : a == b;
+	if (!a || !b)
+		return ORDER(!a, !b);
+	return ORDER(a->is_unknown, b->is_unknown) ?: strcmp(a->value, b->value);
 }
 
-static bool is_alike(const struct deviation *a, const struct deviation *b)
+/* Those that differ only in their port are equal. */
+static int by_likeness(const void *left, const void *right)
 {
-	return !strcmp(a->topic->aspect, b->topic->aspect) && same_variant(a->found, b->found) &&
-	       same_variant(a->usual, b->usual);
+	const struct deviation *a = left, *b = right;
+
+	return strcmp(a->topic->aspect, b->topic->aspect) ?: variant_order(a->found, b->found) ?:
+	       variant_order(a->usual, b->usual);
 }
 
 /* "a, b, c and 5 more" */
@@ -45,18 +51,15 @@ static char *some_of(const struct strings *names)
 	return text;
 }
 
-/* Those of the deviations like that one, which are then @shown */
-static char *ports_like(const struct deviations *all, size_t index, bool *shown)
+/* Those of the deviations like that one */
+static char *ports_like(const struct deviations *all, size_t index)
 {
 	struct strings ports = {};
 	char *text;
 
-	for (size_t i = index; i < all->count; i++) {
-		if (!is_alike(&all->items[index], &all->items[i]))
-			continue;
-		shown[i] = true;
-		strings_add(&ports, all->items[i].topic->port);
-	}
+	for (size_t i = index; i < all->count; i++)
+		if (!by_likeness(&all->items[index], &all->items[i]))
+			strings_add(&ports, all->items[i].topic->port);
 	text = some_of(&ports);
 	free(ports.items);
 	return text;
@@ -114,23 +117,41 @@ static size_t lines_of(const char *text)
 	return strlen(text) <= WIDTH ? 1 : strlen(text) / (WIDTH - 4 * HANG) + 1;
 }
 
+/* Returns whether the tree of those @seen had none like it. */
+static bool is_first_of_its_like(void **seen, const struct deviation *deviation)
+{
+	const struct deviation **found = tsearch(deviation, seen, by_likeness);
+
+	if (!found)
+		out_of_memory();
+	return *found == deviation;
+}
+
+static void keep(void *deviation)
+{
+}
+
 /* Each line starts with the @host, or is indented if that is NULL. */
 static void print_lines(const struct fleet *fleet, const struct deviations *all, const char *host,
 			phrase_fn *phrase)
 {
-	bool *shown = xcalloc(all->count, sizeof(*shown));
 	size_t left_out = 0, room = MAX_LINES;
+	void *seen = NULL;
 
 	for (size_t i = 0; i < all->count; i++) {
 		char *ports, *words, *line;
 
-		if (shown[i])
+		if (!is_first_of_its_like(&seen, &all->items[i]))
 			continue;
-		ports = ports_like(all, i, shown);
+		if (left_out) {
+			left_out++;
+			continue;
+		}
+		ports = ports_like(all, i);
 		words = phrase(fleet, &all->items[i]);
 		line = xasprintf("%s%s%s%s%s", host ?: "", host && *ports ? " " : "", ports,
 				 host || *ports ? ": " : "", words);
-		if (left_out || lines_of(line) > room) {
+		if (lines_of(line) > room) {
 			left_out++;
 		} else {
 			print_wrapped(host ? "" : "  ", HANG, WIDTH, line);
@@ -142,7 +163,7 @@ static void print_lines(const struct fleet *fleet, const struct deviations *all,
 	}
 	if (left_out)
 		print_line("    and %zu more, which --json lists", left_out);
-	free(shown);
+	tdestroy(seen, keep);
 }
 
 static void print_variant(const char *key, const char *why_key, const struct variant *variant)

@@ -30,19 +30,17 @@ int host_load(struct host_view *view)
 	return STATUS_OK;
 }
 
-static void fill(FILE *stream, void *view)
+static void print_view(void *view)
 {
-	struct print_target old = print_to((struct print_target){ stream, true });
 	struct value value = host_view_value(view);
 
 	print_value(NULL, NULL, &value);
-	print_to(old);
 	value_free(&value);
 }
 
 int host_view_write(const char *path, const struct host_view *view)
 {
-	return output_write(path, OUTPUT_UMASK, fill, (void *)view);
+	return output_write_json(path, print_view, (void *)view, HOST_FILE_LIMIT, host_view_check);
 }
 
 int host_check_ports(const struct looker *looker)

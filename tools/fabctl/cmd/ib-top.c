@@ -15,6 +15,7 @@
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
+#include "survey/document.h"
 
 /* Links, rates and LIDs change, so they are found anew after so many seconds. */
 #define DISCOVERY_LASTS	60
@@ -48,14 +49,6 @@ static void print_result(void *context)
 	print_close();
 }
 
-static void save_result(FILE *stream, void *run)
-{
-	struct print_target old = print_to((struct print_target){ stream, true });
-
-	print_result(run);
-	print_to(old);
-}
-
 static void write_metrics(FILE *stream, void *run)
 {
 	ib_top_write_metrics(stream, ((struct run *)run)->top);
@@ -70,7 +63,8 @@ static int put_result(struct run *run)
 {
 	if (options.prometheus)
 		return export_metrics(run);
-	if (options.output && output_write(options.output, OUTPUT_UMASK, save_result, run))
+	if (options.output && output_write_json(options.output, print_result, run, DOCUMENT_LIMIT,
+						ib_saved_top_check))
 		return STATUS_NO_ROOM;
 	if (options.output && output_is_stdout(options.output))
 		return STATUS_OK;

@@ -10,6 +10,7 @@
 #include "host/roce-saved.h"
 #include "host/view-saved.h"
 #include "lib/complain.h"
+#include "lib/output.h"
 #include "lib/print-value.h"
 #include "roce/settings.h"
 
@@ -184,8 +185,9 @@ static void show_text(const struct roce_host *host)
 	}
 }
 
-static void show_json(const struct roce_host *host)
+static void show_json(void *context)
 {
+	const struct roce_host *host = context;
 	struct value saved = roce_host_value(host);
 
 	open_object(NULL, NULL);
@@ -214,7 +216,8 @@ static int run_show(const struct args *args)
 		if (conf)
 			roce_print_conf(&job, args);
 		else if (args->json)
-			show_json(&job.host);
+			status = output_write_json(NULL, show_json, &job.host, HOST_FILE_LIMIT,
+						   host_view_check);
 		else
 			show_text(&job.host);
 	}

@@ -4,6 +4,7 @@
 #include "cmd/snapshot.h"
 #include "lib/output.h"
 #include "lib/print.h"
+#include "survey/document.h"
 #include "survey/print.h"
 #include "survey/snapshot.h"
 
@@ -12,11 +13,11 @@ struct contents {
 	const struct survey *survey;
 };
 
-static void fill(FILE *stream, void *context)
+static void fill(void *context)
 {
 	const struct contents *contents = context;
 
-	snapshot_write(stream, contents->fabric, contents->survey);
+	snapshot_print(contents->fabric, contents->survey);
 }
 
 static void print_outcome(const char *path, const struct survey *survey, bool written)
@@ -39,7 +40,8 @@ int save_snapshot(const char *path, const char *fabric, const struct survey *sur
 	bool write = survey->count || !output_replaces(path);
 	bool to_stdout = output_is_stdout(path);
 
-	if (write && output_write(path, OUTPUT_UMASK, fill, &(struct contents){ fabric, survey }))
+	if (write && output_write_json(path, fill, &(struct contents){ fabric, survey },
+				       DOCUMENT_LIMIT, snapshot_check))
 		return STATUS_NO_ROOM;
 	if (to_stdout)
 		survey_complain_of_failed(survey);

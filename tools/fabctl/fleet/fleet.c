@@ -44,14 +44,18 @@ static struct topic *topic_of(struct fleet *fleet, const char *port, const char 
 {
 	struct topic key = { (char *)port, (char *)aspect };
 	struct topic *topic = found_in(&fleet->topic_tree, &key, by_topic);
+	const struct topic *presence = NULL;
 
 	if (topic)
 		return topic;
-	key = (struct topic){ xstrdup(port), xstrdup(aspect), "", fleet->topics.count };
+	if (*port && strcmp(aspect, ASPECT_PORT) != 0)
+		presence = topic_of(fleet, port, ASPECT_PORT);
+	key = (struct topic){ presence ? presence->port : xstrdup(port), xstrdup(aspect), "",
+			      fleet->topics.count, presence };
 	topic = planted(&fleet->topic_tree, &key, sizeof(key), by_topic);
 	list_add(&fleet->topics, topic);
-	if (*port)
-		topic->presence = topic_of(fleet, port, ASPECT_PORT);
+	if (*port && !presence)
+		topic->presence = topic;
 	return topic;
 }
 
@@ -156,7 +160,8 @@ static void free_topic(void *item)
 {
 	struct topic *topic = item;
 
-	free(topic->port);
+	if (!topic->presence || topic->presence == topic)
+		free(topic->port);
 	free(topic->aspect);
 	free(topic->variants.items);
 	free(topic);

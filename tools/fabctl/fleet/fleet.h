@@ -7,7 +7,8 @@
 
 /* One aspect of one port */
 struct topic {
-	char *port, *aspect;
+	char *port;			/* which its presence owns */
+	char *aspect;
 	const char *joint;
 	size_t rank;			/* in the order in which they came */
 	const struct topic *presence;	/* of its port; itself for that, and NULL for the host's */

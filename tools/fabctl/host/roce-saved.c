@@ -3,9 +3,10 @@
 
 #include "host/roce-saved.h"
 
-#define MAX_PORTS	1024
 #define MAX_MEMBERS	64	/* of a bond */
 #define MAX_ITEMS	8192
+#define MAX_QP_GROUPS	65536
+#define MAX_PARAMETERS	64
 
 #define LAST		(PRIORITIES - 1)
 
@@ -58,7 +59,7 @@ static const struct record parameter = PLAIN(roce_parameter,
 	{ OF(roce_parameter, value), MEMBER_NUMBER, ANY });
 
 static const struct record tuning = READING(roce_tuning,
-	{ OF(roce_tuning, items), MEMBER_LIST, UINT8_MAX, .record = &parameter });
+	{ OF(roce_tuning, items), MEMBER_LIST, MAX_PARAMETERS, .record = &parameter });
 
 static const struct record traffic = READING(roce_traffic,
 	{ OF(roce_traffic, rdma_rx), MEMBER_NUMBER, ANY },
@@ -113,7 +114,7 @@ static const struct record gid = PLAIN(roce_gid,
 	{ OF(roce_gid, netdev), MEMBER_STRING, .nullable = true });
 
 static const struct record gids = READING(roce_gids,
-	{ OF(roce_gids, items), MEMBER_LIST, MAX_PORTS, .record = &gid });
+	{ OF(roce_gids, items), MEMBER_LIST, MAX_ITEMS, .record = &gid });
 
 static const struct record interface = PLAIN(roce_interface,
 	{ OF(roce_interface, name), MEMBER_STRING },
@@ -131,7 +132,7 @@ static const struct record qp_group = PLAIN(roce_qp_group,
 	{ OF(roce_qp_group, count), MEMBER_NUMBER, UINT32_MAX });
 
 static const struct record qps = READING(roce_qps,
-	{ OF(roce_qps, items), MEMBER_LIST, MAX_ITEMS, .record = &qp_group },
+	{ OF(roce_qps, items), MEMBER_LIST, MAX_QP_GROUPS, .record = &qp_group },
 	{ OF(roce_qps, unseen), MEMBER_NUMBER, UINT32_MAX });
 
 const struct record roce_port_record = PLAIN(roce_port,
@@ -149,7 +150,7 @@ const struct record roce_port_record = PLAIN(roce_port,
 
 const struct record roce_host_record = READING(roce_host,
 	{ OF(roce_host, lldpad), MEMBER_BOOL },
-	{ OF(roce_host, ports), MEMBER_LIST, MAX_PORTS, .record = &roce_port_record });
+	{ OF(roce_host, ports), MEMBER_LIST, MAX_SAVED_PORTS, .record = &roce_port_record });
 
 void roce_host_free(struct roce_host *host)
 {

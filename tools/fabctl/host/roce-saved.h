@@ -6,6 +6,8 @@
 #include "host/roce.h"
 #include "lib/record.h"
 
+#define MAX_SAVED_PORTS	8192
+
 extern const struct record roce_host_record, roce_port_record, roce_link_record;
 extern const char *const dcbx_owner_names[], *const roce_version_names[], *const scheduling_names[];
 

@@ -7,10 +7,7 @@
 #include "host/roce-saved.h"
 #include "host/view-saved.h"
 #include "lib/file.h"
-#include "lib/json.h"
 
-#define MAX_FILE_SIZE	(8 << 20)
-#define MAX_PORTS	1024
 #define MAX_COUNTS	4096
 #define MAX_NETDEVS	65536
 #define MAX_WIRES	64
@@ -96,7 +93,7 @@ const struct record port_view_record = PLAIN(port_view,
 	{ OF(port_view, qps), MEMBER_RECORD, .record = &qp_list_record });
 
 const struct record port_views_record = READING(port_views,
-	{ OF(port_views, items), MEMBER_LIST, MAX_PORTS, .record = &port_view_record });
+	{ OF(port_views, items), MEMBER_LIST, MAX_SAVED_PORTS, .record = &port_view_record });
 
 static const struct record host_facts = PLAIN(host_facts,
 	TEXT(host_facts, name),
@@ -140,25 +137,90 @@ struct value host_view_value(const struct host_view *view)
 	return saved_value(VIEW_VERSION, &host_view_record, view);
 }
 
-/* Gives NULL, or what is wrong. */
-static char *load(struct host_view *view, struct json_object *json)
+/* What must be known before the rest is loaded, wherever it stands in the file */
+struct header {
+	struct json_reader json;
+	char *format;
+	struct value version;
+	bool has_roce;
+};
+
+static void read_header_member(const char *key, void *context)
 {
-	struct json_object *stated = json_object_object_get(json, "version");
-	int version = json_object_is_type(stated, json_type_int) ? json_object_get_int(stated) : 0;
+	struct header *header = context;
+
+	if (!strcmp(key, "format")) {
+		free(header->format);
+		header->format = json_read_string(&header->json);
+	} else if (!strcmp(key, "version")) {
+		value_free(&header->version);
+		header->version = json_read_scalar(&header->json);
+	} else if (!json_read_null(&header->json)) {
+		header->has_roce |= !strcmp(key, "roce");
+		json_skip(&header->json);
+	}
+}
+
+/* This and the next four return NULL, or what is wrong. */
+static char *reader_error(const struct json_reader *json)
+{
+	if (!*json->error)
+		return NULL;
+	return xasprintf("%s at byte %td", json->error, json->at - json->start);
+}
+
+static char *check_header(const struct header *header, u64 version)
+{
+	char *stated, *error;
+
+	if (!same_string(header->format, HOST_FORMAT))
+		return xstrdup("neither 'fabctl snapshot' nor 'fabctl roce show --json' wrote it");
+	if (version == SETTINGS_VERSION || version == VIEW_VERSION)
+		return header->has_roce ? NULL : xstrdup(".roce is no object");
+	stated = value_json(&header->version);
+	error = xasprintf("its version is %s, and this fabctl reads %d and %d", stated,
+			  SETTINGS_VERSION, VIEW_VERSION);
+	free(stated);
+	return error;
+}
+
+static char *read_version(const char *text, u64 *version)
+{
+	struct header header = {};
 	char *error;
 
-	if (!same_string(json_object_get_string(json_object_object_get(json, "format")),
-			 HOST_FORMAT))
-		return xstrdup("neither 'fabctl snapshot' nor 'fabctl roce show --json' wrote it");
-	if (version != SETTINGS_VERSION && version != VIEW_VERSION)
-		return xasprintf("its version is %s, and this fabctl reads %d and %d",
-				 json_object_to_json_string(stated), SETTINGS_VERSION,
-				 VIEW_VERSION);
-	if (!json_object_object_get(json, "roce"))
-		return xstrdup(".roce is no object");
+	json_reader_open(&header.json, text, HOST_FILE_LIMIT);
+	json_read_object(&header.json, read_header_member, &header);
+	json_reader_close(&header.json);
+	*version = header.version.type == VALUE_NUMBER ? header.version.number : 0;
+	error = reader_error(&header.json) ?: check_header(&header, *version);
+	value_free(&header.version);
+	free(header.format);
+	return error;
+}
 
-	error = record_load(version == VIEW_VERSION ? &host_view_record : &settings_record, json,
-			    view);
+static char *read_record(const struct record *record, const char *text, struct host_view *view)
+{
+	struct json_reader json;
+	char *error;
+
+	json_reader_open(&json, text, HOST_FILE_LIMIT);
+	error = record_load(record, &json, view);
+	json_reader_close(&json);
+	if (!*json.error)
+		return error;
+	free(error);
+	return reader_error(&json);
+}
+
+static char *parse(struct host_view *view, const char *text)
+{
+	u64 version;
+	char *error = read_version(text, &version);
+
+	if (!error)
+		error = read_record(version == VIEW_VERSION ? &host_view_record : &settings_record,
+				    text, view);
 	if (error)
 		return error;
 	if (version == SETTINGS_VERSION)
@@ -172,42 +234,33 @@ static char *load(struct host_view *view, struct json_object *json)
 	return NULL;
 }
 
-static int parse(struct host_view *view, const char *path, char *text, size_t size, char **why)
+char *host_view_check(const char *text)
 {
-	struct json_reader reader;
-	struct json_object *json;
-	char *error;
+	struct host_view view = {};
+	char *error = parse(&view, text);
 
-	json_reader_open(&reader, skip_bom(text));
-	json = json_read_value(&reader);
-	json_reader_close(&reader);
-	if (strlen(text) != size)
-		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
-	else if (!size)
-		error = xstrdup("it is empty");
-	else if (reader.error)
-		error = xasprintf("%s at byte %td", reader.error, reader.at - text);
-	else
-		error = load(view, json);
-	json_object_put(json);
-	if (!error)
-		return STATUS_OK;
-	*why = xasprintf("%s is no saved host: %s", path, error);
-	free(error);
-	return STATUS_USAGE;
+	host_view_free(&view);
+	return error;
 }
 
 int host_view_load(struct host_view *view, const char *path, char **why)
 {
 	size_t size;
-	char *text = file_read(path, MAX_FILE_SIZE, &size, why);
-	int status = STATUS_USAGE;
+	char *text = file_read(path, HOST_FILE_LIMIT, &size, why), *error;
 
 	*view = (struct host_view){};
-	if (text)
-		status = parse(view, path, text, size, why);
+	if (!text)
+		return STATUS_USAGE;
+	if (strlen(text) != size)
+		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
+	else
+		error = size ? parse(view, skip_bom(text)) : xstrdup("it is empty");
 	free(text);
-	return status;
+	if (!error)
+		return STATUS_OK;
+	*why = xasprintf("%s is no saved host: %s", path, error);
+	free(error);
+	return STATUS_USAGE;
 }
 
 void host_view_free(struct host_view *view)

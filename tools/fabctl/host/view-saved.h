@@ -9,6 +9,8 @@
 #include "host/view.h"
 
 #define HOST_FORMAT	"fabctl-host"
+/* On the size of a file, and on the memory that its contents take */
+#define HOST_FILE_LIMIT	((size_t)128 << 20)
 
 extern const struct record host_view_record, port_views_record, port_view_record;
 extern const struct record port_link_record, port_rate_record, port_bus_record, counts_record;
@@ -22,6 +24,8 @@ struct value host_view_value(const struct host_view *view);
  * From version 1, the ports are unknown.
  */
 int host_view_load(struct host_view *view, const char *path, char **why);
+/* Returns NULL if a file with that @text would load, or else why not, to be freed. */
+char *host_view_check(const char *text);
 void host_view_free(struct host_view *view);
 
 #endif

@@ -2,7 +2,6 @@
 /* Reading a saved result of "ib top". */
 
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,42 +32,40 @@ void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const c
 
 static void read_root(const char *unused, void *context)
 {
+	struct document_entry root = { "kind", "victims" };
 	struct reader *reader = context;
-	struct document *document = &reader->document;
-	struct json_object *root = json_read_value(&document->json);
-	struct identity id = document_identity(document, root);
-	const char *kind = document_string(document, root, "kind");
 
-	ib_saved_top_add_root(reader->top, id, kind,
-			      document_number(document, root, "victims", UINT32_MAX));
-	json_object_put(root);
+	if (document_read_entry(&reader->document, &root, sizeof(struct ib_saved_root)))
+		ib_saved_top_add_root(reader->top, root.id, root.text, root.number);
+	document_entry_free(&root);
 }
 
 static void count_item(const char *unused, void *context)
 {
 	struct reader *reader = context;
 
-	json_object_put(json_read_value(&reader->document.json));
+	json_skip(&reader->document.json);
 	++*reader->total;
 }
 
-static void take_value(struct reader *reader, const char *key, struct json_object *value)
+static void read_complete(struct reader *reader)
 {
-	struct ib_saved_top *top = reader->top;
-	bool is_count = json_object_is_type(value, json_type_int);
+	struct value value = json_read_scalar(&reader->document.json);
 
-	if (!strcmp(key, "complete"))
-		top->complete = json_object_get_boolean(value);
-	if (!strcmp(key, "gbps_to_hosts") &&
-	    (is_count || json_object_is_type(value, json_type_double)))
-		top->gbps = json_object_get_double(value);
-	for (enum ib_total i = IB_PORTS; i < IB_CYCLES; i++) {
-		if (strcmp(key, ib_total_names[i].key) != 0)
-			continue;
-		reader->has_totals[i] = is_count && json_object_get_int64(value) >= 0;
-		top->totals[i] = json_object_get_uint64(value);
-	}
-	json_object_put(value);
+	value_is_bool(&value, &reader->top->complete);
+	value_free(&value);
+}
+
+static void read_gbps(struct reader *reader)
+{
+	struct value value = json_read_scalar(&reader->document.json);
+	bool truth;
+
+	if (value.type == VALUE_NUMBER)
+		reader->top->gbps = value.number;
+	else if (value.type == VALUE_LITERAL && !value_is_bool(&value, &truth))
+		reader->top->gbps = strtod(value.text, NULL);
+	value_free(&value);
 }
 
 static void read_member(const char *key, void *context)
@@ -76,19 +73,26 @@ static void read_member(const char *key, void *context)
 	struct reader *reader = context;
 	struct json_reader *json = &reader->document.json;
 
-	for (enum ib_total i = IB_CYCLES; i < IB_TOTALS; i++) {
+	for (enum ib_total i = 0; i < IB_TOTALS; i++) {
 		if (strcmp(key, ib_total_names[i].key) != 0)
 			continue;
 		reader->total = &reader->top->totals[i];
-		reader->has_totals[i] = json_read_array(json, count_item, reader);
+		if (i < IB_CYCLES)
+			reader->has_totals[i] = json_read_number(json, NONE, reader->total);
+		else
+			reader->has_totals[i] = json_read_array(json, count_item, reader);
 		return;
 	}
 	if (!strcmp(key, "roots"))
 		reader->has_roots = json_read_array(json, read_root, reader);
 	else if (!strcmp(key, "time"))
 		document_read_string(&reader->document, &reader->top->time);
+	else if (!strcmp(key, "complete"))
+		read_complete(reader);
+	else if (!strcmp(key, "gbps_to_hosts"))
+		read_gbps(reader);
 	else
-		take_value(reader, key, json_read_value(json));
+		json_skip(json);
 }
 
 static void check_members(void *context)
@@ -101,18 +105,30 @@ static void check_members(void *context)
 		document_require(&reader->document, reader->has_totals[i], ib_total_names[i].key);
 }
 
-int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why)
+static int load(struct ib_saved_top *top, const char *name, const char *text, char **why)
 {
 	static const struct document_type type = {
 		IB_TOP_FORMAT, IB_TOP_VERSION, "a result of 'ib top'", read_member, check_members
 	};
 	struct reader reader = { .top = top };
-	int status;
 
 	*top = (struct ib_saved_top){ .gbps = NAN };
-	status = document_read(&reader.document, &type, path, why);
-	free(reader.document.format);
-	return status;
+	return document_read(&reader.document, &type, name, text, why);
+}
+
+int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why)
+{
+	return load(top, path, NULL, why);
+}
+
+char *ib_saved_top_check(const char *text)
+{
+	struct ib_saved_top top;
+	char *why = NULL;
+
+	load(&top, "it", text, &why);
+	ib_saved_top_free(&top);
+	return why;
 }
 
 void ib_saved_top_free(struct ib_saved_top *top)

@@ -34,6 +34,8 @@ struct ib_saved_top {
 
 /* Returns a status, and says @why if it is not 0. Free the result whatever it is. */
 int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why);
+/* Returns NULL if a file with that @text could be read, or else why not, to be freed. */
+char *ib_saved_top_check(const char *text);
 void ib_saved_top_free(struct ib_saved_top *top);
 
 /* This copies the name and the kind. */

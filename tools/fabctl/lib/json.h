@@ -1,31 +1,50 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reading a large JSON text piece by piece. json-c's tree of a whole file would
- * take many times the file's size, so it is only given the small values.
+ * Reading a large JSON text piece by piece, in bounded memory. json-c's tree can take
+ * 250 times the size of its text, so json-c only decodes escapes and unusual numbers.
  */
 #ifndef FABCTL_LIB_JSON_H
 #define FABCTL_LIB_JSON_H
 
-#include <json-c/json.h>
-
 #include "lib/value.h"
+
+/* In bytes. A string that is only skipped may have any length. */
+#define JSON_MAX_STRING	16384
+#define JSON_MAX_KEY	127
 
 /* After an error, nothing more is read. */
 struct json_reader {
-	const char *start, *at, *end;
+	const char *start, *at;
 	struct json_tokener *tokener;
-	const char *error;	/* the first, which was at @at */
+	int depth;
+	size_t limit, used;	/* bytes of memory, for what is made of the text */
+	char error[64];		/* the first, which was at @at; or "" */
+	bool over_limit;	/* the error is not one of syntax */
 };
 
 /* It must read one value. @key is NULL in an array. */
 typedef void json_item_fn(const char *key, void *context);
 
-void json_reader_open(struct json_reader *reader, const char *text);
+void json_reader_open(struct json_reader *reader, const char *text, size_t limit);
 /* Anything but blanks that is still to be read is an error. */
 void json_reader_close(struct json_reader *reader);
 
-/* The next value, to be put; NULL for a null and for an error */
-struct json_object *json_read_value(struct json_reader *reader);
+/*
+ * Count @size bytes against the limit, before allocating them. Returns false after any error.
+ * The functions below do that for what they return.
+ */
+bool json_reserve(struct json_reader *reader, size_t size);
+
+void json_skip(struct json_reader *reader);
+/* Read the next value only if it is null. Returns whether it was. */
+bool json_read_null(struct json_reader *reader);
+/* The next value, to be freed. An object or array is skipped, and is returned empty. */
+struct value json_read_scalar(struct json_reader *reader);
+/* Each skips a value of another type, and then returns NULL or false. Free the string. */
+char *json_read_string(struct json_reader *reader);
+bool json_read_number(struct json_reader *reader, u64 max, u64 *number);
+/* Returns false for a tree that is too deep or too wide, or has odd keys. Free it anyway. */
+bool json_read_tree(struct json_reader *reader, struct value *value);
 
 /* Call @fn for each item of the next value. One of another type is skipped, and gives false. */
 bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *context);
@@ -33,8 +52,5 @@ bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context
 
 /* Has that @text such a "format"? This looks no further, and parses nothing. */
 bool json_claims_format(const char *text, const char *format);
-
-/* Fails for a tree that is too deep or too wide, or has odd keys. Free the @value anyway. */
-bool json_to_value(struct json_object *json, struct value *value);
 
 #endif

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walking a struct by its table. */
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/record.h"
 
-#define LACKING	"the file lacks it"
+#define LACKING		"the file lacks it"
+#define MAX_MEMBERS	64
+/* Users choose some texts, such as a job's name. Each byte may become three of U+FFFD. */
+#define MAX_TEXT	1024
+static_assert(3 * MAX_TEXT <= JSON_MAX_STRING, "a saved text must load");
 
 struct list {
 	char *items;
@@ -27,7 +32,7 @@ static struct value number_value(const struct member *member, u64 number)
 {
 	struct value bits = value_new(VALUE_LIST);
 
-	if (number == NONE)
+	if (number == NONE && (member->nullable || member->max != ANY))
 		return value_new(VALUE_NULL);
 	if (member->type == MEMBER_NUMBER)
 		return value_number(number);
@@ -37,6 +42,11 @@ static struct value number_value(const struct member *member, u64 number)
 		if (number >> bit & 1)
 			value_add(&bits, NULL, value_number(bit));
 	return bits;
+}
+
+static struct value text_value(const char *text)
+{
+	return text ? value_string("%.*s", MAX_TEXT, text) : value_new(VALUE_NULL);
 }
 
 static struct value member_value(const struct member *member, const void *field)
@@ -49,7 +59,7 @@ static struct value member_value(const struct member *member, const void *field)
 	case MEMBER_BOOL:
 		return value_bool(*(const bool *)field);
 	case MEMBER_STRING:
-		return *pointer ? value_string("%s", (char *)*pointer) : value_new(VALUE_NULL);
+		return text_value(*pointer);
 	case MEMBER_RECORD:
 		return record_value(member->record, field);
 	case MEMBER_POINTER:
@@ -72,15 +82,10 @@ struct value record_value(const struct record *record, const void *data)
 	struct value object = value_new(VALUE_OBJECT);
 
 	if (unknown)
-		value_add(&object, "unknown", value_string("%s", unknown));
+		value_add(&object, "unknown", text_value(unknown));
 	for (const struct member *member = record->members; !unknown && member->key; member++)
 		value_add(&object, member->key, member_value(member, at(data, member)));
 	return object;
-}
-
-static bool is(struct json_object *json, enum json_type type)
-{
-	return json_object_is_type(json, type);
 }
 
 /* An error starts with the way to the value, to which each level adds its step. */
@@ -99,87 +104,153 @@ static __printf(2, 3) char *under(char *error, const char *format, ...)
 	return way;
 }
 
-static char *load_integer(struct json_object *json, u64 max, u64 *number)
+/* An object or an array that is being loaded. After an error the rest of it is skipped. */
+struct loading {
+	struct json_reader *json;
+	void *data;
+	char *error;
+
+	const struct member *member;	/* of an array; in an object, the likeliest next */
+	size_t count;			/* of the array's items so far */
+
+	const struct record *record;
+	u64 seen;			/* a bit for each member */
+	char *unknown;
+};
+
+static char *load_integer(struct json_reader *json, u64 max, u64 *number)
 {
-	*number = json_object_get_uint64(json);
-	if (is(json, json_type_int) && json_object_get_int64(json) >= 0 && *number <= max)
-		return NULL;
-	return xasprintf(" is no number from 0 to %llu", max);
+	return json_read_number(json, max, number) ? NULL :
+		xasprintf(" is no number from 0 to %llu", max);
 }
 
-static char *load_bits(const struct member *member, struct json_object *json, u64 *bits)
+/* Returns whether to load the next item of an array, which may have @max. Skips it if not. */
+static bool takes_item(struct loading *array, u64 max)
 {
-	if (!is(json, json_type_array))
-		return xstrdup(" is no list");
-	for (size_t i = 0; i < json_object_array_length(json); i++) {
-		u64 bit;
-		char *error = load_integer(json_object_array_get_idx(json, i), member->max, &bit);
+	if (array->count++ < max && !array->error)
+		return true;
+	json_skip(array->json);
+	return false;
+}
 
-		if (error)
-			return under(error, "[%zu]", i);
-		*bits |= 1ULL << bit;
-	}
+static void note_item_error(struct loading *array, char *error)
+{
+	array->error = under(error, "[%zu]", array->count - 1);
+}
+
+static void load_bit(const char *key, void *context)
+{
+	struct loading *array = context;
+	u64 bit = 0;
+
+	if (!takes_item(array, ANY))
+		return;
+	note_item_error(array, load_integer(array->json, array->member->max, &bit));
+	*(u64 *)array->data |= BIT(bit);
+}
+
+static char *load_bits(const struct member *member, struct json_reader *json, u64 *bits)
+{
+	struct loading array = { json, bits, .member = member };
+
+	return json_read_array(json, load_bit, &array) ? array.error : xstrdup(" is no list");
+}
+
+static char *load_name(const struct member *member, struct json_reader *json, u64 *number)
+{
+	char *name = json_read_string(json);
+	u64 index = 0;
+
+	while (member->names[index] && !same_string(member->names[index], name))
+		index++;
+	free(name);
+	if (!member->names[index])
+		return xasprintf(" is not a word such as \"%s\"", member->names[0]);
+	*number = index;
 	return NULL;
 }
 
-static char *load_number(const struct member *member, struct json_object *json, u64 *number)
+static char *load_number(const struct member *member, struct json_reader *json, u64 *number)
 {
-	if (!json && member->nullable) {
+	if (member->nullable && json_read_null(json)) {
 		*number = NONE;
 		return NULL;
 	}
 	if (member->type == MEMBER_NUMBER)
 		return load_integer(json, member->max, number);
-	if (member->type == MEMBER_BITS)
-		return load_bits(member, json, number);
-	for (*number = 0; is(json, json_type_string) && member->names[*number]; ++*number)
-		if (!strcmp(member->names[*number], json_object_get_string(json)))
-			return NULL;
-	return xasprintf(" is not a word such as \"%s\"", member->names[0]);
+	return (member->type == MEMBER_BITS ? load_bits : load_name)(member, json, number);
 }
 
-static char *load_numbers(const struct member *member, struct json_object *json, u64 *numbers)
+static void load_nth_number(const char *key, void *context)
 {
-	char *error = NULL;
+	struct loading *array = context;
 
-	if (!is(json, json_type_array) || json_object_array_length(json) != member->count)
-		return xasprintf(" is no list of %zu values", member->count);
-	for (size_t i = 0; i < member->count && !error; i++)
-		error = under(load_number(member, json_object_array_get_idx(json, i), &numbers[i]),
-			      "[%zu]", i);
-	return error;
+	if (takes_item(array, array->member->count))
+		note_item_error(array, load_number(array->member, array->json,
+						   (u64 *)array->data + array->count - 1));
 }
 
-static char *load_list(const struct member *member, struct json_object *json, struct list *list)
+static char *load_numbers(const struct member *member, struct json_reader *json, u64 *numbers)
 {
-	char *error = NULL;
+	struct loading array = { json, numbers, .member = member };
 
-	if (!is(json, json_type_array) || json_object_array_length(json) > member->max)
-		return xasprintf(" is no list of at most %llu items", member->max);
-	list->count = json_object_array_length(json);
-	list->items = xcalloc(list->count, member->record->size);
-	for (size_t i = 0; i < list->count && !error; i++)
-		error = under(record_load(member->record, json_object_array_get_idx(json, i),
-					  item(member, list, i)), "[%zu]", i);
-	return error;
+	if (json_read_array(json, load_nth_number, &array) && array.count == member->count)
+		return array.error;
+	free(array.error);
+	return xasprintf(" is no list of %zu values", member->count);
 }
 
-static char *load_member(const struct member *member, struct json_object *json, void *field)
+static void load_item(const char *key, void *context)
+{
+	struct loading *array = context;
+	const struct record *record = array->member->record;
+	struct list *list = array->data;
+	void *new;
+
+	if (!takes_item(array, array->member->max) || !json_reserve(array->json, record->size))
+		return;
+	list->items = grow(list->items, list->count, record->size);
+	new = memset(item(array->member, list, list->count++), 0, record->size);
+	note_item_error(array, record_load(record, array->json, new));
+}
+
+static char *load_list(const struct member *member, struct json_reader *json, struct list *list)
+{
+	struct loading array = { json, list, .member = member };
+	bool is_list = json_read_array(json, load_item, &array);
+
+	list->items = xreallocarray(list->items, list->count, member->record->size);
+	if (is_list && array.count <= member->max)
+		return array.error;
+	free(array.error);
+	return xasprintf(" is no list of at most %llu items", member->max);
+}
+
+static char *load_bool(struct json_reader *json, bool *truth)
+{
+	struct value value = json_read_scalar(json);
+	bool is_bool = value_is_bool(&value, truth);
+
+	value_free(&value);
+	return is_bool ? NULL : xstrdup(" is not true or false");
+}
+
+static char *load_member(const struct member *member, struct json_reader *json, void *field)
 {
 	void **pointer = field;
 
 	switch (member->type) {
 	case MEMBER_BOOL:
-		*(bool *)field = json_object_get_boolean(json);
-		return is(json, json_type_boolean) ? NULL : xstrdup(" is not true or false");
+		return load_bool(json, field);
 	case MEMBER_STRING:
-		if (is(json, json_type_string))
-			*pointer = xstrdup(json_object_get_string(json));
-		return *pointer || (!json && member->nullable) ? NULL : xstrdup(" is no text");
+		if (member->nullable && json_read_null(json))
+			return NULL;
+		*pointer = json_read_string(json);
+		return *pointer ? NULL : xstrdup(" is no text");
 	case MEMBER_RECORD:
 		return record_load(member->record, json, field);
 	case MEMBER_POINTER:
-		if (!json)
+		if (json_read_null(json) || !json_reserve(json, member->record->size))
 			return NULL;
 		*pointer = xcalloc(1, member->record->size);
 		return record_load(member->record, json, *pointer);
@@ -207,28 +278,86 @@ static void set_default(const struct member *member, void *field)
 	}
 }
 
-/* A reading that the file lacks is unknown, so that a later format can add one. */
-char *record_load(const struct record *record, struct json_object *json, void *data)
+/* Unless it is optional, a member that the file lacks is taken as null. */
+static char *load_missing(const struct member *member, void *field)
 {
-	struct json_object *unknown = json_object_object_get(json, "unknown");
-	char *error = NULL;
+	struct json_reader null;
 
-	if (record->is_reading && (!json || unknown)) {
-		*(char **)data = xstrdup(json_object_get_string(unknown) ?: LACKING);
+	if (member->optional) {
+		set_default(member, field);
 		return NULL;
 	}
-	if (!is(json, json_type_object))
-		return xstrdup(" is no object");
-	for (const struct member *member = record->members; !error && member->key; member++) {
-		struct json_object *value;
+	json_reader_open(&null, "null", SIZE_MAX);
+	return load_member(member, &null, field);
+}
 
-		if (!json_object_object_get_ex(json, member->key, &value) && member->optional)
-			set_default(member, at(data, member));
-		else
-			error = under(load_member(member, value, at(data, member)), ".%s",
-				      member->key);
+static const struct member *find_member(const struct loading *object, const char *key)
+{
+	if (same_string(object->member->key, key))
+		return object->member;
+	for (const struct member *member = object->record->members; member->key; member++)
+		if (!strcmp(member->key, key))
+			return member;
+	return NULL;
+}
+
+static u64 bit_of(const struct record *record, const struct member *member)
+{
+	assert(member - record->members < MAX_MEMBERS);
+	return BIT(member - record->members);
+}
+
+static void load_unknown(struct loading *object)
+{
+	if (json_read_null(object->json))
+		return;
+	free(object->unknown);
+	object->unknown = json_read_string(object->json) ?: xstrdup("the file gives no reason");
+}
+
+static void load_keyed(const char *key, void *context)
+{
+	struct loading *object = context;
+	const struct member *member = find_member(object, key);
+
+	if (!member && object->record->is_reading && !strcmp(key, "unknown")) {
+		load_unknown(object);
+		return;
 	}
-	return error;
+	if (member && !object->error && object->seen & bit_of(object->record, member))
+		object->error = xasprintf(".%s is given twice", key);
+	if (!member || object->error) {
+		json_skip(object->json);
+		return;
+	}
+	object->seen |= bit_of(object->record, member);
+	object->member = member + 1;
+	object->error = under(load_member(member, object->json, at(object->data, member)), ".%s",
+			      key);
+}
+
+/* A reading that the file lacks is unknown, so that a later format can add one. */
+char *record_load(const struct record *record, struct json_reader *json, void *data)
+{
+	struct loading object = { json, data, .member = record->members, .record = record };
+
+	if (record->is_reading && json_read_null(json))
+		object.unknown = xstrdup(LACKING);
+	else if (!json_read_object(json, load_keyed, &object))
+		return xstrdup(" is no object");
+
+	if (object.unknown) {
+		record_free(record, data);
+		memset(data, 0, record->size);
+		*(char **)data = object.unknown;
+		free(object.error);
+		return NULL;
+	}
+	for (const struct member *member = record->members; !object.error && member->key; member++)
+		if (!(object.seen & bit_of(record, member)))
+			object.error = under(load_missing(member, at(data, member)), ".%s",
+					     member->key);
+	return object.error;
 }
 
 static void *copy_all(const struct record *record, const char *from, size_t count)

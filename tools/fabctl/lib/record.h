@@ -3,11 +3,10 @@
 #ifndef FABCTL_LIB_RECORD_H
 #define FABCTL_LIB_RECORD_H
 
-#include <json-c/json.h>
 #include <stdint.h>
 #include <stdio.h>
 
-#include "lib/value.h"
+#include "lib/json.h"
 
 /* With the C type of the member */
 enum member_type {
@@ -42,16 +41,20 @@ struct record {
 };
 
 /* For writing the tables */
-#define ANY			INT64_MAX
+#define ANY			UINT64_MAX
 #define OF(type, name)		#name, offsetof(struct type, name)
 #define MEMBERS(...)		(const struct member[]){ __VA_ARGS__, {} }
 #define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
 #define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }
 
+/* A text is cut after 1,024 bytes. */
 struct value record_value(const struct record *record, const void *data);
 
-/* Into zeros. Gives NULL, or what is wrong. Free the @data either way. */
-char *record_load(const struct record *record, struct json_object *json, void *data);
+/*
+ * The next value, into zeros. Returns NULL, or what is wrong; an error of the @json reader
+ * takes precedence. Free the @data either way.
+ */
+char *record_load(const struct record *record, struct json_reader *json, void *data);
 
 /* As bytes, for a process that this one has forked or was forked from */
 void record_pack(const struct record *record, const void *data, FILE *stream);

@@ -70,6 +70,14 @@ int value_order(const struct value *a, const struct value *b)
 	return order;
 }
 
+bool value_is_bool(const struct value *value, bool *truth)
+{
+	if (value->type != VALUE_LITERAL || (*value->text != 't' && *value->text != 'f'))
+		return false;
+	*truth = *value->text == 't';
+	return true;
+}
+
 bool value_is_zero(const struct value *value)
 {
 	if (value->type == VALUE_NUMBER)

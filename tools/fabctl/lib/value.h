@@ -80,6 +80,9 @@ void value_free(struct value *value);
 /* By what JSON would show. Objects are equal only with their members in one order. */
 int value_order(const struct value *a, const struct value *b);
 
+/* Returns whether it is true or false, and then sets @truth. */
+bool value_is_bool(const struct value *value, bool *truth);
+
 /* Are all of its numbers 0, and has it nothing else? */
 bool value_is_zero(const struct value *value);
 

@@ -7,6 +7,10 @@
 
 #include "survey/diff.h"
 
+/* Bytes for the differences that are kept. Any others are found anew for each node. */
+#define KEPT_SIZE	((size_t)32 << 20)
+#define TEXTS_OVERHEAD	128
+
 /* A node's settings of one kind, or the reason that it has none */
 struct reading {
 	const struct survey_member *member;
@@ -25,11 +29,18 @@ struct side {
 struct pair {
 	const struct survey_group *a, *b;
 	struct strings texts;		/* a field and its two values, for each difference */
+	size_t size;			/* of those */
+	bool is_kept;			/* they were compared, and all texts fit */
 };
 
 struct diff {
 	struct side sides[2];
 	void *pairs;
+	size_t kept;			/* the sum of their sizes */
+
+	/* Of the node whose differences are being reported */
+	struct change change;
+	struct pair *pair;
 	change_fn *report;
 	void *context;
 };
@@ -74,13 +85,6 @@ static void tell(const struct diff *diff, struct change change)
 	diff->report(&change, diff->context);
 }
 
-static void keep_difference(const struct difference *difference, void *texts)
-{
-	strings_add(texts, xstrdup(difference->field));
-	strings_add(texts, xstrdup(difference->a));
-	strings_add(texts, xstrdup(difference->b));
-}
-
 static int by_groups(const void *left, const void *right)
 {
 	const struct pair *x = left, *y = right;
@@ -94,7 +98,7 @@ static void free_pair(void *pair)
 	free(pair);
 }
 
-static const struct pair *compared(struct diff *diff, struct pair key)
+static struct pair *pair_like(struct diff *diff, struct pair key)
 {
 	struct pair **found = tfind(&key, &diff->pairs, by_groups), *pair;
 
@@ -103,21 +107,49 @@ static const struct pair *compared(struct diff *diff, struct pair key)
 	pair = memcpy(xcalloc(1, sizeof(key)), &key, sizeof(key));
 	if (!tsearch(pair, &diff->pairs, by_groups))
 		out_of_memory();
-	if (value_order(&key.a->settings, &key.b->settings))
-		compare_values(&key.a->settings, &key.b->settings, keep_difference, &pair->texts);
 	return pair;
+}
+
+static void tell_difference(struct diff *diff, const struct difference *difference)
+{
+	diff->change.difference = difference;
+	tell(diff, diff->change);
+}
+
+static void tell_and_keep(const struct difference *difference, void *context)
+{
+	struct diff *diff = context;
+	struct pair *pair = diff->pair;
+
+	tell_difference(diff, difference);
+	pair->size += strlen(difference->field) + strlen(difference->a) + strlen(difference->b) +
+		      TEXTS_OVERHEAD;
+	if (diff->kept + pair->size > KEPT_SIZE) {
+		strings_free(&pair->texts);
+		return;
+	}
+	strings_add(&pair->texts, xstrdup(difference->field));
+	strings_add(&pair->texts, xstrdup(difference->a));
+	strings_add(&pair->texts, xstrdup(difference->b));
 }
 
 static void tell_values(struct diff *diff, const struct reading *a, const struct reading *b)
 {
-	const struct strings *texts = &compared(diff, (struct pair){ a->group, b->group })->texts;
+	struct pair *pair = pair_like(diff, (struct pair){ a->group, b->group });
 
-	for (size_t i = 0; i < texts->count; i += 3) {
-		const char **text = texts->items + i;
-		struct difference difference = { text[0], text[1], text[2] };
+	diff->change = (struct change){ CHANGE_VALUE, b->member, b->group->kind };
+	diff->pair = pair;
+	for (size_t i = 0; i < pair->texts.count; i += 3) {
+		const char **text = pair->texts.items + i;
 
-		tell(diff, (struct change){ CHANGE_VALUE, b->member, b->group->kind, &difference });
+		tell_difference(diff, &(struct difference){ text[0], text[1], text[2] });
 	}
+	if (pair->is_kept)
+		return;
+	if (value_order(&pair->a->settings, &pair->b->settings))
+		compare_values(&pair->a->settings, &pair->b->settings, tell_and_keep, diff);
+	pair->is_kept = diff->kept + pair->size <= KEPT_SIZE;
+	diff->kept += pair->is_kept ? pair->size : 0;
 }
 
 static void tell_unread(struct diff *diff, int index)
@@ -178,7 +210,9 @@ static bool take_next(struct diff *diff)
 void survey_diff(const struct survey *before, const struct survey *after, change_fn *report,
 		 void *context)
 {
-	struct diff diff = { { side_of(before), side_of(after) }, NULL, report, context };
+	struct diff diff = {
+		{ side_of(before), side_of(after) }, .report = report, .context = context
+	};
 
 	while (take_next(&diff))
 		;

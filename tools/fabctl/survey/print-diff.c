@@ -16,6 +16,8 @@
 #define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */
 #define NAMES_SIZE	400
 #define MAX_ELEMENTS	3	/* that are shown of one list */
+#define LINES_SIZE	((size_t)16 << 20)	/* for all lines of values; more are only counted */
+#define LINE_OVERHEAD	48
 
 static const char * const change_names[] = {
 	[CHANGE_VALUE] = "changed",
@@ -27,6 +29,8 @@ static const char * const change_names[] = {
 struct group {
 	enum change_type type;
 	struct strings lines;
+	size_t size;		/* of the lines of values */
+	size_t unshown;		/* such lines, for which there was no room */
 	u64 digest;		/* of all its changes, also those that the lines only count */
 	struct {
 		const struct identity **items;
@@ -42,6 +46,7 @@ struct report {
 		size_t count;
 	} groups;
 	void *tree;
+	size_t size;		/* the sum of theirs */
 
 	/* The changes that are being gathered */
 	struct change last;
@@ -73,13 +78,14 @@ static void print_change(const struct change *change, void *context)
 	print_close();
 }
 
+/* The lines of values depend on the room that was left, and the digest covers them. */
 static int by_changes(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
 	int order = ORDER(a->type, b->type) ?: ORDER(a->digest, b->digest) ?:
-		    ORDER(a->lines.count, b->lines.count);
+		    ORDER(a->lines.count + a->unshown, b->lines.count + b->unshown);
 
-	for (size_t i = 0; !order && i < a->lines.count; i++)
+	for (size_t i = 0; !order && a->type != CHANGE_VALUE && i < a->lines.count; i++)
 		order = strcmp(a->lines.items[i], b->lines.items[i]);
 	return order;
 }
@@ -93,11 +99,25 @@ static void free_group(void *data)
 	free(group);
 }
 
+/* This takes the @line over. */
+static void add_line(struct report *report, char *line)
+{
+	size_t size = strlen(line) + LINE_OVERHEAD;
+
+	if (report->size + report->own.size + size <= LINES_SIZE) {
+		report->own.size += size;
+		strings_add(&report->own.lines, line);
+	} else {
+		report->own.unshown++;
+		free(line);
+	}
+}
+
 static void end_list(struct report *report)
 {
 	if (report->elements > MAX_ELEMENTS)
-		strings_addf(&report->own.lines, "%s settings: and %zu more of %s",
-			     report->last.kind, report->elements - MAX_ELEMENTS, report->list);
+		add_line(report, xasprintf("%s settings: and %zu more of %s", report->last.kind,
+					   report->elements - MAX_ELEMENTS, report->list));
 	free(report->list);
 	report->list = NULL;
 	report->elements = 0;
@@ -114,10 +134,12 @@ static void end_node(struct report *report)
 	found = tsearch(group, &report->tree, by_changes);
 	if (!found)
 		out_of_memory();
-	if (*found == group)
+	if (*found == group) {
 		list_add(&report->groups, group);
-	else
+		report->size += group->size;
+	} else {
 		free_group(group);
+	}
 	list_add(&(*found)->nodes, &report->last.member->id);
 	report->own = (struct group){};
 }
@@ -138,7 +160,7 @@ static void add_difference(struct report *report, const char *kind,
 	free(report->list);
 	report->list = list;
 	if (report->elements++ < MAX_ELEMENTS)
-		strings_add(&report->own.lines, line);
+		add_line(report, line);
 	else
 		free(line);
 }
@@ -210,6 +232,9 @@ static void print_group(const struct group *group, const struct group *previous)
 		print_nodes(group);
 	for_each(line, &group->lines)
 		print_line("  %s", *line);
+	if (group->unshown)
+		print_line("  %zu more line%s left out; --json lists all changes", group->unshown,
+			   plural(group->unshown));
 }
 
 static void print_groups(struct report *report)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writing a survey to a file, and reading it back. */
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +12,7 @@
 
 #define FORMAT		"fabctl-snapshot"
 #define VERSION		1
+#define MAX_KIND	64	/* bytes, which a comparison repeats in each line */
 
 static void write_links(const struct survey *survey)
 {
@@ -27,10 +27,8 @@ static void write_links(const struct survey *survey)
 	print_close();
 }
 
-void snapshot_write(FILE *stream, const char *fabric, const struct survey *survey)
+void snapshot_print(const char *fabric, const struct survey *survey)
 {
-	struct print_target old = print_to((struct print_target){ stream, true });
-
 	open_object(NULL, NULL);
 	print_string("format", NULL, FORMAT);
 	print_uint("version", NULL, VERSION);
@@ -40,7 +38,6 @@ void snapshot_write(FILE *stream, const char *fabric, const struct survey *surve
 	if (survey->has_links)
 		write_links(survey);
 	print_close();
-	print_to(old);
 }
 
 /* The members of an object may come in any order. */
@@ -51,7 +48,7 @@ struct reader {
 
 	/* The group that is being read */
 	char *kind;
-	struct json_object *settings;
+	struct value settings;		/* an object, if it is good */
 	struct survey_members members;
 	bool has_nodes;
 
@@ -63,37 +60,26 @@ static bool require(struct reader *reader, bool good, const char *key)
 	return document_require(&reader->document, good, key);
 }
 
-static void skip_value(struct reader *reader)
-{
-	json_object_put(json_read_value(&reader->document.json));
-}
-
 static void read_node(const char *unused, void *context)
 {
 	struct reader *reader = context;
-	struct document *document = &reader->document;
-	struct json_object *node = json_read_value(&document->json);
-	struct identity id = document_identity(document, node);
-	bool unread = reader->nodes != &reader->members;
+	struct document_entry node = { reader->nodes == &reader->members ? NULL : "cause" };
 
-	survey_add_member(reader->nodes, &id,
-			  unread ? document_string(document, node, "cause") : NULL);
-	json_object_put(node);
+	if (document_read_entry(&reader->document, &node, 2 * sizeof(struct survey_member)))
+		survey_add_member(reader->nodes, &node.id, node.text);
+	document_entry_free(&node);
 }
 
 static void read_link(const char *unused, void *context)
 {
+	struct document_entry peer = {}, link = { "rate", "mbps", &peer };
 	struct reader *reader = context;
-	struct document *document = &reader->document;
-	struct json_object *json = json_read_value(&document->json);
-	struct survey_link link;
 
-	link.ends[0] = document_identity(document, json);
-	link.ends[1] = document_identity(document, json_object_object_get(json, "peer"));
-	link.mbps = document_number(document, json, "mbps", UINT32_MAX);
-	link.rate = document_string(document, json, "rate");
-	survey_add_link(&reader->snapshot->survey, link);
-	json_object_put(json);
+	if (document_read_entry(&reader->document, &link, sizeof(struct survey_link)))
+		survey_add_link(&reader->snapshot->survey, (struct survey_link){
+			{ link.id, peer.id }, link.number, link.text
+		});
+	document_entry_free(&link);
 }
 
 static void read_links(struct reader *reader)
@@ -108,6 +94,19 @@ static bool read_nodes(struct reader *reader, struct survey_members *nodes)
 	return json_read_array(&reader->document.json, read_node, reader);
 }
 
+static void drop_settings(struct reader *reader)
+{
+	value_free(&reader->settings);
+	reader->settings = value_new(VALUE_NULL);
+}
+
+static void read_settings(struct reader *reader)
+{
+	drop_settings(reader);
+	if (!json_read_tree(&reader->document.json, &reader->settings))
+		drop_settings(reader);
+}
+
 static void read_group_member(const char *key, void *context)
 {
 	struct reader *reader = context;
@@ -115,20 +114,19 @@ static void read_group_member(const char *key, void *context)
 	if (!strcmp(key, "kind"))
 		document_read_string(&reader->document, &reader->kind);
 	else if (!strcmp(key, "settings"))
-		document_read_typed(&reader->document, json_type_object, &reader->settings);
+		read_settings(reader);
 	else if (!strcmp(key, "nodes"))
 		reader->has_nodes = read_nodes(reader, &reader->members);
 	else
-		skip_value(reader);
+		json_skip(&reader->document.json);
 }
 
 static void add_group(struct reader *reader)
 {
 	struct survey_group *group;
-	struct value settings;
 
-	require(reader, json_to_value(reader->settings, &settings), "settings");
-	group = survey_group(&reader->snapshot->survey, reader->kind, settings);
+	group = survey_group(&reader->snapshot->survey, reader->kind, reader->settings);
+	reader->settings = value_new(VALUE_NULL);
 	for (size_t i = 0; i < reader->members.count; i++)
 		survey_add_member(&group->members, &reader->members.items[i].id, NULL);
 }
@@ -138,15 +136,15 @@ static void read_group(const char *unused, void *context)
 	struct reader *reader = context;
 
 	reader->kind = NULL;
-	reader->settings = NULL;
 	reader->has_nodes = false;
 	json_read_object(&reader->document.json, read_group_member, reader);
-	if (require(reader, reader->kind, "kind") &&
-	    require(reader, reader->settings, "settings") &&
-	    require(reader, reader->has_nodes, "nodes"))
+	if (require(reader, reader->kind && strlen(reader->kind) <= MAX_KIND, "kind") &&
+	    require(reader, value_is_object(&reader->settings), "settings") &&
+	    require(reader, reader->has_nodes, "nodes") &&
+	    json_reserve(&reader->document.json, 2 * sizeof(struct survey_group)))
 		add_group(reader);
 	free(reader->kind);
-	json_object_put(reader->settings);
+	drop_settings(reader);
 	survey_free_members(&reader->members);
 }
 
@@ -167,7 +165,7 @@ static void read_member(const char *key, void *context)
 	else if (!strcmp(key, "links"))
 		read_links(reader);
 	else
-		skip_value(reader);
+		json_skip(&reader->document.json);
 }
 
 static void check_members(void *context)
@@ -179,19 +177,34 @@ static void check_members(void *context)
 	require(reader, reader->has_failed, "failed");
 }
 
-int snapshot_read(struct snapshot *snapshot, const char *path, char **why)
+static int load(struct snapshot *snapshot, const char *name, const char *text, char **why)
 {
 	static const struct document_type type = {
 		FORMAT, VERSION, "a snapshot of fabctl's", read_member, check_members
 	};
 	struct reader reader = { .snapshot = snapshot };
-	int status;
 
 	*snapshot = (struct snapshot){};
-	status = document_read(&reader.document, &type, path, why);
-	free(reader.document.format);
-	survey_sort(&snapshot->survey);
+	return document_read(&reader.document, &type, name, text, why);
+}
+
+int snapshot_read(struct snapshot *snapshot, const char *path, char **why)
+{
+	int status = load(snapshot, path, NULL, why);
+
+	if (!status)
+		survey_sort(&snapshot->survey);
 	return status;
+}
+
+char *snapshot_check(const char *text)
+{
+	struct snapshot snapshot;
+	char *why = NULL;
+
+	load(&snapshot, "it", text, &why);
+	snapshot_free(&snapshot);
+	return why;
 }
 
 void snapshot_free(struct snapshot *snapshot)

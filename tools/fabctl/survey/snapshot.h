@@ -3,8 +3,6 @@
 #ifndef FABCTL_SURVEY_SNAPSHOT_H
 #define FABCTL_SURVEY_SNAPSHOT_H
 
-#include <stdio.h>
-
 #include "survey/survey.h"
 
 struct snapshot {
@@ -12,7 +10,10 @@ struct snapshot {
 	struct survey survey;	/* without its origin */
 };
 
-void snapshot_write(FILE *stream, const char *fabric, const struct survey *survey);
+/* The target must be JSON. */
+void snapshot_print(const char *fabric, const struct survey *survey);
+/* Returns NULL if a file with that @text could be read, or else why not, to be freed. */
+char *snapshot_check(const char *text);
 
 /* Returns a status, and says @why if it is not 0. Free the snapshot whatever it is. */
 int snapshot_read(struct snapshot *snapshot, const char *path, char **why);

@@ -17,6 +17,13 @@ export FABCTL_STUCK_DIR=stuck
 
 PATH=$FABCTL_BUILD/objects:$PATH
 
+# limited KIB ARGUMENT...: fabctl in that much memory, and without sanitizers, which need more
+limited()
+(
+	ulimit -v "$1"
+	exec "$BUILD/fabctl" "${@:2}"
+)
+
 BENCH_RUNS=5
 
 # milliseconds COMMAND...: how long it takes. It must succeed.

@@ -33,13 +33,15 @@ static const struct record shelf_record = PLAIN(shelf,
 /* Returns "", or what is wrong, which lasts until the next call. */
 static const char *load(struct shelf *shelf, const char *text)
 {
-	struct json_object *json = json_tokener_parse(text);
+	struct json_reader json;
 	static char *error;
 
 	free(error);
 	*shelf = (struct shelf){};
-	error = record_load(&shelf_record, json, shelf);
-	json_object_put(json);
+	json_reader_open(&json, text, SIZE_MAX);
+	error = record_load(&shelf_record, &json, shelf);
+	json_reader_close(&json);
+	CHECK_STR(json.error, "");
 	return error ?: "";
 }
 

@@ -150,9 +150,9 @@ test_bad_saved_hosts()
 	EOF
 	echo '{"format"' >host.json
 	roce 2 check
-	truncate -s 9M host.json
+	truncate -s 129M host.json
 	roce 2 check
-	says "larger than the limit of 8 MiB"
+	says "larger than the limit of 128 MiB"
 	save 'del(link.pfc)'
 	roce 0 check
 	says "PFC: the file lacks it"

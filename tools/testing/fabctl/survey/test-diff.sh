@@ -25,7 +25,7 @@ test_stored_links_open()
 	expect_json '[.links[] | [.change, .name, .peer.name, .from, .to]]' \
 		    '[["lost","leaf1","spine1","4X SDR",null],["slower","host2","leaf1","4X SDR","1X SDR"]]'
 	exits 0 fabctl diff "$STORED" edited.json
-	jq 'del(.links[0].peer)' "$stored" | refuses '"guid" is missing'
+	jq 'del(.links[0].peer)' "$stored" | refuses '"peer" is missing'
 }
 
 # refuses TEXT: the snapshot on stdin
@@ -68,13 +68,6 @@ test_two_groups_are_compared_once()
 	jq -cS . a.json >b.json
 	exits 0 fabctl diff a.json b.json
 }
-
-# limited KIB ARGUMENT...: without sanitizers, which cannot run under such a limit
-limited()
-(
-	ulimit -v "$1"
-	exec "$BUILD/fabctl" "${@:2}"
-)
 
 test_memory_follows_the_files()
 {

@@ -36,7 +36,9 @@ static struct snapshot saved_and_loaded(const struct survey *survey)
 	char *why;
 
 	CHECK(file);
-	snapshot_write(file, "hosts", survey);
+	print_to((struct print_target){ file, true });
+	snapshot_print("hosts", survey);
+	print_to((struct print_target){});
 	CHECK(!fclose(file));
 	CHECK(!snapshot_read(&snapshot, "snapshot", &why));
 	return snapshot;
