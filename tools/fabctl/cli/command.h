@@ -9,7 +9,7 @@
 enum opt_type {
 	OPT_FLAG,		/* bool */
 	OPT_STRING,		/* const char * */
-	OPT_FILE,		/* const char *; completes as a file name */
+	OPT_FILE,		/* const char *; completes as a file name, and takes only one */
 	OPT_STRINGS,		/* struct strings, which grows each time that it is given */
 	OPT_WORDS,		/* the same, and it takes the operands that directly follow */
 	OPT_NUMBER,		/* u64 from @min to @max, in decimal or with 0x */
@@ -48,6 +48,8 @@ struct command {
 	int min_operands, max_operands;
 	/* Word @index that completes an operand, then NULL. Without it, file names do. */
 	const char *(*operand_word)(size_t index);
+	/* Options of OPT_FILE that may come from /etc/default, and so yield to a later one */
+	const char *overridable[2];
 };
 
 /* A list of commands ends with NULL. */

@@ -157,6 +157,20 @@ static int refuse_option(const struct command *command, int code, const char *wo
 		    optopt && strncmp(word, "--", 2) != 0 ? letter : word, command->name);
 }
 
+/* A second file would silently take the place of the first. */
+static int check_repeated(const struct command *command, const struct opt *opt, const char *text)
+{
+	const char *const *first = opt->value;
+
+	for (size_t i = 0; i < ARRAY_SIZE(command->overridable); i++)
+		if (same_string(command->overridable[i], opt->name))
+			return STATUS_OK;
+	if (opt->type != OPT_FILE || !strcmp(*first, text))
+		return STATUS_OK;
+	return fail(STATUS_USAGE, "--%s takes one file, but was given '%s' and '%s'", opt->name,
+		    *first, text);
+}
+
 static int check_complete(const struct command *command, const struct args *args, const bool *seen)
 {
 	const struct opt *opt;
@@ -199,10 +213,10 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 			return refuse_option(command, code, argv[optind - 1]);
 		for (i = 0; tables.longs[i].val != code; i++)
 			;
-		seen[i] = true;
 		last = option_at(command, i);
-		if (store(last, optarg))
+		if ((seen[i] && check_repeated(command, last, optarg)) || store(last, optarg))
 			return STATUS_USAGE;
+		seen[i] = true;
 	}
 	while (optind < argc)
 		args->operands[args->count++] = argv[optind++];

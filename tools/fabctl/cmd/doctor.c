@@ -126,5 +126,6 @@ const struct command doctor_command = {
 	.example = "mlx5_0 -i 10",
 	.run = run_doctor,
 	.opts = doctor_opts,
+	.overridable = { "config" },
 	ROCE_OPERANDS,
 };

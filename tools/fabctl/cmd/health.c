@@ -180,5 +180,6 @@ const struct command health_command = {
 	.example = "--ports 8 --rate 400",
 	.run = run_health,
 	.opts = health_opts,
+	.overridable = { "config", "state" },
 	ROCE_OPERANDS,
 };

@@ -30,5 +30,6 @@ const struct command ib_apply_command = {
 	.example = "-c /etc/opensm/opensm.conf --dry-run",
 	.run = run_apply,
 	.opts = apply_opts,
+	.overridable = { "config" },
 	.uses_port = true,
 };

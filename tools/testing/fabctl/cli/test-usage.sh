@@ -77,6 +77,29 @@ test_an_option_without_effect_is_taken_but_not_offered()
 	exits 0 fabctl opa types -C mlx5_0 -P 1
 }
 
+test_a_second_file_does_not_drop_the_first()
+{
+	local words host=$VECTORS/host-v2.json
+
+	while read -ra words; do
+		exits 2 fabctl "${words[@]}" a "${words[-1]}" b
+		has err "takes one file, but was given 'a' and 'b'"
+	done <<-EOF
+	doctor --from
+	health --from
+	roce check -c
+	ib check --config
+	ib top --compare
+	snapshot -o
+	EOF
+	exits 0 fabctl roce check --from "$host" --from "$host"
+
+	# As from /etc/default/fabctl-health, and then from the caller
+	echo 'dscp = 26' >profile
+	exits 0 fabctl health --from "$host" --ports 9 --state / -c missing \
+				--ports 1 --state state -c profile
+}
+
 test_output_that_cannot_be_written()
 {
 	exits 2 sh -c 'fabctl --help >/dev/full'
