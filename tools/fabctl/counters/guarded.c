@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading the ports of a sample so that a card that hangs holds nothing up: until
+ * Reading the ports of a sample in workers, so that a hung NIC blocks no command. Until
  * the metrics are written anew, the last ones are served, and they look healthy.
  *
- * Each port is an errand of two steps. The second needs the lock of the network's
- * configuration, which a hung card may hold. A sound port then keeps its RDMA counters.
+ * Each port is an errand, and each step adds to a copy of what the one before has read.
+ * The last needs the RTNL lock, which a hung NIC may hold. A sound port then keeps its
+ * RDMA counters and its state.
  */
 
 #include <stdlib.h>
@@ -17,6 +18,16 @@
 /* A hang is seen within seconds. This is for a host with a great many ports that do answer. */
 #define DEADLINE_SECONDS	45
 
+#define STEP(stage, read, waits_for) \
+	{ &port_reading, offsetof(struct subject, stages[stage]), read, waits_for }
+
+enum stage { STAGE_RDMA, STAGE_LINK, STAGE_WIRES, STAGES };
+
+struct inventory_reading {
+	char *unknown;
+	struct inventory inventory;
+};
+
 struct port_reading {
 	char *unknown;
 	struct port port;
@@ -25,62 +36,96 @@ struct port_reading {
 struct subject {
 	const struct host_port *from;
 	struct port *port;
-	struct port_reading rdma, whole;
+	struct port_reading stages[STAGES];
 };
 
-static const struct record reading = READING(port_reading,
+static const struct record inventory_reading = READING(inventory_reading,
+	{ OF(inventory_reading, inventory), MEMBER_LIST, .record = &host_port_record });
+
+static const struct record port_reading = READING(port_reading,
 	{ OF(port_reading, port), MEMBER_RECORD, .record = &sample_port_record });
 
-static int ask_driver(struct netlink *nl, void *data)
+static void read_inventory(void *subject, const void *context)
 {
-	struct subject *subject = data;
+	struct inventory_reading *reading = subject;
 
-	sources_read(nl, subject->from, DEPTH_RDMA, &subject->rdma.port);
-	return 0;
+	reading->unknown = inventory_list(&reading->inventory);
 }
 
-static void read_rdma(void *data, const void *context)
+char *guarded_inventory(struct inventory *inventory)
 {
-	struct subject *subject = data;
+	static const struct errand_step steps[] = {
+		{ &inventory_reading, 0, read_inventory, "devices" }, {}
+	};
+	struct inventory_reading reading = {};
+	struct errand errand = { &reading, steps };
 
-	record_copy(&sample_port_record, &subject->rdma.port, subject->port);
-	subject->rdma.unknown = netlink_with(NETLINK_RDMA, ask_driver, subject);
+	errands_run(&(struct errands){ &errand, 1 }, monotonic_time() + DEADLINE_SECONDS);
+	*inventory = reading.inventory;
+	return reading.unknown;
 }
 
-static void read_rest(void *data, const void *depth)
+static struct port *begin(struct subject *subject, enum stage stage)
 {
-	struct subject *subject = data;
+	struct port *port = &subject->stages[stage].port;
 
-	/* The parent has the first reading by now. */
-	subject->whole = subject->rdma;
-	subject->rdma = (struct port_reading){};
-	if (subject->whole.unknown || *(const enum sample_depth *)depth != DEPTH_LINK)
-		return;
-	sources_read_link(subject->from, &subject->whole.port);
-	sources_read_rate(subject->from, &subject->whole.port);
+	record_copy(&sample_port_record, port,
+		    stage ? &subject->stages[stage - 1].port : subject->port);
+	return port;
 }
 
-static const struct errand_step steps[] = {
-	{ &reading, offsetof(struct subject, rdma), read_rdma },
-	{ &reading, offsetof(struct subject, whole), read_rest },
-	{}
+static void read_sets(void *subject, const void *context)
+{
+	sources_read_sets(((struct subject *)subject)->from, begin(subject, STAGE_RDMA));
+}
+
+static void read_rdma(void *subject, const void *context)
+{
+	sources_read_rdma(((struct subject *)subject)->from, begin(subject, STAGE_RDMA));
+}
+
+static void read_link(void *subject, const void *context)
+{
+	sources_read_link(((struct subject *)subject)->from, begin(subject, STAGE_LINK));
+}
+
+static void read_wires(void *subject, const void *with_rate)
+{
+	const struct host_port *from = ((struct subject *)subject)->from;
+	struct port *port = begin(subject, STAGE_WIRES);
+
+	sources_read_wires(from, port);
+	if (*(const bool *)with_rate)
+		sources_read_rate(from, port);
+}
+
+static const struct errand_step steps[][STAGES + 1] = {
+	[DEPTH_LINK] = {
+		STEP(STAGE_RDMA, read_rdma, ERRAND_NIC),
+		STEP(STAGE_LINK, read_link, "link"),
+		STEP(STAGE_WIRES, read_wires, ERRAND_RTNL),
+	},
+	[DEPTH_RDMA] = { STEP(STAGE_RDMA, read_rdma, ERRAND_NIC) },
+	[DEPTH_SETS] = { STEP(STAGE_RDMA, read_sets, "sets") },
 };
 
-static void take_result(struct subject *subject)
+static void take_result(const struct errand *errand)
 {
-	const struct port_reading *best = subject->whole.unknown ? &subject->rdma : &subject->whole;
+	struct subject *subject = errand->subject;
+	struct port_reading *next = &subject->stages[errand->done];
 	struct port *port = subject->port;
 
-	if (best->unknown) {
+	if (!errand->done) {
 		port->status = PORT_FAILED;
-		port->error = xstrdup(best->unknown);
+		port->error = xstrdup(next->unknown);
 	} else {
 		record_free(&sample_port_record, port);
-		record_copy(&sample_port_record, port, &best->port);
-		port_note_unread(port, "link", subject->whole.unknown);
+		record_copy(&sample_port_record, port, &next[-1].port);
+		if (errand->steps[errand->done].record)
+			port_note_unread(port, "link", next->unknown);
 	}
-	record_free(&reading, &subject->rdma);
-	record_free(&reading, &subject->whole);
+	for (enum stage stage = 0; stage < STAGES; stage++)
+		record_free(&port_reading, &subject->stages[stage]);
 }
 
 static const struct host_port *find_port(const struct inventory *inventory, const struct port *port)
@@ -92,7 +137,7 @@ static const struct host_port *find_port(const struct inventory *inventory, cons
 	return from;
 }
 
-void guarded_read(const struct inventory *inventory, enum sample_depth depth,
+void guarded_read(const struct inventory *inventory, enum sample_depth depth, bool with_rate,
 		  struct sample *sample)
 {
 	struct subject *subjects = xcalloc(sample->nr_ports, sizeof(*subjects));
@@ -100,15 +145,15 @@ void guarded_read(const struct inventory *inventory, enum sample_depth depth,
 
 	for (size_t i = 0; i < sample->nr_ports; i++) {
 		struct port *port = &sample->ports[i];
+		const struct host_port *from = find_port(inventory, port);
 
-		subjects[i].port = port;
-		subjects[i].from = find_port(inventory, port);
-		sources_identify(subjects[i].from, port);
-		list_add(&errands, &subjects[i], steps, &depth);
+		subjects[i] = (struct subject){ from, port };
+		list_add(&errands, &subjects[i], steps[depth], &with_rate,
+			 from->pci ?: from->device, port->identity.layer != LAYER_ETHERNET);
 	}
 	errands_run(&errands, monotonic_time() + DEADLINE_SECONDS);
-	for (size_t i = 0; i < sample->nr_ports; i++)
-		take_result(&subjects[i]);
+	for_each(errand, &errands)
+		take_result(errand);
 	free(errands.items);
 	free(subjects);
 }

@@ -10,11 +10,24 @@
 static const struct record series_record = PLAIN(series, { OF(series, name), MEMBER_STRING });
 static const struct record carrier_record = PLAIN(carrier, { OF(carrier, member), MEMBER_STRING });
 
+static const struct record qp_record = { sizeof(u32), false, (const struct member[]){ {} } };
+
+static const struct record hw_counter_record = PLAIN(hw_counter,
+	{ OF(hw_counter, name), MEMBER_STRING });
+
+static const struct record set_record = PLAIN(counter_set,
+	{ OF(counter_set, command), MEMBER_STRING },
+	{ OF(counter_set, qps), MEMBER_LIST, .record = &qp_record },
+	{ OF(counter_set, counters.error), MEMBER_STRING },
+	{ OF(counter_set, counters.items), MEMBER_LIST, .record = &hw_counter_record });
+
 const struct record sample_port_record = PLAIN(port,
 	{ OF(port, device), MEMBER_STRING },
 	{ OF(port, error), MEMBER_STRING },
 	{ OF(port, unread), MEMBER_STRING },
 	{ OF(port, link), MEMBER_RECORD, .record = &port_link_record },
+	{ OF(port, sets.unknown), MEMBER_STRING },
+	{ OF(port, sets.items), MEMBER_LIST, .record = &set_record },
 	{ OF(port, identity.netdev), MEMBER_STRING },
 	{ OF(port, identity.pci), MEMBER_STRING },
 	{ OF(port, identity.driver), MEMBER_STRING },
@@ -50,10 +63,8 @@ void port_note_unread(struct port *port, const char *what, const char *why)
 
 void sample_free(struct sample *sample)
 {
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		counter_sets_free(&sample->ports[i].sets);
+	for (size_t i = 0; i < sample->nr_ports; i++)
 		record_free(&sample_port_record, &sample->ports[i]);
-	}
 	free(sample->ports);
 	*sample = (struct sample){};
 }

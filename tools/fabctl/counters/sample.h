@@ -57,8 +57,8 @@ struct port {
 	bool has_link;
 	struct port_link link;
 	struct counter_sets sets;
-	/* Only for the metrics */
 	struct port_identity identity;
+	/* Only for the metrics */
 	u64 mbits;		/* or 0 */
 	struct {
 		struct carrier *items;
@@ -76,7 +76,7 @@ struct sample {
 	bool unlisted;		/* the devices are not known */
 };
 
-/* What a port points to, apart from its sets, so that it can be copied and freed */
+/* What a port points to, so that it can be copied and freed */
 extern const struct record sample_port_record;
 
 void sample_free(struct sample *sample);

@@ -22,6 +22,11 @@ struct wire_reader {
 	const char *member;
 };
 
+struct rdma_query {
+	const struct host_port *from;
+	struct hw_counters counters;
+};
+
 static const enum port_status statuses[] = {
 	[HW_READ] = PORT_OK,
 	[HW_NO_COUNTERS] = PORT_NO_COUNTERS,
@@ -71,11 +76,11 @@ static void add_of_wire(const char *name, u64 value, void *context)
 }
 
 /* Of a switch's many ports, all but the first are representors, which have no cable. */
-static void read_wires(const struct host_port *from, struct port *port)
+void sources_read_wires(const struct host_port *from, struct port *port)
 {
 	struct wire_reader reader = { ethtool_driver_of(from->driver), port };
 
-	if (!reader.driver)
+	if (!reader.driver || !port->has_link || port->identity.layer != LAYER_ETHERNET)
 		return;
 	if (!port->link.wires.count && port->number == 1)
 		port_note_unread(port, "link",
@@ -88,25 +93,8 @@ static void read_wires(const struct host_port *from, struct port *port)
 		port_note_unread(port, "link", why);
 		free(why);
 	}
-}
-
-/* On Ethernet, sysfs has less than ethtool, and costs a firmware command for each file. */
-static void read_link(const struct host_port *from, struct port *port)
-{
-	enum link_layer layer = link_layer_of(from);
-	struct hw_counters counters;
-
-	port->has_link = layer != LAYER_OTHER || from->pci;
-	if (port->has_link)
-		port->link = link_read(from);
-	if (layer == LAYER_ETHERNET) {
-		read_wires(from, port);
-		return;
-	}
-	counters = port_counters_read(from, NULL);
-	add_all(port, &counters, SOURCE_PORT, PORT_DRIVER, (struct scope){});
-	port_note_unread(port, "link", counters.error);
-	hw_counters_free(&counters);
+	if (port->nr_series)
+		port->status = PORT_OK;
 }
 
 /* The first port has them. mlx5 in switchdev mode shows that port's own once more. */
@@ -123,7 +111,7 @@ static void read_device(const struct host_port *from, struct port *port)
 	hw_counters_free(&known);
 }
 
-static void read_sets(const struct host_port *from, struct port *port)
+void sources_read_sets(const struct host_port *from, struct port *port)
 {
 	port->sets = counter_sets_read(from);
 	port->time = monotonic_time();
@@ -136,28 +124,45 @@ static void read_sets(const struct host_port *from, struct port *port)
 			scope_of_set(set));
 }
 
+/* On Ethernet, sysfs has less than ethtool, and costs a firmware command for each file. */
+static void read_standard(const struct host_port *from, struct port *port)
+{
+	struct hw_counters counters = port_counters_read(from, NULL);
+
+	add_all(port, &counters, SOURCE_PORT, PORT_DRIVER, (struct scope){});
+	port_note_unread(port, "link", counters.error);
+	hw_counters_free(&counters);
+}
+
 void sources_read_link(const struct host_port *from, struct port *port)
 {
 	if (port->status != PORT_OK && port->status != PORT_NO_COUNTERS)
 		return;
 	if (port->number <= 1)
 		read_device(from, port);
-	read_link(from, port);
+	port->has_link = port->identity.layer != LAYER_OTHER || from->pci;
+	if (port->has_link)
+		port->link = link_read(from);
+	if (port->identity.layer != LAYER_ETHERNET)
+		read_standard(from, port);
 	if (port->nr_series)
 		port->status = PORT_OK;
 }
 
-void sources_read(struct netlink *nl, const struct host_port *from, enum sample_depth depth,
-		  struct port *port)
+static int ask_driver(struct netlink *nl, void *context)
 {
-	struct hw_counters counters = { HW_NO_COUNTERS };
+	struct rdma_query *query = context;
 
-	if (depth == DEPTH_SETS) {
-		read_sets(from, port);
-		return;
-	}
-	if (!port->no_hw)
-		counters = hw_counters_read(nl, from);
+	query->counters = hw_counters_read(nl, query->from);
+	return 0;
+}
+
+void sources_read_rdma(const struct host_port *from, struct port *port)
+{
+	struct rdma_query query = { from, { HW_NO_COUNTERS } };
+	char *why = port->no_hw ? NULL : netlink_with(NETLINK_RDMA, ask_driver, &query);
+	struct hw_counters counters = why ? (struct hw_counters){ HW_FAILED, why } : query.counters;
+
 	port->no_hw = counters.result == HW_NO_COUNTERS;
 	port->status = statuses[counters.result];
 	port->error = copy_string(counters.error);
@@ -165,8 +170,6 @@ void sources_read(struct netlink *nl, const struct host_port *from, enum sample_
 
 	add_all(port, &counters, SOURCE_RDMA, driver_of(from, &counters), (struct scope){});
 	hw_counters_free(&counters);
-	if (depth == DEPTH_LINK)
-		sources_read_link(from, port);
 }
 
 static void read_carriers(const struct host_port *from, struct port *port)

@@ -6,7 +6,6 @@
  * sees devices come and go, and does not keep ib_core from being unloaded.
  */
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,16 +13,14 @@
 #include "counters/sources.h"
 #include "counters/take.h"
 
-static void add_port(struct netlink *nl, const struct host_port *from,
-		     const struct selection *selection, struct sample *sample,
+static void add_port(const struct host_port *from, struct sample *sample,
 		     const struct sample *previous)
 {
 	struct port *port = sample_add_port(sample, from->device, from->index, from->number);
 	const struct port *old = previous ? sample_find_port(previous, port) : NULL;
 
 	port->no_hw = old && old->index == port->index && old->no_hw;
-	if (!selection->for_metrics)
-		sources_read(nl, from, selection->depth, port);
+	sources_identify(from, port);
 }
 
 static bool is_selected(const struct host_port *port, const struct selection *wanted)
@@ -57,25 +54,16 @@ static char *why_none(const struct inventory *inventory, const struct selection 
 int sample_take(struct sample *sample, const struct selection *selection,
 		const struct sample *previous, char **why)
 {
-	struct inventory inventory = {};
-	int status = STATUS_OK, error;
-	struct netlink nl;
+	struct inventory inventory;
+	char *cause = guarded_inventory(&inventory);
+	int status = STATUS_OK;
 
-	error = netlink_open(&nl, NETLINK_RDMA);
-	if (!error) {
-		error = inventory_read(&nl, &inventory);
-		for (size_t i = 0; !error && i < inventory.count; i++)
-			if (is_selected(&inventory.ports[i], selection))
-				add_port(&nl, &inventory.ports[i], selection, sample, previous);
-		if (selection->for_metrics)
-			guarded_read(&inventory, selection->depth, sample);
-		netlink_close(&nl);
-	}
+	for (size_t i = 0; i < inventory.count; i++)
+		if (is_selected(&inventory.ports[i], selection))
+			add_port(&inventory.ports[i], sample, previous);
+	guarded_read(&inventory, selection->depth, selection->for_metrics, sample);
 
-	/* A kernel without ib_core lacks the protocol, and has no device. */
-	if (error && error != -EPROTONOSUPPORT) {
-		char *cause = netlink_error(&nl, error);
-
+	if (cause) {
 		status = fail_why(why, STATUS_FAILED, "cannot list the RDMA devices: %s", cause);
 		free(cause);
 	} else if (!previous && !sample->nr_ports) {

@@ -11,7 +11,7 @@ struct selection {
 	const char *device;	/* or NULL */
 	long long port;
 	enum sample_depth depth;
-	bool for_metrics;	/* with identity and rate, and under a deadline */
+	bool for_metrics;	/* with the rate and the losses of the carrier */
 };
 
 /*

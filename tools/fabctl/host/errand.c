@@ -149,14 +149,15 @@ static struct stuck_workers find_blockers(void)
 	for_each(worker, &workers) {
 		double age = monotonic_time() - worker->time;
 
+		if (!is_asleep(worker->pid))
+			continue;
 		if (!worker->held_up && age >= STILL_SECONDS) {
 			if (!irqs.listed)
 				nic_irqs_read(&irqs);
 			worker->held_up = nic_activity_of(&irqs, worker->nic).own == worker->irqs &&
-					  sleeps_of(worker->pid) == worker->sleeps &&
-					  is_asleep(worker->pid);
+					  sleeps_of(worker->pid) == worker->sleeps;
 		}
-		if (worker->held_up || age >= ERRAND_PATIENCE)
+		if (worker->held_up || age >= LOOK_SECONDS)
 			workers.items[count++] = *worker;
 	}
 	workers.count = count;

@@ -2,6 +2,7 @@
 /* Tying each RDMA port to its driver, PCI function and netdev. Names say nothing of these. */
 
 #include <dirent.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,12 @@
 
 #define HEX		"[0-9a-f]"
 #define PCI_ADDRESS	"*" HEX ":" HEX HEX ":" HEX HEX ".[0-7]"
+
+const struct record host_port_record = PLAIN(host_port,
+	{ OF(host_port, device), MEMBER_STRING },
+	{ OF(host_port, driver), MEMBER_STRING },
+	{ OF(host_port, pci), MEMBER_STRING },
+	{ OF(host_port, netdev), MEMBER_STRING });
 
 static char *driver_of(const char *device)
 {
@@ -94,10 +101,7 @@ struct host_port host_port_read(const char *device, u32 number)
 
 void host_port_free(struct host_port *port)
 {
-	free(port->device);
-	free(port->driver);
-	free(port->pci);
-	free(port->netdev);
+	record_free(&host_port_record, port);
 }
 
 enum link_layer link_layer_of(const struct host_port *port)
@@ -153,6 +157,24 @@ int inventory_read(struct netlink *nl, struct inventory *inventory)
 {
 	*inventory = (struct inventory){};
 	return nldev_devices(nl, add_device, inventory);
+}
+
+/* A kernel without ib_core lacks the protocol, and has no port. */
+char *inventory_list(struct inventory *inventory)
+{
+	struct netlink nl;
+	int error = netlink_open(&nl, NETLINK_RDMA);
+
+	*inventory = (struct inventory){};
+	if (!error) {
+		error = inventory_read(&nl, inventory);
+		netlink_close(&nl);
+	}
+	if (!error || error == -EPROTONOSUPPORT)
+		return NULL;
+	inventory_free(inventory);
+	*inventory = (struct inventory){};
+	return netlink_error(&nl, error);
 }
 
 void inventory_free(struct inventory *inventory)

@@ -4,6 +4,7 @@
 #define FABCTL_HOST_INVENTORY_H
 
 #include "host/netlink.h"
+#include "lib/record.h"
 
 /* Omni-Path calls itself InfiniBand, and efa is none of the two. */
 enum link_layer { LAYER_OTHER, LAYER_ETHERNET, LAYER_INFINIBAND };
@@ -19,6 +20,8 @@ struct host_port {
 	bool is_auxiliary;	/* to another device, and carries no traffic */
 };
 
+extern const struct record host_port_record;
+
 /* The ports of a device follow each other. */
 struct inventory {
 	struct host_port *ports;
@@ -27,6 +30,8 @@ struct inventory {
 
 /* @nl is on NETLINK_RDMA. Gives 0 or a negative errno. Free the inventory whatever it is. */
 int inventory_read(struct netlink *nl, struct inventory *inventory);
+/* The same on a socket of its own. Returns NULL, or why it failed; it is then empty. */
+char *inventory_list(struct inventory *inventory);
 void inventory_free(struct inventory *inventory);
 
 /* For a port that is known only by its names. It costs no request and no firmware command. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who a host and its ports are, and their queue pairs. */
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -86,21 +85,12 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .has_mad = has_node(found, "infiniband_mad", "umad"));
 }
 
-/* A kernel without ib_core lacks the protocol, and has no port. */
 struct port_views port_views_read(void)
 {
-	struct inventory inventory = {};
-	struct port_views ports = {};
-	struct netlink nl;
-	int error = netlink_open(&nl, NETLINK_RDMA);
+	struct inventory inventory;
+	struct port_views ports = { inventory_list(&inventory) };
 
-	if (!error) {
-		error = inventory_read(&nl, &inventory);
-		netlink_close(&nl);
-	}
-	if (error && error != -EPROTONOSUPPORT)
-		ports.unknown = netlink_error(&nl, error);
-	for (size_t i = 0; !error && i < inventory.count; i++)
+	for (size_t i = 0; i < inventory.count; i++)
 		if (!inventory.ports[i].is_auxiliary)
 			add_port(&ports, &inventory.ports[i]);
 	inventory_free(&inventory);

@@ -2,35 +2,40 @@
 /*
  * A preloaded library that answers RDMA netlink from a script, for the devices
  * and the moments that a guest cannot give. It also stands in for sysfs's driver
- * links, and for the clock, which only moves when the program sleeps.
+ * links, and for the clock, which only moves when the program sleeps or a worker hangs.
  *
- * $FAKE_KERNEL names the script. Each socket that is opened while no other is takes
- * its next sample, and a line "--" ends one. Any other line is a port:
+ * $FAKE_KERNEL names the script. Each sleep of the program leads to its next sample,
+ * and a line "--" ends one. Any other line is a port:
  *
  *	DEVICE INDEX DRIVER PORT STATE [NAME=VALUE...]
  *
  * STATE is ok, fails, none (it has no counters), vanishes (once it is listed),
  * slow (by 2 s), unlisted (the list fails there), long (its counters fit no reply),
- * auxiliary or down. Its netdev is ethINDEX. %XX in a name is that byte.
+ * auxiliary, down or hangs (see hang()). Its netdev is ethINDEX. %XX in a name is that byte.
  * A sample that starts with "errno N" makes socket() fail. Each request is logged
- * in $FAKE_KERNEL.log.
+ * in $FAKE_KERNEL.log. The clock starts at $FAKE_TIME seconds, or else at 1000.
  */
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libmnl/libmnl.h>
+#include <poll.h>
 #include <rdma/rdma_netlink.h>
+#include <signal.h>
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "fake.h"
+
 #define MAX_PORTS	1024
-#define EXIT_SCRIPT	99
 #define ATTR_DEV_TYPE	99
 
 enum { DOWN = 1, ACTIVE = 4 };
@@ -48,8 +53,17 @@ struct port {
 static struct port ports[MAX_PORTS];
 static size_t nr_ports;
 static alignas(NLMSG_ALIGNTO) char request[256];
-static size_t nr_listed, nr_sockets;
-static struct timespec now = { .tv_sec = 1000 };
+static size_t nr_listed, nr_sleeps;
+struct shared *shared;
+
+static __attribute__((constructor)) void share(void)
+{
+	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+		      -1, 0);
+	if (shared == MAP_FAILED)
+		err(EXIT_SCRIPT, "mmap");
+	shared->now = strtoll(getenv("FAKE_TIME") ?: "1000", NULL, 10) * NS_PER_SECOND;
+}
 
 static char *unescape(char *text)
 {
@@ -79,26 +93,31 @@ static void add_port(const char *line)
 	unescape(port->device);
 }
 
-struct mnl_socket *mnl_socket_open(int bus)
+/* Returns the errno of socket(), or 0. */
+static int load_sample(void)
 {
-	static FILE *script;
+	FILE *script = fopen(getenv("FAKE_KERNEL"), "r");
+	size_t sample = 0;
 	char line[8192];
 	int error = 0;
 
-	if (nr_sockets++)
-		return (struct mnl_socket *)ports;
-	if (!script)
-		script = fopen(getenv("FAKE_KERNEL"), "r");
-	if (!script || feof(script) || bus != NETLINK_RDMA)
-		errx(EXIT_SCRIPT, "fake kernel: there is no further sample");
-
 	nr_ports = 0;
-	while (fgets(line, sizeof(line), script) && strcmp(line, "--\n") != 0)
-		if (sscanf(line, "errno %d", &error) != 1)
+	while (script && fgets(line, sizeof(line), script)) {
+		if (!strcmp(line, "--\n"))
+			sample++;
+		else if (sample == nr_sleeps && sscanf(line, "errno %d", &error) != 1)
 			add_port(line);
-	errno = error;
-	nr_sockets = !error;
-	return error ? NULL : (struct mnl_socket *)ports;
+	}
+	if (!script || sample < nr_sleeps)
+		errx(EXIT_SCRIPT, "fake kernel: there is no further sample");
+	fclose(script);
+	return error;
+}
+
+struct mnl_socket *mnl_socket_open(int bus)
+{
+	errno = bus == NETLINK_RDMA ? load_sample() : EPROTONOSUPPORT;
+	return errno ? NULL : (struct mnl_socket *)ports;
 }
 
 int mnl_socket_bind(struct mnl_socket *nl, unsigned int groups, pid_t pid)
@@ -113,7 +132,6 @@ int mnl_socket_setsockopt(const struct mnl_socket *nl, int type, void *value, so
 
 int mnl_socket_close(struct mnl_socket *nl)
 {
-	nr_sockets--;
 	return 0;
 }
 
@@ -133,6 +151,46 @@ ssize_t mnl_socket_sendto(const struct mnl_socket *nl, const void *message, size
 	memcpy(request, message, size);
 	nr_listed = 0;
 	return size;
+}
+
+/*
+ * As in a firmware command, the worker sleeps and no signal ends it. It adds its pid to
+ * ./hanging, and exits when the test unlocks that file.
+ */
+void hang(void)
+{
+	int fd = open("hanging", O_WRONLY | O_APPEND);
+
+	if (fd < 0)
+		err(EXIT_SCRIPT, "hanging");
+	prctl(PR_SET_PDEATHSIG, 0);
+	dprintf(fd, "%d\n", getpid());
+	shared->stuck[shared->nr_stuck++ % MAX_STUCK] = getpid();
+	flock(fd, LOCK_SH);
+	_exit(EXIT_FAILURE);
+}
+
+int kill(pid_t pid, int signal)
+{
+	for (int i = 0; i < MAX_STUCK; i++) {
+		if (shared->stuck[i] == pid) {
+			shared->nr_killed++;
+			return 0;
+		}
+	}
+	return NEXT(kill)(pid, signal);
+}
+
+/* A timeout passes only when all the workers that are waited for hang, and then quickly. */
+int poll(struct pollfd *fds, nfds_t count, int timeout)
+{
+	int ready = NEXT(poll)(fds, count, 10), running = shared->nr_killed - shared->nr_stuck;
+
+	for (nfds_t i = 0; i < count; i++)
+		running += fds[i].fd >= 0;
+	if (!ready && running <= 0)
+		shared->now += timeout * (NS_PER_SECOND / 1000);
+	return ready;
 }
 
 static bool is(const struct port *port, const char *state)
@@ -236,9 +294,13 @@ ssize_t mnl_socket_recvfrom(const struct mnl_socket *nl, void *buffer, size_t si
 	unsigned int command = RDMA_NL_GET_OP(nlh->nlmsg_type);
 	const struct port *port = requested_port(nlh);
 
+	if (port && is(port, "hangs") && command != RDMA_NLDEV_CMD_GET)
+		hang();
 	reply->nlmsg_type = nlh->nlmsg_type;
 	reply->nlmsg_seq = nlh->nlmsg_seq;
-	if (nlh->nlmsg_flags & NLM_F_DUMP) {
+	if (nlh->nlmsg_flags & NLM_F_DUMP && command != RDMA_NLDEV_CMD_GET) {
+		put_done(reply, false);
+	} else if (nlh->nlmsg_flags & NLM_F_DUMP) {
 		put_next_device(reply);
 	} else if (port && command == RDMA_NLDEV_CMD_PORT_GET) {
 		put_link(reply, port);
@@ -248,7 +310,7 @@ ssize_t mnl_socket_recvfrom(const struct mnl_socket *nl, void *buffer, size_t si
 		   (command == RDMA_NLDEV_CMD_STAT_GET && is(port, "fails"))) {
 		put_error(reply, EINVAL);
 	} else if (command == RDMA_NLDEV_CMD_STAT_GET) {
-		now.tv_sec += is(port, "slow") ? 2 : 0;
+		shared->now += is(port, "slow") ? 2 * NS_PER_SECOND : 0;
 		put_counters(reply, *port);
 	}
 	return reply->nlmsg_len;
@@ -265,22 +327,26 @@ ssize_t readlink(const char *path, char *buffer, size_t size)
 		if (strcmp(path, link) == 0)
 			return snprintf(buffer, size, "../../bus/pci/drivers/%s", port->driver);
 	}
-	return syscall(SYS_readlinkat, AT_FDCWD, path, buffer, size);
+	return NEXT(readlink)(in_fake_sysfs(path), buffer, size);
 }
 
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
-	*time = now;
+	long long now = shared->now;
+
+	*time = (struct timespec){ now / NS_PER_SECOND, now % NS_PER_SECOND };
 	return 0;
 }
 
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *until,
 		    struct timespec *left)
 {
+	long long end = until->tv_sec * NS_PER_SECOND + until->tv_nsec;
+
 	if (flags != TIMER_ABSTIME)
 		errx(EXIT_SCRIPT, "fake kernel: a relative sleep would drift");
-	if (until->tv_sec > now.tv_sec ||
-	    (until->tv_sec == now.tv_sec && until->tv_nsec > now.tv_nsec))
-		now = *until;
+	if (end > shared->now)
+		shared->now = end;
+	nr_sleeps++;
 	return 0;
 }

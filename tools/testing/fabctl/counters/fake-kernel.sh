@@ -23,6 +23,15 @@ put()
 	done
 }
 
+# on_pci DEVICE ADDRESS: this comes before anything else is put there
+on_pci()
+{
+	mkdir -p "sys/devices/$2/infiniband/$1" sys/class/infiniband sys/bus/pci/devices
+	ln -s "../../devices/$2/infiniband/$1" sys/class/infiniband
+	ln -s "../../../$2" "sys/class/infiniband/$1/device"
+	ln -sfn "../../../devices/$2" "sys/bus/pci/devices/$2"
+}
+
 # ethernet DEVICE NETDEV COUNTERS...: port 1 and its netdev. Each argument is one answer of
 # ethtool's, as "NAME=VALUE...".
 ethernet()

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The fake kernel's sysfs and ethtool. /sys/class is ./sys/class. A netdev's file
+ * The fake kernel's sysfs and ethtool. /sys is ./sys. A netdev's file
  * "speed" there has its Mb/s, and its file "ethtool" a line of NAME=VALUE words for
  * each time that the counters are read. Without a further line, the request fails.
+ * While ./rtnl exists, each request hangs. An interrupt's per_cpu_count holds its rate.
  */
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <linux/ethtool.h>
 #include <linux/sockios.h>
-#include <net/if.h>
+#include <sched.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,30 +19,39 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "fake.h"
+
 #define CLASSES		"/sys/class/"
-#define MAX_NETDEVS	16
 #define LINE_SIZE	8192
-#define NEXT(function)	((typeof(function) *)dlsym(RTLD_NEXT, #function))
 
-struct netdev {
-	char name[IFNAMSIZ];
-	int reads;
-};
-
-static const char *here(const char *path)
+const char *in_fake_sysfs(const char *path)
 {
-	return path + !strncmp(path, CLASSES, strlen(CLASSES));
+	return path + !strncmp(path, "/sys/", strlen("/sys/"));
+}
+
+static FILE *count_interrupts(FILE *rate)
+{
+	static char counts[40];
+	long long per_second;
+
+	if (fscanf(rate, "%lld", &per_second) != 1)
+		per_second = 0;
+	fclose(rate);
+	snprintf(counts, sizeof(counts), "7,%lld\n", shared->now * per_second / NS_PER_SECOND);
+	return fmemopen(counts, strlen(counts), "r");
 }
 
 FILE *fopen(const char *path, const char *mode)
 {
-	return NEXT(fopen)(here(path), mode);
+	FILE *file = NEXT(fopen)(in_fake_sysfs(path), mode);
+
+	return file && strstr(path, "/per_cpu_count") ? count_interrupts(file) : file;
 }
 
 int scandir(const char *path, struct dirent ***list, int (*filter)(const struct dirent *),
 	    int (*order)(const struct dirent **, const struct dirent **))
 {
-	return NEXT(scandir)(here(path), list, filter, order);
+	return NEXT(scandir)(in_fake_sysfs(path), list, filter, order);
 }
 
 static int read_line(const struct netdev *netdev, const char *name, int number, char *line)
@@ -101,13 +110,16 @@ static int by_name(const void *a, const void *b)
 
 static int ethtool(const struct ifreq *request)
 {
-	static struct netdev netdevs[MAX_NETDEVS];
-	static size_t count;
 	__u32 command = *(__u32 *)request->ifr_data;
 	struct netdev key = {}, *netdev;
 
 	memcpy(key.name, request->ifr_name, IFNAMSIZ);
-	netdev = lsearch(&key, netdevs, &count, sizeof(key), by_name);
+	if (!access("rtnl", F_OK))
+		hang();
+	while (atomic_flag_test_and_set(&shared->netdevs_lock))
+		sched_yield();
+	netdev = lsearch(&key, shared->netdevs, &shared->nr_netdevs, sizeof(key), by_name);
+	atomic_flag_clear(&shared->netdevs_lock);
 	if (command == ETHTOOL_GSTRINGS || command == ETHTOOL_GSTATS)
 		return give_counters(netdev, request->ifr_data);
 	if (command == ETHTOOL_GSET)

@@ -72,7 +72,7 @@ test_requests()
 		printf '%s\n' 'a 0 x 1 ok n=1' 'a 0 x 2 ok n=1' 'q 1 qede 1 none' --
 	done >kernel
 	counters 0 -i 1 -n 2
-	expect "the requests" "$(xargs <kernel.log)" '1 17 17 17 24 1 1 17 17 1 17 17'
+	expect "the requests" "$(sort -n kernel.log | xargs)" '1 1 1 1 17 17 17 17 17 17 17 24'
 	expect "the notes" "$(grep -c 'q/1 has no hardware counters' out)" 1
 }
 
