@@ -426,7 +426,7 @@ static const char *unpack_string(void **pointer, const char *bytes)
 
 static const char *unpack_list(const struct member *member, struct list *list, const char *bytes)
 {
-	list->items = xcalloc(list->count, member->record->size);
+	list->items = list->count ? xcalloc(list->count, member->record->size) : NULL;
 	for (size_t i = 0; i < list->count; i++)
 		bytes = record_unpack(member->record, item(member, list, i), bytes);
 	return bytes;
