@@ -55,10 +55,9 @@ static void add_all(struct port *port, const struct hw_counters *counters,
 }
 
 /* Also the last that is left in its bond. Empty for a port's own netdev. */
-static const char *member_name(const struct host_port *from, const struct wires *wires,
-			       const struct wire *wire)
+static const char *member_name(const struct port *port, const struct wire *wire)
 {
-	bool is_own = wires->count == 1 && (!from->netdev || !strcmp(from->netdev, wire->name));
+	bool is_own = port->link.wires.count == 1 && same_string(port->identity.netdev, wire->name);
 
 	return is_own ? "" : wire->name;
 }
@@ -88,7 +87,7 @@ void sources_read_wires(const struct host_port *from, struct port *port)
 	for_each(wire, &port->link.wires) {
 		char *why;
 
-		reader.member = member_name(from, &port->link.wires, wire);
+		reader.member = member_name(port, wire);
 		why = ethtool_read_counters(wire->name, add_of_wire, &reader);
 		port_note_unread(port, "link", why);
 		free(why);
@@ -143,6 +142,8 @@ void sources_read_link(const struct host_port *from, struct port *port)
 	port->has_link = port->identity.layer != LAYER_OTHER || from->pci;
 	if (port->has_link)
 		port->link = link_read(from);
+	free(port->identity.netdev);
+	port->identity.netdev = link_netdev(from, &port->link);
 	if (port->identity.layer != LAYER_ETHERNET)
 		read_standard(from, port);
 	if (port->nr_series)
@@ -172,14 +173,13 @@ void sources_read_rdma(const struct host_port *from, struct port *port)
 	hw_counters_free(&counters);
 }
 
-static void read_carriers(const struct host_port *from, struct port *port)
+static void read_carriers(struct port *port)
 {
 	u64 downs;
 
 	for_each(wire, &port->link.wires)
 		if (number_at(&downs, "/sys/class/net/%s/carrier_down_count", wire->name))
-			list_add(&port->carriers,
-				 xstrdup(member_name(from, &port->link.wires, wire)), downs);
+			list_add(&port->carriers, xstrdup(member_name(port, wire)), downs);
 }
 
 void sources_read_rate(const struct host_port *from, struct port *port)
@@ -190,7 +190,7 @@ void sources_read_rate(const struct host_port *from, struct port *port)
 		return;
 	rate = rate_read(from, &port->link);
 	port->mbits = rate.unknown ? 0 : rate.mbits;
-	read_carriers(from, port);
+	read_carriers(port);
 	free(rate.unknown);
 }
 

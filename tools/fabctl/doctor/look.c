@@ -18,6 +18,7 @@
 #include "doctor/look.h"
 #include "doctor/signals.h"
 #include "host/errand.h"
+#include "host/port-names.h"
 #include "host/roce-ports.h"
 #include "host/roce-read.h"
 #include "host/roce-saved.h"
@@ -224,6 +225,19 @@ static void compare(struct round *round)
 	}
 }
 
+static void correct_netdev(struct port_view *port)
+{
+	struct host_port identity = port_view_identity(port);
+	char *netdev = link_netdev(&identity, &port->link);
+
+	if (netdev && !same_string(netdev, port->netdev)) {
+		strings_free(&port->netdevs);
+		port->netdevs = netdev_stack_read(netdev);
+	}
+	free(port->netdev);
+	port->netdev = netdev;
+}
+
 static void sample(struct round *round)
 {
 	for_each(port, round->ports) {
@@ -235,6 +249,8 @@ static void sample(struct round *round)
 		*list_add(&round->errands) = port_errand(port, sample_steps, NULL);
 	}
 	run(round);
+	for_each(port, round->ports)
+		correct_netdev(port);
 	compare(round);
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tying each RDMA port to its driver, PCI function and netdev. Names say nothing of these. */
 
-#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -63,29 +62,42 @@ static bool is_netdev_of(const char *device, u32 number, const char *netdev)
 	return is;
 }
 
+static u64 ifindex_of(const char *device, const char *netdev)
+{
+	u64 index;
+
+	if (number_at(&index, "%s/%s/device/net/%s/ifindex", sysfs_devices, device, netdev))
+		return index;
+	return NONE;
+}
+
+/*
+ * In switchdev mode the representors stand beside the uplink, all with dev_port 0. Whatever
+ * tells them apart takes the RTNL lock or asks the firmware, so this guesses that the uplink
+ * is the oldest. The guess only names the port, and nothing is read through it.
+ */
 static char *netdev_of_parent(const char *device, u32 number)
 {
-	char *path = sysfs_path(device, "device/net"), *netdev = NULL;
-	DIR *folder = opendir(path);
-	const struct dirent *entry;
+	struct strings names = names_at("%s/%s/device/net", sysfs_devices, device);
+	u64 lowest = NONE;
+	char *netdev = NULL;
 
-	while (folder && !netdev && (entry = readdir(folder)))
-		if (is_netdev_of(device, number, entry->d_name))
-			netdev = xstrdup(entry->d_name);
-	if (folder)
-		closedir(folder);
-	free(path);
+	for_each(name, &names) {
+		u64 index = ifindex_of(device, *name);
+
+		if ((netdev && index >= lowest) || !is_netdev_of(device, number, *name))
+			continue;
+		free(netdev);
+		netdev = xstrdup(*name);
+		lowest = index;
+	}
+	strings_free(&names);
 	return netdev;
 }
 
-/* A RoCE port's first GID names its netdev, also where that is a bond. */
-static char *netdev_of(const char *device, u32 number)
+char *netdev_of_gid(const char *device, u32 number)
 {
-	char *name = xasprintf("ports/%u/gid_attrs/ndevs/0", number);
-	char *netdev = sysfs_line(device, name) ?: netdev_of_parent(device, number);
-
-	free(name);
-	return netdev;
+	return line_at("%s/%s/ports/%u/gid_attrs/ndevs/0", sysfs_devices, device, number);
 }
 
 struct host_port host_port_read(const char *device, u32 number)
@@ -95,7 +107,7 @@ struct host_port host_port_read(const char *device, u32 number)
 		.number = number,
 		.driver = driver_of(device),
 		.pci = pci_of(device),
-		.netdev = netdev_of(device, number),
+		.netdev = netdev_of_gid(device, number) ?: netdev_of_parent(device, number),
 	};
 }
 

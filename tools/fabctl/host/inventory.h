@@ -16,7 +16,7 @@ struct host_port {
 	u32 number;
 	char *driver;		/* of the device's parent, as "mlx5_core" */
 	char *pci;		/* as "0000:3b:00.1" */
-	char *netdev;
+	char *netdev;		/* a guess if the port has no GID: see link_netdev() */
 	bool is_auxiliary;	/* to another device, and carries no traffic */
 };
 
@@ -37,6 +37,9 @@ void inventory_free(struct inventory *inventory);
 /* For a port that is known only by its names. It costs no request and no firmware command. */
 struct host_port host_port_read(const char *device, u32 number);
 void host_port_free(struct host_port *port);
+
+/* A RoCE port's first GID names its netdev, also where that is a bond. NULL if it has none. */
+char *netdev_of_gid(const char *device, u32 number);
 
 /* It costs no firmware command. */
 enum link_layer link_layer_of(const struct host_port *port);

@@ -115,7 +115,10 @@ struct port_link link_read(const struct host_port *port)
 
 	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
 	if (query.netdev && layer != LAYER_INFINIBAND) {
-		add_wires(&query.link.wires, port->netdev ?: query.netdev);
+		char *of_gid = netdev_of_gid(port->device, port->number);
+
+		add_wires(&query.link.wires, of_gid ?: query.netdev);
+		free(of_gid);
 		query.link.default_route = has_default_route(&query.link.wires);
 	}
 	/* operstate lags by up to a second. */
@@ -123,6 +126,13 @@ struct port_link link_read(const struct host_port *port)
 		query.link.wires.items->up = query.link.state >= LINK_ACTIVE;
 	free(query.netdev);
 	return query.link;
+}
+
+char *link_netdev(const struct host_port *port, const struct port_link *link)
+{
+	if (link->wires.count != 1)
+		return copy_string(port->netdev);
+	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->wires.items->name);
 }
 
 /* efa calls its port active whatever happens. */

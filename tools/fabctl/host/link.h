@@ -43,6 +43,9 @@ struct port_link link_read(const struct host_port *port);
 struct port_rate rate_read(const struct host_port *port, const struct port_link *link);
 void link_free(struct port_link *link);
 
+/* Returns the port's netdev, which without a GID is the one that the kernel named; or NULL. */
+char *link_netdev(const struct host_port *port, const struct port_link *link);
+
 bool link_is_up(const struct port_link *link);
 /* It has a cable, and waits for a subnet manager. */
 bool link_is_waiting(const struct port_link *link);

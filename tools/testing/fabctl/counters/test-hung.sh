@@ -43,10 +43,7 @@ expect_workers()
 # expect_states WANTED: of the ports, by the doctor
 expect_states()
 {
-	local status=0
-
-	"${ON_KERNEL[@]}" fabctl doctor -i 1 --json >out || status=$?
-	((status <= 1)) || fail "the doctor exited with $status"
+	doctor
 	expect_json '[.ports[].state] | join(" ")' "\"$1\""
 }
 

@@ -75,7 +75,7 @@ test_ports()
 	rdma_hw_link_read_success{device="d"} 0
 	rdma_port_info{device="e",netdev="eth0",pci="",driver="mlx5_core",firmware="28.39.\"1\"",link_layer="ethernet",function="physical"} 1
 	rdma_port_info{device="i",netdev="",pci="",driver="mlx5_core",firmware="",link_layer="infiniband",function="physical"} 1
-	rdma_port_info{device="d",netdev="",pci="",driver="mlx5_core.sf",firmware="",link_layer="ethernet",function="virtual"} 1
+	rdma_port_info{device="d",netdev="eth2",pci="",driver="mlx5_core.sf",firmware="",link_layer="ethernet",function="virtual"} 1
 	rdma_port_info{device="f",netdev="",pci="",driver="mlx5_core",firmware="",link_layer="infiniband",function="physical"} 1
 	rdma_port_up{device="e"} 1
 	rdma_port_up{device="i"} 1

@@ -102,6 +102,33 @@ test_each_member_of_a_bond_stands_alone()
 	has out 'priority="3",member="eth1"} 10' 'port="1",member="eth1"} 2'
 }
 
+# The port has no GID, and the kernel names eth0. All in device/net have dev_port 0.
+test_the_uplink_among_representors()
+{
+	local name
+
+	twice 'a 0 mlx5_core 1 ok n=0'
+	on_pci a 0000:01:00.0
+	for name in arep{1..4} rep{5..8}; do
+		ethernet a "$name" vport_rx_packets=1
+		put "infiniband/a/device/net/$name" dev_port=0 "ifindex=1${name#*rep}"
+	done
+	ethernet a eth0 rx_crc_errors_phy={77,977}
+	put net/eth0 speed=400000
+	put infiniband/a/device/net/eth0 dev_port=0
+
+	# Also where the uplink is not the oldest
+	for name in 2 99; do
+		put infiniband/a/device/net/eth0 ifindex=$name
+		counters 0 --prometheus
+		has out 'netdev="eth0"' 'rdma_hw_rx_crc_errors_phy_total{device="a",port="1"} 77' \
+		    'rdma_port_rate_bytes_per_second{device="a",port="1"} 50000000000'
+		exits 0 "${ON_KERNEL[@]}" fabctl snapshot -i 1 -o -
+		expect_json '.ports.items[0] | [.netdev, .rate.mbits, .link_counters.items[0].change]' \
+			'["eth0",400000,900]'
+	done
+}
+
 test_the_ethernet_queue_has_its_own_metric()
 {
 	echo 'a 0 mlx5_core 1 ok n=0' >kernel

@@ -18,6 +18,9 @@ static const char tree[] =
 	"add ib pci0000:00/0000:81:00.0 mlx4_core; put ib/device/net/ib0/dev_port 0;"
 	"put ib/device/net/ib1/dev_port 1; put ib/device/net/ib1.8001/dev_port 1;"
 	"put ib/device/net/ib1.8001/parent ib1;"
+	"add sw pci0000:00/0000:82:00.0 mlx5_core;"
+	"net() { put sw/device/net/$1/dev_port 0; put sw/device/net/$1/ifindex $2; };"
+	"net a 9; net b 10; net up3 3; net z 8;"
 	"add rxe0 virtual; put rxe0/ports/1/gid_attrs/ndevs/0 veth0";
 
 static const struct {
@@ -30,6 +33,7 @@ static const struct {
 	{ "vf", 1, "mlx5_core 10000:01:00.2 - function" },
 	{ "ib", 1, "mlx4_core 0000:81:00.0 ib0" },
 	{ "ib", 2, "mlx4_core 0000:81:00.0 ib1" },
+	{ "sw", 1, "mlx5_core 0000:82:00.0 up3" },
 	{ "rxe0", 1, "- - veth0" },
 	{ "gone", 1, "- - -" },
 };
