@@ -6,9 +6,11 @@
 
 #include "cmd/commands.h"
 #include "cmd/counters-report.h"
+#include "cmd/roce.h"
 #include "counters/delta.h"
 #include "counters/metrics.h"
 #include "counters/take.h"
+#include "host/port-names.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/output.h"
@@ -38,36 +40,39 @@ static int check_options(const struct args *args)
 	return STATUS_OK;
 }
 
-static int parse_selection(const struct args *args, struct selection *selection)
+static bool is_name(const char *word)
 {
-	char *word = args->operands[0], *slash;
+	const char *slash = strchr(word, '/');
 	u64 port;
 
-	*selection = (struct selection){ args->ca, args->port ?: ANY_PORT };
-	selection->for_metrics = options.prometheus;
+	if (!slash || slash == word)
+		return *word && !slash;
+	return strpbrk(slash, "*?[") || (parse_u64(slash + 1, 10, &port) && port <= UINT32_MAX);
+}
+
+static int parse_selection(const struct args *args, struct selection *selection)
+{
+	*selection = (struct selection){ .port = args->port, .for_metrics = options.prometheus };
 	if (options.by_process)
 		selection->depth = DEPTH_SETS;
 	else if (options.no_link)
 		selection->depth = DEPTH_RDMA;
-	if (!word)
-		return STATUS_OK;
-	if (args->ca || args->port)
+	if (args->count && (args->ca || args->port))
 		return fail(STATUS_USAGE, "give either DEVICE[/PORT] or -C and -P");
+	for (int i = 0; i < args->count; i++)
+		if (!is_name(args->operands[i]))
+			return fail(STATUS_USAGE,
+				    "'%s' is not DEVICE or DEVICE/PORT, such as mlx5_0/1",
+				    args->operands[i]);
 
-	slash = strchr(word, '/');
-	if (!*word || slash == word ||
-	    (slash && (!parse_u64(slash + 1, 10, &port) || port > UINT32_MAX)))
-		return fail(STATUS_USAGE, "'%s' is not DEVICE or DEVICE/PORT, such as mlx5_0/1",
-			    word);
-	if (slash) {
-		*slash = '\0';
-		selection->port = port;
-	}
-	selection->device = word;
+	if (args->ca)
+		strings_addf(&selection->patterns, "%s", port_name_resolve(args->ca));
+	for (int i = 0; i < args->count; i++)
+		strings_addf(&selection->patterns, "%s", port_name_resolve(args->operands[i]));
 	return STATUS_OK;
 }
 
-static int take(struct sample *sample, const struct selection *selection,
+static int take(struct sample *sample, struct selection *selection,
 		const struct sample *previous)
 {
 	char *why = NULL;
@@ -98,7 +103,7 @@ static struct report_style style_of(bool changes)
 	return (struct report_style){ changes, options.all, options.by_process, .first = true };
 }
 
-static int show_totals(const struct selection *selection)
+static int show_totals(struct selection *selection)
 {
 	struct report_style style = style_of(false);
 	struct sample sample = {};
@@ -114,7 +119,7 @@ static int show_totals(const struct selection *selection)
 }
 
 /* Report what differs from @last, and put the new sample in its place. */
-static int show_change(const struct selection *selection, struct sample *last,
+static int show_change(struct selection *selection, struct sample *last,
 		       struct report_style *style)
 {
 	struct sample sample = {};
@@ -132,7 +137,7 @@ static int show_change(const struct selection *selection, struct sample *last,
 	return status;
 }
 
-static int show_changes(const struct selection *selection)
+static int show_changes(struct selection *selection)
 {
 	struct report_style style = style_of(true);
 	double beat = monotonic_time();
@@ -158,7 +163,7 @@ static void write_metrics(FILE *stream, void *sample)
 }
 
 /* The file is written whatever fails, or its last values would be served as new ones. */
-static int export_metrics(const struct selection *selection)
+static int export_metrics(struct selection *selection)
 {
 	struct sample sample = {};
 	int status;
@@ -176,18 +181,17 @@ static int export_metrics(const struct selection *selection)
 static int run_counters(const struct args *args)
 {
 	struct selection selection;
+	int status;
 
 	if (check_options(args) || parse_selection(args, &selection))
 		return STATUS_USAGE;
 	if (options.prometheus)
-		return export_metrics(&selection);
-	return options.interval ? show_changes(&selection) : show_totals(&selection);
-}
-
-/* Not file names, which is what the shell would offer */
-static const char *no_word(size_t index)
-{
-	return NULL;
+		status = export_metrics(&selection);
+	else
+		status = options.interval ? show_changes(&selection) : show_totals(&selection);
+	strings_free(&selection.patterns);
+	sample_free(&selection.followed);
+	return status;
 }
 
 static const struct opt counters_opts[] = {
@@ -212,7 +216,5 @@ const struct command counters_command = {
 	.run = run_counters,
 	.opts = counters_opts,
 	.uses_port = true,
-	.operands = "[DEVICE[/PORT]]",
-	.max_operands = 1,
-	.operand_word = no_word,
+	ROCE_OPERANDS,
 };

@@ -58,7 +58,7 @@ static void add_gone_ports(struct sample *sample, const struct sample *previous)
 
 		if (old->status == PORT_GONE || sample_find_port(sample, old))
 			continue;
-		sample_add_port(sample, old->device, old->index, old->number)->status = PORT_GONE;
+		sample_add_like(sample, old)->status = PORT_GONE;
 	}
 }
 

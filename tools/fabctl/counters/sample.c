@@ -32,6 +32,7 @@ const struct record sample_port_record = PLAIN(port,
 	{ OF(port, identity.pci), MEMBER_STRING },
 	{ OF(port, identity.driver), MEMBER_STRING },
 	{ OF(port, identity.firmware), MEMBER_STRING },
+	{ OF(port, identity.hardware), MEMBER_STRING },
 	{ OF(port, carriers), MEMBER_LIST, .record = &carrier_record },
 	{ OF(port, series), MEMBER_LIST, .record = &series_record });
 
@@ -45,6 +46,14 @@ struct port *sample_add_port(struct sample *sample, const char *device, u32 inde
 	sample->ports = grow(sample->ports, sample->nr_ports, sizeof(*port));
 	port = &sample->ports[sample->nr_ports++];
 	*port = (struct port){ .device = xstrdup(device), .index = index, .number = number };
+	return port;
+}
+
+struct port *sample_add_like(struct sample *sample, const struct port *like)
+{
+	struct port *port = sample_add_port(sample, like->device, like->index, like->number);
+
+	port->identity.hardware = copy_string(like->identity.hardware);
 	return port;
 }
 
@@ -78,11 +87,22 @@ struct series *port_find_series(const struct port *port, const char *name, struc
 	return NULL;
 }
 
+/* A device in software keeps its index through a rename, and at best its name through a reload. */
 const struct port *sample_find_port(const struct sample *sample, const struct port *like)
 {
-	for (size_t i = 0; i < sample->nr_ports; i++)
-		if (sample->ports[i].number == like->number &&
-		    strcmp(sample->ports[i].device, like->device) == 0)
-			return &sample->ports[i];
-	return NULL;
+	const char *hardware = like->identity.hardware;
+	const struct port *reloaded = NULL;
+
+	for (size_t i = 0; i < sample->nr_ports; i++) {
+		const struct port *port = &sample->ports[i];
+
+		if (port->number != like->number ||
+		    strcmp(port->identity.hardware ?: "", hardware ?: "") != 0)
+			continue;
+		if (port->index == like->index)
+			return port;
+		if (hardware || !strcmp(port->device, like->device))
+			reloaded = port;
+	}
+	return reloaded;
 }

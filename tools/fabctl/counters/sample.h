@@ -37,6 +37,7 @@ enum port_status {
 /* A text is NULL if it is unknown. */
 struct port_identity {
 	char *netdev, *pci, *driver, *firmware;
+	char *hardware;		/* see host_port_hardware() */
 	enum link_layer layer;
 	bool is_virtual, is_auxiliary;
 };
@@ -81,15 +82,17 @@ extern const struct record sample_port_record;
 
 void sample_free(struct sample *sample);
 
-/* Both copy the name. A pointer lasts until the next is added. */
+/* These three copy the name. A pointer lasts until the next is added. */
 struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number);
+/* An unread port that sample_find_port() takes for the same */
+struct port *sample_add_like(struct sample *sample, const struct port *like);
 void port_add_series(struct port *port, struct series series);
 /* Of the link or the device. The first reason stands, and a @why of NULL is none. */
 void port_note_unread(struct port *port, const char *what, const char *why);
 
 /* The series of that name and scope, or NULL */
 struct series *port_find_series(const struct port *port, const char *name, struct scope scope);
-/* The port of that device and number, or NULL */
+/* The same port, even if its device was renamed or reloaded; or NULL */
 const struct port *sample_find_port(const struct sample *sample, const struct port *like);
 
 static inline struct scope scope_of_set(const struct counter_set *set)

@@ -201,6 +201,7 @@ void sources_identify(const struct host_port *from, struct port *port)
 		.pci = copy_string(from->pci),
 		.driver = copy_string(from->driver),
 		.firmware = sysfs_line(from->device, "fw_ver"),
+		.hardware = host_port_hardware(from),
 		.layer = link_layer_of(from),
 		.is_virtual = host_port_is_function(from) || host_port_is_representor(from),
 		.is_auxiliary = from->is_auxiliary,

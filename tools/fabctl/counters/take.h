@@ -5,20 +5,19 @@
 
 #include "counters/sample.h"
 
-#define ANY_PORT (-1LL)
-
 struct selection {
-	const char *device;	/* or NULL */
-	long long port;
+	struct strings patterns;	/* as in host/port-names.h */
+	u32 port;			/* the only number, or 0 for any */
 	enum sample_depth depth;
-	bool for_metrics;	/* with the rate and the losses of the carrier */
+	bool for_metrics;		/* with the rate and the losses of the carrier */
+	struct sample followed;		/* each port that was ever selected; to be freed */
 };
 
 /*
  * Fill an empty @sample, or return a status and say @why. A port that had no counters
- * in the @previous one is not asked again. Without one, some port must be selected.
+ * in the @previous one is not asked again. Without one, each pattern must select a port.
  */
-int sample_take(struct sample *sample, const struct selection *selection,
-		const struct sample *previous, char **why);
+int sample_take(struct sample *sample, struct selection *selection, const struct sample *previous,
+		char **why);
 
 #endif

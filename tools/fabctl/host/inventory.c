@@ -127,6 +127,19 @@ enum link_layer link_layer_of(const struct host_port *port)
 	return layer;
 }
 
+char *host_port_hardware(const struct host_port *port)
+{
+	char *parent, *hardware;
+
+	if (!port->pci)
+		return NULL;
+	parent = sysfs_link(port->device, "device");
+	hardware = xasprintf("%s %s%s", port->pci, parent ? basename(parent) : "",
+			     port->is_auxiliary ? " auxiliary" : "");
+	free(parent);
+	return hardware;
+}
+
 bool host_port_is_function(const struct host_port *port)
 {
 	char *physical = sysfs_link(port->device, "device/physfn");

@@ -44,6 +44,12 @@ char *netdev_of_gid(const char *device, u32 number);
 /* It costs no firmware command. */
 enum link_layer link_layer_of(const struct host_port *port);
 
+/*
+ * Returns a text that identifies the port's device through renames and reloads, or NULL for
+ * a device in software. Subfunctions and SMI devices share a PCI address with their parent.
+ */
+char *host_port_hardware(const struct host_port *port);
+
 /* Is it a virtual function or a subfunction of another? */
 bool host_port_is_function(const struct host_port *port);
 bool host_port_is_representor(const struct host_port *port);

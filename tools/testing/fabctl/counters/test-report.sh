@@ -174,6 +174,46 @@ test_selection()
 	has err "there is no RDMA port 'a/3'"
 }
 
+test_names_and_patterns()
+{
+	local case words
+
+	printf '%s ok n=1\n' 'a 0 x 1' 'a 0 x 2' 'b 1 x 1' 'c 2 x 1' >kernel
+	on_pci b 0000:3b:00.0
+	put infiniband/c/ports/1/gid_attrs/ndevs 0=bond0
+	put net/bond0 lower_eth2= upper_bond0.7=
+	for case in 'a/2 c=a2 c1' '0000:3b:00.0=b1' 'bond0=c1' 'eth2=c1' 'bond0.7=c1' '[ab]=a1 a2 b1' \
+		    '*/2=a2' 'a/*=a1 a2' 'b b/1=b1' '-C eth2=c1' '-C [ab] -P 1=a1 b1' '-P 2=a2'; do
+		read -ra words <<<"${case%=*}"
+		counters 0 --json --no-link "${words[@]}"
+		expect_json '[.counters[] | "\(.device)\(.port)"] | join(" ")' "\"${case#*=}\""
+	done
+	counters 3 a 'd*'
+	has err "there is no RDMA device 'd*'"
+}
+
+# It is renamed, unloaded, and returns under a third name. Another NIC is not taken for it.
+test_a_port_is_followed_by_its_hardware()
+{
+	on_pci a 0000:01:00.0
+	on_pci renamed 0000:01:00.0
+	on_pci third 0000:01:00.0
+	on_pci b 0000:02:00.0
+	printf '%s\nb 1 x 1 ok n=0\n--\n' 'a 0 x 1 ok n=1' 'renamed 0 x 1 ok n=3' 'c 5 x 1 ok' 'c 5 x 1 ok' \
+	       'third 2 x 1 ok n=0' 'third 2 x 1 ok n=4' 'a 3 x 1 ok n=0' >kernel
+	counters 1 a -i 1 -n 6 --json --no-link
+	expect_json '[.ports[] | .device + " " + .status] + [.counters[].change]' '["renamed ok",2]
+["renamed gone"]
+[]
+["third new"]
+["third ok",4]
+["a reset"]'
+
+	printf '%s\n' 'rxe0 0 x 1 ok n=1' -- 'soft 0 x 1 ok n=3' >kernel
+	counters 0 rxe0 -i 1 -n 1 --json
+	expect_json '[.counters[] | .device, .change]' '["soft",2]'
+}
+
 test_no_device()
 {
 	local script mode
@@ -210,7 +250,6 @@ test_bad_usage()
 	a/-1:is not DEVICE
 	a/4294967297:is not DEVICE
 	a -C a:give either
-	a b:does not expect 'b'
 	EOF
 }
 
