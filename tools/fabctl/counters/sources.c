@@ -144,7 +144,8 @@ void sources_read_link(const struct host_port *from, struct port *port)
 		port->link = link_read(from);
 	free(port->identity.netdev);
 	port->identity.netdev = link_netdev(from, &port->link);
-	if (port->identity.layer != LAYER_ETHERNET)
+	/* Some functions that manage NVSwitches refuse these, and the kernel logs each try. */
+	if (port->identity.layer != LAYER_ETHERNET && !from->manages_nvswitch)
 		read_standard(from, port);
 	if (port->nr_series)
 		port->status = PORT_OK;
@@ -204,6 +205,6 @@ void sources_identify(const struct host_port *from, struct port *port)
 		.hardware = host_port_hardware(from),
 		.layer = link_layer_of(from),
 		.is_virtual = host_port_is_function(from) || host_port_is_representor(from),
-		.is_auxiliary = from->is_auxiliary,
+		.is_auxiliary = from->is_auxiliary || from->manages_nvswitch,
 	};
 }

@@ -12,6 +12,7 @@
 #include "counters/guarded.h"
 #include "counters/sources.h"
 #include "counters/take.h"
+#include "host/nvswitch.h"
 #include "host/port-names.h"
 
 static void add_port(const struct host_port *from, struct sample *sample,
@@ -97,6 +98,8 @@ int sample_take(struct sample *sample, struct selection *selection, const struct
 	const char *unmatched = previous ? NULL : find_unmatched(&inventory, selection);
 	int status = STATUS_OK;
 
+	if (selection->depth == DEPTH_LINK || selection->for_metrics)
+		nvswitch_mark(&inventory);
 	for (size_t i = 0; !unmatched && i < inventory.count; i++)
 		if (is_selected(&inventory.ports[i], selection))
 			add_port(&inventory.ports[i], sample, previous);

@@ -18,6 +18,7 @@
 #include "doctor/look.h"
 #include "doctor/signals.h"
 #include "host/errand.h"
+#include "host/nvswitch.h"
 #include "host/port-names.h"
 #include "host/roce-ports.h"
 #include "host/roce-read.h"
@@ -186,6 +187,37 @@ static const struct port_view *same_before(const struct round *round, const stru
 	return old && !old->gone && old->index == port->index ? old : NULL;
 }
 
+static void drop_ports_at(struct port_views *ports, const struct strings *addresses)
+{
+	size_t count = 0;
+
+	for_each(port, ports) {
+		if (port->pci && strings_have(addresses, port->pci))
+			record_free(&port_view_record, port);
+		else
+			ports->items[count++] = *port;
+	}
+	ports->count = count;
+}
+
+/* An earlier sample may have them, and they have not gone. */
+static void drop_nvswitch_ports(struct round *round)
+{
+	struct inventory inventory = { xcalloc(round->ports->count, sizeof(*inventory.ports)) };
+	struct strings addresses = {};
+
+	for_each(port, round->ports)
+		inventory.ports[inventory.count++] = port_view_identity(port);
+	nvswitch_mark(&inventory);
+	for (size_t i = 0; i < inventory.count; i++)
+		if (inventory.ports[i].manages_nvswitch)
+			strings_addf(&addresses, "%s", inventory.ports[i].pci);
+	drop_ports_at(round->ports, &addresses);
+	drop_ports_at(&round->before, &addresses);
+	strings_free(&addresses);
+	free(inventory.ports);
+}
+
 static void find_ports(struct round *round)
 {
 	struct port_views *ports = round->ports;
@@ -194,6 +226,7 @@ static void find_ports(struct round *round)
 
 	list_add(&round->errands, ports, ports_steps);
 	run(round);
+	drop_nvswitch_ports(round);
 	for_each(port, ports) {
 		const struct port_view *old = port_before(&round->before, port);
 

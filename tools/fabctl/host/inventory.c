@@ -140,6 +140,22 @@ char *host_port_hardware(const struct host_port *port)
 	return hardware;
 }
 
+char *host_port_model(const struct host_port *port)
+{
+	char *vendor = sysfs_line(port->device, "device/vendor");
+	char *model = sysfs_line(port->device, "device/device");
+	char *both = vendor && model ? xasprintf("%s:%s", vendor, model) : NULL;
+
+	free(vendor);
+	free(model);
+	return both;
+}
+
+char *pci_slot(const char *pci)
+{
+	return xasprintf("%.*s", (int)strcspn(pci, "."), pci);
+}
+
 bool host_port_is_function(const struct host_port *port)
 {
 	char *physical = sysfs_link(port->device, "device/physfn");

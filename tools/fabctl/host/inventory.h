@@ -18,6 +18,7 @@ struct host_port {
 	char *pci;		/* as "0000:3b:00.1" */
 	char *netdev;		/* a guess if the port has no GID: see link_netdev() */
 	bool is_auxiliary;	/* to another device, and carries no traffic */
+	bool manages_nvswitch;	/* see host/nvswitch.h */
 };
 
 extern const struct record host_port_record;
@@ -49,6 +50,11 @@ enum link_layer link_layer_of(const struct host_port *port);
  * a device in software. Subfunctions and SMI devices share a PCI address with their parent.
  */
 char *host_port_hardware(const struct host_port *port);
+
+/* Returns PCI's vendor and device, as "0x15b3:0x1021", or NULL. */
+char *host_port_model(const struct host_port *port);
+/* Returns a PCI address without its function. */
+char *pci_slot(const char *pci);
 
 /* Is it a virtual function or a subfunction of another? */
 bool host_port_is_function(const struct host_port *port);

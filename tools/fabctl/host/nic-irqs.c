@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/inventory.h"
 #include "host/nic-irqs.h"
 #include "host/sysfs.h"
 
@@ -30,8 +31,7 @@ static const char *address_in(const char *action)
 static char *slot_of(const char *pci)
 {
 	char *parent = link_at("/sys/bus/pci/devices/%s/physfn", pci);
-	const char *address = parent ? basename(parent) : pci;
-	char *slot = xasprintf("%.*s", (int)strcspn(address, "."), address);
+	char *slot = pci_slot(parent ? basename(parent) : pci);
 
 	free(parent);
 	return slot;

@@ -58,17 +58,6 @@ static bool has_node(const struct host_port *port, const char *class, const char
 	return has;
 }
 
-static char *model_of(const char *device)
-{
-	char *vendor = sysfs_line(device, "device/vendor");
-	char *model = sysfs_line(device, "device/device");
-	char *both = vendor && model ? xasprintf("%s:%s", vendor, model) : NULL;
-
-	free(vendor);
-	free(model);
-	return both;
-}
-
 static void add_port(struct port_views *ports, const struct host_port *found)
 {
 	enum link_layer layer = link_layer_of(found);
@@ -79,7 +68,7 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .driver_version = sysfs_line(device, "device/driver/module/version"),
 		 .firmware = sysfs_line(device, "fw_ver"), .board = sysfs_line(device, "board_id"),
 		 .netdevs = netdev_stack_read(found->netdev),
-		 .pci = copy_string(found->pci), .model = model_of(device),
+		 .pci = copy_string(found->pci), .model = host_port_model(found),
 		 .is_virtual = host_port_is_function(found) || host_port_is_representor(found),
 		 .has_verbs = has_node(found, "infiniband_verbs", "uverbs"),
 		 .has_mad = has_node(found, "infiniband_mad", "umad"));

@@ -57,6 +57,15 @@ infiniband()
 	put "infiniband/$1/ports/1/counters" "${@:2}"
 }
 
+# connectx_7 DEVICE ADDRESS VPD: an InfiniBand function
+connectx_7()
+{
+	on_pci "$1" "$2"
+	infiniband "$1" link_downed=0
+	put "infiniband/$1/device" vendor=0x15b3 device=0x1021
+	printf '\x82\x03\x00CX7\x90\x20\x00VA\n%s\x78' "$3" >"sys/class/infiniband/$1/device/vpd"
+}
+
 # ./out must be stdin, with TIME for each time of day.
 expect_out()
 {

@@ -172,6 +172,33 @@ test_unreadable_port_counters_are_unknown()
 	has out "a/1: the link's counters are unknown: symbol_error: Is a directory"
 }
 
+# Only one function has the marker, and another refuses its counters.
+test_nvswitch_management_ports()
+{
+	twice 'm0 0 mlx5_core 1 down n=0' 'm1 1 mlx5_core 1 ok n=0' 'rail 2 mlx5_core 1 ok n=0' \
+	      's0 3 mlx5_core 1 ok n=0' 's1 4 mlx5_core 1 ok n=0'
+	connectx_7 m0 0000:05:00.0 MLX:MN=MLNX
+	connectx_7 m1 0000:05:00.1 MLX:MN=MLNX
+	connectx_7 s0 0000:06:00.0 MLX:MN=MLNX
+	connectx_7 s1 0000:06:00.1 MLX:MN=MLNX
+	# The VPD of a NIC with one function is not read.
+	connectx_7 rail 0000:18:00.0 SMDL=SW_MNG
+	mkdir sys/class/infiniband/m0/ports/1/counters/symbol_error
+	exits 1 "${ON_KERNEL[@]}" fabctl health --state state
+	has state '"m0"'
+
+	echo SMDL=SW_MNG >>sys/class/infiniband/m1/device/vpd
+	counters 0 --prometheus
+	expect "the functions" "$(grep -oP 'function="\K\w+' out | xargs)" \
+	       'auxiliary auxiliary physical physical physical'
+	has out 'rdma_hw_link_read_success{device="m0",port="1"} 1'
+	doctor
+	expect_json '[.ports[].device]' '["rail","s0","s1"]'
+	exits 1 "${ON_KERNEL[@]}" fabctl health --state state --ports 4
+	lacks out m0 m1
+	lacks state '"m0"'
+}
+
 test_a_list_too_long_for_netlink()
 {
 	echo 'opa 0 hfi1 1 long' >kernel
