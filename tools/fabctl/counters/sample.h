@@ -87,7 +87,7 @@ struct port *sample_add_port(struct sample *sample, const char *device, u32 inde
 /* An unread port that sample_find_port() takes for the same */
 struct port *sample_add_like(struct sample *sample, const struct port *like);
 void port_add_series(struct port *port, struct series series);
-/* Of the link or the device. The first reason stands, and a @why of NULL is none. */
+/* Of the link, the device or the driver. The first reason stands, and a @why of NULL is none. */
 void port_note_unread(struct port *port, const char *what, const char *why);
 
 /* The series of that name and scope, or NULL */

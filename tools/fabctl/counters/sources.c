@@ -167,7 +167,10 @@ void sources_read_rdma(const struct host_port *from, struct port *port)
 
 	port->no_hw = counters.result == HW_NO_COUNTERS;
 	port->status = statuses[counters.result];
-	port->error = copy_string(counters.error);
+	if (counters.result == HW_READ)
+		port_note_unread(port, "driver", counters.error);
+	else
+		port->error = copy_string(counters.error);
 	port->time = port->no_hw ? monotonic_time() : counters.time;
 
 	add_all(port, &counters, SOURCE_RDMA, driver_of(from, &counters), (struct scope){});

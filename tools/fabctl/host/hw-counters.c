@@ -29,8 +29,8 @@ const struct hw_counter *hw_counters_find(const struct hw_counters *counters, co
 
 /*
  * Takes the @folder. A file that holds no number is a counter that the device lacks:
- * old kernels write "N/A (no PMA)" there. The first that cannot be read ends it,
- * since each may take a minute to fail.
+ * old kernels write "N/A (no PMA)" there. One that is refused does not
+ * keep the others from being read.
  */
 static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *name),
 				      const struct hw_counters *except)
@@ -40,24 +40,21 @@ static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *n
 	char *error = NULL;
 	u64 value;
 
-	for (size_t i = 0; !error && i < names.count; i++) {
+	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 
 		if ((wanted && !wanted(name)) || (except && hw_counters_find(except, name)))
 			continue;
 		if (number_at(&value, "%s/%s", folder, name))
 			hw_counters_add(name, value, &counters);
-		else if (errno != EBADMSG)
+		else if (errno != EBADMSG && !error)
 			error = xasprintf("%s: %s", name, strerror(errno));
 	}
 	strings_free(&names);
 	free(folder);
 
-	if (error) {
-		hw_counters_free(&counters);
-		return (struct hw_counters){ HW_FAILED, error };
-	}
-	counters.result = counters.count ? HW_READ : HW_NO_COUNTERS;
+	counters.result = counters.count ? HW_READ : error ? HW_FAILED : HW_NO_COUNTERS;
+	counters.error = error;
 	counters.time = monotonic_time();
 	return counters;
 }

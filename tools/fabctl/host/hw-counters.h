@@ -14,7 +14,7 @@ struct hw_counter {
 
 struct hw_counters {
 	enum hw_result result;
-	char *error;		/* why it failed */
+	char *error;		/* why it failed, or why one of its files is missing */
 	double time;		/* of the answer */
 	struct hw_counter *items;
 	size_t count;

@@ -166,10 +166,11 @@ test_a_failed_port_is_asked_nothing_more()
 test_unreadable_port_counters_are_unknown()
 {
 	echo 'a 0 mlx5_core 1 ok n=0' >kernel
-	infiniband a link_downed=0
-	mkdir sys/class/infiniband/a/ports/1/counters/symbol_error
-	counters 0
-	has out "a/1: the link's counters are unknown: symbol_error: Is a directory"
+	infiniband a link_downed=3 symbol_error=4
+	mkdir sys/class/infiniband/a/ports/1/counters/port_rcv_errors
+	counters 0 --json
+	expect_json '[.ports[0].unread, .counters[].name]' \
+		"[\"the link's counters are unknown: port_rcv_errors: Is a directory\",\"link_downed\",\"symbol_error\"]"
 }
 
 # Only one function has the marker, and another refuses its counters.
