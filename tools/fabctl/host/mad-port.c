@@ -13,11 +13,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/inventory.h"
+#include "host/errand.h"
 #include "host/mad-port.h"
+#include "host/nvswitch.h"
+#include "host/port-names.h"
+#include "lib/clock.h"
 
 #define PORT_ACTIVE	4
 #define SM_DISABLED	(1 << 10)
+#define DEADLINE_SECONDS	45
+
+struct adapter {
+	char *unknown;
+	struct {
+		struct local_port *items;
+		size_t count;
+	} ports;
+};
+
+static const struct record port_record = PLAIN(local_port, { OF(local_port, active), MEMBER_BOOL });
+
+static const struct record adapter_record = READING(adapter,
+	{ OF(adapter, ports), MEMBER_LIST, .record = &port_record });
 
 static const char * const link_names[] = {
 	[LINK_INFINIBAND] = "InfiniBand",
@@ -69,18 +86,17 @@ static struct local_port describe(const char *ca, const umad_port_t *from)
 	return port;
 }
 
-static void add_ports(struct local_ports *ports, const char *name)
+/* libibumad reads each port's state from sysfs, which asks the firmware. */
+static void read_adapter(void *subject, const void *name)
 {
+	struct adapter *adapter = subject;
 	umad_ca_t ca;
 
 	if (umad_get_ca(name, &ca))
 		return;
-	for (size_t i = 0; i < UMAD_CA_MAX_PORTS; i++) {
-		if (!ca.ports[i])
-			continue;
-		ports->items = grow(ports->items, ports->count, sizeof(*ports->items));
-		ports->items[ports->count++] = describe(name, ca.ports[i]);
-	}
+	for (size_t i = 0; i < UMAD_CA_MAX_PORTS; i++)
+		if (ca.ports[i])
+			*list_add(&adapter->ports) = describe(name, ca.ports[i]);
 	umad_release_ca(&ca);
 }
 
@@ -133,23 +149,95 @@ static void pair_planes(struct local_ports *all)
 	sort_ports(all);
 }
 
-static struct local_ports list_ports(void)
+/* Each device stands there by its first port. */
+static struct inventory list_devices(void)
 {
-	struct local_ports all = { xcalloc(1, sizeof(*all.items)) };
 	struct umad_device_node *devices;
+	struct inventory inventory = {};
 
 	umad_init();
 	devices = umad_get_ca_device_list();
-	for (struct umad_device_node *device = devices; device; device = device->next)
-		add_ports(&all, device->ca_name);
+	for (struct umad_device_node *device = devices; device; device = device->next) {
+		inventory.ports = grow(inventory.ports, inventory.count, sizeof(*inventory.ports));
+		inventory.ports[inventory.count++] = host_port_read(device->ca_name, 1);
+	}
 	umad_free_ca_device_list(devices);
+	return inventory;
+}
+
+static bool has_name(const char *device, u32 number, const char *pattern)
+{
+	struct host_port port = host_port_read(device, number);
+	struct strings names = host_port_names(&port);
+	bool has = names_match(&names, pattern);
+
+	strings_free(&names);
+	host_port_free(&port);
+	return has;
+}
+
+/* The addresses of the NICs that a name means. The two devices of an XDR port have the same. */
+static struct strings named_nics(const struct inventory *devices, const char *pattern)
+{
+	struct strings nics = {};
+
+	for (size_t i = 0; pattern && i < devices->count; i++)
+		for (u32 number = 1; number < UMAD_CA_MAX_PORTS; number++)
+			if (has_name(devices->ports[i].device, number, pattern))
+				strings_addf(&nics, "%s", devices->ports[i].pci ?: "");
+	return nics;
+}
+
+static void take_adapter(struct local_ports *all, const struct errand *errand)
+{
+	struct adapter *adapter = errand->subject;
+
+	if (adapter->unknown)
+		append(&all->unread, "%s%s was left out: %s", all->unread ? "; " : "",
+		       (const char *)errand->context, adapter->unknown);
+	for (size_t i = 0; i < adapter->ports.count; i++)
+		*list_add(all) = adapter->ports.items[i];
+	record_free(&adapter_record, adapter);
+}
+
+/* A NIC is asked only if it is named, or if none is. Those of NVSwitches must be named. */
+static struct local_ports list_ports(struct port_filter filter)
+{
+	static const struct errand_step steps[] = {
+		{ &adapter_record, 0, read_adapter, "link" }, {}
+	};
+	struct inventory devices = list_devices();
+	struct adapter *adapters = xcalloc(devices.count, sizeof(*adapters));
+	struct local_ports all = { xcalloc(1, sizeof(*all.items)) };
+	struct strings nics = named_nics(&devices, filter.ca);
+	struct errands errands = {};
+
+	if (!filter.guid && (!filter.ca || strpbrk(filter.ca, "*?[")))
+		nvswitch_mark(&devices);
+	for (size_t i = 0; i < devices.count; i++) {
+		const struct host_port *device = &devices.ports[i];
+
+		if (device->manages_nvswitch ||
+		    (nics.count && !strings_have(&nics, device->pci ?: "")))
+			continue;
+		list_add(&errands, &adapters[i], steps, device->device,
+			 device->pci ?: device->device);
+	}
+	errands_run(&errands, monotonic_time() + DEADLINE_SECONDS);
+	for_each(errand, &errands)
+		take_adapter(&all, errand);
 	pair_planes(&all);
+
+	free(errands.items);
+	strings_free(&nics);
+	free(adapters);
+	inventory_free(&devices);
 	return all;
 }
 
 static bool is_named(const struct port_id *id, struct port_filter filter)
 {
-	return (!filter.ca || !strcmp(filter.ca, id->ca)) &&
+	return (!filter.ca || has_name(id->ca, id->number, filter.ca)) &&
 	       (!filter.number || filter.number == id->number);
 }
 
@@ -185,19 +273,24 @@ static char *why_none(const struct local_ports *all, enum link_type link, struct
 	wanted = filter_text(link, filter);
 	why = xasprintf("there is no %s", wanted);
 	free(wanted);
-	if (!all->count)
+	if (!all->count && !all->unread)
 		append(&why, "; is its driver loaded?");
 	for (port = all->items; port < end; port++)
 		append(&why, "%s %s port %d (%s)", port == all->items ? ", only" : ",", port->id.ca,
 		       port->id.number, link_names[port->link]);
+	if (all->unread)
+		append(&why, "; %s", all->unread);
 	return why;
 }
 
 int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
 	       char **why)
 {
-	struct local_ports all = list_ports();
+	struct local_ports all;
 
+	if (filter.ca)
+		filter.ca = port_name_resolve(filter.ca);
+	all = list_ports(filter);
 	*ports = (struct local_ports){};
 	for (const struct local_port *port = all.items; port < all.items + all.count; port++) {
 		if ((port->link != link && port->link != LINK_EITHER) || !fits(port, filter) ||
@@ -208,8 +301,16 @@ int ports_find(struct local_ports *ports, enum link_type link, struct port_filte
 	}
 	if (!ports->count)
 		*why = why_none(&all, link, filter);
-	free(all.items);
+	else
+		ports->unread = copy_string(all.unread);
+	ports_free(&all);
 	return ports->count ? STATUS_OK : STATUS_NO_FABRIC;
+}
+
+void ports_free(struct local_ports *ports)
+{
+	free(ports->items);
+	free(ports->unread);
 }
 
 int port_open(const struct port_id *port, char **why)

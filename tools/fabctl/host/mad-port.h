@@ -31,21 +31,23 @@ struct local_port {
 struct local_ports {
 	struct local_port *items;
 	size_t count;
+	char *unread;		/* the devices that did not answer, as a message; or NULL */
 };
 
 /* Zeros stand for any. */
 struct port_filter {
-	const char *ca;
+	const char *ca;		/* any name or pattern of host/port-names.h */
 	int number;
 	u64 guid;
 };
 
 /*
  * The ports of that @link type that fit the @filter, the most usable first. If there
- * are none, this returns a status and says @why. Otherwise free the items.
+ * are none, this returns a status and says @why. Otherwise free the @ports.
  */
 int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
 	       char **why);
+void ports_free(struct local_ports *ports);
 
 /* A descriptor of libibumad's, or -1 and the reason @why */
 int port_open(const struct port_id *port, char **why);

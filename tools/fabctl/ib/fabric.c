@@ -294,6 +294,8 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 	status = ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
 		 choose(fabric, &ports, target, access, why) ?:
 		 pass_over(fabric, target, why);
-	free(ports.items);
+	if (!status && ports.unread && !is_named(target))
+		strings_addf(&fabric->warnings, "%s", ports.unread);
+	ports_free(&ports);
 	return status;
 }

@@ -78,7 +78,7 @@ int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout, c
 	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, why))
 		return STATUS_NO_FABRIC;
 	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
-	free(ports.items);
+	ports_free(&ports);
 	return check_port(&sa->port, why) ?: open_port(sa, why);
 }
 

@@ -3,7 +3,9 @@
  * Preloaded above libibumad, this gives a host several ports. Each leads to the
  * one port that ibsim has. ./ports is read at each listing, and has a line for each:
  *
- *	ADAPTER GUID DRIVER [ethernet] [down] [no-smi] [no-gsi] [limited]
+ *	ADAPTER GUID DRIVER [ethernet] [down] [no-smi] [no-gsi] [limited] [hangs]
+ *
+ * What else fabctl reads of /sys/class is in ./sys/class.
  *
  * Each MAD that is sent is a line of ./sent: the adapter, the class, the index of the
  * partition key, and how many are then in flight.
@@ -12,6 +14,7 @@
 #include <endian.h>
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <infiniband/umad.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,6 +24,7 @@
 
 #define REAL(function)	((typeof(function) *)dlsym(RTLD_NEXT, #function))
 
+#define CLASSES		"/sys/class/"
 #define MAX_PORTS	8
 #define EXIT_SCRIPT	99
 #define SM_DISABLED	(1 << 10)
@@ -90,6 +94,10 @@ int umad_get_ca(const char *name, umad_ca_t *ca)
 {
 	if (!strcmp(name, "ibsim0"))
 		return REAL(umad_get_ca)(name, ca);
+	if (is(named(name), "hangs")) {
+		close(creat("asked", 0644));
+		pause();
+	}
 	*ca = (umad_ca_t){ .numports = 1, .ports[1] = &named(name)->umad };
 	return 0;
 }
@@ -99,12 +107,22 @@ int umad_release_ca(umad_ca_t *ca)
 	return strcmp(ca->ca_name, "ibsim0") ? 0 : REAL(umad_release_ca)(ca);
 }
 
+static const char *in_fake_sysfs(const char *path)
+{
+	return path + !strncmp(path, CLASSES, strlen(CLASSES));
+}
+
+FILE *fopen(const char *path, const char *mode)
+{
+	return REAL(fopen)(in_fake_sysfs(path), mode);
+}
+
 ssize_t readlink(const char *path, char *target, size_t size)
 {
 	char name[UMAD_CA_NAME_LEN], link[8];
 
 	if (sscanf(path, "/sys/class/infiniband/%19[^/]/device/%7s", name, link) != 2)
-		return REAL(readlink)(path, target, size);
+		return REAL(readlink)(in_fake_sysfs(path), target, size);
 	errno = ENOENT;
 	return strcmp(link, "driver") ? -1 : snprintf(target, size, "../%s", named(name)->driver);
 }

@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2119
 # Which local port is used. 0x11 and 0x21 are GUIDs of the fabric's ports, and 0x999 is not.
 
+. "$FABCTL_TESTS/counters/fake-kernel.sh"
 . "$FABCTL_TESTS/ib/lib.sh"
 
 # host_with PORT...: in the form of fake-ports.c
@@ -84,6 +85,44 @@ test_an_xdr_port_is_two_devices()
 	sed -i 2d ports
 	ib 3 show
 	has err "rdma dev add smi0 type SMI parent mlx5_0"
+}
+
+test_a_hung_nic_blocks_no_other()
+{
+	host_with 'a 0x999 mlx5_core hangs' 'b 0x11 mlx5_core'
+	on_pci a 0000:01:00.0
+	on_pci b 0000:02:00.0
+	ib 0 show -C b
+	[[ ! -e asked ]]
+	ib 0 show
+	has out "local port: b port 1"
+	has err "warning: a was left out: a lock"
+	ib 3 show -C a
+	has err "a was left out"
+}
+
+test_any_name_of_a_port()
+{
+	local name
+
+	host_with 'a 0x21 mlx5_core' 'b 0x11 mlx5_core'
+	on_pci b 0000:3b:00.0
+	put infiniband/b/ports/1/gid_attrs/ndevs 0=ib1
+	for name in b/1 0000:3b:00.0 ib1 '[b-z]'; do
+		ib 0 show -C "$name"
+		expect_sent 1 b
+	done
+}
+
+test_nvswitch_management_ports_must_be_named()
+{
+	host_with 'm0 0x998 mlx5_core' 'm1 0x999 mlx5_core' 'rail 0x11 mlx5_core'
+	connectx_7 m0 0000:05:00.0 MLX:MN=MLNX
+	connectx_7 m1 0000:05:00.1 SMDL=SW_MNG
+	ib 0 apply -c "$TYPICAL"
+	expect_sent 1 rail
+	ib 0 show -C m0
+	expect_sent 1 m0
 }
 
 test_a_limited_member_uses_its_key()

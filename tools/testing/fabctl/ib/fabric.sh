@@ -78,7 +78,8 @@ simulator_command()
 }
 
 # "${ON_FABRIC[@]}" COMMAND... becomes the command, on the first host.
-ON_FABRIC=(env "LD_LIBRARY_PATH=$IB_LIBS" "LD_PRELOAD=$IB_LIBS/umad2sim/libumad2sim.so")
+ON_FABRIC=(env "LD_LIBRARY_PATH=$IB_LIBS"
+	   "LD_PRELOAD=$IB_LIBS/umad2sim/libumad2sim.so:$FABCTL_BUILD/ib/safe-fork.so")
 
 on_fabric()
 {
