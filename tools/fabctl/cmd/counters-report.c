@@ -147,7 +147,8 @@ static bool rose(const struct series *series, const struct report_style *style)
 
 static bool has_change(const struct series *series)
 {
-	return series->compared && !fell(series) && !is_level(series);
+	return series->compared && !fell(series) && !is_level(series) &&
+	       !(is_stuck(series) && series->value == series->previous);
 }
 
 static bool is_shown(const struct series *series, const struct report_style *style)

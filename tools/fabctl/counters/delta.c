@@ -13,6 +13,22 @@ static bool same_scope(struct scope before, struct scope now)
 	return !scope_order(before, now);
 }
 
+/*
+ * The kernel's sum for a port lacks a bound set whose query fails, and has it again at the
+ * next read. That return is no new count. Other sources fall only when they are cleared.
+ */
+static void set_previous(struct series *series, const struct series *before)
+{
+	bool is_sum = series->source == SOURCE_RDMA && !is_level(series);
+
+	series->compared = true;
+	series->previous = before->value;
+	if (before->peak && series->value >= before->peak)
+		series->previous = before->peak;
+	if (is_sum && series->value < before->value)
+		series->peak = before->value;
+}
+
 /* Optional counters come and go, so @position is only where the search starts. */
 static void compare_series(struct series *series, const struct port *old, size_t position)
 {
@@ -20,10 +36,8 @@ static void compare_series(struct series *series, const struct port *old, size_t
 		const struct series *before = &old->series[(position + i) % old->nr_series];
 
 		if (!strcmp(before->name, series->name) &&
-		    same_scope(before->scope, series->scope)) {
-			series->previous = before->value;
-			series->compared = true;
-		}
+		    same_scope(before->scope, series->scope))
+			set_previous(series, before);
 	}
 
 	/* A new set has counted from zero. */

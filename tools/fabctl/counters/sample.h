@@ -22,6 +22,7 @@ struct series {
 	u64 value;
 	bool compared;
 	u64 previous;
+	u64 peak;				/* from which it has just fallen, or 0 */
 	enum counter_source source;
 };
 

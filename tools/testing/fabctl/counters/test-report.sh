@@ -65,6 +65,15 @@ test_changes()
 [0.5,[3,0,0,false],[1,0,0,false],[1010,0,0,false]]'
 }
 
+# It dips and returns, dips and returns with 2 more, and then starts again from 0.
+test_a_fall_is_no_new_failure()
+{
+	printf 'a 0 mlx5_core 1 ok req_transport_retries_exceeded=%s\n--\n' 50 43 50 43 52 0 1 >kernel
+	counters 0 -i 1 -n 6 --json
+	expect "the changes" "$(jq -c '[.counters[] | .change, has("cause")]' out | xargs)" \
+	       '[null,false] [] [null,false] [2,true] [null,false] [1,true]'
+}
+
 # The list (command 1) and each port (17). Only once is it asked why one has none (24, 1).
 test_requests()
 {

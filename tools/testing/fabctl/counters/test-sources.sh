@@ -38,6 +38,8 @@ test_a_full_counter_is_not_quiet()
 	counters 0 -i 1 -n 1
 	has out link_downed 'at its maximum'
 	lacks out symbol_error 'nothing moved'
+	counters 0 -i 1 -n 1 --json
+	expect_json '.counters[] | [.change, .rate, .saturated]' '[null,null,true]'
 }
 
 test_a_port_that_is_down_says_so()
