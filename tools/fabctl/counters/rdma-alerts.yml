@@ -3,21 +3,26 @@
 # Prometheus rules for the metrics of fabctl. The dashboard needs the recorded series.
 # The thresholds are inferred, and were not tried on a fleet.
 #
-# rate() and increase() drop a metric's name, so two names cannot share one selector. "or"
+# rate() and increase() take any fall of a counter for a reset, and then count its whole total
+# as new. Stock mlx5 counters fall a little when a counter set is released, so errors are
+# measured with delta(), for which a fall is negative. A value that is wrong for one sample
+# moves delta() for one sample, which "for: 1m" outlasts.
+#
+# These functions drop a metric's name, so two names cannot share one selector. "or"
 # joins each vendor's name for a thing, and a port has one alert whichever of them rose.
 #
-# The vport_ twins have no rules: they fall when a function frees a counter set,
-# and increase() would take all that is left for new errors.
+# The vport_ twins have no rules: they fall whenever a function frees a counter set.
 groups:
   - name: rdma-lost-work
     rules:
       - alert: RdmaTransportRetriesExceeded
         expr: >-
-          increase(rdma_hw_req_transport_retries_exceeded_total[5m]) > 0 or
-          increase(rdma_hw_max_retry_exceeded_total[5m]) > 0 or
-          increase(rdma_hw_unresponsive_remote_events_total[5m]) > 0 or
-          increase(rdma_hw_retry_exceeded_err_total[5m]) > 0 or
-          increase(rdma_hw_requester_retries_exceeded_total[5m]) > 0
+          delta(rdma_hw_req_transport_retries_exceeded_total[5m]) > 0 or
+          delta(rdma_hw_max_retry_exceeded_total[5m]) > 0 or
+          delta(rdma_hw_unresponsive_remote_events_total[5m]) > 0 or
+          delta(rdma_hw_retry_exceeded_err_total[5m]) > 0 or
+          delta(rdma_hw_requester_retries_exceeded_total[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -26,9 +31,10 @@ groups:
 
       - alert: RdmaRnrRetriesExceeded
         expr: >-
-          increase(rdma_hw_req_rnr_retries_exceeded_total[5m]) > 0 or
-          increase(rdma_hw_retry_rnr_exceeded_err_total[5m]) > 0 or
-          increase(rdma_hw_requester_rnr_nak_retries_exceeded_total[5m]) > 0
+          delta(rdma_hw_req_rnr_retries_exceeded_total[5m]) > 0 or
+          delta(rdma_hw_retry_rnr_exceeded_err_total[5m]) > 0 or
+          delta(rdma_hw_requester_rnr_nak_retries_exceeded_total[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -36,7 +42,8 @@ groups:
           description: "See: fabctl explain req_rnr_retries_exceeded"
 
       - alert: RdmaCqOverflow
-        expr: increase(rdma_hw_cq_overflow_total[5m]) > 0
+        expr: delta(rdma_hw_cq_overflow_total[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -46,11 +53,11 @@ groups:
       # A few at a job's start are normal.
       - alert: RdmaOutOfBuffer
         expr: >-
-          rate(rdma_hw_out_of_buffer_total[5m]) > 1 or
-          rate(rdma_hw_rx_out_of_buffer_total[5m]) > 1 or
-          rate(rdma_hw_rnr_sent_total[5m]) > 1 or
-          rate(rdma_hw_send_rnr_err_total[5m]) > 1 or
-          rate(rdma_hw_responder_rnr_nak_total[5m]) > 1
+          delta(rdma_hw_out_of_buffer_total[5m]) / 300 > 1 or
+          delta(rdma_hw_rx_out_of_buffer_total[5m]) / 300 > 1 or
+          delta(rdma_hw_rnr_sent_total[5m]) / 300 > 1 or
+          delta(rdma_hw_send_rnr_err_total[5m]) / 300 > 1 or
+          delta(rdma_hw_responder_rnr_nak_total[5m]) / 300 > 1
         for: 10m
         labels:
           severity: warning
@@ -60,11 +67,12 @@ groups:
 
       - alert: RdmaLocalProtectionError
         expr: >-
-          increase(rdma_hw_req_local_protection_total[5m]) > 0 or
-          increase(rdma_hw_resp_local_protection_total[5m]) > 0 or
-          increase(rdma_hw_local_protection_err_total[5m]) > 0 or
-          increase(rdma_hw_res_mem_err_total[5m]) > 0 or
-          increase(rdma_hw_requestor_local_prot_error_total[5m]) > 0
+          delta(rdma_hw_req_local_protection_total[5m]) > 0 or
+          delta(rdma_hw_resp_local_protection_total[5m]) > 0 or
+          delta(rdma_hw_local_protection_err_total[5m]) > 0 or
+          delta(rdma_hw_res_mem_err_total[5m]) > 0 or
+          delta(rdma_hw_requestor_local_prot_error_total[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -78,12 +86,13 @@ groups:
 
       - alert: RdmaRemoteAccessError
         expr: >-
-          increase(rdma_hw_req_remote_access_errors_total[5m]) > 0 or
-          increase(rdma_hw_resp_remote_access_errors_total[5m]) > 0 or
-          increase(rdma_hw_remote_access_err_total[5m]) > 0 or
-          increase(rdma_hw_nak_access_error_total[5m]) > 0 or
-          increase(rdma_hw_responder_rem_access_error_total[5m]) > 0 or
-          increase(rdma:access_denied:sum[5m]) > 0
+          delta(rdma_hw_req_remote_access_errors_total[5m]) > 0 or
+          delta(rdma_hw_resp_remote_access_errors_total[5m]) > 0 or
+          delta(rdma_hw_remote_access_err_total[5m]) > 0 or
+          delta(rdma_hw_nak_access_error_total[5m]) > 0 or
+          delta(rdma_hw_responder_rem_access_error_total[5m]) > 0 or
+          delta(rdma:access_denied:sum[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -100,12 +109,13 @@ groups:
       # bnxt_re leaves the flushed requests out of req_cqe_error, and has no counter of them.
       - alert: RdmaRequestsFailed
         expr: >-
-          (increase(rdma_hw_req_cqe_error_total[5m]) -
-           increase(rdma_hw_req_cqe_flush_error_total[5m]) > 0.5 or
-           (increase(rdma_hw_req_cqe_error_total[5m]) > 0 unless rdma_hw_req_cqe_flush_error_total) or
-           increase(rdma:failures:sum[5m]) > 0)
+          (delta(rdma_hw_req_cqe_error_total[5m]) -
+           clamp_min(delta(rdma_hw_req_cqe_flush_error_total[5m]), 0) > 0.5 or
+           (delta(rdma_hw_req_cqe_error_total[5m]) > 0 unless rdma_hw_req_cqe_flush_error_total) or
+           delta(rdma:failures:sum[5m]) > 0)
           unless on (instance, device, port)
           ALERTS{alertname=~"Rdma(.*RetriesExceeded|LocalProtectionError|RemoteAccessError)"}
+        for: 1m
         labels:
           severity: warning
         annotations:
@@ -116,40 +126,43 @@ groups:
     rules:
       - record: rdma:loss:rate5m
         expr: >-
-          rate(rdma_hw_packet_seq_err_total[5m]) or
-          rate(rdma_hw_seq_err_naks_rcvd_total[5m]) or
-          rate(rdma_hw_nak_sequence_error_total[5m]) or
-          rate(rdma_hw_rcvd_seq_err_total[5m]) or
-          rate(rdma_hw_requester_oos_nak_total[5m])
+          clamp_min(
+            delta(rdma_hw_packet_seq_err_total[5m]) or
+            delta(rdma_hw_seq_err_naks_rcvd_total[5m]) or
+            delta(rdma_hw_nak_sequence_error_total[5m]) or
+            delta(rdma_hw_rcvd_seq_err_total[5m]) or
+            delta(rdma_hw_requester_oos_nak_total[5m]), 0) / 300
         labels:
           sign: gaps_outward
 
       - record: rdma:loss:rate5m
         expr: >-
-          rate(rdma_hw_out_of_sequence_total[5m]) or
-          rate(rdma_hw_oos_drop_count_total[5m]) or
-          rate(rdma_hw_rcvd_out_of_order_packets_total[5m]) or
-          rate(rdma_hw_out_of_seq_request_total[5m]) or
-          rate(rdma_hw_responder_oos_total[5m])
+          clamp_min(
+            delta(rdma_hw_out_of_sequence_total[5m]) or
+            delta(rdma_hw_oos_drop_count_total[5m]) or
+            delta(rdma_hw_rcvd_out_of_order_packets_total[5m]) or
+            delta(rdma_hw_out_of_seq_request_total[5m]) or
+            delta(rdma_hw_responder_oos_total[5m]), 0) / 300
         labels:
           sign: gaps_inward
 
       - record: rdma:loss:rate5m
         expr: >-
-          rate(rdma_hw_local_ack_timeout_err_total[5m]) or
-          rate(rdma_hw_to_retransmits_total[5m]) or
-          rate(rdma_hw_rto_total[5m]) or
-          rate(rdma_hw_retrans_segs_total[5m]) or
-          rate(rdma_hw_tcp_retrans_segs_total[5m]) or
-          rate(rdma_hw_retrans_timeout_events_total[5m]) or
-          rate(rdma_hw_completer_retry_err_total[5m]) or
-          rate(rdma_hw_requester_timeout_total[5m])
+          clamp_min(
+            delta(rdma_hw_local_ack_timeout_err_total[5m]) or
+            delta(rdma_hw_to_retransmits_total[5m]) or
+            delta(rdma_hw_rto_total[5m]) or
+            delta(rdma_hw_retrans_segs_total[5m]) or
+            delta(rdma_hw_tcp_retrans_segs_total[5m]) or
+            delta(rdma_hw_retrans_timeout_events_total[5m]) or
+            delta(rdma_hw_completer_retry_err_total[5m]) or
+            delta(rdma_hw_requester_timeout_total[5m]), 0) / 300
         labels:
           sign: timeouts
 
       # mlx5's adaptive timer also fires on mere delay, and often where loss is by design.
       - record: rdma:loss:rate5m
-        expr: rate(rdma_hw_roce_adp_retrans_total[5m])
+        expr: clamp_min(delta(rdma_hw_roce_adp_retrans_total[5m]), 0) / 300
         labels:
           sign: adaptive
 
@@ -168,12 +181,12 @@ groups:
 
       - record: rdma:discards:rate5m
         expr: >-
-          rate(rdma_hw_rx_prio_discards_total[5m]) > 0 or
-          rate(rdma_hw_rx_prio_buf_discard_total[5m]) > 0 or
-          rate(rdma_hw_rx_prio_cong_discard_total[5m]) > 0 or ignoring (priority)
-          (rate(rdma_hw_rx_discards_phy_total[5m]) > 0 or
-           rate(rdma_hw_brb_discards_total[5m]) > 0 or
-           rate(rdma_hw_port_xmit_discards_total[5m]) > 0)
+          delta(rdma_hw_rx_prio_discards_total[5m]) / 300 > 0 or
+          delta(rdma_hw_rx_prio_buf_discard_total[5m]) / 300 > 0 or
+          delta(rdma_hw_rx_prio_cong_discard_total[5m]) / 300 > 0 or ignoring (priority)
+          (delta(rdma_hw_rx_discards_phy_total[5m]) / 300 > 0 or
+           delta(rdma_hw_brb_discards_total[5m]) / 300 > 0 or
+           delta(rdma_hw_port_xmit_discards_total[5m]) / 300 > 0)
 
       # Only a priority with PFC counts pauses, and it should drop nothing. Others may carry TCP.
       - alert: RdmaDiscards
@@ -187,22 +200,23 @@ groups:
 
       - record: rdma:paused:ratio5m
         expr: >-
-          max without (priority) (
-            rate(rdma_hw_rx_prio_pause_duration_total[5m]) or
-            rate(rdma_hw_rx_global_pause_duration_total[5m])) / 1e6
+          max without (priority) (clamp_min(
+            delta(rdma_hw_rx_prio_pause_duration_total[5m]) or
+            delta(rdma_hw_rx_global_pause_duration_total[5m]), 0)) / 300 / 1e6
         labels:
           paused_by: switch
 
       - record: rdma:paused:ratio5m
         expr: >-
-          max without (priority) (
-            rate(rdma_hw_tx_prio_pause_duration_total[5m]) or
-            rate(rdma_hw_tx_global_pause_duration_total[5m])) / 1e6
+          max without (priority) (clamp_min(
+            delta(rdma_hw_tx_prio_pause_duration_total[5m]) or
+            delta(rdma_hw_tx_global_pause_duration_total[5m]), 0)) / 300 / 1e6
         labels:
           paused_by: host
 
       - alert: RdmaPauseStorm
         expr: rdma:paused:ratio5m > 0.8
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -210,7 +224,8 @@ groups:
           description: "Run on that host: fabctl doctor"
 
       - alert: RdmaPauseWatchdog
-        expr: increase(rdma_hw_tx_pause_storm_error_events_total[5m]) > 0
+        expr: delta(rdma_hw_tx_pause_storm_error_events_total[5m]) > 0
+        for: 1m
         labels:
           severity: critical
         annotations:
@@ -219,10 +234,11 @@ groups:
 
       - record: rdma:link_errors:rate5m
         expr: >-
-          rate(rdma_hw_rx_crc_errors_phy_total[5m]) or
-          rate(rdma_hw_rx_crc_errors_total[5m]) or
-          rate(rdma_hw_port_rcv_errors_total[5m]) or
-          rate(rdma_hw_crc_errors_total[5m])
+          clamp_min(
+            delta(rdma_hw_rx_crc_errors_phy_total[5m]) or
+            delta(rdma_hw_rx_crc_errors_total[5m]) or
+            delta(rdma_hw_port_rcv_errors_total[5m]) or
+            delta(rdma_hw_crc_errors_total[5m]), 0) / 300
 
       # InfiniBand's counters stop at their maximum. One training of the link can fill that of
       # symbol errors, so that only keeps an alert going.
@@ -230,8 +246,8 @@ groups:
         expr: >-
           (rdma:link_errors:rate5m > 0 or
            rdma_hw_port_rcv_errors_total == 65535 or
-           rate(rdma_hw_rx_symbol_err_phy_total[5m]) > 0 or
-           rate(rdma_hw_symbol_error_total[5m]) > 1 or
+           delta(rdma_hw_rx_symbol_err_phy_total[5m]) > 0 or
+           delta(rdma_hw_symbol_error_total[5m]) / 300 > 1 or
            rdma_hw_symbol_error_total == 65535 and on (instance, device, port)
            ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
           unless on (instance, device, port) rdma_port_info{function="auxiliary"}
@@ -329,17 +345,19 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link is slower than it was"
           description: "Run on that host: fabctl doctor"
 
+      # The carrier also drops when the netdev is tuned, so the physical counter comes first.
       # InfiniBand's counter stops at 255. The scrapes then still see the longer outages.
       - record: rdma:link_downs:increase15m
         expr: >-
-          increase(rdma_hw_link_down_events_phy_total[15m]) or
-          (increase(rdma_hw_link_downed_total[15m]) and rdma_hw_link_downed_total != 255) or
-          increase(rdma_port_carrier_downs_total[15m]) or ignoring (member)
+          delta(rdma_hw_link_down_events_phy_total[15m]) or
+          (delta(rdma_hw_link_downed_total[15m]) and rdma_hw_link_downed_total != 255) or
+          delta(rdma_port_carrier_downs_total[15m]) or ignoring (member)
           resets(rdma_port_up[15m])
 
       # A change of PFC takes a link down once.
       - alert: RdmaPortFlapping
         expr: rdma:link_downs:increase15m > 2.5 and ignoring (member) rdma:port:watched
+        for: 1m
         labels:
           severity: warning
         annotations:
@@ -392,6 +410,21 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link's state or counters cannot be read"
           description: "Run on that host: fabctl counters"
+
+      # The alerts on flaps, symbol errors and discards are blind while these are at their maximum.
+      # RdmaLinkErrors tells of port_rcv_errors.
+      - alert: RdmaCounterSaturated
+        expr: >-
+          (label_replace(rdma_hw_link_downed_total == 255, "counter", "link_downed", "", "") or
+           label_replace(rdma_hw_symbol_error_total == 65535, "counter", "symbol_error", "", "") or
+           label_replace(rdma_hw_port_xmit_discards_total == 65535, "counter", "port_xmit_discards", "", ""))
+          unless on (instance, device, port) rdma_port_info{function=~"virtual|auxiliary"}
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.counter }} is at its maximum, and counts no more"
+          description: "Check the cable, and then clear the counters on that host: perfquery -R -C {{ $labels.device }} -P {{ $labels.port }}"
 
       - alert: RdmaCountersStale
         expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?rdma_hw[.]prom"} > 300

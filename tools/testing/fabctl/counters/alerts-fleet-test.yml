@@ -429,3 +429,35 @@ tests:
         eval_time: 40m
         exp_samples:
           - {labels: '{device="bad"}', value: 1}
+
+  - name: counters that are full, and one that only passes by
+    interval: 1m
+    input_series:
+      - {series: 'rdma_hw_link_downed_total{instance="n1", device="a"}', values: 255x20}
+      - {series: 'rdma_hw_symbol_error_total{instance="n1", device="a"}', values: 65535x20}
+      - {series: 'rdma_hw_port_xmit_discards_total{instance="n1", device="b"}', values: 65535x20}
+      - {series: 'rdma_hw_link_downed_total{instance="n1", device="b"}', values: 254x20}
+      - {series: 'rdma_hw_symbol_error_total{instance="n1", device="wide"}', values: 65517+1x20}
+      - {series: 'rdma_hw_link_downed_total{instance="n1", device="smi"}', values: 255x20}
+      - {series: 'rdma_port_info{instance="n1", device="smi", function="auxiliary"}', values: 1x20}
+    promql_expr_test:
+      - expr: count by (device, counter) (ALERTS{alertname="RdmaCounterSaturated", alertstate="firing"})
+        eval_time: 18m
+        exp_samples:
+          - {labels: '{device="a", counter="link_downed"}', value: 1}
+          - {labels: '{device="a", counter="symbol_error"}', value: 1}
+          - {labels: '{device="b", counter="port_xmit_discards"}', value: 1}
+
+  - name: a netdev that is tuned five times, and warnings of a stall
+    interval: 1m
+    input_series:
+      - {series: 'rdma_port_info{instance="n1", device="a", function="physical"}', values: 1x20}
+      - {series: 'rdma_hw_link_down_events_phy_total{instance="n1", device="a"}', values: 0x20}
+      - {series: 'rdma_port_carrier_downs_total{instance="n1", device="a"}', values: 0x5 1 2 3 4 5x10}
+      - {series: 'rdma_port_up{instance="n1", device="a"}', values: 1x5 0 1 0 1 0 1x9}
+      - {series: 'rdma_hw_tx_pause_storm_warning_events_total{instance="n1", device="a"}', values: 0+5x20}
+      - {series: 'rdma_hw_tx_pause_storm_error_events_total{instance="n1", device="a"}', values: 0x20}
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[20m])
+        eval_time: 20m
+        exp_samples: []

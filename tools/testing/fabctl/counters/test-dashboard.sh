@@ -38,7 +38,7 @@ test_every_query_has_an_answer()
 	start_exporter metrics
 	host=$address
 
-	sed '/^    interval:/d' "$shipped/rdma-alerts.yml" >rules.yml
+	sed '/^    interval:/d; /^ *for: 1m/d' "$shipped/rdma-alerts.yml" >rules.yml
 	cat >prometheus.yml <<-EOF
 	global: { scrape_interval: 200ms, evaluation_interval: 200ms }
 	rule_files: [rules.yml]

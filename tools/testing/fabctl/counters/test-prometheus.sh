@@ -233,6 +233,30 @@ test_each_error_of_a_transport_alerts()
 	promtool test rules errors.yml
 }
 
+# Every counter of the rules falls for good, dips, is too high once, is reset, or keeps falling.
+test_no_fall_alerts()
+{
+	grep -oP 'rdma_\w+_total' "$shipped/rdma-alerts.yml" | sort -u >names
+	echo rdma_hw_res_rx_invalid_rkey_total >>names
+	has names rdma_hw_cq_overflow_total rdma_hw_link_down_events_phy_total
+	jq -Rn --arg rules "$shipped/rdma-alerts.yml" '
+		{ falls: "900000000x9 899999993x20", dips: "900000000x9 899999993 900000000x19",
+		  spikes: "900000000x9 900000007 900000000x19", reset: "900000000x9 0x20",
+		  sinks: "900000000-1x30" } as $shapes |
+		{ rule_files: [$rules], tests: [{
+			interval: "1m",
+			input_series: ([inputs as $name | $shapes | to_entries[] |
+					{ series: "\($name){device=\"\(.key)\"}", values: .value }] +
+				       [$shapes | keys[] |
+					{ series: "rdma_port_info{device=\"\(.)\"}", values: "1x30" }]),
+			promql_expr_test: [{
+				expr: "count_over_time(ALERTS{alertstate=\"firing\"}[30m])",
+				eval_time: "30m", exp_samples: []
+			}]
+		}] }' names >falls.yml
+	promtool test rules falls.yml
+}
+
 # A rule with a misspelt name would pass its own test, and never fire.
 test_alerts_name_what_exists()
 {
