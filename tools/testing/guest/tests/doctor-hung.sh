@@ -16,12 +16,43 @@ verdicts()
 	expect_json '[.ports[] | "\(.device) \(.state) \(.verdict)"] | sort' "$1"
 }
 
+# stuck_workers: how many wait in the kernel
+stuck_workers()
+{
+	(grep -ls '(fabctl) D' /proc/[0-9]*/stat || true) | wc -l
+}
+
+has_no_stuck_workers()
+{
+	(($(stuck_workers) == 0))
+}
+
+as_nobody()
+{
+	start-stop-daemon -S -c 65534:65534 -p /tmp/no.pid -x /bin/bash -- -c 'fabctl "$@"' - "$@"
+}
+
+chmod 1777 /tmp
+mkdir -p /etc
+echo nobody:x:65534:65534::/: >/etc/passwd
 load_roce mlx5_ib ib_umad
 bring_up eth0 192.0.2.1
 exits 0 fabctl doctor -i 0.01 --json
 verdicts '["mlx5_0 up healthy","mlx5_1 up healthy"]'
 expect_json '.ports[] | select(.device == "mlx5_1") | [.rate_gbits, .sent_gbits != null]' \
 	    '[100.0,true]'
+
+# The interrupt that tells a busy NIC from a hung one
+grep -x 'mlx5_async.*@pci:0000:01:00.0' /sys/kernel/irq/*/actions
+
+# A user's runs leave one worker, and root takes no user's word that a NIC hangs.
+mlx5ctl fault hang
+for _ in 1 2 3; do exits 1 as_nobody counters mlx5_0; done
+expect "a user's workers" "$(stuck_workers)" 1
+exits 1 fabctl counters mlx5_0
+expect "and root's" "$(stuck_workers)" 2
+mlx5ctl fault none
+wait_for "the workers to exit" has_no_stuck_workers
 
 first_look doctor --watch
 mlx5ctl fault hang
@@ -45,6 +76,19 @@ exits 1 fabctl doctor --from host.json
 says "The card does not answer"
 refused "mlx5_0 is left out: it gave no answer" -- fabctl roce check --from host.json
 
+exits 1 fabctl health --state state
+says "the card does not answer"
+exits 1 fabctl counters --prometheus
+exits 1 fabctl counters -i 0.01 -n 2
+exits 1 fabctl counters --by-process
+exits 1 fabctl selftest mlx5_0
+exits 1 as_nobody counters
+exits 3 fabctl opa congestion
+has err "mlx5_0 was left out"
+exits 0 fabctl --complete counters ''
+expect "the commands that all runs left hanging" $(($(mlx5ctl commands 0x773) - before)) 1
+expect "their workers" "$(stuck_workers)" 1
+
 mv watch out
 mlx5ctl fault none
 until [[ ${line-none} != none ]]; do
@@ -61,6 +105,9 @@ wait_for "ethtool to be held" intercepted
 exits 1 fabctl doctor -i 0.01 --json
 verdicts '["mlx5_0 up unknown","mlx5_1 up healthy"]'
 expect_json '[.findings[].rule]' '["unread"]'
+exits 0 fabctl counters
+has out "mlx5_0/1: the link's counters are unknown"
+(($(stuck_workers) <= 1)) || fail "$(stuck_workers) workers wait for the lock"
 stop_intercepting
 wait
 pass
