@@ -12,12 +12,12 @@ counters()
 	exits "$1" "${ON_KERNEL[@]}" fabctl counters "${@:2}"
 }
 
-# doctor ARGUMENT...: its JSON for two samples of ./kernel, whatever it finds
+# doctor: its JSON for two samples of ./kernel, whatever it finds
 doctor()
 {
 	local status=0
 
-	"${ON_KERNEL[@]}" fabctl doctor -i 1 --json "$@" >out || status=$?
+	"${ON_KERNEL[@]}" fabctl doctor -i 1 --json >out || status=$?
 	((status <= 1)) || fail "the doctor exited with $status"
 }
 

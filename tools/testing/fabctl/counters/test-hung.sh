@@ -75,7 +75,7 @@ test_all_commands_share_one_worker()
 	expect_states 'hung up'
 	release
 	expect_states 'up up'
-	expect "the records" "$(ls stuck)" ""
+	find stuck -mindepth 1 | diff /dev/null -
 }
 
 test_each_mode_gives_up()
@@ -191,7 +191,7 @@ test_only_a_true_record_counts()
 	mv "$record" "${record}0"
 	ln -s "other-boot ${text#* }" "$record"
 	counters 0
-	expect "the records" "$(ls stuck)" ""
+	find stuck -mindepth 1 | diff /dev/null -
 }
 
 test_healthy_runs_at_once()
