@@ -29,7 +29,7 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say(diagnosis, "PCIe reported a fatal error.");
 	else if (has_level(seen->tallies, SIGNAL_FIRMWARE_DOWN))
 		say(diagnosis, "The firmware has failed, and has not recovered.");
-	else if (moved(seen, SIG(FIRMWARE)))
+	else if (moved(seen, SIGNALS_OF_FIRMWARE))
 		say(diagnosis, "The firmware reported an error.");
 	else if (port->reloaded)
 		say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");

@@ -19,7 +19,7 @@
 
 const struct doctor_rule doctor_rules[] = {
 	{
-		"adapter-failed", SEVERITY_ERROR, adapter_failed, SIG(FIRMWARE) | SIG(BUS_FATAL),
+		"adapter-failed", SEVERITY_ERROR, adapter_failed, SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL),
 		"Drain this host. Keep what 'dmesg' and 'devlink health' say, and reset the card.",
 		EXPLAINS_ALL, .while_down = true,
 	}, {

@@ -13,12 +13,10 @@ static void unseen(struct port_report *report, const char *what, const char *why
 
 static bool is_saturated(const struct port_view *port, enum signal signal)
 {
-	for_each(count, &port->counts[FROM_LINK]) {
-		const struct signal_name *row = signal_named(FROM_LINK, count_name(count));
-
-		if (row && row->signal == signal && row->ceiling && count->total == row->ceiling)
+	for_each(count, &port->counts[FROM_LINK])
+		if (count_is_saturated(FROM_LINK, count) &&
+		    signal_named(FROM_LINK, count_name(count))->signal == signal)
 			return true;
-	}
 	return false;
 }
 
@@ -52,6 +50,8 @@ static void find_lacking(const struct symptoms *seen, struct port_report *report
 		{ "damaged packets", SIGNAL_DAMAGED, FROM_LINK, true },
 		{ "symbol errors", SIGNAL_SYMBOLS, FROM_LINK },
 		{ "flaps", SIGNAL_FLAPS, FROM_LINK },
+		{ "link recoveries", SIGNAL_RECOVERIES, FROM_LINK },
+		{ "link integrity errors or overruns", SIGNAL_LINK_FAULTS, FROM_LINK },
 		{ "waits for credits", SIGNAL_WAITS, FROM_LINK },
 		{ "discards", SIGNAL_UNSENT, FROM_LINK },
 	};

@@ -37,7 +37,7 @@ static const struct limit {
 	double per_second;	/* that may be reached */
 	u64 least;		/* so that one event in a short time is no high rate */
 } limits[] = {
-	{ SIGNAL_FIRMWARE, true, "firmware errors" },
+	{ SIGNAL_FIRMWARE_FATAL, true, "firmware errors" },
 	{ SIGNAL_BUS_FATAL, true, "fatal PCIe errors" },
 	{ SIGNAL_STORMS, true, "pause storms from this host" },
 	{ SIGNAL_LINK_FAULTS, true, "link integrity errors or overruns" },
@@ -230,7 +230,7 @@ static void errors(const struct rule *rule, const void *data, struct findings *f
 	for (const struct limit *limit = limits; limit < limits + ARRAY_SIZE(limits); limit++) {
 		u64 count = change_of(patient, limit->signal);
 
-		if (!is_up && limit->signal != SIGNAL_FIRMWARE && limit->signal != SIGNAL_BUS_FATAL)
+		if (!is_up && limit->signal != SIGNAL_FIRMWARE_FATAL && limit->signal != SIGNAL_BUS_FATAL)
 			continue;
 		if (count && count >= limit->least &&
 		    tally_rate(&patient->tallies.of[limit->signal]) > limit->per_second)

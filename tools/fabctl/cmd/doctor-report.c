@@ -19,7 +19,7 @@
 /* What is worth knowing although it is over */
 #define SIGNALS_OF_HISTORY \
 	(SIG(EXHAUSTED) | SIG(RNR_EXHAUSTED) | SIG(FLAPS) | SIG(DAMAGED) | SIG(LINK_FAULTS) | \
-	 SIG(STORMS) | SIG(BUS_FATAL) | SIG(FIRMWARE))
+	 SIG(STORMS) | SIG(BUS_FATAL) | SIGNALS_OF_FIRMWARE)
 
 enum {
 	CELL_PORT,

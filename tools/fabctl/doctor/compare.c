@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "doctor/compare.h"
+#include "doctor/reconfig.h"
 #include "doctor/signals.h"
 #include "host/view-saved.h"
 
@@ -24,18 +25,22 @@ static const struct count *count_before(const struct counts *before, const char 
 	return NULL;
 }
 
-/* One that fell was cleared or has wrapped, and so rose by its total at least. */
-static u64 change_of(const struct count *count, const struct count *old, enum count_source source)
+/*
+ * A counter that fell was cleared, has wrapped or has dipped, and nothing tells which. The sum
+ * of an RDMA port dips while a bound set is released or cannot be read, so its return to where
+ * it was is no rise either.
+ */
+static void subtract(struct count *count, const struct count *old, enum count_source source)
 {
-	const struct signal_name *row = signal_named(source, count_name(count));
-
-	if (count->total == NONE || old->total == NONE)
-		return NONE;
-	if (count->total < old->total)
-		return count->total;
-	if (row && row->ceiling && old->total == row->ceiling && count->total == row->ceiling)
-		return NONE;
-	return count->total - old->total;
+	count->change = NONE;
+	count->peak = 0;
+	if (!old || count->total == NONE || old->total == NONE)
+		return;
+	if (source == FROM_RDMA && count->total < MAX(old->total, old->peak))
+		count->peak = MAX(old->total, old->peak);
+	if (count->total < old->total || count_is_saturated(source, old))
+		return;
+	count->change = count->total - (old->peak && !count->peak ? old->peak : old->total);
 }
 
 void counts_compare(struct counts *counts, const struct counts *before, enum count_source source)
@@ -56,7 +61,7 @@ void counts_compare(struct counts *counts, const struct counts *before, enum cou
 	for_each(count, counts) {
 		const struct count *old = count_before(before, count->name, count - counts->items);
 
-		count->change = old ? change_of(count, old, source) : NONE;
+		subtract(count, old, source);
 		if (count->change && count->change != NONE)
 			count->age = 0;
 		else
@@ -139,23 +144,58 @@ void qps_compare(struct qp_list *list, const struct qp_list *before)
 	qp_list_sort(list);
 }
 
-struct port_view *port_before(const struct port_views *before, const struct port_view *port)
+static bool is_on_function(const struct port_view *old, const struct port_view *port)
 {
-	for_each(old, before)
-		if (!old->gone && old->index == port->index && old->number == port->number &&
-		    !strcmp(old->pci ?: "", port->pci ?: ""))
-			return old;
-	return view_find(before, port->device, port->number);
+	return old->number == port->number && !strcmp(old->pci ?: "", port->pci ?: "");
 }
 
-/* Only devlink's counters outlast a recovery. */
-void port_compare(struct port_view *port, const struct port_view *before)
+/* Subfunctions share the PCI address of their parent, and a device in software has none. */
+struct port_view *port_before(const struct port_views *before, const struct port_view *port)
 {
-	port->best_mbits = MAX(before->best_mbits, port->rate.unknown ? 0 : port->rate.mbits);
+	struct port_view *by_name = NULL, *by_address = NULL;
+
+	for_each(old, before) {
+		if (!is_on_function(old, port))
+			continue;
+		if (!old->gone && old->index == port->index)
+			return old;
+		if (old->is_virtual != port->is_virtual)
+			continue;
+		if (!strcmp(old->device, port->device))
+			by_name = old;
+		else if (!port->is_virtual && (port->pci || same_string(old->netdev, port->netdev)))
+			by_address = old;
+	}
+	return by_name ?: by_address;
+}
+
+/* A bond's rate is the sum of its members'. */
+static u64 best_rate(const struct port_view *port, const struct port_view *before)
+{
+	bool is_rebonded = !port->link.unknown && !before->link.unknown &&
+			   MAX(port->link.wires.count, 1) != MAX(before->link.wires.count, 1);
+
+	return MAX(is_rebonded ? 0 : before->best_mbits, port->rate.unknown ? 0 : port->rate.mbits);
+}
+
+/* Only the counters of devlink and of PCIe outlast a recovery. A route goes with its link. */
+static void port_compare(struct port_view *port, const struct port_view *before)
+{
+	port->best_mbits = best_rate(port, before);
 	port->reloaded = !before->gone && before->index != port->index;
+	port->link.default_route |= before->link.default_route && !link_is_up(&port->link);
 	for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-		if (!before->gone && (!port->reloaded || source == FROM_DEVLINK))
+		if (before->device && (source == FROM_DEVLINK || source == FROM_KERNEL ||
+				       !(before->gone || port->reloaded)))
 			counts_compare(&port->counts[source], &before->counts[source], source);
+}
+
+void ports_compare(struct port_views *ports, const struct port_views *before)
+{
+	static const struct port_view unseen = { .gone = true };
+
+	for_each(port, ports)
+		port_compare(port, port_before(before, port) ?: &unseen);
 }
 
 static void say_gone(char **unknown)
@@ -177,7 +217,7 @@ static bool is_still_there(const struct port_views *ports, const struct port_vie
 }
 
 /* Virtual functions go to guests and containers all the time. */
-void ports_add_gone(struct port_views *ports, const struct port_views *before)
+static void add_gone(struct port_views *ports, const struct port_views *before)
 {
 	for_each(old, before) {
 		struct port_view *port;
@@ -190,6 +230,7 @@ void ports_add_gone(struct port_views *ports, const struct port_views *before)
 		port->gone = true;
 		port->hung = false;
 		port->reloaded = false;
+		port->reconfig.changes = 0;
 		say_gone(&port->link.unknown);
 		say_gone(&port->rate.unknown);
 		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
@@ -199,4 +240,12 @@ void ports_add_gone(struct port_views *ports, const struct port_views *before)
 			qp->just_failed = false;
 		}
 	}
+}
+
+void view_compare(struct host_view *view, const struct port_views *before)
+{
+	ports_compare(&view->ports, before);
+	for_each(port, &view->ports)
+		reconfig_compare(view, port, port_before(before, port));
+	add_gone(&view->ports, before);
 }

@@ -14,13 +14,13 @@ void counts_compare(struct counts *counts, const struct counts *before, enum cou
 /* Add what the list from @before knew of each queue pair, and those that have gone. */
 void qps_compare(struct qp_list *list, const struct qp_list *before);
 
-/* The port by its index, which outlasts a renaming; or else by its name; or NULL */
+/* Returns the port that is the same hardware, whatever was renamed or reloaded since; or NULL. */
 struct port_view *port_before(const struct port_views *before, const struct port_view *port);
 
-/* Compare all that both have read. It may be called again after more was read. */
-void port_compare(struct port_view *port, const struct port_view *before);
+/* Compare each port's counters and rate. It may be called again after more was read. */
+void ports_compare(struct port_views *ports, const struct port_views *before);
 
-/* Add the physical ports from @before that are not there now. */
-void ports_add_gone(struct port_views *ports, const struct port_views *before);
+/* The same for a whole sample, with its settings. It adds the physical ports that have gone. */
+void view_compare(struct host_view *view, const struct port_views *before);
 
 #endif

@@ -18,6 +18,7 @@
 #include "doctor/look.h"
 #include "doctor/signals.h"
 #include "host/errand.h"
+#include "host/link-resets.h"
 #include "host/nvswitch.h"
 #include "host/port-names.h"
 #include "host/roce-ports.h"
@@ -92,6 +93,13 @@ static void read_rate(void *subject, const void *context)
 	port->rate = rate_read(&identity, &port->link);
 }
 
+static void read_fec(void *subject, const void *context)
+{
+	struct port_view *port = subject;
+
+	port->fec = fec_read(&port->link);
+}
+
 static void read_bus(void *subject, const void *context)
 {
 	struct port_view *port = subject;
@@ -152,6 +160,7 @@ static const struct errand_step qps_steps[] = {
 static const struct errand_step detail_steps[] = {
 	PORT_STEP(port_bus_record, bus, read_bus, "bus"),
 	PORT_STEP(port_rate_record, rate, read_rate, ERRAND_RTNL),
+	PORT_STEP(port_fec_record, fec, read_fec, ERRAND_RTNL),
 	{}
 };
 
@@ -249,13 +258,20 @@ static void find_ports(struct round *round)
 	strings_free(&others);
 }
 
-static void compare(struct round *round)
+/*
+ * A driver drops the carrier while it swaps its queues, and holds the RTNL lock meanwhile.
+ * The sample has waited for that lock by now, so a link that is still down is really down.
+ */
+static void confirm_downs(struct round *round)
 {
 	for_each(port, round->ports) {
-		const struct port_view *old = port_before(&round->before, port);
+		const struct port_view *old = same_before(round, port);
 
-		port_compare(port, old ?: &(struct port_view){ .gone = true });
+		if (!port->schedule.stuck && port->link.wires.count && old &&
+		    link_is_whole(&old->link) && !link_is_whole(&port->link))
+			*list_add(&round->errands) = port_errand(port, sample_steps, NULL);
 	}
+	run(round);
 }
 
 static void correct_netdev(struct port_view *port)
@@ -282,9 +298,10 @@ static void sample(struct round *round)
 		*list_add(&round->errands) = port_errand(port, sample_steps, NULL);
 	}
 	run(round);
+	confirm_downs(round);
 	for_each(port, round->ports)
 		correct_netdev(port);
-	compare(round);
+	ports_compare(round->ports, &round->before);
 }
 
 static bool list_is_due(const struct round *round, const struct port_view *port,
@@ -389,6 +406,7 @@ static void read_details(struct round *round)
 		} else if (old) {
 			record_copy(&port_bus_record, &port->bus, &old->bus);
 			record_copy(&port_rate_record, &port->rate, &old->rate);
+			record_copy(&port_fec_record, &port->fec, &old->fec);
 		} else {
 			errand_skip(port, detail_steps, NOT_ASKED);
 		}
@@ -398,6 +416,16 @@ static void read_details(struct round *round)
 	if (settings_due)
 		list_add(&round->errands, &looker->view.roce, settings_steps, round);
 	run(round);
+}
+
+/* Last of all, so that the note of any reset that the sample has seen is there */
+static void read_reconfig(struct host_view *view)
+{
+	view->host.uptime = monotonic_time() * 1000;
+	for_each(port, &view->ports) {
+		port->reconfig.notes = link_reset_notes(port->pci, &port->link.wires);
+		port->reconfig.unit_runs = port->pci && link_is_being_set_up(port->pci);
+	}
 }
 
 void look(struct looker *looker)
@@ -420,10 +448,10 @@ void look(struct looker *looker)
 	sample(&round);
 	list_qps(&round);
 	read_details(&round);
-	compare(&round);
+	read_reconfig(view);
+	view_compare(view, &round.before);
 	for_each(port, &view->ports)
 		note_debt(port);
-	ports_add_gone(&view->ports, &round.before);
 	record_free(&port_views_record, &round.before);
 	strings_free(&round.spared);
 }

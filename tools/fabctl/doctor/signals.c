@@ -108,7 +108,7 @@ const struct signal_name signal_names[] = {
 	{ SIGNAL_PAUSED, FROM_LINK, "rx_global_pause_duration" },
 	{ SIGNAL_PAUSING, FROM_LINK, "tx_prio[0-7]_pause_duration" },
 	{ SIGNAL_PAUSING, FROM_LINK, "tx_global_pause_duration" },
-	{ SIGNAL_STORMS, FROM_LINK, "tx_pause_storm_warning_events" },
+	{ SIGNAL_STALLS, FROM_LINK, "tx_pause_storm_warning_events" },
 	{ SIGNAL_STORMS, FROM_LINK, "tx_pause_storm_error_events" },
 	{ SIGNAL_WAITS, FROM_LINK, "port_xmit_wait", 0, UINT32_MAX },
 
@@ -123,7 +123,7 @@ const struct signal_name signal_names[] = {
 	{ SIGNAL_DAMAGED, FROM_LINK, "rx_symbol_err_phy" },
 	{ SIGNAL_DAMAGED, FROM_LINK, "rx_crc_errors" },
 	{ SIGNAL_DAMAGED, FROM_LINK, "port_rcv_errors", 0, UINT16_MAX },
-	{ SIGNAL_SYMBOLS, FROM_LINK, "rx_pcs_symbol_err_phy" },
+	{ SIGNAL_BAD_BITS, FROM_LINK, "rx_pcs_symbol_err_phy" },
 	{ SIGNAL_SYMBOLS, FROM_LINK, "symbol_error", 0, UINT16_MAX },
 	{ SIGNAL_LINK_FAULTS, FROM_LINK, "local_link_integrity_errors", 0, 15 },
 	{ SIGNAL_LINK_FAULTS, FROM_LINK, "excessive_buffer_overrun_errors", 0, 15 },
@@ -135,8 +135,8 @@ const struct signal_name signal_names[] = {
 	{ SIGNAL_BUS_STALLS, FROM_LINK, "outbound_pci_stalled_wr_events" },
 	{ SIGNAL_BUS_STALLS, FROM_LINK, "outbound_pci_buffer_overflow" },
 	{ SIGNAL_BUS_FATAL, FROM_KERNEL, "aer_dev_fatal" },
-	{ SIGNAL_FIRMWARE, FROM_DEVLINK, "fw_errors" },
-	{ SIGNAL_FIRMWARE, FROM_DEVLINK, "fw_fatal_errors" },
+	{ SIGNAL_FIRMWARE_REPORTS, FROM_DEVLINK, "fw_errors" },
+	{ SIGNAL_FIRMWARE_FATAL, FROM_DEVLINK, "fw_fatal_errors" },
 	{ SIGNAL_FIRMWARE_DOWN, FROM_DEVLINK, "fw_fatal_in_error" },
 	{ SIGNAL_QUEUE_PAIRS, FROM_KERNEL, "queue_pairs" },
 	{}
@@ -148,6 +148,13 @@ const struct signal_name *signal_named(enum count_source source, const char *nam
 		if (row->source == source && *row->name == *name && !fnmatch(row->name, name, 0))
 			return row;
 	return NULL;
+}
+
+bool count_is_saturated(enum count_source source, const struct count *count)
+{
+	const struct signal_name *row = signal_named(source, count_name(count));
+
+	return row && row->ceiling && count->total == row->ceiling;
 }
 
 /* Priorities are paused at the same time, so those times do not add up. */
@@ -215,6 +222,16 @@ struct tallies tallies_of_member(const struct port_view *port, const char *netde
 struct tallies tallies_of(const struct port_view *port)
 {
 	return tallies_of_member(port, NULL);
+}
+
+u64 tallies_change(const struct tallies *tallies, u64 signals)
+{
+	u64 sum = 0;
+
+	for (enum signal signal = 0; signal < SIGNALS; signal++)
+		if (signals & tallies->moving & BIT(signal))
+			sum += tallies->of[signal].change;
+	return sum;
 }
 
 double tally_rate(const struct tally *tally)

@@ -41,7 +41,8 @@ enum signal {
 	SIGNAL_CNPS_IGNORED,
 	SIGNAL_PAUSED,			/* microseconds, by the switch */
 	SIGNAL_PAUSING,			/* and by this port */
-	SIGNAL_STORMS,
+	SIGNAL_STALLS,			/* near the limit of the watchdog */
+	SIGNAL_STORMS,			/* in which it fired */
 	SIGNAL_WAITS,			/* for credits, in ticks of unknown length */
 
 	SIGNAL_FLAPS,
@@ -49,13 +50,15 @@ enum signal {
 	SIGNAL_CARRIER_FOUND,
 	SIGNAL_RECOVERIES,
 	SIGNAL_DAMAGED,			/* packets */
-	SIGNAL_SYMBOLS,			/* that FEC did not correct */
+	SIGNAL_SYMBOLS,			/* of InfiniBand */
+	SIGNAL_BAD_BITS,		/* of Ethernet, that FEC did not correct */
 	SIGNAL_LINK_FAULTS,
 	SIGNAL_MODULE,
 
 	SIGNAL_BUS_STALLS,
 	SIGNAL_BUS_FATAL,
-	SIGNAL_FIRMWARE,
+	SIGNAL_FIRMWARE_REPORTS,	/* of any severity, such as heat */
+	SIGNAL_FIRMWARE_FATAL,
 	SIGNAL_FIRMWARE_DOWN,		/* a level */
 	SIGNAL_QUEUE_PAIRS,		/* a level */
 	SIGNALS
@@ -70,6 +73,7 @@ enum signal {
 #define SIGNALS_OF_LOSS \
 	(SIG(TIMEOUTS) | SIG(LOST_OUTWARD) | SIG(LOST_INWARD) | SIG(DUPLICATES) | SIG(UNSENT))
 #define SIGNALS_OF_FLAPS	(SIG(FLAPS) | SIG(CARRIER_LOST))
+#define SIGNALS_OF_FIRMWARE	(SIG(FIRMWARE_REPORTS) | SIG(FIRMWARE_FATAL))
 #define SIGNALS_OF_RNR		(SIG(PEER_NOT_READY) | SIG(NOT_READY) | SIG(RNR_EXHAUSTED))
 
 struct signal_name {
@@ -85,6 +89,9 @@ extern const struct signal_name signal_names[];
 
 /* Or NULL */
 const struct signal_name *signal_named(enum count_source source, const char *name);
+
+/* Is it at its maximum, where it stays until it is cleared? */
+bool count_is_saturated(enum count_source source, const struct count *count);
 
 /* Each is NONE if no counter tells. */
 struct tally {
@@ -102,6 +109,9 @@ struct tallies {
 struct tallies tallies_of(const struct port_view *port);
 /* Without the counters of the other members of its bond */
 struct tallies tallies_of_member(const struct port_view *port, const char *netdev);
+
+/* The sum of the changes of a set of @signals, where what is unknown counts nothing */
+u64 tallies_change(const struct tallies *tallies, u64 signals);
 
 /* Its change in a second, or NAN */
 double tally_rate(const struct tally *tally);

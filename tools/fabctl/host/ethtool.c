@@ -64,6 +64,16 @@ char *ethtool_read_speed(const char *netdev, u64 *mbits)
 	return why ?: *mbits && *mbits != (u32)SPEED_UNKNOWN ? NULL : xstrdup(NOT_SHOWN);
 }
 
+/* The configured modes, and not the active one, which follows the cable and the switch */
+char *ethtool_read_fec(const char *netdev, u64 *modes)
+{
+	struct ethtool_fecparam param = { ETHTOOL_GFECPARAM };
+	char *why = call(netdev, &param);
+
+	*modes = param.fec;
+	return why;
+}
+
 struct roce_pause ethtool_read_pause(const char *netdev)
 {
 	struct ethtool_pauseparam param = { ETHTOOL_GPAUSEPARAM };

@@ -14,6 +14,7 @@ typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
 
 /* These give NULL, or why they failed. */
 char *ethtool_read_speed(const char *netdev, u64 *mbits);
+char *ethtool_read_fec(const char *netdev, u64 *modes);
 char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context);
 char *ethtool_write_pause(const char *netdev, const struct roce_pause *pause);
 char *ethtool_write_watchdog(const char *netdev, const struct roce_watchdog *watchdog);

@@ -165,18 +165,20 @@ bool host_port_is_function(const struct host_port *port)
 	return is_virtual || (port->driver && !strcmp(port->driver, "mlx5_core.sf"));
 }
 
+bool host_port_has_gids(const struct host_port *port)
+{
+	char *gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, port->device, port->number);
+	bool has = gid;
+
+	free(gid);
+	return has;
+}
+
 /* In switchdev mode the ports after the first stand for virtual functions, and have no GIDs. */
 bool host_port_is_representor(const struct host_port *port)
 {
-	char *gid;
-	bool has_gid;
-
-	if (port->number <= 1 || link_layer_of(port) != LAYER_ETHERNET)
-		return false;
-	gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, port->device, port->number);
-	has_gid = gid;
-	free(gid);
-	return !has_gid;
+	return port->number > 1 && link_layer_of(port) == LAYER_ETHERNET &&
+	       !host_port_has_gids(port);
 }
 
 /* A switch has port 0 alone, and all others count from 1. */

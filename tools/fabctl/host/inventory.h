@@ -58,6 +58,7 @@ char *pci_slot(const char *pci);
 
 /* Is it a virtual function or a subfunction of another? */
 bool host_port_is_function(const struct host_port *port);
+bool host_port_has_gids(const struct host_port *port);
 bool host_port_is_representor(const struct host_port *port);
 
 #endif

@@ -4,16 +4,16 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/link-resets.h"
-
-const char *run_directory = "/run";
+#include "host/sysfs.h"
 
 static char *notes_path(const char *pci)
 {
-	return xasprintf("%s/fabctl-link-resets.%s", run_directory, pci);
+	return xasprintf("/run/fabctl-link-resets.%s", pci);
 }
 
 /* Without its note a reset still shows as a change of the settings, so a failure is ignored. */
@@ -29,7 +29,7 @@ void link_reset_note(const char *pci)
 	free(path);
 }
 
-u64 link_reset_notes(const char *pci)
+static u64 count_notes(const char *pci)
 {
 	char *path = notes_path(pci);
 	struct stat file;
@@ -39,10 +39,25 @@ u64 link_reset_notes(const char *pci)
 	return notes;
 }
 
+u64 link_reset_notes(const char *pci, const struct wires *wires)
+{
+	u64 notes = 0;
+
+	if (wires->count <= 1)
+		return pci ? count_notes(pci) : 0;
+	for_each(wire, wires) {
+		char *function = link_at("/sys/class/net/%s/device", wire->name);
+
+		notes += function ? count_notes(basename(function)) : 0;
+		free(function);
+	}
+	return notes;
+}
+
 /* systemd keeps the unit's RuntimeDirectory for as long as the unit runs. */
 bool link_is_being_set_up(const char *pci)
 {
-	char *path = xasprintf("%s/fabctl-roce/%s", run_directory, pci);
+	char *path = xasprintf("/run/fabctl-roce/%s", pci);
 	bool is_running = !access(path, F_OK);
 
 	free(path);

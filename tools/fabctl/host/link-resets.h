@@ -3,10 +3,7 @@
 #ifndef FABCTL_HOST_LINK_RESETS_H
 #define FABCTL_HOST_LINK_RESETS_H
 
-#include "lib/util.h"
-
-/* Tests point it at a directory of their own. */
-extern const char *run_directory;
+#include "host/link.h"
 
 /*
  * Call this before and again after a write that takes down the link of the physical function
@@ -15,8 +12,8 @@ extern const char *run_directory;
  */
 void link_reset_note(const char *pci);
 
-/* Returns the number of those notes since the boot. */
-u64 link_reset_notes(const char *pci);
+/* Returns the number of those notes since the boot, of that function or of its bond's members. */
+u64 link_reset_notes(const char *pci, const struct wires *wires);
 
 /* Is fabctl-roce@.service running for that function? */
 bool link_is_being_set_up(const char *pci);

@@ -2,6 +2,7 @@
 /* The state and the rate of an RDMA port, and the netdevs that carry it. */
 
 #include <errno.h>
+#include <net/if.h>
 #include <rdma/rdma_netlink.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,15 @@ struct query {
 	char *netdev;
 };
 
+static bool is_disabled(const char *netdev)
+{
+	char *flags = line_at("/sys/class/net/%s/flags", netdev);
+	bool is = flags && !(strtoul(flags, NULL, 16) & IFF_UP);
+
+	free(flags);
+	return is;
+}
+
 /* By sysfs's links and operstate, for which the kernel takes no lock */
 static void add_wires(struct wires *wires, const char *netdev)
 {
@@ -44,7 +54,7 @@ static void add_wires(struct wires *wires, const char *netdev)
 		return;
 	state = line_at("/sys/class/net/%s/operstate", netdev);
 	if (state)
-		list_add(wires, xstrdup(netdev), !strstr(state, "down"));
+		list_add(wires, xstrdup(netdev), !strstr(state, "down"), is_disabled(netdev));
 	free(state);
 }
 
@@ -145,9 +155,25 @@ bool link_is_up(const struct port_link *link)
 	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
 }
 
+bool link_is_whole(const struct port_link *link)
+{
+	for_each(wire, &link->wires)
+		if (!wire->up)
+			return false;
+	return link_is_up(link);
+}
+
 bool link_is_waiting(const struct port_link *link)
 {
 	return link->state == LINK_INIT || link->state == LINK_ARMED;
+}
+
+bool link_is_disabled(const struct port_link *link)
+{
+	for_each(wire, &link->wires)
+		if (!wire->disabled)
+			return false;
+	return link->wires.count;
 }
 
 /* A bond knows whether its members add up. */
@@ -185,6 +211,19 @@ struct port_rate rate_read(const struct host_port *port, const struct port_link 
 	if (!link_is_up(link))
 		return (struct port_rate){ xstrdup(link->unknown ?: "the link is down") };
 	return link->wires.count ? rate_of_wires(port, &link->wires) : rate_of_port(port);
+}
+
+struct port_fec fec_read(const struct port_link *link)
+{
+	struct port_fec fec = { link->wires.count ? NULL : xstrdup(NOT_SHOWN) };
+
+	for_each(wire, &link->wires) {
+		u64 modes = 0;
+
+		fec.unknown = fec.unknown ?: ethtool_read_fec(wire->name, &modes);
+		fec.modes |= modes;
+	}
+	return fec;
 }
 
 void link_free(struct port_link *link)

@@ -16,6 +16,7 @@ extern const char *const link_state_names[], *const link_layer_names[];
 struct wire {
 	char *name;
 	bool up;
+	bool disabled;		/* by "ip link set down" */
 };
 
 struct wires {
@@ -38,16 +39,26 @@ struct port_rate {
 	u64 lanes;		/* NONE on Ethernet */
 };
 
+struct port_fec {
+	char *unknown;
+	u64 modes;		/* those of ETHTOOL_FEC_* that any wire is set to */
+};
+
 /* Each costs a few firmware commands, and can wait for the lock of all netdevs. */
 struct port_link link_read(const struct host_port *port);
 struct port_rate rate_read(const struct host_port *port, const struct port_link *link);
+struct port_fec fec_read(const struct port_link *link);
 void link_free(struct port_link *link);
 
 /* Returns the port's netdev, which without a GID is the one that the kernel named; or NULL. */
 char *link_netdev(const struct host_port *port, const struct port_link *link);
 
 bool link_is_up(const struct port_link *link);
+/* And so is each member of its bond */
+bool link_is_whole(const struct port_link *link);
 /* It has a cable, and waits for a subnet manager. */
 bool link_is_waiting(const struct port_link *link);
+/* An administrator has closed each of its netdevs. */
+bool link_is_disabled(const struct port_link *link);
 
 #endif

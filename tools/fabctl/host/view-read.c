@@ -32,8 +32,8 @@ struct host_facts host_facts_read(void)
 	uname(&names);
 	return (struct host_facts){
 		xstrdup(names.nodename), xstrdup(names.release),
-		line_at("/proc/sys/kernel/random/boot_id"), time_text(), NONE, bus_has_gpu(),
-		is_guest
+		line_at("/proc/sys/kernel/random/boot_id"), time_text(), NONE, NONE,
+		bus_has_gpu(), is_guest
 	};
 }
 
@@ -58,6 +58,16 @@ static bool has_node(const struct host_port *port, const char *class, const char
 	return has;
 }
 
+/* An uplink in switchdev mode has no GID either, but its functions carry RoCE over its link. */
+static bool has_roce_off(const struct host_port *port)
+{
+	struct host_port next = *port;
+
+	next.number++;
+	return link_layer_of(port) == LAYER_ETHERNET && !host_port_has_gids(port) &&
+	       !host_port_is_representor(port) && !host_port_is_representor(&next);
+}
+
 static void add_port(struct port_views *ports, const struct host_port *found)
 {
 	enum link_layer layer = link_layer_of(found);
@@ -71,7 +81,8 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .pci = copy_string(found->pci), .model = host_port_model(found),
 		 .is_virtual = host_port_is_function(found) || host_port_is_representor(found),
 		 .has_verbs = has_node(found, "infiniband_verbs", "uverbs"),
-		 .has_mad = has_node(found, "infiniband_mad", "umad"));
+		 .has_mad = has_node(found, "infiniband_mad", "umad"),
+		 .roce_off = has_roce_off(found));
 }
 
 struct port_views port_views_read(void)

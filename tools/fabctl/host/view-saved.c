@@ -24,7 +24,8 @@ static const struct record name = { sizeof(char *), false, MEMBERS({ "name", 0, 
 
 static const struct record wire = PLAIN(wire,
 	{ OF(wire, name), MEMBER_STRING },
-	{ OF(wire, up), MEMBER_BOOL });
+	{ OF(wire, up), MEMBER_BOOL },
+	{ OF(wire, disabled), MEMBER_BOOL, .optional = true });
 
 const struct record port_link_record = READING(port_link,
 	{ OF(port_link, state), MEMBER_NAME, .names = link_state_names },
@@ -35,6 +36,17 @@ const struct record port_link_record = READING(port_link,
 const struct record port_rate_record = READING(port_rate,
 	{ OF(port_rate, mbits), MEMBER_NUMBER, UINT32_MAX },
 	{ OF(port_rate, lanes), MEMBER_NUMBER, UINT8_MAX, 0, true });
+
+const struct record port_fec_record = READING(port_fec,
+	{ OF(port_fec, modes), MEMBER_NUMBER, UINT32_MAX });
+
+static const struct record port_reconfig = PLAIN(port_reconfig,
+	{ OF(port_reconfig, notes), MEMBER_NUMBER, ANY },
+	{ OF(port_reconfig, unit_runs), MEMBER_BOOL },
+	{ OF(port_reconfig, settings), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ OF(port_reconfig, changes), MEMBER_NUMBER, ANY },
+	{ OF(port_reconfig, expected_flaps), MEMBER_NUMBER, ANY },
+	{ OF(port_reconfig, ready_by), MEMBER_NUMBER, ANY });
 
 static const struct record bus_mode = PLAIN(bus_mode,
 	{ OF(bus_mode, speed), MEMBER_NUMBER, MAX_SPEED },
@@ -79,6 +91,7 @@ const struct record port_view_record = PLAIN(port_view,
 	{ OF(port_view, is_virtual), MEMBER_BOOL },
 	{ OF(port_view, has_verbs), MEMBER_BOOL },
 	{ OF(port_view, has_mad), MEMBER_BOOL },
+	{ OF(port_view, roce_off), MEMBER_BOOL, .optional = true },
 	{ OF(port_view, hung), MEMBER_BOOL },
 	{ OF(port_view, gone), MEMBER_BOOL },
 	{ OF(port_view, reloaded), MEMBER_BOOL },
@@ -86,6 +99,8 @@ const struct record port_view_record = PLAIN(port_view,
 	{ OF(port_view, link), MEMBER_RECORD, .record = &port_link_record },
 	{ OF(port_view, rate), MEMBER_RECORD, .record = &port_rate_record },
 	{ OF(port_view, bus), MEMBER_RECORD, .record = &port_bus_record },
+	{ OF(port_view, fec), MEMBER_RECORD, .record = &port_fec_record },
+	{ OF(port_view, reconfig), MEMBER_RECORD, .record = &port_reconfig, .optional = true },
 	COUNTS("rdma_counters", FROM_RDMA),
 	COUNTS("link_counters", FROM_LINK),
 	COUNTS("kernel_counters", FROM_KERNEL),
@@ -100,6 +115,7 @@ static const struct record host_facts = PLAIN(host_facts,
 	TEXT(host_facts, kernel),
 	TEXT(host_facts, boot),
 	TEXT(host_facts, time),
+	{ OF(host_facts, uptime), MEMBER_NUMBER, ANY, 0, true, .optional = true },
 	{ OF(host_facts, log_end), MEMBER_NUMBER, ANY, 0, true },
 	{ OF(host_facts, has_gpu), MEMBER_BOOL },
 	{ OF(host_facts, is_guest), MEMBER_BOOL });

@@ -13,7 +13,8 @@
 #define HOST_FILE_LIMIT	((size_t)128 << 20)
 
 extern const struct record host_view_record, port_views_record, port_view_record;
-extern const struct record port_link_record, port_rate_record, port_bus_record, counts_record;
+extern const struct record port_link_record, port_rate_record, port_fec_record, port_bus_record;
+extern const struct record counts_record;
 
 /* Of version 1 */
 struct value roce_host_value(const struct roce_host *host);

@@ -56,6 +56,11 @@ void view_fill_netdevs(struct host_view *view)
 	}
 }
 
+bool port_is_starting(const struct host_view *view, const struct port_view *port)
+{
+	return view->host.uptime < port->reconfig.ready_by;
+}
+
 bool is_of_card(const struct port_view *port, const struct port_view *card)
 {
 	return port->pci && card->pci && !strncmp(port->pci, card->pci, strcspn(card->pci, "."));

@@ -19,6 +19,7 @@ struct count {
 	/* These are NONE until a comparison tells. */
 	u64 change;
 	u64 age;		/* milliseconds since it was last seen to move */
+	u64 peak;		/* that it fell from and is still below, or 0; not saved */
 };
 
 struct counts {
@@ -37,6 +38,16 @@ enum count_source {
 	COUNT_SOURCES
 };
 
+/* What administration has done to a port. doctor/reconfig.c says how this is used. */
+struct port_reconfig {
+	u64 notes;		/* of fabctl's own link resets, since the boot */
+	bool unit_runs;		/* fabctl-roce@.service is applying the profile */
+	u64 settings;		/* a digest of those that retrain the link, or NONE */
+	u64 changes;		/* the flaps that a change of those can cause */
+	u64 expected_flaps;	/* in this interval, for any such reason */
+	u64 ready_by;		/* the uptime by which it must come up; 0 once it has */
+};
+
 struct port_view {
 	char *device;
 	u64 number;
@@ -48,13 +59,16 @@ struct port_view {
 	char *model;		/* PCI's vendor and device */
 	bool is_virtual;
 	bool has_verbs, has_mad;	/* the nodes in /dev */
+	bool roce_off;			/* it is on Ethernet, and can carry no RDMA */
 	bool hung;			/* its driver gave no answer */
 	bool gone;			/* nothing else is known any longer */
 	bool reloaded;			/* within the interval */
 	u64 best_mbits;			/* that it was seen to have, or 0 */
 	struct port_link link;
 	struct port_rate rate;
+	struct port_fec fec;
 	struct port_bus bus;
+	struct port_reconfig reconfig;
 	struct counts counts[COUNT_SOURCES];
 	struct qp_list qps;
 	/* For whoever takes the samples. It is not saved. */
@@ -77,6 +91,7 @@ struct host_facts {
 	char *name, *kernel;
 	char *boot;		/* an id that each boot has anew */
 	char *time;
+	u64 uptime;		/* in milliseconds, at the last sample; or NONE */
 	u64 log_end;		/* the number of the kernel's next message, or NONE */
 	bool has_gpu, is_guest;
 };
@@ -99,6 +114,8 @@ bool port_view_is_named(const struct port_view *port, const char *pattern);
 /* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
 void view_fill_netdevs(struct host_view *view);
 
+/* Has it time left to come up, after the boot or a change of its settings? */
+bool port_is_starting(const struct host_view *view, const struct port_view *port);
 /* Are both functions of one PCI device? */
 bool is_of_card(const struct port_view *port, const struct port_view *card);
 /* It borrows the texts. */
