@@ -93,14 +93,7 @@ double gbits_of(const struct tallies *tallies, enum signal signal);
 /* Of the interval. The @signal is SIGNAL_PAUSED or SIGNAL_PAUSING. */
 double share_of(const struct tallies *tallies, enum signal signal);
 
-/* The rate of the ports like it, if it alone is slower than at @least so many; or 0 */
-u64 rate_of_its_like(const struct host_view *view, const struct port_view *port, size_t least);
 /* "once" or "N times". It lasts until the next call. */
 const char *how_often(u64 count);
-
-/* Has the link been up since its driver was loaded? */
-bool was_up(const struct port_view *port, const struct tallies *tallies);
-/* The same of a member of its bond */
-bool wire_was_up(const struct port_view *port, const struct wire *wire);
 
 #endif

@@ -62,6 +62,13 @@ static u64 most_paused(const struct symptoms *seen, enum signal signal)
 	return NONE;
 }
 
+static void say_short_stall(struct diagnosis *diagnosis)
+{
+	say(diagnosis, "This host stalled for most of the time that the stall watchdog allows.");
+	diagnosis->severity = SEVERITY_WARNING;
+	diagnosis->explains = 0;
+}
+
 /* At line rate, pauses only say that more is sent than the link can carry. */
 void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
@@ -76,6 +83,8 @@ void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say(diagnosis,
 		    "This host cannot take what arrives, and paused the switch for %.0f%% of the time.",
 		    100 * pausing);
+	else if (moved(seen, SIG(STALLS)))
+		say_short_stall(diagnosis);
 	else
 		return;
 	if (moved(seen, SIG(BUS_STALLS)))

@@ -2,19 +2,29 @@
 /* The doctor's rules for the adapter, its bus and its link. */
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
 
 #include "check/doctor-rules.h"
 #include "host/errand.h"
-#include "roce/path.h"
 
-#define MANY_ERRORS	10	/* on a link; fewer count only beside loss */
-#define LOSSES_PER_ERROR 100	/* what follows a damaged packet is out of sequence */
-
-static bool has_level(const struct tallies *tallies, enum signal signal)
+static void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
+		      const char *remedy)
 {
-	return tallies->of[signal].total && tallies->of[signal].total != NONE;
+	diagnosis->severity = severity;
+	diagnosis->explains = explains;
+	diagnosis->remedy = remedy;
+}
+
+static void firmware_warnings(const struct symptoms *seen, struct diagnosis *diagnosis)
+{
+	if (moved(seen, SIG(FIRMWARE_REPORTS))) {
+		say(diagnosis, "The firmware reported a problem, and goes on working.");
+		downgrade(diagnosis, SEVERITY_WARNING, 0,
+			  "'dmesg' has its cause and its severity. It may be heat.");
+	} else if (seen->verdict.firmware_uncleared) {
+		say(diagnosis, "The firmware failed earlier, and answers again.");
+		downgrade(diagnosis, SEVERITY_WARNING, 0,
+			  "Clear that with 'devlink health recover pci/ADDRESS reporter fw_fatal', which resets the NIC.");
+	}
 }
 
 void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -27,21 +37,16 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say(diagnosis, "The card does not answer: a query of its counters hangs.");
 	else if (moved(seen, SIG(BUS_FATAL)))
 		say(diagnosis, "PCIe reported a fatal error.");
-	else if (has_level(seen->tallies, SIGNAL_FIRMWARE_DOWN))
+	else if (seen->verdict.firmware_failed)
 		say(diagnosis, "The firmware has failed, and has not recovered.");
-	else if (moved(seen, SIGNALS_OF_FIRMWARE))
+	else if (moved(seen, SIG(FIRMWARE_FATAL)))
 		say(diagnosis, "The firmware reported an error.");
 	else if (port->reloaded)
 		say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");
-	if (diagnosis->message && port->qps.count)
+	if (!diagnosis->message)
+		firmware_warnings(seen, diagnosis);
+	else if (port->qps.count)
 		name_stranded(seen, diagnosis);
-}
-
-bool was_up(const struct port_view *port, const struct tallies *tallies)
-{
-	return port->best_mbits || has_level(tallies, SIGNAL_CARRIER_FOUND) ||
-	       (port->layer == LAYER_INFINIBAND && (has_level(tallies, SIGNAL_FLAPS) ||
-						    has_level(tallies, SIGNAL_RECEIVED_BYTES)));
 }
 
 static bool no_port_is_up(const struct host_view *view)
@@ -52,94 +57,103 @@ static bool no_port_is_up(const struct host_view *view)
 	return true;
 }
 
-/* One that has never had a link, and that nobody uses, is a spare. */
-static bool is_missed(const struct symptoms *seen)
+static bool has_users(const struct symptoms *seen)
 {
-	const struct port_view *port = seen->port;
-
-	if (count_qps(seen, is_in_use) || count_qps(seen, has_just_failed) ||
-	    no_port_is_up(seen->view))
-		return true;
-	return !port->is_virtual && (was_up(port, seen->tallies) || port->link.state > LINK_DOWN ||
-				     (seen->settings && has_address(seen->settings)));
+	return count_qps(seen, is_in_use) || count_qps(seen, has_just_failed);
 }
 
-static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosis, u64 flaps)
+/* A spare port, a virtual function and a port that the profile ignores matter only if used. */
+static bool link_matters(const struct symptoms *seen)
 {
-	const struct port_link *link = &seen->port->link;
+	if (has_users(seen))
+		return true;
+	if (seen->wish->ignore == WISH_YES)
+		return false;
+	return no_port_is_up(seen->view) ||
+	       (!seen->port->is_virtual && seen->verdict.status != LINK_SPARE) ||
+	       (seen->port->is_virtual && seen->verdict.is_broken && link_is_up(&seen->port->link));
+}
 
-	if (link_is_waiting(link)) {
+static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosis)
+{
+	const struct link_verdict *link = &seen->verdict;
+
+	if (link_is_waiting(&seen->port->link)) {
 		say(diagnosis, "The cable works, but no subnet manager has made the port active.");
 		diagnosis->remedy = "See that a subnet manager runs on this fabric: 'sminfo'.";
-	} else if (flaps) {
-		say(diagnosis, "The link has just gone down.");
-	} else if (was_up(seen->port, seen->tallies)) {
-		say(diagnosis, "The link is down, and was up before.");
-	} else {
+	} else if (link->member) {
+		say(diagnosis, "The member %s of its bond is down.", link->member->name);
+	} else if (link->status == LINK_DISABLED) {
+		say(diagnosis, "The link is down, because its netdev was set down.");
+		diagnosis->remedy = "Bring it up with 'ip link set NETDEV up'.";
+	} else if (!was_up(seen->port, seen->tallies)) {
 		say(diagnosis, "The link is down, and has not been up since its driver loaded.");
+	} else if (link->flaps) {
+		say(diagnosis, "The link has just gone down.");
+	} else {
+		say(diagnosis, "The link is down, and was up before.");
 	}
-}
-
-bool wire_was_up(const struct port_view *port, const struct wire *wire)
-{
-	char *name = xasprintf("%s/carrier_up_count", wire->name);
-	bool has = false;
-
-	for_each(count, &port->counts[FROM_KERNEL])
-		has |= !strcmp(count->name, name) && count->total;
-	free(name);
-	return has;
+	if (!link->is_broken && port_is_starting(seen->view, seen->port)) {
+		say(diagnosis, "It may still be coming up, after the boot or a change.");
+		diagnosis->severity = SEVERITY_UNKNOWN;
+	}
 }
 
 void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	u64 flaps = MAX(moved(seen, SIG(FLAPS)), moved(seen, SIG(CARRIER_LOST)));
-	const struct port_view *port = seen->port;
+	const char *times = how_often(seen->verdict.flaps);
 
-	if (port->link.unknown || seen->explained ||
-	    (port->is_virtual && !port->qps.count && !no_port_is_up(seen->view)))
+	if (seen->explained || !link_matters(seen))
 		return;
-	if (!link_is_up(&port->link)) {
-		if (!flaps && !is_missed(seen))
-			return;
-		say_why_down(seen, diagnosis, flaps);
-	} else {
-		for_each(wire, &port->link.wires)
-			if (!wire->up && wire_was_up(port, wire))
-				say(diagnosis, "The member %s of its bond is down.", wire->name);
-		if (flaps && !diagnosis->message)
-			say(diagnosis, "The link went down %s, and is up again.%s",
-			    how_often(flaps),
-			    seen->link ? " A change of PFC or of the MTU does that too." : "");
+	switch (seen->verdict.status) {
+	case LINK_FINE:
+	case LINK_UNREAD:
+		return;
+	case LINK_FLAPPED:
+		say(diagnosis, "The link went down %s, and is up again.", times);
+		break;
+	case LINK_RETRAINED:
+		say(diagnosis, "The link went down %s while it was reconfigured, and is up again.",
+		    times);
+		downgrade(diagnosis, SEVERITY_NOTE, EXPLAINS_LOSS | EXPLAINS_DAMAGE, NULL);
+		return;
+	case LINK_CARRIER_DROPPED:
+		say(diagnosis, "The carrier dropped %s. Tuning the netdev does that too.", times);
+		downgrade(diagnosis, moved(seen, SIGNALS_OF_LOSS | SIGNALS_OF_FAILURE) ?
+			  SEVERITY_WARNING : SEVERITY_NOTE, EXPLAINS_LOSS, diagnosis->remedy);
+		return;
+	case LINK_CARRIER_BLIP:
+		say(diagnosis, "The carrier dropped %s, as when the netdev is tuned.", times);
+		say(diagnosis, "The link stayed up.");
+		downgrade(diagnosis, SEVERITY_NOTE, 0, NULL);
+		return;
+	default:
+		say_why_down(seen, diagnosis);
 	}
-	if (diagnosis->message && port->qps.count)
+	if (seen->port->qps.count)
 		name_stranded(seen, diagnosis);
 }
 
 void bad_cable(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	u64 errors = moved(seen, SIG(DAMAGED) | SIG(SYMBOLS)), lost = moved(seen, SIGNALS_OF_LOSS);
-	bool explains_loss = lost && lost / LOSSES_PER_ERROR < errors;
+	const struct cable_errors *errors = &seen->verdict.cable;
 
-	if (!moved(seen, SIG(LINK_FAULTS)) && !explains_loss && errors < MANY_ERRORS)
+	if (!errors->what)
 		return;
 	say(diagnosis, "Data arrives damaged%s, so the cable or its optics are bad.",
-	    explains_loss ? " and is sent again" : "");
-	if (!explains_loss) {
-		diagnosis->severity = SEVERITY_WARNING;
-		diagnosis->explains = 0;
-	}
+	    errors->explain_loss ? " and is sent again" : "");
+	if (!errors->explain_loss)
+		downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->remedy);
 }
 
 /* Nothing can be done for a card that is itself too slow for its port. */
 void slow_bus(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct port_view *port = seen->port;
-	const struct bus_link *link = bus_bottleneck(&port->bus, port->rate.mbits);
+	const struct bus_link *link = seen->verdict.bottleneck;
 	char *now, *best;
 	bool by_slot;
 
-	if (!link || port->is_virtual || port->rate.unknown)
+	if (!link || !link_matters(seen))
 		return;
 	by_slot = !bus_is_degraded(link);
 	now = bus_text(link->now);
@@ -148,51 +162,24 @@ void slow_bus(const struct symptoms *seen, struct diagnosis *diagnosis)
 	    by_slot ? "the most that its slot can do, and not at" : "though both ends can do",
 	    best);
 	say(diagnosis, "That carries %llu of the port's %g Gb/s.", bus_mbits(link->now) / 1000,
-	    port->rate.mbits / 1e3);
+	    seen->port->rate.mbits / 1e3);
 	free(now);
 	free(best);
 }
 
-static bool is_alike(const struct port_view *a, const struct port_view *b)
-{
-	return same_string(a->model, b->model) && a->layer == b->layer && !b->rate.unknown &&
-	       a->link.wires.count == b->link.wires.count && !b->link.default_route;
-}
-
-u64 rate_of_its_like(const struct host_view *view, const struct port_view *port, size_t least)
-{
-	size_t faster = 0, others = 0;
-	u64 usual = NONE;
-
-	if (port->rate.unknown || port->link.default_route)
-		return 0;
-	for_each(other, &view->ports) {
-		if (!is_alike(port, other))
-			continue;
-		if (other->rate.mbits > port->rate.mbits)
-			usual = MIN(usual, other->rate.mbits);
-		faster += other->rate.mbits > port->rate.mbits;
-		others += other->rate.mbits <= port->rate.mbits;
-	}
-	return others == 1 && faster >= least ? usual : 0;
-}
-
-/* A switch may be slower than the card on purpose, so only its like can tell. */
 void slow_link(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct port_view *port = seen->port;
-	u64 mbits = port->rate.mbits, usual = rate_of_its_like(seen->view, port, 2);
+	double gbits = seen->port->rate.mbits / 1e3, due = seen->verdict.due_mbits / 1e3;
 
-	if (port->rate.unknown || port->is_virtual || seen->explained & EXPLAINS_DAMAGE)
+	if (seen->explained & EXPLAINS_DAMAGE || !link_matters(seen))
 		return;
-	if (port->best_mbits > mbits)
-		say(diagnosis, "The link has come back at %g Gb/s, and had %g.", mbits / 1e3,
-		    port->best_mbits / 1e3);
-	else if (usual)
-		say(diagnosis, "The link runs at %g Gb/s, and the others like it at %g.",
-		    mbits / 1e3, usual / 1e3);
-	else if (port->rate.lanes == 1)
-		say(diagnosis, "The link runs on one lane, at %g Gb/s.", mbits / 1e3);
+	if (seen->verdict.rate == RATE_FELL)
+		say(diagnosis, "The link has come back at %g Gb/s, and had %g.", gbits, due);
+	else if (seen->verdict.rate == RATE_BELOW_ITS_LIKE)
+		say(diagnosis, "The link runs at %g Gb/s, and the others like it at %g.", gbits,
+		    due);
+	else if (seen->verdict.rate == RATE_ONE_LANE)
+		say(diagnosis, "The link runs on one lane, at %g Gb/s.", gbits);
 }
 
 /* What a driver simply lacks is only a blind spot. */

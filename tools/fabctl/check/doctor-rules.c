@@ -19,7 +19,8 @@
 
 const struct doctor_rule doctor_rules[] = {
 	{
-		"adapter-failed", SEVERITY_ERROR, adapter_failed, SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL),
+		"adapter-failed", SEVERITY_ERROR, adapter_failed,
+		SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL),
 		"Drain this host. Keep what 'dmesg' and 'devlink health' say, and reset the card.",
 		EXPLAINS_ALL, .while_down = true,
 	}, {
@@ -28,12 +29,13 @@ const struct doctor_rule doctor_rules[] = {
 		EXPLAINS_ALL, .while_down = true,
 	}, {
 		"bad-cable", SEVERITY_ERROR, bad_cable,
-		SIG(DAMAGED) | SIG(SYMBOLS) | SIG(LINK_FAULTS) | SIG(RECOVERIES) | SIGNALS_OF_LOSS,
+		SIG(DAMAGED) | SIG(SYMBOLS) | SIG(BAD_BITS) | SIG(LINK_FAULTS) | SIG(RECOVERIES) |
+		SIGNALS_OF_LOSS,
 		"Clean or swap the cable and its optics. Errors of the other direction show only at the switch.",
 		EXPLAINS_LOSS, EXPLAINS_DAMAGE,
 	}, {
 		"host-stall", SEVERITY_ERROR, host_stall,
-		SIG(PAUSING) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS),
+		SIG(PAUSING) | SIG(STALLS) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS),
 		"Look at the card's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
 		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
 	}, {
@@ -114,12 +116,7 @@ const char *how_often(u64 count)
 
 u64 moved(const struct symptoms *seen, u64 signals)
 {
-	u64 sum = 0;
-
-	for (enum signal signal = 0; signal < SIGNALS; signal++)
-		if (signals & seen->tallies->moving & BIT(signal))
-			sum += seen->tallies->of[signal].change;
-	return sum;
+	return tallies_change(seen->tallies, signals);
 }
 
 bool is_counted(const struct symptoms *seen, enum signal signal)

@@ -4,6 +4,7 @@
 #define FABCTL_CHECK_DOCTOR_RULES_H
 
 #include "check/diagnosis.h"
+#include "check/link.h"
 
 /* Retries can run out this long after their cause: 34 s with NCCL's usual timeout */
 #define LOOK_BACK_MS	60000
@@ -17,6 +18,7 @@ struct symptoms {
 	const struct roce_wish *wish;
 	const struct port_report *report;	/* so far */
 	const struct tallies *tallies;
+	struct link_verdict verdict;
 	unsigned int explained;
 };
 

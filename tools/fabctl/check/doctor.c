@@ -63,6 +63,7 @@ static void judge_port(const struct host_view *view, const struct port_view *por
 	};
 
 	*report = (struct port_report){ port, tallies_of(port) };
+	seen.verdict = link_judge(view, port, &report->tallies);
 	for (const struct doctor_rule *rule = doctor_rules; rule->name; rule++)
 		try_rule(rule, &seen, report);
 	find_blind_spots(&seen, report);

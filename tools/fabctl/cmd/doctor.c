@@ -35,14 +35,18 @@ static int load(struct looker *looker)
 }
 
 /* With @open, only what begins or ends is printed. */
-static int judge(const struct host_view *view, const struct roce_wanted *wanted,
+static int judge(const struct looker *looker, const struct roce_wanted *wanted,
 		 struct episodes *open)
 {
+	const struct host_view *view = &looker->view;
 	struct roce_wish *wishes = host_wishes(wanted, view);
 	struct doctor_report report;
 
 	if (!wishes)
 		return STATUS_USAGE;
+	/* A port that is asked for by name is not ignored. */
+	for (size_t i = 0; i < view->ports.count && looker->chosen.count; i++)
+		wishes[i].ignore = NONE;
 	report = doctor_judge(view, wishes);
 	if (open)
 		episodes_update(open, &report, monotonic_time(), &doctor_log);
@@ -73,7 +77,7 @@ static int watch(struct looker *looker, const struct roce_wanted *wanted)
 		if (why && was_listed)
 			complain("cannot list the RDMA devices: %s", why);
 		was_listed = !why;
-		if (!why && judge(&looker->view, wanted, &open) == STATUS_USAGE)
+		if (!why && judge(looker, wanted, &open) == STATUS_USAGE)
 			status = STATUS_USAGE;
 		if (status || print_flush())
 			break;
@@ -90,13 +94,13 @@ static int examine(struct looker *looker, const struct roce_wanted *wanted)
 		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
 	if (roce_options.from)
 		return load(looker) ?: host_check_ports(looker) ?:
-		       judge(&looker->view, wanted, NULL);
+		       judge(looker, wanted, NULL);
 
 	options.interval = options.interval ?: HOST_INTERVAL;
 	if (options.watch)
 		return watch(looker, wanted);
 	look_for(looker, options.interval);
-	return host_check_ports(looker) ?: judge(&looker->view, wanted, NULL);
+	return host_check_ports(looker) ?: judge(looker, wanted, NULL);
 }
 
 static int run_doctor(const struct args *args)

@@ -108,6 +108,7 @@ int health_print(const struct health *health)
 	open_object(NULL, NULL);
 	print_string("verdict", NO_TEXT, verdict ? verdict->name : "ok");
 	print_string("reason", "%s\n", line);
+	print_bool("needs_repair", NO_TEXT, health_needs_repair(health));
 	print_uint("good_ports", NO_TEXT, health->good);
 	open_array("findings", NO_TEXT);
 	for_each(finding, &health->findings) {

@@ -11,22 +11,23 @@
 #include "cmd/commands.h"
 #include "cmd/health-line.h"
 #include "cmd/host.h"
+#include "host/sysfs.h"
 #include "host/view-read.h"
 #include "host/view-saved.h"
 #include "lib/complain.h"
+#include "lib/json.h"
 
 #define DEFAULT_STATE	"/run/fabctl/health.json"
 #define SECONDS		4.0	/* for reading, of the five that it may take */
 #define MAX_GBITS	100000
-
-static const struct rule unchecked_rule = { "unchecked", SEVERITY_NOTE };
-static const struct rule unlisted_rule = { "unread", SEVERITY_UNKNOWN };
+#define STATUS_NO_REPAIR 4
 
 static struct {
 	u64 ports;
 	const char *rate;
 	struct strings excluded;
 	const char *state;
+	bool detailed_status;
 } options = { NONE, .state = DEFAULT_STATE };
 
 static int parse_rate(u64 *mbits)
@@ -41,55 +42,86 @@ static int parse_rate(u64 *mbits)
 	return STATUS_OK;
 }
 
-/* Gives the number of the first message that the last run did not see, or NONE. */
-static u64 recall(struct looker *looker, const char **why_not)
+/* Our own file is replaced even if it is cut short. Any other may be precious. */
+static bool is_ours(const char *path)
+{
+	char *line = line_at("%s", path);
+	bool is = !strcmp(path, DEFAULT_STATE) || (line && json_claims_format(line, HOST_FORMAT));
+
+	free(line);
+	return is;
+}
+
+/* Fills the @view with the last run's, or says @why_not. Returns a status. */
+static int recall(struct host_view *view, const char **why_not)
 {
 	struct host_view last = {};
+	int status = STATUS_OK;
+	struct stat file;
 	char *why = NULL;
-	u64 log_end = NONE;
 
-	looker->view.host = host_facts_read();
-	if (access(options.state, F_OK)) {
+	view->host = host_facts_read();
+	if (stat(options.state, &file) || !file.st_size) {
 		*why_not = "this is the first";
 	} else if (host_view_load(&last, options.state, &why) || last.ports.unknown) {
 		*why_not = "its state is damaged";
-	} else if (!same_string(last.host.boot, looker->view.host.boot)) {
+		if (why && !is_ours(options.state))
+			status = fail(STATUS_USAGE, "%s", why);
+	} else if (!same_string(last.host.boot, view->host.boot)) {
 		*why_not = "this is the first since the boot";
 	} else {
-		looker->view.ports = last.ports;
+		view->host.log_end = last.host.log_end;
+		view->ports = last.ports;
 		last.ports = (struct port_views){};
-		log_end = last.host.log_end;
 	}
 	host_view_free(&last);
 	free(why);
-	return log_end;
+	return status;
 }
 
-/* A file that is not a saved host may be anything, and is not replaced. */
-static int check_state(void)
+/* A file has no values of a reading that failed, and the next run needs the last good ones. */
+static void keep_totals(struct counts *counts)
 {
-	struct host_view last = {};
-	char *why = NULL;
-	int status = STATUS_OK;
-	struct stat file;
-
-	if (strcmp(options.state, DEFAULT_STATE) != 0 && !stat(options.state, &file) &&
-	    file.st_size)
-		status = host_view_load(&last, options.state, &why);
-	host_view_free(&last);
-	return fail_with(status, why);
+	if (!counts->unknown || !counts->count)
+		return;
+	free(counts->unknown);
+	counts->unknown = NULL;
+	for_each(count, counts)
+		count->change = NONE;
 }
 
 static bool remember(struct host_view *view)
 {
-	char *path = xstrdup(options.state), *folder = dirname(path);
+	char *path = xstrdup(options.state), *directory = dirname(path);
 	struct host_view state = { view->host, view->ports };
 	bool can;
 
-	mkdir(folder, 0755);
-	can = !access(folder, W_OK);
+	for_each(port, &view->ports)
+		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
+			keep_totals(&port->counts[source]);
+	mkdir(directory, 0755);
+	can = !access(directory, W_OK);
 	free(path);
 	return can && !host_view_write(options.state, &state);
+}
+
+static void judge_now(struct host_view *view, const struct health_demand *demand,
+		      const char *why_not, struct health *health)
+{
+	struct kernel_log log = kernel_log_read(view->host.log_end);
+
+	if (!log.unknown)
+		view->host.log_end = log.end;
+	*health = health_judge(view, &log, demand);
+	if (!remember(view))
+		why_not = "cannot keep a state";
+	if (why_not)
+		findings_say(&health->findings, &health_unchecked, "faults since the last run (%s)",
+			     why_not);
+	else if (log.unknown || log.has_gap)
+		findings_say(&health->findings, &health_unchecked, "%sthe kernel's log",
+			     log.has_gap ? "an overwritten part of " : "");
+	kernel_log_free(&log);
 }
 
 static struct health examine(const struct roce_wanted *wanted, struct health_demand *demand,
@@ -98,31 +130,20 @@ static struct health examine(const struct roce_wanted *wanted, struct health_dem
 	struct looker looker = { .listing = LIST_NEVER, .seconds = SECONDS };
 	const char *why_not = NULL;
 	struct health health = {};
-	struct kernel_log log;
-	u64 log_start;
 
-	log_start = recall(&looker, &why_not);
-	look(&looker);
-	log = kernel_log_read(log_start);
-	looker.view.host.log_end = log.end;
-
-	demand->wishes = host_wishes(wanted, &looker.view);
-	*status = demand->wishes ? STATUS_OK : STATUS_USAGE;
-	if (looker.view.ports.unknown) {
-		findings_say(&health.findings, &unlisted_rule, "cannot list the RDMA devices: %s",
-			     looker.view.ports.unknown);
-	} else if (demand->wishes) {
-		health = health_judge(&looker.view, &log, demand);
-		if (!remember(&looker.view))
-			why_not = "cannot keep a state";
+	*status = recall(&looker.view, &why_not);
+	if (!*status) {
+		look(&looker);
+		demand->wishes = host_wishes(wanted, &looker.view);
 	}
-	if (why_not)
-		findings_say(&health.findings, &unchecked_rule, "faults since the last run (%s)",
-			     why_not);
-	else if (log.unknown)
-		findings_say(&health.findings, &unchecked_rule, "the kernel's log");
+	if (!demand->wishes)
+		*status = STATUS_USAGE;
+	else if (looker.view.ports.unknown)
+		findings_say(&health.findings, &health_unknown, "cannot list the RDMA devices: %s",
+			     looker.view.ports.unknown);
+	else
+		judge_now(&looker.view, demand, why_not, &health);
 	free((void *)demand->wishes);
-	kernel_log_free(&log);
 	host_view_free(&looker.view);
 	return health;
 }
@@ -153,12 +174,14 @@ static int run_health(const struct args *args)
 	int status;
 
 	status = roce_wanted_read(&wanted) ?: host_choose(&demand.chosen, args) ?:
-		 parse_rate(&demand.mbits) ?: check_state();
+		 parse_rate(&demand.mbits);
 	roce_resolve_names(demand.excluded.items, demand.excluded.count);
-	demand.profile = wanted.profile.path;
+	demand.profile = &wanted.profile;
 	if (!status)
 		health = (roce_options.from ? replay : examine)(&wanted, &demand, &status);
 	status = status ?: health_print(&health);
+	if (status == STATUS_FAILED && options.detailed_status && !health_needs_repair(&health))
+		status = STATUS_NO_REPAIR;
 	findings_free(&health.findings);
 	roce_profile_free(&wanted.profile);
 	return status;
@@ -169,6 +192,8 @@ static const struct opt health_opts[] = {
 	{ "rate", 0, OPT_STRING, &options.rate, "GBITS", "each at this rate at least" },
 	{ "exclude", 'x', OPT_STRINGS, &options.excluded, "DEVICE", "leave out these ports" },
 	{ "state", 0, OPT_FILE, &options.state, "FILE", "in place of " DEFAULT_STATE },
+	{ "detailed-status", 0, OPT_FLAG, &options.detailed_status, NULL,
+	  "exit with 4 for a fault that needs no repair" },
 	ROCE_WISH_OPTIONS,
 	ROCE_FROM_OPTION,
 	{}

@@ -41,25 +41,32 @@ def down: flows(3; 0) | view.link += { state: "down", physical: 3 } |
 	view.link.wires[].up = false | view.rate = hidden | link.up = false;
 def spare: down | no_qps | total("carrier_up_count"; 0) | view.best_mbits = 0 |
 	port.gids.items = [];
+def flaps($count): wire("link_down_events_phy"; $count) | kernel("carrier_down_count"; $count);
+def reconfig($fields): view.reconfig = { notes: 0, unit_runs: false, settings: null, changes: 0,
+					 expected_flaps: 0, ready_by: 0 } + $fields;
+def booting($seconds): view.best_mbits = 0 | no_qps | .host.uptime = $seconds * 1000 |
+	reconfig({ ready_by: 600000 });
 def bonded: view.link.wires += [{ name: "eth9", up: true }] | view.rate.mbits *= 2 |
 	view.link_counters.items |= map(.name |= "eth0/" + .) + map(.name |= "eth9/" + .);
 def gpu: .host += { has_gpu: true, is_guest: false };
 def pcie($now; $card; $slot): view.bus.links[0] +=
 	({ now: $now, lower: $card, upper: $slot } | map_values({ speed: 16000, lanes: . }));
 def speed($gbits): view.rate.mbits = $gbits * 1000 | view.best_mbits = $gbits * 1000;
+def model($id; $gbits): view.model = $id | speed($gbits) | view.bus.links = [];
 def infiniband: .roce.ports = [] | view += { layer: "infiniband", has_mad: true } |
 	view.link.wires = [] | view.rate.lanes = 4 | view.link_counters.items = [] |
 	lacks("carrier_up_count") | lacks("carrier_down_count") |
 	wire("port_xmit_data"; 250000000) | wire("port_rcv_data"; 250000000) |
 	wire("port_rcv_errors"; 0) | wire("link_downed"; 0);
-def numbered($i): .device = "mlx5_\($i)" | .netdev = "eth\($i)" | .pci = "0000:1\($i):00.0";
+def numbered($i): .device = "mlx5_\($i)" | .netdev = "eth\($i)" | .pci = "0000:\(10 + $i):00.0";
 def settings_of($i): numbered($i) | .links[0] |= numbered($i) |
 	(.interfaces[].name, .gids.items[].netdev) = .netdev;
-def ports($count; $odd; change): . as $usual |
-	[range($count) as $i | $usual | if $i == $odd then change else . end |
+def host(parts): [[parts] | to_entries[] | .key as $i | .value |
 	 view |= numbered($i) | .roce.ports |= map(settings_of($i))] as $all |
-	.ports.items = [$all[].ports.items[]] | .roce.ports = [$all[].roce.ports[]] |
-	.host = $all[$odd].host;
+	.ports.items = [$all[].ports.items[]] | .roce.ports = [$all[].roce.ports[]];
+def times($count; change): . as $usual | range($count) | $usual | change;
+def ports($count; $odd; change): (change | .host) as $host |
+	host(range($count) as $i | if $i == $odd then change else . end) | .host = $host;
 def one_of($count; change): ports($count; 0; change);
 def healthy: sources.items[] += { total: 0, change: 0, age: null } | span(1) | flows(3; 40) |
 	total("carrier_up_count"; 1) | pcie(16; 16; 16) |
