@@ -67,17 +67,20 @@ static bool could_carry_jobs(const struct host_view *view, const struct health_d
 }
 
 /* Management ports, and then virtual functions, carry the jobs of a host that has no others. */
-static void promote(const struct host_view *view, const struct health_demand *demand,
-		    enum role *roles)
+static enum role role_for_jobs(const struct host_view *view, const struct health_demand *demand)
 {
 	enum role best = ROLE_VIRTUAL;
 
 	for (size_t i = 0; i < view->ports.count; i++)
-		if (roles[i] > best && could_carry_jobs(view, demand, &view->ports.items[i]))
-			best = roles[i];
-	for (size_t i = 0; i < view->ports.count; i++)
-		if (roles[i] >= best)
-			roles[i] = ROLE_JOBS;
+		if (role_of(view, demand, i) > best &&
+		    could_carry_jobs(view, demand, &view->ports.items[i]))
+			best = role_of(view, demand, i);
+	return best;
+}
+
+bool jobs_use_functions(const struct host_view *view, const struct health_demand *demand)
+{
+	return !demand->chosen.count && role_for_jobs(view, demand) == ROLE_VIRTUAL;
 }
 
 static struct kind kind_of(const struct port_views *ports, const enum role *roles,
@@ -123,10 +126,13 @@ static void demote_slower(const struct port_views *ports, const struct health_de
 enum role *roles_of(const struct host_view *view, const struct health_demand *demand)
 {
 	enum role *roles = xcalloc(view->ports.count, sizeof(*roles));
+	enum role least = role_for_jobs(view, demand);
 
-	for (size_t i = 0; i < view->ports.count; i++)
+	for (size_t i = 0; i < view->ports.count; i++) {
 		roles[i] = role_of(view, demand, i);
-	promote(view, demand, roles);
+		if (roles[i] >= least)
+			roles[i] = ROLE_JOBS;
+	}
 	if (demand->ports != NONE && !demand->chosen.count)
 		demote_slower(&view->ports, demand, roles);
 	return roles;

@@ -16,4 +16,7 @@ enum role {
 /* Returns the role of each port of the @view, to be freed. */
 enum role *roles_of(const struct host_view *view, const struct health_demand *demand);
 
+/* Has it no physical port that a job could use? */
+bool jobs_use_functions(const struct host_view *view, const struct health_demand *demand);
+
 #endif

@@ -7,13 +7,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "check/health.h"
+#include "check/health-roles.h"
 #include "cmd/commands.h"
 #include "cmd/health-line.h"
 #include "cmd/host.h"
 #include "host/sysfs.h"
 #include "host/view-read.h"
 #include "host/view-saved.h"
+#include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/json.h"
 
@@ -124,17 +125,35 @@ static void judge_now(struct host_view *view, const struct health_demand *demand
 	kernel_log_free(&log);
 }
 
+/* Compare the host with the last run. Without @demand->wishes afterwards, that has failed. */
+static void sample_host(struct looker *looker, const struct roce_wanted *wanted,
+			struct health_demand *demand, const char **why_not)
+{
+	free((void *)demand->wishes);
+	demand->wishes = NULL;
+	host_view_free(&looker->view);
+	looker->view = (struct host_view){};
+	looker->settings_time = 0;
+	if (recall(&looker->view, why_not))
+		return;
+	look(looker);
+	demand->wishes = host_wishes(wanted, &looker->view);
+}
+
+/* A thousand virtual functions would take all the time, so they are read only if jobs use them. */
 static struct health examine(const struct roce_wanted *wanted, struct health_demand *demand,
 			     int *status)
 {
-	struct looker looker = { .listing = LIST_NEVER, .seconds = SECONDS };
+	struct looker looker = { .functions = &demand->chosen, LIST_NEVER, .seconds = SECONDS };
+	double deadline = monotonic_time() + SECONDS;
 	const char *why_not = NULL;
 	struct health health = {};
 
-	*status = recall(&looker.view, &why_not);
-	if (!*status) {
-		look(&looker);
-		demand->wishes = host_wishes(wanted, &looker.view);
+	sample_host(&looker, wanted, demand, &why_not);
+	if (demand->wishes && jobs_use_functions(&looker.view, demand)) {
+		looker.functions = NULL;
+		looker.seconds = deadline - monotonic_time();
+		sample_host(&looker, wanted, demand, &why_not);
 	}
 	if (!demand->wishes)
 		*status = STATUS_USAGE;

@@ -227,6 +227,17 @@ static void drop_nvswitch_ports(struct round *round)
 	free(inventory.ports);
 }
 
+/* A port that was chosen once is followed under any name. */
+static bool is_wanted(const struct round *round, const struct port_view *port)
+{
+	const struct strings *functions = round->looker->functions;
+
+	if (port->is_virtual && functions)
+		return functions->count && port_view_is_selected(port, functions);
+	return port_view_is_selected(port, &round->looker->chosen) ||
+	       port_before(&round->before, port);
+}
+
 static void find_ports(struct round *round)
 {
 	struct port_views *ports = round->ports;
@@ -237,9 +248,7 @@ static void find_ports(struct round *round)
 	run(round);
 	drop_nvswitch_ports(round);
 	for_each(port, ports) {
-		const struct port_view *old = port_before(&round->before, port);
-
-		if (old || port_view_is_selected(port, &round->looker->chosen)) {
+		if (is_wanted(round, port)) {
 			ports->items[count++] = *port;
 			continue;
 		}

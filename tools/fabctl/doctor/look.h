@@ -9,6 +9,8 @@ enum listing { LIST_ALWAYS, LIST_SPARINGLY, LIST_NEVER };
 
 struct looker {
 	struct strings chosen;		/* patterns for the ports, or none for all */
+	/* If set, only the virtual functions that one of these patterns names are read. */
+	const struct strings *functions;
 	enum listing listing;		/* of the queue pairs */
 	bool audits;			/* it reads all that "roce check" does */
 	double seconds;			/* the most for one look */
