@@ -239,6 +239,8 @@ static void name_unread(const struct patient *patient, struct findings *findings
 		{ "its bus", port->bus.unknown },
 	};
 
+	if (link_is_up(&port->link) && port_is_elsewhere(port))
+		health_say(findings, &health_unchecked, patient, "its cable (%s)", ELSEWHERE);
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && link_is_up(&port->link); i++) {
 		if (errand_failed(parts[i].why)) {
 			health_say(findings, &health_unknown, patient, "%s: %s", parts[i].what,

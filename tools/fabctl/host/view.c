@@ -56,6 +56,12 @@ void view_fill_netdevs(struct host_view *view)
 	}
 }
 
+bool port_is_elsewhere(const struct port_view *port)
+{
+	return port->layer == LAYER_ETHERNET && port->pci && !port->link.unknown &&
+	       !port->link.wires.count;
+}
+
 bool port_is_starting(const struct host_view *view, const struct port_view *port)
 {
 	return view->host.uptime < port->reconfig.ready_by;

@@ -114,6 +114,8 @@ bool port_view_is_named(const struct port_view *port, const char *pattern);
 /* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
 void view_fill_netdevs(struct host_view *view);
 
+/* Is it a NIC's Ethernet port whose netdev is in another network namespace? */
+bool port_is_elsewhere(const struct port_view *port);
 /* Has it time left to come up, after the boot or a change of its settings? */
 bool port_is_starting(const struct host_view *view, const struct port_view *port);
 /* Are both functions of one PCI device? */

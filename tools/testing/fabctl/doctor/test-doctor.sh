@@ -156,3 +156,10 @@ test_the_stored_versions_open()
 	refused ".ports.items[0].qps.items[0].state is not a word" -- fabctl doctor --from host.json
 	refused "do not go with --from" -- fabctl doctor --from host.json --watch
 }
+
+test_a_netdev_in_a_pod_is_the_reason_for_what_is_not_seen()
+{
+	doctor 0 'view.link.wires = [] | view.link_counters.items = []'
+	says "pauses and damaged packets (its netdev is in another network namespace)"
+	lacks unwrapped "this driver has no counter"
+}
