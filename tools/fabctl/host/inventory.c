@@ -102,13 +102,17 @@ char *netdev_of_gid(const char *device, u32 number)
 
 struct host_port host_port_read(const char *device, u32 number)
 {
-	return (struct host_port){
+	struct host_port port = {
 		.device = xstrdup(device),
 		.number = number,
 		.driver = driver_of(device),
 		.pci = pci_of(device),
-		.netdev = netdev_of_gid(device, number) ?: netdev_of_parent(device, number),
+		.netdev = netdev_of_gid(device, number),
 	};
+
+	if (!port.netdev && !host_port_is_representor(&port))
+		port.netdev = netdev_of_parent(device, number);
+	return port;
 }
 
 void host_port_free(struct host_port *port)

@@ -181,10 +181,15 @@ static struct strings named_nics(const struct inventory *devices, const char *pa
 {
 	struct strings nics = {};
 
-	for (size_t i = 0; pattern && i < devices->count; i++)
-		for (u32 number = 1; number < UMAD_CA_MAX_PORTS; number++)
-			if (has_name(devices->ports[i].device, number, pattern))
-				strings_addf(&nics, "%s", devices->ports[i].pci ?: "");
+	for (size_t i = 0; pattern && i < devices->count; i++) {
+		struct host_port port = devices->ports[i];
+
+		do {
+			if (has_name(port.device, port.number, pattern))
+				strings_addf(&nics, "%s", port.pci ?: "");
+			port.number++;
+		} while (link_layer_of(&port) != LAYER_OTHER);
+	}
 	return nics;
 }
 

@@ -159,6 +159,21 @@ test_traffic_and_other_nics_hide_no_hang()
 	expect_states 'hung up'
 }
 
+# More ports than there are workers at a time
+test_a_great_many_ports()
+{
+	local i
+
+	host hangs
+	for i in {2..300}; do
+		echo "vf$i $i mlx5_core 1 ok n=1"
+	done >>sample
+	cp sample kernel
+	counters 1 --no-link --json
+	expect_json '[.ports[] | select(.status != "ok").device] + [.ports | length]' '["a",301]'
+	expect_workers 1
+}
+
 test_a_watch_needs_no_directory()
 {
 	host hangs
