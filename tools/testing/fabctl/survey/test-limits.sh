@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # No saved file that is within its size limit takes much more memory than that limit.
 
 . "$FABCTL_TESTS/doctor/lib.sh"
