@@ -137,27 +137,27 @@ install_without_building()
 	pack_source "$tarball"
 }
 
+# publish_checkout DIRECTORY: as the newest commit of the repository that the manual calls URL
 publish_checkout()
 {
-	mkdir /srv/rdma-lossless
-	tar -cC /checkout --exclude=./build --exclude=./.git . | tar -xC /srv/rdma-lossless --no-same-owner
+	rsync -rlp --checksum --delete --exclude=/build --exclude=/.git "$1/" /srv/rdma-lossless
 	git -C /srv/rdma-lossless init -q
 	git -C /srv/rdma-lossless add -A
 	(cd /srv/rdma-lossless && plain_git commit -qm "The checkout")
 }
 
-# follow PAGE PATTERN: run the lines of that page that match, as root
+# follow PAGE PATTERN: run the lines of that page that match, and any that sets a variable, as root
 follow()
 {
 	local commands
 
-	commands=$(grep -E "$2" "/checkout/$1" | sed 's/^sudo //; s| URL| file:///srv/rdma-lossless|')
+	commands=$(grep -E "$2|^[a-z]+=" "/checkout/$1" | sed 's/\bsudo //g; s| URL| file:///srv/rdma-lossless|')
 	runs 0 bash -exc "$commands"
 }
 
 install_clone()
 {
-	publish_checkout
+	publish_checkout /checkout
 	follow README.md '^(git clone URL|sudo dkms (add|build|install) )'
 }
 

@@ -22,7 +22,7 @@ test_clone_follows_the_kernel_on_each_debian()
 	runs 0 env PATH=/usr/sbin:/usr/bin run-parts --regex '^dkms' --arg="$release-next" /etc/kernel/postinst.d
 	has out "Installed for Linux $release-next"
 
-	follow Documentation/install.md '^sudo (/usr/src/.* remove|rm )'
+	follow Documentation/install.md '^(for .* remove|sudo rm) '
 	expect_stock
 	finds_nothing /etc/{kernel,initramfs-tools} /usr/{src,local} /var/lib -name '*rdma-lossless*'
 	finds_nothing /lib/modules/ -name updates
@@ -31,7 +31,7 @@ test_clone_follows_the_kernel_on_each_debian()
 test_clone_without_source()
 {
 	use_tiny_kernel
-	publish_checkout
+	publish_checkout /checkout
 	apt_purge "linux-source-$series"
 	runs 0 dkms add /srv/rdma-lossless
 	runs 10 dkms install "rdma-lossless/$version"
