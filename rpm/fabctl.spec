@@ -36,6 +36,13 @@ cd %{buildroot}
 	       -type f -printf '/%%P\n'
 } >%{_builddir}/files
 
+%post
+# On an upgrade, what is running goes on with the new program.
+if [ "$1" -gt 1 ]; then
+	systemctl daemon-reload || :
+	systemctl try-restart fabctl-doctor.service 'fabctl-ib*.service' || :
+fi >/dev/null 2>&1
+
 %preun
 # On removal, and not on an upgrade. A host need not run systemd.
 if [ "$1" = 0 ]; then

@@ -35,7 +35,7 @@ for name in "${simulated[@]}"; do
 done
 
 add_tests dist/files $here/files.sh tier=ci takes=20 timeout=900 needs=dist
-add_tests dist/rpm $here/rpm.sh tier=ci takes=5 needs=dist
+add_tests dist/rpm $here/rpm.sh tier=ci takes=5 needs='dist dkms/released'
 
 for each in 6.1 debian13; do
 	add_case "dist/deb/$each" tier=ci takes=5 needs="dist dkms/$each" -- \

@@ -43,6 +43,15 @@ system_package()
 		 -D '_binary_payload w0.ufdio' -D "_rpmdir $PWD" -D '_build_name_fmt system.rpm' system.spec
 }
 
+# It writes its arguments to root/calls.
+mock_systemctl()
+{
+	mkdir root/dev
+	install /dev/null root/dev/null
+	# shellcheck disable=SC2016
+	printf '#!/bin/sh\necho "$*" >>/calls\n' | install /dev/stdin root/bin/systemctl
+}
+
 # install_and_remove ARCH COMMAND...: the command starts the fabctl of ./root
 install_and_remove()
 {
@@ -67,12 +76,9 @@ install_and_remove()
 	exits 0 "${@:2}" roce check --from host-v1.json
 	has out "is lossless"
 
-	mkdir root/dev
-	install /dev/null root/dev/null
-	# shellcheck disable=SC2016
-	printf '#!/bin/sh\necho "$*" >>/calls\n' | install /dev/stdin root/bin/systemctl
+	mock_systemctl
 	"${rpm[@]}" -U --replacepkgs "$package"
-	[[ ! -e root/calls ]]
+	lacks root/calls disable stop
 	in_root rpm --root "$PWD/root" -e fabctl
 	has root/calls "disable fabctl-counters.timer" "stop fabctl-ib@*.service"
 	exits 1 grep fabctl <(find root)
@@ -87,4 +93,41 @@ test_arm64()
 {
 	install_and_remove arm64 qemu-aarch64 "root/lib64/${LOADER_OF[arm64]}" --library-path root/lib64 \
 			   root/usr/bin/fabctl
+}
+
+# The spec and the files are those of the earlier release. Its program, which takes long to
+# link for an old glibc, is left empty.
+released_package()
+{
+	local released=$BUILD/dkms/released
+
+	dpkg-deb -x "$released"/fabctl_*.deb staged
+	mv staged/lib staged/usr
+	: >staged/usr/bin/fabctl
+	rpmbuild --quiet -bb --target "$cpu-linux" -D "staged $PWD/staged" -D '__os_install_post %{nil}' \
+		 -D "fabctl_version $(dpkg-deb -f "$released"/fabctl_*.deb Version)" -D "_rpmdir $PWD" \
+		 -D '_build_name_fmt released.rpm' "$released/source/rpm/fabctl.spec"
+}
+
+test_upgrade()
+{
+	local rpm=(in_root rpm --root "$PWD/root" --ignorearch) package
+
+	use_arch amd64
+	package=$(echo "$BUILD"/dist/fabctl-*."$cpu".rpm)
+	system_package
+	released_package
+	"${rpm[@]}" -i system.rpm released.rpm
+	mock_systemctl
+	echo 'dscp = 26' >root/etc/fabctl/roce.conf
+	cp "$TOP/tools/testing/vectors/host-v2.json" root
+
+	"${rpm[@]}" -U "$package"
+	expect "what is installed" "$(in_root rpm --root "$PWD/root" -q fabctl)" "$(rpm -qp "$package")"
+	cmp root/usr/share/doc/fabctl/CHANGELOG.md "$TOP/CHANGELOG.md"
+	has root/calls daemon-reload "try-restart fabctl-doctor.service fabctl-ib*.service"
+	lacks root/calls disable stop
+	echo 'dscp = 26' | diff - root/etc/fabctl/roce.conf
+	exits 0 in_root chroot root /usr/bin/fabctl roce check -c /etc/fabctl/roce.conf --from host-v2.json
+	has out "is lossless"
 }

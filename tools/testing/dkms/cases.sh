@@ -5,7 +5,7 @@
 # case. The root 6.1 or 6.12 is Debian 12 with that kernel, and debian13 is Debian 13
 # with its own. A test runs on 6.1, unless its name has an ending that runs_on lists.
 
-declare here=tools/testing/dkms root suite_name file name short ending roots
+declare here=tools/testing/dkms root suite_name file name short ending roots more
 
 declare -A runs_on=(
 	[_on_each]='6.1 6.12 debian13'
@@ -16,6 +16,7 @@ declare -A long=([all_modules_or_none]=80 [cut_at_every_step]=150 [leftovers]=40
 		 [new_kernel_of_the_same_name]=50 [package_then_clone]=250)
 
 add_step dkms/deb takes=10 packages='deb fabctl' -- scripts/build-deb
+add_step dkms/released takes=15 packages='deb fabctl' -- $here/released
 for suite_name in bookworm trixie; do
 	add_step "dkms/$suite_name" takes=45 needs=dkms/deb packages=deb-test -- \
 		 $here/set-up "$suite_name"
@@ -32,6 +33,8 @@ add_case dkms/lintian tier=ci takes=20 needs=dkms/deb packages=deb-test -- bash 
 	 'lintian --allow-root --display-info --fail-on error,warning,info build/deb/*.changes'
 
 for file in "$here"/tests/*.sh; do
+	more=
+	[[ $file != */upgrade.sh ]] || more=' dkms/released fabctl-tests'
 	for name in $(test_names "$file"); do
 		short=$name roots=6.1
 		for ending in "${!runs_on[@]}"; do
@@ -39,7 +42,8 @@ for file in "$here"/tests/*.sh; do
 		done
 		for root in $roots; do
 			add_case "dkms/$root/$short" tier=ci takes="${long[$short]-10}" timeout=1200 \
-				 needs="dkms/$root" -- $here/in-root "$root" "${file##*/}" "test_$name"
+				 needs="dkms/$root$more" -- \
+				 $here/in-root "$root" "${file##*/}" "test_$name"
 		done
 	done
 done
