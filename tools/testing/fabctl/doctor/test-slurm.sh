@@ -49,6 +49,7 @@ test_a_fault_that_clears_resumes_the_node_even_after_a_reboot()
 	run_script 0 none --from good.json
 	run_script 1 "$WAITING" --from waiting.json
 	rm -r state
+	echo "$WAITING : reboot issued" >reason
 	run_script 0 none --from good.json
 	rm asked
 	run_script 0 none --from good.json
@@ -71,6 +72,8 @@ test_another_reason_is_left_alone()
 	echo "new memory" >reason
 	run_script 1 "new memory" --from bad.json
 	run_script 0 "new memory" --from good.json
+	echo "Not responding" >reason
+	run_script 1 "Not responding" --from waiting.json
 }
 
 test_a_state_that_cannot_be_loaded_hides_no_fault()
