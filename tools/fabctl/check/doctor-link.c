@@ -14,6 +14,13 @@ static void downgrade(struct diagnosis *diagnosis, enum severity severity, unsig
 	diagnosis->remedy = remedy;
 }
 
+static void say_reloaded(struct diagnosis *diagnosis)
+{
+	say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");
+	downgrade(diagnosis, SEVERITY_WARNING, diagnosis->explains,
+		  "If nobody reloaded it, see 'dmesg' and 'devlink health'.");
+}
+
 static void firmware_warnings(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	if (moved(seen, SIG(FIRMWARE_REPORTS))) {
@@ -42,17 +49,18 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 	else if (moved(seen, SIG(FIRMWARE_FATAL)))
 		say(diagnosis, "The firmware reported an error.");
 	else if (port->reloaded)
-		say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");
+		say_reloaded(diagnosis);
 	if (!diagnosis->message)
 		firmware_warnings(seen, diagnosis);
 	else if (port->qps.count)
 		name_stranded(seen, diagnosis);
 }
 
-static bool no_port_is_up(const struct host_view *view)
+static bool no_port_is_up(const struct host_view *view, bool with_functions)
 {
 	for_each(port, &view->ports)
-		if (port->link.unknown || link_is_up(&port->link))
+		if ((with_functions || !port->is_virtual) &&
+		    (port->link.unknown || link_is_up(&port->link)))
 			return false;
 	return true;
 }
@@ -62,16 +70,20 @@ static bool has_users(const struct symptoms *seen)
 	return count_qps(seen, is_in_use) || count_qps(seen, has_just_failed);
 }
 
-/* A spare port, a virtual function and a port that the profile ignores matter only if used. */
+/* A spare port, an ignored one, and a function beside its parent matter only if they are used. */
 static bool link_matters(const struct symptoms *seen)
 {
 	if (has_users(seen))
 		return true;
 	if (seen->wish->ignore == WISH_YES)
 		return false;
-	return no_port_is_up(seen->view) ||
-	       (!seen->port->is_virtual && seen->verdict.status != LINK_SPARE) ||
-	       (seen->port->is_virtual && seen->verdict.is_broken && link_is_up(&seen->port->link));
+	if (no_port_is_up(seen->view, true))
+		return true;
+	if (!seen->port->is_virtual)
+		return seen->verdict.status != LINK_SPARE;
+	return no_port_is_up(seen->view, false) &&
+	       (link_is_up(&seen->port->link) ||
+		link_of_function_is_lost(seen->port, &seen->verdict));
 }
 
 static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -96,6 +108,9 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 	if (!link->is_broken && port_is_starting(seen->view, seen->port)) {
 		say(diagnosis, "It may still be coming up, after the boot or a change.");
 		diagnosis->severity = SEVERITY_UNKNOWN;
+	} else if (link->status == LINK_UNCABLED && !has_users(seen)) {
+		say(diagnosis, "Every other NIC of its model has more links.");
+		diagnosis->severity = SEVERITY_WARNING;
 	}
 }
 

@@ -50,7 +50,11 @@ static const struct rule *if_needed(const struct patient *patient, const struct 
 /* Returns the rate that it must have, or 0. */
 static u64 wanted_rate(const struct patient *patient)
 {
-	return patient->demand->mbits ?: patient->link.rate_is_fault ? patient->link.due_mbits : 0;
+	const struct link_verdict *link = &patient->link;
+	bool is_binding = link->rate_is_fault ||
+			  (link->rate_is_odd && patient->demand->ports != NONE);
+
+	return patient->demand->mbits ?: is_binding ? link->due_mbits : 0;
 }
 
 bool health_port_is_good(const struct patient *patient)
@@ -88,25 +92,48 @@ static bool is_demanded(const struct patient *patient)
 	       (patient->demand->ports != NONE || patient->demand->chosen.count);
 }
 
-/* Virtual functions go to containers and come back closed all the time. */
-static void judge_down(const struct patient *patient, struct findings *findings)
+static bool is_model_unused(const struct patient *patient)
+{
+	for_each(port, &patient->view->ports)
+		if (same_string(port->model, patient->port->model) && link_is_up(&port->link))
+			return false;
+	return true;
+}
+
+/*
+ * Returns NULL if nobody misses the link. If no port of its model has one, those may be the
+ * rails, and ports for storage may have met the demand in their place.
+ */
+static const struct rule *rule_for_down(const struct patient *patient)
 {
 	const struct link_verdict *link = &patient->link;
-	const struct rule *rule = link->is_broken && !patient->port->is_virtual ? &health_hardware :
-										  &health_breach;
+	const struct port_view *port = patient->port;
 
-	if (patient->port->is_virtual && !is_demanded(patient))
-		return;
-	if (link->status == LINK_SPARE && !is_demanded(patient))
-		return;
-	if (!link->is_broken && port_is_starting(patient->view, patient->port))
-		health_say(findings, if_needed(patient, &health_unknown), patient,
-			   "still coming up");
-	else
+	if (!is_demanded(patient)) {
+		if (port->is_virtual && !link_of_function_is_lost(port, link))
+			return NULL;
+		if (link->status == LINK_SPARE)
+			return patient->demand->ports != NONE && !patient->demand->mbits &&
+			       is_model_unused(patient) ? &health_warning : NULL;
+	}
+	if (!link->is_broken && port_is_starting(patient->view, port))
+		return &health_unknown;
+	if (link->status == LINK_UNCABLED && !is_demanded(patient))
+		return &health_warning;
+	return link->is_broken && !port->is_virtual ? &health_hardware : &health_breach;
+}
+
+static void judge_down(const struct patient *patient, struct findings *findings)
+{
+	const struct rule *rule = rule_for_down(patient);
+	enum link_status status = patient->link.status;
+
+	if (rule)
 		health_say(findings, if_needed(patient, rule), patient, "%s",
-			   link->status == LINK_UNMANAGED ? "no subnet manager has made it active" :
-			   link->status == LINK_DISABLED ? "its netdev is set down" :
-			   link->status == LINK_LOST ? "down" : "never had a link");
+			   rule == &health_unknown ? "still coming up" :
+			   status == LINK_UNMANAGED ? "no subnet manager has made it active" :
+			   status == LINK_DISABLED ? "its netdev is set down" :
+			   status == LINK_LOST ? "down" : "never had a link");
 }
 
 static void judge_link(const struct patient *patient, struct findings *findings)
@@ -168,7 +195,8 @@ static void judge_rate(const struct patient *patient, struct findings *findings)
 	const struct port_view *port = patient->port;
 	u64 stated = patient->is_for_jobs ? patient->demand->mbits : 0;
 	u64 wanted = stated ?: link->due_mbits;
-	const struct rule *rule = stated || link->rate_is_fault ? &health_breach : &health_warning;
+	const struct rule *rule = wanted_rate(patient) || link->rate_is_fault ? &health_breach :
+										&health_warning;
 
 	if (!link_is_up(&port->link) || link->status == LINK_STARTING)
 		return;

@@ -73,6 +73,27 @@ static void judge_count(struct health *health, const struct census *census,
 			     wanted, census->slower ? " (slower models do not count)" : "");
 }
 
+/* Either the faster model is for storage, or one of its NICs is missing. */
+static void warn_of_mixed_models(struct health *health, const struct host_view *view,
+				 const struct health_demand *demand, const enum role *roles)
+{
+	const char *model = NULL;
+	size_t count = 0;
+
+	if (demand->ports == NONE || demand->mbits || demand->chosen.count ||
+	    health->good < demand->ports)
+		return;
+	for_each(port, &view->ports)
+		if (roles[port - view->ports.items] == ROLE_JOBS && !port->rate.unknown &&
+		    port->rate.mbits == health->fastest)
+			model = port->model;
+	for_each(port, &view->ports)
+		count += same_string(port->model, model) && link_is_up(&port->link);
+	if (model && count < demand->ports && health->slowest < health->fastest)
+		findings_say(&health->findings, &health_warning,
+			     "slower models were counted too, so state a --rate");
+}
+
 static bool has_port(const struct host_view *view, const char *pattern)
 {
 	for_each(port, &view->ports)
@@ -123,6 +144,7 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 		health_port_judge(&patient, &health.findings);
 	}
 	judge_count(&health, &census, view, demand);
+	warn_of_mixed_models(&health, view, demand, roles);
 	name_missing(view, demand, &health.findings);
 	free(roles);
 	return health;

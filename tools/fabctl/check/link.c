@@ -13,7 +13,7 @@
 #define BITS_PER_CODEWORD	16	/* RS(544,514) corrects up to 15 wrong symbols */
 #define TOLERATED_RATE		(120 / 3600.0)	/* InfiniBand's, of symbol errors in a second */
 
-/* The better ports or NICs of the same model that make a lesser one suspect, and then faulty */
+/* The better ports or NICs of the same model that make a lesser one suspect, and then odd */
 #define SOME_ALIKE		2
 #define MANY_ALIKE		3
 
@@ -43,13 +43,19 @@ static bool has_level(const struct tallies *tallies, enum signal signal)
 	return tallies->of[signal].total && tallies->of[signal].total != NONE;
 }
 
+/* A function that may not read the port's counters has mlx5e list them all the same, as zeros. */
+static bool counts_flaps(const struct port_view *port, const struct tallies *tallies)
+{
+	return port->pci && tallies->of[SIGNAL_FLAPS].total != NONE &&
+	       !(has_level(tallies, SIGNAL_RECEIVED_BYTES) &&
+		 !tallies->of[SIGNAL_PRIORITY_RECEIVED].total);
+}
+
 /* mlx5e raises both counts of the carrier when it opens a netdev that has no link. */
 bool was_up(const struct port_view *port, const struct tallies *tallies)
 {
-	bool counts_flaps = port->pci && tallies->of[SIGNAL_FLAPS].total != NONE;
-
 	return port->best_mbits || has_level(tallies, SIGNAL_RECEIVED_BYTES) ||
-	       has_level(tallies, counts_flaps ? SIGNAL_FLAPS : SIGNAL_CARRIER_FOUND);
+	       has_level(tallies, counts_flaps(port, tallies) ? SIGNAL_FLAPS : SIGNAL_CARRIER_FOUND);
 }
 
 static bool member_was_up(const struct port_view *port, const struct wire *wire)
@@ -100,10 +106,11 @@ static enum link_status why_down(const struct host_view *view, const struct port
 
 	if (link_is_waiting(&port->link))
 		return LINK_UNMANAGED;
-	if (!was_up(port, tallies))
-		return (settings && has_address(settings)) || lacks_a_cable(view, port) ?
-		       LINK_NEVER_UP : LINK_SPARE;
-	return link_is_disabled(&port->link) ? LINK_DISABLED : LINK_LOST;
+	if (was_up(port, tallies))
+		return link_is_disabled(&port->link) ? LINK_DISABLED : LINK_LOST;
+	if (settings && has_address(settings))
+		return LINK_NEVER_UP;
+	return lacks_a_cable(view, port) ? LINK_UNCABLED : LINK_SPARE;
 }
 
 /* Where the NIC counts the times that its link went down, the netdev's carrier is not asked. */
@@ -119,7 +126,7 @@ static enum link_status count_flaps(const struct port_view *port, const struct t
 	*flaps = drops;
 	if (!drops)
 		return LINK_FINE;
-	if (tallies->of[SIGNAL_FLAPS].change != NONE)
+	if (counts_flaps(port, tallies) && tallies->of[SIGNAL_FLAPS].change != NONE)
 		return LINK_CARRIER_BLIP;
 	if (drops <= expected)
 		return LINK_RETRAINED;
@@ -137,13 +144,17 @@ static bool may_have_been_reopened(const struct tallies *tallies)
 	return flaps && tallies_change(tallies, SIG(CARRIER_LOST)) >= 2 * flaps;
 }
 
-/* A link that this host has never been seen to have, or that was reconfigured, has not broken. */
+/*
+ * A link has not broken if this host was never seen to have it, or if it was reconfigured. Nor is
+ * it known to have if its netdev is in a pod, which may have closed that.
+ */
 static void judge_status(const struct host_view *view, const struct port_view *port,
 			 const struct tallies *tallies, struct link_verdict *verdict)
 {
 	enum link_status flapped = count_flaps(port, tallies, &verdict->flaps);
 	bool is_up = link_is_up(&port->link);
 	bool has_flapped = flapped == LINK_FLAPPED && (is_up || port->best_mbits);
+	bool is_cut;
 
 	for_each(wire, &port->link.wires)
 		if (is_up && !wire->up && member_was_up(port, wire))
@@ -156,12 +167,12 @@ static void judge_status(const struct host_view *view, const struct port_view *p
 	if ((verdict->member || !is_up) && verdict->status != LINK_SPARE && !has_flapped &&
 	    port_is_starting(view, port))
 		verdict->status = LINK_STARTING;
-	verdict->is_broken = (has_flapped || (verdict->status == LINK_LOST && port->best_mbits &&
-					      !port->reconfig.ready_by)) &&
-			     !may_have_been_reopened(tallies);
+	is_cut = verdict->status == LINK_LOST && port->best_mbits && !port->reconfig.ready_by &&
+		 !port_is_elsewhere(port);
+	verdict->is_broken = (has_flapped || is_cut) && !may_have_been_reopened(tallies);
 }
 
-/* A link counts errors while it trains. */
+/* A link counts errors while it trains. InfiniBand has no carrier to tell that it has. */
 static struct cable_errors judge_cable(const struct port_view *port, const struct tallies *tallies)
 {
 	u64 errors = tallies_change(tallies, SIG(DAMAGED) | SIG(SYMBOLS)) ?:
@@ -170,7 +181,8 @@ static struct cable_errors judge_cable(const struct port_view *port, const struc
 	bool explain_loss = lost && lost / LOSSES_PER_ERROR < errors;
 
 	if (tallies->moving & SIG(FLAPS) ||
-	    (port->reconfig.expected_flaps && tallies->moving & SIG(CARRIER_FOUND)))
+	    (port->reconfig.expected_flaps &&
+	     (tallies->moving & SIG(CARRIER_FOUND) || !port->link.wires.count)))
 		return (struct cable_errors){};
 	for (const struct limit *limit = limits; limit < limits + ARRAY_SIZE(limits); limit++) {
 		u64 count = tallies_change(tallies, BIT(limit->signal));
@@ -223,8 +235,8 @@ static void judge_rate(const struct host_view *view, const struct port_view *por
 	} else if (port->rate.lanes == 1) {
 		verdict->rate = RATE_ONE_LANE;
 	}
-	verdict->rate_is_fault = verdict->rate == RATE_FELL || port->rate.lanes == 1 ||
-				 faster >= MANY_ALIKE;
+	verdict->rate_is_fault = verdict->rate == RATE_FELL || port->rate.lanes == 1;
+	verdict->rate_is_odd = faster >= MANY_ALIKE;
 }
 
 /*
@@ -252,4 +264,9 @@ struct link_verdict link_judge(const struct host_view *view, const struct port_v
 	judge_rate(view, port, &verdict);
 	verdict.bottleneck = bus_bottleneck(&port->bus, port->rate.mbits);
 	return verdict;
+}
+
+bool link_of_function_is_lost(const struct port_view *port, const struct link_verdict *verdict)
+{
+	return verdict->status == LINK_LOST && !port_is_elsewhere(port);
 }

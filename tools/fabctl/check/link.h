@@ -10,7 +10,8 @@ enum link_status {
 	LINK_UNREAD,
 	/* It is down. */
 	LINK_SPARE,		/* it has never had a link, and nothing says that it should */
-	LINK_NEVER_UP,		/* the same, but it has an address, or its like have links */
+	LINK_UNCABLED,		/* the same, but every NIC like its own has more links */
+	LINK_NEVER_UP,		/* it has never had a link, though it was given an address */
 	LINK_STARTING,		/* it, or a member of its bond, has time left to come up */
 	LINK_UNMANAGED,		/* no subnet manager has made it active */
 	LINK_DISABLED,		/* an administrator has closed its netdev */
@@ -41,6 +42,7 @@ struct link_verdict {
 	struct cable_errors cable;
 	enum rate_status rate;
 	bool rate_is_fault;
+	bool rate_is_odd;		/* among many like it, which may be meant */
 	u64 due_mbits;			/* that it had, or that its like have; or 0 */
 	const struct bus_link *bottleneck;	/* or NULL */
 	bool firmware_failed;
@@ -49,6 +51,9 @@ struct link_verdict {
 
 struct link_verdict link_judge(const struct host_view *view, const struct port_view *port,
 			       const struct tallies *tallies);
+
+/* A virtual function goes to a pod, and comes back closed, all the time. That is no loss. */
+bool link_of_function_is_lost(const struct port_view *port, const struct link_verdict *verdict);
 
 /* Has the link been up since its driver was loaded? */
 bool was_up(const struct port_view *port, const struct tallies *tallies);

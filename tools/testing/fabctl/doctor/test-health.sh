@@ -59,7 +59,8 @@ test_only_a_hardware_fault_needs_repair()
 		expect_json .needs_repair true
 	done
 	for change in spare 'pfc([])' 'down | view.link.wires[0].disabled = true' \
-		      'flaps(1) | kernel("carrier_down_count"; 2)' 'view.has_verbs = false'; do
+		      'flaps(1) | kernel("carrier_down_count"; 2)' 'view.has_verbs = false' \
+		      'down | view.link.wires = []'; do
 		snapshot "$change"
 		exits 4 fabctl health --from host.json --detailed-status --priority 3
 		exits 1 fabctl health --from host.json --priority 3 --json
