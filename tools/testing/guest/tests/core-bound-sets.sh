@@ -43,7 +43,7 @@ done
 
 bind_set 1 256
 refused "Message too long" -- timeout 60 rdma statistic qp show
-rdma statistic qp unbind link fake0/1 cntn $((++set))
+rdma statistic qp unbind link fake0/1 cntn $((++set)) lqpn 1
 
 bind_set 1 0
 check_port "with a set of its own names" 1000
