@@ -50,9 +50,9 @@ measure_drivers()
 	load_and_settle "$1"
 	for sets in 0 4 64; do
 		((sets == 0)) || bind_sets mlx5_0 "$sets"
-		echo "sweep, lifespan 1 s|$sets|$(measure 1000 cat $folder/*)"
-		echo "sweep, lifespan 10 ms|$sets|$(measure 10 cat $folder/*)"
-		echo "rdma statistic show|$sets|$(measure 10 rdma statistic show)"
+		echo "sweep, lifespan 1 s|$sets|$(without_poll measure 1000 cat $folder/*)"
+		echo "sweep, lifespan 10 ms|$sets|$(without_poll measure 10 cat $folder/*)"
+		echo "rdma statistic show|$sets|$(without_poll measure 10 rdma statistic show)"
 		((sets == 0)) || release_qp
 	done >"/tmp/$1"
 }

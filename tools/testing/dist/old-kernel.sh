@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # On Linux 5.10 fabctl reads what there is, and says what it cannot.
 # device: mlx5-model,dcb=on
+# clock: instructions
 # expect-log: QUERY_Q_COUNTER|rdma_rxe: qp#[0-9]+ moved to error state
 
 expect "the kernel" "$SERIES" 5.10

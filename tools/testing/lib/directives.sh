@@ -15,8 +15,8 @@ directive()
 	plain_text "$1" | sed -En "s/^# ($2): *//p"
 }
 
-# machine_of SCRIPT: a word for its cards and CPUs
+# machine_of SCRIPT: a word for its cards, CPUs and clock
 machine_of()
 {
-	directive "$1" 'device|cpus|online-cpus' | paste -sd+ | tr -c '[:alnum:]+\n-' .
+	directive "$1" 'device|cpus|online-cpus|clock' | paste -sd+ | tr -c '[:alnum:]+\n-' .
 }

@@ -89,16 +89,46 @@ counter_commands()
 	echo $(($(mlx5ctl commands 0x773) + $(mlx5ctl commands 0x805) + $(mlx5ctl commands 0x826)))
 }
 
-# least_commands COMMAND...: its cost in firmware commands. The least of several
-# runs leaves out the driver's own.
-least_commands()
+readonly POLL_SWITCH=/sys/module/mlx5_ib/parameters/q_counter_poll
+
+# without_poll COMMAND...: our driver's poll neither adds to a count of commands nor meets
+# a fault meanwhile. The stock driver has no poll.
+without_poll()
+{
+	local was
+
+	if [[ ! -e $POLL_SWITCH ]]; then
+		"$@"
+		return
+	fi
+	was=$(<$POLL_SWITCH)
+	echo N >$POLL_SWITCH
+	"$@"
+	echo "$was" >$POLL_SWITCH
+}
+
+# rise_of COUNTER COMMAND...: by how much it raises what the shell words COUNTER print
+rise_of()
 {
 	local before
 
+	before=$($1)
+	"${@:2}" >/dev/null
+	echo $(($($1) - before))
+}
+
+# cost_in COUNTER COMMAND...: the same, with the poll off
+cost_in()
+{
+	without_poll rise_of "$@"
+}
+
+# least_commands COMMAND...: its cost in firmware commands of any kind. The least of several
+# runs leaves out the memory keys that 6.1 and 6.12 create in the background after they load.
+least_commands()
+{
 	for _ in 1 2 3 4 5; do
-		before=$(mlx5ctl commands)
-		"$@" >/dev/null
-		echo $(($(mlx5ctl commands) - before))
+		cost_in 'mlx5ctl commands' "$@"
 	done | sort -n | sed -n 1p
 }
 

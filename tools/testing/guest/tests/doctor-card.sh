@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # The doctor on mlx5: what it reads, what that costs, and what a watch says.
 # device: mlx5-model,dcb=on
+# clock: instructions
 # drivers: stock
 # stock: passes
 # timeout: 400

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # Real traffic with real faults: the doctor's first finding is the cause. The rows are those
 # of the table in Documentation/doctor.md, and a test holds that to these.
+# clock: instructions
 # drivers: stock
 # stock: passes
 # expect-log: rxe_[ab]: qp#[0-9]+ .* non-flush error status

@@ -15,10 +15,18 @@ as_lines()
 				 "\(.name) \(.value)"' | sort
 }
 
-# await TEXT: the watcher's next line that holds it is then in $line
+# await TEXT: the watcher's next line that holds it is then in $line. The watcher stays
+# stopped between two samples, so that no change is split over two reports.
 await()
 {
-	until read -ru "$reports" line || fail "fabctl ended"; [[ $line == *"$1"* ]]; do :; done
+	line=
+	until [[ $line == *"$1"* ]]; do
+		if read -rt 0 -u "$reports"; then
+			read -ru "$reports" line || fail "fabctl ended"
+		else
+			next_look
+		fi
+	done
 }
 
 exits 3 fabctl counters
@@ -67,16 +75,16 @@ fabctl counters mlx5_9 --all --json | jq -r '.counters[].kind' >/tmp/kinds
 lacks /tmp/kinds unknown
 
 mlx5ctl base 1000
-exec {reports}< <(exec fabctl counters -i 0.3 --json 2>&1)
-watcher=$!
+exec {reports}< <(LD_PRELOAD=/lib/stepping.so exec fabctl counters -i 0.3 --json 2>&1)
+# shellcheck disable=SC2034
+stepped=$!
+wait_for "the first sample" has_stopped
 await '"counters":[]'
 
 # These reach every set, also that of the Ethernet queues.
-kill -STOP "$watcher"
 mlx5ctl add 0x80 5000
 mlx5ctl add 0x300 21
 mlx5ctl add 0x180 3
-kill -CONT "$watcher"
 await rx_write_requests
 expect "a burst" "$(jq -r '.counters[] | "\(.name) \(.change) \(.cause != null)"' <<<"$line")" \
        $'out_of_buffer 3 true\nlocal_ack_timeout_err 21 true\nrx_out_of_buffer 3 true\nrx_write_requests 5000 true'
@@ -89,8 +97,7 @@ expect "a fall" "$(jq -c '.counters[] | select(.name == "np_cnp_sent") | [.reset
 rdma link delete mlx5_9
 await 'fabctl: mlx5_9/1 is gone'
 await '"device":"mlx5_0","port":1,"status":"ok"'
-kill "$watcher"
-wait "$watcher" || true
+end_watch
 
 hold_qp mlx5_0
 # shellcheck disable=SC2154

@@ -18,12 +18,8 @@ sweep()
 # The least of three runs, since the netdev can only add commands
 cost()
 {
-	local before
-
 	for _ in 1 2 3; do
-		before=$(counter_commands)
-		"$@" >/dev/null
-		echo $(($(counter_commands) - before))
+		cost_in counter_commands "$@"
 	done | sort -n | sed -n 1p
 }
 
@@ -41,9 +37,6 @@ total()
 }
 
 load mlx5_ib ib_uverbs
-# On a busy host a sweep takes so long that a poll falls into every run.
-poll=/sys/module/mlx5_ib/parameters/q_counter_poll
-[[ ! -e $poll ]] || echo N >$poll
 check "a sweep" "$(cost sweep)" 3
 check "netlink" "$(cost rdma statistic show)" 3
 
@@ -52,9 +45,7 @@ check "a sweep of 4 sets" "$(cost sweep)" 7
 check "netlink with 4 sets" "$(cost rdma statistic show)" 7
 
 rdma statistic set link mlx5_0/1 optional-counters cc_rx_cnp_pkts
-before=$(mlx5ctl commands 0x93b)
-sweep >/dev/null
-check "optional counters in a sweep" $(($(mlx5ctl commands 0x93b) - before)) 0
+check "optional counters in a sweep" "$(cost_in 'mlx5ctl commands 0x93b' sweep)" 0
 rdma statistic unset link mlx5_0/1 optional-counters
 
 # Each of the five sets rises by one.

@@ -3,11 +3,11 @@
 # The poll backs off for each set, whatever the error, and can be turned off.
 # device: mlx5-model,cmd-timeout-ms=1000
 # device: mlx5-model
+# clock: instructions
 # stock: fails with FAIL: the driver does not poll
 # timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
 
-readonly SWITCH=/sys/module/mlx5_ib/parameters/q_counter_poll
 readonly CARDS=(0000:01:00.0 0000:02:00.0) FAULTS=(hang status)
 
 # on_card INDEX ARGUMENT...
@@ -28,7 +28,7 @@ out_of_buffer()
 }
 
 load mlx5_ib ib_uverbs
-[[ -e $SWITCH ]] || fail "the driver does not poll"
+[[ -e $POLL_SWITCH ]] || fail "the driver does not poll"
 
 for card in 0 1; do
 	own[card]=$(port_set mlx5_$card/1)
@@ -70,7 +70,7 @@ on_card 1 add 0x180 3000000000
 expect "a large rise that wraps" "$(out_of_buffer)" $((before + 6000000000))
 
 on_card 1 add 0x180 3000000000
-echo 1 >$SWITCH
+echo 1 >"$POLL_SWITCH"
 until_it_rises on_card 1 commands 0x773
 expect "such a rise before the poll came on" "$(out_of_buffer)" $((before + 9000000000))
 pass

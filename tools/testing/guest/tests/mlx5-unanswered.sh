@@ -4,6 +4,7 @@
 # joined by more. The first card's timeout is longer than this test may run.
 # device: mlx5-model,cmd-timeout-ms=600000
 # device: mlx5-model,cmd-timeout-ms=2000
+# clock: instructions
 # stock: fails with FAIL: the driver does not poll
 # timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
@@ -19,17 +20,36 @@ second()
 	CARD=0000:02:00.0 mlx5ctl "$@"
 }
 
-timeouts()
+has_timed_out()
 {
-	dmesg | matches -c 'QUERY_Q_COUNTER.* timeout\. Will cause'
+	(($(dmesg | matches -c '0000:02:00.0.*QUERY_Q_COUNTER.* timeout\. Will cause')))
+}
+
+# hang first|second [SET]: $before counts the queries until then
+hang()
+{
+	"$1" fault hang "${@:2}"
+	before=$("$1" commands 0x773)
+}
+
+# has_queried first|second
+has_queried()
+{
+	(($("$1" commands 0x773) > before))
+}
+
+# hang_a_poll first|second [SET]: return when a poll waits for its answer
+hang_a_poll()
+{
+	without_poll hang "$@"
+	wait_for "a poll" has_queried "$1"
 }
 
 load mlx5_ib ib_uverbs
-[[ -e /sys/module/mlx5_ib/parameters/q_counter_poll ]] || fail "the driver does not poll"
+[[ -e $POLL_SWITCH ]] || fail "the driver does not poll"
 wanted=$(netlink_counters mlx5_1/1)
 
-first fault hang "$(port_set mlx5_0/1)"
-until_it_rises first commands 0x773
+hang_a_poll first "$(port_set mlx5_0/1)"
 until_it_rises second commands 0x773
 expect "the other card" "$(netlink_counters mlx5_1/1)" "$wanted"
 bind_sets mlx5_0 1
@@ -48,17 +68,15 @@ expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 own=$(port_set mlx5_1/1)
 bind_sets mlx5_1 8
 wanted=$(netlink_counters mlx5_1/1)
-second fault hang
-before=$(second commands 0x773)
-until_it_rises timeouts
+hang_a_poll second
+wait_for "its timeout" has_timed_out
 expect "the commands left hanging" $(($(second commands 0x773) - before)) 1
 second fault none
 until_it_rises second queries "$own"
 expect "after the timeout" "$(netlink_counters mlx5_1/1)" "$wanted"
 release_qp
 
-second fault hang
-until_it_rises second commands 0x773
+hang_a_poll second
 rmmod mlx5_ib
 second fault none
 use_drivers stock

@@ -3,6 +3,7 @@
 # fabctl selftest on cards that have no data path: it confirms nothing, and leaves nothing.
 # device: mlx5-model,dcb=on,cmd-timeout-ms=600000
 # device: mlx5-model,ib=on
+# clock: instructions
 # drivers: stock
 # stock: passes
 # expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic

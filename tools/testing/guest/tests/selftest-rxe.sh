@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 # fabctl selftest on Soft-RoCE, where the failures are real.
+# clock: instructions
 # drivers: stock
 # stock: passes
 # expect-log: qp#[0-9]+ .* non-flush error status|cq#[0-9]+ .* queue full
