@@ -53,7 +53,7 @@ test_a_fault_that_clears_resumes_the_node_even_after_a_reboot()
 	run_script 0 none --from good.json
 	rm asked
 	run_script 0 none --from good.json
-	expect "the requests to Slurm of a healthy node" "$(find . -name asked)" ""
+	[[ ! -e asked ]] || fail "a healthy node asks Slurm at each check"
 }
 
 test_a_hardware_fault_keeps_the_node_drained()
