@@ -107,11 +107,24 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 	}
 	if (!link->is_broken && port_is_starting(seen->view, seen->port)) {
 		say(diagnosis, "It may still be coming up, after the boot or a change.");
-		diagnosis->severity = SEVERITY_UNKNOWN;
+		downgrade(diagnosis, SEVERITY_UNKNOWN, diagnosis->explains,
+			  "Try again in a minute. If it stays down, check the cable, the switch's port and any subnet manager.");
 	} else if (link->status == LINK_UNCABLED && !has_users(seen)) {
 		say(diagnosis, "Every other NIC of its model has more links.");
 		diagnosis->severity = SEVERITY_WARNING;
 	}
+}
+
+/* Beside other ports, it may be for TCP. */
+static void say_roce_is_off(const struct symptoms *seen, struct diagnosis *diagnosis)
+{
+	bool has_other = false;
+
+	for_each(port, &seen->view->ports)
+		has_other |= link_is_up(&port->link) && !port->roce_off;
+	say(diagnosis, "The link is up, but RoCE is off, so the port carries no RDMA.");
+	downgrade(diagnosis, has_other ? SEVERITY_NOTE : SEVERITY_ERROR, 0,
+		  "To use it, set enable_roce with 'devlink dev param set', and reload the device.");
 }
 
 void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -122,6 +135,9 @@ void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 		return;
 	switch (seen->verdict.status) {
 	case LINK_FINE:
+		if (seen->port->roce_off)
+			say_roce_is_off(seen, diagnosis);
+		return;
 	case LINK_UNREAD:
 		return;
 	case LINK_FLAPPED:

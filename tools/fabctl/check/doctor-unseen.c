@@ -63,7 +63,7 @@ static void find_lacking(const struct symptoms *seen, struct port_report *report
 		if (is_saturated(port, kinds[i].signal))
 			why = "the counter is stuck at its maximum until 'perfquery -R' clears it";
 		else if (kinds[i].matters && of[kinds[i].signal].total == NONE)
-			why = counts->unknown ?:
+			why = counts->unknown ?: counts->refused ?:
 			      kinds[i].source == FROM_LINK && port_is_elsewhere(port) ? ELSEWHERE :
 			      "this driver has no counter";
 		unseen(report, kinds[i].what, why);

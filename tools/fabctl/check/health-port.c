@@ -262,6 +262,7 @@ static void name_unread(const struct patient *patient, struct findings *findings
 		const char *what, *why;
 	} parts[] = {
 		{ "its link's counters", port->counts[FROM_LINK].unknown },
+		{ "some of its link's counters", port->counts[FROM_LINK].refused },
 		{ "its flaps", port->counts[FROM_KERNEL].unknown },
 		{ "its firmware's health", port->counts[FROM_DEVLINK].unknown },
 		{ "its bus", port->bus.unknown },

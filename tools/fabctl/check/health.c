@@ -20,7 +20,7 @@ const struct rule health_unchecked = { "unchecked", SEVERITY_NOTE };
 
 /* The ports, other than the good ones */
 struct census {
-	size_t unread, starting, slower, excluded;
+	size_t unread, starting, roce_off, slower, excluded;
 };
 
 static struct patient patient_of(const struct host_view *view, const struct kernel_log *log,
@@ -67,7 +67,8 @@ static void judge_count(struct health *health, const struct census *census,
 		findings_say(findings, &health_unknown, "%zu of %zu ports are up so far",
 			     health->good, wanted);
 	else if (demand->ports == NONE)
-		findings_say(findings, &health_breach, "no RDMA port is good");
+		findings_say(findings, &health_breach, "no RDMA port is good%s",
+			     census->roce_off ? " (RoCE is off)" : "");
 	else
 		findings_say(findings, &health_breach, "%zu of %zu ports are good%s", health->good,
 			     wanted, census->slower ? " (slower models do not count)" : "");
@@ -125,6 +126,7 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 
 	for (size_t i = 0; i < view->ports.count; i++) {
 		census.excluded += roles[i] == ROLE_EXCLUDED;
+		census.roce_off += roles[i] != ROLE_EXCLUDED && view->ports.items[i].roce_off;
 		census.slower += roles[i] == ROLE_SLOWER;
 		if (roles[i] != ROLE_JOBS)
 			continue;

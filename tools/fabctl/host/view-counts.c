@@ -32,6 +32,8 @@ static void add_all(struct gathering *to, struct hw_counters counters)
 {
 	if (counters.result == HW_FAILED || counters.result == HW_GONE)
 		to->counts.unknown = xstrdup(counters.error ?: "the device has gone");
+	else
+		to->counts.refused = copy_string(counters.error);
 	for_each(counter, &counters)
 		add(to, counter->name, counter->value);
 	hw_counters_free(&counters);

@@ -73,6 +73,7 @@ static const struct record count = PLAIN(count,
 const struct record counts_record = READING(counts,
 	{ OF(counts, time), MEMBER_NUMBER, ANY },
 	{ OF(counts, span), MEMBER_NUMBER, ANY },
+	{ OF(counts, refused), MEMBER_STRING, .nullable = true },
 	{ OF(counts, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
 
 const struct record port_view_record = PLAIN(port_view,

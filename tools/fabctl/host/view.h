@@ -28,6 +28,7 @@ struct counts {
 	size_t count;
 	u64 time;		/* milliseconds since boot */
 	u64 span;		/* those over which they changed, or 0 */
+	char *refused;		/* why some are missing, or NULL */
 };
 
 enum count_source {

@@ -40,7 +40,7 @@ test_the_doctor_agrees_on_each_link()
 		[[ $row == *' ;' && $row != *'= []'* ]] || continue
 		line=$(fabctl health --from "host.$number.json" || true)
 		fabctl doctor --from "host.$number.json" --json >out || true
-		if [[ $line == fault*@(down|link|Gb/s|PCIe|errors|FEC)* ]]; then
+		if [[ $line == fault*@(down|link|Gb/s|PCIe|errors|FEC|RoCE)* ]]; then
 			check "the doctor on $row" "$(jq .healthy out)" false
 		elif [[ $line != *@(warning|unknown|fault):* && $row != *default_route* ]]; then
 			check "the doctor on $row" "$(jq -c '[.findings[] | select(.severity != "note") |
