@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Processes, from /proc. */
 
+#include <errno.h>
+#include <linux/capability.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "host/process.h"
 #include "host/sysfs.h"
@@ -12,13 +15,22 @@
 #define SLURM_STEP	"/step_"
 #define UID_LETTERS	"0123456789abcdef-_"
 
+static bool status_number(u64 pid, const char *key, int base, u64 *number)
+{
+	char *field = field_at(key, "/proc/%llu/status", pid);
+
+	if (!field)
+		return false;
+	*number = strtoull(field, NULL, base);
+	free(field);
+	return true;
+}
+
 u64 process_of_thread(u64 thread)
 {
-	char *field = field_at("Tgid:", "/proc/%llu/status", thread);
-	u64 pid = field ? strtoull(field, NULL, 10) : 0;
+	u64 pid;
 
-	free(field);
-	return pid ?: thread;
+	return status_number(thread, "Tgid:", 10, &pid) && pid ? pid : thread;
 }
 
 char *process_name(u64 pid)
@@ -26,7 +38,39 @@ char *process_name(u64 pid)
 	return line_at("/proc/%llu/comm", pid);
 }
 
-bool process_runs(const char *name)
+static int stat_entry(u64 pid, const char *name, struct stat *status)
+{
+	char *path = xasprintf("/proc/%llu/%s", pid, name);
+	int error = stat(path, status) ? errno : 0;
+
+	free(path);
+	return error;
+}
+
+/*
+ * Any user can choose a process's name, and have every capability in a user namespace.
+ * The real UID that /proc shows us is beyond their reach, unless they start a setuid
+ * program such as sudo through a link of that name. Only root can see the program and
+ * the network namespace.
+ */
+static bool administers_network(u64 pid)
+{
+	struct stat program, theirs, ours;
+	u64 uid, capabilities;
+	int error;
+
+	if (!status_number(pid, "Uid:", 10, &uid) || uid ||
+	    !status_number(pid, "CapEff:", 16, &capabilities) ||
+	    !(capabilities & BIT(CAP_NET_ADMIN)))
+		return false;
+	error = stat_entry(pid, "exe", &program) ?: stat_entry(pid, "ns/net", &theirs);
+	if (error)
+		return error != ENOENT;
+	return !(program.st_mode & S_ISUID) &&
+	       (stat("/proc/self/ns/net", &ours) || ours.st_ino == theirs.st_ino);
+}
+
+bool network_daemon_runs(const char *name)
 {
 	struct strings entries = names_at("/proc");
 	bool runs = false;
@@ -35,7 +79,7 @@ bool process_runs(const char *name)
 	for_each(entry, &entries) {
 		char *found = parse_u64(*entry, 10, &pid) ? process_name(pid) : NULL;
 
-		runs |= same_string(found, name);
+		runs |= same_string(found, name) && administers_network(pid);
 		free(found);
 	}
 	strings_free(&entries);

@@ -22,7 +22,8 @@ struct processes {
 u64 process_of_thread(u64 thread);
 /* To be freed, or NULL */
 char *process_name(u64 pid);
-bool process_runs(const char *name);
+/* Does root run a process of that name that may configure the netdevs of this namespace? */
+bool network_daemon_runs(const char *name);
 
 struct process process_read(u64 pid);
 /* Take any job and pod from a line of /proc/PID/cgroup. */

@@ -110,7 +110,7 @@ void roce_host_read(struct roce_host *host, const struct roce_watch *watch)
 {
 	struct links distinct = {};
 
-	host->lldpad = process_runs("lldpad");
+	host->lldpad = network_daemon_runs("lldpad");
 	for_each(port, &host->ports) {
 		read_port(port, watch->qps);
 		for_each(link, &port->links)

@@ -42,6 +42,18 @@ answer()
 	says "(takes the link down)" "Go on? [y/N]"
 }
 
+# is_no_lldpad COMMAND...: which starts a shell of that name
+is_no_lldpad()
+{
+	local pid
+
+	# shellcheck disable=SC2016
+	read -r pid < <("$@" -c 'echo $$; read -ru "$0"' "${silence:?}" || true)
+	expect "its name" "$(<"/proc/$pid/comm")" lldpad
+	apply 0 "${USUAL[@]}" --dry-run
+	kill "$pid"
+}
+
 exits 3 fabctl roce check
 has err "there is no RoCE port"
 load mlx5_ib
@@ -71,8 +83,21 @@ lldpad=$!
 wait_for lldpad grep -q lldpad /proc/$lldpad/comm
 writes_nothing 1 "${USUAL[@]}" --yes
 says "lldpad is in charge"
+as_nobody fabctl roce show >out
+says "DCBX owner lldpad"
 kill $lldpad
 wait $lldpad || true
+
+# These have its name, and no say in this host's DCB. The last is like a link to sudo.
+mkdir plain setuid
+cp /bin/bash plain/lldpad
+cp /bin/bash setuid/lldpad
+chmod 755 . plain setuid plain/lldpad
+chmod 4755 setuid/lldpad
+is_no_lldpad as_nobody "$PWD/plain/lldpad"
+is_no_lldpad as_nobody unshare -r "$PWD/plain/lldpad"
+is_no_lldpad unshare -n "$PWD/plain/lldpad"
+is_no_lldpad "$PWD/setuid/lldpad"
 expect "the card" "$(settings) $(holds link-downs)" "$fresh $downs"
 
 # dcbnl acknowledges the first failure, and the card the second.
