@@ -42,11 +42,28 @@ static bool leads_elsewhere(const struct audit *audit)
 	return audit->path.priority != NONE && audit->path.priority != audit->target.priority;
 }
 
+static void doubt_trust(const struct rule *rule, const struct audit *audit,
+			struct findings *findings)
+{
+	struct finding *finding;
+
+	finding = found(findings, rule, audit->name,
+			"%s lists no DSCP. Either it ignores DSCP, or the kernel dropped the list when it changed its network namespace.",
+			audit->name);
+	finding->excused = true;
+	finding->remedy = is_on_vlan(audit->port) ?
+			  "State 'trust = pcp' if the VLAN tag gives the priority, or else run:" :
+			  "The traffic (-i 1) shows which. This is right in both cases:";
+	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
+}
+
 static void trust(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
 	struct finding *finding;
 
+	if (trust_is_in_doubt(audit->link))
+		doubt_trust(rule, audit, findings);
 	if (trust_of(audit->link) != TRUST_PCP)
 		return;
 	if (leads_elsewhere(audit) && !is_on_vlan(audit->port))

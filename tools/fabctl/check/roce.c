@@ -64,7 +64,7 @@ static void link_unread(const struct audit *audit, struct findings *findings)
 	bool blind = !link->app.unknown && audit->path.priority == NONE && wants_pfc(audit);
 	struct unread parts[] = {
 		{ "PFC", link->pfc.unknown },
-		{ "trust", link->app.unknown },
+		{ "trust", trust_is_in_doubt(link) ? NULL : link->app.unknown },
 		{ "priority for RoCE", !blind ? NULL : is_on_vlan(audit->port) &&
 		  trust_of(link) == TRUST_PCP ? "mqprio decides that" : NOT_SHOWN },
 		{ "global pause", link->pause.unknown },
@@ -163,6 +163,8 @@ static bool link_is_proven(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
+	if (trust_is_in_doubt(link))
+		return false;
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:
 		return has_pfc(link, audit->path.priority) && !audit->path.assumed &&
@@ -229,6 +231,9 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 		seen.links.items[i] = in_force(port, &port->links.items[i]);
 	audit.target = target_of(&seen, wish);
 	report.target = audit.target;
+	for (size_t i = 0; i < seen.links.count; i++)
+		seen.links.items[i] = link_as_known(&seen, &seen.links.items[i], wish,
+						    &audit.target);
 
 	for_each(link, &seen.links) {
 		turn_to(&audit, link);

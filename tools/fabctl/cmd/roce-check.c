@@ -63,12 +63,13 @@ static void print_paths(const struct roce_report *report, const struct roce_wish
 
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
-		char *text = roce_path_text(port, link, tos);
+		struct roce_link known = link_as_known(port, link, wish, &report->target);
+		char *text = roce_path_text(port, &known, tos);
 		char *head = xasprintf(same_string(link->netdev, port->netdev) ? "  " : "  %s: ",
 				       roce_link_name(link));
 
 		roce_print_paragraph(head, text);
-		roce_print_path(port, link, tos);
+		roce_print_path(port, &known, tos);
 		free(head);
 		free(text);
 	}

@@ -8,6 +8,7 @@
 #include "lib/complain.h"
 #include "lib/print.h"
 #include "roce/goal.h"
+#include "roce/path.h"
 
 /* A profile has one wish for all members of a bond. One that is named gives it. */
 static const struct roce_link *pattern(const struct roce_port *port, const struct args *args)
@@ -42,6 +43,9 @@ static struct roce_wish port_wish(const struct roce_host *host, const struct roc
 	if (first->pfc.unknown)
 		complain("the PFC of %s is left out: %s", roce_link_name(first),
 			 first->pfc.unknown);
+	if (wish.trust == WISH_KEEP && trust_of(named ?: first) == TRUST_PCP)
+		complain("the trust of %s is left out: %s", roce_link_name(named ?: first),
+			 TRUST_IN_DOUBT);
 	for_each(link, &port->links) {
 		char *differs;
 

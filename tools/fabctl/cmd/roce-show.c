@@ -51,6 +51,14 @@ static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 	return tos != port->cm.tos && has_pfc(link, path_of(port, link, tos).priority) ? tos : NONE;
 }
 
+static struct roce_link as_known(const struct roce_port *port, const struct roce_link *link)
+{
+	struct roce_wish wish = roce_wish_empty();
+	struct roce_target target = target_of(port, &wish);
+
+	return link_as_known(port, link, &wish, &target);
+}
+
 static void show_congestion(const struct roce_place *at)
 {
 	const struct roce_link *link = at->link;
@@ -174,8 +182,11 @@ static void show_text(const struct roce_host *host)
 			print_newline();
 		print_line("%s", title);
 		free(title);
-		for_each(link, &port->links)
-			show_link(host, &(struct roce_place){ port, link });
+		for_each(link, &port->links) {
+			struct roce_link known = as_known(port, link);
+
+			show_link(host, &(struct roce_place){ port, &known });
+		}
 		setting_row(&at, SETTING_TOS);
 		if (!port->cm.unknown)
 			setting_row(&at, SETTING_CM_VERSION);
@@ -193,10 +204,14 @@ static void show_json(void *context)
 	open_object(NULL, NULL);
 	print_items(&saved);
 	open_array("paths", NULL);
-	for_each(port, &host->ports)
-		for_each(link, &port->links)
-			roce_print_path(port, link, port->cm.unknown ? other_tos(port, link) :
+	for_each(port, &host->ports) {
+		for_each(link, &port->links) {
+			struct roce_link known = as_known(port, link);
+
+			roce_print_path(port, &known, port->cm.unknown ? other_tos(port, link) :
 					port->cm.tos);
+		}
+	}
 	print_close();
 	print_close();
 	value_free(&saved);

@@ -184,6 +184,18 @@ static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 	}
 }
 
+/* Deleting the entries would send every DSCP to priority 0, if the NIC had been trusting DSCP. */
+static bool must_stay(const struct work *work, const struct roce_change *change)
+{
+	const struct roce_wish *wish = work->plan->wish;
+	struct roce_target target = target_of(&work->before, wish);
+	struct roce_link known = link_as_known(&work->before,
+					       &work->before.links.items[change->link], wish,
+					       &target);
+
+	return change->setting == &roce_settings[SETTING_TRUST] && trust_is_in_doubt(&known);
+}
+
 /* The last write is undone first. Buffers wait for the PFC that they belong to. */
 static void undo(struct work *work, struct strings *lost)
 {
@@ -193,7 +205,7 @@ static void undo(struct work *work, struct strings *lost)
 	for (size_t i = work->tried.count; i--;) {
 		struct roce_change change = work->tried.items[i];
 
-		if (!is_buffers(change.setting))
+		if (!is_buffers(change.setting) && !must_stay(work, &change))
 			free(bring(work, change.setting, change.link, &work->before));
 	}
 	for (size_t i = 0; i < work->tried.count; i++) {

@@ -259,6 +259,8 @@ static void describe_path(struct roce_wish *wish, const struct roce_port *port,
 	struct roce_target target = target_of(port, wish);
 	struct roce_path path = path_of(port, link, target.tos);
 
+	if (trust_is_in_doubt(link))
+		path.priority = target.priority;
 	if (!has_pfc(link, path.priority) && !port->cm.unknown)
 		path = path_of(port, link, port->cm.tos);
 	wish->dscp = dscp_of(path.tos);
@@ -270,9 +272,11 @@ struct roce_wish wish_of(const struct roce_host *host, const struct roce_port *p
 {
 	const struct roce_interface *own = roce_port_interface(port, port->netdev);
 	struct roce_wish wish = roce_wish_empty();
+	struct roce_target target = target_of(port, &wish);
+	struct roce_link known = link_as_known(port, link, &wish, &target);
 
-	describe_path(&wish, port, link);
-	describe_trust(&wish, link);
+	describe_path(&wish, port, &known);
+	describe_trust(&wish, &known);
 	describe_flow_control(&wish, link);
 	describe_queues(&wish, link);
 	wish.tos = port->cm.unknown ? TOS_KEEP : port->cm.tos;

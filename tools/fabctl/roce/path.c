@@ -168,6 +168,36 @@ struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link
 	return path;
 }
 
+/* From the factory, a port has global pause, no PFC and ToS 0. */
+static bool looks_set_up(const struct roce_port *port, const struct roce_link *link,
+			 const struct roce_target *target)
+{
+	if (target->flow_control == FLOW_PFC)
+		return has_pfc(link, target->priority);
+	return !has_pause(link) || (!port->cm.unknown && dscp_of(port->cm.tos));
+}
+
+struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
+			       const struct roce_wish *wish, const struct roce_target *target)
+{
+	struct roce_link known = *link;
+	bool needs_dscp;
+
+	if (!roce_link_driven_by(link, DRIVER_MLX5) || trust_of(link) != TRUST_PCP ||
+	    wish->trust == WISH_PCP || !looks_set_up(port, link, target))
+		return known;
+	needs_dscp = wish->trust == WISH_DSCP || wish->dscp_map.fills != NONE ||
+		     (target->priority && !path_of(port, link, target->tos).priority);
+	if (needs_dscp)
+		known.app.unknown = TRUST_IN_DOUBT;
+	return known;
+}
+
+bool trust_is_in_doubt(const struct roce_link *link)
+{
+	return same_string(link->app.unknown, TRUST_IN_DOUBT);
+}
+
 static u64 tos_with(u64 dscp)
 {
 	return dscp ? dscp << 2 | ECN_CAPABLE : 0;

@@ -67,6 +67,18 @@ u64 socket_priority(u64 tos);
 /* 0 if RoCE does not fit */
 u64 roce_mtu(u64 netdev_mtu);
 
+#define TRUST_IN_DOUBT \
+	"the kernel lists no DSCP, which is also so after a change of network namespace"
+
+/*
+ * dcbnl drops a netdev's APP entries when the netdev changes its network namespace, while mlx5
+ * keeps its trust and its map. So an empty table proves nothing on a link that has otherwise been
+ * set up for the @target. Returns a shallow copy of the @link, whose APP table is then unknown.
+ */
+struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
+			       const struct roce_wish *wish, const struct roce_target *target);
+bool trust_is_in_doubt(const struct roce_link *link);
+
 /* What the @wish leaves open is taken from the settings that look deliberate. */
 struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish);
 

@@ -67,6 +67,19 @@ test_verdicts()
 	says "(eth0, down) is unproven"
 }
 
+test_a_netdev_back_from_a_pod_is_unproven()
+{
+	save 'idle | pcp'
+	roce 0 check --dscp 26 --priority 3
+	says "is unproven" "priority ? >" "network namespace" "dcb app add dev eth0 dscp-prio 26:3"
+	roce 0 show
+	says "trust unknown: the kernel lists no DSCP"
+	roce 0 show --conf
+	has out "dscp = 26" "priority = 3" "flow-control = pfc" "trust = keep"
+	roce 0 apply --dscp 26 --priority 3 --dry-run --json
+	expect_json '[.ports[0].changes[] | [.setting, .takes_link_down]]' '[["trust",false]]'
+}
+
 test_a_stray_queue_pair_names_its_process_and_the_setting()
 {
 	save 'qps({ pid: 4711, dscp: 0 })'

@@ -93,6 +93,12 @@ static void check_round_trip(const struct roce_port *first, struct roce_port *se
 	struct roce_wish shown = wish_of(&(struct roce_host){}, first, first->links.items);
 	struct roce_wish wish = through_text(&shown);
 
+	/* A trust that is in doubt is left out. */
+	if (wish.trust == WISH_KEEP) {
+		CHECK(trust_of(first->links.items) == TRUST_PCP);
+		CHECK(first->links.items->pfc.priorities);
+		second->links.items->app = first->links.items->app;
+	}
 	CHECK(!goal_whole(second, &wish));
 	check_same(second, first);
 }

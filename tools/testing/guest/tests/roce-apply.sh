@@ -54,6 +54,20 @@ is_no_lldpad()
 	kill "$pid"
 }
 
+to_a_pod_and_back()
+{
+	local pod
+
+	unshare -n sleep 3600 &
+	pod=$!
+	wait_for "the pod" grep -qx sleep /proc/$pod/comm
+	ip link set eth0 netns $pod
+	nsenter -t $pod -n ip link set eth0 netns 1
+	kill $pod
+	bring_up eth0 192.0.2.1
+	ip link set eth0 mtu 9000
+}
+
 exits 3 fabctl roce check
 has err "there is no RoCE port"
 load mlx5_ib
@@ -175,6 +189,19 @@ printf '%s\n' dscp=8 priority=1 'prio-buffer=0 3 2 0 0 0 0 0' >moved.conf
 apply 0 -c moved.conf --yes
 expect "the new priority" "$(holds pfc buffer)" "6 03200000"
 apply 0 -c shown.conf --yes
+
+# In a pod the netdev loses its list of DSCPs, while the NIC keeps its trust and its map.
+to_a_pod_and_back
+expect "the NIC after a pod" "$(settings) $(holds dscp)" "$odd"
+exits 0 fabctl roce check -c shown.conf
+says "is unproven" "note [trust]"
+mlx5ctl refuse $PFCC
+apply 1 -c shown.conf --pfc 2 --yes
+expect "the NIC after a failure there" "$(settings) $(holds dscp)" "$odd"
+to_a_pod_and_back
+apply 0 -c shown.conf
+exits 0 fabctl roce check -c shown.conf
+says "is lossless"
 
 # A reload loses the classes and the ToS.
 cp shown.conf /etc/fabctl/roce.conf

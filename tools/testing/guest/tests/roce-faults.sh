@@ -53,7 +53,7 @@ mends "error [priority]"
 dcb app add dev eth0 dscp-prio 48:3
 mends "error [cnp-priority]"
 dcb app flush dev eth0 dscp-prio
-mends "error [trust]"
+mends "note [trust]"
 dcb app del dev eth0 dscp-prio 48:6
 mends "note [dscp-unlisted]"
 expect "DSCPs 26 and 48" "$(holds dscp | cut -c27,49)" 36
@@ -134,7 +134,8 @@ ip address flush dev eth0
 ip link add link eth0 name 'v;5' type vlan id 5
 bring_up 'v;5' 198.51.100.1
 dcb app flush dev eth0 dscp-prio
-mends "error [vlan-map]" 'v;5'
+echo trust=pcp >pcp.conf
+mends "error [vlan-map]" 'v;5' -c pcp.conf
 ip link set eth0 down
 finds "unknown [unread]"
 says "is lossless" "speed: the link is down"
