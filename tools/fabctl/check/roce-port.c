@@ -25,6 +25,31 @@ static void write_cm(const struct audit *audit, struct finding *finding, const c
 	free(word);
 }
 
+static void forced_class(const struct rule *rule, const void *data, struct findings *findings)
+{
+	const struct audit *audit = data;
+	const struct roce_port *port = audit->port;
+	u64 tos = forced_tos(port);
+	struct finding *finding;
+
+	if (tos != NONE && dscp_of(tos) != audit->target.dscp) {
+		finding = found(findings, rule, port->device,
+				"The driver forces ToS %llu, with DSCP %llu and not %llu.", tos,
+				dscp_of(tos), audit->target.dscp);
+		finding->excused = audit->wish->dscp == NONE && audit->wish->tos >= TOS_KEEP &&
+				   path_of(port, audit->link, tos).priority == NONE;
+		set_forced_tos(audit, finding);
+	} else if (tos_may_be_forced(port) && !port->forced_tos->unknown) {
+		size_t count = port->forced_tos->rules.count;
+
+		finding = found(findings, rule, port->device,
+				"The driver has %zu rule%s to force a ToS by address.", count,
+				plural(count));
+		finding->excused = true;
+		finding->remedy = "'fabctl roce show' lists them, and -i shows the result.";
+	}
+}
+
 /* A ToS that the profile states, or leaves alone, can only be worth a note. */
 static void default_tos(const struct rule *rule, const void *data, struct findings *findings)
 {
@@ -37,12 +62,12 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 	struct finding *finding;
 	char *value;
 
-	if (port->cm.unknown || tos == wanted ||
+	if (port->cm.unknown || tos == wanted || forced_tos(port) != NONE ||
 	    (accepted && (!wants_pfc(audit) || priority == NONE || has_pfc(audit->link, priority))))
 		return;
 	finding = found(findings, rule, port->device, "The CM's default ToS is %llu, not %llu.",
 			tos, wanted);
-	finding->excused = accepted ||
+	finding->excused = accepted || tos_may_be_forced(port) ||
 			   (wish->dscp == NONE && wish->tos == NONE && priority == NONE);
 	if (tos && tos == audit->target.dscp)
 		finding->remedy = "That is the DSCP, and a ToS is four times as much.";
@@ -124,7 +149,7 @@ static void found_stray(const struct audit *audit, struct findings *findings,
 			audit->target.priority);
 	finding->found = group->pid == NONE ? value_new(VALUE_NULL) : value_number(group->pid);
 	finding->excused = !wants_pfc(audit) || owner_is_mostly_on_target(audit, group->pid);
-	if (group->kernel) {
+	if (group->kernel && forced_tos(audit->port) == NONE) {
 		finding->remedy = "Connect it anew once the default ToS is right.";
 	} else {
 		set_verbs_class(audit, finding);
@@ -312,6 +337,8 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 }
 
 const struct rule roce_port_rules[] = {
+	{ "forced-tos", SEVERITY_ERROR, forced_class, NULL,
+	  "That overrides the CM's default and what programs ask for." },
 	{ "default-tos", SEVERITY_ERROR, default_tos, NULL,
 	  "NVMe-oF, NFS and the CM's other users miss the path." },
 	{ "cm-version", SEVERITY_ERROR, cm_version, NULL, "That has no routing, DSCP or ECN." },

@@ -1,9 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Making a finding, with the commands that mend it. */
+/* Making a finding, with the commands that fix it. */
 
 #include <stdlib.h>
 
 #include "check/roce-rules.h"
+#include "host/forced-tos.h"
+#include "host/sysfs.h"
+#include "lib/text.h"
+
+#define MISSED_BY_FORCE \
+	"The forced ToS can miss older QPs, and those of DEVX. Restart the program, " \
+	"without UCX_IB_TRAFFIC_CLASS."
 
 struct finding *found(struct findings *findings, const struct rule *rule, const char *subject,
 		      const char *format, ...)
@@ -51,15 +58,33 @@ void blame_profile(struct finding *finding)
 	finding->remedy = "The profile says so. Change it there.";
 }
 
+void set_forced_tos(const struct audit *audit, struct finding *finding)
+{
+	char *device = text_quoted(audit->port->device);
+
+	run(finding, "echo %llu >%s/" FORCED_TOS_FILE, audit->target.tos, sysfs_devices, device,
+	    audit->port->number);
+	free(device);
+}
+
 void set_verbs_class(const struct audit *audit, struct finding *finding)
 {
 	const struct roce_target *target = &audit->target;
+	u64 forced = forced_tos(audit->port);
 
 	finding->remedy = "Start NCCL or UCX with:";
-	if (trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port))
+	if (trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port)) {
 		run(finding, "export NCCL_IB_SL=%llu UCX_IB_SL=%llu", target->priority,
 		    target->priority);
-	else
+	} else if (forced == NONE) {
+		if (tos_may_be_forced(audit->port))
+			finding->remedy = "Unless the driver overrides it, start NCCL or UCX with:";
 		run(finding, "export NCCL_IB_TC=%llu UCX_IB_TRAFFIC_CLASS=%llu", target->tos,
 		    target->tos);
+	} else if (dscp_of(forced) != target->dscp) {
+		finding->remedy = "The driver forces the ToS, so change that:";
+		set_forced_tos(audit, finding);
+	} else {
+		finding->remedy = MISSED_BY_FORCE;
+	}
 }

@@ -37,7 +37,9 @@ void run_dcb(const struct audit *audit, struct finding *finding, const char *obj
 /* For a setting that is as the profile states. A command would only be undone by it. */
 void blame_profile(struct finding *finding);
 
-/* The variables that put NCCL and UCX on the target */
+/* The command that forces the target's ToS, on a driver that already forces one */
+void set_forced_tos(const struct audit *audit, struct finding *finding);
+/* The variables that put NCCL and UCX on the target, as far as the driver lets them */
 void set_verbs_class(const struct audit *audit, struct finding *finding);
 
 static inline bool wants_pfc(const struct audit *audit)

@@ -126,7 +126,9 @@ static bool qps_are_proven(const struct audit *audit)
 
 static const char *cm_unread(const struct audit *audit)
 {
-	return audit->wish->tos == TOS_KEEP ? NULL : audit->port->cm.unknown;
+	if (audit->wish->tos == TOS_KEEP || forced_tos(audit->port) != NONE)
+		return NULL;
+	return audit->port->cm.unknown;
 }
 
 static void port_unread(const struct audit *audit, struct findings *findings)
@@ -134,6 +136,7 @@ static void port_unread(const struct audit *audit, struct findings *findings)
 	const struct roce_port *port = audit->port;
 	struct unread parts[] = {
 		{ "default ToS", cm_unread(audit) },
+		{ "forced ToS", tos_may_be_forced(port) ? port->forced_tos->unknown : NULL },
 		{ "GIDs", port->gids.unknown },
 		{ "queue pairs", qps_unread(audit) },
 	};
@@ -249,7 +252,7 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 	turn_to(&audit, seen.links.items);
 	rules_judge(roce_port_rules, &audit, &report.findings);
 	port_unread(&audit, &report.findings);
-	proven &= !cm_unread(&audit) && qps_are_proven(&audit);
+	proven &= !cm_unread(&audit) && !tos_may_be_forced(&seen) && qps_are_proven(&audit);
 
 	sort_and_count(&report);
 	report.verdict = verdict_of(&report, read, proven);

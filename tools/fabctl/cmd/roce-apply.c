@@ -53,6 +53,20 @@ static void say(const char *head, char *text)
 	free(text);
 }
 
+static void print_override(const struct roce_plan *plan)
+{
+	u64 tos = forced_tos(&plan->goal);
+
+	for_each(change, &plan->changes) {
+		if (change->setting != &roce_settings[SETTING_TOS])
+			continue;
+		if (tos != NONE)
+			print_line("  The driver forces ToS %llu instead of that default.", tos);
+		else if (tos_may_be_forced(&plan->goal))
+			print_line("  The driver may force a ToS instead of that default.");
+	}
+}
+
 static void print_plan_text(const struct roce_plan *plan)
 {
 	char *title = roce_port_title(&plan->goal);
@@ -64,6 +78,7 @@ static void print_plan_text(const struct roce_plan *plan)
 			    xasprintf("%s %s: %s -> %s%s", change->owner, change->setting->name,
 				      change->from, change->to,
 				      change->takes_link_down ? " (takes the link down)" : ""));
+		print_override(plan);
 	}
 	free(title);
 }

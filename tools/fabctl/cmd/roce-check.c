@@ -58,9 +58,11 @@ static void print_findings(const struct roce_report *reports, size_t index)
 static void print_paths(const struct roce_report *report, const struct roce_wish *wish)
 {
 	const struct roce_port *port = report->port;
-	u64 tos = port->cm.unknown || wish->tos == TOS_KEEP || wish->tos == port->cm.tos ?
-		  report->target.tos : port->cm.tos;
+	u64 tos = effective_tos(port);
 
+	if (tos == NONE ||
+	    (forced_tos(port) == NONE && (wish->tos == TOS_KEEP || wish->tos == tos)))
+		tos = report->target.tos;
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
 		struct roce_link known = link_as_known(port, link, wish, &report->target);

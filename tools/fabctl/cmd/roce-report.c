@@ -43,7 +43,7 @@ static const char *flow_control_of(const struct roce_link *link, u64 priority)
 
 static bool is_default_tos(const struct roce_port *port, u64 tos)
 {
-	return !port->cm.unknown && port->cm.tos == tos;
+	return effective_tos(port) == tos;
 }
 
 char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos)
@@ -55,8 +55,9 @@ char *roce_path_text(const struct roce_port *port, const struct roce_link *link,
 	char *text = NULL;
 
 	if (is_default_tos(port, tos))
-		append(&text, "ToS %llu > ", tos);
-	else if (port->cm.unknown)
+		append(&text, "%sToS %llu%s > ", forced_tos(port) == NONE ? "" : "forced ", tos,
+		       tos_may_be_forced(port) ? "?" : "");
+	else if (effective_tos(port) == NONE)
 		append(&text, "ToS ? > ");
 	append(&text, "DSCP %llu", dscp_of(tos));
 	append(&text, path.priority == NONE ? " > priority ?" : " > priority %llu%s", path.priority,
@@ -79,6 +80,7 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 	print_uint("port", NO_TEXT, port->number);
 	print_string("link", NO_TEXT, link->netdev);
 	print_known("tos", NO_TEXT, is_default_tos(port, tos) ? tos : NONE);
+	print_bool("tos_forced", NO_TEXT, forced_tos(port) == tos);
 	print_uint("dscp", NO_TEXT, dscp_of(tos));
 	print_known("priority", NO_TEXT, path.priority);
 	print_bool("priority_assumed", NO_TEXT, path.assumed);

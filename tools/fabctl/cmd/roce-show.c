@@ -46,8 +46,10 @@ static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 	struct roce_wish wish = roce_wish_empty();
 	u64 tos = target_of(port, &wish).tos;
 
-	if (port->cm.unknown)
+	if (effective_tos(port) == NONE)
 		return tos;
+	if (forced_tos(port) != NONE)
+		return NONE;
 	return tos != port->cm.tos && has_pfc(link, path_of(port, link, tos).priority) ? tos : NONE;
 }
 
@@ -113,14 +115,14 @@ static void show_link(const struct roce_host *host, const struct roce_place *at)
 	const struct roce_port *port = at->port;
 	const struct roce_link *link = at->link;
 	const struct roce_traffic *own = port->traffic ?: link->traffic;
-	u64 other = other_tos(port, link);
+	u64 tos = effective_tos(port), other = other_tos(port, link);
 
 	if (!same_string(link->netdev, port->netdev))
 		row("link", xasprintf("%s%s", roce_link_name(link), link->up ? "" : ", down"));
-	if (!port->cm.unknown)
-		row("path", roce_path_text(port, link, port->cm.tos));
+	if (tos != NONE)
+		row("path", roce_path_text(port, link, tos));
 	if (other != NONE)
-		row(port->cm.unknown ? "path" : "lossless path", roce_path_text(port, link, other));
+		row(tos == NONE ? "path" : "lossless path", roce_path_text(port, link, other));
 	setting_row(at, SETTING_TRUST);
 	setting_row(at, SETTING_FLOW_CONTROL);
 	if (is_known("global pause", link->pause.unknown))
@@ -145,6 +147,18 @@ static void show_link(const struct roce_host *host, const struct roce_place *at)
 	if (!link->pfc.unknown && !roce_link_is_tested(link))
 		row("driver",
 		    xasprintf("%s, with which fabctl is untested", link->driver ?: "unknown"));
+}
+
+static void show_forced(const struct roce_forced *forced)
+{
+	if (!forced || !is_known("forced ToS", forced->unknown))
+		return;
+	if (forced->tos != NONE)
+		row("forced ToS", xasprintf("%llu for all QPs", forced->tos));
+	for_each(rule, &forced->rules)
+		row(forced->tos == NONE && rule == forced->rules.items ? "forced ToS" : "",
+		    xasprintf("%llu for %s%s", rule->tos, rule->match,
+			      forced->tos == NONE ? "" : " (overridden)"));
 }
 
 static void show_gids(const struct roce_gids *gids)
@@ -187,6 +201,7 @@ static void show_text(const struct roce_host *host)
 
 			show_link(host, &(struct roce_place){ port, &known });
 		}
+		show_forced(port->forced_tos);
 		setting_row(&at, SETTING_TOS);
 		if (!port->cm.unknown)
 			setting_row(&at, SETTING_CM_VERSION);
@@ -207,9 +222,9 @@ static void show_json(void *context)
 	for_each(port, &host->ports) {
 		for_each(link, &port->links) {
 			struct roce_link known = as_known(port, link);
+			u64 tos = effective_tos(port);
 
-			roce_print_path(port, &known, port->cm.unknown ? other_tos(port, link) :
-					port->cm.tos);
+			roce_print_path(port, &known, tos == NONE ? other_tos(port, link) : tos);
 		}
 	}
 	print_close();

@@ -75,6 +75,28 @@ static char *dscp_words(const struct roce_place *at, const struct roce_host *hos
 	return xasprintf("%llu", dscp_of(at->port->cm.tos));
 }
 
+/* The addresses of the rules differ from host to host. */
+static char *forced_words(const struct roce_place *at, const struct roce_host *host,
+			  const char **unknown)
+{
+	const struct roce_forced *forced = at->port->forced_tos;
+	char *text = NULL;
+	u64 dscps = 0;
+
+	*unknown = forced ? forced->unknown : NULL;
+	if (!forced || forced->unknown)
+		return NULL;
+	if (forced->tos != NONE)
+		return xasprintf("%llu", dscp_of(forced->tos));
+	for_each(rule, &forced->rules)
+		dscps |= BIT(dscp_of(rule->tos));
+	for (int dscp = 0; dscp < DSCPS; dscp++)
+		if (dscps & BIT(dscp))
+			append(&text, "%s%d", text ? " or " : "", dscp);
+	append(&text, text ? " by address" : "none");
+	return text;
+}
+
 static char *sender_words(const struct roce_place *at, const struct roce_host *host,
 			  const char **unknown)
 {
@@ -134,6 +156,7 @@ static const struct link_aspect link_aspects[] = {
 	{ "global pause", "", pause_words },
 	{ "trust", " in", NULL, SETTING_TRUST },
 	{ "default DSCP", "", dscp_words },
+	{ "forced DSCP", "", forced_words },
 	{ "VLAN priority", "", vlan_words },
 	{ "MTU", "", NULL, SETTING_MTU },
 	{ "routable address", "", address_words },

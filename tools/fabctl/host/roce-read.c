@@ -7,6 +7,7 @@
 #include "host/congestion.h"
 #include "host/dcb.h"
 #include "host/ethtool.h"
+#include "host/forced-tos.h"
 #include "host/gids.h"
 #include "host/lldp.h"
 #include "host/process.h"
@@ -86,6 +87,8 @@ static void read_port(struct roce_port *port, bool qps)
 {
 	port->gids = gids_read(port);
 	port->cm = cm_read(port);
+	port->forced_tos = xcalloc(1, sizeof(*port->forced_tos));
+	*port->forced_tos = forced_tos_read(port);
 	if (qps) {
 		port->qps = xcalloc(1, sizeof(*port->qps));
 		*port->qps = qps_read(port);
@@ -139,6 +142,7 @@ struct roce_port roce_port_reread(const struct roce_port *port)
 
 	bare.gids = (struct roce_gids){};
 	bare.cm = (struct roce_cm){};
+	bare.forced_tos = NULL;
 	bare.qps = NULL;
 	bare.traffic = NULL;
 	bare.links.items = xcalloc(port->links.count, sizeof(*bare.links.items));

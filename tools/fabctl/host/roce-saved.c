@@ -107,6 +107,14 @@ static const struct record cm = READING(roce_cm,
 	{ OF(roce_cm, tos), MEMBER_NUMBER, UINT8_MAX },
 	{ OF(roce_cm, version), MEMBER_NAME, .names = roce_version_names });
 
+static const struct record forced_rule = PLAIN(roce_forced_rule,
+	{ OF(roce_forced_rule, match), MEMBER_STRING },
+	{ OF(roce_forced_rule, tos), MEMBER_NUMBER, UINT8_MAX });
+
+static const struct record forced = READING(roce_forced,
+	{ OF(roce_forced, tos), MEMBER_NUMBER, UINT8_MAX, 0, true },
+	{ OF(roce_forced, rules), MEMBER_LIST, MAX_ITEMS, .record = &forced_rule });
+
 static const struct record gid = PLAIN(roce_gid,
 	{ OF(roce_gid, index), MEMBER_NUMBER, UINT32_MAX },
 	{ OF(roce_gid, version), MEMBER_NAME, .names = roce_version_names },
@@ -144,6 +152,7 @@ const struct record roce_port_record = PLAIN(roce_port,
 	{ OF(roce_port, interfaces), MEMBER_LIST, MAX_ITEMS, .record = &interface },
 	{ OF(roce_port, gids), MEMBER_RECORD, .record = &gids },
 	{ OF(roce_port, cm), MEMBER_RECORD, .record = &cm },
+	{ OF(roce_port, forced_tos), MEMBER_POINTER, .record = &forced, .optional = true },
 	{ OF(roce_port, qps), MEMBER_POINTER, .record = &qps },
 	{ OF(roce_port, traffic), MEMBER_POINTER, .record = &traffic },
 	{ OF(roce_port, links), MEMBER_LIST, MAX_MEMBERS, .record = &roce_link_record });

@@ -143,6 +143,21 @@ struct roce_cm {
 	u64 version;
 };
 
+struct roce_forced_rule {
+	char *match;			/* the addresses, in the driver's words */
+	u64 tos;
+};
+
+/* What the vendor's driver puts in the place of a connected QP's own ToS */
+struct roce_forced {
+	char *unknown;
+	u64 tos;			/* for all QPs, whatever the rules say; or NONE */
+	struct {
+		struct roce_forced_rule *items;
+		size_t count;
+	} rules;
+};
+
 struct roce_gid {
 	u64 index;
 	u64 version;
@@ -199,6 +214,7 @@ struct roce_port {
 		struct roce_link *items;	/* at least one; a bond's members */
 		size_t count;
 	} links;
+	struct roce_forced *forced_tos;	/* NULL in a file from fabctl 0.1 */
 };
 
 struct roce_host {

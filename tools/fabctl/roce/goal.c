@@ -189,7 +189,7 @@ char *goal_whole(struct roce_port *port, const struct roce_wish *wish)
 	}
 	if (wish->tos == NONE && !port->cm.unknown)
 		port->cm.tos = target.tos;
-	else if (wish->tos == NONE && !maker.missing)
+	else if (wish->tos == NONE && forced_tos(port) == NONE && !maker.missing)
 		maker.missing = xasprintf("the default ToS of %s cannot be read: %s%s",
 					  port->device, port->cm.unknown, WITHOUT_TOS);
 	if (wish->cm_version == NONE && wish->tos != TOS_KEEP)
@@ -261,8 +261,8 @@ static void describe_path(struct roce_wish *wish, const struct roce_port *port,
 
 	if (trust_is_in_doubt(link))
 		path.priority = target.priority;
-	if (!has_pfc(link, path.priority) && !port->cm.unknown)
-		path = path_of(port, link, port->cm.tos);
+	if (!has_pfc(link, path.priority) && effective_tos(port) != NONE)
+		path = path_of(port, link, effective_tos(port));
 	wish->dscp = dscp_of(path.tos);
 	wish->priority = path.priority == NONE ? usual_priority(wish->dscp) : path.priority;
 }

@@ -79,6 +79,36 @@ bool is_on_vlan(const struct roce_port *port)
 	return false;
 }
 
+/* A forced ToS changes only the DSCP, and not the priority in a VLAN tag. */
+static const struct roce_forced *forcing(const struct roce_port *port)
+{
+	if (is_on_vlan(port) && trust_of(port->links.items) == TRUST_PCP &&
+	    path_of(port, port->links.items, port->cm.unknown ? 0 : port->cm.tos).priority)
+		return NULL;
+	return port->forced_tos;
+}
+
+u64 forced_tos(const struct roce_port *port)
+{
+	const struct roce_forced *forced = forcing(port);
+
+	return forced && !forced->unknown ? forced->tos : NONE;
+}
+
+bool tos_may_be_forced(const struct roce_port *port)
+{
+	const struct roce_forced *forced = forcing(port);
+
+	return forced && (forced->unknown || (forced->tos == NONE && forced->rules.count));
+}
+
+u64 effective_tos(const struct roce_port *port)
+{
+	if (forced_tos(port) != NONE)
+		return forced_tos(port);
+	return port->cm.unknown ? NONE : port->cm.tos;
+}
+
 /* The kernel's rt_tos2priority() */
 u64 socket_priority(u64 tos)
 {
@@ -172,9 +202,11 @@ struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link
 static bool looks_set_up(const struct roce_port *port, const struct roce_link *link,
 			 const struct roce_target *target)
 {
+	u64 tos = effective_tos(port);
+
 	if (target->flow_control == FLOW_PFC)
 		return has_pfc(link, target->priority);
-	return !has_pause(link) || (!port->cm.unknown && dscp_of(port->cm.tos));
+	return !has_pause(link) || (tos != NONE && dscp_of(tos));
 }
 
 struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
@@ -258,7 +290,7 @@ static const struct roce_link *leading_link(const struct roce_port *port)
 struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish)
 {
 	const struct roce_link *link = leading_link(port);
-	u64 tos = wish->tos < TOS_KEEP ? wish->tos : port->cm.unknown ? NONE : port->cm.tos;
+	u64 tos = wish->tos < TOS_KEEP ? wish->tos : effective_tos(port);
 	struct roce_target target = {
 		wish->dscp, wish->priority,
 		.flow_control = wish->flow_control == NONE ? FLOW_PFC : wish->flow_control,

@@ -43,6 +43,13 @@ enum trust trust_of(const struct roce_link *link);
 bool has_pfc(const struct roce_link *link, u64 priority);
 bool has_pause(const struct roce_link *link);
 
+/* Returns the ToS that the driver forces on all QPs, or NONE. */
+u64 forced_tos(const struct roce_port *port);
+/* May the driver force a ToS on some QPs, without our knowing on which? */
+bool tos_may_be_forced(const struct roce_port *port);
+/* Returns the forced ToS, or else the default of the connection manager; or NONE. */
+u64 effective_tos(const struct roce_port *port);
+
 /* Of the connection manager's packets. The priority of verbs programs can differ on a VLAN. */
 struct roce_path path_of(const struct roce_port *port, const struct roce_link *link, u64 tos);
 struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link *link,

@@ -3,9 +3,12 @@
 
 #include <stdlib.h>
 
+#include "host/forced-tos.h"
 #include "host/roce-saved.h"
+#include "host/sysfs.h"
 #include "lib/text.h"
 #include "roce/goal.h"
+#include "roce/path.h"
 #include "roce/plan.h"
 
 static void add_change(struct roce_changes *changes, const struct roce_setting *setting,
@@ -139,6 +142,18 @@ static char *spared_refusal(const struct roce_plan *plan, const struct strings *
 	return NULL;
 }
 
+/* No setting of ours would move the traffic. */
+static char *forced_refusal(const struct roce_plan *plan)
+{
+	const struct roce_port *port = &plan->goal;
+	u64 tos = forced_tos(port);
+
+	if (tos == NONE || dscp_of(tos) == plan->wish->dscp)
+		return NULL;
+	return xasprintf("the driver forces ToS %llu, with DSCP %llu; change %s/" FORCED_TOS_FILE,
+			 tos, dscp_of(tos), sysfs_devices, port->device, port->number);
+}
+
 static bool is_in_force(const struct roce_plan *plan)
 {
 	return !plan->refusal && !plan->skipped;
@@ -160,7 +175,8 @@ static void make_plan(const struct roce_host *host, const struct strings *spared
 	plan->changes = changes_between(&start, &plan->goal, true);
 	record_free(&roce_port_record, &start);
 
-	plan->refusal = spared_refusal(plan, spared) ?: dcbx_refusal(host, plan);
+	plan->refusal = spared_refusal(plan, spared) ?: dcbx_refusal(host, plan) ?:
+			forced_refusal(plan);
 	if (plan->refusal)
 		free(missing);
 	else

@@ -62,6 +62,21 @@ test_each_kind_of_difference()
 	EOF
 }
 
+test_a_forced_tos_is_compared()
+{
+	snapshot 'forced(null)' a.json
+	snapshot 'forced(162)' b.json
+	exits 1 fabctl diff a.json a.json b.json
+	says "forced DSCP 40, where most have none"
+	snapshot 'by_address(106)' b.json
+	exits 1 fabctl diff a.json a.json b.json
+	says "forced DSCP 26 by address, where most have none"
+	snapshot 'by_address(104) | port.forced_tos.rules[0].match = "src_ip=192.0.2.9"' c.json
+	exits 0 fabctl diff b.json b.json c.json
+	snapshot . old.json
+	exits 0 fabctl diff a.json a.json old.json
+}
+
 test_one_odd_host_takes_one_screen()
 {
 	fleet 3

@@ -14,6 +14,9 @@ def pause: pfc([]) | link.pause = { rx: true, tx: true };
 def pcp: link.app.dscp |= map(null);
 def idle: port.qps.items = [] | link.traffic = null;
 def tos($tos): port.cm.tos = $tos;
+def forced($tos): port.forced_tos = { tos: $tos, rules: [] };
+def by_address($tos): port.forced_tos.rules += [{ match: "dst_ip=192.0.2.0/24", tos: $tos }] |
+	port.forced_tos.tos //= null;
 def fresh: idle | pause | pcp | tos(0);
 def vlan($name; $priority):
 	port.interfaces += [{ name: $name, mtu: 4200, vlan: 5,

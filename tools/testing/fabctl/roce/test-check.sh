@@ -80,6 +80,35 @@ test_a_netdev_back_from_a_pod_is_unproven()
 	expect_json '[.ports[0].changes[] | [.setting, .takes_link_down]]' '[["trust",false]]'
 }
 
+test_a_forced_tos_leads_the_path()
+{
+	local file=/sys/class/infiniband/mlx5_0/tc/1/traffic_class
+
+	save 'forced(106) | tos(0)'
+	roce 0 check --dscp 26 --priority 3
+	says "is lossless" "forced ToS 106 > DSCP 26 > priority 3"
+	roce 0 show
+	says "forced ToS 106 for all QPs" "default ToS 0"
+	roce 0 apply --dscp 26 --priority 3 --dry-run
+	says "default ToS: 0 -> 106 The driver forces ToS 106"
+
+	save 'forced(162) | qps({ dscp: 40 })'
+	roce 1 check --dscp 26 --priority 3
+	says "forced ToS 162 > DSCP 40 > priority 5" "[queue-pairs]" "echo 106 >$file"
+	lacks out NCCL_IB_TC
+	roce 1 apply --dscp 26 --priority 3 --dry-run
+	says "nothing was changed, since the driver forces ToS 162" "$file"
+
+	save 'by_address(106)'
+	roce 0 check
+	says "is unproven" "ToS 106? >"
+	roce 0 show
+	says "forced ToS 106 for dst_ip=192.0.2.0/24"
+	roce 0 show --json
+	expect_json '.roce.ports[0].forced_tos' \
+		    '{"tos":null,"rules":[{"match":"dst_ip=192.0.2.0/24","tos":106}]}'
+}
+
 test_a_stray_queue_pair_names_its_process_and_the_setting()
 {
 	save 'qps({ pid: 4711, dscp: 0 })'
@@ -140,7 +169,9 @@ test_all_but_commands_fit_80_columns()
 test_a_saved_host_of_version_1_opens_whole()
 {
 	exits 0 fabctl roce show --json --from "$VECTORS/host-v1.json"
-	jq -c 'del(.license)' "$VECTORS/host-v1.json" | diff - out
+	expect_json '[.roce.ports[0].forced_tos, .paths[0].tos_forced]' '[null,false]'
+	jq -c 'del(.roce.ports[].forced_tos, .paths[].tos_forced)' out >shown
+	jq -c 'del(.license)' "$VECTORS/host-v1.json" | diff - shown
 	printf '\xef\xbb\xbf' | cat - <(jq . "$VECTORS/host-v1.json" | sed 's/$/\r/') >host.json
 	roce 0 check
 }

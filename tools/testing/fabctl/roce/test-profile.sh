@@ -184,6 +184,7 @@ test_conf_is_taken_back_and_passes()
 
 	for change in . fresh 'only_vlan(3)' qede bond lag 'vf("a") | .roce.ports[1].cm.tos = 104' \
 		      'port.cm = hidden' 'link.pfc = hidden | link.app = hidden' \
+		      'forced(106) | tos(0)' 'by_address(0)' 'idle | pcp' \
 		      '.roce.lldpad = true' 'link.mbits = 400000' 'pcp | link.app.dscp[26] = 3'; do
 		save "$change"
 		take_back
