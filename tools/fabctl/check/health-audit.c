@@ -17,47 +17,18 @@ static bool is_audited(const struct patient *patient)
 	       (!port->link.default_route || roce_wish_has_settings(patient->wish));
 }
 
-/* To say that PFC is not meant is no statement of the path, and does not forbid global pause. */
-static bool breaches(const struct roce_wish *wish, const char *rule)
-{
-	const struct {
-		const char *rule;
-		bool is_stated;
-	} single[] = {
-		{ "trust", wish->trust != NONE },
-		{ "default-tos", wish->tos != NONE },
-		{ "cm-version", wish->cm_version != NONE },
-		{ "dcqcn-off", wish->dcqcn != NONE },
-		{ "dcbx", wish->dcbx != NONE },
-		{ "cable", wish->cable != NONE },
-		{ "profile", true },
-	};
-	bool is_lossy = wish->flow_control == FLOW_NONE;
-
-	for (size_t i = 0; i < ARRAY_SIZE(single); i++)
-		if (single[i].is_stated && same_string(rule, single[i].rule))
-			return true;
-	if (is_lossy && same_string(rule, "global-pause"))
-		return false;
-	if (wish->dscp != NONE || wish->priority != NONE)
-		return true;
-	return !is_lossy && wish->flow_control != FLOW_KEEP &&
-	       (wish->flow_control != NONE || wish->pfc != NONE);
-}
-
-static void report_errors(const struct patient *patient, const struct findings *errors,
+static void report_errors(const struct patient *patient, const struct roce_report *report,
 			  struct findings *findings)
 {
 	struct strings names = {};
-	bool is_breach = false;
+	bool is_breach = report->breaches;
 	char *text;
 
-	for_each(error, errors) {
+	for_each(error, &report->findings) {
 		if (finding_severity(error) != SEVERITY_ERROR ||
 		    strings_have(&names, error->rule->name))
 			continue;
 		strings_add(&names, error->rule->name);
-		is_breach |= breaches(patient->wish, error->rule->name);
 	}
 	text = text_list(&names);
 	if (is_breach && patient->port->reconfig.unit_runs)
@@ -93,7 +64,7 @@ void health_audit(const struct patient *patient, struct findings *findings)
 			    roce_wish_has_settings(patient->wish) ? patient->demand->profile->path :
 								    NULL);
 	if (report.verdict == VERDICT_BROKEN)
-		report_errors(patient, &report.findings, findings);
+		report_errors(patient, &report, findings);
 	else if (report.verdict == VERDICT_UNREAD || report.verdict == VERDICT_UNPROVEN)
 		health_say(findings, &health_unchecked, patient, "part of the audit");
 	findings_free(&report.findings);

@@ -212,6 +212,42 @@ static void sort_and_count(struct roce_report *report)
 	report->findings = sorted;
 }
 
+/* To say that PFC is not meant is no statement of the path, and does not forbid global pause. */
+static bool is_breach(const struct roce_wish *wish, const char *rule)
+{
+	const struct {
+		const char *rule;
+		bool is_stated;
+	} single[] = {
+		{ "trust", wish->trust != NONE },
+		{ "forced-tos", wish->tos < TOS_KEEP },
+		{ "default-tos", wish->tos != NONE },
+		{ "cm-version", wish->cm_version != NONE },
+		{ "dcqcn-off", wish->dcqcn != NONE },
+		{ "dcbx", wish->dcbx != NONE },
+		{ "cable", wish->cable != NONE },
+		{ "profile", true },
+	};
+	bool is_lossy = wish->flow_control == FLOW_NONE;
+
+	for (size_t i = 0; i < ARRAY_SIZE(single); i++)
+		if (single[i].is_stated && same_string(rule, single[i].rule))
+			return true;
+	if (is_lossy && same_string(rule, "global-pause"))
+		return false;
+	if (wish->dscp != NONE || wish->priority != NONE)
+		return true;
+	return !is_lossy && wish->flow_control != FLOW_KEEP &&
+	       (wish->flow_control != NONE || wish->pfc != NONE);
+}
+
+/* DCQCN is read through the RDMA device, and so says nothing of a netdev that is elsewhere. */
+static bool was_read(const struct roce_link *link)
+{
+	return link->netdev &&
+	       (!link->pfc.unknown || !link->pause.unknown || !link->dcqcn.unknown);
+}
+
 static void turn_to(struct audit *audit, const struct roce_link *link)
 {
 	free((char *)audit->dev);
@@ -245,9 +281,10 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 		rules_judge(roce_live_rules, &audit, &report.findings);
 		link_unread(&audit, &report.findings);
 		proven &= link_is_proven(&audit);
+		report.lacks_pfc |= wants_pfc(&audit) && link->pfc.unknown;
 	}
 	for_each(link, &port->links)
-		read |= !link->pfc.unknown || !link->pause.unknown || !link->dcqcn.unknown;
+		read |= was_read(link);
 
 	turn_to(&audit, seen.links.items);
 	rules_judge(roce_port_rules, &audit, &report.findings);
@@ -255,6 +292,8 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 	proven &= !cm_unread(&audit) && !tos_may_be_forced(&seen) && qps_are_proven(&audit);
 
 	sort_and_count(&report);
+	for (size_t i = 0; i < report.count[SEVERITY_ERROR]; i++)
+		report.breaches |= is_breach(wish, report.findings.items[i].rule->name);
 	report.verdict = verdict_of(&report, read, proven);
 	free((char *)audit.dev);
 	free(seen.links.items);

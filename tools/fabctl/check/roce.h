@@ -12,7 +12,7 @@ enum roce_verdict {
 	VERDICT_PAUSE,		/* as wanted */
 	VERDICT_UNPROVEN,	/* no error, but a part of the path is unknown */
 	VERDICT_BROKEN,
-	VERDICT_UNREAD,		/* nothing is known of flow or congestion control */
+	VERDICT_UNREAD,		/* its flow control is out of reach */
 };
 
 struct roce_report {
@@ -21,6 +21,8 @@ struct roce_report {
 	struct findings findings;	/* the errors first */
 	size_t count[SEVERITY_UNKNOWN + 1];
 	enum roce_verdict verdict;
+	bool breaches;			/* an error goes against what the wish states */
+	bool lacks_pfc;			/* PFC is wanted, and could not be read on some link */
 };
 
 /* @profile is the path of the file that the @wish is from, or NULL. Free the findings. */

@@ -230,7 +230,7 @@ static int apply(const struct roce_job *job)
 		job, plans_make(&job->host, job->wishes, &job->spared), job->host.ports.count
 	};
 	struct roce_outcome *outcomes;
-	bool good = !job->incomplete;
+	bool good = !roce_job_lacks_ports(job);
 
 	for (size_t i = 0; i < run.count; i++) {
 		print_plan_text(&run.plans[i]);

@@ -83,12 +83,18 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 {
 	const struct roce_report *report = &reports[index];
 	size_t errors = report->count[SEVERITY_ERROR], notes = report->count[SEVERITY_NOTE];
+	bool in_profile = roce_job_profile(job, report->port);
+	bool assumed = job->wishes[index].priority == NONE;
 	char *text = roce_port_title(report->port);
 
 	append(&text, " %s: %zu error%s, %zu note%s, %zu unknown", verdicts[report->verdict].phrase,
 	       errors, plural(errors), notes, plural(notes), report->count[SEVERITY_UNKNOWN]);
+	if (assumed && report->target.flow_control == FLOW_PFC && report->verdict != VERDICT_UNREAD)
+		append(&text, " (priority %llu assumed)", report->target.priority);
 	print_wrapped("", 2, ROCE_WIDTH, text);
 	free(text);
+	if (job->profile.path && !in_profile)
+		print_line("  The profile has no settings for this port.");
 
 	open_object(NULL, NO_TEXT);
 	roce_print_identity(report->port);
@@ -96,13 +102,37 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 	print_uint("errors", NO_TEXT, errors);
 	print_uint("notes", NO_TEXT, notes);
 	print_uint("unknowns", NO_TEXT, report->count[SEVERITY_UNKNOWN]);
+	print_bool("in_profile", NO_TEXT, in_profile);
 	open_object("wanted", NO_TEXT);
 	print_uint("dscp", NO_TEXT, report->target.dscp);
 	print_uint("priority", NO_TEXT, report->target.priority);
+	print_bool("priority_assumed", NO_TEXT, assumed);
 	print_string("flow_control", NO_TEXT, flow_control_names[report->target.flow_control]);
 	print_close();
 	print_paths(report, &job->wishes[index]);
 	print_findings(reports, index);
+	print_close();
+}
+
+static void print_left_out(const struct roce_job *job)
+{
+	open_array("left_out", NO_TEXT);
+	for_each(port, &job->left_out) {
+		char *text = xasprintf("%s/%llu was not checked: %s.", port->device, port->number,
+				       port->reason);
+
+		if (port->is_needed)
+			append(&text, " If no job uses it, put 'ignore = yes' in the profile.");
+		print_wrapped("", 2, ROCE_WIDTH, text);
+		free(text);
+
+		open_object(NULL, NO_TEXT);
+		print_string("device", NO_TEXT, port->device);
+		print_uint("port", NO_TEXT, port->number);
+		print_string("reason", NO_TEXT, port->reason);
+		print_bool("needed", NO_TEXT, port->is_needed);
+		print_close();
+	}
 	print_close();
 }
 
@@ -131,15 +161,17 @@ static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
 	struct roce_report *reports = xcalloc(count, sizeof(*reports));
-	bool passed = !job->incomplete, broken = false, can_apply = false;
+	bool passed = !roce_job_lacks_ports(job), broken = false, can_apply = false;
 
 	open_object(NULL, NULL);
 	print_string("profile", job->profile.path ? "Checking against %s\n" : NO_TEXT,
 		     job->profile.path);
 	open_array("ports", NO_TEXT);
 	for (size_t i = 0; i < count; i++) {
-		reports[i] = roce_judge(&job->host, &job->host.ports.items[i], &job->wishes[i],
-					job->profile.path);
+		const struct roce_port *port = &job->host.ports.items[i];
+
+		reports[i] = roce_judge(&job->host, port, &job->wishes[i],
+					roce_job_profile(job, port));
 		if (i && (reports[i].findings.count || reports[i - 1].findings.count))
 			print_newline();
 		print_report(job, reports, i);
@@ -149,6 +181,7 @@ static int check(const struct roce_job *job)
 			     job->wishes[i].apply != WISH_NO;
 	}
 	print_close();
+	print_left_out(job);
 	print_ending(&job->host, broken, can_apply);
 	print_bool("passed", NO_TEXT, passed);
 	print_close();

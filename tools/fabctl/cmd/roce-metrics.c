@@ -78,51 +78,81 @@ static bool is_down(const struct roce_port *port)
 	return port->links.items->netdev && !roce_port_is_up(port);
 }
 
-static int put_ports(FILE *stream, const struct roce_job *job, bool *complete)
+/* Lossless RoCE has not passed while nobody has seen its PFC. */
+static bool has_verdict(const struct roce_report *report)
 {
-	const struct metric *passed = &metrics[METRIC_AUDIT_PASSED];
-	const struct metric *findings = &metrics[METRIC_AUDIT_FINDINGS];
-	int status = job->incomplete ? STATUS_FAILED : STATUS_OK;
-	size_t count = job->host.ports.count;
-	struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	return report->verdict != VERDICT_UNREAD && !(report->lacks_pfc && roce_passes(report));
+}
 
-	put_head(stream, passed->name, passed->help);
+static void put_verdicts(FILE *stream, const struct roce_report *reports, size_t count,
+			 enum metric_id id)
+{
+	put_head(stream, metrics[id].name, metrics[id].help);
+	for (const struct roce_report *report = reports; report < reports + count; report++) {
+		if (is_down(report->port) || !has_verdict(report))
+			continue;
+		put_port(stream, metrics[id].name, report->port->device, report->port->number);
+		put_value(stream,
+			  id == METRIC_AUDIT_PASSED ? roce_passes(report) : report->breaches);
+	}
+}
+
+static void put_flag(FILE *stream, enum metric_id id, bool value)
+{
+	put_head(stream, metrics[id].name, metrics[id].help);
+	fprintf(stream, "%s %d\n", metrics[id].name, value);
+}
+
+/* Only the first @count ports of the @job have been read. */
+static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
+{
+	const struct metric *findings = &metrics[METRIC_AUDIT_FINDINGS];
+	struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
+
+	*complete = passed;
+	for_each(port, &job->left_out)
+		stated_complete &= !port->is_needed || !port->is_stated;
 	for (size_t i = 0; i < count; i++) {
 		const struct roce_port *port = &job->host.ports.items[i];
 
-		reports[i] = roce_judge(&job->host, port, &job->wishes[i], job->profile.path);
+		reports[i] = roce_judge(&job->host, port, &job->wishes[i],
+					roce_job_profile(job, port));
 		if (is_down(port))
 			continue;
-		if (!roce_passes(&reports[i]))
-			status = STATUS_FAILED;
-		if (reports[i].verdict == VERDICT_UNREAD) {
-			*complete = false;
-			continue;
-		}
-		put_port(stream, passed->name, port->device, port->number);
-		put_value(stream, roce_passes(&reports[i]));
+		passed &= roce_passes(&reports[i]);
+		*complete &= has_verdict(&reports[i]);
+		stated_complete &= has_verdict(&reports[i]) ||
+				   !roce_wish_has_settings(&job->wishes[i]);
 	}
+
+	put_flag(stream, METRIC_AUDIT_STATED_SUCCESS, stated_complete);
+	put_verdicts(stream, reports, count, METRIC_AUDIT_PASSED);
+	put_verdicts(stream, reports, count, METRIC_AUDIT_BREACHED);
 	put_head(stream, findings->name, findings->help);
 	for (size_t i = 0; i < count; i++) {
 		put_findings(stream, &reports[i]);
 		findings_free(&reports[i].findings);
 	}
 	free(reports);
-	return status;
+	return passed ? STATUS_OK : STATUS_FAILED;
 }
 
+/* A host without a RoCE port has been audited too. */
 static void audit(struct outcome *outcome, const struct args *args)
 {
 	struct roce_job job;
-	FILE *stream;
+	int status = roce_job_with_wishes(&job, args, false);
 
-	outcome->status = roce_job_with_wishes(&job, args, false);
-	outcome->complete = (!outcome->status || outcome->status == STATUS_NO_FABRIC) &&
-			    !job.incomplete;
-	if (!outcome->status) {
+	outcome->status = status;
+	if (!status)
 		roce_job_read(&job);
-		stream = open_text(&outcome->lines);
-		outcome->status = put_ports(stream, &job, &outcome->complete);
+	if (!status || status == STATUS_NO_FABRIC) {
+		FILE *stream = open_text(&outcome->lines);
+		int result = put_ports(stream, &job, status ? 0 : job.host.ports.count,
+				       &outcome->complete);
+
+		outcome->status = status ?: result;
 		close_text(stream);
 	}
 	roce_job_free(&job);
@@ -152,11 +182,10 @@ static void run_errand(struct outcome *outcome, const struct args *args)
 
 static void write_metrics(FILE *stream, void *context)
 {
-	const struct metric *success = &metrics[METRIC_AUDIT_SUCCESS];
 	const struct outcome *outcome = context;
 
-	put_head(stream, success->name, success->help);
-	fprintf(stream, "%s %d\n%s", success->name, outcome->complete, outcome->lines ?: "");
+	put_flag(stream, METRIC_AUDIT_SUCCESS, outcome->complete);
+	fputs(outcome->lines ?: "", stream);
 }
 
 int roce_export(const struct args *args, const char *output)

@@ -14,7 +14,27 @@
 #include "host/view-saved.h"
 #include "lib/complain.h"
 
+#define IGNORED	"the profile ignores it"
+#define NO_ROCE	"it has RoCE off, or is in switchdev mode"
+
 struct roce_options roce_options;
+
+/* This frees the @names. */
+static int wish_for_names(const struct roce_profile *profile, struct strings names,
+			  struct roce_wish *wish)
+{
+	char *why = NULL;
+	int status = roce_profile_wish(profile, &names, wish, &why);
+
+	strings_free(&names);
+	return fail_with(status, why);
+}
+
+static int wish_for(const struct roce_profile *profile, const struct roce_port *port,
+		    struct roce_wish *wish)
+{
+	return wish_for_names(profile, roce_port_names(port), wish);
+}
 
 static bool has_port(const struct roce_host *host, const char *name)
 {
@@ -24,37 +44,104 @@ static bool has_port(const struct roce_host *host, const char *name)
 	return false;
 }
 
-/* A snapshot has no settings of a card that hung, which must not pass for all being well. */
+static bool is_selected(const struct strings *names, const struct args *args)
+{
+	return names_are_selected(names,
+				  &(struct strings){ (const char **)args->operands, args->count });
+}
+
+/* Where sections contradict each other the port counts as stated. This frees the @names. */
+static void leave_out(struct roce_job *job, const struct args *args, struct strings names,
+		      struct roce_left_out port)
+{
+	struct roce_wish wish = roce_wish_empty();
+	char *why = NULL;
+
+	if (is_selected(&names, args)) {
+		roce_profile_wish(&job->profile, &names, &wish, &why);
+		port.device = xstrdup(port.device);
+		port.is_stated = why || roce_wish_has_settings(&wish) ||
+				 roce_wish_has_settings(&job->options);
+		if (wish.ignore == WISH_YES && !args->count)
+			port = (struct roce_left_out){ port.device, port.number, IGNORED };
+		else
+			complain("%s is left out: %s", port.device, port.reason);
+		*list_add(&job->left_out) = port;
+	}
+	free(why);
+	strings_free(&names);
+}
+
+/* In switchdev mode, the virtual functions lead to the settings of the uplink. */
+static bool is_a_link(const struct roce_host *host, const char *pci)
+{
+	for_each(port, &host->ports)
+		for_each(link, &port->links)
+			if (same_string(link->pci, pci))
+				return true;
+	return false;
+}
+
+static void leave_out_saved(struct roce_job *job, const struct args *args,
+			    const struct port_view *port)
+{
+	struct roce_left_out left = { port->device, port->number };
+
+	if (port->hung) {
+		left.reason = "it gave no answer when it was saved";
+		left.is_needed = true;
+	} else {
+		left.reason = NO_ROCE;
+		left.is_needed = (port->link.unknown || link_is_up(&port->link)) &&
+				 !is_a_link(&job->host, port->pci);
+	}
+	leave_out(job, args, port_view_names(port), left);
+}
+
+/* A snapshot has no settings of a NIC that hung, which must not pass for all being well. */
 static int load_ports(struct roce_job *job, const struct args *args, char **why)
 {
 	struct host_view view;
 	int status = host_view_load(&view, roce_options.from, why);
 
-	for_each(port, &view.ports) {
-		bool asked_for = !args->count;
-
-		for (int i = 0; !status && i < args->count; i++)
-			asked_for |= port_view_is_named(port, args->operands[i]);
-		if (status || !asked_for || !port->hung || port->layer != LAYER_ETHERNET)
-			continue;
-		complain("%s is left out: it gave no answer when it was saved", port->device);
-		job->incomplete = true;
-	}
 	if (!status && view.roce.unknown)
 		status = fail_why(why, STATUS_FAILED, "the settings could not be saved: %s",
 				  view.roce.unknown);
 	job->host = view.roce;
+	for_each(port, &view.ports)
+		if (!status && port->layer == LAYER_ETHERNET && !view_settings(&view, port) &&
+		    (port->hung || (!port->is_virtual && !port->gone)))
+			leave_out_saved(job, args, port);
 	view.roce = (struct roce_host){};
 	host_view_free(&view);
 	return status;
 }
 
-static int list_ports(struct roce_job *job, const struct args *args, struct strings *without_gids)
+/* A spare port need not do RoCE, nor does each virtual function. */
+static void leave_out_without_gids(struct roce_job *job, const struct args *args,
+				   const char *device)
 {
+	struct host_port port = host_port_read(device, 1);
+	char *state = port.netdev ? line_at("/sys/class/net/%s/operstate", port.netdev) : NULL;
+	bool is_needed = !same_string(state, "down") && !host_port_is_function(&port) &&
+			 !is_a_link(&job->host, port.pci);
+
+	leave_out(job, args, host_port_names(&port),
+		  (struct roce_left_out){ port.device, port.number, NO_ROCE, is_needed });
+	free(state);
+	host_port_free(&port);
+}
+
+static int list_ports(struct roce_job *job, const struct args *args)
+{
+	struct strings without_gids = {};
 	char *why = NULL;
 	int status = roce_options.from ? load_ports(job, args, &why) :
-					 roce_host_list(&job->host, NULL, without_gids, &why);
+					 roce_host_list(&job->host, NULL, &without_gids, &why);
 
+	for_each(device, &without_gids)
+		leave_out_without_gids(job, args, *device);
+	strings_free(&without_gids);
 	return fail_with(status, why);
 }
 
@@ -67,7 +154,6 @@ void roce_resolve_names(const char **names, size_t count)
 static int find_ports(struct roce_job *job, const struct args *args)
 {
 	const struct roce_host *host = &job->host;
-	struct strings without_gids = {};
 	int status;
 
 	if (args->ca || args->port)
@@ -76,18 +162,13 @@ static int find_ports(struct roce_job *job, const struct args *args)
 		return fail(STATUS_USAGE, "-i and --lldp do not go with --from");
 
 	roce_resolve_names((const char **)args->operands, args->count);
-	status = list_ports(job, args, &without_gids);
+	status = list_ports(job, args);
 	for (int i = 0; i < args->count && !status; i++)
 		if (!has_port(host, args->operands[i]))
 			status = fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
 				      args->operands[i]);
 	if (!status && !host->ports.count)
 		status = fail(STATUS_NO_FABRIC, "there is no RoCE port");
-	for_each(device, &without_gids)
-		if (status || !args->count)
-			complain("%s is left out: it has RoCE off, or is in switchdev mode",
-				 *device);
-	strings_free(&without_gids);
 	return status;
 }
 
@@ -99,11 +180,15 @@ static bool is_named(const struct roce_port *port, const struct args *args)
 	return false;
 }
 
-/* A port that the profile leaves out can be looked at by its name, but never changed. */
+/*
+ * A port that the profile ignores can be checked by its name. One of which it says nothing
+ * is checked as without a profile. Neither is ever changed.
+ */
 static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
 {
 	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
-		       (!job->profile.path && job->wishes[index].ignore != WISH_YES);
+		       ((!job->profile.path || !job->writes) &&
+			job->wishes[index].ignore != WISH_YES);
 
 	if (is_named(&job->host.ports.items[index], args))
 		return covered || !job->writes;
@@ -166,6 +251,9 @@ static void choose_ports(struct roce_job *job, const struct args *args)
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		if (!chosen[i]) {
+			if (!args->count && job->wishes && job->wishes[i].ignore == WISH_YES)
+				list_add(&job->left_out, xstrdup(ports[i].device), ports[i].number,
+					 IGNORED);
 			record_free(&roce_port_record, &ports[i]);
 			continue;
 		}
@@ -182,7 +270,8 @@ int roce_job_to_show(struct roce_job *job, const struct args *args)
 {
 	int status;
 
-	*job = (struct roce_job){};
+	*job = (struct roce_job){ .profile.common = roce_wish_empty() };
+	job->options = roce_wish_empty();
 	status = find_ports(job, args);
 	if (!status)
 		choose_ports(job, args);
@@ -241,33 +330,16 @@ static int read_profile(struct roce_profile *profile, const char *path)
 	return fail_with(status, why);
 }
 
-/* This frees the @names. */
-static int wish_for_names(const struct roce_profile *profile, struct strings names,
-			  struct roce_wish *wish)
-{
-	char *why = NULL;
-	int status = roce_profile_wish(profile, &names, wish, &why);
-
-	strings_free(&names);
-	return fail_with(status, why);
-}
-
-static int wish_for(const struct roce_profile *profile, const struct roce_port *port,
-		    struct roce_wish *wish)
-{
-	return wish_for_names(profile, roce_port_names(port), wish);
-}
-
-/* Options do not widen what a profile covers. */
-static int find_wishes(struct roce_job *job, const struct args *args,
-		       const struct roce_wish *options)
+/* Options do not widen what a profile lets us write to. */
+static int find_wishes(struct roce_job *job, const struct args *args)
 {
 	job->wishes = xcalloc(job->host.ports.count, sizeof(*job->wishes));
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		if (wish_for(&job->profile, &job->host.ports.items[i], &job->wishes[i]))
 			return STATUS_USAGE;
-		if (!job->profile.path || args->count || !roce_wish_is_empty(&job->wishes[i]))
-			roce_wish_override(&job->wishes[i], options);
+		if (!job->profile.path || !job->writes || args->count ||
+		    roce_wish_has_settings(&job->wishes[i]) || job->wishes[i].ignore == WISH_NO)
+			roce_wish_override(&job->wishes[i], &job->options);
 	}
 	return STATUS_OK;
 }
@@ -361,8 +433,10 @@ int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool wri
 	struct roce_wanted wanted;
 	int status = roce_wanted_read(&wanted);
 
-	*job = (struct roce_job){ .writes = writes, .profile = wanted.profile };
-	status = status ?: find_ports(job, args) ?: find_wishes(job, args, &wanted.options);
+	*job = (struct roce_job){
+		.writes = writes, .profile = wanted.profile, .options = wanted.options
+	};
+	status = status ?: find_ports(job, args) ?: find_wishes(job, args);
 	if (!status && writes && !job->profile.path && has_default_profile())
 		status = spare_ignored(job, args);
 	if (status)
@@ -371,6 +445,23 @@ int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool wri
 		check_sections(job);
 	choose_ports(job, args);
 	return check_wishes(job);
+}
+
+/* There is nothing to apply to a port without RoCE. */
+bool roce_job_lacks_ports(const struct roce_job *job)
+{
+	for_each(port, &job->left_out)
+		if (port->is_needed && !(job->writes && same_string(port->reason, NO_ROCE)))
+			return true;
+	return job->incomplete;
+}
+
+const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port)
+{
+	struct roce_wish wish;
+
+	return !wish_for(&job->profile, port, &wish) && roce_wish_has_settings(&wish) ?
+	       job->profile.path : NULL;
 }
 
 void roce_job_read(struct roce_job *job)
@@ -383,6 +474,9 @@ void roce_job_free(struct roce_job *job)
 {
 	roce_host_free(&job->host);
 	roce_profile_free(&job->profile);
+	for_each(port, &job->left_out)
+		free(port->device);
+	free(job->left_out.items);
 	strings_free(&job->spared);
 	free(job->wishes);
 }

@@ -42,20 +42,39 @@ extern struct roce_options {
 #define ROCE_OPERANDS \
 	.operands = "[DEVICE...]", .max_operands = INT_MAX, .operand_word = roce_device_word
 
+/* An Ethernet port of an RDMA device that was asked for, and is not among a job's ports */
+struct roce_left_out {
+	char *device;
+	u64 number;
+	const char *reason;
+	bool is_needed;			/* an audit without it does not pass */
+	bool is_stated;			/* the profile or the options have settings for it */
+};
+
 struct roce_job {
 	struct roce_host host;		/* with the chosen ports alone */
 	bool writes;
 	bool whole;			/* no port was left out */
 	struct roce_profile profile;
 	struct roce_wish *wishes;	/* one for each port */
+	struct roce_wish options;
+	struct {
+		struct roce_left_out *items;
+		size_t count;
+	} left_out;
 	struct strings spared;		/* netdevs that the profile forbids to change */
-	bool incomplete;		/* a port of the profile or the file is missing */
+	bool incomplete;		/* a port that the profile names is missing */
 };
 
 /* These complain, and return a status. Free the @job whatever it is. */
 int roce_job_to_show(struct roce_job *job, const struct args *args);
 int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes);
 void roce_job_free(struct roce_job *job);
+
+/* Is a port that the result depends on missing, or left out? */
+bool roce_job_lacks_ports(const struct roce_job *job);
+/* Returns the path of the profile if that has settings for the port, or else NULL. */
+const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port);
 
 /* What the options and the profile want, for a command that finds its ports itself */
 struct roce_wanted {

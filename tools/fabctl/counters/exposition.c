@@ -52,9 +52,17 @@ const struct metric metrics[METRICS] = {
 		"rdma_audit_success",
 		"Whether 'fabctl roce check' could read its profile, and find and read all its ports.",
 	},
+	[METRIC_AUDIT_STATED_SUCCESS] = {
+		"rdma_audit_stated_success",
+		"Whether 'fabctl roce check' could find and read all ports for which settings are stated.",
+	},
 	[METRIC_AUDIT_PASSED] = {
 		"rdma_audit_passed",
 		"Whether the port's settings pass 'fabctl roce check'. One that is down or unread has none.",
+	},
+	[METRIC_AUDIT_BREACHED] = {
+		"rdma_audit_breached",
+		"Whether the port fails 'fabctl roce check' on something that the profile or an option states.",
 	},
 	[METRIC_AUDIT_FINDINGS] = {
 		"rdma_audit_findings",

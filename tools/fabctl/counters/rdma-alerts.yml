@@ -364,10 +364,12 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the link keeps going down"
           description: "See: fabctl explain link_downed"
 
+  # A port for which nothing is stated may be lossy on purpose, or carry no RDMA.
+  # Hosts with fabctl 0.1 lack the metrics after "unless", and alert in either case.
   - name: rdma-audit
     rules:
       - alert: RdmaAuditFailed
-        expr: rdma_audit_passed == 0
+        expr: rdma_audit_passed == 0 unless rdma_audit_breached == 0
         for: 15m
         labels:
           severity: warning
@@ -377,7 +379,7 @@ groups:
 
       - alert: RdmaAuditIncomplete
         expr: >-
-          rdma_audit_success == 0 or
+          (rdma_audit_success == 0 unless rdma_audit_stated_success == 1) or
           max without (file) (time() - node_textfile_mtime_seconds{file=~"(.*/)?rdma_audit[.]prom"}) > 900
         for: 15m
         labels:

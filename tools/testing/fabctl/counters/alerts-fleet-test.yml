@@ -231,6 +231,10 @@ tests:
     input_series:
       - {series: 'rdma_audit_passed{instance="n1", device="wrong"}', values: 0x30}
       - {series: 'rdma_audit_passed{instance="n1", device="mended"}', values: 0x5 1x25}
+      - {series: 'rdma_audit_passed{instance="n2", device="stated"}', values: 0x30}
+      - {series: 'rdma_audit_breached{instance="n2", device="stated"}', values: 1x30}
+      - {series: 'rdma_audit_passed{instance="n2", device="unstated"}', values: 0x30}
+      - {series: 'rdma_audit_breached{instance="n2", device="unstated"}', values: 0x30}
     promql_expr_test:
       - expr: count by (device) (ALERTS{alertname="RdmaAuditFailed", alertstate="firing"})
         eval_time: 5m
@@ -239,6 +243,7 @@ tests:
         eval_time: 16m
         exp_samples:
           - {labels: '{device="wrong"}', value: 1}
+          - {labels: '{device="stated"}', value: 1}
 
   - name: a bad profile, a timer that stopped, and an audit that runs
     interval: 1m
@@ -247,6 +252,10 @@ tests:
       - {series: 'node_textfile_mtime_seconds{instance="bad", file="/x/rdma_audit.prom"}', values: 0+60x40}
       - {series: 'rdma_audit_success{instance="stopped"}', values: 1x40}
       - {series: 'node_textfile_mtime_seconds{instance="stopped", file="/x/rdma_audit.prom"}', values: 0x40}
+      - {series: 'rdma_audit_success{instance="stated"}', values: 0x40}
+      - {series: 'rdma_audit_stated_success{instance="stated"}', values: 0x40}
+      - {series: 'rdma_audit_success{instance="unstated"}', values: 0x40}
+      - {series: 'rdma_audit_stated_success{instance="unstated"}', values: 1x40}
       - {series: 'rdma_audit_success{instance="good"}', values: 1x40}
       - {series: 'node_textfile_mtime_seconds{instance="good", file="/x/rdma_audit.prom"}', values: 0+60x40}
     promql_expr_test:
@@ -254,6 +263,7 @@ tests:
         eval_time: 35m
         exp_samples:
           - {labels: '{instance="bad"}', value: 1}
+          - {labels: '{instance="stated"}', value: 1}
           - {labels: '{instance="stopped"}', value: 1}
 
   - name: a host that falls silent, a quick restart, and a folder that was moved

@@ -80,6 +80,17 @@ devlink dev param set pci/0000:03:00.0 name enable_roce value false cmode driver
 devlink dev reload pci/0000:03:00.0
 exits 3 fabctl roce check eth2
 has err "mlx5_2 is left out: it has RoCE off"
+exits 0 fabctl roce check
+ip link set eth2 up
+wait_for "the link of eth2" grep -qx up /sys/class/net/eth2/operstate
+exits 1 fabctl roce check
+says "mlx5_2/1 was not checked: it has RoCE off"
+
+exits 1 unshare -n fabctl roce check mlx5_0
+says "could not be read" "its netdev is in another network namespace"
+exits 1 unshare -n fabctl roce check mlx5_0 --prometheus
+has out "rdma_audit_success 0"
+lacks out "rdma_audit_passed{"
 
 ip link add host type veth peer name switch
 ip link set switch up
