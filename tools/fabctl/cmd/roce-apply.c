@@ -143,11 +143,16 @@ static bool print_errors_left(const struct run *run, size_t index)
 {
 	const struct roce_job *job = run->job;
 	const struct roce_port *listed = &job->host.ports.items[index];
-	struct roce_port port = run->writes ? roce_port_reread(listed) : *listed;
+	struct roce_port port = *listed;
+	char *why = run->writes ? roce_port_reread(listed, &port) : NULL;
 	struct roce_report report = roce_judge(&job->host, &port, &job->wishes[index],
 					       job->profile.path);
 	size_t errors = report.count[SEVERITY_ERROR];
+	bool failed = why || errors;
 
+	if (why)
+		say("  ", xasprintf("But it cannot be checked now: %s.", why));
+	free(why);
 	if (errors)
 		print_line("  But 'fabctl roce check' still finds %zu error%s:", errors,
 			   plural(errors));
@@ -156,7 +161,7 @@ static bool print_errors_left(const struct run *run, size_t index)
 	findings_free(&report.findings);
 	if (run->writes)
 		record_free(&roce_port_record, &port);
-	return errors;
+	return failed;
 }
 
 enum result { UNCHANGED, APPLIED, SKIPPED, PLANNED, DECLINED, REFUSED, FAILED };
@@ -166,11 +171,18 @@ static enum result result_of(const struct run *run, const struct roce_plan *plan
 {
 	if (plan->skipped)
 		return SKIPPED;
-	if (plan->refusal || outcome->failure)
-		return plan->refusal ? REFUSED : FAILED;
+	if (plan->refusal || outcome->refusal)
+		return REFUSED;
+	if (outcome->failure)
+		return FAILED;
 	if (run->declined || dry_run)
 		return !plan->changes.count ? UNCHANGED : dry_run ? PLANNED : DECLINED;
 	return outcome->written ? APPLIED : UNCHANGED;
+}
+
+static const char *reason_of(const struct roce_plan *plan, const struct roce_outcome *outcome)
+{
+	return plan->skipped ?: plan->refusal ?: outcome->refusal ?: outcome->failure;
 }
 
 static void print_result_text(enum result result, const struct roce_plan *plan,
@@ -184,7 +196,7 @@ static void print_result_text(enum result result, const struct roce_plan *plan,
 		append(&text, "%zu setting%s written and read back", outcome->written,
 		       plural(outcome->written));
 	else if (result == SKIPPED || result == REFUSED)
-		append(&text, "nothing was changed, since %s", plan->skipped ?: plan->refusal);
+		append(&text, "nothing was changed, since %s", reason_of(plan, outcome));
 	else if (result == FAILED)
 		append(&text, "%s. All was put back%s", outcome->failure,
 		       outcome->lost.count ? ", except:" : ".");
@@ -211,7 +223,7 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 	roce_print_identity(&plan->goal);
 	print_string("result", NO_TEXT, names[result]);
 	print_changes(&plan->changes);
-	print_string("reason", NO_TEXT, plan->skipped ?: plan->refusal ?: outcome->failure);
+	print_string("reason", NO_TEXT, reason_of(plan, outcome));
 	open_array("not_put_back", NO_TEXT);
 	for_each(lost, &outcome->lost)
 		print_string(NULL, NO_TEXT, *lost);

@@ -13,6 +13,7 @@
 #include <sys/param.h>
 
 #include "host/dcb.h"
+#include "host/netdev.h"
 #include "host/netlink.h"
 
 #define ROCE_V2_UDP_PORT	4791
@@ -22,7 +23,7 @@
 
 /* A struct that the kernel has left out stays zero. */
 struct ieee {
-	const char *netdev;
+	u32 ifindex;
 	u64 present;		/* by attribute */
 	struct ieee_ets ets;
 	struct ieee_maxrate maxrate;
@@ -32,13 +33,15 @@ struct ieee {
 	u64 dcbx;
 };
 
-static struct nlmsghdr *dcb_request(struct netlink *nl, u16 type, u8 command, const char *netdev)
+/* dcbnl only takes a name, so that is looked up anew for each request. */
+static struct nlmsghdr *dcb_request(struct netlink *nl, u16 type, u8 command, u32 ifindex)
 {
 	struct nlmsghdr *request = netlink_request(nl, type, 0);
 	struct dcbmsg *header = mnl_nlmsg_put_extra_header(request, sizeof(*header));
+	char name[IFNAMSIZ];
 
 	header->cmd = command;
-	mnl_attr_put_strz(request, DCB_ATTR_IFNAME, netdev);
+	mnl_attr_put_strz(request, DCB_ATTR_IFNAME, netdev_name(ifindex, name));
 	return request;
 }
 
@@ -114,13 +117,13 @@ static int get_ieee(struct netlink *nl, void *context)
 {
 	struct ieee *ieee = context;
 
-	dcb_request(nl, RTM_GETDCB, DCB_CMD_IEEE_GET, ieee->netdev);
+	dcb_request(nl, RTM_GETDCB, DCB_CMD_IEEE_GET, ieee->ifindex);
 	return netlink_exchange(nl, parse_ieee, ieee);
 }
 
-static char *fetch(const char *netdev, struct ieee *ieee)
+static char *fetch(u32 ifindex, struct ieee *ieee)
 {
-	*ieee = (struct ieee){ netdev };
+	*ieee = (struct ieee){ ifindex };
 	return netlink_with(NETLINK_ROUTE, get_ieee, ieee);
 }
 
@@ -161,7 +164,7 @@ static void take_queues(struct roce_link *link, const struct ieee *ieee)
 void dcb_read(struct roce_link *link)
 {
 	struct ieee ieee;
-	char *error = fetch(link->netdev, &ieee);
+	char *error = fetch(link->ifindex, &ieee);
 	const char *why = same_string(error, strerror(EOPNOTSUPP)) ? NO_DCB : error;
 
 	take_queues(link, &ieee);
@@ -190,7 +193,7 @@ void dcb_read(struct roce_link *link)
 
 /* The requests of the older CEE interface, which qede answers in each mode of DCBX */
 struct cee {
-	const char *netdev;
+	u32 ifindex;
 	u64 value;
 };
 
@@ -222,12 +225,12 @@ static int get_cee_pfc(struct netlink *nl, void *context)
 	u64 state = 0;
 	int error;
 
-	dcb_request(nl, RTM_GETDCB, DCB_CMD_GSTATE, cee->netdev);
+	dcb_request(nl, RTM_GETDCB, DCB_CMD_GSTATE, cee->ifindex);
 	error = netlink_exchange(nl, parse_state, &state);
 	if (error || state != 1)
 		return error ?: -ENODATA;
 
-	request = dcb_request(nl, RTM_GETDCB, DCB_CMD_PFC_GCFG, cee->netdev);
+	request = dcb_request(nl, RTM_GETDCB, DCB_CMD_PFC_GCFG, cee->ifindex);
 	nest = mnl_attr_nest_start(request, DCB_ATTR_PFC_CFG);
 	mnl_attr_put(request, DCB_PFC_UP_ATTR_ALL, 0, "");
 	mnl_attr_nest_end(request, nest);
@@ -236,7 +239,7 @@ static int get_cee_pfc(struct netlink *nl, void *context)
 
 void dcb_read_negotiated_pfc(struct roce_link *link)
 {
-	struct cee cee = { link->netdev };
+	struct cee cee = { link->ifindex };
 	char *error = netlink_with(NETLINK_ROUTE, get_cee_pfc, &cee);
 
 	free(link->pfc.unknown);
@@ -255,7 +258,7 @@ static int parse_cee_app(const struct nlmsghdr *message, void *priority)
 static int get_cee_app(struct netlink *nl, void *context)
 {
 	struct cee *cee = context;
-	struct nlmsghdr *request = dcb_request(nl, RTM_GETDCB, DCB_CMD_GAPP, cee->netdev);
+	struct nlmsghdr *request = dcb_request(nl, RTM_GETDCB, DCB_CMD_GAPP, cee->ifindex);
 	struct nlattr *nest = mnl_attr_nest_start(request, DCB_ATTR_APP);
 
 	mnl_attr_put_u8(request, DCB_APP_ATTR_IDTYPE, DCB_APP_IDTYPE_PORTNUM);
@@ -266,7 +269,7 @@ static int get_cee_app(struct netlink *nl, void *context)
 
 void dcb_read_negotiated_app(struct roce_link *link)
 {
-	struct cee cee = { link->netdev };
+	struct cee cee = { link->ifindex };
 	char *error = netlink_with(NETLINK_ROUTE, get_cee_app, &cee);
 
 	free(link->app.unknown);
@@ -278,7 +281,7 @@ void dcb_read_negotiated_app(struct roce_link *link)
 }
 
 struct change {
-	const char *netdev;
+	u32 ifindex;
 	u8 command;
 	u16 type;
 	const void *data;
@@ -297,7 +300,7 @@ static int parse_result(const struct nlmsghdr *message, void *context)
 static int set_ieee(struct netlink *nl, void *context)
 {
 	const struct change *change = context;
-	struct nlmsghdr *request = dcb_request(nl, RTM_SETDCB, change->command, change->netdev);
+	struct nlmsghdr *request = dcb_request(nl, RTM_SETDCB, change->command, change->ifindex);
 	struct nlattr *nest = mnl_attr_nest_start(request, DCB_ATTR_IEEE), *table;
 
 	if (change->type == DCB_ATTR_IEEE_APP_TABLE) {
@@ -312,10 +315,10 @@ static int set_ieee(struct netlink *nl, void *context)
 }
 
 /* mlx5 says that it is out of memory, and means the card's. */
-static char *store(const char *netdev, u16 type, const void *data, size_t size)
+static char *store(u32 ifindex, u16 type, const void *data, size_t size)
 {
 	char *why = netlink_with(NETLINK_ROUTE, set_ieee,
-				 &(struct change){ netdev, DCB_CMD_IEEE_SET, type, data, size });
+				 &(struct change){ ifindex, DCB_CMD_IEEE_SET, type, data, size });
 
 	if (!same_string(why, strerror(ENOMEM)))
 		return why;
@@ -324,40 +327,40 @@ static char *store(const char *netdev, u16 type, const void *data, size_t size)
 }
 
 /* This and the next fetch the struct first, for the members that they leave alone. */
-char *dcb_write_ets(const char *netdev, const struct roce_ets *ets)
+char *dcb_write_ets(u32 ifindex, const struct roce_ets *ets)
 {
 	struct ieee ieee;
-	char *why = fetch(netdev, &ieee);
+	char *why = fetch(ifindex, &ieee);
 
 	for (int i = 0; i < PRIORITIES; i++) {
 		ieee.ets.prio_tc[i] = ets->class_of[i];
 		ieee.ets.tc_tx_bw[i] = ets->share[i];
 		ieee.ets.tc_tsa[i] = tsa_of[ets->scheduling[i]];
 	}
-	return why ?: store(netdev, DCB_ATTR_IEEE_ETS, &ieee.ets, sizeof(ieee.ets));
+	return why ?: store(ifindex, DCB_ATTR_IEEE_ETS, &ieee.ets, sizeof(ieee.ets));
 }
 
-char *dcb_write_pfc(const char *netdev, const struct roce_pfc *pfc)
+char *dcb_write_pfc(u32 ifindex, const struct roce_pfc *pfc)
 {
 	struct ieee ieee;
-	char *why = fetch(netdev, &ieee);
+	char *why = fetch(ifindex, &ieee);
 
 	ieee.pfc.pfc_en = pfc->priorities;
 	if (pfc->cable != NONE)
 		ieee.pfc.delay = pfc->cable;
-	return why ?: store(netdev, DCB_ATTR_IEEE_PFC, &ieee.pfc, sizeof(ieee.pfc));
+	return why ?: store(ifindex, DCB_ATTR_IEEE_PFC, &ieee.pfc, sizeof(ieee.pfc));
 }
 
-char *dcb_write_rates(const char *netdev, const struct roce_rates *rates)
+char *dcb_write_rates(u32 ifindex, const struct roce_rates *rates)
 {
 	struct ieee_maxrate maxrate;
 
 	for (int i = 0; i < PRIORITIES; i++)
 		maxrate.tc_maxrate[i] = rates->mbits[i] * KBITS_IN_MBIT;
-	return store(netdev, DCB_ATTR_IEEE_MAXRATE, &maxrate, sizeof(maxrate));
+	return store(ifindex, DCB_ATTR_IEEE_MAXRATE, &maxrate, sizeof(maxrate));
 }
 
-char *dcb_write_buffers(const char *netdev, const struct roce_buffers *buffers)
+char *dcb_write_buffers(u32 ifindex, const struct roce_buffers *buffers)
 {
 	struct dcbnl_buffer buffer = {};
 
@@ -365,14 +368,14 @@ char *dcb_write_buffers(const char *netdev, const struct roce_buffers *buffers)
 		buffer.prio2buffer[i] = buffers->buffer_of[i];
 		buffer.buffer_size[i] = buffers->bytes[i];
 	}
-	return store(netdev, DCB_ATTR_DCB_BUFFER, &buffer, sizeof(buffer));
+	return store(ifindex, DCB_ATTR_DCB_BUFFER, &buffer, sizeof(buffer));
 }
 
-char *dcb_write_app(const char *netdev, bool add, u64 dscp, u64 priority)
+char *dcb_write_app(u32 ifindex, bool add, u64 dscp, u64 priority)
 {
 	struct dcb_app entry = { IEEE_8021QAZ_APP_SEL_DSCP, priority, dscp };
 	struct change change = {
-		netdev, add ? DCB_CMD_IEEE_SET : DCB_CMD_IEEE_DEL, DCB_ATTR_IEEE_APP_TABLE,
+		ifindex, add ? DCB_CMD_IEEE_SET : DCB_CMD_IEEE_DEL, DCB_ATTR_IEEE_APP_TABLE,
 		&entry, sizeof(entry)
 	};
 

@@ -15,12 +15,12 @@ void dcb_read_negotiated_pfc(struct roce_link *link);
 void dcb_read_negotiated_app(struct roce_link *link);
 
 /* Each gives NULL, or why it failed. Part of a failed write may have been taken. */
-char *dcb_write_ets(const char *netdev, const struct roce_ets *ets);
-char *dcb_write_rates(const char *netdev, const struct roce_rates *rates);
-char *dcb_write_pfc(const char *netdev, const struct roce_pfc *pfc);
-char *dcb_write_buffers(const char *netdev, const struct roce_buffers *buffers);
+char *dcb_write_ets(u32 ifindex, const struct roce_ets *ets);
+char *dcb_write_rates(u32 ifindex, const struct roce_rates *rates);
+char *dcb_write_pfc(u32 ifindex, const struct roce_pfc *pfc);
+char *dcb_write_buffers(u32 ifindex, const struct roce_buffers *buffers);
 /* An entry of the APP table. A @dscp of NONE stands for RoCE v2's own. */
-char *dcb_write_app(const char *netdev, bool add, u64 dscp, u64 priority);
+char *dcb_write_app(u32 ifindex, bool add, u64 dscp, u64 priority);
 
 /* Take one entry of an APP table, as dcbnl and LLDP have it. */
 void app_take_entry(struct roce_app *app, u8 selector, u16 protocol, u8 priority);

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "host/ethtool.h"
+#include "host/netdev.h"
 #include "host/netlink.h"
 
 /*
@@ -43,11 +44,19 @@ static char *call(const char *netdev, void *data)
 	return error ? xstrdup(error == EPERM ? NEEDS_ROOT : strerror(error)) : NULL;
 }
 
+/* The ioctl only takes a name, so that is looked up anew for each call. */
+static char *call_at(u32 ifindex, void *data)
+{
+	char name[IFNAMSIZ];
+
+	return call(netdev_name(ifindex, name), data);
+}
+
 void ethtool_read_driver(struct roce_link *link)
 {
 	struct ethtool_drvinfo info = { ETHTOOL_GDRVINFO };
 
-	free(call(link->netdev, &info));
+	free(call_at(link->ifindex, &info));
 	if (*info.driver)
 		link->driver = xasprintf("%.*s", (int)sizeof(info.driver), info.driver);
 	if (*info.bus_info)
@@ -74,23 +83,23 @@ char *ethtool_read_fec(const char *netdev, u64 *modes)
 	return why;
 }
 
-struct roce_pause ethtool_read_pause(const char *netdev)
+struct roce_pause ethtool_read_pause(u32 ifindex)
 {
 	struct ethtool_pauseparam param = { ETHTOOL_GPAUSEPARAM };
-	char *why = call(netdev, &param);
+	char *why = call_at(ifindex, &param);
 
 	return (struct roce_pause){ why, param.rx_pause, param.tx_pause };
 }
 
 /* Negotiation is turned off with it, since that could undo it. */
-char *ethtool_write_pause(const char *netdev, const struct roce_pause *pause)
+char *ethtool_write_pause(u32 ifindex, const struct roce_pause *pause)
 {
-	return call(netdev, &(struct ethtool_pauseparam){
+	return call_at(ifindex, &(struct ethtool_pauseparam){
 		ETHTOOL_SPAUSEPARAM, AUTONEG_DISABLE, pause->rx, pause->tx
 	});
 }
 
-static char *call_watchdog(const char *netdev, u32 command, u16 *value)
+static char *call_watchdog(u32 ifindex, u32 command, u16 *value)
 {
 	union tunable tunable = {
 		{ command, ETHTOOL_PFC_PREVENTION_TOUT, ETHTOOL_TUNABLE_U16, sizeof(*value) }
@@ -98,22 +107,22 @@ static char *call_watchdog(const char *netdev, u32 command, u16 *value)
 	char *why;
 
 	memcpy(tunable.bytes + sizeof(tunable.header), value, sizeof(*value));
-	why = call(netdev, &tunable);
+	why = call_at(ifindex, &tunable);
 	memcpy(value, tunable.bytes + sizeof(tunable.header), sizeof(*value));
 	return why;
 }
 
-struct roce_watchdog ethtool_read_watchdog(const char *netdev)
+struct roce_watchdog ethtool_read_watchdog(u32 ifindex)
 {
 	u16 milliseconds = 0;
-	char *why = call_watchdog(netdev, ETHTOOL_GTUNABLE, &milliseconds);
+	char *why = call_watchdog(ifindex, ETHTOOL_GTUNABLE, &milliseconds);
 
 	return (struct roce_watchdog){ why, milliseconds };
 }
 
-char *ethtool_write_watchdog(const char *netdev, const struct roce_watchdog *watchdog)
+char *ethtool_write_watchdog(u32 ifindex, const struct roce_watchdog *watchdog)
 {
-	return call_watchdog(netdev, ETHTOOL_STUNABLE, &(u16){ watchdog->milliseconds });
+	return call_watchdog(ifindex, ETHTOOL_STUNABLE, &(u16){ watchdog->milliseconds });
 }
 
 char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context)

@@ -7,8 +7,8 @@
 
 /* Fills the link's driver and pci, if they can be read. */
 void ethtool_read_driver(struct roce_link *link);
-struct roce_pause ethtool_read_pause(const char *netdev);
-struct roce_watchdog ethtool_read_watchdog(const char *netdev);
+struct roce_pause ethtool_read_pause(u32 ifindex);
+struct roce_watchdog ethtool_read_watchdog(u32 ifindex);
 
 typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
 
@@ -16,7 +16,7 @@ typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
 char *ethtool_read_speed(const char *netdev, u64 *mbits);
 char *ethtool_read_fec(const char *netdev, u64 *modes);
 char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context);
-char *ethtool_write_pause(const char *netdev, const struct roce_pause *pause);
-char *ethtool_write_watchdog(const char *netdev, const struct roce_watchdog *watchdog);
+char *ethtool_write_pause(u32 ifindex, const struct roce_pause *pause);
+char *ethtool_write_watchdog(u32 ifindex, const struct roce_watchdog *watchdog);
 
 #endif

@@ -4,7 +4,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/if_ether.h>
-#include <net/if.h>
 #include <netpacket/packet.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -71,9 +70,9 @@ bool lldp_parse(const u8 *data, size_t size, struct roce_peer *peer)
 }
 
 /* The protocol is given last, or frames of other netdevs would come in until then. */
-static int open_socket(const char *netdev, char **why)
+static int open_socket(int index, char **why)
 {
-	int index = if_nametoindex(netdev), fd = index ? socket(AF_PACKET, SOCK_DGRAM, 0) : -1;
+	int fd = socket(AF_PACKET, SOCK_DGRAM, 0);
 	struct packet_mreq group = { index, PACKET_MR_MULTICAST, ETH_ALEN, NEAREST_BRIDGE };
 	struct sockaddr_ll address = { AF_PACKET, htons(ETH_P_LLDP), index };
 
@@ -92,7 +91,7 @@ static int start(struct roce_link *link)
 		return -1;
 	link->peer = xcalloc(1, sizeof(*link->peer));
 	if (link->up)
-		return open_socket(link->netdev, &link->peer->unknown);
+		return open_socket(link->ifindex, &link->peer->unknown);
 	link->peer->unknown = xstrdup("the link is down");
 	return -1;
 }

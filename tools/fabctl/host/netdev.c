@@ -103,23 +103,30 @@ char *netdevs_read(struct netdevs *netdevs)
 }
 
 struct mtu_request {
-	const char *name;
-	u32 mtu;
+	u32 ifindex, mtu;
 };
 
 static int set_mtu(struct netlink *nl, void *context)
 {
 	struct nlmsghdr *request = link_request(nl, RTM_SETLINK, NLM_F_ACK);
+	struct ifinfomsg *header = mnl_nlmsg_get_payload(request);
 	const struct mtu_request *wanted = context;
 
-	mnl_attr_put_strz(request, IFLA_IFNAME, wanted->name);
+	header->ifi_index = wanted->ifindex;
 	mnl_attr_put_u32(request, IFLA_MTU, wanted->mtu);
 	return netlink_exchange(nl, NULL, NULL);
 }
 
-char *netdev_write_mtu(const char *name, u64 mtu)
+char *netdev_write_mtu(u32 ifindex, u64 mtu)
 {
-	return netlink_with(NETLINK_ROUTE, set_mtu, &(struct mtu_request){ name, mtu });
+	return netlink_with(NETLINK_ROUTE, set_mtu, &(struct mtu_request){ ifindex, mtu });
+}
+
+char *netdev_name(u32 ifindex, char name[IFNAMSIZ])
+{
+	if (!if_indextoname(ifindex, name))
+		*name = '\0';
+	return name;
 }
 
 const struct netdev *netdev_at(const struct netdevs *netdevs, u64 index)

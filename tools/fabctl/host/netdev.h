@@ -22,7 +22,10 @@ struct netdevs {
 
 /* These two give NULL, or why they failed. Free the items either way. */
 char *netdevs_read(struct netdevs *netdevs);
-char *netdev_write_mtu(const char *name, u64 mtu);
+char *netdev_write_mtu(u32 ifindex, u64 mtu);
+
+/* Returns @name, filled with what that netdev is called now. It is empty if the netdev is gone. */
+char *netdev_name(u32 ifindex, char name[IFNAMSIZ]);
 
 /* Or NULL */
 const struct netdev *netdev_at(const struct netdevs *netdevs, u64 index);

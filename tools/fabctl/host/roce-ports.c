@@ -15,6 +15,8 @@
 #include "host/roce-ports.h"
 #include "host/sysfs.h"
 
+#define NETDEV_LEFT	" was removed, or moved to another network namespace"
+
 struct search {
 	struct roce_host *host;
 	const struct strings *spared;
@@ -59,12 +61,20 @@ static const struct netdev *bonded(const struct netdevs *netdevs, const struct n
 	return master && master->is_bond ? master : netdev;
 }
 
-static const char *device_at(const struct inventory *inventory, const char *pci)
+static void set_device(struct roce_link *link, const struct host_port *port)
+{
+	if (!port)
+		return;
+	link->device = xstrdup(port->device);
+	link->device_index = port->index;
+}
+
+static const struct host_port *device_at(const struct inventory *inventory, const char *pci)
 {
 	for (size_t i = 0; i < inventory->count; i++)
 		if (same_string(inventory->ports[i].pci, pci) &&
 		    !host_port_is_function(&inventory->ports[i]))
-			return inventory->ports[i].device;
+			return &inventory->ports[i];
 	return NULL;
 }
 
@@ -84,9 +94,9 @@ static void add_links(const struct search *search, struct roce_port *port,
 		return;
 
 	link = list_add(&port->links, xstrdup(netdev->name), .up = netdev->up, .mtu = netdev->mtu,
-			.max_mtu = netdev->max_mtu, .mbits = NONE);
+			.max_mtu = netdev->max_mtu, .mbits = NONE, .ifindex = netdev->index);
 	ethtool_read_driver(link);
-	link->device = copy_string(device_at(&search->inventory, link->pci));
+	set_device(link, device_at(&search->inventory, link->pci));
 }
 
 /* In switchdev mode, the representors of its functions stand beside it. */
@@ -119,7 +129,7 @@ static void add_interfaces(const struct netdevs *netdevs, struct roce_port *port
 		if (!netdev_rests_on(netdevs, netdev, base))
 			continue;
 		interface = list_add(&port->interfaces, xstrdup(netdev->name), netdev->mtu,
-				     netdev->vlan);
+				     netdev->vlan, .ifindex = netdev->index);
 		for (int i = 0; i < PRIORITIES; i++)
 			interface->egress[i] = lower && lower->has_mqprio ? NONE :
 									    netdev->egress[i];
@@ -143,12 +153,13 @@ static void add_port(const struct search *search, const struct host_port *found,
 		add_links(search, port, bonded(&search->netdevs, parent ?: own));
 	else
 		list_add(&port->links, NULL, xstrdup(found->device), copy_string(found->driver),
-			 copy_string(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE);
+			 copy_string(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE,
+			 .device_index = found->index);
 
 	/* Where its parent is out of sight, a virtual function is asked itself. */
 	for_each(link, &port->links)
 		if (!link->device && same_string(link->pci, found->pci))
-			link->device = xstrdup(found->device);
+			set_device(link, found);
 }
 
 /* A GID's netdev may be of another namespace, and have a namesake here. So the kernel is asked. */
@@ -195,4 +206,82 @@ int roce_host_list(struct roce_host *host, const struct strings *spared,
 	free(search.netdevs.items);
 	inventory_free(&search.inventory);
 	return status;
+}
+
+struct device_search {
+	u32 index;
+	char *name;
+};
+
+static void match_device(const struct nldev_device *device, void *context)
+{
+	struct device_search *search = context;
+
+	if (device->index == search->index && !search->name)
+		search->name = xstrdup(device->name);
+}
+
+static int find_device(struct netlink *nl, void *context)
+{
+	return nldev_devices(nl, match_device, context);
+}
+
+/* The kernel does not give a device's index out again. */
+static char *locate_device(char **name, u32 index)
+{
+	struct device_search search = { index };
+	char *why = netlink_with(NETLINK_RDMA, find_device, &search);
+
+	if (!search.name)
+		return why ?: xasprintf("%s was reloaded or removed", *name);
+	free(why);
+	free(*name);
+	*name = search.name;
+	return NULL;
+}
+
+static bool rename_netdev(char **name, u32 ifindex)
+{
+	char now[IFNAMSIZ];
+
+	if (!*netdev_name(ifindex, now))
+		return false;
+	free(*name);
+	*name = xstrdup(now);
+	return true;
+}
+
+/* A netdev that comes from another namespace can bring the ifindex of one that has left. */
+static char *locate_link(struct roce_link *link)
+{
+	struct roce_link now = { .ifindex = link->ifindex };
+	bool is_same = true;
+
+	if (link->netdev) {
+		ethtool_read_driver(&now);
+		is_same = (!link->pci || same_string(now.pci, link->pci)) &&
+			  rename_netdev(&link->netdev, link->ifindex);
+		free(now.driver);
+		free(now.pci);
+	}
+	if (!is_same)
+		return xasprintf("%s" NETDEV_LEFT, link->netdev);
+	return link->device ? locate_device(&link->device, link->device_index) : NULL;
+}
+
+/* A VLAN may have been deleted, which changes nothing that we write. */
+char *roce_port_locate(struct roce_port *port)
+{
+	const struct roce_interface *own = roce_port_interface(port, port->netdev);
+	char *why = locate_device(&port->device, port->index);
+
+	for_each(link, &port->links)
+		why = why ?: locate_link(link);
+	if (why)
+		return why;
+	if (own && !rename_netdev(&port->netdev, own->ifindex))
+		return xasprintf("%s" NETDEV_LEFT, port->netdev);
+	for_each(interface, &port->interfaces)
+		rename_netdev(&interface->name, interface->ifindex);
+	return NULL;
 }

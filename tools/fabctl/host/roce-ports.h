@@ -13,4 +13,10 @@
 int roce_host_list(struct roce_host *host, const struct strings *spared,
 		   struct strings *without_gids, char **why);
 
+/*
+ * Give a @port that has been listed the names that its RDMA devices and netdevs have now.
+ * Returns NULL, or why it is no longer that hardware. It costs no firmware command.
+ */
+char *roce_port_locate(struct roce_port *port);
+
 #endif

@@ -14,7 +14,12 @@ struct roce_watch {
 /* Of the ports that roce_host_list() has found. A link that several share is read once. */
 void roce_host_read(struct roce_host *host, const struct roce_watch *watch);
 
-/* The settings of one port as they are now, to be freed by its record */
-struct roce_port roce_port_reread(const struct roce_port *port);
+/*
+ * Fills @fresh with the names and settings that the hardware of @port has now. Returns NULL,
+ * or why that is gone; all is then unknown. Free @fresh by its record either way.
+ */
+char *roce_port_reread(const struct roce_port *port, struct roce_port *fresh);
+/* Returns a copy of the @port in which every reading is unknown for that reason. */
+struct roce_port roce_port_unread(const struct roce_port *port, const char *why);
 
 #endif

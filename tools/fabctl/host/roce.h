@@ -134,6 +134,8 @@ struct roce_link {
 	struct roce_edpm *edpm;		/* on qede */
 	struct roce_traffic *traffic;	/* if asked for */
 	struct roce_peer *peer;		/* if asked for, or if the driver has it */
+	/* These outlast a rename, and are not saved. */
+	u32 ifindex, device_index;
 };
 
 /* The defaults of the connection manager */
@@ -177,6 +179,7 @@ struct roce_interface {
 	u64 mtu;
 	u64 vlan;			/* or NONE */
 	u64 egress[PRIORITIES];		/* by socket priority; NONE where mqprio decides */
+	u32 ifindex;			/* which is not saved */
 };
 
 /* Connected queue pairs of one owner that send alike */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/ethtool.h"
+#include "host/netdev.h"
 #include "host/traffic.h"
 
 #define AT(member)	offsetof(struct roce_traffic, member)
@@ -23,7 +24,7 @@ static const struct counter {
 	{}
 };
 
-static u64 *values_in(struct roce_traffic *traffic, const struct counter *counter)
+static u64 *values_in(const struct roce_traffic *traffic, const struct counter *counter)
 {
 	return (u64 *)((char *)traffic + counter->offset);
 }
@@ -43,13 +44,14 @@ static void take_counter(const char *name, u64 value, void *traffic)
 				values_in(traffic, counter)[i] = value;
 }
 
-struct roce_traffic traffic_begin(const char *netdev)
+struct roce_traffic traffic_read(u32 ifindex)
 {
 	struct roce_traffic totals;
+	char name[IFNAMSIZ];
 	bool complete = true;
 
 	memset(&totals, 0xff, sizeof(totals));
-	totals.unknown = ethtool_read_counters(netdev, take_counter, &totals);
+	totals.unknown = ethtool_read_counters(netdev_name(ifindex, name), take_counter, &totals);
 	for (const struct counter *counter = counters; counter->name; counter++)
 		for (int i = 0; i < counter->count; i++)
 			complete &= counter->optional || values_in(&totals, counter)[i] != NONE;
@@ -58,16 +60,16 @@ struct roce_traffic traffic_begin(const char *netdev)
 	return totals;
 }
 
-void traffic_end(const char *netdev, struct roce_traffic *traffic)
+void traffic_subtract(struct roce_traffic *traffic, const struct roce_traffic *later)
 {
-	struct roce_traffic later;
 	bool fell = false;
 
+	if (!traffic->unknown)
+		traffic->unknown = copy_string(later->unknown);
 	if (traffic->unknown)
 		return;
-	later = traffic_begin(netdev);
 	for (const struct counter *counter = counters; counter->name; counter++) {
-		u64 *first = values_in(traffic, counter), *second = values_in(&later, counter);
+		u64 *first = values_in(traffic, counter), *second = values_in(later, counter);
 
 		for (int i = 0; i < counter->count; i++) {
 			bool known = first[i] != NONE && second[i] != NONE;
@@ -76,7 +78,6 @@ void traffic_end(const char *netdev, struct roce_traffic *traffic)
 			first[i] = known ? second[i] - first[i] : NONE;
 		}
 	}
-	traffic->unknown = later.unknown;
-	if (!traffic->unknown && fell)
+	if (fell)
 		traffic->unknown = xstrdup("the counters were reset meanwhile");
 }

@@ -6,8 +6,8 @@
 #include "host/roce.h"
 
 /* The totals so far */
-struct roce_traffic traffic_begin(const char *netdev);
-/* Turn them into what was counted since. */
-void traffic_end(const char *netdev, struct roce_traffic *traffic);
+struct roce_traffic traffic_read(u32 ifindex);
+/* Turn the totals in @traffic into what was counted until @later. Unknown if a counter fell. */
+void traffic_subtract(struct roce_traffic *traffic, const struct roce_traffic *later);
 
 #endif

@@ -3,11 +3,16 @@
  * Writing a plan, reading it back, and undoing it. One write can change other
  * settings too, and one that fails may have been taken in part. So the port is
  * read again after each, and nothing is concluded from what was sent.
+ *
+ * The names in a plan may be another NIC's by now. Each write and each reading
+ * finds the port again by its indexes.
  */
 
 #include <stdlib.h>
 
+#include "host/link-resets.h"
 #include "host/netdev.h"
+#include "host/roce-ports.h"
 #include "host/roce-read.h"
 #include "host/roce-saved.h"
 #include "roce/apply.h"
@@ -46,29 +51,60 @@ static char *mismatch(const struct roce_setting *setting, const struct roce_plac
 	return text;
 }
 
+/* The MTU of a bond is that of each member, while a virtual function's leaves the link up. */
+static void note_resets(const struct roce_setting *setting, const struct roce_place *now,
+			const struct roce_place *goal)
+{
+	if (!setting->takes_link_down || !setting->takes_link_down(now, goal))
+		return;
+	if (!setting->of_port) {
+		link_reset_note(now->link->pci);
+	} else if (now->port->is_virtual) {
+		link_reset_note(now->port->pci);
+	} else {
+		for_each(link, &now->port->links)
+			link_reset_note(link->pci);
+	}
+}
+
+static char *write_setting(const struct roce_setting *setting, const struct roce_place *now,
+			   const struct roce_place *goal)
+{
+	char *why;
+
+	note_resets(setting, now, goal);
+	why = setting->write(now, goal);
+	note_resets(setting, now, goal);
+	return why;
+}
+
 /* Make one setting as it is in @port. Gives NULL, or why that failed. */
 static char *bring(struct work *work, const struct roce_setting *setting, size_t link,
 		   const struct roce_port *port)
 {
 	struct roce_place now = place(&work->now, link), goal = place(port, link);
-	char *cause, *why = NULL;
+	char *cause, *why;
 
 	if (!setting_differs(setting, &now, &goal))
 		return NULL;
 	if (setting->unknown(&now))
 		return mismatch(setting, &now, &goal);
 
+	why = roce_port_locate(&work->now);
+	if (why)
+		return why;
+
 	if (!has_change(&work->tried, setting, link))
 		list_add(&work->tried, setting, link);
-	cause = setting->write(&now, &goal);
+	cause = write_setting(setting, &now, &goal);
 	record_free(&roce_port_record, &work->now);
-	work->now = roce_port_reread(port);
+	why = roce_port_reread(port, &work->now);
 	now = place(&work->now, link);
 
-	if (cause)
+	if (!why && cause)
 		why = xasprintf("cannot write the %s of %s: %s", setting->name,
 				setting_owner(setting, &now), cause);
-	else if (setting_differs(setting, &now, &goal))
+	else if (!why && setting_differs(setting, &now, &goal))
 		why = mismatch(setting, &now, &goal);
 	free(cause);
 	return why;
@@ -176,7 +212,7 @@ static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 		if (work->now.interfaces.items[i].mtu == before->mtu ||
 		    same_string(before->name, work->before.netdev))
 			continue;
-		why = netdev_write_mtu(before->name, before->mtu);
+		why = netdev_write_mtu(before->ifindex, before->mtu);
 		if (why)
 			strings_addf(lost, "the MTU of %s, which was %llu: %s", before->name,
 				     before->mtu, why);
@@ -201,6 +237,7 @@ static void undo(struct work *work, struct strings *lost)
 {
 	struct roce_changes left;
 	bool buffers = false;
+	char *gone;
 
 	for (size_t i = work->tried.count; i--;) {
 		struct roce_change change = work->tried.items[i];
@@ -216,6 +253,13 @@ static void undo(struct work *work, struct strings *lost)
 		buffers |= is_buffers(change.setting);
 	}
 
+	gone = roce_port_locate(&work->now);
+	if (gone) {
+		for_each(change, &work->tried)
+			strings_addf(lost, "the %s: %s", change->setting->name, gone);
+		free(gone);
+		return;
+	}
 	undo_vlan_mtus(work, lost);
 
 	left = changes_between(&work->now, &work->before, buffers);
@@ -228,11 +272,12 @@ static void undo(struct work *work, struct strings *lost)
 
 struct roce_outcome plan_apply(const struct roce_plan *plan)
 {
-	struct work work = { plan, roce_port_reread(&plan->goal) };
-	struct roce_outcome outcome = {};
+	struct work work = { plan };
+	struct roce_outcome outcome = { .refusal = roce_port_reread(&plan->goal, &work.before) };
 
 	record_copy(&roce_port_record, &work.now, &work.before);
-	outcome.failure = write_plan(&work) ?: verify(&work);
+	if (!outcome.refusal)
+		outcome.failure = write_plan(&work) ?: verify(&work);
 	outcome.written = work.tried.count;
 	if (outcome.failure)
 		undo(&work, &outcome.lost);
@@ -245,6 +290,7 @@ struct roce_outcome plan_apply(const struct roce_plan *plan)
 
 void outcome_free(struct roce_outcome *outcome)
 {
+	free(outcome->refusal);
 	free(outcome->failure);
 	strings_free(&outcome->lost);
 }

@@ -7,6 +7,7 @@
 
 struct roce_outcome {
 	size_t written;		/* settings */
+	char *refusal;		/* why none was tried, or NULL */
 	char *failure;		/* or NULL, if all has been read back as planned */
 	struct strings lost;	/* after a failure, what is not as it was before */
 };

@@ -84,7 +84,7 @@ static char *classes_words(const struct roce_place *at)
 
 static char *write_classes(const struct roce_place *now, const struct roce_place *goal)
 {
-	return dcb_write_ets(now->link->netdev, &goal->link->ets);
+	return dcb_write_ets(now->link->ifindex, &goal->link->ets);
 }
 
 static const char *rates_unknown(const struct roce_place *at)
@@ -105,7 +105,7 @@ static char *rates_words(const struct roce_place *at)
 
 static char *write_rates(const struct roce_place *now, const struct roce_place *goal)
 {
-	return dcb_write_rates(now->link->netdev, &goal->link->rates);
+	return dcb_write_rates(now->link->ifindex, &goal->link->rates);
 }
 
 static const char *trust_unknown(const struct roce_place *at)
@@ -139,14 +139,14 @@ static char *trust_words(const struct roce_place *at)
 	return text;
 }
 
-static char *write_entry(const char *netdev, bool deletes, u64 dscp, u64 old, u64 new)
+static char *write_entry(u32 ifindex, bool deletes, u64 dscp, u64 old, u64 new)
 {
 	char *why = NULL;
 
 	if (old != new && old != NONE && deletes)
-		why = dcb_write_app(netdev, false, dscp, old);
+		why = dcb_write_app(ifindex, false, dscp, old);
 	if (old != new && new != NONE && !why)
-		why = dcb_write_app(netdev, true, dscp, new);
+		why = dcb_write_app(ifindex, true, dscp, new);
 	return why;
 }
 
@@ -155,10 +155,10 @@ static char *write_trust(const struct roce_place *now, const struct roce_place *
 {
 	const struct roce_app *old = &now->link->app, *new = &goal->link->app;
 	bool deletes = !is_mlx5(now) || !dscp_entries(new);
-	char *why = write_entry(now->link->netdev, true, NONE, old->roce, new->roce);
+	char *why = write_entry(now->link->ifindex, true, NONE, old->roce, new->roce);
 
 	for (u64 i = 0; i < DSCPS && !why; i++)
-		why = write_entry(now->link->netdev, deletes, i, old->dscp[i], new->dscp[i]);
+		why = write_entry(now->link->ifindex, deletes, i, old->dscp[i], new->dscp[i]);
 	return why;
 }
 
@@ -182,7 +182,7 @@ static char *watchdog_words(const struct roce_place *at)
 
 static char *write_watchdog(const struct roce_place *now, const struct roce_place *goal)
 {
-	return ethtool_write_watchdog(now->link->netdev, &goal->link->watchdog);
+	return ethtool_write_watchdog(now->link->ifindex, &goal->link->watchdog);
 }
 
 static const char *cnp_unknown(const struct roce_place *at)
@@ -240,7 +240,7 @@ static char *cable_words(const struct roce_place *at)
 
 static char *write_cable(const struct roce_place *now, const struct roce_place *goal)
 {
-	return dcb_write_pfc(now->link->netdev, &(struct roce_pfc){
+	return dcb_write_pfc(now->link->ifindex, &(struct roce_pfc){
 		NULL, now->link->pfc.priorities, goal->link->pfc.cable
 	});
 }
@@ -264,7 +264,7 @@ static char *mtu_words(const struct roce_place *at)
 
 static char *write_mtu(const struct roce_place *now, const struct roce_place *goal)
 {
-	return netdev_write_mtu(now->port->netdev, own_interface(goal)->mtu);
+	return netdev_write_mtu(own_interface(now)->ifindex, own_interface(goal)->mtu);
 }
 
 static const char *flow_unknown(const struct roce_place *at)
@@ -293,7 +293,7 @@ static bool pfc_differs(const struct roce_place *now, const struct roce_place *g
 
 static char *write_pfc(const struct roce_place *now, const struct roce_place *goal)
 {
-	return pfc_differs(now, goal) ? dcb_write_pfc(now->link->netdev, &goal->link->pfc) : NULL;
+	return pfc_differs(now, goal) ? dcb_write_pfc(now->link->ifindex, &goal->link->pfc) : NULL;
 }
 
 static char *write_pause(const struct roce_place *now, const struct roce_place *goal)
@@ -302,7 +302,7 @@ static char *write_pause(const struct roce_place *now, const struct roce_place *
 
 	if (old->unknown || (old->rx == new->rx && old->tx == new->tx))
 		return NULL;
-	return ethtool_write_pause(now->link->netdev, new);
+	return ethtool_write_pause(now->link->ifindex, new);
 }
 
 /* The two exclude each other, so the old one goes first. */
@@ -356,7 +356,7 @@ static char *write_buffers(const struct roce_place *now, const struct roce_place
 	char *why = NULL;
 
 	for (size_t i = 0; i < count && !why; i++)
-		why = dcb_write_buffers(now->link->netdev, &stages[i]);
+		why = dcb_write_buffers(now->link->ifindex, &stages[i]);
 	return why;
 }
 

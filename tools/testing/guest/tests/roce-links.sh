@@ -7,6 +7,7 @@
 # drivers: stock
 # stock: passes
 # timeout: 400
+# expect-log: ACCESS_REG.*failed
 
 second()
 {
@@ -53,6 +54,93 @@ says "is unproven: 0 errors" "ToS 106 > DSCP 26 > priority ? > global pause" "no
 exits 0 fabctl roce apply eth1 "${USUAL[@]}" --yes
 exits 0 fabctl roce check eth1
 says "is lossless"
+
+# Each names the other's NIC afterwards.
+swap_names()
+{
+	ip -batch - <<-EOF
+	link set eth0 down
+	link set eth1 down
+	link set eth0 name third
+	link set eth1 name eth0
+	link set third name eth1
+	link set eth0 up
+	link set eth1 up
+	EOF
+	rdma dev set mlx5_0 name third
+	rdma dev set mlx5_1 name mlx5_0
+	rdma dev set third name mlx5_1
+}
+
+# apply_across STATUS CHANGE OPTION...: on the first NIC, with that change after the plan
+apply_across()
+{
+	local status=0 apply pipe
+
+	mkfifo pipe
+	exec {pipe}<>pipe
+	dd if=/dev/zero of=pipe bs=4096 count=16 2>/dev/null
+	fabctl roce apply 0000:01:00.0 --yes "${@:3}" >pipe &
+	apply=$!
+	wait_for "its plan" grep -q pipe_write /proc/$apply/wchan
+	eval "$2"
+	dd if=pipe of=/dev/null bs=4096 count=16 2>/dev/null
+	wait $apply || status=$?
+	dd if=pipe of=out bs=65536 count=1 2>/dev/null
+	exec {pipe}<&-
+	rm pipe
+	expect "the status after '$2'" $status "$1"
+}
+
+# state PCI
+state()
+{
+	echo "$(CARD=$1 holds pfc)" \
+	     "$(fabctl roce show "$1" --json | jq -r '.roce.ports[] | .cm.tos, .links[].mtu' | xargs)"
+}
+
+# apply follows its NIC through a rename, also to put it back, and refuses after a reload or a move.
+printf '%s\n' dscp=32 priority=4 pfc=4 mtu=9000 >other.conf
+untouched="$(state 0000:02:00.0)"
+before=$(state 0000:01:00.0)
+mlx5ctl refuse 0x5007
+apply_across 1 swap_names -c other.conf
+says "cannot write the flow control of eth1" "All was put back."
+expect "the NIC that was put back" "$(state 0000:01:00.0)" "$before"
+apply_across 0 swap_names -c other.conf
+expect "the NIC of the plan" "$(state 0000:01:00.0)" "16 130 9000"
+expect "the other NIC" "$(state 0000:02:00.0)" "$untouched"
+
+unshare -n sleep 3600 &
+pod=$!
+wait_for "the pod" grep -qx sleep /proc/$pod/comm
+apply_across 1 "ip link set eth0 netns $pod" "${USUAL[@]}" --pfc 3
+says "nothing was changed, since eth0 was removed, or moved"
+nsenter -t $pod -n ip link set eth0 netns 1
+kill $pod
+apply_across 1 "devlink dev reload pci/0000:01:00.0" "${USUAL[@]}" --pfc 3
+says "nothing was changed, since mlx5_0 was reloaded or removed"
+expect "the NIC after those" "$(holds pfc)" 16
+
+# The second is to be listed after the first again.
+devlink dev reload pci/0000:02:00.0
+ip link set eth0 mtu 4200 up
+ip link set eth1 mtu 4200 up
+printf '%s\n' dscp=26 priority=3 pfc=3 dscp-map=default >usual.conf
+mkdir -p /run
+rm -f /run/fabctl-link-resets.*
+exits 0 fabctl roce apply eth0 eth1 -c usual.conf --yes
+expect "the notes of one change of PFC" "$(wc -c /run/fabctl-link-resets.* | xargs)" \
+       "2 /run/fabctl-link-resets.0000:01:00.0"
+
+# The counters of -i are those of one NIC, though the other's are higher.
+second mlx5ctl flow 3 rx discards
+second ethtool -S eth1 >/dev/null
+first_look roce check 0000:01:00.0 -i 1
+swap_names
+last_look 0
+second mlx5ctl flow 0
+swap_names
 
 ip link add bond0 type bond mode active-backup miimon 100
 for number in 0 1; do
