@@ -144,7 +144,7 @@ static bool print_errors_left(const struct run *run, size_t index)
 	const struct roce_job *job = run->job;
 	const struct roce_port *listed = &job->host.ports.items[index];
 	struct roce_port port = *listed;
-	char *why = run->writes ? roce_port_reread(listed, &port) : NULL;
+	char *why = run->writes ? roce_port_reread_guarded(listed, &port) : NULL;
 	struct roce_report report = roce_judge(&job->host, &port, &job->wishes[index],
 					       job->profile.path);
 	size_t errors = report.count[SEVERITY_ERROR];

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The findings of fabctl roce check as Prometheus metrics. A timer asks for these, so
- * the queue pairs, which cost firmware commands without bound, are left out. The audit
- * is an errand, since a card that hangs must not leave its last verdict standing.
+ * the queue pairs, which cost firmware commands without bound, are left out. The whole
+ * audit is an errand, since nothing that hangs may leave the last verdict standing.
  */
 
 #include <stdlib.h>
@@ -72,10 +72,12 @@ static void put_findings(FILE *stream, const struct roce_report *report)
 	}
 }
 
-/* A spare port need not be set up. Without its netdev, nobody knows whether it is one. */
+/* A spare port need not be set up. Without its netdev, or if it hangs, it may not be one. */
 static bool is_down(const struct roce_port *port)
 {
-	return port->links.items->netdev && !roce_port_is_up(port);
+	const struct roce_link *link = port->links.items;
+
+	return link->netdev && !errand_failed(link->pfc.unknown) && !roce_port_is_up(port);
 }
 
 /* Lossless RoCE has not passed while nobody has seen its PFC. */

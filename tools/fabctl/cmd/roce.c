@@ -10,6 +10,7 @@
 #include "host/port-names.h"
 #include "host/roce-ports.h"
 #include "host/roce-saved.h"
+#include "host/roce-workers.h"
 #include "host/sysfs.h"
 #include "host/view-saved.h"
 #include "lib/complain.h"
@@ -132,13 +133,23 @@ static void leave_out_without_gids(struct roce_job *job, const struct args *args
 	host_port_free(&port);
 }
 
+static double patience_of(const struct roce_job *job)
+{
+	return job->writes ? ROCE_APPLY_PATIENCE : ROCE_READ_PATIENCE;
+}
+
 static int list_ports(struct roce_job *job, const struct args *args)
 {
 	struct strings without_gids = {};
 	char *why = NULL;
-	int status = roce_options.from ? load_ports(job, args, &why) :
-					 roce_host_list(&job->host, NULL, &without_gids, &why);
+	int status;
 
+	if (job->writes && !roce_options.from)
+		roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
+	if (roce_options.from)
+		status = load_ports(job, args, &why);
+	else
+		status = roce_host_list_guarded(&job->host, patience_of(job), &without_gids, &why);
 	for_each(device, &without_gids)
 		leave_out_without_gids(job, args, *device);
 	strings_free(&without_gids);
@@ -466,8 +477,12 @@ const char *roce_job_profile(const struct roce_job *job, const struct roce_port 
 
 void roce_job_read(struct roce_job *job)
 {
-	if (!roce_options.from)
-		roce_host_read(&job->host, &roce_options.watch);
+	roce_options.watch.patience = patience_of(job);
+	if (roce_options.from)
+		return;
+	if (job->writes)
+		roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
+	roce_host_read(&job->host, &roce_options.watch);
 }
 
 void roce_job_free(struct roce_job *job)

@@ -23,11 +23,6 @@
 
 enum stage { STAGE_RDMA, STAGE_LINK, STAGE_WIRES, STAGES };
 
-struct inventory_reading {
-	char *unknown;
-	struct inventory inventory;
-};
-
 struct port_reading {
 	char *unknown;
 	struct port port;
@@ -39,31 +34,8 @@ struct subject {
 	struct port_reading stages[STAGES];
 };
 
-static const struct record inventory_reading = READING(inventory_reading,
-	{ OF(inventory_reading, inventory), MEMBER_LIST, .record = &host_port_record });
-
 static const struct record port_reading = READING(port_reading,
 	{ OF(port_reading, port), MEMBER_RECORD, .record = &sample_port_record });
-
-static void read_inventory(void *subject, const void *context)
-{
-	struct inventory_reading *reading = subject;
-
-	reading->unknown = inventory_list(&reading->inventory);
-}
-
-char *guarded_inventory(struct inventory *inventory)
-{
-	static const struct errand_step steps[] = {
-		{ &inventory_reading, 0, read_inventory, "devices" }, {}
-	};
-	struct inventory_reading reading = {};
-	struct errand errand = { &reading, steps };
-
-	errands_run(&(struct errands){ &errand, 1 }, monotonic_time() + DEADLINE_SECONDS);
-	*inventory = reading.inventory;
-	return reading.unknown;
-}
 
 static struct port *begin(struct subject *subject, enum stage stage)
 {

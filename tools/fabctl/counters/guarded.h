@@ -5,9 +5,6 @@
 
 #include "counters/sample.h"
 
-/* As inventory_list() */
-char *guarded_inventory(struct inventory *inventory);
-
 /* Each port of the @sample is one of the @inventory's, has its identity, and has not been read. */
 void guarded_read(const struct inventory *inventory, enum sample_depth depth, bool with_rate,
 		  struct sample *sample);

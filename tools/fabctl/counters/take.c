@@ -12,6 +12,7 @@
 #include "counters/guarded.h"
 #include "counters/sources.h"
 #include "counters/take.h"
+#include "host/inventory-guarded.h"
 #include "host/nvswitch.h"
 #include "host/port-names.h"
 
@@ -94,7 +95,7 @@ int sample_take(struct sample *sample, struct selection *selection, const struct
 		char **why)
 {
 	struct inventory inventory;
-	char *cause = guarded_inventory(&inventory);
+	char *cause = inventory_list_guarded(&inventory);
 	const char *unmatched = previous ? NULL : find_unmatched(&inventory, selection);
 	int status = STATUS_OK;
 

@@ -133,7 +133,7 @@ static u64 sleeps_of(pid_t pid)
 static bool is_asleep(pid_t pid)
 {
 	char *state = field_at("State:\t", "/proc/%d/status", pid);
-	bool asleep = state && strchr("DS", *state);
+	bool asleep = state && strchr("DIS", *state);
 
 	free(state);
 	return asleep;
@@ -353,7 +353,7 @@ static void look_at(struct child *child, const struct nic_irqs *irqs)
 	child->activity = activity;
 }
 
-static void run_some(struct errand *errands, size_t count, double deadline)
+static void run_some(struct errand *errands, size_t count, double patience, double deadline)
 {
 	struct stuck_workers workers = find_blockers();
 	struct child children[MAX_AT_ONCE];
@@ -388,7 +388,7 @@ static void run_some(struct errand *errands, size_t count, double deadline)
 			if (ends[i].fd >= 0)
 				awake = MAX(awake, children[i].awake);
 		}
-		silent = looked - awake >= ERRAND_PATIENCE;
+		silent = looked - awake >= patience;
 		waiting = awake && !silent && looked < deadline;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -405,7 +405,7 @@ void errands_run(struct errands *errands, double deadline)
 {
 	for (size_t first = 0; first < errands->count; first += MAX_AT_ONCE)
 		run_some(errands->items + first, MIN(errands->count - first, MAX_AT_ONCE),
-			 deadline);
+			 MAX(errands->patience, ERRAND_PATIENCE), deadline);
 }
 
 bool errand_failed(const char *why)

@@ -52,6 +52,7 @@ struct errand {
 struct errands {
 	struct errand *items;
 	size_t count;
+	double patience;	/* seconds, if more than ERRAND_PATIENCE */
 };
 
 /*

@@ -27,7 +27,7 @@
 #define IEEE_APP		12
 #define APP_ENTRY_SIZE		3
 #define NEAREST_BRIDGE		{ 0x01, 0x80, 0xc2, 0x00, 0x00, 0x0e }
-#define MAX_WAIT_SECONDS	60
+#define MAX_WAIT_SECONDS	1	/* so that a worker that listens is seen to be awake */
 
 /* Both have one byte before what we want. */
 static void parse_ieee(u8 subtype, const u8 *data, size_t size, struct roce_peer *peer)
@@ -109,31 +109,18 @@ static bool receive(int fd, struct roce_peer *peer)
 	return peer->unknown;
 }
 
-void lldp_listen(struct roce_link **links, size_t count, double seconds)
+void lldp_listen(struct roce_link *link, double seconds)
 {
-	struct pollfd *fds = xcalloc(count, sizeof(*fds));
+	struct pollfd listener = { start(link), POLLIN };
 	double end = monotonic_time() + seconds, left;
-	size_t waiting = 0;
+	bool done = false;
 
-	for (size_t i = 0; i < count; i++) {
-		fds[i] = (struct pollfd){ start(links[i]), POLLIN };
-		waiting += fds[i].fd >= 0;
-	}
-	while (waiting && (left = end - monotonic_time()) > 0) {
-		poll(fds, count, MIN(left, MAX_WAIT_SECONDS) * 1000 + 1);
-		for (size_t i = 0; i < count; i++) {
-			if (!fds[i].revents || !receive(fds[i].fd, links[i]->peer))
-				continue;
-			close(fds[i].fd);
-			fds[i] = (struct pollfd){ -1 };
-			waiting--;
-		}
-	}
-	for (size_t i = 0; i < count; i++) {
-		if (fds[i].fd < 0)
-			continue;
-		close(fds[i].fd);
-		links[i]->peer->unknown = xasprintf("no LLDP arrived in %g s", seconds);
-	}
-	free(fds);
+	if (listener.fd < 0)
+		return;
+	while (!done && (left = end - monotonic_time()) > 0)
+		done = poll(&listener, 1, MIN(left, MAX_WAIT_SECONDS) * 1000 + 1) > 0 &&
+		       receive(listener.fd, link->peer);
+	if (!done)
+		link->peer->unknown = xasprintf("no LLDP arrived in %g s", seconds);
+	close(listener.fd);
 }

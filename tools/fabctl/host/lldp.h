@@ -5,8 +5,8 @@
 
 #include "host/roce.h"
 
-/* Set each link's peer, unless it has one. It ends once all have been heard. */
-void lldp_listen(struct roce_link **links, size_t count, double seconds);
+/* Set the link's peer, unless it has one. It ends once the switch has been heard. */
+void lldp_listen(struct roce_link *link, double seconds);
 
 /* What follows the Ethernet header. Fails if that is no whole LLDP message. */
 bool lldp_parse(const u8 *data, size_t size, struct roce_peer *peer);

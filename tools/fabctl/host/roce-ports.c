@@ -4,24 +4,39 @@
  * their own, so each port is followed down to the physical links that have.
  */
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "host/ethtool.h"
-#include "host/inventory.h"
+#include "host/inventory-guarded.h"
 #include "host/netdev.h"
 #include "host/nldev.h"
 #include "host/roce-ports.h"
+#include "host/roce-saved.h"
+#include "host/roce-workers.h"
 #include "host/sysfs.h"
 
 #define NETDEV_LEFT	" was removed, or moved to another network namespace"
 
+/* The kernel's answer to which netdev a port has */
+struct answer {
+	char *unknown;
+	u64 ifindex;
+};
+
+struct candidate {
+	struct answer answer;
+	const struct host_port *port;
+};
+
 struct search {
 	struct roce_host *host;
-	const struct strings *spared;
-	struct strings *without_gids;
 	struct inventory inventory;
+	struct {
+		struct candidate *items;
+		size_t count;
+	} candidates;
 	struct netdevs netdevs;
 };
 
@@ -162,50 +177,119 @@ static void add_port(const struct search *search, const struct host_port *found,
 			set_device(link, found);
 }
 
-/* A GID's netdev may be of another namespace, and have a namesake here. So the kernel is asked. */
-static int list(struct netlink *nl, void *context)
+static int ask_kernel(struct netlink *nl, void *context)
 {
-	struct search *search = context;
-	int error = inventory_read(nl, &search->inventory);
+	struct candidate *candidate = context;
 
-	for (size_t i = 0; !error && i < search->inventory.count; i++) {
-		const struct host_port *port = &search->inventory.ports[i];
-		const struct netdev *own;
-		u64 ifindex;
+	return nldev_netdev(nl, candidate->port->index, candidate->port->number,
+			    &candidate->answer.ifindex);
+}
 
-		if (!is_on_ethernet(port) ||
-		    (search->spared && strings_have(search->spared, port->device)))
-			continue;
-		if (!has_gids(port)) {
-			if (port->number == 1)
-				strings_addf(search->without_gids, "%s", port->device);
-			continue;
-		}
-		if (nldev_netdev(nl, port->index, port->number, &ifindex))
-			own = netdev_named(&search->netdevs, port->netdev);
-		else
-			own = netdev_at(&search->netdevs, ifindex);
-		add_port(search, port, own);
+/* A GID's netdev may be of another namespace, and have a namesake here. So the kernel is asked. */
+static void read_answer(void *subject, const void *context)
+{
+	struct candidate *candidate = subject;
+
+	candidate->answer.unknown = netlink_with(NETLINK_RDMA, ask_kernel, candidate);
+}
+
+static const struct record answer_record = READING(answer,
+	{ OF(answer, ifindex), MEMBER_NUMBER, ANY });
+
+/*
+ * The kernel queries the port for that answer, which on mlx5 waits only for the firmware. So
+ * a hung NIC is found here, before a request of ours makes it hold the RTNL lock against all
+ * the others. Other drivers may take that lock themselves.
+ */
+static void ask_for_netdevs(struct search *search, double patience)
+{
+	static const struct errand_step steps[][2] = {
+		{ { &answer_record, 0, read_answer, "port" } },
+		{ { &answer_record, 0, read_answer, ERRAND_NIC } },
+	};
+	struct errands errands = {};
+
+	for_each(candidate, &search->candidates) {
+		const struct host_port *port = candidate->port;
+		bool is_mlx5 = port->driver &&
+			       !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));
+
+		list_add(&errands, candidate, steps[is_mlx5], .nic = port->pci ?: port->device);
 	}
-	return error;
+	roce_workers_run(&errands, MIN(patience, ERRAND_PATIENCE), 0);
+}
+
+static void find_candidates(struct search *search, const struct strings *spared,
+			    struct strings *without_gids)
+{
+	for (size_t i = 0; i < search->inventory.count; i++) {
+		const struct host_port *port = &search->inventory.ports[i];
+
+		if (!is_on_ethernet(port) || (spared && strings_have(spared, port->device)))
+			continue;
+		if (has_gids(port))
+			list_add(&search->candidates, .port = port);
+		else if (port->number == 1)
+			strings_addf(without_gids, "%s", port->device);
+	}
+}
+
+static void add_ports(void *host, const void *context)
+{
+	struct search search = *(const struct search *)context;
+
+	search.host->unknown = netdevs_read(&search.netdevs);
+	for_each(candidate, &search.candidates) {
+		const struct answer *answer = &candidate->answer;
+
+		if (search.host->unknown)
+			break;
+		add_port(&search, candidate->port,
+			 answer->unknown ? netdev_named(&search.netdevs, candidate->port->netdev) :
+					   netdev_at(&search.netdevs, answer->ifindex));
+	}
+	free(search.netdevs.items);
+}
+
+static int find_ports(struct roce_host *host, const struct strings *spared, double patience,
+		      struct strings *without_gids, char **why)
+{
+	static const struct errand_step steps[] = {
+		{ &roce_host_record, 0, add_ports, ERRAND_RTNL }, {}
+	};
+	struct search search = { host };
+	int status = STATUS_OK;
+
+	*host = (struct roce_host){};
+	host->unknown = patience > ROCE_IN_PROCESS ? inventory_list_guarded(&search.inventory) :
+						     inventory_list(&search.inventory);
+	find_candidates(&search, spared, without_gids);
+	ask_for_netdevs(&search, patience);
+	if (search.candidates.count)
+		roce_worker_run((struct errand){ host, steps, &search }, patience, 0);
+	if (host->unknown)
+		status = fail_why(why, STATUS_FAILED, "cannot list the RoCE ports: %s",
+				  host->unknown);
+	free(host->unknown);
+	host->unknown = NULL;
+
+	for_each(candidate, &search.candidates)
+		free(candidate->answer.unknown);
+	free(search.candidates.items);
+	inventory_free(&search.inventory);
+	return status;
 }
 
 int roce_host_list(struct roce_host *host, const struct strings *spared,
 		   struct strings *without_gids, char **why)
 {
-	struct search search = { host, spared, without_gids };
-	int status = STATUS_OK;
-	char *cause;
+	return find_ports(host, spared, ROCE_IN_PROCESS, without_gids, why);
+}
 
-	*host = (struct roce_host){};
-	cause = netdevs_read(&search.netdevs) ?: netlink_with(NETLINK_RDMA, list, &search);
-	/* A kernel without ib_core lacks the protocol, and has no port. */
-	if (cause && !same_string(cause, strerror(EPROTONOSUPPORT)))
-		status = fail_why(why, STATUS_FAILED, "cannot list the RoCE ports: %s", cause);
-	free(cause);
-	free(search.netdevs.items);
-	inventory_free(&search.inventory);
-	return status;
+int roce_host_list_guarded(struct roce_host *host, double patience, struct strings *without_gids,
+			   char **why)
+{
+	return find_ports(host, NULL, patience, without_gids, why);
 }
 
 struct device_search {

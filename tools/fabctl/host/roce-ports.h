@@ -12,6 +12,9 @@
  */
 int roce_host_list(struct roce_host *host, const struct strings *spared,
 		   struct strings *without_gids, char **why);
+/* The same in workers, with a @patience from host/roce-workers.h */
+int roce_host_list_guarded(struct roce_host *host, double patience, struct strings *without_gids,
+			   char **why);
 
 /*
  * Give a @port that has been listed the names that its RDMA devices and netdevs have now.

@@ -17,16 +17,61 @@
 #include "host/roce-ports.h"
 #include "host/roce-read.h"
 #include "host/roce-saved.h"
+#include "host/roce-workers.h"
 #include "host/sysfs.h"
 #include "host/traffic.h"
 #include "lib/clock.h"
 
 #define MAX_REREADS	3
+#define QPS_SECONDS	600	/* each QP costs firmware commands */
 
 struct links {
 	struct roce_link **items;
 	size_t count;
 };
+
+struct port_reading {
+	char *unknown;
+	struct roce_port port;
+};
+
+struct link_reading {
+	char *unknown;
+	struct roce_link link;
+};
+
+/* The subjects of workers. The context is the port or the link as it was listed. */
+struct port_work {
+	struct port_reading located, settings;
+	struct roce_qps qps;
+};
+
+struct link_work {
+	struct link_reading partial, whole;
+};
+
+struct sample {
+	struct roce_traffic totals;
+	struct roce_traffic **traffic;
+	u32 ifindex;
+	const char *nic;
+};
+
+struct samples {
+	struct sample *items;
+	size_t count;
+};
+
+static const struct record port_reading = READING(port_reading,
+	{ OF(port_reading, port), MEMBER_RECORD, .record = &roce_port_record });
+
+static const struct record link_reading = READING(link_reading,
+	{ OF(link_reading, link), MEMBER_RECORD, .record = &roce_link_record });
+
+static const char *nic_of_link(const struct roce_link *link)
+{
+	return link->pci ?: roce_link_name(link);
+}
 
 static void skip_netdev(struct roce_link *link, const char *why)
 {
@@ -71,10 +116,90 @@ static void read_netdev(struct roce_link *link)
 	free(why);
 }
 
-static void read_link(struct roce_link *link)
+static void step_congestion(void *subject, const void *link)
 {
-	congestion_read(link);
-	read_netdev(link);
+	struct link_work *work = subject;
+
+	record_copy(&roce_link_record, &work->partial.link, link);
+	congestion_read(&work->partial.link);
+}
+
+static void step_netdev(void *subject, const void *link)
+{
+	struct link_work *work = subject;
+
+	record_copy(&roce_link_record, &work->whole.link, &work->partial.link);
+	read_netdev(&work->whole.link);
+}
+
+static void step_lldp(void *subject, const void *watch)
+{
+	struct link_work *work = subject;
+
+	record_copy(&roce_link_record, &work->whole.link, &work->partial.link);
+	lldp_listen(&work->whole.link, ((const struct roce_watch *)watch)->lldp);
+}
+
+static void take_link(struct roce_link *link, struct link_reading *reading)
+{
+	record_free(&roce_link_record, link);
+	*link = reading->link;
+	reading->link = (struct roce_link){};
+}
+
+/* If the firmware does not answer the first step, the second never takes the RTNL lock. */
+static void read_links(const struct links *links, double patience)
+{
+	static const struct errand_step steps[] = {
+		{ &link_reading, offsetof(struct link_work, partial), step_congestion, "devx" },
+		{ &link_reading, offsetof(struct link_work, whole), step_netdev, ERRAND_RTNL },
+		{}
+	};
+	struct link_work *works = xcalloc(links->count, sizeof(*works));
+	struct errands errands = {};
+
+	for (size_t i = 0; i < links->count; i++)
+		list_add(&errands, &works[i], steps, links->items[i], nic_of_link(links->items[i]));
+	roce_workers_run(&errands, patience, 0);
+	for (size_t i = 0; i < links->count; i++) {
+		const char *why = works[i].partial.unknown ?: works[i].whole.unknown;
+
+		if (why)
+			skip_link(links->items[i], why);
+		else
+			take_link(links->items[i], &works[i].whole);
+		record_free(&link_reading, &works[i].partial);
+		record_free(&link_reading, &works[i].whole);
+	}
+	free(works);
+}
+
+/* Joining LLDP's multicast group takes the RTNL lock. */
+static void listen_on_links(const struct links *links, const struct roce_watch *watch)
+{
+	static const struct errand_step steps[] = {
+		{ &link_reading, offsetof(struct link_work, whole), step_lldp, ERRAND_RTNL }, {}
+	};
+	struct link_work *works = xcalloc(links->count, sizeof(*works));
+	struct errands errands = {};
+
+	for (size_t i = 0; i < links->count; i++) {
+		works[i].partial.link = *links->items[i];
+		list_add(&errands, &works[i], steps, watch, nic_of_link(links->items[i]));
+	}
+	roce_workers_run(&errands, watch->patience, watch->lldp);
+	for (size_t i = 0; i < links->count; i++) {
+		struct roce_link *link = links->items[i];
+
+		if (!works[i].whole.unknown) {
+			take_link(link, &works[i].whole);
+		} else if (!link->peer) {
+			link->peer = xcalloc(1, sizeof(*link->peer));
+			link->peer->unknown = xstrdup(works[i].whole.unknown);
+		}
+		record_free(&link_reading, &works[i].whole);
+	}
+	free(works);
 }
 
 static struct roce_link *first_like(const struct links *distinct, struct roce_link *link)
@@ -85,54 +210,123 @@ static struct roce_link *first_like(const struct links *distinct, struct roce_li
 	return link;
 }
 
-static struct roce_traffic read_traffic(u32 ifindex)
+static void step_traffic(void *subject, const void *context)
 {
-	return ifindex ? traffic_read(ifindex) : (struct roce_traffic){ xstrdup(ELSEWHERE) };
+	struct sample *sample = subject;
+
+	if (sample->ifindex)
+		sample->totals = traffic_read(sample->ifindex);
+	else
+		sample->totals.unknown = xstrdup(ELSEWHERE);
 }
 
-static void sample_traffic(struct roce_traffic **traffic, u32 ifindex)
+static void take_samples(struct samples *samples, double patience)
 {
-	struct roce_traffic totals = read_traffic(ifindex);
+	static const struct errand_step steps[] = {
+		{ &roce_traffic_record, 0, step_traffic, ERRAND_RTNL }, {}
+	};
+	struct errands errands = {};
 
-	if (*traffic) {
-		traffic_subtract(*traffic, &totals);
-		free(totals.unknown);
-		return;
+	for_each(sample, samples)
+		if (!*sample->traffic || !(*sample->traffic)->unknown)
+			list_add(&errands, sample, steps, .nic = sample->nic);
+	roce_workers_run(&errands, patience, 0);
+	for_each(sample, samples) {
+		if (*sample->traffic) {
+			traffic_subtract(*sample->traffic, &sample->totals);
+			free(sample->totals.unknown);
+		} else {
+			*sample->traffic = xcalloc(1, sizeof(**sample->traffic));
+			**sample->traffic = sample->totals;
+		}
+		sample->totals = (struct roce_traffic){};
 	}
-	*traffic = xcalloc(1, sizeof(**traffic));
-	**traffic = totals;
 }
 
 /* RDMA's bytes are counted for each function, and those of the priorities for the link. */
-static void sample_all(struct roce_host *host, const struct links *distinct)
+static void watch_traffic(struct roce_host *host, const struct links *distinct,
+			  const struct roce_watch *watch)
 {
+	struct samples samples = {};
+
 	for_each(link, distinct)
-		sample_traffic(&(*link)->traffic, (*link)->ifindex);
+		list_add(&samples, {}, &(*link)->traffic, (*link)->ifindex, nic_of_link(*link));
 	for_each(port, &host->ports) {
 		const struct roce_interface *own = roce_port_interface(port, port->netdev);
 
 		if (port->is_virtual)
-			sample_traffic(&port->traffic, own ? own->ifindex : 0);
+			list_add(&samples, {}, &port->traffic, own ? own->ifindex : 0,
+				 roce_port_nic(port));
 	}
+	take_samples(&samples, watch->patience);
+	sleep_interval(monotonic_time(), watch->traffic);
+	take_samples(&samples, watch->patience);
+	free(samples.items);
 }
 
-static void watch_traffic(struct roce_host *host, const struct links *distinct, double seconds)
-{
-	sample_all(host, distinct);
-	sleep_interval(monotonic_time(), seconds);
-	sample_all(host, distinct);
-}
-
-static void read_port(struct roce_port *port, bool qps)
+static void read_port(struct roce_port *port)
 {
 	port->gids = gids_read(port);
 	port->cm = cm_read(port);
 	port->forced_tos = xcalloc(1, sizeof(*port->forced_tos));
 	*port->forced_tos = forced_tos_read(port);
-	if (qps) {
-		port->qps = xcalloc(1, sizeof(*port->qps));
-		*port->qps = qps_read(port);
+}
+
+static void skip_port(struct roce_port *port, const char *why)
+{
+	port->gids.unknown = xstrdup(why);
+	port->cm.unknown = xstrdup(why);
+	port->forced_tos = xcalloc(1, sizeof(*port->forced_tos));
+	port->forced_tos->unknown = xstrdup(why);
+}
+
+static void step_port(void *subject, const void *port)
+{
+	struct port_work *work = subject;
+
+	record_copy(&roce_port_record, &work->settings.port, port);
+	read_port(&work->settings.port);
+}
+
+static void step_qps(void *subject, const void *port)
+{
+	((struct port_work *)subject)->qps = qps_read(port);
+}
+
+static void read_ports(struct roce_host *host, const struct roce_watch *watch)
+{
+	static const struct errand_step port_steps[] = {
+		{ &port_reading, offsetof(struct port_work, settings), step_port, "defaults" }, {}
+	};
+	static const struct errand_step qps_steps[] = {
+		{ &roce_qps_record, offsetof(struct port_work, qps), step_qps, "qps" }, {}
+	};
+	struct port_work *works = xcalloc(host->ports.count, sizeof(*works)), *work = works;
+	struct errands errands = {};
+
+	for_each(port, &host->ports) {
+		list_add(&errands, work, port_steps, port, roce_port_nic(port));
+		if (watch->qps)
+			list_add(&errands, work, qps_steps, port, roce_port_nic(port));
+		work++;
 	}
+	roce_workers_run(&errands, watch->patience, watch->qps ? QPS_SECONDS : 0);
+	work = works;
+	for_each(port, &host->ports) {
+		if (work->settings.unknown) {
+			skip_port(port, work->settings.unknown);
+			free(work->settings.unknown);
+		} else {
+			record_free(&roce_port_record, port);
+			*port = work->settings.port;
+		}
+		if (watch->qps) {
+			port->qps = xcalloc(1, sizeof(*port->qps));
+			*port->qps = work->qps;
+		}
+		work++;
+	}
+	free(works);
 }
 
 static void share_links(struct roce_host *host, const struct links *distinct)
@@ -154,18 +348,16 @@ void roce_host_read(struct roce_host *host, const struct roce_watch *watch)
 	struct links distinct = {};
 
 	host->lldpad = network_daemon_runs("lldpad");
-	for_each(port, &host->ports) {
-		read_port(port, watch->qps);
+	read_ports(host, watch);
+	for_each(port, &host->ports)
 		for_each(link, &port->links)
 			if (first_like(&distinct, link) == link)
 				list_add(&distinct, link);
-	}
-	for_each(link, &distinct)
-		read_link(*link);
+	read_links(&distinct, watch->patience);
 	if (watch->traffic)
-		watch_traffic(host, &distinct, watch->traffic);
+		watch_traffic(host, &distinct, watch);
 	if (watch->lldp)
-		lldp_listen(distinct.items, distinct.count, watch->lldp);
+		listen_on_links(&distinct, watch);
 	share_links(host, &distinct);
 	free(distinct.items);
 }
@@ -200,12 +392,11 @@ static struct roce_port without_readings(const struct roce_port *port)
 	return copy;
 }
 
-struct roce_port roce_port_unread(const struct roce_port *port, const char *why)
+static struct roce_port unread_copy(const struct roce_port *port, const char *why)
 {
 	struct roce_port unread = without_readings(port);
 
-	unread.gids.unknown = xstrdup(why);
-	unread.cm.unknown = xstrdup(why);
+	skip_port(&unread, why);
 	for_each(link, &unread.links)
 		skip_link(link, why);
 	return unread;
@@ -213,12 +404,13 @@ struct roce_port roce_port_unread(const struct roce_port *port, const char *why)
 
 static void reread(struct roce_port *port)
 {
-	read_port(port, false);
+	read_port(port);
 	for_each(interface, &port->interfaces)
 		reread_mtu(interface->ifindex, &interface->mtu);
 	for_each(link, &port->links) {
 		reread_mtu(link->ifindex, &link->mtu);
-		read_link(link);
+		congestion_read(link);
+		read_netdev(link);
 	}
 }
 
@@ -245,6 +437,45 @@ char *roce_port_reread(const struct roce_port *port, struct roce_port *fresh)
 		record_free(&roce_port_record, fresh);
 	}
 	why = why ?: xasprintf("%s keeps being renamed", port->device);
-	*fresh = roce_port_unread(port, why);
+	*fresh = unread_copy(port, why);
+	return why;
+}
+
+static void step_locate(void *subject, const void *port)
+{
+	struct port_reading *located = &((struct port_work *)subject)->located;
+
+	located->port = without_readings(port);
+	located->unknown = roce_port_locate(&located->port);
+}
+
+static void step_reread(void *subject, const void *port)
+{
+	struct port_reading *settings = &((struct port_work *)subject)->settings;
+
+	settings->unknown = roce_port_reread(port, &settings->port);
+}
+
+/* The first step tells a stuck RTNL lock, which blocks every NIC, from a hang of this one. */
+char *roce_port_reread_guarded(const struct roce_port *port, struct roce_port *fresh)
+{
+	static const struct errand_step steps[] = {
+		{ &port_reading, offsetof(struct port_work, located), step_locate, ERRAND_RTNL },
+		{ &port_reading, offsetof(struct port_work, settings), step_reread, ERRAND_APPLY },
+		{}
+	};
+	struct port_work work = {};
+	char *why;
+
+	roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
+	roce_worker_run((struct errand){ &work, steps, port, roce_port_nic(port) },
+			ROCE_APPLY_PATIENCE, 0);
+	why = copy_string(work.located.unknown ?: work.settings.unknown);
+	if (why)
+		*fresh = unread_copy(port, why);
+	else
+		record_copy(&roce_port_record, fresh, &work.settings.port);
+	record_free(&port_reading, &work.located);
+	record_free(&port_reading, &work.settings);
 	return why;
 }

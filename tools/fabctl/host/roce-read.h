@@ -9,6 +9,7 @@
 struct roce_watch {
 	bool qps;
 	double traffic, lldp;	/* seconds, or 0 */
+	double patience;	/* see host/roce-workers.h */
 };
 
 /* Of the ports that roce_host_list() has found. A link that several share is read once. */
@@ -19,7 +20,10 @@ void roce_host_read(struct roce_host *host, const struct roce_watch *watch);
  * or why that is gone; all is then unknown. Free @fresh by its record either way.
  */
 char *roce_port_reread(const struct roce_port *port, struct roce_port *fresh);
-/* Returns a copy of the @port in which every reading is unknown for that reason. */
-struct roce_port roce_port_unread(const struct roce_port *port, const char *why);
+/* The same in a worker, for apply. It also fails if the NIC or a lock holds that up. */
+char *roce_port_reread_guarded(const struct roce_port *port, struct roce_port *fresh);
+
+/* What apply's workers wait for. While one is stuck, no other starts on that NIC. */
+#define ERRAND_APPLY	"apply"
 
 #endif

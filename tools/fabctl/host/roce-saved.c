@@ -61,7 +61,7 @@ static const struct record parameter = PLAIN(roce_parameter,
 static const struct record tuning = READING(roce_tuning,
 	{ OF(roce_tuning, items), MEMBER_LIST, MAX_PARAMETERS, .record = &parameter });
 
-static const struct record traffic = READING(roce_traffic,
+const struct record roce_traffic_record = READING(roce_traffic,
 	{ OF(roce_traffic, rdma_rx), MEMBER_NUMBER, ANY },
 	{ OF(roce_traffic, rdma_tx), MEMBER_NUMBER, ANY },
 	{ OF(roce_traffic, rx), MEMBER_NUMBER, ANY, PRIORITIES },
@@ -100,7 +100,7 @@ const struct record roce_link_record = PLAIN(roce_link,
 	{ OF(roce_link, cnp), MEMBER_RECORD, .record = &cnp },
 	{ OF(roce_link, tuning), MEMBER_RECORD, .record = &tuning },
 	{ OF(roce_link, edpm), MEMBER_POINTER, .record = &edpm },
-	{ OF(roce_link, traffic), MEMBER_POINTER, .record = &traffic },
+	{ OF(roce_link, traffic), MEMBER_POINTER, .record = &roce_traffic_record },
 	{ OF(roce_link, peer), MEMBER_POINTER, .record = &peer });
 
 static const struct record cm = READING(roce_cm,
@@ -139,7 +139,7 @@ static const struct record qp_group = PLAIN(roce_qp_group,
 	{ OF(roce_qp_group, gid), MEMBER_NUMBER, UINT32_MAX },
 	{ OF(roce_qp_group, count), MEMBER_NUMBER, UINT32_MAX });
 
-static const struct record qps = READING(roce_qps,
+const struct record roce_qps_record = READING(roce_qps,
 	{ OF(roce_qps, items), MEMBER_LIST, MAX_QP_GROUPS, .record = &qp_group },
 	{ OF(roce_qps, unseen), MEMBER_NUMBER, UINT32_MAX });
 
@@ -153,8 +153,8 @@ const struct record roce_port_record = PLAIN(roce_port,
 	{ OF(roce_port, gids), MEMBER_RECORD, .record = &gids },
 	{ OF(roce_port, cm), MEMBER_RECORD, .record = &cm },
 	{ OF(roce_port, forced_tos), MEMBER_POINTER, .record = &forced, .optional = true },
-	{ OF(roce_port, qps), MEMBER_POINTER, .record = &qps },
-	{ OF(roce_port, traffic), MEMBER_POINTER, .record = &traffic },
+	{ OF(roce_port, qps), MEMBER_POINTER, .record = &roce_qps_record },
+	{ OF(roce_port, traffic), MEMBER_POINTER, .record = &roce_traffic_record },
 	{ OF(roce_port, links), MEMBER_LIST, MAX_MEMBERS, .record = &roce_link_record });
 
 const struct record roce_host_record = READING(roce_host,

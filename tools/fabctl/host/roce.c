@@ -69,6 +69,11 @@ bool roce_port_is_named(const struct roce_port *port, const char *pattern)
 	return named;
 }
 
+const char *roce_port_nic(const struct roce_port *port)
+{
+	return port->pci ?: port->device;
+}
+
 bool roce_port_is_up(const struct roce_port *port)
 {
 	for_each(link, &port->links)

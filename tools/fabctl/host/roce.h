@@ -238,6 +238,8 @@ bool roce_link_is_tested(const struct roce_link *link);
 u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link);
 const char *roce_link_name(const struct roce_link *link);
 
+/* By which errands know its hardware */
+const char *roce_port_nic(const struct roce_port *port);
 /* Any one of its links */
 bool roce_port_is_up(const struct roce_port *port);
 /* See host/port-names.h. The first adds a copy of the name of each netdev that leads to it. */

@@ -20,8 +20,6 @@
 
 enum { SETTINGS_VERSION = 1, VIEW_VERSION };
 
-static const struct record name = { sizeof(char *), false, MEMBERS({ "name", 0, MEMBER_STRING }) };
-
 static const struct record wire = PLAIN(wire,
 	{ OF(wire, name), MEMBER_STRING },
 	{ OF(wire, up), MEMBER_BOOL },
@@ -82,7 +80,8 @@ const struct record port_view_record = PLAIN(port_view,
 	{ OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
 	{ OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
 	TEXT(port_view, netdev),
-	{ OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name, .optional = true },
+	{ OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name_record,
+	  .optional = true },
 	TEXT(port_view, driver),
 	TEXT(port_view, driver_version),
 	TEXT(port_view, firmware),

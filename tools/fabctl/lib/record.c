@@ -18,6 +18,8 @@ struct list {
 	size_t count;
 };
 
+const struct record name_record = { sizeof(char *), false, MEMBERS({ "name", 0, MEMBER_STRING }) };
+
 static void *at(const void *data, const struct member *member)
 {
 	return (char *)data + member->offset;

@@ -47,6 +47,9 @@ struct record {
 #define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
 #define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }
 
+/* For an item of a struct strings */
+extern const struct record name_record;
+
 /* A text is cut after 1,024 bytes. */
 struct value record_value(const struct record *record, const void *data);
 

@@ -15,9 +15,12 @@
 #include "host/roce-ports.h"
 #include "host/roce-read.h"
 #include "host/roce-saved.h"
+#include "host/roce-workers.h"
 #include "roce/apply.h"
 #include "roce/goal.h"
 #include "roce/mend.h"
+
+#define WRITE_SECONDS	600	/* a writer that makes progress is not to be cut short */
 
 struct work {
 	const struct roce_plan *plan;
@@ -270,27 +273,62 @@ static void undo(struct work *work, struct strings *lost)
 	name_hidden(work, lost);
 }
 
-struct roce_outcome plan_apply(const struct roce_plan *plan)
+struct attempt {
+	char *unknown;
+	struct roce_outcome outcome;
+};
+
+static const struct record outcome_record = PLAIN(roce_outcome,
+	{ OF(roce_outcome, refusal), MEMBER_STRING },
+	{ OF(roce_outcome, failure), MEMBER_STRING },
+	{ OF(roce_outcome, lost), MEMBER_LIST, .record = &name_record });
+
+static const struct record attempt_record = READING(attempt,
+	{ OF(attempt, outcome), MEMBER_RECORD, .record = &outcome_record });
+
+static void carry_out(void *subject, const void *context)
 {
-	struct work work = { plan };
-	struct roce_outcome outcome = { .refusal = roce_port_reread(&plan->goal, &work.before) };
+	struct roce_outcome *outcome = &((struct attempt *)subject)->outcome;
+	struct work work = *(const struct work *)context;
 
 	record_copy(&roce_port_record, &work.now, &work.before);
-	if (!outcome.refusal)
-		outcome.failure = write_plan(&work) ?: verify(&work);
-	outcome.written = work.tried.count;
-	if (outcome.failure)
-		undo(&work, &outcome.lost);
-
+	outcome->failure = write_plan(&work) ?: verify(&work);
+	outcome->written = work.tried.count;
+	if (outcome->failure)
+		undo(&work, &outcome->lost);
 	changes_free(&work.tried);
 	record_free(&roce_port_record, &work.now);
+}
+
+/* A worker that is given up on writes nothing more, and nobody knows how far it got. */
+static void abandon(const struct roce_plan *plan, const char *why, struct roce_outcome *outcome)
+{
+	outcome->failure = xasprintf("the writes did not finish: %s", why);
+	for_each(change, &plan->changes)
+		strings_addf(&outcome->lost, "perhaps the %s of %s, which was \"%s\"",
+			     change->setting->name, change->owner, change->from);
+}
+
+struct roce_outcome plan_apply(const struct roce_plan *plan)
+{
+	static const struct errand_step steps[] = {
+		{ &attempt_record, 0, carry_out, ERRAND_APPLY }, {}
+	};
+	struct attempt attempt = {};
+	struct work work = { plan };
+	struct errand errand = { &attempt, steps, &work, roce_port_nic(&plan->goal) };
+
+	attempt.outcome.refusal = roce_port_reread_guarded(&plan->goal, &work.before);
+	if (!attempt.outcome.refusal)
+		roce_worker_run(errand, ROCE_APPLY_PATIENCE, WRITE_SECONDS);
+	if (attempt.unknown)
+		abandon(plan, attempt.unknown, &attempt.outcome);
+	free(attempt.unknown);
 	record_free(&roce_port_record, &work.before);
-	return outcome;
+	return attempt.outcome;
 }
 
 void outcome_free(struct roce_outcome *outcome)
 {
-	free(outcome->refusal);
-	free(outcome->failure);
-	strings_free(&outcome->lost);
+	record_free(&outcome_record, outcome);
 }
