@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl roce apply: show the plan, ask, write, and say what came of it. */
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "cmd/commands.h"
@@ -16,8 +18,10 @@
 #include "roce/apply.h"
 
 #define ANSWER_SIZE	16
+#define LOCK_FILE	"/run/fabctl-roce-apply.lock"
 
 static bool dry_run, yes;
+static int lock = -1;
 
 struct run {
 	const struct roce_job *job;
@@ -26,6 +30,24 @@ struct run {
 	bool writes, takes_link_down;	/* in a plan that is not refused */
 	bool declined;
 };
+
+/*
+ * The functions of a NIC share its settings, so runs take turns. Whoever can open a file
+ * can lock it, so only root may. Another user's run does without, and can write nothing.
+ */
+static void take_turn(void)
+{
+	if (lock < 0 && !dry_run)
+		lock = open(LOCK_FILE, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if (lock >= 0)
+		flock(lock, LOCK_EX);
+}
+
+static void end_turn(void)
+{
+	if (lock >= 0)
+		flock(lock, LOCK_UN);
+}
 
 static int check_wishes(const struct roce_job *job)
 {
@@ -115,8 +137,10 @@ static bool is_agreed(const struct run *run)
 		print_to(old);
 	}
 	fputs("This takes a link down for a moment, with all its traffic. Go on? [y/N] ", stderr);
+	end_turn();
 	if (!fgets(answer, sizeof(answer), stdin))
 		fputc('\n', stderr);
+	take_turn();
 	answer[strcspn(answer, " \t\r\n")] = '\0';
 	return !strcasecmp(answer, "y") || !strcasecmp(answer, "yes");
 }
@@ -277,6 +301,7 @@ static int run_apply(const struct args *args)
 
 	if (roce_options.from && !dry_run)
 		return fail(STATUS_USAGE, "--from needs --dry-run");
+	take_turn();
 	status = roce_job_with_wishes(&job, args, true) ?: check_wishes(&job);
 	if (!status) {
 		roce_job_read(&job);

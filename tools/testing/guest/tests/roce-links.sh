@@ -19,6 +19,7 @@ results()
 	jq -r '[.ports[] | .result // .verdict] | join(" ")' out
 }
 
+mkdir -p /run
 load_roce mlx5_ib 8021q veth rdma_rxe
 modprobe bonding max_bonds=0
 for number in 0 1 2; do
@@ -83,6 +84,8 @@ apply_across()
 	fabctl roce apply 0000:01:00.0 --yes "${@:3}" >pipe &
 	apply=$!
 	wait_for "its plan" grep -q pipe_write /proc/$apply/wchan
+	grep -q "FLOCK .* $apply " /proc/locks
+	expect "who may open its lock" "$(stat -c '%u %a' /run/fabctl-roce-apply.lock)" "0 600"
 	eval "$2"
 	dd if=pipe of=/dev/null bs=4096 count=16 2>/dev/null
 	wait $apply || status=$?
@@ -127,7 +130,6 @@ devlink dev reload pci/0000:02:00.0
 ip link set eth0 mtu 4200 up
 ip link set eth1 mtu 4200 up
 printf '%s\n' dscp=26 priority=3 pfc=3 dscp-map=default >usual.conf
-mkdir -p /run
 rm -f /run/fabctl-link-resets.*
 exits 0 fabctl roce apply eth0 eth1 -c usual.conf --yes
 expect "the notes of one change of PFC" "$(wc -c /run/fabctl-link-resets.* | xargs)" \
