@@ -241,7 +241,7 @@ int main(int argc, char **argv)
 	first = ask(1, false);
 	for (uint32_t sequence = 2; sequence <= 4 && !command; sequence++) {
 		again = ask(sequence, sequence > 2);
-		if (strcmp(first, again))
+		if (strcmp(first, again) != 0)
 			errx(EXIT_FAILURE, "the answers differ:\n%s%s", first, again);
 		free(again);
 	}
