@@ -6,6 +6,7 @@
 
 #include "check/roce-rules.h"
 #include "check/roce.h"
+#include "host/errand.h"
 #include "lib/text.h"
 #include "roce/mend.h"
 
@@ -166,7 +167,8 @@ static bool link_is_proven(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
-	if (trust_is_in_doubt(link))
+	/* It may be this NIC that has hung since its settings were read. */
+	if (trust_is_in_doubt(link) || (link->traffic && errand_failed(link->traffic->unknown)))
 		return false;
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:

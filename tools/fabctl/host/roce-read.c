@@ -249,8 +249,14 @@ static void watch_traffic(struct roce_host *host, const struct links *distinct,
 {
 	struct samples samples = {};
 
-	for_each(link, distinct)
+	for_each(link, distinct) {
+		/* A NIC that gave no answer must not get the RTNL lock now. */
+		if (errand_failed((*link)->pfc.unknown)) {
+			(*link)->traffic = xcalloc(1, sizeof(*(*link)->traffic));
+			(*link)->traffic->unknown = xstrdup((*link)->pfc.unknown);
+		}
 		list_add(&samples, {}, &(*link)->traffic, (*link)->ifindex, nic_of_link(*link));
+	}
 	for_each(port, &host->ports) {
 		const struct roce_interface *own = roce_port_interface(port, port->netdev);
 

@@ -53,6 +53,12 @@ test_verdicts()
 	save 'link.mbits = 400000'
 	roce 0 check
 	says "is unproven"
+	save 'link.traffic = { unknown: "a lock of the kernel or the card held that up" }'
+	roce 0 check
+	says "is unproven"
+	save 'link.traffic = { unknown: "the counters were reset meanwhile" }'
+	roce 0 check
+	says "is lossless: 0 errors, 0 notes, 1 unknown"
 	save 'port.cm = hidden'
 	roce 0 check
 	says "is unproven: 0 errors, 0 notes, 1 unknown" "default ToS: a reason"
