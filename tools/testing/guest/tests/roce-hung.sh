@@ -37,7 +37,7 @@ exits 0 fabctl roce show -i 0.01 --lldp 0.01
 says "held that up" "DCQCN sender on"
 exits 1 fabctl roce check --prometheus
 has out "rdma_audit_success 0"
-expect "the other ports in the metrics" "$(grep -v "$hung" out | grep -c 'rule="global-pause"')" 2
+expect "the other ports in the metrics" "$(grep -v "$hung" out | grep -c 'rule="default-tos"')" 2
 exits 1 fabctl roce apply "$hung" "${USUAL[@]}" --yes
 says "nothing was changed" "held that up"
 expect "the workers" "$(stuck_workers)" 1
