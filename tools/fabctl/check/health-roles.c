@@ -118,7 +118,8 @@ static void demote_slower(const struct port_views *ports, const struct health_de
 	for (size_t i = 0; i < ports->count; i++) {
 		u64 mbits = kind_of(ports, roles, &ports->items[i]).mbits;
 
-		if (roles[i] == ROLE_JOBS && mbits && mbits < MIN(rails.mbits, demand->mbits ?: NONE))
+		if (roles[i] == ROLE_JOBS && mbits &&
+		    mbits < MIN(rails.mbits, demand->mbits ?: NONE))
 			roles[i] = ROLE_SLOWER;
 	}
 }

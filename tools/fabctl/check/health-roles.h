@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which of a host's ports the health check holds to its demands. */
+/* What the operator demands of a host, and which of its ports are held to that. */
 #ifndef FABCTL_CHECK_HEALTH_ROLES_H
 #define FABCTL_CHECK_HEALTH_ROLES_H
 
-#include "check/health.h"
+#include "host/view.h"
+#include "roce/profile.h"
+
+struct health_demand {
+	u64 ports;			/* that must be good, or NONE */
+	u64 mbits;			/* of each, or 0 */
+	struct strings chosen, excluded;	/* patterns */
+	const struct roce_wish *wishes;	/* one for each port of the view */
+	const struct roce_profile *profile;	/* that those are from */
+};
 
 enum role {
 	ROLE_EXCLUDED,		/* by the operands, by -x or by the profile */

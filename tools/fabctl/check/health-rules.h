@@ -3,8 +3,17 @@
 #ifndef FABCTL_CHECK_HEALTH_RULES_H
 #define FABCTL_CHECK_HEALTH_RULES_H
 
-#include "check/health.h"
+#include "check/finding.h"
+#include "check/health-roles.h"
 #include "check/link.h"
+#include "host/kernel-log.h"
+
+/* What a finding can be. The first two drain the host. */
+extern const struct rule health_hardware;	/* it stays true until somebody repairs it */
+extern const struct rule health_breach;		/* it is over once it is no longer found */
+extern const struct rule health_warning;
+extern const struct rule health_unknown;	/* it leaves the host in doubt */
+extern const struct rule health_unchecked;	/* it does not */
 
 /* The port that is being judged */
 struct patient {

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "check/health-roles.h"
-#include "check/health-rules.h"
+#include "check/health.h"
 
 const struct rule health_hardware = { "hardware", SEVERITY_ERROR };
 const struct rule health_breach = { "breach", SEVERITY_ERROR };

@@ -3,25 +3,7 @@
 #ifndef FABCTL_CHECK_HEALTH_H
 #define FABCTL_CHECK_HEALTH_H
 
-#include "check/finding.h"
-#include "host/kernel-log.h"
-#include "host/view.h"
-#include "roce/profile.h"
-
-struct health_demand {
-	u64 ports;			/* that must be good, or NONE */
-	u64 mbits;			/* of each, or 0 */
-	struct strings chosen, excluded;	/* patterns */
-	const struct roce_wish *wishes;	/* one for each port of the view */
-	const struct roce_profile *profile;	/* that those are from */
-};
-
-/* What a finding can be. The first two drain the host. */
-extern const struct rule health_hardware;	/* it stays true until somebody repairs it */
-extern const struct rule health_breach;		/* it is over once it is no longer found */
-extern const struct rule health_warning;
-extern const struct rule health_unknown;	/* it leaves the host in doubt */
-extern const struct rule health_unchecked;	/* it does not */
+#include "check/health-rules.h"
 
 struct health {
 	struct findings findings;

@@ -55,7 +55,8 @@ static bool counts_flaps(const struct port_view *port, const struct tallies *tal
 bool was_up(const struct port_view *port, const struct tallies *tallies)
 {
 	return port->best_mbits || has_level(tallies, SIGNAL_RECEIVED_BYTES) ||
-	       has_level(tallies, counts_flaps(port, tallies) ? SIGNAL_FLAPS : SIGNAL_CARRIER_FOUND);
+	       has_level(tallies, counts_flaps(port, tallies) ? SIGNAL_FLAPS :
+								SIGNAL_CARRIER_FOUND);
 }
 
 static bool member_was_up(const struct port_view *port, const struct wire *wire)

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "check/health-roles.h"
+#include "check/health.h"
 #include "cmd/commands.h"
 #include "cmd/health-line.h"
 #include "cmd/host.h"
