@@ -7,18 +7,11 @@
 #include "check/health-rules.h"
 #include "host/errand.h"
 
-static const struct limit {
-	enum signal signal;
-	bool is_fault;
-	const char *what;
-	double per_second;	/* that may be reached */
-	u64 least;		/* so that one event in a short time is no high rate */
-	bool while_down;
-} limits[] = {
-	{ SIGNAL_FIRMWARE_FATAL, true, "firmware errors", .while_down = true },
-	{ SIGNAL_BUS_FATAL, true, "fatal PCIe errors", .while_down = true },
+static const struct signal_limit limits[] = {
+	{ SIGNAL_FIRMWARE_FATAL, true, "firmware errors" },
+	{ SIGNAL_BUS_FATAL, true, "fatal PCIe errors" },
 	{ SIGNAL_STORMS, true, "pause storms from this host" },
-	{ SIGNAL_FIRMWARE_REPORTS, false, "reports from its firmware", .while_down = true },
+	{ SIGNAL_FIRMWARE_REPORTS, false, "reports from its firmware" },
 	{ SIGNAL_STALLS, false, "stalls near the watchdog's limit" },
 	{ SIGNAL_UNSENT, false, "discards", 100, 100 },
 	{ SIGNAL_TIMEOUTS, false, "ACK timeouts", 1, 10 },
@@ -227,12 +220,14 @@ static void judge_bus(const struct patient *patient, struct findings *findings)
 
 static void judge_counters(const struct patient *patient, struct findings *findings)
 {
-	for (const struct limit *limit = limits; limit < limits + ARRAY_SIZE(limits); limit++) {
-		u64 count = tallies_change(&patient->tallies, BIT(limit->signal));
+	u64 signals = link_is_up(&patient->port->link) ? ~0ULL :
+							 SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL);
 
-		if ((limit->while_down || link_is_up(&patient->port->link)) && count &&
-		    count >= limit->least &&
-		    tally_rate(&patient->tallies.of[limit->signal]) > limit->per_second)
+	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
+		const struct signal_limit *limit = &limits[i];
+		u64 count = change_over_limit(&patient->tallies, limit);
+
+		if (count && signals & BIT(limit->signal))
 			health_say(findings, limit->is_fault ? &health_hardware : &health_warning,
 				   patient, "%s +%llu", limit->what, count);
 	}

@@ -21,13 +21,7 @@
  * The first that is exceeded is reported. Damaged packets alone are no fault of this link,
  * since a cut-through switch passes on those of other links.
  */
-static const struct limit {
-	enum signal signal;
-	bool is_fault;
-	const char *what;
-	double per_second;	/* that may be reached */
-	u64 least;		/* so that one event in a short time is no high rate */
-} limits[] = {
+static const struct signal_limit limits[] = {
 	{ SIGNAL_LINK_FAULTS, true, "link integrity errors or overruns", 0, 1 },
 	{ SIGNAL_SYMBOLS, true, "symbol errors", TOLERATED_RATE, 10 },
 	{ SIGNAL_BAD_BITS, true, "bits that FEC did not correct", 100 * BITS_PER_CODEWORD,
@@ -185,12 +179,11 @@ static struct cable_errors judge_cable(const struct port_view *port, const struc
 	    (port->reconfig.expected_flaps &&
 	     (tallies->moving & SIG(CARRIER_FOUND) || !port->link.wires.count)))
 		return (struct cable_errors){};
-	for (const struct limit *limit = limits; limit < limits + ARRAY_SIZE(limits); limit++) {
-		u64 count = tallies_change(tallies, BIT(limit->signal));
+	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
+		u64 count = change_over_limit(tallies, &limits[i]);
 
-		if (count >= limit->least &&
-		    tally_rate(&tallies->of[limit->signal]) > limit->per_second)
-			return (struct cable_errors){ limit->what, count, limit->is_fault,
+		if (count)
+			return (struct cable_errors){ limits[i].what, count, limits[i].is_fault,
 						      explain_loss };
 	}
 	return (struct cable_errors){ explain_loss ? "errors on the cable" : NULL, errors, false,

@@ -238,3 +238,11 @@ double tally_rate(const struct tally *tally)
 {
 	return tally->change == NONE || !tally->span ? NAN : tally->change * 1e3 / tally->span;
 }
+
+u64 change_over_limit(const struct tallies *tallies, const struct signal_limit *limit)
+{
+	u64 change = tallies_change(tallies, BIT(limit->signal));
+
+	return change >= limit->least &&
+	       tally_rate(&tallies->of[limit->signal]) > limit->per_second ? change : 0;
+}

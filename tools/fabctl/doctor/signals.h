@@ -116,4 +116,15 @@ u64 tallies_change(const struct tallies *tallies, u64 signals);
 /* Its change in a second, or NAN */
 double tally_rate(const struct tally *tally);
 
+struct signal_limit {
+	enum signal signal;
+	bool is_fault;
+	const char *what;
+	double per_second;	/* that may be reached */
+	u64 least;		/* so that one event in a short time is no high rate */
+};
+
+/* Returns the signal's change if that is over the @limit, or else 0. */
+u64 change_over_limit(const struct tallies *tallies, const struct signal_limit *limit);
+
 #endif
