@@ -250,6 +250,20 @@ static bool was_read(const struct roce_link *link)
 	       (!link->pfc.unknown || !link->pause.unknown || !link->dcqcn.unknown);
 }
 
+/* Trust that was read, but is in doubt after a pod, does not count. */
+static bool lacks_reading(const struct audit *audit, const struct roce_link *as_read)
+{
+	const struct roce_link *link = audit->link;
+	const struct roce_wish *wish = audit->wish;
+	u64 flow = audit->target.flow_control;
+
+	return ((flow == FLOW_PFC || flow == FLOW_NONE) && link->pfc.unknown) ||
+	       (flow != FLOW_PFC && flow != FLOW_KEEP && link->pause.unknown) ||
+	       (wish->trust < WISH_KEEP && as_read->app.unknown) ||
+	       (wish->tos < TOS_KEEP && audit->port->cm.unknown) ||
+	       (wish->dcqcn == WISH_YES && link->dcqcn.unknown);
+}
+
 static void turn_to(struct audit *audit, const struct roce_link *link)
 {
 	free((char *)audit->dev);
@@ -283,7 +297,8 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 		rules_judge(roce_live_rules, &audit, &report.findings);
 		link_unread(&audit, &report.findings);
 		proven &= link_is_proven(&audit);
-		report.lacks_pfc |= wants_pfc(&audit) && link->pfc.unknown;
+		report.lacks_reading |= lacks_reading(&audit,
+						      &port->links.items[link - seen.links.items]);
 	}
 	for_each(link, &port->links)
 		read |= was_read(link);

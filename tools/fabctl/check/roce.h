@@ -22,7 +22,7 @@ struct roce_report {
 	size_t count[SEVERITY_UNKNOWN + 1];
 	enum roce_verdict verdict;
 	bool breaches;			/* an error goes against what the wish states */
-	bool lacks_pfc;			/* PFC is wanted, and could not be read on some link */
+	bool lacks_reading;		/* its flow control, or a stated setting, is unknown */
 };
 
 /* @profile is the path of the file that the @wish is from, or NULL. Free the findings. */

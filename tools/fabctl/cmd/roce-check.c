@@ -157,6 +157,14 @@ static void print_ending(const struct roce_host *host, bool broken, bool can_app
 	print_bool("switch_checked", NO_TEXT, peer);
 }
 
+static bool has_error(const struct roce_report *report, const char *rule)
+{
+	for (size_t i = 0; i < report->count[SEVERITY_ERROR]; i++)
+		if (same_string(report->findings.items[i].rule->name, rule))
+			return true;
+	return false;
+}
+
 static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
@@ -178,7 +186,7 @@ static int check(const struct roce_job *job)
 		passed &= roce_passes(&reports[i]);
 		broken |= reports[i].verdict == VERDICT_BROKEN;
 		can_apply |= reports[i].verdict == VERDICT_BROKEN &&
-			     job->wishes[i].apply != WISH_NO;
+			     job->wishes[i].apply != WISH_NO && !has_error(&reports[i], "forced-tos");
 	}
 	print_close();
 	print_left_out(job);

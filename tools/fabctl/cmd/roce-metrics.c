@@ -80,10 +80,11 @@ static bool is_down(const struct roce_port *port)
 	return link->netdev && !errand_failed(link->pfc.unknown) && !roce_port_is_up(port);
 }
 
-/* Lossless RoCE has not passed while nobody has seen its PFC. */
+/* A port has not passed while nobody has seen what is wanted of it. */
 static bool has_verdict(const struct roce_report *report)
 {
-	return report->verdict != VERDICT_UNREAD && !(report->lacks_pfc && roce_passes(report));
+	return report->verdict != VERDICT_UNREAD &&
+	       !(report->lacks_reading && roce_passes(report));
 }
 
 static void put_verdicts(FILE *stream, const struct roce_report *reports, size_t count,
