@@ -36,10 +36,10 @@ static enum role role_of(const struct host_view *view, const struct health_deman
 	if (!port_view_is_selected(port, &demand->chosen) ||
 	    (demand->excluded.count && port_view_is_selected(port, &demand->excluded)))
 		return ROLE_EXCLUDED;
-	if (demand->chosen.count)
-		return ROLE_JOBS;
 	if (demand->wishes[index].ignore == WISH_YES)
 		return ROLE_EXCLUDED;
+	if (demand->chosen.count)
+		return ROLE_JOBS;
 	if (port->is_virtual)
 		return ROLE_VIRTUAL;
 	return port->link.default_route && !is_a_rail(view, demand, port) ? ROLE_MANAGEMENT :

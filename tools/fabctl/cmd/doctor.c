@@ -39,14 +39,11 @@ static int judge(const struct looker *looker, const struct roce_wanted *wanted,
 		 struct episodes *open)
 {
 	const struct host_view *view = &looker->view;
-	struct roce_wish *wishes = host_wishes(wanted, view);
+	struct roce_wish *wishes = host_wishes(wanted, view, &looker->chosen);
 	struct doctor_report report;
 
 	if (!wishes)
 		return STATUS_USAGE;
-	/* A port that is asked for by name is not ignored. */
-	for (size_t i = 0; i < view->ports.count && looker->chosen.count; i++)
-		wishes[i].ignore = NONE;
 	report = doctor_judge(view, wishes);
 	if (open)
 		episodes_update(open, &report, monotonic_time(), &doctor_log);

@@ -137,7 +137,7 @@ static void sample_host(struct looker *looker, const struct roce_wanted *wanted,
 	if (recall(&looker->view, why_not))
 		return;
 	look(looker);
-	demand->wishes = host_wishes(wanted, &looker->view);
+	demand->wishes = host_wishes(wanted, &looker->view, &demand->chosen);
 }
 
 /* A thousand virtual functions would take all the time, so they are read only if jobs use them. */
@@ -175,7 +175,7 @@ static struct health replay(const struct roce_wanted *wanted, struct health_dema
 	struct host_view view;
 
 	*status = host_load(&view);
-	demand->wishes = *status ? NULL : host_wishes(wanted, &view);
+	demand->wishes = *status ? NULL : host_wishes(wanted, &view, &demand->chosen);
 	if (demand->wishes)
 		health = health_judge(&view, &(struct kernel_log){}, demand);
 	else

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cmd/host.h"
+#include "host/port-names.h"
 #include "host/view-saved.h"
 #include "lib/complain.h"
 #include "lib/output.h"
@@ -60,7 +61,17 @@ int host_check_ports(const struct looker *looker)
 	return ports->count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RDMA device");
 }
 
-struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view)
+static bool is_spelled_out(const struct port_view *port, const struct strings *chosen)
+{
+	struct strings names = port_view_names(port);
+	bool is = names_are_spelled_out(&names, chosen);
+
+	strings_free(&names);
+	return is;
+}
+
+struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view,
+			      const struct strings *chosen)
 {
 	struct roce_wish *wishes = xcalloc(view->ports.count, sizeof(*wishes));
 
@@ -69,6 +80,8 @@ struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct hos
 			free(wishes);
 			return NULL;
 		}
+		if (is_spelled_out(&view->ports.items[i], chosen))
+			wishes[i].ignore = NONE;
 	}
 	return wishes;
 }

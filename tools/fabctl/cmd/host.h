@@ -17,7 +17,8 @@ int host_view_write(const char *path, const struct host_view *view);
 /* Could the ports be listed, and has each operand one? */
 int host_check_ports(const struct looker *looker);
 
-/* One for each port, to be freed; or NULL after a complaint */
-struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view);
+/* One for each port, to be freed; or NULL after a complaint. A port @chosen by name is heeded. */
+struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view,
+			      const struct strings *chosen);
 
 #endif

@@ -162,6 +162,12 @@ void roce_resolve_names(const char **names, size_t count)
 		names[i] = port_name_resolve(names[i]);
 }
 
+/* To "roce check", a NIC with RoCE off is a finding, even if the host has no other. */
+static bool can_do_without_ports(const struct roce_job *job)
+{
+	return job->checks && roce_job_lacks_ports(job);
+}
+
 static int find_ports(struct roce_job *job, const struct args *args)
 {
 	const struct roce_host *host = &job->host;
@@ -174,6 +180,8 @@ static int find_ports(struct roce_job *job, const struct args *args)
 
 	roce_resolve_names((const char **)args->operands, args->count);
 	status = list_ports(job, args);
+	if (!status && can_do_without_ports(job))
+		return STATUS_OK;
 	for (int i = 0; i < args->count && !status; i++)
 		if (!has_port(host, args->operands[i]))
 			status = fail(STATUS_NO_FABRIC, "no RoCE port belongs to '%s'",
@@ -191,19 +199,30 @@ static bool is_named(const struct roce_port *port, const struct args *args)
 	return false;
 }
 
+static bool is_spelled_out(const struct roce_port *port, const struct args *args)
+{
+	struct strings operands = { (const char **)args->operands, args->count };
+	struct strings names = roce_port_names(port);
+	bool is = names_are_spelled_out(&names, &operands);
+
+	strings_free(&names);
+	return is;
+}
+
 /*
  * A port that the profile ignores can be checked by its name. One of which it says nothing
  * is checked as without a profile. Neither is ever changed.
  */
 static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
 {
+	const struct roce_port *port = &job->host.ports.items[index];
 	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
 		       ((!job->profile.path || !job->writes) &&
 			job->wishes[index].ignore != WISH_YES);
 
-	if (is_named(&job->host.ports.items[index], args))
+	if (is_spelled_out(port, args))
 		return covered || !job->writes;
-	return covered && !args->count;
+	return covered && (!args->count || is_named(port, args));
 }
 
 static bool forbids_writes(const struct roce_wish *wish)
@@ -348,11 +367,21 @@ static int find_wishes(struct roce_job *job, const struct args *args)
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		if (wish_for(&job->profile, &job->host.ports.items[i], &job->wishes[i]))
 			return STATUS_USAGE;
-		if (!job->profile.path || !job->writes || args->count ||
+		if (!job->profile.path || !job->writes ||
+		    is_spelled_out(&job->host.ports.items[i], args) ||
 		    roce_wish_has_settings(&job->wishes[i]) || job->wishes[i].ignore == WISH_NO)
 			roce_wish_override(&job->wishes[i], &job->options);
 	}
 	return STATUS_OK;
+}
+
+/* The NIC may have been renamed, and would then get the settings for all ports. */
+static void check_protection(const struct roce_job *job, const struct roce_profile *profile)
+{
+	for_each(section, &profile->sections)
+		if (forbids_writes(&section->wish) && !has_port(&job->host, section->name))
+			complain("%s:%zu: '%s' names no RoCE port, and so protects none",
+				 profile->path, section->line, section->name);
 }
 
 /* Options take the place of the host's profile, but a port that it protects must be named. */
@@ -370,11 +399,13 @@ static int spare_ignored(struct roce_job *job, const struct args *args)
 		if (status)
 			break;
 		applies |= wish.ignore != WISH_YES && !roce_wish_check_only(&wish);
-		if (is_named(port, args))
+		if (is_spelled_out(port, args))
 			continue;
 		job->wishes[i].ignore = wish.ignore;
 		job->wishes[i].apply = wish.apply;
 	}
+	if (!status)
+		check_protection(job, &profile);
 	if (!status && applies)
 		complain("%s will be applied again when a device appears", DEFAULT_PROFILE);
 	roce_profile_free(&profile);
@@ -396,7 +427,7 @@ static int check_wishes(const struct roce_job *job)
 		free(error);
 		return STATUS_USAGE;
 	}
-	if (job->host.ports.count)
+	if (job->host.ports.count || (job->left_out.count && can_do_without_ports(job)))
 		return STATUS_OK;
 	return fail(STATUS_NO_FABRIC, "%s covers none of the ports",
 		    job->profile.path ?: DEFAULT_PROFILE);
@@ -445,7 +476,8 @@ int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool wri
 	int status = roce_wanted_read(&wanted);
 
 	*job = (struct roce_job){
-		.writes = writes, .profile = wanted.profile, .options = wanted.options
+		.writes = writes, .checks = !writes, .profile = wanted.profile,
+		.options = wanted.options
 	};
 	status = status ?: find_ports(job, args) ?: find_wishes(job, args);
 	if (!status && writes && !job->profile.path && has_default_profile())
@@ -454,6 +486,8 @@ int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool wri
 		return status;
 	if (!args->count)
 		check_sections(job);
+	if (writes && roce_wish_has_settings(&job->profile.common))
+		check_protection(job, &job->profile);
 	choose_ports(job, args);
 	return check_wishes(job);
 }

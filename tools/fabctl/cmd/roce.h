@@ -53,7 +53,7 @@ struct roce_left_out {
 
 struct roce_job {
 	struct roce_host host;		/* with the chosen ports alone */
-	bool writes;
+	bool writes, checks;
 	bool whole;			/* no port was left out */
 	struct roce_profile profile;
 	struct roce_wish *wishes;	/* one for each port */

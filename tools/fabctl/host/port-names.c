@@ -52,6 +52,14 @@ bool names_are_selected(const struct strings *names, const struct strings *patte
 	return !patterns->count;
 }
 
+bool names_are_spelled_out(const struct strings *names, const struct strings *patterns)
+{
+	for_each(pattern, patterns)
+		if (strings_have(names, *pattern))
+			return true;
+	return false;
+}
+
 /* @direction is the prefix of sysfs's links to adjacent netdevs. */
 static void add_adjacent(struct strings *stack, const char *netdev, const char *direction)
 {

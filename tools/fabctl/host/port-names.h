@@ -16,6 +16,8 @@ struct strings port_names(const char *device, u64 number, const char *pci,
 bool names_match(const struct strings *names, const char *pattern);
 /* Does one of the @patterns? No pattern at all selects every port. */
 bool names_are_selected(const struct strings *names, const struct strings *patterns);
+/* Is one of the @patterns a name itself? Only that overrules a profile that protects the port. */
+bool names_are_spelled_out(const struct strings *names, const struct strings *patterns);
 
 /*
  * These two read sysfs, without a lock or a firmware command. The first returns the @netdev,
