@@ -4,7 +4,7 @@
 # reply. A larger set is dumped in parts, with its values once. Both drivers are measured on
 # both sides of each limit, with a plain netlink client and with rdma(8).
 # device: mlx5-model
-# stock: fails with FAIL: a release during a dump; an allocation during a dump; the dump into 4096
+# stock: fails with FAIL: a release during a dump; an allocation during a dump; a later set during a dump; the dump into 4096
 # timeout: 400
 
 # The bytes that an skb holds: for one reply, and for a dump into each size of buffer
@@ -154,6 +154,9 @@ grow_to 150
 others="set $middle: 1 QPs,set $set: 150 QPs"
 check "a release during a dump" "$(sets -x "rdma $UNBIND $low")" "set $low: 1 QPs,$others"
 check "an allocation during a dump" "$(sets -x "rdma $BIND ${qps[QPS]}")" "$others"
+# Or a dump could follow new objects without end
+check "a later set during a dump" "$(sets -x "rdma $BIND ${qps[QPS - 2]}")" "set $low: 1 QPs,$others"
+rdma statistic qp unbind link mlx5_0/1 cntn $((set + 1))
 for set in $low $middle $set; do
 	rdma -b - <<<"$UNBIND $set"
 done
