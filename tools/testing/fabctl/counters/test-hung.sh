@@ -16,6 +16,8 @@ host()
 	on_pci b 0000:02:00.0
 	ethernet a eth0 rx_crc_errors_phy=0{,}
 	ethernet b eth1 rx_crc_errors_phy=0{,}
+	put infiniband/a/ports/1/gids 0=fe80::1
+	put infiniband/b/ports/1/gids 0=fe80::2
 	exec {lock}>hanging
 	flock "$lock"
 }

@@ -80,7 +80,7 @@ test_a_nic_without_roce_gives_no_pass()
 	has metrics "success=1 stated_success=1"
 
 	snapshot '.roce.ports = []'
-	metrics 3
+	metrics 1
 	expect "the metrics of that NIC alone" "$(<metrics)" "success=0 stated_success=1"
 }
 
@@ -93,7 +93,7 @@ test_a_spare_port_and_an_uplink_with_functions_need_no_roce()
 	metrics 0 priority=3
 	has metrics "success=1 stated_success=1 passed:a=1"
 	snapshot infiniband
-	metrics 1 priority=3
+	metrics 3 priority=3
 	expect "the metrics of InfiniBand" "$(<metrics)" "success=1 stated_success=1"
 }
 
