@@ -186,7 +186,8 @@ static int check(const struct roce_job *job)
 		passed &= roce_passes(&reports[i]);
 		broken |= reports[i].verdict == VERDICT_BROKEN;
 		can_apply |= reports[i].verdict == VERDICT_BROKEN &&
-			     job->wishes[i].apply != WISH_NO && !has_error(&reports[i], "forced-tos");
+			     job->wishes[i].apply != WISH_NO &&
+			     !has_error(&reports[i], "forced-tos");
 	}
 	print_close();
 	print_left_out(job);

@@ -18,8 +18,8 @@
 #define FLAPS_PER_CHANGE	4
 
 /* Milliseconds in which a link must come up */
-#define AFTER_BOOT		(10 * 60 * 1000)
-#define AFTER_CHANGE		(2 * 60 * 1000)
+#define AFTER_BOOT		(10ULL * 60 * 1000)
+#define AFTER_CHANGE		(2ULL * 60 * 1000)
 
 static u64 digest_number(u64 sum, u64 number)
 {
