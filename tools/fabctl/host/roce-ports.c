@@ -59,15 +59,6 @@ static bool is_on_ethernet(const struct host_port *port)
 	return is;
 }
 
-static bool has_gids(const struct host_port *port)
-{
-	char *gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, port->device, port->number);
-	bool has = gid;
-
-	free(gid);
-	return has;
-}
-
 /* The bond that it is in, or itself */
 static const struct netdev *bonded(const struct netdevs *netdevs, const struct netdev *netdev)
 {
@@ -227,7 +218,7 @@ static void find_candidates(struct search *search, const struct strings *spared,
 
 		if (!is_on_ethernet(port) || (spared && strings_have(spared, port->device)))
 			continue;
-		if (has_gids(port))
+		if (host_port_has_gids(port))
 			list_add(&search->candidates, .port = port);
 		else if (port->number == 1)
 			strings_addf(without_gids, "%s", port->device);
