@@ -65,8 +65,7 @@ static u64 most_paused(const struct symptoms *seen, enum signal signal)
 static void say_short_stall(struct diagnosis *diagnosis)
 {
 	say(diagnosis, "This host stalled for most of the time that the stall watchdog allows.");
-	diagnosis->severity = SEVERITY_WARNING;
-	diagnosis->explains = 0;
+	downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->remedy);
 }
 
 /* At line rate, pauses only say that more is sent than the link can carry. */

@@ -6,14 +6,6 @@
 #include "check/doctor-rules.h"
 #include "host/errand.h"
 
-static void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
-		      const char *remedy)
-{
-	diagnosis->severity = severity;
-	diagnosis->explains = explains;
-	diagnosis->remedy = remedy;
-}
-
 static void say_reloaded(struct diagnosis *diagnosis)
 {
 	say(diagnosis, "The device was reset: it recovered, or its driver was reloaded.");
@@ -105,7 +97,7 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 	} else {
 		say(diagnosis, "The link is down, and was up before.");
 	}
-	if (!link->is_broken && port_is_starting(seen->view, seen->port)) {
+	if (link->may_come_up) {
 		say(diagnosis, "It may still be coming up, after the boot or a change.");
 		downgrade(diagnosis, SEVERITY_UNKNOWN, diagnosis->explains,
 			  "Try again in a minute. If it stays down, check the cable, the switch's port and any subnet manager.");

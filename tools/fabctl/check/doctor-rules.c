@@ -106,6 +106,14 @@ void say(struct diagnosis *diagnosis, const char *format, ...)
 	free(text);
 }
 
+void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
+	       const char *remedy)
+{
+	diagnosis->severity = severity;
+	diagnosis->explains = explains;
+	diagnosis->remedy = remedy;
+}
+
 const char *how_often(u64 count)
 {
 	static char text[32];

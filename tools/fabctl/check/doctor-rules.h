@@ -36,6 +36,9 @@ void find_blind_spots(const struct symptoms *seen, struct port_report *report);
 
 /* Add a sentence to the message. */
 __printf(2, 3) void say(struct diagnosis *diagnosis, const char *format, ...);
+/* For a case that differs from its rule's row of the table */
+void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
+	       const char *remedy);
 
 /* The sum of the changes of a set of @signals, where what is unknown counts nothing */
 u64 moved(const struct symptoms *seen, u64 signals);

@@ -109,7 +109,7 @@ static const struct rule *rule_for_down(const struct patient *patient)
 			return patient->demand->ports != NONE && !patient->demand->mbits &&
 			       is_model_unused(patient) ? &health_warning : NULL;
 	}
-	if (!link->is_broken && port_is_starting(patient->view, port))
+	if (link->may_come_up)
 		return &health_unknown;
 	if (link->status == LINK_UNCABLED && !is_demanded(patient))
 		return &health_warning;

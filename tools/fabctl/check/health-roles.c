@@ -71,10 +71,12 @@ static enum role role_for_jobs(const struct host_view *view, const struct health
 {
 	enum role best = ROLE_VIRTUAL;
 
-	for (size_t i = 0; i < view->ports.count; i++)
-		if (role_of(view, demand, i) > best &&
-		    could_carry_jobs(view, demand, &view->ports.items[i]))
-			best = role_of(view, demand, i);
+	for (size_t i = 0; i < view->ports.count; i++) {
+		enum role role = role_of(view, demand, i);
+
+		if (role > best && could_carry_jobs(view, demand, &view->ports.items[i]))
+			best = role;
+	}
 	return best;
 }
 

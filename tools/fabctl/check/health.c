@@ -39,9 +39,7 @@ static void count_port(struct health *health, struct census *census, const struc
 
 	if (!health_port_is_good(patient)) {
 		census->unread += port->link.unknown && !port->hung && !port->gone;
-		census->starting += !port->link.unknown && !port->roce_off &&
-				    !patient->link.is_broken &&
-				    port_is_starting(patient->view, port);
+		census->starting += patient->link.may_come_up && !port->roce_off;
 		return;
 	}
 	health->good++;
@@ -94,23 +92,15 @@ static void warn_of_mixed_models(struct health *health, const struct host_view *
 			     "slower models were counted too, so state a --rate");
 }
 
-static bool has_port(const struct host_view *view, const char *pattern)
-{
-	for_each(port, &view->ports)
-		if (port_view_is_named(port, pattern))
-			return true;
-	return false;
-}
-
 /* One profile may serve hosts of several kinds, so a section without a port only warns. */
 static void name_missing(const struct host_view *view, const struct health_demand *demand,
 			 struct findings *findings)
 {
 	for_each(pattern, &demand->chosen)
-		if (!has_port(view, *pattern))
+		if (!view_has_port(view, *pattern))
 			findings_say(findings, &health_breach, "%s is missing", *pattern);
 	for_each(section, &demand->profile->sections)
-		if (section->wish.ignore != WISH_YES && !has_port(view, section->name))
+		if (section->wish.ignore != WISH_YES && !view_has_port(view, section->name))
 			findings_say(findings, &health_warning, "the profile's [%s] names no port",
 				     section->name);
 }

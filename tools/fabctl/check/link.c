@@ -165,6 +165,7 @@ static void judge_status(const struct host_view *view, const struct port_view *p
 	is_cut = verdict->status == LINK_LOST && port->best_mbits && !port->reconfig.ready_by &&
 		 !port_is_elsewhere(port);
 	verdict->is_broken = (has_flapped || is_cut) && !may_have_been_reopened(tallies);
+	verdict->may_come_up = !verdict->is_broken && port_is_starting(view, port);
 }
 
 /* A link counts errors while it trains. InfiniBand has no carrier to tell that it has. */

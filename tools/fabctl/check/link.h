@@ -37,6 +37,7 @@ struct cable_errors {
 struct link_verdict {
 	enum link_status status;
 	bool is_broken;			/* the status is the hardware's doing */
+	bool may_come_up;		/* it is not, and the port has time left to start */
 	u64 flaps;
 	const struct wire *member;	/* of LINK_MEMBER_DOWN */
 	struct cable_errors cable;

@@ -50,14 +50,9 @@ int host_check_ports(const struct looker *looker)
 
 	if (ports->unknown)
 		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
-	for_each(pattern, &looker->chosen) {
-		bool found = false;
-
-		for_each(port, ports)
-			found |= port_view_is_named(port, *pattern);
-		if (!found)
+	for_each(pattern, &looker->chosen)
+		if (!view_has_port(&looker->view, *pattern))
 			return fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'", *pattern);
-	}
 	return ports->count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RDMA device");
 }
 

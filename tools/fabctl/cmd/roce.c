@@ -191,14 +191,6 @@ static int find_ports(struct roce_job *job, const struct args *args)
 	return status;
 }
 
-static bool is_named(const struct roce_port *port, const struct args *args)
-{
-	for (int i = 0; i < args->count; i++)
-		if (roce_port_is_named(port, args->operands[i]))
-			return true;
-	return false;
-}
-
 static bool is_spelled_out(const struct roce_port *port, const struct args *args)
 {
 	struct strings operands = { (const char **)args->operands, args->count };
@@ -219,10 +211,11 @@ static bool is_asked_for(const struct roce_job *job, const struct args *args, si
 	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
 		       ((!job->profile.path || !job->writes) &&
 			job->wishes[index].ignore != WISH_YES);
+	struct strings names = roce_port_names(port);
+	bool selected = is_selected(&names, args);
 
-	if (is_spelled_out(port, args))
-		return covered || !job->writes;
-	return covered && (!args->count || is_named(port, args));
+	strings_free(&names);
+	return selected && (covered || (!job->writes && is_spelled_out(port, args)));
 }
 
 static bool forbids_writes(const struct roce_wish *wish)

@@ -41,6 +41,14 @@ bool port_view_is_named(const struct port_view *port, const char *pattern)
 	return port_view_is_selected(port, &(struct strings){ &pattern, 1 });
 }
 
+bool view_has_port(const struct host_view *view, const char *pattern)
+{
+	for_each(port, &view->ports)
+		if (port_view_is_named(port, pattern))
+			return true;
+	return false;
+}
+
 void view_fill_netdevs(struct host_view *view)
 {
 	for_each(port, &view->ports) {

@@ -112,6 +112,7 @@ const struct roce_port *view_settings(const struct host_view *view, const struct
 struct strings port_view_names(const struct port_view *port);
 bool port_view_is_selected(const struct port_view *port, const struct strings *patterns);
 bool port_view_is_named(const struct port_view *port, const char *pattern);
+bool view_has_port(const struct host_view *view, const char *pattern);
 /* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
 void view_fill_netdevs(struct host_view *view);
 
