@@ -10,6 +10,7 @@ struct health_demand {
 	u64 ports;			/* that must be good, or NONE */
 	u64 mbits;			/* of each, or 0 */
 	struct strings chosen, excluded;	/* patterns */
+	struct strings unread;		/* the names of ports that the view leaves out */
 	const struct roce_wish *wishes;	/* one for each port of the view */
 	const struct roce_profile *profile;	/* that those are from */
 };

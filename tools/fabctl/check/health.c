@@ -10,6 +10,7 @@
 #include <sys/param.h>
 
 #include "check/health.h"
+#include "host/port-names.h"
 
 const struct rule health_hardware = { "hardware", SEVERITY_ERROR };
 const struct rule health_breach = { "breach", SEVERITY_ERROR };
@@ -100,7 +101,8 @@ static void name_missing(const struct host_view *view, const struct health_deman
 		if (!view_has_port(view, *pattern))
 			findings_say(findings, &health_breach, "%s is missing", *pattern);
 	for_each(section, &demand->profile->sections)
-		if (section->wish.ignore != WISH_YES && !view_has_port(view, section->name))
+		if (section->wish.ignore != WISH_YES && !view_has_port(view, section->name) &&
+		    !names_match(&demand->unread, section->name))
 			findings_say(findings, &health_warning, "the profile's [%s] names no port",
 				     section->name);
 }

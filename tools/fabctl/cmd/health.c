@@ -134,6 +134,7 @@ static void sample_host(struct looker *looker, const struct roce_wanted *wanted,
 	host_view_free(&looker->view);
 	looker->view = (struct host_view){};
 	looker->settings_time = 0;
+	strings_free(&looker->skipped);
 	if (recall(&looker->view, why_not))
 		return;
 	look(looker);
@@ -155,6 +156,7 @@ static struct health examine(const struct roce_wanted *wanted, struct health_dem
 		looker.seconds = deadline - monotonic_time();
 		sample_host(&looker, wanted, demand, &why_not);
 	}
+	demand->unread = looker.skipped;
 	if (!demand->wishes)
 		*status = STATUS_USAGE;
 	else if (looker.view.ports.unknown)
@@ -163,6 +165,7 @@ static struct health examine(const struct roce_wanted *wanted, struct health_dem
 	else
 		judge_now(&looker.view, demand, why_not, &health);
 	free((void *)demand->wishes);
+	strings_free(&demand->unread);
 	host_view_free(&looker.view);
 	return health;
 }

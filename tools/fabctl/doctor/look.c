@@ -238,6 +238,15 @@ static bool is_wanted(const struct round *round, const struct port_view *port)
 	       port_before(&round->before, port);
 }
 
+static void note_skipped(struct looker *looker, const struct port_view *port)
+{
+	struct strings names = port_view_names(port);
+
+	for_each(name, &names)
+		strings_add(&looker->skipped, *name);
+	free(names.items);
+}
+
 static void find_ports(struct round *round)
 {
 	struct port_views *ports = round->ports;
@@ -252,6 +261,8 @@ static void find_ports(struct round *round)
 			ports->items[count++] = *port;
 			continue;
 		}
+		if (port->is_virtual && round->looker->functions)
+			note_skipped(round->looker, port);
 		strings_addf(&others, "%s", port->device);
 		record_free(&port_view_record, port);
 	}

@@ -16,6 +16,7 @@ struct looker {
 	double seconds;			/* the most for one look */
 
 	struct host_view view;		/* zeros before the first */
+	struct strings skipped;		/* the names of the functions left out; to be freed */
 	double settings_time;
 };
 

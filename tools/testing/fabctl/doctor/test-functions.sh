@@ -12,7 +12,7 @@ health()
 	expect "the ports that were read" "$(jq -r '.ports.items[].device' state | xargs)" "$1"
 }
 
-test_they_are_read_only_if_jobs_use_them()
+host_with_functions()
 {
 	local vf
 
@@ -23,7 +23,21 @@ test_they_are_read_only_if_jobs_use_them()
 		connectx_7 "vf$vf" "0000:05:00.$vf" -
 		ln -s ../0000:05:00.0 "sys/devices/0000:05:00.$vf/physfn"
 	done
+}
+
+test_they_are_read_only_if_jobs_use_them()
+{
+	host_with_functions
 	health pf
 	health "pf vf2" vf2
 	health "pf vf1 vf2" -x pf
+}
+
+test_a_section_may_name_one_that_is_not_read()
+{
+	host_with_functions
+	printf '[vf1]\npriority = 3\n[vf9]\npriority = 3\n' >profile
+	health pf -c profile --json
+	has out '[vf9] names no port'
+	lacks out '[vf1]'
 }
