@@ -28,8 +28,8 @@ struct outcome {
 };
 
 static const struct record outcome_record = READING(outcome,
-	{ OF(outcome, lines), MEMBER_STRING },
-	{ OF(outcome, complaints), MEMBER_STRING });
+	{ "lines", OF(outcome, lines), MEMBER_STRING },
+	{ "complaints", OF(outcome, complaints), MEMBER_STRING });
 
 static FILE *open_text(char **text)
 {

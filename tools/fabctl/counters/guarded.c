@@ -35,7 +35,7 @@ struct subject {
 };
 
 static const struct record port_reading = READING(port_reading,
-	{ OF(port_reading, port), MEMBER_RECORD, .record = &sample_port_record });
+	{ "port", OF(port_reading, port), MEMBER_RECORD, .record = &sample_port_record });
 
 static struct port *begin(struct subject *subject, enum stage stage)
 {

@@ -7,34 +7,37 @@
 #include "counters/sample.h"
 #include "host/view-saved.h"
 
-static const struct record series_record = PLAIN(series, { OF(series, name), MEMBER_STRING });
-static const struct record carrier_record = PLAIN(carrier, { OF(carrier, member), MEMBER_STRING });
+static const struct record series_record = PLAIN(series,
+						 { "name", OF(series, name), MEMBER_STRING });
+static const struct record carrier_record = PLAIN(carrier,
+						  { "member", OF(carrier, member), MEMBER_STRING });
 
 static const struct record qp_record = { sizeof(u32), false, (const struct member[]){ {} } };
 
 static const struct record hw_counter_record = PLAIN(hw_counter,
-	{ OF(hw_counter, name), MEMBER_STRING });
+	{ "name", OF(hw_counter, name), MEMBER_STRING });
 
 static const struct record set_record = PLAIN(counter_set,
-	{ OF(counter_set, command), MEMBER_STRING },
-	{ OF(counter_set, qps), MEMBER_LIST, .record = &qp_record },
-	{ OF(counter_set, counters.error), MEMBER_STRING },
-	{ OF(counter_set, counters.items), MEMBER_LIST, .record = &hw_counter_record });
+	{ "command", OF(counter_set, command), MEMBER_STRING },
+	{ "qps", OF(counter_set, qps), MEMBER_LIST, .record = &qp_record },
+	{ "counters.error", OF(counter_set, counters.error), MEMBER_STRING },
+	{ "counters.items", OF(counter_set, counters.items), MEMBER_LIST,
+	  .record = &hw_counter_record });
 
 const struct record sample_port_record = PLAIN(port,
-	{ OF(port, device), MEMBER_STRING },
-	{ OF(port, error), MEMBER_STRING },
-	{ OF(port, unread), MEMBER_STRING },
-	{ OF(port, link), MEMBER_RECORD, .record = &port_link_record },
-	{ OF(port, sets.unknown), MEMBER_STRING },
-	{ OF(port, sets.items), MEMBER_LIST, .record = &set_record },
-	{ OF(port, identity.netdev), MEMBER_STRING },
-	{ OF(port, identity.pci), MEMBER_STRING },
-	{ OF(port, identity.driver), MEMBER_STRING },
-	{ OF(port, identity.firmware), MEMBER_STRING },
-	{ OF(port, identity.hardware), MEMBER_STRING },
-	{ OF(port, carriers), MEMBER_LIST, .record = &carrier_record },
-	{ OF(port, series), MEMBER_LIST, .record = &series_record });
+	{ "device", OF(port, device), MEMBER_STRING },
+	{ "error", OF(port, error), MEMBER_STRING },
+	{ "unread", OF(port, unread), MEMBER_STRING },
+	{ "link", OF(port, link), MEMBER_RECORD, .record = &port_link_record },
+	{ "sets.unknown", OF(port, sets.unknown), MEMBER_STRING },
+	{ "sets.items", OF(port, sets.items), MEMBER_LIST, .record = &set_record },
+	{ "identity.netdev", OF(port, identity.netdev), MEMBER_STRING },
+	{ "identity.pci", OF(port, identity.pci), MEMBER_STRING },
+	{ "identity.driver", OF(port, identity.driver), MEMBER_STRING },
+	{ "identity.firmware", OF(port, identity.firmware), MEMBER_STRING },
+	{ "identity.hardware", OF(port, identity.hardware), MEMBER_STRING },
+	{ "carriers", OF(port, carriers), MEMBER_LIST, .record = &carrier_record },
+	{ "series", OF(port, series), MEMBER_LIST, .record = &series_record });
 
 _Static_assert(offsetof(struct port, nr_series) == offsetof(struct port, series) + sizeof(void *),
 	       "a record takes these two for a list");

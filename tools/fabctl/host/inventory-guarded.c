@@ -13,7 +13,8 @@ struct inventory_reading {
 };
 
 static const struct record inventory_reading = READING(inventory_reading,
-	{ OF(inventory_reading, inventory), MEMBER_LIST, .record = &host_port_record });
+	{ "inventory", OF(inventory_reading, inventory), MEMBER_LIST,
+	  .record = &host_port_record });
 
 static void read_inventory(void *subject, const void *context)
 {

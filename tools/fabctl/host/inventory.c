@@ -14,10 +14,10 @@
 #define PCI_ADDRESS	"*" HEX ":" HEX HEX ":" HEX HEX ".[0-7]"
 
 const struct record host_port_record = PLAIN(host_port,
-	{ OF(host_port, device), MEMBER_STRING },
-	{ OF(host_port, driver), MEMBER_STRING },
-	{ OF(host_port, pci), MEMBER_STRING },
-	{ OF(host_port, netdev), MEMBER_STRING });
+	{ "device", OF(host_port, device), MEMBER_STRING },
+	{ "driver", OF(host_port, driver), MEMBER_STRING },
+	{ "pci", OF(host_port, pci), MEMBER_STRING },
+	{ "netdev", OF(host_port, netdev), MEMBER_STRING });
 
 static char *driver_of(const char *device)
 {

@@ -31,10 +31,11 @@ struct adapter {
 	} ports;
 };
 
-static const struct record port_record = PLAIN(local_port, { OF(local_port, active), MEMBER_BOOL });
+static const struct record port_record = PLAIN(local_port,
+					       { "active", OF(local_port, active), MEMBER_BOOL });
 
 static const struct record adapter_record = READING(adapter,
-	{ OF(adapter, ports), MEMBER_LIST, .record = &port_record });
+	{ "ports", OF(adapter, ports), MEMBER_LIST, .record = &port_record });
 
 static const char * const link_names[] = {
 	[LINK_INFINIBAND] = "InfiniBand",

@@ -38,7 +38,8 @@ struct nics {
 	size_t count;
 };
 
-static const struct record verdict_record = READING(verdict, { OF(verdict, marked), MEMBER_BOOL });
+static const struct record verdict_record = READING(verdict,
+						    { "marked", OF(verdict, marked), MEMBER_BOOL });
 
 /* The slots whose VPD this process has read, and those of them that have the marker */
 static struct strings known_slots, marked_slots;

@@ -12,40 +12,41 @@ static const char * const state_names[] = {
 };
 
 static const struct record path = PLAIN(qp_path,
-	{ OF(qp_path, dscp), MEMBER_NUMBER, 63 },
-	{ OF(qp_path, sl), MEMBER_NUMBER, 7 },
-	{ OF(qp_path, gid), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(qp_path, mtu), MEMBER_NUMBER, UINT16_MAX },
-	{ OF(qp_path, acknowledged), MEMBER_NUMBER, MAX_24_BITS },
-	{ OF(qp_path, rnr_microseconds), MEMBER_NUMBER, UINT32_MAX });
+	{ "dscp", OF(qp_path, dscp), MEMBER_NUMBER, 63 },
+	{ "sl", OF(qp_path, sl), MEMBER_NUMBER, 7 },
+	{ "gid", OF(qp_path, gid), MEMBER_NUMBER, UINT32_MAX },
+	{ "mtu", OF(qp_path, mtu), MEMBER_NUMBER, UINT16_MAX },
+	{ "acknowledged", OF(qp_path, acknowledged), MEMBER_NUMBER, MAX_24_BITS },
+	{ "rnr_microseconds", OF(qp_path, rnr_microseconds), MEMBER_NUMBER, UINT32_MAX });
 
 const struct record queue_pair_record = PLAIN(queue_pair,
-	{ OF(queue_pair, number), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(queue_pair, type), MEMBER_NUMBER, UINT8_MAX },
-	{ OF(queue_pair, state), MEMBER_NAME, .names = state_names },
-	{ OF(queue_pair, remote), MEMBER_NUMBER, UINT32_MAX, 0, true },
-	{ OF(queue_pair, send_psn), MEMBER_NUMBER, UINT32_MAX, 0, true },
-	{ OF(queue_pair, receive_psn), MEMBER_NUMBER, UINT32_MAX, 0, true },
-	{ OF(queue_pair, pid), MEMBER_NUMBER, UINT32_MAX, 0, true },
-	{ OF(queue_pair, module), MEMBER_STRING, .nullable = true },
-	{ OF(queue_pair, peer), MEMBER_STRING, .nullable = true },
-	{ OF(queue_pair, disconnected), MEMBER_BOOL },
-	{ OF(queue_pair, path), MEMBER_POINTER, .record = &path },
-	{ OF(queue_pair, gone), MEMBER_BOOL },
-	{ OF(queue_pair, young), MEMBER_BOOL },
-	{ OF(queue_pair, busy), MEMBER_BOOL },
-	{ OF(queue_pair, worked), MEMBER_BOOL },
-	{ OF(queue_pair, just_failed), MEMBER_BOOL });
+	{ "number", OF(queue_pair, number), MEMBER_NUMBER, UINT32_MAX },
+	{ "type", OF(queue_pair, type), MEMBER_NUMBER, UINT8_MAX },
+	{ "state", OF(queue_pair, state), MEMBER_NAME, .names = state_names },
+	{ "remote", OF(queue_pair, remote), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ "send_psn", OF(queue_pair, send_psn), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ "receive_psn", OF(queue_pair, receive_psn), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ "pid", OF(queue_pair, pid), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ "module", OF(queue_pair, module), MEMBER_STRING, .nullable = true },
+	{ "peer", OF(queue_pair, peer), MEMBER_STRING, .nullable = true },
+	{ "disconnected", OF(queue_pair, disconnected), MEMBER_BOOL },
+	{ "path", OF(queue_pair, path), MEMBER_POINTER, .record = &path },
+	{ "gone", OF(queue_pair, gone), MEMBER_BOOL },
+	{ "young", OF(queue_pair, young), MEMBER_BOOL },
+	{ "busy", OF(queue_pair, busy), MEMBER_BOOL },
+	{ "worked", OF(queue_pair, worked), MEMBER_BOOL },
+	{ "just_failed", OF(queue_pair, just_failed), MEMBER_BOOL });
 
 const struct record process_record = PLAIN(process,
-	{ OF(process, pid), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(process, command), MEMBER_STRING, .nullable = true },
-	{ OF(process, job), MEMBER_STRING, .nullable = true },
-	{ OF(process, pod), MEMBER_STRING, .nullable = true });
+	{ "pid", OF(process, pid), MEMBER_NUMBER, UINT32_MAX },
+	{ "command", OF(process, command), MEMBER_STRING, .nullable = true },
+	{ "job", OF(process, job), MEMBER_STRING, .nullable = true },
+	{ "pod", OF(process, pod), MEMBER_STRING, .nullable = true });
 
 const struct record qp_list_record = READING(qp_list,
-	{ OF(qp_list, items), MEMBER_LIST, MAX_QPS, .record = &queue_pair_record },
-	{ OF(qp_list, omitted), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(qp_list, processes), MEMBER_LIST, MAX_PROCESSES, .record = &process_record },
-	{ OF(qp_list, hidden), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(qp_list, no_path), MEMBER_STRING, .nullable = true });
+	{ "items", OF(qp_list, items), MEMBER_LIST, MAX_QPS, .record = &queue_pair_record },
+	{ "omitted", OF(qp_list, omitted), MEMBER_NUMBER, UINT32_MAX },
+	{ "processes", OF(qp_list, processes), MEMBER_LIST, MAX_PROCESSES,
+	  .record = &process_record },
+	{ "hidden", OF(qp_list, hidden), MEMBER_NUMBER, UINT32_MAX },
+	{ "no_path", OF(qp_list, no_path), MEMBER_STRING, .nullable = true });

@@ -185,7 +185,7 @@ static void read_answer(void *subject, const void *context)
 }
 
 static const struct record answer_record = READING(answer,
-	{ OF(answer, ifindex), MEMBER_NUMBER, ANY });
+	{ "ifindex", OF(answer, ifindex), MEMBER_NUMBER, ANY });
 
 /*
  * The kernel queries the port for that answer, which on mlx5 waits only for the firmware. So

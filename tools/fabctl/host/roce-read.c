@@ -63,10 +63,10 @@ struct samples {
 };
 
 static const struct record port_reading = READING(port_reading,
-	{ OF(port_reading, port), MEMBER_RECORD, .record = &roce_port_record });
+	{ "port", OF(port_reading, port), MEMBER_RECORD, .record = &roce_port_record });
 
 static const struct record link_reading = READING(link_reading,
-	{ OF(link_reading, link), MEMBER_RECORD, .record = &roce_link_record });
+	{ "link", OF(link_reading, link), MEMBER_RECORD, .record = &roce_link_record });
 
 static const char *nic_of_link(const struct roce_link *link)
 {

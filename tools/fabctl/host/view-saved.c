@@ -14,120 +14,122 @@
 #define MAX_BUS_LINKS	32
 #define MAX_SPEED	1000000
 
-#define TEXT(type, name)	{ OF(type, name), MEMBER_STRING, .nullable = true }
+#define TEXT(key, type, name)	{ key, OF(type, name), MEMBER_STRING, .nullable = true }
 #define COUNTS(key, source)	{ key, offsetof(struct port_view, counts[source]), MEMBER_RECORD, \
 				  .record = &counts_record }
 
 enum { SETTINGS_VERSION = 1, VIEW_VERSION };
 
 static const struct record wire = PLAIN(wire,
-	{ OF(wire, name), MEMBER_STRING },
-	{ OF(wire, up), MEMBER_BOOL },
-	{ OF(wire, disabled), MEMBER_BOOL, .optional = true });
+	{ "name", OF(wire, name), MEMBER_STRING },
+	{ "up", OF(wire, up), MEMBER_BOOL },
+	{ "disabled", OF(wire, disabled), MEMBER_BOOL, .optional = true });
 
 const struct record port_link_record = READING(port_link,
-	{ OF(port_link, state), MEMBER_NAME, .names = link_state_names },
-	{ OF(port_link, physical), MEMBER_NUMBER, UINT8_MAX },
-	{ OF(port_link, wires), MEMBER_LIST, MAX_WIRES, .record = &wire },
-	{ OF(port_link, default_route), MEMBER_BOOL });
+	{ "state", OF(port_link, state), MEMBER_NAME, .names = link_state_names },
+	{ "physical", OF(port_link, physical), MEMBER_NUMBER, UINT8_MAX },
+	{ "wires", OF(port_link, wires), MEMBER_LIST, MAX_WIRES, .record = &wire },
+	{ "default_route", OF(port_link, default_route), MEMBER_BOOL });
 
 const struct record port_rate_record = READING(port_rate,
-	{ OF(port_rate, mbits), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(port_rate, lanes), MEMBER_NUMBER, UINT8_MAX, 0, true });
+	{ "mbits", OF(port_rate, mbits), MEMBER_NUMBER, UINT32_MAX },
+	{ "lanes", OF(port_rate, lanes), MEMBER_NUMBER, UINT8_MAX, 0, true });
 
 const struct record port_fec_record = READING(port_fec,
-	{ OF(port_fec, modes), MEMBER_NUMBER, UINT32_MAX });
+	{ "modes", OF(port_fec, modes), MEMBER_NUMBER, UINT32_MAX });
 
 static const struct record port_reconfig = PLAIN(port_reconfig,
-	{ OF(port_reconfig, notes), MEMBER_NUMBER, ANY },
-	{ OF(port_reconfig, unit_runs), MEMBER_BOOL },
-	{ OF(port_reconfig, settings), MEMBER_NUMBER, UINT32_MAX, 0, true },
-	{ OF(port_reconfig, changes), MEMBER_NUMBER, ANY },
-	{ OF(port_reconfig, expected_flaps), MEMBER_NUMBER, ANY },
-	{ OF(port_reconfig, ready_by), MEMBER_NUMBER, ANY });
+	{ "notes", OF(port_reconfig, notes), MEMBER_NUMBER, ANY },
+	{ "unit_runs", OF(port_reconfig, unit_runs), MEMBER_BOOL },
+	{ "settings", OF(port_reconfig, settings), MEMBER_NUMBER, UINT32_MAX, 0, true },
+	{ "changes", OF(port_reconfig, changes), MEMBER_NUMBER, ANY },
+	{ "expected_flaps", OF(port_reconfig, expected_flaps), MEMBER_NUMBER, ANY },
+	{ "ready_by", OF(port_reconfig, ready_by), MEMBER_NUMBER, ANY });
 
 static const struct record bus_mode = PLAIN(bus_mode,
-	{ OF(bus_mode, speed), MEMBER_NUMBER, MAX_SPEED },
-	{ OF(bus_mode, lanes), MEMBER_NUMBER, UINT8_MAX });
+	{ "speed", OF(bus_mode, speed), MEMBER_NUMBER, MAX_SPEED },
+	{ "lanes", OF(bus_mode, lanes), MEMBER_NUMBER, UINT8_MAX });
 
 static const struct record bus_link = PLAIN(bus_link,
-	{ OF(bus_link, pci), MEMBER_STRING },
-	{ OF(bus_link, now), MEMBER_RECORD, .record = &bus_mode },
-	{ OF(bus_link, lower), MEMBER_RECORD, .record = &bus_mode },
-	{ OF(bus_link, upper), MEMBER_RECORD, .record = &bus_mode });
+	{ "pci", OF(bus_link, pci), MEMBER_STRING },
+	{ "now", OF(bus_link, now), MEMBER_RECORD, .record = &bus_mode },
+	{ "lower", OF(bus_link, lower), MEMBER_RECORD, .record = &bus_mode },
+	{ "upper", OF(bus_link, upper), MEMBER_RECORD, .record = &bus_mode });
 
 const struct record port_bus_record = READING(port_bus,
-	{ OF(port_bus, links), MEMBER_LIST, MAX_BUS_LINKS, .record = &bus_link },
-	{ OF(port_bus, acs_known), MEMBER_BOOL },
-	TEXT(port_bus, acs),
-	{ OF(port_bus, translated), MEMBER_BOOL });
+	{ "links", OF(port_bus, links), MEMBER_LIST, MAX_BUS_LINKS, .record = &bus_link },
+	{ "acs_known", OF(port_bus, acs_known), MEMBER_BOOL },
+	TEXT("acs", port_bus, acs),
+	{ "translated", OF(port_bus, translated), MEMBER_BOOL });
 
 static const struct record count = PLAIN(count,
-	{ OF(count, name), MEMBER_STRING },
-	{ OF(count, total), MEMBER_NUMBER, NONE, 0, true },
-	{ OF(count, change), MEMBER_NUMBER, NONE, 0, true },
-	{ OF(count, age), MEMBER_NUMBER, ANY, 0, true });
+	{ "name", OF(count, name), MEMBER_STRING },
+	{ "total", OF(count, total), MEMBER_NUMBER, NONE, 0, true },
+	{ "change", OF(count, change), MEMBER_NUMBER, NONE, 0, true },
+	{ "age", OF(count, age), MEMBER_NUMBER, ANY, 0, true });
 
 const struct record counts_record = READING(counts,
-	{ OF(counts, time), MEMBER_NUMBER, ANY },
-	{ OF(counts, span), MEMBER_NUMBER, ANY },
-	{ OF(counts, refused), MEMBER_STRING, .nullable = true },
-	{ OF(counts, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
+	{ "time", OF(counts, time), MEMBER_NUMBER, ANY },
+	{ "span", OF(counts, span), MEMBER_NUMBER, ANY },
+	{ "refused", OF(counts, refused), MEMBER_STRING, .nullable = true },
+	{ "items", OF(counts, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
 
 const struct record port_view_record = PLAIN(port_view,
-	{ OF(port_view, device), MEMBER_STRING },
-	{ "port", offsetof(struct port_view, number), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
-	TEXT(port_view, netdev),
-	{ OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name_record,
+	{ "device", OF(port_view, device), MEMBER_STRING },
+	{ "port", OF(port_view, number), MEMBER_NUMBER, UINT32_MAX },
+	{ "index", OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
+	{ "layer", OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
+	TEXT("netdev", port_view, netdev),
+	{ "netdevs", OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name_record,
 	  .optional = true },
-	TEXT(port_view, driver),
-	TEXT(port_view, driver_version),
-	TEXT(port_view, firmware),
-	TEXT(port_view, board),
-	TEXT(port_view, pci),
-	TEXT(port_view, model),
-	{ OF(port_view, is_virtual), MEMBER_BOOL },
-	{ OF(port_view, has_verbs), MEMBER_BOOL },
-	{ OF(port_view, has_mad), MEMBER_BOOL },
-	{ OF(port_view, roce_off), MEMBER_BOOL, .optional = true },
-	{ OF(port_view, hung), MEMBER_BOOL },
-	{ OF(port_view, gone), MEMBER_BOOL },
-	{ OF(port_view, reloaded), MEMBER_BOOL },
-	{ OF(port_view, best_mbits), MEMBER_NUMBER, UINT32_MAX },
-	{ OF(port_view, link), MEMBER_RECORD, .record = &port_link_record },
-	{ OF(port_view, rate), MEMBER_RECORD, .record = &port_rate_record },
-	{ OF(port_view, bus), MEMBER_RECORD, .record = &port_bus_record },
-	{ OF(port_view, fec), MEMBER_RECORD, .record = &port_fec_record },
-	{ OF(port_view, reconfig), MEMBER_RECORD, .record = &port_reconfig, .optional = true },
+	TEXT("driver", port_view, driver),
+	TEXT("driver_version", port_view, driver_version),
+	TEXT("firmware", port_view, firmware),
+	TEXT("board", port_view, board),
+	TEXT("pci", port_view, pci),
+	TEXT("model", port_view, model),
+	{ "is_virtual", OF(port_view, is_virtual), MEMBER_BOOL },
+	{ "has_verbs", OF(port_view, has_verbs), MEMBER_BOOL },
+	{ "has_mad", OF(port_view, has_mad), MEMBER_BOOL },
+	{ "roce_off", OF(port_view, roce_off), MEMBER_BOOL, .optional = true },
+	{ "hung", OF(port_view, hung), MEMBER_BOOL },
+	{ "gone", OF(port_view, gone), MEMBER_BOOL },
+	{ "reloaded", OF(port_view, reloaded), MEMBER_BOOL },
+	{ "best_mbits", OF(port_view, best_mbits), MEMBER_NUMBER, UINT32_MAX },
+	{ "link", OF(port_view, link), MEMBER_RECORD, .record = &port_link_record },
+	{ "rate", OF(port_view, rate), MEMBER_RECORD, .record = &port_rate_record },
+	{ "bus", OF(port_view, bus), MEMBER_RECORD, .record = &port_bus_record },
+	{ "fec", OF(port_view, fec), MEMBER_RECORD, .record = &port_fec_record },
+	{ "reconfig", OF(port_view, reconfig), MEMBER_RECORD, .record = &port_reconfig,
+	  .optional = true },
 	COUNTS("rdma_counters", FROM_RDMA),
 	COUNTS("link_counters", FROM_LINK),
 	COUNTS("kernel_counters", FROM_KERNEL),
 	COUNTS("devlink_counters", FROM_DEVLINK),
-	{ OF(port_view, qps), MEMBER_RECORD, .record = &qp_list_record });
+	{ "qps", OF(port_view, qps), MEMBER_RECORD, .record = &qp_list_record });
 
 const struct record port_views_record = READING(port_views,
-	{ OF(port_views, items), MEMBER_LIST, MAX_SAVED_PORTS, .record = &port_view_record });
+	{ "items", OF(port_views, items), MEMBER_LIST, MAX_SAVED_PORTS,
+	  .record = &port_view_record });
 
 static const struct record host_facts = PLAIN(host_facts,
-	TEXT(host_facts, name),
-	TEXT(host_facts, kernel),
-	TEXT(host_facts, boot),
-	TEXT(host_facts, time),
-	{ OF(host_facts, uptime), MEMBER_NUMBER, ANY, 0, true, .optional = true },
-	{ OF(host_facts, log_end), MEMBER_NUMBER, ANY, 0, true },
-	{ OF(host_facts, has_gpu), MEMBER_BOOL },
-	{ OF(host_facts, is_guest), MEMBER_BOOL });
+	TEXT("name", host_facts, name),
+	TEXT("kernel", host_facts, kernel),
+	TEXT("boot", host_facts, boot),
+	TEXT("time", host_facts, time),
+	{ "uptime", OF(host_facts, uptime), MEMBER_NUMBER, ANY, 0, true, .optional = true },
+	{ "log_end", OF(host_facts, log_end), MEMBER_NUMBER, ANY, 0, true },
+	{ "has_gpu", OF(host_facts, has_gpu), MEMBER_BOOL },
+	{ "is_guest", OF(host_facts, is_guest), MEMBER_BOOL });
 
 const struct record host_view_record = PLAIN(host_view,
-	{ OF(host_view, host), MEMBER_RECORD, .record = &host_facts },
-	{ OF(host_view, ports), MEMBER_RECORD, .record = &port_views_record },
-	{ OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+	{ "host", OF(host_view, host), MEMBER_RECORD, .record = &host_facts },
+	{ "ports", OF(host_view, ports), MEMBER_RECORD, .record = &port_views_record },
+	{ "roce", OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
 
 /* Version 1 */
 static const struct record settings_record = PLAIN(host_view,
-	{ OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+	{ "roce", OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
 
 static struct value saved_value(u64 version, const struct record *record,
 				const struct host_view *view)

@@ -21,7 +21,7 @@ enum member_type {
 };
 
 struct member {
-	const char *key;	/* NULL ends a table */
+	const char *key;	/* in saved files, so it never changes. NULL ends a table. */
 	size_t offset;
 	enum member_type type;
 	u64 max;
@@ -42,7 +42,7 @@ struct record {
 
 /* For writing the tables */
 #define ANY			UINT64_MAX
-#define OF(type, name)		#name, offsetof(struct type, name)
+#define OF(type, name)		offsetof(struct type, name)
 #define MEMBERS(...)		(const struct member[]){ __VA_ARGS__, {} }
 #define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
 #define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }

@@ -279,12 +279,12 @@ struct attempt {
 };
 
 static const struct record outcome_record = PLAIN(roce_outcome,
-	{ OF(roce_outcome, refusal), MEMBER_STRING },
-	{ OF(roce_outcome, failure), MEMBER_STRING },
-	{ OF(roce_outcome, lost), MEMBER_LIST, .record = &name_record });
+	{ "refusal", OF(roce_outcome, refusal), MEMBER_STRING },
+	{ "failure", OF(roce_outcome, failure), MEMBER_STRING },
+	{ "lost", OF(roce_outcome, lost), MEMBER_LIST, .record = &name_record });
 
 static const struct record attempt_record = READING(attempt,
-	{ OF(attempt, outcome), MEMBER_RECORD, .record = &outcome_record });
+	{ "outcome", OF(attempt, outcome), MEMBER_RECORD, .record = &outcome_record });
 
 static void carry_out(void *subject, const void *context)
 {

@@ -7,35 +7,35 @@
 #include "host/view-saved.h"
 #include "selftest/result.h"
 
-#define TEXT(type, name)		{ OF(type, name), MEMBER_STRING, .nullable = true }
-#define NUMBER(type, name)		{ OF(type, name), MEMBER_NUMBER, ANY, 0, true }
-#define PART(type, name, table)		{ OF(type, name), MEMBER_RECORD, .record = &(table) }
+#define TEXT(key, type, name)		{ key, OF(type, name), MEMBER_STRING, .nullable = true }
+#define NUMBER(key, type, name)		{ key, OF(type, name), MEMBER_NUMBER, ANY, 0, true }
+#define PART(key, type, name, table)	{ key, OF(type, name), MEMBER_RECORD, .record = &(table) }
 
 const struct record outcome_record = READING(outcome,
-	NUMBER(outcome, send),
-	NUMBER(outcome, receive),
-	NUMBER(outcome, vendor_error),
-	{ OF(outcome, overflowed), MEMBER_BOOL },
-	PART(outcome, port, counts_record),
-	PART(outcome, set, counts_record));
+	NUMBER("send", outcome, send),
+	NUMBER("receive", outcome, receive),
+	NUMBER("vendor_error", outcome, vendor_error),
+	{ "overflowed", OF(outcome, overflowed), MEMBER_BOOL },
+	PART("port", outcome, port, counts_record),
+	PART("set", outcome, set, counts_record));
 
 const struct record attempt_record = READING(attempt, {});
 
 const struct record sweep_cost_record = READING(sweep_cost,
-	NUMBER(sweep_cost, files),
-	NUMBER(sweep_cost, sysfs),
-	NUMBER(sweep_cost, netlink));
+	NUMBER("files", sweep_cost, files),
+	NUMBER("sysfs", sweep_cost, sysfs),
+	NUMBER("netlink", sweep_cost, netlink));
 
 static const struct record module = PLAIN(module,
-	TEXT(module, name),
-	TEXT(module, origin),
-	TEXT(module, version));
+	TEXT("name", module, name),
+	TEXT("origin", module, origin),
+	TEXT("version", module, version));
 
 static const struct record versions_record = PLAIN(versions,
-	TEXT(versions, kernel),
-	TEXT(versions, machine),
-	TEXT(versions, subsystem),
-	{ OF(versions, modules), MEMBER_LIST, ANY, .record = &module });
+	TEXT("kernel", versions, kernel),
+	TEXT("machine", versions, machine),
+	TEXT("subsystem", versions, subsystem),
+	{ "modules", OF(versions, modules), MEMBER_LIST, ANY, .record = &module });
 
 void selftest_free(struct selftest *test)
 {

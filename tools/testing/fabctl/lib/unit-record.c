@@ -19,16 +19,16 @@ struct shelf {
 };
 
 static const struct record item_record = PLAIN(item,
-	{ OF(item, number), MEMBER_NUMBER, ANY, 0, true });
+	{ "number", OF(item, number), MEMBER_NUMBER, ANY, 0, true });
 
 static const struct record shelf_record = PLAIN(shelf,
-	{ OF(shelf, list), MEMBER_LIST, 100, .record = &item_record, .optional = true },
-	{ OF(shelf, flag), MEMBER_BOOL, .optional = true },
-	{ OF(shelf, plain), MEMBER_NUMBER, 9, .optional = true },
-	{ OF(shelf, nullable), MEMBER_NUMBER, 9, 0, true, .optional = true },
-	{ OF(shelf, pair), MEMBER_NUMBER, 9, 2, true, .optional = true },
-	{ OF(shelf, text), MEMBER_STRING, .nullable = true, .optional = true },
-	{ OF(shelf, inner), MEMBER_RECORD, .record = &item_record, .optional = true });
+	{ "list", OF(shelf, list), MEMBER_LIST, 100, .record = &item_record, .optional = true },
+	{ "flag", OF(shelf, flag), MEMBER_BOOL, .optional = true },
+	{ "plain", OF(shelf, plain), MEMBER_NUMBER, 9, .optional = true },
+	{ "nullable", OF(shelf, nullable), MEMBER_NUMBER, 9, 0, true, .optional = true },
+	{ "pair", OF(shelf, pair), MEMBER_NUMBER, 9, 2, true, .optional = true },
+	{ "text", OF(shelf, text), MEMBER_STRING, .nullable = true, .optional = true },
+	{ "inner", OF(shelf, inner), MEMBER_RECORD, .record = &item_record, .optional = true });
 
 /* Returns "", or what is wrong, which lasts until the next call. */
 static const char *load(struct shelf *shelf, const char *text)
