@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: make [O=FOLDER] [all | install | uninstall] [DESTDIR=ROOT] [prefix=/usr]
+# usage: make [O=DIRECTORY] [all | install | uninstall] [DESTDIR=ROOT] [prefix=/usr]
 #
-# Each folder here is a part of fabctl. Its sources, man pages, systemd units,
-# udev rules, alert rules and dashboards are found by their suffixes.
+# New sources, and new files under data/, are found without a change here.
 
 override O := $(or $(O),../../build/tools)
 
@@ -17,9 +16,8 @@ CFLAGS ?= -O2 -g
 
 include flags.mk
 
-found = $(sort $(wildcard $(1) */$(1)))
-objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard */*.c)))
-units := $(call found,*.service) $(call found,*.timer)
+objects := $(patsubst %.c,$(O)/%.o,$(filter-out main.c,$(sort $(wildcard *.c */*.c */*/*.c))))
+units := $(wildcard data/systemd/*)
 
 all: $(O)/fabctl
 
@@ -48,7 +46,7 @@ libraries:
 		'       On Debian or Ubuntu: apt install $(sort $(call column,2,$(missing)))' \
 		'       On an RPM system:    dnf install $(sort $(call column,3,$(missing)))'; exit 1; }
 
-# $(call put_as,FILE,PATH[,MODE]) and $(call put,FILES,FOLDER). Whatever is installed goes
+# $(call put_as,FILE,PATH[,MODE]) and $(call put,FILES,DIRECTORY). Whatever is installed goes
 # through them, and so is uninstalled too.
 install: put_as = install -Dm$(or $(3),644) $(1) '$(DESTDIR)$(2)'
 uninstall: put_as = rm -f '$(DESTDIR)$(2)'
@@ -63,10 +61,10 @@ install: all
 install uninstall:
 	$(call put,$(O)/fabctl,$(bindir),755)
 	$(call put_as,completion.bash,$(datadir)/bash-completion/completions/fabctl)
-	$(call put,fleet/slurm-health-check,$(datadir)/fabctl,755)
-	$(call put,$(call found,*.8),$(datadir)/man/man8)
-	$(call put,$(call found,*.yml) $(call found,*.json),$(datadir)/fabctl)
-	$(call put,$(call found,*.rules),$(udevdir)/rules.d)
+	$(call put,$(wildcard data/slurm/*),$(datadir)/fabctl,755)
+	$(call put,fabctl.8,$(datadir)/man/man8)
+	$(call put,$(wildcard data/prometheus/* data/grafana/*),$(datadir)/fabctl)
+	$(call put,$(wildcard data/udev/*),$(udevdir)/rules.d)
 	$(call put,$(units),$(unitdir))
 	$(finish_$@)
 

@@ -12,7 +12,7 @@
 
 #include "counters/guarded.h"
 #include "counters/sources.h"
-#include "host/errand.h"
+#include "kernel/worker.h"
 #include "lib/clock.h"
 
 /* A hang is seen within seconds. This is for a host with a great many ports that do answer. */

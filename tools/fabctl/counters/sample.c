@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "counters/sample.h"
-#include "host/view-saved.h"
+#include "host/file.h"
 
 static const struct record series_record = PLAIN(series,
 						 { "name", OF(series, name), MEMBER_STRING });

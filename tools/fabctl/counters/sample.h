@@ -3,9 +3,9 @@
 #ifndef FABCTL_COUNTERS_SAMPLE_H
 #define FABCTL_COUNTERS_SAMPLE_H
 
-#include "counters/catalogue.h"
-#include "host/counter-sets.h"
-#include "host/link.h"
+#include "catalogue/catalogue.h"
+#include "kernel/counter-sets.h"
+#include "kernel/link.h"
 #include "lib/record.h"
 
 enum sample_depth {

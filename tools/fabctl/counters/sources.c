@@ -12,8 +12,8 @@
 #include <string.h>
 
 #include "counters/sources.h"
-#include "host/ethtool.h"
-#include "host/sysfs.h"
+#include "kernel/ethtool.h"
+#include "kernel/sysfs.h"
 #include "lib/clock.h"
 
 struct wire_reader {

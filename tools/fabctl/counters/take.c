@@ -12,9 +12,9 @@
 #include "counters/guarded.h"
 #include "counters/sources.h"
 #include "counters/take.h"
-#include "host/inventory-guarded.h"
-#include "host/nvswitch.h"
-#include "host/port-names.h"
+#include "kernel/inventory-guarded.h"
+#include "kernel/nvswitch.h"
+#include "kernel/port-names.h"
 
 static void add_port(const struct host_port *from, struct sample *sample,
 		     const struct sample *previous)

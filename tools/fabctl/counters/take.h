@@ -6,7 +6,7 @@
 #include "counters/sample.h"
 
 struct selection {
-	struct strings patterns;	/* as in host/port-names.h */
+	struct strings patterns;	/* as in kernel/port-names.h */
 	u32 port;			/* the only number, or 0 for any */
 	enum sample_depth depth;
 	bool for_metrics;		/* with the rate and the losses of the carrier */

@@ -3,7 +3,7 @@
 #ifndef FABCTL_FLEET_FACTS_H
 #define FABCTL_FLEET_FACTS_H
 
-#include "host/view.h"
+#include "host/port.h"
 
 /* The aspect that says whether a host has a port at all */
 #define ASPECT_PORT	"port"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables by which a list of queue pairs is saved and freed. */
 
-#include "host/qp-list.h"
+#include "kernel/qp-list.h"
 
 #define MAX_QPS		4096	/* in a file, which leaves most of a long list out */
 #define MAX_PROCESSES	65536

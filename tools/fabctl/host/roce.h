@@ -8,7 +8,7 @@
 #ifndef FABCTL_HOST_ROCE_H
 #define FABCTL_HOST_ROCE_H
 
-#include "host/netlink.h"
+#include "kernel/netlink.h"
 
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
 #define DSCPS		64
@@ -242,7 +242,7 @@ const char *roce_link_name(const struct roce_link *link);
 const char *roce_port_nic(const struct roce_port *port);
 /* Any one of its links */
 bool roce_port_is_up(const struct roce_port *port);
-/* See host/port-names.h. The first adds a copy of the name of each netdev that leads to it. */
+/* See kernel/port-names.h. The first adds a copy of the name of each netdev that leads to it. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
 struct strings roce_port_names(const struct roce_port *port);
 bool roce_port_is_named(const struct roce_port *port, const char *pattern);

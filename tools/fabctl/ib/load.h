@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "ib/perf.h"
+#include "ib/top/perf.h"
 
 /* What became of a counter. Only the first gives a rate. */
 enum ib_fate {

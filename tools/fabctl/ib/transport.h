@@ -5,8 +5,8 @@
 
 #include <infiniband/mad.h>
 
-#include "host/mad-port.h"
 #include "ib/access.h"
+#include "kernel/mad-port.h"
 
 #define IB_NO_ANSWER	(-1)
 #define IB_STATUS_BUSY	0x01

@@ -3,7 +3,7 @@
 #ifndef FABCTL_OPA_SA_H
 #define FABCTL_OPA_SA_H
 
-#include "host/mad-port.h"
+#include "kernel/mad-port.h"
 #include "opa/mad.h"
 
 #define OPA_DEFAULT_TIMEOUT	2

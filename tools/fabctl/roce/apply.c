@@ -10,15 +10,15 @@
 
 #include <stdlib.h>
 
-#include "host/link-resets.h"
-#include "host/netdev.h"
-#include "host/roce-ports.h"
-#include "host/roce-read.h"
 #include "host/roce-saved.h"
-#include "host/roce-workers.h"
+#include "kernel/link-resets.h"
+#include "kernel/netdev.h"
+#include "kernel/roce-ports.h"
+#include "kernel/roce-read.h"
+#include "kernel/roce-workers.h"
 #include "roce/apply.h"
+#include "roce/fix.h"
 #include "roce/goal.h"
-#include "roce/mend.h"
 
 #define WRITE_SECONDS	600	/* a writer that makes progress is not to be cut short */
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "roce/fix.h"
 #include "roce/goal.h"
-#include "roce/mend.h"
 
 #define WITHOUT_TOS	". A profile with 'tos = keep' does without it"
 

@@ -3,7 +3,7 @@
 #ifndef FABCTL_ROCE_GOAL_H
 #define FABCTL_ROCE_GOAL_H
 
-#include "roce/wish.h"
+#include "roce/config.h"
 
 /*
  * Both change numbers in a @port that has been read, and give NULL or the first

@@ -3,7 +3,7 @@
 #ifndef FABCTL_ROCE_PATH_H
 #define FABCTL_ROCE_PATH_H
 
-#include "roce/wish.h"
+#include "roce/config.h"
 
 #define USUAL_DSCP	26
 #define USUAL_PRIORITY	3

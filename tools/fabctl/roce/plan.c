@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "host/forced-tos.h"
 #include "host/roce-saved.h"
-#include "host/sysfs.h"
+#include "kernel/forced-tos.h"
+#include "kernel/sysfs.h"
 #include "lib/text.h"
 #include "roce/goal.h"
 #include "roce/path.h"

@@ -3,8 +3,8 @@
 #ifndef FABCTL_ROCE_PLAN_H
 #define FABCTL_ROCE_PLAN_H
 
+#include "roce/config.h"
 #include "roce/settings.h"
-#include "roce/wish.h"
 
 struct roce_change {
 	const struct roce_setting *setting;

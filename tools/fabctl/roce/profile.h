@@ -3,7 +3,7 @@
 #ifndef FABCTL_ROCE_PROFILE_H
 #define FABCTL_ROCE_PROFILE_H
 
-#include "roce/wish.h"
+#include "roce/config.h"
 
 #define DEFAULT_PROFILE	"/etc/fabctl/roce.conf"
 

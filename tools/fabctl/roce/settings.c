@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/cm.h"
-#include "host/congestion.h"
-#include "host/dcb.h"
-#include "host/ethtool.h"
-#include "host/netdev.h"
 #include "host/roce-saved.h"
-#include "roce/mend.h"
+#include "kernel/cm.h"
+#include "kernel/congestion.h"
+#include "kernel/dcb.h"
+#include "kernel/ethtool.h"
+#include "kernel/netdev.h"
+#include "roce/fix.h"
 #include "roce/settings.h"
 
 #define LARGEST_CELL	256	/* a card cuts the size of a buffer to whole cells */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/counter-sets.h"
-#include "host/view-read.h"
-#include "host/view-saved.h"
+#include "host/file.h"
+#include "kernel/counter-sets.h"
+#include "kernel/ports.h"
 #include "lib/clock.h"
 #include "selftest/measure.h"
 #include "selftest/pair.h"

@@ -3,8 +3,8 @@
 #ifndef FABCTL_SELFTEST_MEASURE_H
 #define FABCTL_SELFTEST_MEASURE_H
 
+#include "kernel/verbs.h"
 #include "selftest/result.h"
-#include "selftest/verbs.h"
 
 struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
 			     enum trial_id trial);

@@ -3,8 +3,8 @@
 #ifndef FABCTL_SELFTEST_PAIR_H
 #define FABCTL_SELFTEST_PAIR_H
 
+#include "kernel/verbs.h"
 #include "selftest/result.h"
-#include "selftest/verbs.h"
 
 #define PAIR_BYTES		1024
 #define PAIR_RNR_MICROSECONDS	163840

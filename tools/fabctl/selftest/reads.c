@@ -6,13 +6,13 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "host/congestion.h"
-#include "host/ethtool.h"
-#include "host/hw-counters.h"
-#include "host/qp-path.h"
-#include "host/sysfs.h"
-#include "host/view-read.h"
-#include "host/view-saved.h"
+#include "host/file.h"
+#include "kernel/congestion.h"
+#include "kernel/ethtool.h"
+#include "kernel/hw-counters.h"
+#include "kernel/ports.h"
+#include "kernel/qp-path.h"
+#include "kernel/sysfs.h"
 #include "lib/clock.h"
 #include "selftest/pair.h"
 #include "selftest/reads.h"

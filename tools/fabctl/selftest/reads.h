@@ -3,8 +3,8 @@
 #ifndef FABCTL_SELFTEST_READS_H
 #define FABCTL_SELFTEST_READS_H
 
+#include "kernel/verbs.h"
 #include "selftest/result.h"
-#include "selftest/verbs.h"
 
 struct doubtful_read {
 	const char *name;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "counters/completions.h"
-#include "host/view-saved.h"
+#include "catalogue/completions.h"
+#include "host/file.h"
 #include "selftest/result.h"
 
 #define TEXT(key, type, name)		{ key, OF(type, name), MEMBER_STRING, .nullable = true }

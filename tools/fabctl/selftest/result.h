@@ -3,7 +3,7 @@
 #ifndef FABCTL_SELFTEST_RESULT_H
 #define FABCTL_SELFTEST_RESULT_H
 
-#include "host/view.h"
+#include "host/port.h"
 #include "selftest/trials.h"
 
 /* What became of one trial */

@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-#include "host/errand.h"
-#include "host/view-read.h"
-#include "host/view-saved.h"
+#include "host/file.h"
+#include "kernel/ports.h"
+#include "kernel/worker.h"
 #include "lib/clock.h"
 #include "selftest/measure.h"
 #include "selftest/reads.h"

@@ -5,7 +5,7 @@
 
 #include <infiniband/verbs.h>
 
-#include "counters/catalogue.h"
+#include "catalogue/catalogue.h"
 
 enum trial_id {
 	TRIAL_CONTROL,		/* a plain, empty send, without which no other is tried */

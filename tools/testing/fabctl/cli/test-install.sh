@@ -44,7 +44,7 @@ test_missing_library_is_named_with_its_packages()
 
 test_stand_ins_for_old_headers_have_the_kernels_values()
 {
-	local header=$TOP/tools/fabctl/host/uapi.h
+	local header=$TOP/tools/fabctl/kernel/uapi.h
 
 	grep '^#include <' "$header" >check.c
 	sed -En 's/^#define (\w+)\s+([0-9].*)/_Static_assert(\1 == \2, "");/p' "$header" >>check.c

@@ -2,7 +2,7 @@
 # For "promtool test rules". Each test lists exactly the devices or hosts that fire; its other
 # series are the near misses.
 rule_files:
-  - ../../../fabctl/counters/rdma-alerts.yml
+  - ../../../fabctl/data/prometheus/rdma-alerts.yml
 
 tests:
   - name: other vendors' names for a dead peer

@@ -2,7 +2,7 @@
 # For "promtool test rules". In each test port 1 has new errors in minute 11, and
 # port 2 has old ones, which a reset of the device then clears.
 rule_files:
-  - ../../../fabctl/counters/rdma-alerts.yml
+  - ../../../fabctl/data/prometheus/rdma-alerts.yml
 
 tests:
   - name: RdmaTransportRetriesExceeded

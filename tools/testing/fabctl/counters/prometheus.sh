@@ -6,7 +6,7 @@
 . "$TOP/tools/testing/fabctl/roce/lib.sh"
 
 PATH=$CACHE/prometheus/usr/bin:$PATH
-shipped=$TOP/tools/fabctl/counters
+shipped=$TOP/tools/fabctl/data
 
 # names_of DRIVER: all that the catalogue has, as NAME=7
 names_of()
@@ -58,5 +58,5 @@ start_exporter()
 words_of()
 {
 	read -ra words < <(sed -n "s|\${TEXTFILE_DIR}|$2|; s|^ExecStart=/usr/bin/fabctl ||p" \
-			   "$shipped/$1.service")
+			   "$shipped/systemd/$1.service")
 }

@@ -38,7 +38,7 @@ test_every_query_has_an_answer()
 	start_exporter metrics
 	host=$address
 
-	sed '/^    interval:/d; /^ *for: 1m/d' "$shipped/rdma-alerts.yml" >rules.yml
+	sed '/^    interval:/d; /^ *for: 1m/d' "$shipped/prometheus/rdma-alerts.yml" >rules.yml
 	cat >prometheus.yml <<-EOF
 	global: { scrape_interval: 200ms, evaluation_interval: 200ms }
 	rule_files: [rules.yml]
@@ -49,7 +49,7 @@ test_every_query_has_an_answer()
 	write_counters 1000
 
 	jq -r '.panels[] | .title as $title | .targets[]? | "\($title)\t\(.expr)"' \
-	   "$shipped/rdma-dashboard.json" >queries
+	   "$shipped/grafana/rdma-dashboard.json" >queries
 	has queries 'Most loss' Errors
 	while IFS=$'\t' read -r title query; do
 		wait_for "an answer for the panel '$title'" answers "${query//\$host/$host}"
@@ -62,7 +62,7 @@ test_every_query_has_an_answer()
 		esac
 	done <queries
 
-	query=$(grep -oP 'label_values\(\K\w+(?=, instance)' "$shipped/rdma-dashboard.json")
+	query=$(grep -oP 'label_values\(\K\w+(?=, instance)' "$shipped/grafana/rdma-dashboard.json")
 	answers "$query{instance=\"$host\"}"
 	exits 0 curl -fsS --noproxy '*' "http://$address/api/v1/rules"
 	expect_json '[.data.groups[].rules[].health] | unique' '["ok"]'

@@ -208,9 +208,9 @@ test_node_exporter_serves_the_file()
 
 test_alert_rules()
 {
-	promtool check rules "$shipped/rdma-alerts.yml"
+	promtool check rules "$shipped/prometheus/rdma-alerts.yml"
 	promtool test rules "$FABCTL_TESTS"/counters/alerts-*test.yml
-	grep -oP 'alert: \K\w+' "$shipped/rdma-alerts.yml" | sort >alerts
+	grep -oP 'alert: \K\w+' "$shipped/prometheus/rdma-alerts.yml" | sort >alerts
 	grep -ohP 'alertname(: |=")\K\w+' "$FABCTL_TESTS"/counters/alerts-*test.yml | sort -u |
 		diff alerts -
 }
@@ -218,7 +218,7 @@ test_alert_rules()
 # One rise of any of them is a request that failed. Each has a device of its own here.
 test_each_error_of_a_transport_alerts()
 {
-	fabctl explain --all --json | jq -s --arg rules "$shipped/rdma-alerts.yml" '
+	fabctl explain --all --json | jq -s --arg rules "$shipped/prometheus/rdma-alerts.yml" '
 		[.[] | ., .others[]? | select(.kind == "error" and (.driver | test("_ib$|bnxt_re"))) |
 		 .names[] | select(test("out_of_buffer") | not)] | unique |
 		{ rule_files: [$rules], tests: [{
@@ -236,10 +236,10 @@ test_each_error_of_a_transport_alerts()
 # Every counter of the rules falls for good, dips, is too high once, is reset, or keeps falling.
 test_no_fall_alerts()
 {
-	grep -oP 'rdma_\w+_total' "$shipped/rdma-alerts.yml" | sort -u >names
+	grep -oP 'rdma_\w+_total' "$shipped/prometheus/rdma-alerts.yml" | sort -u >names
 	echo rdma_hw_res_rx_invalid_rkey_total >>names
 	has names rdma_hw_cq_overflow_total rdma_hw_link_down_events_phy_total
-	jq -Rn --arg rules "$shipped/rdma-alerts.yml" '
+	jq -Rn --arg rules "$shipped/prometheus/rdma-alerts.yml" '
 		{ falls: "900000000x9 899999993x20", dips: "900000000x9 899999993 900000000x19",
 		  spikes: "900000000x9 900000007 900000000x19", reset: "900000000x9 0x20",
 		  sinks: "900000000-1x30" } as $shapes |
@@ -267,9 +267,9 @@ test_alerts_name_what_exists()
 	save fresh
 	exits 1 fabctl roce check --from host.json --prometheus -o audit
 	cat metrics audit >all
-	grep -ohP 'rdma_(hw|port|audit)_\w+' "$shipped"/rdma-{alerts.yml,dashboard.json} | sort -u |
+	grep -ohP 'rdma_(hw|port|audit)_\w+' "$shipped"/{prometheus,grafana}/* | sort -u |
 		while read -r name; do
 			has all "# TYPE $name "
 		done
-	grep -oP 'fabctl explain \K[\w ]+' "$shipped/rdma-alerts.yml" | xargs fabctl explain
+	grep -oP 'fabctl explain \K[\w ]+' "$shipped/prometheus/rdma-alerts.yml" | xargs fabctl explain
 }

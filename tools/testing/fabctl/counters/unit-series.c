@@ -2,7 +2,7 @@
 /* The catalogue's keys and patterns, and series that differ only in their scope. */
 
 #include "counters/delta.h"
-#include "counters/metrics.h"
+#include "counters/report-metrics.h"
 #include "unit.h"
 
 static void test_keys(void)

@@ -29,7 +29,7 @@ set_up()
 run_script()
 {
 	exits "$1" env PATH="$PWD/bin:$PATH" SLURMD_NODENAME=gpu-1 FABCTL_STATE=state/slurm.json \
-	      "$TOP/tools/fabctl/fleet/slurm-health-check" "${@:3}"
+	      "$TOP/tools/fabctl/data/slurm/slurm-health-check" "${@:3}"
 	expect "the reason after ${*:3}" "$(<reason)" "$2"
 }
 

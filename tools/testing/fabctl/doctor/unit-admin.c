@@ -9,11 +9,11 @@
 
 #include <sys/param.h>
 
-#include "check/doctor.h"
-#include "check/health.h"
-#include "doctor/compare.h"
+#include "doctor/health.h"
+#include "doctor/judge.h"
+#include "host/file.h"
 #include "host/roce-saved.h"
-#include "host/view-saved.h"
+#include "sample/compare.h"
 #include "unit.h"
 
 #define SEEDS		60

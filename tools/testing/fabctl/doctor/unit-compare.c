@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What one sample makes of the one before, and of the kernel's log. */
 
-#include "doctor/compare.h"
-#include "host/kernel-log.h"
+#include "kernel/log.h"
+#include "sample/compare.h"
 #include "unit.h"
 
 #define TOTALS	5

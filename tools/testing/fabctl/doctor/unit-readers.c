@@ -4,10 +4,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "counters/catalogue.h"
-#include "doctor/signals.h"
-#include "host/errand.h"
-#include "host/view-saved.h"
+#include "catalogue/catalogue.h"
+#include "host/file.h"
+#include "host/signals.h"
+#include "kernel/worker.h"
 #include "lib/clock.h"
 #include "unit.h"
 

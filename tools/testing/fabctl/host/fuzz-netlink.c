@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <rdma/rdma_netlink.h>
 
-#include "host/nldev.h"
+#include "kernel/nldev.h"
 #include "unit.h"
 
 static const u8 *input;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a port is tied to, in trees that have the shapes of the kernel's. */
 
-#include "host/inventory.h"
-#include "host/sysfs.h"
+#include "kernel/inventory.h"
+#include "kernel/sysfs.h"
 #include "unit.h"
 
 /* add NAME PARENT DRIVER, and put FILE TEXT */

@@ -3,10 +3,10 @@
 
 #include <unistd.h>
 
-#include "cmd/host.h"
-#include "doctor/trim.h"
+#include "doctor/options.h"
+#include "fleet/trim.h"
+#include "host/file.h"
 #include "host/roce-saved.h"
-#include "host/view-saved.h"
 #include "lib/file.h"
 #include "unit.h"
 

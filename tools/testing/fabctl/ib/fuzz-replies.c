@@ -3,9 +3,9 @@
 
 #include <json-c/json.h>
 
-#include "cmd/ib-report.h"
 #include "ib/log.h"
-#include "opensm/conf.h"
+#include "ib/opensm/conf.h"
+#include "ib/report.h"
 #include "unit.h"
 
 /* Two readings of the largest table, and the writes between them */

@@ -222,9 +222,9 @@ test_the_manual_has_each_threshold_kind_and_metric()
 
 	mapfile -t texts < <(
 		awk '/^#define .*\t0\.[0-9]+$/ { print "| " 100 * $3 "% |" }' \
-		    "$source"/check/ib-{waits.h,links.c}
-		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/check/ib-roots.c"
-		grep -oP '(begin|put_total)\(stream, "\K[a-z_]+' "$source/cmd/ib-top-metrics.c" |
+		    "$source"/ib/top/{waits.h,links.c}
+		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/ib/top/roots.c"
+		grep -oP '(begin|put_total)\(stream, "\K[a-z_]+' "$source/ib/top/report-metrics.c" |
 			sed 's/^/rdma_ib_/')
 	((${#texts[@]} > 20))
 	has "$manual" "${texts[@]}"

@@ -3,7 +3,7 @@
 
 #include <json-c/json.h>
 
-#include "cmd/opa.h"
+#include "opa/options.h"
 #include "unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whatever the text, a configuration has a table that can be sent, and shows no key. */
 
-#include "opensm/conf.h"
+#include "ib/opensm/conf.h"
 #include "unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

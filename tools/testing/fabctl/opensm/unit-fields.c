@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Seeded random settings, printed as opensm.conf lines, parse back to the same bytes. */
 
-#include "opensm/conf.h"
-#include "opensm/print.h"
+#include "ib/opensm/conf.h"
+#include "ib/opensm/print.h"
 #include "unit.h"
 
 #define ROUNDS	200

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 
 #include "cli/cmdline.h"
-#include "cmd/commands.h"
-#include "cmd/roce.h"
+#include "cli/command.h"
+#include "roce/job.h"
 #include "unit.h"
 
 static command_list commands = {

@@ -143,7 +143,7 @@ test_apply_no_holds_for_a_shared_link()
 
 test_a_profile_with_nothing_to_apply_does_not_fail_the_unit()
 {
-	local unit=$TOP/tools/fabctl/roce/fabctl-roce@.service
+	local unit=$TOP/tools/fabctl/data/systemd/fabctl-roce@.service
 
 	save fresh
 	plan 0 flow-control=none
@@ -258,7 +258,7 @@ test_options_override_what_conf_printed()
 
 test_each_key_is_in_the_manual()
 {
-	grep -oP '^\t\{ "\K[a-z-]+(?=", (ONE|EACH|offsetof))' "$TOP/tools/fabctl/roce/wish.c" | sort >keys
+	grep -oP '^\t\{ "\K[a-z-]+(?=", (ONE|EACH|offsetof))' "$TOP/tools/fabctl/roce/config.c" | sort >keys
 	has keys dscp-map
 	sed -n '/^## The profile/,/^## The rules/p' "$TOP/Documentation/fabctl-roce.md" |
 		grep -oP '^[|] [^|]*' | grep -oP ' `\K[a-z-]+' | sort | diff keys -

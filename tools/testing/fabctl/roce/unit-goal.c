@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Properties of goals and profiles, on seeded random cards. */
 
-#include "check/roce.h"
 #include "host/roce-saved.h"
+#include "roce/audit.h"
+#include "roce/fix.h"
 #include "roce/goal.h"
-#include "roce/mend.h"
 #include "roce/plan.h"
 #include "roce/profile.h"
 #include "unit.h"

@@ -3,9 +3,9 @@
 
 #include <sys/stat.h>
 
-#include "host/forced-tos.h"
-#include "host/sysfs.h"
-#include "host/traffic.h"
+#include "kernel/forced-tos.h"
+#include "kernel/sysfs.h"
+#include "kernel/traffic.h"
 #include "unit.h"
 
 static const struct roce_port port = { "mlx5_0", 1 };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The self-test's table, verdicts and report, on outcomes that only a card could give. */
 
-#include "cmd/selftest-report.h"
 #include "selftest/reads.h"
+#include "selftest/report.h"
 #include "unit.h"
 
 #define PROTECTION	"req_local_protection"

@@ -4,7 +4,7 @@
 #include <json-c/json.h>
 #include <sys/mman.h>
 
-#include "cmd/commands.h"
+#include "cli/command.h"
 #include "unit.h"
 
 struct file {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file that could not be read again does not replace the old one. */
 
-#include "cmd/snapshot.h"
-#include "ib/saved-top.h"
+#include "ib/top/saved.h"
 #include "lib/file.h"
 #include "lib/output.h"
+#include "survey/save.h"
 #include "unit.h"
 
 #define PATH	"saved.json"

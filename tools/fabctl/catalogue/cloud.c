@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the counters of efa and of mana mean. catalogue.c says how to write an entry. */
+
+#include "catalogue/advice.h"
+#include "catalogue/catalogue.h"
+
+static const struct counter_group efa = { SOURCE_RDMA, "efa", .inferred = FROM_THE_SOURCE };
+static const struct counter_group mana = { SOURCE_RDMA, "mana_ib", .inferred = FROM_THE_SOURCE };
+
+const struct counter_info cloud_catalogue[] = {
+	{
+		"unresponsive_remote_events", KIND_ERROR, REQUESTER, NEVER, &efa,
+		"Times that a peer stopped answering.",
+		"The peer's process or instance is gone, or nothing reaches it.",
+		"See whether the peer is up. If it never answered, see that the security group allows all traffic to and from itself.",
+	}, {
+		"rdma_read_wr_err", KIND_ERROR, REQUESTER, NEVER, &efa,
+		"RDMA reads or writes that failed, here or at the peer.",
+		"A peer is gone, or an application used a wrong key or address.",
+		"See whether unresponsive_remote_events rose, and read the application's log.",
+		ALSO("rdma_write_wr_err"),
+	}, {
+		"no_completion_cmds", KIND_ERROR, HOST, NEVER, &efa,
+		"Commands of the driver that the device did not complete.",
+		ADAPTER_FAILED,
+	}, {
+		"cmds_err", KIND_WARNING, HOST, RARELY, &efa,
+		"Commands that failed: all of them, or those that make an object of one type.",
+		"An application asked for more than the device or its own limits allow.",
+		"Check 'ulimit -l', and compare 'rdma resource show' with 'ibv_devinfo -v'.",
+		ALSO("alloc_pd_err", "alloc_ucontext_err", "create_ah_err", "create_cq_err",
+		     "create_qp_err", "reg_mr_err", "mmap_err"),
+	}, {
+		"retrans_timeout_events", KIND_WARNING, REQUESTER, RARELY, &efa,
+		"Timeouts after which the traffic took another path.",
+		"A path through the network loses packets, or a peer does not answer.",
+		"See whether unresponsive_remote_events follows, and whether other instances have it too.",
+	}, {
+		"impaired_remote_conn_events", KIND_WARNING, REQUESTER, RARELY, &efa,
+		"Times that a connection was found impaired, and its rate was limited.",
+		"The paths to a peer keep losing packets.",
+		"Find the instance that the slow ranks have in common.",
+	}, {
+		"retrans_pkts", KIND_WARNING, REQUESTER, OFTEN, &efa,
+		"Packets or bytes that were sent again.",
+		"The network drops packets, which at a low rate is normal for EFA.",
+		"Compare it with tx_pkts, and with the other instances of the job.",
+		ALSO("retrans_bytes"),
+	}, {
+		"rx_drops", KIND_WARNING, RECEIVER, RARELY, &efa,
+		"Packets that arrived and were then dropped.",
+		"No receive buffer was posted, or the queue pair is gone.",
+		"See whether a job was starting or ending, or lacks CPU time.",
+	}, {
+		"tx_pkts", KIND_ACTIVITY, SENDER, OFTEN, &efa,
+		"Packets, bytes or requests sent.",
+		WE_SEND,
+		ALSO("tx_bytes", "send_wrs", "send_bytes", "rdma_write_wrs", "rdma_write_bytes",
+		     "rdma_read_wrs", "rdma_read_resp_bytes"),
+	}, {
+		"rx_pkts", KIND_ACTIVITY, RECEIVER, OFTEN, &efa,
+		"Packets, bytes or messages received.",
+		WE_RECEIVE,
+		ALSO("rx_bytes", "recv_wrs", "recv_bytes", "rdma_read_bytes",
+		     "rdma_write_recv_bytes"),
+	}, {
+		"submitted_cmds", KIND_ACTIVITY, HOST, OFTEN, &efa,
+		"Commands between the driver and the device, and the device's signs of life.",
+		"The driver talks to the device, as it does to read the counters.",
+		"Nothing: it is no error.",
+		ALSO("completed_cmds", "keep_alive_rcvd"),
+	}, {
+		"requester_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
+		PEER_SILENT,
+	}, {
+		"requester_rnr_nak_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests given up because the peer stayed not ready (IBV_WC_RNR_RETRY_EXC_ERR).",
+		PEER_NEVER_READY,
+	}, {
+		"requestor_local_prot_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"Requests whose local buffer could not be accessed (IBV_WC_LOC_PROT_ERR).",
+		LOCAL_MEMORY,
+	}, {
+		"nak_access_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for a denied access to memory.",
+		PEER_DENIES,
+	}, {
+		"responder_rem_access_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming requests that were denied memory here.",
+		WE_DENY,
+	}, {
+		"nak_inv_req", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for an invalid request or read.",
+		PEER_REFUSES, ALSO("nak_inv_read"),
+	}, {
+		"nak_opp_error", KIND_ERROR, REQUESTER, NEVER, &mana,
+		"NAKs for a valid request that could not be carried out.",
+		PEER_FAILED,
+	}, {
+		"responder_local_len_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming messages that did not fit their receive buffer.",
+		TOO_LONG_FOR_US,
+	}, {
+		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
+		"Incoming requests that met a faulty queue pair or a malformed receive.",
+		BAD_REQUEST, ALSO("responder_malformed_wqe"),
+	}, {
+		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"Waits for an acknowledgment that timed out.",
+		ACK_LOST,
+	}, {
+		"requester_oos_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"NAKs by which the peer reported a gap in the packet sequence.",
+		LOSS_OUTWARD,
+	}, {
+		"responder_oos", KIND_WARNING, RESPONDER, RARELY, &mana,
+		"Packets that arrived out of sequence.",
+		LOSS_INWARD,
+	}, {
+		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"Receiver-not-ready NAKs received.",
+		PEER_LATE,
+	}, {
+		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
+		"Receiver-not-ready NAKs sent.",
+		WE_ARE_LATE,
+	}, {
+		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
+		"The sending rate that congestion control allows now. The driver names no unit.",
+		"Congestion control sets the rate.",
+		"If it is low, see whether received_cnps rises.",
+		.level = true,
+	},
+	{ }
+};

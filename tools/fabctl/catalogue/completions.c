@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What the status of a work completion means, and finding it in a line of a log.
+ * The numbers are those of libibverbs, and the syndromes those of Linux's mlx5/cq.h.
+ */
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "catalogue/advice.h"
+#include "catalogue/completions.h"
+
+#define FIRST_ERROR	1
+
+#define DATAGRAM_ONLY \
+	"An error of reliable datagrams, a transport that Linux does not offer.", \
+	"The program printed some other number, or a completion that was not set.", \
+	"See how the program got it."
+
+#define TAG_MATCHING \
+	"The library that uses the offload should have handled it.", \
+	"Turn tag matching in hardware off, and report it to the library's makers."
+
+static const struct completion completions[] = {
+	{
+		"IBV_WC_SUCCESS", "success", 0,
+		"The request was carried out.",
+		"Nothing failed.",
+		"Nothing: it is no error.",
+	}, {
+		"IBV_WC_LOC_LEN_ERR", "local length error", 0x01,
+		"A message did not fit the receive buffer here, or a request was longer than the port allows.",
+		TOO_LONG_FOR_US, "resp_local_length_error req_local_length_error",
+	}, {
+		"IBV_WC_LOC_QP_OP_ERR", "local QP operation error", 0x02,
+		"A request did not agree with its own queue pair.",
+		BAD_REQUEST, "local_operation_error resp_local_qp_error",
+	}, {
+		"IBV_WC_LOC_EEC_OP_ERR", "local EE context operation error", 0, DATAGRAM_ONLY,
+	}, {
+		"IBV_WC_LOC_PROT_ERR", "local protection error", 0x04,
+		"The adapter could not use a buffer on this host.",
+		LOCAL_MEMORY, "req_local_protection resp_local_protection",
+	}, {
+		"IBV_WC_WR_FLUSH_ERR", "Work Request Flushed Error", 0x05,
+		"A request was handed back undone, because its queue pair was already in the error state.",
+		FLUSHED, "req_cqe_flush_error resp_cqe_flush_error",
+	}, {
+		"IBV_WC_MW_BIND_ERR", "memory bind operation error", 0x06,
+		"A memory window could not be bound.",
+		BAD_WINDOW, "req_mw_binding",
+	}, {
+		"IBV_WC_BAD_RESP_ERR", "bad response error", 0x10,
+		"The peer's response did not fit the request.",
+		BAD_RESPONSE, "req_bad_response",
+	}, {
+		"IBV_WC_LOC_ACCESS_ERR", "local access error", 0x11,
+		"A peer's write with immediate data was denied access to memory here.",
+		WE_DENY, "resp_remote_access_errors",
+	}, {
+		"IBV_WC_REM_INV_REQ_ERR", "remote invalid request error", 0x12,
+		"The peer refused a request as invalid.",
+		PEER_REFUSES, "req_remote_invalid_request",
+	}, {
+		"IBV_WC_REM_ACCESS_ERR", "remote access error", 0x13,
+		"The peer denied access to its memory.",
+		PEER_DENIES, "req_remote_access_errors",
+	}, {
+		"IBV_WC_REM_OP_ERR", "remote operation error", 0x14,
+		"The peer could not carry out a valid request.",
+		PEER_FAILED, "req_remote_operation_errors",
+	}, {
+		"IBV_WC_RETRY_EXC_ERR", "transport retry counter exceeded", 0x15,
+		"A request was given up because the peer acknowledged none of its retries.",
+		PEER_SILENT, "req_transport_retries_exceeded local_ack_timeout_err",
+	}, {
+		"IBV_WC_RNR_RETRY_EXC_ERR", "RNR retry counter exceeded", 0x16,
+		"A request was given up because the peer stayed not ready through every retry.",
+		PEER_NEVER_READY, "req_rnr_retries_exceeded rnr_nak_retry_err",
+	}, {
+		"IBV_WC_LOC_RDD_VIOL_ERR", "local RDD violation error", 0, DATAGRAM_ONLY,
+	}, {
+		"IBV_WC_REM_INV_RD_REQ_ERR", "remote invalid RD request", 0,
+		"The peer refused a reliable datagram. EFA uses that transport's errors for its own.",
+		"The peer's queue pair is gone, or is not the one that was meant.",
+		"See whether the peer's process is up.",
+	}, {
+		"IBV_WC_REM_ABORT_ERR", "aborted error", 0x22,
+		"The peer broke the operation off.",
+		"The peer's queue pair failed, or was closed meanwhile.",
+		"Read the peer's log.",
+	}, {
+		"IBV_WC_INV_EECN_ERR", "invalid EE context number", 0, DATAGRAM_ONLY,
+	}, {
+		"IBV_WC_INV_EEC_STATE_ERR", "invalid EE context state", 0, DATAGRAM_ONLY,
+	}, {
+		"IBV_WC_FATAL_ERR", "fatal error", 0,
+		"The adapter met an error from which it cannot recover.",
+		ADAPTER_FAILED,
+	}, {
+		"IBV_WC_RESP_TIMEOUT_ERR", "response timeout error", 0,
+		"No response came in time.",
+		PEER_SILENT,
+	}, {
+		"IBV_WC_GENERAL_ERR", "general error", 0,
+		"An error that has no status of its own.",
+		"Only the vendor's error number tells.",
+		"Note vendor_err, and read the kernel's log.",
+	}, {
+		"IBV_WC_TM_ERR", "TM error", 0,
+		"An operation on the adapter's list of tags failed.",
+		TAG_MATCHING,
+	}, {
+		"IBV_WC_TM_RNDV_INCOMPLETE", "TM software rendezvous", 0,
+		"The adapter matched a tag, and left the rest of the transfer to software.",
+		TAG_MATCHING,
+	},
+};
+
+/* Where the kernel's ib_wc_status_msg() has other words, or had them */
+static const struct {
+	const char *words, *name;
+} kernel_words[] = {
+	{ "WR flushed", "IB_WC_WR_FLUSH_ERR" },
+	{ "memory management operation error", "IB_WC_MW_BIND_ERR" },
+	{ "invalid request error", "IB_WC_REM_INV_REQ_ERR" },
+	{ "operation aborted", "IB_WC_REM_ABORT_ERR" },
+};
+
+const struct completion *completion_at(size_t status)
+{
+	return status < ARRAY_SIZE(completions) ? &completions[status] : NULL;
+}
+
+static u64 checked(u64 status)
+{
+	return completion_at(status) ? status : NONE;
+}
+
+static const char *short_name(const struct completion *completion)
+{
+	return completion->name + strlen(COMPLETION_PREFIX);
+}
+
+/* The number after the first @key that starts a word and has one, or NONE */
+static u64 number_after(const char *line, const char *key, int base)
+{
+	for (const char *at = line; (at = strcasestr(at, key)); at++) {
+		const char *number = at + strlen(key) + strspn(at + strlen(key), " =:(");
+
+		if ((at == line || (!isalnum((u8)at[-1]) && at[-1] != '_')) && isdigit((u8)*number))
+			return strtoull(number, NULL, strncmp(number, "0x", 2) ? base : 16);
+	}
+	return NONE;
+}
+
+/* The kernel's names start with IB_WC_. */
+static u64 by_name(const char *line)
+{
+	const struct completion *completion;
+
+	for (const char *at = line; (at = strcasestr(at, "_WC_")); at++)
+		for (u64 i = FIRST_ERROR; (completion = completion_at(i)); i++)
+			if (!strncasecmp(at + strlen("_WC_"), short_name(completion),
+					 strlen(short_name(completion))))
+				return i;
+	return NONE;
+}
+
+/* As UCX prints it: "(synd 0x15 vend 0x81 hw_synd 0/0)" */
+static u64 by_syndrome(const char *line)
+{
+	u64 syndrome = strstr(line, "vend") ? number_after(line, "synd", 16) : NONE;
+	const struct completion *completion;
+
+	for (u64 i = 0; syndrome && (completion = completion_at(i)); i++)
+		if (completion->syndrome == syndrome)
+			return i;
+	return NONE;
+}
+
+/* A log has many a status and many an error, so the line must speak of a completion. */
+static u64 by_number(const char *line)
+{
+	static const char * const keys[] = { "status", "status number", "with error" };
+	static const char * const signs[] = {
+		"got completion", "work completion", "vendor err", "vendor_err", "wr_id"
+	};
+	bool speaks = false;
+	u64 status = NONE;
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		speaks = speaks || strcasestr(line, signs[i]);
+	if (!speaks || strcasestr(line, "exit status"))
+		return NONE;
+	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(keys); i++)
+		status = number_after(line, keys[i], 10);
+	return status < FIRST_ERROR ? NONE : checked(status);
+}
+
+/* The kernel prints the words and then the number: "WR flushed (5)" */
+static u64 by_words_and_number(const char *line)
+{
+	const struct completion *completion;
+
+	if (!strchr(line, '('))
+		return NONE;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_words); i++) {
+		u64 status = number_after(line, kernel_words[i].words, 10);
+
+		if (status != NONE && status == by_name(kernel_words[i].name))
+			return status;
+	}
+	for (u64 i = FIRST_ERROR; strstr(line, "CQE") && (completion = completion_at(i)); i++)
+		if (number_after(line, completion->words, 10) == i)
+			return i;
+	return NONE;
+}
+
+/* Not by two words, such as "fatal error", which any program may print. UCX has its own. */
+static u64 by_words(const char *line)
+{
+	const struct completion *completion;
+
+	for (u64 i = 0; (completion = completion_at(i)); i++)
+		if (strcasestr(line, completion->words) &&
+		    strchr(completion->words, ' ') != strrchr(completion->words, ' '))
+			return i;
+	return strcasestr(line, "Transport retry count exceeded") ?
+		       by_name(COMPLETION_PREFIX "RETRY_EXC_ERR") : NONE;
+}
+
+u64 completion_in(const char *line)
+{
+	static u64 (*const ways[])(const char *) = {
+		by_name, by_syndrome, by_number, by_words_and_number, by_words
+	};
+	u64 status = NONE;
+
+	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(ways); i++)
+		status = ways[i](line);
+	return status;
+}
+
+u64 completion_named(const char *text)
+{
+	static const char * const keys[] = { "status", "error" };
+	const struct completion *completion;
+	u64 status;
+
+	for (u64 i = 0; (completion = completion_at(i)); i++)
+		if (!strcasecmp(text, completion->name) || !strcasecmp(text, completion->words) ||
+		    !strcasecmp(text, short_name(completion)))
+			return i;
+	for (size_t i = 0; i < ARRAY_SIZE(kernel_words); i++)
+		if (!strcasecmp(text, kernel_words[i].words))
+			return by_name(kernel_words[i].name);
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!strncasecmp(text, keys[i], strlen(keys[i])))
+			text += strlen(keys[i]) + strspn(text + strlen(keys[i]), " =:");
+	return parse_u64(text, 10, &status) ? checked(status) : NONE;
+}

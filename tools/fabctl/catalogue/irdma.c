@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the counters of irdma mean. catalogue.c says how to write an entry. */
+
+#include "catalogue/advice.h"
+#include "catalogue/catalogue.h"
+
+static const struct counter_group irdma = { SOURCE_RDMA, "irdma", .inferred = FROM_THE_SOURCE };
+
+const struct counter_info irdma_catalogue[] = {
+	{
+		"CRC errors", KIND_WARNING, RECEIVER, NEVER, &irdma,
+		"RDMA packets that arrived with a wrong checksum.",
+		"Something on the path corrupts packets, or rewrites their headers.",
+		"If the CRC errors in 'ethtool -S' rise too, suspect the cable; if not, a switch.",
+	}, {
+		"RTO", KIND_WARNING, REQUESTER, RARELY, &irdma,
+		"Waits for an acknowledgment that timed out.",
+		ACK_LOST,
+	}, {
+		"RetransSegs", KIND_WARNING, REQUESTER, RARELY, &irdma,
+		"Segments that were sent again.",
+		ACK_LOST, ALSO("tcpRetransSegs"),
+	}, {
+		"Nak Sequence Error", KIND_WARNING, REQUESTER, RARELY, &irdma,
+		"NAKs by which the peer reported a gap in the packet sequence.",
+		LOSS_OUTWARD,
+	}, {
+		"Nak Sequence Error Implied", KIND_WARNING, REQUESTER, RARELY, &irdma,
+		"Acknowledgments that skipped a response which had not come.",
+		RESPONSES_LOST,
+	}, {
+		"Rcvd Out of order packets", KIND_WARNING, RESPONDER, RARELY, &irdma,
+		"Packets that arrived out of sequence.",
+		LOSS_INWARD,
+	}, {
+		"RNR received", KIND_WARNING, REQUESTER, RARELY, &irdma,
+		"Receiver-not-ready NAKs received.",
+		PEER_LATE,
+	}, {
+		"RNR sent", KIND_WARNING, RESPONDER, RARELY, &irdma,
+		"Receiver-not-ready NAKs sent.",
+		WE_ARE_LATE,
+	}, {
+		"ip4InDiscards", KIND_WARNING, RECEIVER, RARELY, &irdma,
+		"Incoming packets that the RDMA engine discarded.",
+		"Packets come for a queue pair that is gone, or faster than they are taken.",
+		"See whether a job was ending. If not, look at the drops in 'ethtool -S'.",
+		ALSO("ip6InDiscards"),
+	}, {
+		"InProtoErrors", KIND_WARNING, RECEIVER, NEVER, &irdma,
+		"Incoming packets that were cut short, or had a wrong header, option or VLAN.",
+		"A peer or a switch sends packets that this port cannot use.",
+		"Compare VLAN and MTU at both ends, and see that both use RoCE or both iWARP.",
+		ALSO("tcpInProtoErrors", "InOptErrors", "tcpInOptErrors", "ip4InTruncatedPkts",
+		     "ip6InTruncatedPkts", "rxVlanErrors"),
+	}, {
+		"ip4OutNoRoutes", KIND_WARNING, SENDER, NEVER, &irdma,
+		"Packets that were not sent for lack of a route.",
+		"The peer's address could not be resolved.",
+		"Look at 'ip route get' and 'ip neigh' for the peer.",
+		ALSO("ip6OutNoRoutes"),
+	}, {
+		"cnpIgnored", KIND_WARNING, SENDER, NEVER, &irdma,
+		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
+		CNP_IGNORED,
+	}, {
+		"cnpHandled", KIND_CONGESTION, SENDER, OFTEN, &irdma,
+		"Congestion notifications (CNPs) on which the adapter acted.",
+		WE_ARE_SLOWED,
+	}, {
+		"RxECNMrkd", KIND_CONGESTION, RECEIVER, OFTEN, &irdma,
+		"Packets that arrived with the ECN mark for congestion.",
+		MARKED,
+	}, {
+		"cnpSent", KIND_CONGESTION, RECEIVER, OFTEN, &irdma,
+		"Congestion notifications (CNPs) sent.",
+		WE_NOTIFY,
+	}, {
+		"ord limit count", KIND_CONGESTION, EITHER, OFTEN, &irdma,
+		"Times that a queue pair had as many reads under way, outward or inward, as it may.",
+		"An application issues reads faster than they are answered.",
+		"If throughput suffers, raise max_rd_atomic and max_dest_rd_atomic.",
+		ALSO("ird limit count"),
+	}, {
+		"OutRdmaWrites", KIND_ACTIVITY, SENDER, OFTEN, &irdma,
+		"Requests, packets or bytes sent.",
+		WE_SEND,
+		ALSO("OutRdmaReads", "OutRdmaSends", "Tx atomics", "OutSegs", "TxUDP", "ip4OutPkts",
+		     "ip4OutOctets", "ip4OutMcastPkts", "ip4OutMcastOctets", "ip4OutSegRqd",
+		     "ip6OutPkts", "ip6OutOctets", "ip6OutMcastPkts", "ip6OutMcastOctets",
+		     "ip6OutSegRqd", "iwOutRdmaWrites", "iwOutRdmaReads", "iwOutRdmaSends",
+		     "tcpOutSegs"),
+	}, {
+		"InRdmaWrites", KIND_ACTIVITY, RECEIVER, OFTEN, &irdma,
+		"Requests, packets or bytes received.",
+		WE_RECEIVE,
+		ALSO("InRdmaReads", "InRdmaSends", "Rx atomics", "InSegs", "RxUDP", "ip4InPkts",
+		     "ip4InOctets", "ip4InMcastPkts", "ip4InMcastOctets", "ip4InReasmRqd",
+		     "ip6InPkts", "ip6InOctets", "ip6InMcastPkts", "ip6InMcastOctets",
+		     "ip6InReasmRqd", "iwInRdmaWrites", "iwInRdmaReads", "iwInRdmaSends",
+		     "tcpInSegs"),
+	}, {
+		"RdmaBnd", KIND_ACTIVITY, HOST, OFTEN, &irdma,
+		"Requests to bind memory, or to invalidate it.",
+		"An application grants and withdraws access to its memory.",
+		"Nothing: it is no error.",
+		ALSO("RdmaInv", "iwRdmaBnd", "iwRdmaInv"),
+	},
+	{ }
+};

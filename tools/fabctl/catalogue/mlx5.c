@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the counters of mlx5_ib mean. catalogue.c says how to write an entry. */
+
+#include "catalogue/advice.h"
+#include "catalogue/catalogue.h"
+
+#define MLX5	SOURCE_RDMA, "mlx5_ib"
+
+static const struct counter_group basic = { MLX5, NULL, .has_vport = true };
+static const struct counter_group sequence = { MLX5, "out_of_seq_cnt", .has_vport = true };
+static const struct counter_group retrans = {
+	MLX5, "retransmission_q_counters", .has_vport = true
+};
+
+static const struct counter_group rnr = {
+	MLX5, "rnr_nak_q_counters", .has_vport = true,
+	.inferred = "The meaning, from the field's name. Nobody has seen it move on a card."
+};
+
+static const struct counter_group enhanced = {
+	MLX5, "enhanced_error_q_counters", .has_vport = true
+};
+
+static const struct counter_group unconfirmed = {
+	MLX5, "enhanced_error_q_counters", .has_vport = true,
+	.inferred =
+	"The meaning, from the field's name, and the capability. Nobody has seen it move on a card."
+};
+
+static const struct counter_group accl = {
+	MLX5, "roce_accl", .has_vport = true,
+	.inferred =
+	"What sets it off, and on which side: the vendor gives little more than the name."
+};
+
+static const struct counter_group dcqcn = { MLX5, "cc_query_allowed" };
+static const struct counter_group icrc = { MLX5, "rx_icrc_encapsulated_counter" };
+static const struct counter_group flow_ecn = { MLX5, "outer_ip_version", .optional = true };
+static const struct counter_group flow = { MLX5, NULL, .optional = true };
+static const struct counter_group flow_bth = { MLX5, "bth_opcode", .optional = true };
+
+const struct counter_info mlx5_catalogue[] = {
+	{
+		"req_transport_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
+		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
+		PEER_SILENT,
+	}, {
+		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
+		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
+		"The peer's application has stopped posting receive buffers.",
+		"Look at out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
+	}, {
+		"cq_overflow", KIND_ERROR, EITHER, NEVER, &unconfirmed,
+		"Completions that found their completion queue full, which puts that queue out of use (IBV_EVENT_CQ_ERR).",
+		"A completion queue is too small, or its owner polls it too slowly.",
+		"Compare its size in 'rdma resource show cq' with the depth of all the work queues that feed it.",
+	}, {
+		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &basic,
+		"Packets dropped because no receive buffer was posted. A reliable connection sends them again; on others they are lost.",
+		"An application here posts receive buffers more slowly than messages come.",
+		"Find the process with 'fabctl counters --by-process', then see whether it lacks CPU time or needs a deeper receive queue. A few at a job's start do no harm.",
+	}, {
+		"req_local_protection", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Requests whose local buffer was not in a memory region that allows the operation (IBV_WC_LOC_PROT_ERR).",
+		LOCAL_MEMORY,
+	}, {
+		"resp_local_protection", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
+		"Incoming messages whose receive buffer was not in a writable memory region (IBV_WC_LOC_PROT_ERR).",
+		LOCAL_MEMORY,
+	}, {
+		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
+		"Reads, writes and atomics to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
+		PEER_DENIES,
+	}, {
+		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
+		"Incoming reads, writes and atomics that were denied access to memory here.",
+		WE_DENY,
+	}, {
+		"req_local_length_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Requests of a length that the port or the operation does not allow (IBV_WC_LOC_LEN_ERR).",
+		"An application here posted too long a message, or an atomic not of 8 bytes.",
+		"Compare the request's length with max_msg_sz in 'ibv_devinfo -v'.",
+	}, {
+		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &enhanced,
+		"Incoming messages that did not fit their receive buffer (IBV_WC_LOC_LEN_ERR).",
+		TOO_LONG_FOR_US,
+	}, {
+		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Requests that did not agree with their own queue pair (IBV_WC_LOC_QP_OP_ERR).",
+		BAD_REQUEST,
+	}, {
+		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
+		"Incoming requests that failed on a fault in the queue pair that received them (IBV_WC_LOC_QP_OP_ERR).",
+		"An application here posted a malformed receive, or overwrote its queue.",
+		"Read vendor_err in the failed completion, and look for req_remote_operation_errors on the peer.",
+	}, {
+		"req_mw_binding", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Requests to bind a memory window that failed (IBV_WC_MW_BIND_ERR).",
+		BAD_WINDOW,
+	}, {
+		"req_bad_response", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Responses with an opcode that did not fit the request (IBV_WC_BAD_RESP_ERR).",
+		BAD_RESPONSE,
+	}, {
+		"req_remote_invalid_request", KIND_ERROR, REQUESTER, NEVER, &enhanced,
+		"Requests that the peer refused as invalid (IBV_WC_REM_INV_REQ_ERR).",
+		PEER_REFUSES,
+	}, {
+		"resp_remote_invalid_request", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
+		"Incoming requests that were refused as invalid.",
+		WE_REFUSE,
+	}, {
+		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
+		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
+		PEER_FAILED,
+	}, {
+		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
+		"Requests that completed with an error of any kind.",
+		"A queue pair failed, or was closed with requests outstanding.",
+		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath. A stock driver has no name for the rest: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
+	}, {
+		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
+		"Receives that completed with an error of any kind.",
+		"A queue pair failed, or was closed with receive buffers posted.",
+		"See which other resp_ counter rose with it. What resp_cqe_flush_error accounts for is only the aftermath.",
+	}, {
+		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
+		"Requests handed back undone because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		FLUSHED,
+	}, {
+		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
+		"Receive buffers handed back unused because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		FLUSHED,
+	}, {
+		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
+		"Waits for an acknowledgment that timed out while retries were left.",
+		"Packets or acknowledgments are lost, or a long pause holds them up.",
+		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive.",
+	}, {
+		"packet_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
+		"NAKs by which the peer reported a gap in the packet sequence, while retries were left.",
+		LOSS_OUTWARD,
+	}, {
+		"out_of_sequence", KIND_WARNING, RESPONDER, RARELY, &sequence,
+		"Packets that arrived out of sequence.",
+		LOSS_INWARD,
+	}, {
+		"implied_nak_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
+		"Acknowledgments that skipped a read or an atomic whose response had not come.",
+		RESPONSES_LOST,
+	}, {
+		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
+		"Requests that arrived again after they had been carried out.",
+		"Acknowledgments from this port are lost, or the peer retries too soon.",
+		"Look at local_ack_timeout_err on the peer, and at its queue pairs' timeout.",
+	}, {
+		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
+		"Receiver-not-ready NAKs received while retries were left. Each stalls its queue pair for a time.",
+		"The peer's application is late in posting receive buffers.",
+		"Find the peer on which out_of_buffer rises. The network is not at fault.",
+	}, {
+		"resp_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &rnr,
+		"Receiver-not-ready NAKs sent, each of which makes a peer wait and try again.",
+		"An application here is late in posting receive buffers.",
+		"Follow out_of_buffer, which should rise with it.",
+	}, {
+		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl,
+		"Retransmissions on the adapter's own adaptive timer.",
+		"Packets or acknowledgments are lost or much delayed.",
+		"Look for discards and pause frames along the path. The timer's settings are in the register ROCE_ACCL.",
+	}, {
+		"roce_adp_retrans_to", KIND_WARNING, REQUESTER, RARELY, &accl,
+		"Times that adaptive retransmission ran into a timeout.",
+		"Loss or delay lasts through several retransmissions.",
+		"See whether req_transport_retries_exceeded follows, and look for a flapping link or a pause storm.",
+	}, {
+		"rx_icrc_encapsulated", KIND_WARNING, RECEIVER, NEVER, &icrc,
+		"RoCE packets that arrived with a wrong end-to-end checksum (ICRC).",
+		"Something on the path corrupts packets, or rewrites their headers.",
+		"If rx_crc_errors_phy rises too, suspect the cable; if not, a switch or address translation.",
+	}, {
+		"rp_cnp_ignored", KIND_WARNING, SENDER, NEVER, &dcqcn,
+		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
+		CNP_IGNORED,
+	}, {
+		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
+		"Congestion notifications (CNPs) on which the adapter lowered its sending rate.",
+		WE_ARE_SLOWED,
+	}, {
+		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
+		"RoCEv2 packets that arrived with the ECN mark for congestion.",
+		MARKED,
+	}, {
+		"np_cnp_sent", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
+		"Congestion notifications (CNPs) sent, in answer to marked packets or to a gap in the sequence.",
+		WE_NOTIFY,
+		.unless = "np_ecn_marked_roce_packets",
+		.otherwise =
+		"No packet had an ECN mark, so these answer loss: ECN may be off on the path.",
+	}, {
+		"roce_slow_restart", KIND_CONGESTION, SENDER, RARELY, &accl,
+		"Times that slow restart was used, which resumes sending at a lower rate.",
+		"The adapter backs off after packet loss.",
+		"Look for the loss with packet_seq_err and roce_adp_retrans.",
+	}, {
+		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl,
+		"Congestion notifications (CNPs) that slow restart generated.",
+		"The adapter treats packet loss as congestion.",
+		"Look for the loss with out_of_sequence and packet_seq_err.",
+	}, {
+		"roce_slow_restart_trans", KIND_CONGESTION, SENDER, RARELY, &accl,
+		"Changes of state into slow restart.",
+		"The adapter backs off after packet loss, or after an idle time.",
+		"Look at roce_slow_restart_en and roce_slow_restart_idle_en in the register ROCE_ACCL.",
+	}, {
+		"cc_rx_ce_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_ecn,
+		"RDMA packets that arrived with the ECN mark for congestion, as a steering rule counts them.",
+		"A switch queue on the way to this port is above its marking threshold.",
+		"cc_tx_cnp_pkts should rise with it.",
+	}, {
+		"cc_rx_cnp_pkts", KIND_CONGESTION, SENDER, OFTEN, &flow_bth,
+		"Congestion notifications (CNPs) received, as a steering rule counts them.",
+		WE_ARE_SLOWED,
+	}, {
+		"cc_tx_cnp_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_bth,
+		"Congestion notifications (CNPs) sent, as a steering rule counts them.",
+		WE_NOTIFY,
+	}, {
+		"rx_write_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
+		"RDMA write requests received.",
+		"Peers write to memory here.",
+		"If it stops during a job, look at the peers' errors.",
+	}, {
+		"rx_read_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
+		"RDMA read requests received.",
+		"Peers read memory here.",
+		"If it stops during a job, look at the peers' errors.",
+	}, {
+		"rx_atomic_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
+		"Atomic requests received.",
+		"Peers use atomics on memory here, as for locks.",
+		"A high rate with little progress suggests that peers contend for a lock.",
+	}, {
+		"rx_dct_connect", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
+		"Connection requests received by dynamically connected (DC) targets.",
+		"Peers use the DC transport.",
+		"A rate near that of the requests suggests that the peers have too few DC initiators.",
+	}, {
+		"rdma_tx_packets", KIND_ACTIVITY, SENDER, OFTEN, &flow,
+		"RDMA packets sent.",
+		"This port sends RDMA traffic.",
+		"Use it to judge the retries: what share of the packets needs one?",
+	}, {
+		"rdma_tx_bytes", KIND_ACTIVITY, SENDER, OFTEN, &flow,
+		"Bytes in the RDMA packets sent.",
+		"This port sends RDMA traffic.",
+		"Compare its rate with the link's speed.",
+	}, {
+		"rdma_rx_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
+		"RDMA packets received.",
+		"This port receives RDMA traffic.",
+		"Use it to judge the congestion: what share of the packets is marked?",
+	}, {
+		"rdma_rx_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
+		"Bytes in the RDMA packets received.",
+		"This port receives RDMA traffic.",
+		"Compare its rate with the link's speed.",
+	},
+	{ }
+};

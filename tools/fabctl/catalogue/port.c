@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What InfiniBand's standard port counters mean. catalogue.c says how to write an entry. */
+
+#include <stdint.h>
+
+#include "catalogue/advice.h"
+#include "catalogue/catalogue.h"
+
+#define UINT4_MAX	15
+
+static const struct counter_group port = { SOURCE_PORT, PORT_DRIVER };
+
+const struct counter_info port_catalogue[] = {
+	{
+		"link_downed", KIND_ERROR, HOST, NEVER, &port,
+		"Times that the link could not be retrained, and went down.",
+		LINK_FLAPS, .limit = UINT8_MAX,
+	}, {
+		"port_rcv_errors", KIND_ERROR, RECEIVER, NEVER, &port,
+		"Packets that arrived damaged or malformed, or that overran the buffer.",
+		BAD_CABLE, .limit = UINT16_MAX,
+	}, {
+		"local_link_integrity_errors", KIND_ERROR, RECEIVER, NEVER, &port,
+		"Times that physical errors came faster than the port's threshold allows.",
+		BAD_CABLE, .limit = UINT4_MAX,
+	}, {
+		"excessive_buffer_overrun_errors", KIND_ERROR, RECEIVER, NEVER, &port,
+		"Times that the receive buffer ran over in several periods of flow control in a row.",
+		"The two ends of the link disagree on credits or on the MTU.",
+		"Compare both ends with 'smpquery portinfo', and swap the cable if it has errors too.",
+		.limit = UINT4_MAX,
+	}, {
+		"link_error_recovery", KIND_WARNING, HOST, NEVER, &port,
+		"Times that the link was retrained after errors, without going down.",
+		BAD_CABLE, .limit = UINT8_MAX,
+	}, {
+		"symbol_error", KIND_WARNING, RECEIVER, RARELY, &port,
+		"Minor errors on the lanes of the link.",
+		BAD_CABLE, .limit = UINT16_MAX,
+	}, {
+		"port_rcv_remote_physical_errors", KIND_WARNING, RECEIVER, NEVER, &port,
+		"Packets that a switch had already marked as damaged.",
+		"A cable further up the path is bad, and not this port's own.",
+		"Find it with ibqueryerrors.",
+		.limit = UINT16_MAX,
+	}, {
+		"port_xmit_discards", KIND_WARNING, SENDER, RARELY, &port,
+		"Outgoing packets that were dropped.",
+		"Packets are lost because the link was down, or blocked for too long.",
+		"See whether link_downed rose with it. If not, follow port_xmit_wait.",
+		.limit = UINT16_MAX,
+	}, {
+		"port_rcv_constraint_errors", KIND_WARNING, EITHER, NEVER, &port,
+		"Packets, incoming or outgoing, that were dropped for their partition or their type.",
+		"An application uses a partition that this port is not in.",
+		"Compare its P_Key with the port's table and the subnet manager's partitions.",
+		ALSO("port_xmit_constraint_errors"), .limit = UINT8_MAX,
+	}, {
+		"port_rcv_switch_relay_errors", KIND_WARNING, RECEIVER, NEVER, &port,
+		"Packets that a switch could not pass on. An adapter has none.",
+		"Packets are addressed to a LID that has no route.",
+		"Look for a node that has left, and at the subnet manager's log.",
+		.limit = UINT16_MAX,
+	}, {
+		"VL15_dropped", KIND_WARNING, RECEIVER, RARELY, &port,
+		"Subnet management packets dropped for lack of room. They have no flow control.",
+		"A subnet manager or a diagnostic tool sends many queries at once.",
+		"It does not touch data. Act only if the subnet manager logs timeouts.",
+		.limit = UINT16_MAX,
+	}, {
+		"port_xmit_wait", KIND_CONGESTION, SENDER, OFTEN, &port,
+		"Ticks in which the port had data to send, and sent none.",
+		"The fabric is congested, and gives this port too few credits.",
+		"Compare its rate with that of other ports, and follow the highest through the switches.",
+		.limit = UINT32_MAX,
+	}, {
+		"port_xmit_data", KIND_ACTIVITY, SENDER, OFTEN, &port,
+		"Data sent, in units of 4 bytes.",
+		WE_SEND,
+	}, {
+		"port_rcv_data", KIND_ACTIVITY, RECEIVER, OFTEN, &port,
+		"Data received, in units of 4 bytes.",
+		WE_RECEIVE,
+	}, {
+		"port_xmit_packets", KIND_ACTIVITY, SENDER, OFTEN, &port,
+		"Packets sent.",
+		WE_SEND, ALSO("unicast_xmit_packets", "multicast_xmit_packets"),
+	}, {
+		"port_rcv_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &port,
+		"Packets received.",
+		WE_RECEIVE, ALSO("unicast_rcv_packets", "multicast_rcv_packets"),
+	},
+	{ }
+};

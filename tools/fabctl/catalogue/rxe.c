@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the counters of Soft-RoCE mean. catalogue.c says how to write an entry. */
+
+#include "catalogue/advice.h"
+#include "catalogue/catalogue.h"
+
+static const struct counter_group rxe = { SOURCE_RDMA, "rdma_rxe" };
+
+const struct counter_info rxe_catalogue[] = {
+	{
+		"retry_exceeded_err", KIND_ERROR, REQUESTER, NEVER, &rxe,
+		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR). With a retry count of 7, rxe never gives up.",
+		PEER_SILENT,
+	}, {
+		"retry_rnr_exceeded_err", KIND_ERROR, REQUESTER, NEVER, &rxe,
+		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
+		PEER_NEVER_READY,
+	}, {
+		"link_downed", KIND_ERROR, HOST, NEVER, &rxe,
+		"Times that the network interface under the device went down.",
+		LINK_FLAPS,
+	}, {
+		"send_err", KIND_ERROR, SENDER, NEVER, &rxe,
+		"Packets that the kernel's network stack would not send.",
+		"The interface is down, or it dropped the packet.",
+		"Look at 'ip -s link' and 'tc -s qdisc', and compare the MTU at both ends.",
+	}, {
+		"completer_retry_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
+		"Times that requests were sent again, after a timeout or a NAK.",
+		ACK_LOST,
+	}, {
+		"rcvd_seq_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
+		"NAKs by which the peer reported a gap in the packet sequence.",
+		LOSS_OUTWARD,
+	}, {
+		"out_of_seq_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
+		"Gaps in the sequence of incoming requests. A request that was refused as not ready leaves one too.",
+		LOSS_INWARD,
+	}, {
+		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
+		"Requests that arrived again after they had been carried out.",
+		PEER_REPEATS,
+	}, {
+		"rcvd_rnr_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
+		"Receiver-not-ready NAKs received.",
+		PEER_LATE,
+	}, {
+		"send_rnr_err", KIND_WARNING, RESPONDER, RARELY, &rxe,
+		"Receiver-not-ready NAKs sent.",
+		WE_ARE_LATE,
+	}, {
+		"ack_deferred", KIND_ACTIVITY, REQUESTER, OFTEN, &rxe,
+		"Acknowledgments that were queued for the driver's task. From Linux 6.12 that is every one.",
+		"Peers acknowledge requests.",
+		"Nothing: it is no error.",
+	}, {
+		"sent_pkts", KIND_ACTIVITY, SENDER, OFTEN, &rxe,
+		"Packets, bytes or completed sends that went out.",
+		WE_SEND, ALSO("sent_bytes", "rdma_sends"),
+	}, {
+		"rcvd_pkts", KIND_ACTIVITY, RECEIVER, OFTEN, &rxe,
+		"Packets, bytes or completed receives that came in.",
+		WE_RECEIVE, ALSO("rcvd_bytes", "rdma_recvs"),
+	},
+	{ }
+};

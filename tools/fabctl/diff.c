@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl diff: what changed between two snapshots. */
+
+#include <limits.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "fleet/cmd-diff.h"
+#include "host/file.h"
+#include "ib/top/report-diff.h"
+#include "lib/complain.h"
+#include "lib/file.h"
+#include "lib/fold.h"
+#include "survey/document.h"
+#include "survey/print-diff.h"
+#include "survey/snapshot.h"
+
+static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)
+{
+	if (strcmp(a->fabric, b->fabric) != 0)
+		return fail(STATUS_USAGE, "%s is of an '%s' fabric and %s of an '%s' one",
+			    paths[0], a->fabric, paths[1], b->fabric);
+
+	fold_printing();
+	return survey_print_diff(&a->survey, &b->survey, paths) ? STATUS_FAILED : STATUS_OK;
+}
+
+static int diff_fabrics(char **paths, char **why)
+{
+	struct snapshot a = {}, b = {};
+	int status = snapshot_read(&a, paths[0], why) ?: snapshot_read(&b, paths[1], why) ?:
+		     print_diff(paths, &a, &b);
+
+	snapshot_free(&a);
+	snapshot_free(&b);
+	return status;
+}
+
+static int run_diff(const struct args *args)
+{
+	char *why = NULL;
+	const char *first;
+	int status;
+
+	if (!is_pair(args))
+		return diff_hosts(args);
+	first = file_peek(args->operands[0], DOCUMENT_LIMIT, &why);
+	if (!first)
+		status = STATUS_USAGE;
+	else if (json_claims_format(first, HOST_FORMAT))
+		status = diff_hosts(args);
+	else if (json_claims_format(first, IB_TOP_FORMAT))
+		status = ib_top_diff(args->operands, &why);
+	else
+		status = diff_fabrics(args->operands, &why);
+	return fail_with(status, why);
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.summary = "Compare two snapshots, or find the odd host of many",
+	.example = "monday.json today.json",
+	.run = run_diff,
+	.operands = "FILE... | FOLDER",
+	.min_operands = 1,
+	.max_operands = INT_MAX,
+};

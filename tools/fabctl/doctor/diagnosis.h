@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the doctor's rules find of a host, and the measures that they share with its report. */
+#ifndef FABCTL_DOCTOR_DIAGNOSIS_H
+#define FABCTL_DOCTOR_DIAGNOSIS_H
+
+#include "host/signals.h"
+#include "lib/finding.h"
+#include "roce/config.h"
+
+/* What one diagnosis accounts for, so that a later one does not */
+enum explained {
+	EXPLAINS_LOSS		= 1 << 0,
+	EXPLAINS_SILENCE	= 1 << 1,	/* of a peer */
+	EXPLAINS_FAILURES	= 1 << 2,	/* of work requests */
+	EXPLAINS_PAUSES		= 1 << 3,
+	EXPLAINS_DAMAGE		= 1 << 4,
+};
+
+/* How the queue pairs of a diagnosis come into it */
+enum involvement { QPS_NONE, QPS_FAILED, QPS_ENDED, QPS_PRESENT };
+
+enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
+
+struct symptoms;
+struct diagnosis;
+
+/* A table of them ends with an empty entry. */
+struct doctor_rule {
+	const char *name;
+	enum severity severity;
+	/* If it applies, it gives the diagnosis a message. */
+	void (*judge)(const struct symptoms *seen, struct diagnosis *diagnosis);
+	u64 evidence;		/* the signals to show */
+	const char *remedy;
+	unsigned int explains;
+	unsigned int unless;	/* it is not tried once one of these is explained */
+	bool while_down;	/* it is tried on a port that is not up */
+	bool by_member;		/* and on each member of a bond alone */
+};
+
+struct diagnosis {
+	const struct doctor_rule *rule;
+	const struct port_view *port;
+	enum severity severity;
+	char *message;
+	const char *remedy;
+	unsigned int explains;
+	const struct doctor_rule *follows;	/* from that one above, or NULL */
+	enum answer path_worked;
+	enum involvement involvement;
+	bool has_users;				/* it is about some, known or not */
+	struct {
+		struct queue_pair **items;
+		size_t count;
+	} qps;
+};
+
+/* Something that the diagnoses of a port could not use */
+struct blind_spot {
+	char *what, *why;
+};
+
+enum port_verdict { PORT_HEALTHY, PORT_FAULTY, PORT_UNKNOWN };
+
+struct port_report {
+	const struct port_view *port;
+	struct tallies tallies;
+	enum port_verdict verdict;
+	struct {
+		struct diagnosis *items;	/* a cause before its consequences */
+		size_t count;
+	} diagnoses;
+	struct {
+		struct blind_spot *items;
+		size_t count;
+	} unseen;
+};
+
+struct doctor_report {
+	struct port_report *items;	/* in the order of the view */
+	size_t count;
+	struct {
+		struct diagnosis **items;	/* of all ports, the worst port first */
+		size_t count;
+	} findings;
+	bool healthy;
+};
+
+extern const struct doctor_rule doctor_rules[];
+
+/* These are NAN if they are unknown. The @signal is SIGNAL_SENT_BYTES or its opposite. */
+double gbits_of(const struct tallies *tallies, enum signal signal);
+/* Of the interval. The @signal is SIGNAL_PAUSED or SIGNAL_PAUSING. */
+double share_of(const struct tallies *tallies, enum signal signal);
+
+/* "once" or "N times". It lasts until the next call. */
+const char *how_often(u64 count);
+
+#endif

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the ports that jobs use from those for logins, storage and guests. */
+
+#include <sys/param.h>
+
+#include "doctor/health-roles.h"
+#include "doctor/link.h"
+
+/* The ports for jobs that have one model and link layer */
+struct kind {
+	size_t count;
+	u64 mbits;		/* the best that any has had, or 0 */
+};
+
+/* The default route may take one of the job's ports, if there are too few without it. */
+static bool is_a_rail(const struct host_view *view, const struct health_demand *demand,
+		      const struct port_view *own)
+{
+	size_t like = 0, others = 0;
+
+	for_each(port, &view->ports) {
+		if (port->is_virtual || port->link.default_route ||
+		    !same_string(port->model, own->model))
+			continue;
+		others++;
+		like += !port->rate.unknown && port->rate.mbits == own->rate.mbits;
+	}
+	return demand->ports != NONE && like && others < demand->ports;
+}
+
+static enum role role_of(const struct host_view *view, const struct health_demand *demand,
+			 size_t index)
+{
+	const struct port_view *port = &view->ports.items[index];
+
+	if (!port_view_is_selected(port, &demand->chosen) ||
+	    (demand->excluded.count && port_view_is_selected(port, &demand->excluded)))
+		return ROLE_EXCLUDED;
+	if (demand->wishes[index].ignore == WISH_YES)
+		return ROLE_EXCLUDED;
+	if (demand->chosen.count)
+		return ROLE_JOBS;
+	if (port->is_virtual)
+		return ROLE_VIRTUAL;
+	return port->link.default_route && !is_a_rail(view, demand, port) ? ROLE_MANAGEMENT :
+									    ROLE_JOBS;
+}
+
+static bool shares_a_nic_with_management(const struct host_view *view, const struct port_view *own)
+{
+	for_each(port, &view->ports)
+		if (is_of_card(port, own) && port->link.default_route)
+			return true;
+	return false;
+}
+
+/* A spare port is of no use to a job. But where ports are demanded, it is what they ask about. */
+static bool could_carry_jobs(const struct host_view *view, const struct health_demand *demand,
+			     const struct port_view *port)
+{
+	struct tallies tallies = tallies_of(port);
+
+	if (demand->ports != NONE && !shares_a_nic_with_management(view, port))
+		return true;
+	return !port->roce_off &&
+	       (port->link.unknown || port->link.state > LINK_DOWN || was_up(port, &tallies));
+}
+
+/* Management ports, and then virtual functions, carry the jobs of a host that has no others. */
+static enum role role_for_jobs(const struct host_view *view, const struct health_demand *demand)
+{
+	enum role best = ROLE_VIRTUAL;
+
+	for (size_t i = 0; i < view->ports.count; i++) {
+		enum role role = role_of(view, demand, i);
+
+		if (role > best && could_carry_jobs(view, demand, &view->ports.items[i]))
+			best = role;
+	}
+	return best;
+}
+
+bool jobs_use_functions(const struct host_view *view, const struct health_demand *demand)
+{
+	return !demand->chosen.count && role_for_jobs(view, demand) == ROLE_VIRTUAL;
+}
+
+static struct kind kind_of(const struct port_views *ports, const enum role *roles,
+			   const struct port_view *own)
+{
+	struct kind kind = {};
+
+	for_each(port, ports) {
+		if (roles[port - ports->items] < ROLE_SLOWER || port->layer != own->layer ||
+		    !same_string(port->model, own->model))
+			continue;
+		kind.count++;
+		kind.mbits = MAX(kind.mbits, port->best_mbits);
+	}
+	return kind;
+}
+
+/*
+ * The rails are the fastest kind of which there are enough ports, or else the most numerous.
+ * A slower kind must not make up for a rail that is down, unless it has the stated rate.
+ */
+static void demote_slower(const struct port_views *ports, const struct health_demand *demand,
+			  enum role *roles)
+{
+	struct kind rails = {};
+
+	for_each(port, ports) {
+		struct kind kind = kind_of(ports, roles, port);
+
+		kind.count = MIN(kind.count, demand->ports);
+		if (kind.mbits &&
+		    (ORDER(kind.count, rails.count) ?: ORDER(kind.mbits, rails.mbits)) > 0)
+			rails = kind;
+	}
+	for (size_t i = 0; i < ports->count; i++) {
+		u64 mbits = kind_of(ports, roles, &ports->items[i]).mbits;
+
+		if (roles[i] == ROLE_JOBS && mbits &&
+		    mbits < MIN(rails.mbits, demand->mbits ?: NONE))
+			roles[i] = ROLE_SLOWER;
+	}
+}
+
+enum role *roles_of(const struct host_view *view, const struct health_demand *demand)
+{
+	enum role *roles = xcalloc(view->ports.count, sizeof(*roles));
+	enum role least = role_for_jobs(view, demand);
+
+	for (size_t i = 0; i < view->ports.count; i++) {
+		roles[i] = role_of(view, demand, i);
+		if (roles[i] >= least)
+			roles[i] = ROLE_JOBS;
+	}
+	if (demand->ports != NONE && !demand->chosen.count)
+		demote_slower(&view->ports, demand, roles);
+	return roles;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the rules of the health check share. */
+#ifndef FABCTL_DOCTOR_HEALTH_RULES_H
+#define FABCTL_DOCTOR_HEALTH_RULES_H
+
+#include "doctor/health-roles.h"
+#include "doctor/link.h"
+#include "kernel/log.h"
+#include "lib/finding.h"
+
+/* What a finding can be. The first two drain the host. */
+extern const struct rule health_hardware;	/* it stays true until somebody repairs it */
+extern const struct rule health_breach;		/* it is over once it is no longer found */
+extern const struct rule health_warning;
+extern const struct rule health_unknown;	/* it leaves the host in doubt */
+extern const struct rule health_unchecked;	/* it does not */
+
+/* The port that is being judged */
+struct patient {
+	const struct host_view *view;
+	const struct health_demand *demand;
+	const struct kernel_log *log;
+	const struct port_view *port;
+	const struct roce_wish *wish;
+	struct tallies tallies;
+	struct link_verdict link;
+	bool is_needed;		/* or else enough others are good */
+	bool is_for_jobs;	/* or else its faults only warn */
+};
+
+__printf(4, 5)
+void health_say(struct findings *findings, const struct rule *rule, const struct patient *patient,
+		const char *format, ...);
+
+/* Is it up, able to carry RDMA, and fast enough? */
+bool health_port_is_good(const struct patient *patient);
+
+void health_port_judge(const struct patient *patient, struct findings *findings);
+void health_audit(const struct patient *patient, struct findings *findings);
+
+#endif

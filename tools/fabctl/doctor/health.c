@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * May a scheduler put a job on this host?
+ *
+ * A drain needs a hardware fault, or a breach of what the operator has stated. The same
+ * mistake is made on every host of a cluster at once, so in doubt a finding only warns.
+ */
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "doctor/health.h"
+#include "kernel/port-names.h"
+
+const struct rule health_hardware = { "hardware", SEVERITY_ERROR };
+const struct rule health_breach = { "breach", SEVERITY_ERROR };
+const struct rule health_warning = { "warning", SEVERITY_WARNING };
+const struct rule health_unknown = { "unknown", SEVERITY_UNKNOWN };
+const struct rule health_unchecked = { "unchecked", SEVERITY_NOTE };
+
+/* The ports, other than the good ones */
+struct census {
+	size_t unread, starting, roce_off, slower, excluded;
+};
+
+static struct patient patient_of(const struct host_view *view, const struct kernel_log *log,
+				 const struct health_demand *demand, size_t index)
+{
+	const struct port_view *port = &view->ports.items[index];
+	struct patient patient = { view, demand, log, port, &demand->wishes[index],
+				   tallies_of(port) };
+
+	patient.link = link_judge(view, port, &patient.tallies);
+	return patient;
+}
+
+static void count_port(struct health *health, struct census *census, const struct patient *patient)
+{
+	const struct port_view *port = patient->port;
+
+	if (!health_port_is_good(patient)) {
+		census->unread += port->link.unknown && !port->hung && !port->gone;
+		census->starting += patient->link.may_come_up && !port->roce_off;
+		return;
+	}
+	health->good++;
+	if (port->rate.unknown)
+		return;
+	health->slowest = MIN(health->slowest ?: NONE, port->rate.mbits);
+	health->fastest = MAX(health->fastest, port->rate.mbits);
+}
+
+static void judge_count(struct health *health, const struct census *census,
+			const struct host_view *view, const struct health_demand *demand)
+{
+	size_t wanted = demand->ports == NONE ? 1 : demand->ports;
+	struct findings *findings = &health->findings;
+
+	if (health->good + census->unread >= wanted)
+		return;
+	if (demand->ports == NONE && !demand->chosen.count && census->excluded &&
+	    census->excluded == view->ports.count)
+		findings_say(findings, &health_unchecked, "every port is left out");
+	else if (health->good + census->unread + census->starting >= wanted)
+		findings_say(findings, &health_unknown, "%zu of %zu ports are up so far",
+			     health->good, wanted);
+	else if (demand->ports == NONE)
+		findings_say(findings, &health_breach, "no RDMA port is good%s",
+			     census->roce_off ? " (RoCE is off)" : "");
+	else
+		findings_say(findings, &health_breach, "%zu of %zu ports are good%s", health->good,
+			     wanted, census->slower ? " (slower models do not count)" : "");
+}
+
+/* Either the faster model is for storage, or one of its NICs is missing. */
+static void warn_of_mixed_models(struct health *health, const struct host_view *view,
+				 const struct health_demand *demand, const enum role *roles)
+{
+	const char *model = NULL;
+	size_t count = 0;
+
+	if (demand->ports == NONE || demand->mbits || demand->chosen.count ||
+	    health->good < demand->ports)
+		return;
+	for_each(port, &view->ports)
+		if (roles[port - view->ports.items] == ROLE_JOBS && !port->rate.unknown &&
+		    port->rate.mbits == health->fastest)
+			model = port->model;
+	for_each(port, &view->ports)
+		count += same_string(port->model, model) && link_is_up(&port->link);
+	if (model && count < demand->ports && health->slowest < health->fastest)
+		findings_say(&health->findings, &health_warning,
+			     "slower models were counted too, so state a --rate");
+}
+
+/* One profile may serve hosts of several kinds, so a section without a port only warns. */
+static void name_missing(const struct host_view *view, const struct health_demand *demand,
+			 struct findings *findings)
+{
+	for_each(pattern, &demand->chosen)
+		if (!view_has_port(view, *pattern))
+			findings_say(findings, &health_breach, "%s is missing", *pattern);
+	for_each(section, &demand->profile->sections)
+		if (section->wish.ignore != WISH_YES && !view_has_port(view, section->name) &&
+		    !names_match(&demand->unread, section->name))
+			findings_say(findings, &health_warning, "the profile's [%s] names no port",
+				     section->name);
+}
+
+struct health health_judge(const struct host_view *view, const struct kernel_log *log,
+			   const struct health_demand *demand)
+{
+	enum role *roles = roles_of(view, demand);
+	struct census census = {};
+	struct health health = {};
+	struct patient patient;
+
+	for (size_t i = 0; i < view->ports.count; i++) {
+		census.excluded += roles[i] == ROLE_EXCLUDED;
+		census.roce_off += roles[i] != ROLE_EXCLUDED && view->ports.items[i].roce_off;
+		census.slower += roles[i] == ROLE_SLOWER;
+		if (roles[i] != ROLE_JOBS)
+			continue;
+		patient = patient_of(view, log, demand, i);
+		count_port(&health, &census, &patient);
+	}
+	for (size_t i = 0; i < view->ports.count; i++) {
+		if (roles[i] == ROLE_EXCLUDED || roles[i] == ROLE_VIRTUAL)
+			continue;
+		patient = patient_of(view, log, demand, i);
+		patient.is_needed = demand->ports == NONE ||
+				    health.good + census.unread < demand->ports;
+		/* One that is up but not good, and is not needed, is for something else. */
+		patient.is_for_jobs = roles[i] == ROLE_JOBS &&
+				      (patient.is_needed || !link_is_up(&patient.port->link) ||
+				       health_port_is_good(&patient));
+		health_port_judge(&patient, &health.findings);
+	}
+	judge_count(&health, &census, view, demand);
+	warn_of_mixed_models(&health, view, demand, roles);
+	name_missing(view, demand, &health.findings);
+	free(roles);
+	return health;
+}
+
+bool health_needs_repair(const struct health *health)
+{
+	for_each(finding, &health->findings)
+		if (finding->rule == &health_hardware)
+			return true;
+	return false;
+}

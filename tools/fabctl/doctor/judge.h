@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Why traffic stalls: the diagnoses of what was seen of a host. */
+#ifndef FABCTL_DOCTOR_JUDGE_H
+#define FABCTL_DOCTOR_JUDGE_H
+
+#include "doctor/diagnosis.h"
+
+/* There is one of the @wishes for each port. The report points into the @view. */
+struct doctor_report doctor_judge(const struct host_view *view, const struct roce_wish *wishes);
+void doctor_report_free(struct doctor_report *report);
+
+/* Is that count, of that source, evidence for it? */
+bool is_evidence(const struct diagnosis *diagnosis, enum count_source source,
+		 const struct count *count);
+
+#endif

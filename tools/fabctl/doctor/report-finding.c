@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One of the doctor's findings: who is hit, by which peer, the evidence and the next step. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/report-finding.h"
+#include "lib/print.h"
+
+#define MAX_SHOWN	3	/* processes, and peers, in text */
+#define MAX_LISTED	64	/* queue pairs of a process, in JSON */
+#define HANG		12
+
+enum { PART_PROCESS, PART_PEER, PART_EVIDENCE, PART_NEXT, PARTS };
+
+static const char * const part_names[] = { "Process", "Peer", "Evidence", "Next" };
+
+static const struct {
+	const char *name, *phrase;
+} involvements[] = {
+	[QPS_FAILED] = { "failed", "in error" },
+	[QPS_ENDED] = { "ended", "closed meanwhile" },
+	[QPS_PRESENT] = { "present", "in use" },
+};
+
+/* The first of its queue pairs stands for each. */
+struct group {
+	const struct queue_pair *first;
+	size_t count;
+};
+
+struct groups {
+	struct group *items;
+	size_t count;
+};
+
+typedef bool likeness(const struct queue_pair *a, const struct queue_pair *b);
+
+static bool same_owner(const struct queue_pair *a, const struct queue_pair *b)
+{
+	return a->pid == b->pid && !strcmp(a->module ?: "", b->module ?: "");
+}
+
+static bool same_peer(const struct queue_pair *a, const struct queue_pair *b)
+{
+	return !strcmp(a->peer ?: "", b->peer ?: "");
+}
+
+static int largest_first(const void *a, const void *b)
+{
+	const struct group *left = a, *right = b;
+
+	return ORDER(right->count, left->count) ?: ORDER(left->first->number, right->first->number);
+}
+
+static struct groups grouped(const struct diagnosis *diagnosis, likeness *alike)
+{
+	struct groups groups = {};
+
+	for_each(qp, &diagnosis->qps) {
+		size_t i = 0;
+
+		while (i < groups.count && !alike(groups.items[i].first, *qp))
+			i++;
+		if (i == groups.count)
+			list_add(&groups, *qp);
+		groups.items[i].count++;
+	}
+	if (groups.count)
+		qsort(groups.items, groups.count, sizeof(*groups.items), largest_first);
+	return groups;
+}
+
+static const struct process *process_of(const struct diagnosis *diagnosis,
+					const struct queue_pair *qp)
+{
+	static const struct process nameless;
+
+	return process_find(&diagnosis->port->qps.processes, qp->pid) ?: &nameless;
+}
+
+static void append_owner(char **text, const struct diagnosis *diagnosis, const struct group *owner)
+{
+	const struct queue_pair *qp = owner->first;
+	const struct process *process = process_of(diagnosis, qp);
+
+	if (qp->module)
+		append(text, "the kernel's %s", qp->module);
+	else if (qp->pid == NONE)
+		append(text, "one in another pid namespace");
+	else
+		append(text, "pid %llu (%s)", qp->pid, process->command ?: "name unknown");
+	if (process->job)
+		append(text, ", Slurm job %s", process->job);
+	if (process->pod)
+		append(text, ", pod %s", process->pod);
+	append(text, owner->count == 1 ? ", queue pair %llu %s" : ", %llu queue pairs %s",
+	       owner->count == 1 ? qp->number : owner->count,
+	       involvements[diagnosis->involvement].phrase);
+}
+
+static void append_peer(char **text, const struct diagnosis *diagnosis, const struct group *peer)
+{
+	const struct queue_pair *qp = peer->first;
+	const char *why = diagnosis->port->qps.no_path;
+	bool has_number = peer->count == 1 && qp->remote != NONE;
+
+	if (has_number)
+		append(text, "queue pair %llu at ", qp->remote);
+	if (qp->peer)
+		append(text, "%s", qp->peer);
+	else
+		append(text, "%s (%s)", has_number ? "an unknown address" : "unknown",
+		       why ?: "it was not read in time");
+	if (qp->peer && peer->count > 1)
+		append(text, " (%zu queue pairs)", peer->count);
+}
+
+static char *groups_text(const struct diagnosis *diagnosis, likeness *alike,
+			 void (*add)(char **, const struct diagnosis *, const struct group *))
+{
+	struct groups groups = grouped(diagnosis, alike);
+	char *text = NULL;
+
+	for (size_t i = 0; i < groups.count && i < MAX_SHOWN; i++) {
+		append(&text, "%s", i ? "; " : "");
+		add(&text, diagnosis, &groups.items[i]);
+	}
+	if (groups.count > MAX_SHOWN)
+		append(&text, "; and %zu more", groups.count - MAX_SHOWN);
+	free(groups.items);
+	return text;
+}
+
+/* NULL if it has some, or is about none */
+static const char *why_no_process(const struct diagnosis *diagnosis)
+{
+	const struct qp_list *list = &diagnosis->port->qps;
+
+	if (!diagnosis->has_users || diagnosis->qps.count)
+		return NULL;
+	if (list->unknown || list->stale)
+		return list->unknown ?: "the queue pairs were not listed this time";
+	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
+		return "it has ended, or uses DEVX, whose queue pairs are in no list";
+	if (diagnosis->port->layer == LAYER_OTHER)
+		return "it has ended, or this driver does not list its queue pairs";
+	return "its queue pairs have gone";
+}
+
+static char *evidence_text(const struct diagnosis *diagnosis)
+{
+	char *text = NULL;
+
+	for (enum count_source source = 0; source < COUNT_SOURCES; source++)
+		for_each(count, &diagnosis->port->counts[source])
+			if (is_evidence(diagnosis, source, count))
+				append(&text, "%s%s +%llu", text ? ", " : "", count->name,
+				       count->change);
+	return text;
+}
+
+/* Each is to be freed, or NULL. */
+static void parts_of(const struct diagnosis *diagnosis, char *parts[PARTS])
+{
+	const char *why = why_no_process(diagnosis);
+
+	parts[PART_PROCESS] = why ? xasprintf("unknown (%s)", why) :
+				    groups_text(diagnosis, same_owner, append_owner);
+	parts[PART_PEER] = groups_text(diagnosis, same_peer, append_peer);
+	parts[PART_EVIDENCE] = evidence_text(diagnosis);
+	parts[PART_NEXT] = copy_string(diagnosis->remedy);
+}
+
+void diagnosis_print_paragraphs(const struct diagnosis *diagnosis)
+{
+	char *parts[PARTS], *text;
+
+	text = xasprintf("%s [%s] %s/%llu: %s", severity_name(diagnosis->severity),
+			 diagnosis->rule->name, diagnosis->port->device, diagnosis->port->number,
+			 diagnosis->message);
+	print_wrapped("", 2, DOCTOR_WIDTH, text);
+	free(text);
+
+	parts_of(diagnosis, parts);
+	for (int i = 0; i < PARTS; i++) {
+		char *head = xasprintf("  %s:%*s", part_names[i],
+				       (int)(HANG - strlen("  :") - strlen(part_names[i])), "");
+
+		print_wrapped(head, HANG, DOCTOR_WIDTH, parts[i] ?: "");
+		free(head);
+		free(parts[i]);
+	}
+}
+
+char *diagnosis_line(const struct diagnosis *diagnosis)
+{
+	char *parts[PARTS], *line = xstrdup(diagnosis->message);
+
+	parts_of(diagnosis, parts);
+	for (int i = 0; i < PARTS; i++) {
+		if (parts[i])
+			append(&line, " %s: %s%s", part_names[i], parts[i],
+			       i == PART_NEXT ? "" : ".");
+		free(parts[i]);
+	}
+	return line;
+}
+
+static void print_process(const struct diagnosis *diagnosis, const struct group *owner)
+{
+	const struct process *process = process_of(diagnosis, owner->first);
+	size_t listed = 0;
+
+	open_object(NULL, NO_TEXT);
+	print_known("pid", NO_TEXT, owner->first->pid);
+	print_string("command", NO_TEXT, process->command);
+	print_string("kernel_module", NO_TEXT, owner->first->module);
+	print_string("slurm_job", NO_TEXT, process->job);
+	print_string("pod", NO_TEXT, process->pod);
+	print_uint("queue_pair_count", NO_TEXT, owner->count);
+	open_array("queue_pairs", NO_TEXT);
+	for_each(qp, &diagnosis->qps) {
+		if (!same_owner(*qp, owner->first) || listed++ >= MAX_LISTED)
+			continue;
+		open_object(NULL, NO_TEXT);
+		print_uint("number", NO_TEXT, (*qp)->number);
+		print_string("peer", NO_TEXT, (*qp)->peer);
+		print_known("peer_number", NO_TEXT, (*qp)->remote);
+		print_close();
+	}
+	print_close();
+	print_close();
+}
+
+/* Of several that were merely there, none is singled out. */
+static void print_users(const struct diagnosis *diagnosis)
+{
+	struct groups owners = grouped(diagnosis, same_owner),
+		      peers = grouped(diagnosis, same_peer);
+	bool is_sure = diagnosis->involvement == QPS_FAILED;
+
+	print_known("pid", NO_TEXT, owners.count == 1 || (owners.count && is_sure) ?
+		    owners.items->first->pid : NONE);
+	print_string("peer", NO_TEXT, peers.count == 1 ? peers.items->first->peer : NULL);
+	print_string("involvement", NO_TEXT, involvements[diagnosis->involvement].name);
+	open_array("processes", NO_TEXT);
+	for_each(owner, &owners)
+		print_process(diagnosis, owner);
+	print_close();
+	open_array("peers", NO_TEXT);
+	for_each(peer, &peers)
+		if (peer->first->peer)
+			print_string(NULL, NO_TEXT, peer->first->peer);
+	print_close();
+	free(owners.items);
+	free(peers.items);
+}
+
+void print_unseen(const struct port_report *report)
+{
+	open_array("unseen", NO_TEXT);
+	for_each(spot, &report->unseen) {
+		open_object(NULL, NO_TEXT);
+		print_string("what", NO_TEXT, spot->what);
+		print_string("why", NO_TEXT, spot->why);
+		print_close();
+	}
+	print_close();
+}
+
+void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port_report *report)
+{
+	const struct port_view *port = diagnosis->port;
+
+	print_string("rule", NO_TEXT, diagnosis->rule->name);
+	print_string("severity", NO_TEXT, severity_name(diagnosis->severity));
+	print_string("device", NO_TEXT, port->device);
+	print_uint("port", NO_TEXT, port->number);
+	print_string("message", NO_TEXT, diagnosis->message);
+	print_string("follows", NO_TEXT, diagnosis->follows ? diagnosis->follows->name : NULL);
+	if (diagnosis->path_worked == ANSWER_UNKNOWN)
+		print_null("path_worked", NO_TEXT);
+	else
+		print_bool("path_worked", NO_TEXT, diagnosis->path_worked == ANSWER_YES);
+	print_users(diagnosis);
+	open_array("evidence", NO_TEXT);
+	for (enum count_source source = 0; source < COUNT_SOURCES; source++) {
+		for_each(count, &port->counts[source]) {
+			if (!is_evidence(diagnosis, source, count))
+				continue;
+			open_object(NULL, NO_TEXT);
+			print_string("counter", NO_TEXT, count->name);
+			print_uint("change", NO_TEXT, count->change);
+			print_close();
+		}
+	}
+	print_close();
+	print_string("advice", NO_TEXT, diagnosis->remedy);
+	print_unseen(report);
+}

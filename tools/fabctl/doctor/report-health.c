@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A host's health in one line that is fit for a drain reason, or as JSON. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/report-health.h"
+#include "lib/print.h"
+#include "lib/text.h"
+
+#define MAX_NAMED	2	/* ports that have the same */
+#define LONG_LINE	160	/* from which on the rest is only counted */
+
+static const struct verdict {
+	enum severity severity;
+	const char *name;
+	int status;
+} verdicts[] = {
+	{ SEVERITY_ERROR, "fault", STATUS_FAILED },
+	{ SEVERITY_UNKNOWN, "unknown", STATUS_NO_FABRIC },
+	{ SEVERITY_WARNING, "warning" },
+	{ SEVERITY_NOTE, "not checked" },
+};
+
+static bool is_alike(const struct finding *a, const struct finding *b)
+{
+	return a->rule->severity == b->rule->severity && !strcmp(a->message, b->message);
+}
+
+/* With all the ports that have it, or NULL if an earlier finding has them */
+static char *phrase_of(const struct findings *findings, const struct finding *finding)
+{
+	struct strings ports = {};
+	char *text;
+
+	if (!finding->subject)
+		return xstrdup(finding->message);
+	for_each(other, findings) {
+		if (other < finding && is_alike(other, finding))
+			return NULL;
+		if (other >= finding && other->subject && is_alike(other, finding))
+			strings_add(&ports, other->subject);
+	}
+	text = ports.count > MAX_NAMED ? xasprintf("%zu ports", ports.count) : text_list(&ports);
+	append(&text, ": %s", finding->message);
+	free(ports.items);
+	return text;
+}
+
+/* Gives how many did not fit. */
+static size_t append_all(char **line, const struct findings *findings, const struct verdict *of)
+{
+	size_t left_out = 0;
+	bool is_first = true;
+
+	for_each(finding, findings) {
+		char *phrase = finding->rule->severity == of->severity ?
+			       phrase_of(findings, finding) : NULL;
+
+		if (phrase && *line && strlen(*line) + strlen(phrase) > LONG_LINE) {
+			left_out++;
+		} else if (phrase) {
+			append(line, "%s%s%s%s", *line ? "; " : "", is_first ? of->name : "",
+			       is_first ? ": " : "", phrase);
+			is_first = false;
+		}
+		free(phrase);
+	}
+	return left_out;
+}
+
+static char *good_news(const struct health *health)
+{
+	char *line = xasprintf("ok: %zu port%s up", health->good, plural(health->good));
+
+	if (health->slowest)
+		append(&line, " at %g", health->slowest / 1e3);
+	if (health->fastest > health->slowest)
+		append(&line, " to %g", health->fastest / 1e3);
+	if (health->slowest)
+		append(&line, " Gb/s");
+	return line;
+}
+
+/* NULL if all is well */
+static const struct verdict *verdict_of(const struct health *health)
+{
+	for (const struct verdict *verdict = verdicts; verdict->status; verdict++)
+		for_each(finding, &health->findings)
+			if (finding->rule->severity == verdict->severity)
+				return verdict;
+	return NULL;
+}
+
+/* A drain reason has nothing but the faults. */
+int health_print(const struct health *health)
+{
+	const struct verdict *verdict = verdict_of(health);
+	char *line = verdict ? NULL : good_news(health);
+	size_t left_out = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++)
+		if (!verdict || verdict == &verdicts[i])
+			left_out += append_all(&line, &health->findings, &verdicts[i]);
+	if (left_out)
+		append(&line, "; and %zu more", left_out);
+
+	open_object(NULL, NULL);
+	print_string("verdict", NO_TEXT, verdict ? verdict->name : "ok");
+	print_string("reason", "%s\n", line);
+	print_bool("needs_repair", NO_TEXT, health_needs_repair(health));
+	print_uint("good_ports", NO_TEXT, health->good);
+	open_array("findings", NO_TEXT);
+	for_each(finding, &health->findings) {
+		open_object(NULL, NO_TEXT);
+		print_string("severity", NO_TEXT, severity_name(finding->rule->severity));
+		print_string("port", NO_TEXT, finding->subject);
+		print_string("message", NO_TEXT, finding->message);
+		print_close();
+	}
+	print_close();
+	print_close();
+	free(line);
+	return verdict ? verdict->status : STATUS_OK;
+}

@@ -1,0 +1,375 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl explain: entries of the catalogue, and the statuses of work completions. */
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "catalogue/completions.h"
+#include "cli/command.h"
+#include "explain/events.h"
+#include "explain/spelling.h"
+#include "explain/suggest.h"
+#include "lib/complain.h"
+#include "lib/file.h"
+#include "lib/print.h"
+#include "lib/prometheus.h"
+
+#define LABEL_WIDTH	14
+#define LINE_WIDTH	78
+#define MAX_LOG_SIZE	(256 << 20)
+
+static const char * const sides[] = {
+	[REQUESTER] = "requester",
+	[RESPONDER] = "responder",
+	[EITHER] = "either",
+	[SENDER] = "sender",
+	[RECEIVER] = "receiver",
+	[HOST] = "host",
+};
+
+static const char * const frequencies[] = {
+	[NEVER] = "never",
+	[RARELY] = "rarely",
+	[OFTEN] = "often",
+};
+
+static bool all;
+static size_t shown;
+
+/* Only in text, and not if there is none */
+static void print_beside(const char *label, const char *text)
+{
+	char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
+
+	print_wrapped(head, strlen(head), LINE_WIDTH, text ?: "");
+	free(head);
+}
+
+static void print_field(const char *key, const char *label, const char *text)
+{
+	print_string(key, NO_TEXT, text);
+	print_beside(label, text);
+}
+
+static void open_entry(const char *name)
+{
+	open_object(NULL, NO_TEXT);
+	print_string("name", shown++ ? "\n%s\n" : "%s\n", name);
+}
+
+static const char *shown_by(const struct counter_group *group)
+{
+	if (group->source == SOURCE_ETHTOOL)
+		return "fabctl counters, and ethtool -S";
+	if (group->source == SOURCE_PORT)
+		return "fabctl counters, on InfiniBand and Omni-Path";
+	return group->optional ? "fabctl counters, after 'rdma statistic set' has turned it on" :
+				 "fabctl counters";
+}
+
+static void print_names(const struct counter_info *info)
+{
+	const char *name;
+	char *names = NULL;
+
+	open_array("names", NO_TEXT);
+	for (size_t i = 0; (name = catalogue_name(info, i)); i++) {
+		print_string(NULL, NO_TEXT, name);
+		append(&names, "%s%s", i ? ", " : "", name);
+	}
+	print_close();
+	if (info->also)
+		print_beside("Entry of", names);
+	free(names);
+}
+
+static void open_counter(const char *name, const struct counter_info *info)
+{
+	const struct counter_group *group = info->group;
+	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
+
+	open_entry(name);
+	print_field("meaning", info->level ? "Shows" : "Counts", meaning);
+	print_field("kind", "Kind", kind_name(info->kind));
+	print_field("side", "Side", sides[info->side]);
+	print_field("when_healthy", "When healthy", frequencies[info->healthy]);
+	print_field("cause", "Likely cause", info->cause);
+	print_field("check", "Check next", info->check);
+	print_field("driver", "Driver", group->driver);
+	print_field("capability", "Capability", group->capability);
+	print_field("shown_by", "Shown by", shown_by(group));
+	print_field("inferred", "Inferred", group->inferred);
+	print_names(info);
+	print_bool("level", NO_TEXT, info->level);
+	free(meaning);
+}
+
+/* A name is one object. Its first entry is mlx5's if that has one, and holds the others. */
+static void print_counter(const char *name, const struct counter_info *info, size_t earlier)
+{
+	open_counter(name, info);
+	if (earlier)
+		print_close();
+	else
+		open_array("others", NO_TEXT);
+}
+
+static void close_counters(void)
+{
+	print_close();
+	print_close();
+}
+
+static void print_catalogue(void)
+{
+	const struct counter_info *info, *other;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+		size_t count = 0;
+
+		for (size_t j = 0; (other = catalogue_at(j)); j++) {
+			if (!same_string(other->name, info->name))
+				continue;
+			if (j < i)
+				break;
+			print_counter(other->name, other, count++);
+		}
+		if (count)
+			close_counters();
+	}
+}
+
+static bool print_completion(u64 status)
+{
+	const struct completion *completion = completion_at(status);
+	char *words;
+
+	if (!completion)
+		return false;
+	words = xasprintf("%llu, \"%s\"", status, completion->words);
+	open_entry(completion->name);
+	print_uint("status", NO_TEXT, status);
+	print_beside("Status", words);
+	print_field("meaning", "Means", completion->meaning);
+	print_field("cause", "Likely cause", completion->cause);
+	print_field("check", "Check next", completion->check);
+	print_field("counters", "On mlx5, see", completion->counters);
+	print_close();
+	free(words);
+	return true;
+}
+
+static bool print_event(const struct verbs_event *event)
+{
+	if (!event)
+		return false;
+	open_entry(event->name);
+	print_field("meaning", "Means", event->meaning);
+	print_field("cause", "Likely cause", event->cause);
+	print_field("check", "Check next", event->check);
+	print_field("counters", "On mlx5, see", event->counters);
+	print_close();
+	return true;
+}
+
+static bool print_metric(const struct metric *metric)
+{
+	if (!metric)
+		return false;
+	open_entry(metric->name);
+	print_field("meaning", "Shows", metric->help);
+	print_field("node_exporter", "Is like", metric->like);
+	print_close();
+	return true;
+}
+
+/* Several drivers may have a counter of one name. Gives how many do. */
+static size_t find_counters(const char *word, bool print)
+{
+	char *plain = plain_name(word);
+	const struct counter_info *info;
+	size_t count = 0;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+		bool renamed = info->metric && strcasestr(word, METRIC_PREFIX) &&
+			       !same_string(info->metric, plain);
+		char *name = renamed ? NULL : spelling_in(info, plain);
+
+		if (name && print)
+			print_counter(name, info, count);
+		count += !!name;
+		free(name);
+	}
+	if (count && print)
+		close_counters();
+	free(plain);
+	return count;
+}
+
+static bool explain_name(const char *word)
+{
+	return find_counters(word, true) || print_metric(metric_named(word)) ||
+	       print_completion(completion_named(word)) || print_event(verbs_event_named(word));
+}
+
+static bool has_value(const char *word)
+{
+	return find_counters(word, false) || metric_named(word);
+}
+
+static bool is_name(const char *word)
+{
+	return has_value(word) || completion_named(word) != NONE || verbs_event_named(word);
+}
+
+/* Each status once, in the order of the log: the first is the cause, as a rule. */
+static bool explain_log(const char *text, size_t size)
+{
+	u64 seen = 0;
+
+	for (size_t start = 0, length; start < size; start += length + 1) {
+		char *line;
+		u64 status;
+
+		length = strchrnul(text + start, '\n') - (text + start);
+		line = xasprintf("%.*s", (int)length, text + start);
+		status = completion_in(line);
+		if (status != NONE && !(seen & BIT(status)) && print_completion(status))
+			seen |= BIT(status);
+		free(line);
+	}
+	return seen;
+}
+
+static int explain_input(void)
+{
+	char *why, *text;
+	size_t size;
+	bool found;
+
+	text = file_read("-", MAX_LOG_SIZE, &size, &why);
+	if (!text)
+		return fail_with(STATUS_USAGE, why);
+	found = explain_log(text, size);
+	free(text);
+	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no failed completion");
+}
+
+static void suggest(const char *word, const char *near)
+{
+	struct print_target before;
+
+	if (!strchr(near, ' ')) {
+		complain("'%s' is not in the catalogue; did you mean %s?", word, near);
+		return;
+	}
+	complain("'%s' is not in the catalogue; did you mean", word);
+	before = print_to((struct print_target){ stderr });
+	print_wrapped("  ", 2, LINE_WIDTH, near);
+	print_to(before);
+}
+
+static int unknown_word(const char *word)
+{
+	char *plain = plain_name(word), *near = suggest_counters(plain);
+	u64 number;
+
+	if (parse_u64(word, 10, &number))
+		complain("%s is no status of a work completion; is it the vendor's error?", word);
+	else if (near)
+		suggest(word, near);
+	else if (strchr(word, ' '))
+		complain("that names no counter and no status of a work completion");
+	else
+		complain("'%s' is not in the catalogue; try 'fabctl explain --all'", word);
+	free(plain);
+	free(near);
+	return STATUS_USAGE;
+}
+
+static int explain_word(const char *word)
+{
+	if (!strcmp(word, "-"))
+		return explain_input();
+	return explain_name(word) || explain_log(word, strlen(word)) ? STATUS_OK :
+								       unknown_word(word);
+}
+
+/* A number is the value of the counter before it, and no status after a word that is unknown. */
+static int explain_each(const struct args *args)
+{
+	int status = STATUS_OK;
+
+	for (int i = 0; i < args->count; i++) {
+		const char *word = args->operands[i], *last = i ? args->operands[i - 1] : NULL;
+
+		if (last && is_value(word) && !is_value(last) &&
+		    (has_value(last) || !is_name(last)))
+			continue;
+		status = explain_word(word) ?: status;
+	}
+	return status;
+}
+
+/* Words that are not all names may be one line that was pasted without quotes. */
+static int explain_words(const struct args *args)
+{
+	int names = 0, values = 0, status;
+	char *line = xstrdup("");
+
+	for (int i = 0; i < args->count; i++) {
+		if (is_value(args->operands[i]))
+			values++;
+		else
+			names += is_name(args->operands[i]);
+		append(&line, "%s%s", i ? " " : "", args->operands[i]);
+	}
+	if (args->count == 1 || names + values == args->count)
+		status = explain_each(args);
+	else if (explain_name(line) || explain_log(line, strlen(line)))
+		status = STATUS_OK;
+	else
+		status = values && !names ? unknown_word(line) : explain_each(args);
+	free(line);
+	return status;
+}
+
+static int run_explain(const struct args *args)
+{
+	if (all == !!args->count)
+		return fail(STATUS_USAGE, "'fabctl explain' needs either a NAME or --all");
+	if (!all)
+		return explain_words(args);
+	print_catalogue();
+	return STATUS_OK;
+}
+
+/* Only what the shell takes as it stands */
+static const char *name_word(size_t index)
+{
+	const struct counter_info *info;
+	const char *name;
+
+	for (size_t i = 0; (info = catalogue_at(i)); i++)
+		for (size_t j = 0; (name = catalogue_name(info, j)); j++)
+			if (!strpbrk(name, " [") && !index--)
+				return name;
+	return completion_at(index) ? completion_at(index)->name : NULL;
+}
+
+static const struct opt explain_opts[] = {
+	{ "all", 0, OPT_FLAG, &all, NULL, "show the whole catalogue" },
+	{}
+};
+
+const struct command explain_command = {
+	.name = "explain",
+	.summary = "Say what a counter or an error means, and what to check",
+	.example = "out_of_buffer",
+	.run = run_explain,
+	.opts = explain_opts,
+	.operands = "NAME|STATUS|LINE|-...",
+	.max_operands = INT_MAX,
+	.operand_word = name_word,
+};

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the asynchronous events of the verbs mean, after ibv_get_async_event(3). */
+
+#include <string.h>
+
+#include "catalogue/advice.h"
+#include "explain/events.h"
+#include "lib/util.h"
+
+#define NOTICE	"The adapter tells the application of a normal step.", "Nothing: it is no error."
+
+#define BY_THE_MANAGER \
+	"A subnet manager has started, or has set the port up anew.", \
+	"If jobs failed at that time, read the subnet manager's log."
+
+#define QUEUE_FAILED \
+	"The application damaged or overran a queue, or the adapter failed.", \
+	"Look for an earlier event or failed completion, and read the kernel's log."
+
+static const struct verbs_event events[] = {
+	{
+		"IBV_EVENT_CQ_ERR", "A completion queue is out of use, as after an overrun.",
+		"The queue is too small, or its owner polls it too slowly.",
+		"Compare its size in 'rdma resource show cq' with the depth of the work queues that feed it.",
+		"cq_overflow",
+	}, {
+		"IBV_EVENT_QP_REQ_ERR", "A queue pair failed on a peer's invalid request.",
+		WE_REFUSE, "resp_remote_invalid_request",
+	}, {
+		"IBV_EVENT_QP_ACCESS_ERR", "A queue pair failed when it denied a peer its memory.",
+		WE_DENY, "resp_remote_access_errors",
+	}, {
+		"IBV_EVENT_PATH_MIG_ERR", "A connection could not move to its alternate path.",
+		"The two ends disagree on that path.", "Compare what each end has set for it.",
+	}, {
+		"IBV_EVENT_GID_CHANGE", "The port's table of GIDs has changed.",
+		"On RoCE, an address or an interface came or went.",
+		"See that the GID index which jobs use still has its address.",
+	},
+	{ "IBV_EVENT_QP_FATAL", "A queue pair went into the error state.", QUEUE_FAILED },
+	{ "IBV_EVENT_SRQ_ERR", "A shared receive queue has failed.", QUEUE_FAILED },
+	{ "IBV_EVENT_WQ_FATAL", "A work queue went into the error state.", QUEUE_FAILED },
+	{ "IBV_EVENT_DEVICE_FATAL", "The adapter is out of use.", ADAPTER_FAILED },
+	{ "IBV_EVENT_PORT_ERR", "The port's link went down.", LINK_FLAPS },
+	{ "IBV_EVENT_LID_CHANGE", "The port has a new LID.", BY_THE_MANAGER },
+	{ "IBV_EVENT_PKEY_CHANGE", "The port's partitions have changed.", BY_THE_MANAGER },
+	{ "IBV_EVENT_SM_CHANGE", "The port has another subnet manager.", BY_THE_MANAGER },
+	{ "IBV_EVENT_CLIENT_REREGISTER", "Clients must register anew.", BY_THE_MANAGER },
+	{ "IBV_EVENT_PORT_ACTIVE", "The port became active.", NOTICE },
+	{ "IBV_EVENT_COMM_EST", "A queue pair got its first packet.", NOTICE },
+	{ "IBV_EVENT_SQ_DRAINED", "A send queue has finished what it had begun.", NOTICE },
+	{ "IBV_EVENT_PATH_MIG", "A connection moved to its alternate path.", NOTICE },
+	{ "IBV_EVENT_SRQ_LIMIT_REACHED", "A shared receive queue runs low.", NOTICE },
+	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A queue pair has left its shared queue.", NOTICE },
+};
+
+const struct verbs_event *verbs_event_named(const char *text)
+{
+	const char *rest = strcasestr(text, "EVENT_");
+
+	for (size_t i = 0; rest && i < ARRAY_SIZE(events); i++)
+		if (!strcasecmp(rest, events[i].name + strlen("IBV_")))
+			return &events[i];
+	return NULL;
+}

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl snapshot: all that is read of this host, in a file. */
+
+#include "cli/command.h"
+#include "doctor/options.h"
+#include "fleet/trim.h"
+#include "host/file.h"
+#include "lib/complain.h"
+#include "lib/output.h"
+#include "lib/print.h"
+
+static struct {
+	double interval;
+	const char *output;
+} options;
+
+/* Name each port of which something did not come back. */
+static bool is_complete(const struct host_view *view)
+{
+	bool complete = !view->roce.unknown;
+
+	if (view->roce.unknown)
+		complain("cannot read the RoCE settings: %s", view->roce.unknown);
+	for_each(port, &view->ports) {
+		const char *why = port->counts[FROM_RDMA].unknown ?: port->link.unknown;
+
+		if (why)
+			complain("cannot read %s/%llu: %s", port->device, port->number, why);
+		complete &= !why;
+	}
+	return complete;
+}
+
+/* A host without a device is saved too, since among its like it is the odd one. */
+static int save(struct host_view *view)
+{
+	const char *path = options.output ?: "-";
+	bool to_stdout = output_is_stdout(path), complete = is_complete(view);
+
+	if (host_view_write(path, view))
+		return STATUS_NO_ROOM;
+	if (!to_stdout) {
+		open_object(NULL, NULL);
+		print_string("file", "wrote %s", path);
+		print_uint("ports", view->ports.count == 1 ? ", with %s port" : ", with %s ports",
+			   view->ports.count);
+		print_bool("complete", complete ? "\n" : ", of which not all could be read\n",
+			   complete);
+		print_close();
+	}
+	return complete ? STATUS_OK : STATUS_FAILED;
+}
+
+static int run_snapshot(const struct args *args)
+{
+	struct looker looker = { .seconds = LOOK_SECONDS, .audits = true };
+	int status = host_choose(&looker.chosen, args);
+
+	if (status)
+		return status;
+	look_for(&looker, options.interval ?: HOST_INTERVAL);
+	view_trim(&looker.view);
+	status = looker.view.ports.unknown ? host_check_ports(&looker) : save(&looker.view);
+	host_view_free(&looker.view);
+	return status;
+}
+
+static const struct opt snapshot_opts[] = { { "output", 'o', OPT_FILE, &options.output, "FILE",
+					      "write it there, and not to the screen" },
+					    { "interval", 'i', OPT_SECONDS, &options.interval,
+					      "SECONDS", "watch so long, and not 2 s" },
+					    {} };
+
+const struct command snapshot_command = {
+	.name = "snapshot",
+	.summary = "Save all that fabctl reads of this host",
+	.example = "-o gpu-212.json",
+	.run = run_snapshot,
+	.opts = snapshot_opts,
+};

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The lines of an opensm.conf that do not start with an option of ours. OpenSM has
+ * some 200 other options, and its vendors more, so an unknown line passes. These
+ * do not: one of another scheme that is in force, one of ours that was mistyped or
+ * pasted with something before it, and the rest of one that was wrapped.
+ */
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "ib/fields.h"
+#include "ib/opensm/foreign.h"
+
+#define NAME_SIZE	64
+#define DIGITS		"0123456789"
+
+/* NVIDIA's OpenSM writes them into every file. They act only with the two that are checked. */
+static const char * const idle_options[] = {
+	"congestion_control_policy_file", "cc_key_lease_period", "cc_key_protect_bit", NULL
+};
+
+/* Its file also has most of ib_fields[], without a prefix. */
+static const char * const ccmgr_options[] = {
+	"enable", "num_hosts", "ca_control_map", "cct", NULL
+};
+
+/* As squeeze() leaves them: how the names of ours start, and the whole of those without "cc_" */
+static const char * const setting_starts[] = { "ccsw", "ccca", "cccct", "congestion", NULL };
+static const char * const access_starts[] = { "cckey", "ccmax", NULL };
+static const char * const access_names[] = {
+	"mkey", "guid", "maxwiresmps", "transactiontimeout", "transactionretries", NULL
+};
+
+/* The options of ours that a slip of one letter would hide */
+static const char * const plain_names[] = {
+	"guid", "m_key", "cc_key", "max_wire_smps", "transaction_timeout", "transaction_retries",
+	"congestion_control", "mlnx_congestion_control", NULL
+};
+
+/* Options of their own that are so near to those */
+static const char * const near_options[] = { "sm_key", "am_key", "max_wire_smps2", NULL };
+
+static bool is_one_of(const char *word, const char * const *names)
+{
+	while (*names && strcasecmp(word, *names) != 0)
+		names++;
+	return *names;
+}
+
+/* What follows that start, or NULL */
+static const char *after_one_of(const char *word, const char * const *starts)
+{
+	for (; *starts; starts++)
+		if (!strncmp(word, *starts, strlen(*starts)))
+			return word + strlen(*starts);
+	return NULL;
+}
+
+static bool is_name(const char *word)
+{
+	const char *c = word;
+
+	while (isalnum((u8)*c) || *c == '_')
+		c++;
+	return !*c && isalpha((u8)*word);
+}
+
+static const char *first_letter(const char *text)
+{
+	while (*text && !isalpha((u8)*text))
+		text++;
+	return text;
+}
+
+/* The letters and digits of the name that @text starts with, in lower case */
+static void squeeze(char name[NAME_SIZE], const char *text)
+{
+	size_t length = 0;
+
+	for (; *text && !strchr(" \t=:", *text) && length < NAME_SIZE - 1; text++)
+		if (isalnum((u8)*text))
+			name[length++] = tolower((u8)*text);
+	name[length] = '\0';
+}
+
+/* A value may be joined to it, and that may be a key. */
+static void cut_name(char name[NAME_SIZE], const char *text)
+{
+	char *key;
+
+	snprintf(name, NAME_SIZE, "%s", text);
+	name[strcspn(name, " \t=:" DIGITS)] = '\0';
+	key = strcasestr(name, "key");
+	if (key && key[3] != '_')
+		key[3] = '\0';
+}
+
+static bool is_number_below(const char *value, u64 limit)
+{
+	u64 number;
+
+	return parse_u64(value, 0, &number) && number < limit;
+}
+
+/* Both of NVIDIA's take 0 for "ignore", 1 for "disable" and 2 for "enable". */
+static bool check_nvidia(struct opensm_line line, const char *value)
+{
+	static const char own[] =
+		"belongs to NVIDIA's own congestion control, which fabctl does not manage";
+
+	if (!strcasecmp(line.option, "mlnx_congestion_control")) {
+		if (!is_number_below(value, 1))
+			line_error(&line, value, own);
+	} else if (!strcasecmp(line.option, "cc_key_enable")) {
+		if (!is_number_below(value, 2))
+			line_error(&line, value, own);
+	} else if (!strcasecmp(line.option, "m_key_per_port")) {
+		line.of_access = true;
+		if (strcasecmp(value, "false") != 0)
+			line_warn(&line, value,
+				  "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
+	} else {
+		return is_one_of(line.option, idle_options);
+	}
+	return true;
+}
+
+static bool check_ccmgr(const struct opensm_line *line, const char *value)
+{
+	bool found = is_one_of(line->option, ccmgr_options) ||
+		     (!strcasecmp(line->option, "event_plugin_name") && strcasestr(value, "ccmgr"));
+
+	for (const struct ib_cc_field *field = ib_fields; field->name && !found; field++)
+		found = !strcasecmp(line->option, field->name);
+	if (found)
+		line_error(line, value,
+			   "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
+	return found;
+}
+
+/* max_wire_smps2 and guid_routing_order_file are options of their own. */
+static bool is_like_access(const char *word, const char *squeezed)
+{
+	const char *rest = after_one_of(squeezed, access_names);
+
+	return after_one_of(squeezed, access_starts) ||
+	       (rest && (!*rest || *rest == '0' || (isdigit((u8)*rest) && !is_name(word))));
+}
+
+static bool has_our_name(const char *text)
+{
+	return strcasestr(text, "cong_setting") || strcasestr(text, "_cct");
+}
+
+static bool check_mistyped(struct opensm_line line, const char *word, const char *value)
+{
+	const char *text = *first_letter(word) ? first_letter(word) : first_letter(value);
+	char squeezed[NAME_SIZE], name[NAME_SIZE];
+	bool setting;
+
+	squeeze(squeezed, text);
+	setting = after_one_of(squeezed, setting_starts) || has_our_name(word);
+	line.of_access = !setting;
+	if (!setting && !is_like_access(word, squeezed) && strncasecmp(text, "cc_", 3) != 0 &&
+	    strncasecmp(text, "transaction_", 12) != 0)
+		return false;
+
+	cut_name(name, text);
+	line.option = name;
+	if (*word == ';' || !strncmp(word, "//", 2))
+		line_warn(&line, NULL, "is passed over; a comment starts with '#'");
+	else if (text != word)
+		line_error(&line, NULL, "is no option, because of the byte 0x%02x before it",
+			   (u8)*word);
+	else if (!is_name(word))
+		line_error(&line, NULL,
+			   "is no option; a name has only letters and '_', and a plain blank after it");
+	else if (!strncasecmp(word, "transaction_", 12))
+		line_warn(&line, NULL, "is no option that fabctl knows");
+	else
+		line_error(&line, NULL, "is no option of OpenSM's congestion control");
+	return true;
+}
+
+/* With one letter added, dropped or changed, or with two swapped */
+static bool is_slip(const char *word, const char *name)
+{
+	while (*name && tolower((u8)*word) == *name) {
+		word++;
+		name++;
+	}
+	return (*word && !strcasecmp(word + 1, name)) || (*name && !strcasecmp(word, name + 1)) ||
+	       (*word && *name && !strcasecmp(word + 1, name + 1)) ||
+	       (*word && *name && tolower((u8)word[0]) == name[1] &&
+		tolower((u8)word[1]) == name[0] && name[1] && !strcasecmp(word + 2, name + 2));
+}
+
+static bool check_slip(struct opensm_line line)
+{
+	const char * const *name = plain_names;
+	char word[NAME_SIZE];
+
+	snprintf(word, sizeof(word), "%.*s", (int)strcspn(line.option, "=:"), line.option);
+	while (*name && strcasecmp(word, *name) != 0 && !is_slip(word, *name))
+		name++;
+	if (!*name || is_one_of(word, near_options))
+		return false;
+	line.option = word;
+	line.of_access = true;
+	line_warn(&line, NULL, "is passed over; was '%s VALUE' meant?", *name);
+	return true;
+}
+
+/* As the name of a line that was joined to the one before would stand */
+static bool has_plain_name(const char *value)
+{
+	for (size_t length; *value; value += length + !!value[length]) {
+		length = strcspn(value, " \t=");
+		for (const char * const *name = plain_names; *name; name++)
+			if (value[length] && strlen(*name) == length &&
+			    !strncasecmp(value, *name, length))
+				return true;
+	}
+	return false;
+}
+
+static bool is_like_entries(const char *word)
+{
+	size_t start = strspn(word, ",");
+
+	return isdigit((u8)word[start]) && word[start + 1] == ':';
+}
+
+static bool check_wrapped(struct opensm_line line, const char *word,
+			  const struct opensm_line *before)
+{
+	if (before->number &&
+	    (strchr(DIGITS ",:", *word) || !word[strspn(word, DIGITS "abcdefABCDEF")])) {
+		line.option = before->option;
+		line.of_access = before->of_access;
+		line_error(&line, NULL,
+			   "seems to go on from line %zu; an option must stand on one line",
+			   before->number);
+		return true;
+	}
+	if (is_like_entries(word)) {
+		line.option = "cc_cct";
+		line_error(&line, NULL, "these entries must stand on the line of that option");
+	}
+	return false;
+}
+
+bool opensm_check_foreign(struct opensm_line line, const char *value,
+			  const struct opensm_line *before)
+{
+	const char *word = line.option;
+	char name[NAME_SIZE];
+
+	if (check_nvidia(line, value) || check_ccmgr(&line, value) ||
+	    check_mistyped(line, word, value) || check_slip(line))
+		return false;
+	line.of_access = has_plain_name(value);
+	if (!has_our_name(value) && !line.of_access)
+		return check_wrapped(line, word, before);
+
+	cut_name(name, word);
+	line.option = name;
+	line_warn(&line, NULL,
+		  "has an option for fabctl after it, which must start a line");
+	return false;
+}

@@ -1,0 +1,369 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Parsing opensm.conf. The syntax is OpenSM's: an option and its value on a line,
+ * "#" before a comment, numbers as in C, and the last of a repeated option counts.
+ * A value that OpenSM would cut, wrap or ignore is an error here, and one that it
+ * reads otherwise than people do draws a warning.
+ */
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ib/opensm/conf.h"
+#include "ib/opensm/foreign.h"
+#include "ib/rules-config.h"
+#include "lib/file.h"
+
+#define MAX_FILE_SIZE	((size_t)16 << 20)
+#define BLANKS		" \t\r\v\f"
+
+#define ACCESS(member)	offsetof(struct ib_access, member)
+
+static const struct access_option {
+	const char *name;
+	size_t offset;
+	u64 min, max, preset;
+} access_options[] = {
+	{ "guid", ACCESS(guid), 0, ~0ULL, 0 },
+	{ "cc_key", ACCESS(cc_key), 0, ~0ULL, 0 },
+	{ "m_key", ACCESS(m_key), 0, ~0ULL, 0 },
+	{ "cc_max_outstanding_mads", ACCESS(max_outstanding), 0, ~0U, 500 },
+	{ "max_wire_smps", ACCESS(max_smps), 0, ~0U, 4 },
+	{ "transaction_timeout", ACCESS(timeout_ms), 1, 600000, 200 },
+	{ "transaction_retries", ACCESS(retries), 0, 100, 3 },
+};
+
+/* The line that last gave an option, and a digest of its value */
+struct given {
+	size_t line;
+	u64 value;
+};
+
+struct parser {
+	struct opensm_conf *conf;
+	struct opensm_line line;
+	char *value;
+	struct given enabled, table, access[ARRAY_SIZE(access_options)];
+	struct given fields[IB_FIELDS][IB_SLS];
+};
+
+static char *trim(char *text)
+{
+	char *end = text + strlen(text);
+
+	while (end > text && isspace((unsigned char)end[-1]))
+		*--end = '\0';
+	return text + strspn(text, BLANKS);
+}
+
+/* Cut the first word off @text, which has no blank at its start. */
+static char *take_word(char **text)
+{
+	char *word = strsep(text, BLANKS);
+
+	*text = *text ? trim(*text) : word + strlen(word);
+	return word;
+}
+
+static char *unquote(char *text)
+{
+	size_t length = strlen(text);
+
+	if (length < 2 || !strchr("\"'", text[0]) || text[length - 1] != text[0])
+		return text;
+	text[length - 1] = '\0';
+	return trim(text + 1);
+}
+
+static void give(const struct parser *p, struct given *given, const char *shown, const void *value,
+		 size_t size)
+{
+	struct given now = { p->line.number, digest(0, value, size) };
+
+	if (given->line && given->value != now.value)
+		line_warn(&p->line, shown, "takes the place of line %zu", given->line);
+	*given = now;
+}
+
+static bool is_octal(const char *text)
+{
+	return text[0] == '0' && isdigit((unsigned char)text[1]);
+}
+
+static bool in_range(const struct parser *p, const char *text, u64 min, u64 max, u64 *number)
+{
+	if (!parse_u64(text, 0, number) || *number < min || *number > max)
+		return false;
+	if (is_octal(text) && *number >= 8)
+		line_warn(&p->line, text, "is read as octal, because of its leading 0");
+	return true;
+}
+
+static bool parse_number(const struct parser *p, const char *text, u64 min, u64 max, u64 *number)
+{
+	const char *hint = is_octal(text) ? "; a leading 0 makes it octal" : "";
+
+	if (in_range(p, text, min, max, number))
+		return true;
+	if (max == ~0ULL)
+		line_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
+	else
+		line_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
+	return false;
+}
+
+static bool parse_delay(const struct parser *p, const char *text, const char *what, u16 *delay)
+{
+	char *copy = xstrdup(text), *rest = copy, *first = strsep(&rest, ":");
+	u64 shift, multiplier;
+	bool valid;
+
+	valid = rest && in_range(p, trim(first), 0, IB_MAX_SHIFT, &shift) &&
+		in_range(p, trim(rest), 0, IB_MAX_MULTIPLIER, &multiplier);
+	free(copy);
+	if (valid)
+		*delay = shift << IB_SHIFT_AT | multiplier;
+	else
+		line_error(&p->line, text,
+			   "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d", what,
+			   IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
+	return valid;
+}
+
+static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
+{
+	if (ib_parse_mask(p->value, mask))
+		return true;
+	line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+	return false;
+}
+
+/* Leaves only the number in the value. */
+static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *number)
+{
+	char *word = take_word(&p->value);
+	bool valid;
+	u64 sl = 0;
+
+	if (!*p->value) {
+		line_error(&p->line, word,
+			   "must be an SL from 0 to %d and then a number from 0 to %u", IB_SLS - 1,
+			   ref->field->max);
+		return false;
+	}
+	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
+	if (!valid)
+		line_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
+	ref->sl = sl;
+	return parse_number(p, p->value, 0, ref->field->max, number) && valid;
+}
+
+static bool parse_scalar(struct parser *p, struct ib_field_ref *ref, u64 *number)
+{
+	u16 delay = 0;
+	bool valid;
+
+	if (ref->field->part == IB_PER_SL)
+		return parse_sl_field(p, ref, number);
+	if (ref->field->form != IB_DELAY)
+		return parse_number(p, p->value, 0, ref->field->max, number);
+	valid = parse_delay(p, p->value, "", &delay);
+	*number = delay;
+	return valid;
+}
+
+static void take_field(struct parser *p, const struct ib_cc_field *field)
+{
+	struct ib_config *wanted = &p->conf->wanted;
+	u8 *setting = (field->part == IB_SWITCH ? &wanted->switches : &wanted->adapters)->setting;
+	struct given *given = p->fields[field - ib_fields];
+	struct ib_field_ref ref = { field };
+	u8 mask[IB_MASK_SIZE] = {};
+	u64 number;
+
+	if (field->form == IB_PORT_MASK) {
+		if (!parse_mask(p, mask))
+			return;
+		mad_set_array(setting, 0, field->id, mask);
+		give(p, given, p->value, mask, sizeof(mask));
+	} else if (parse_scalar(p, &ref, &number)) {
+		ib_set(ref, setting, number);
+		give(p, &given[ref.sl], p->value, &number, sizeof(number));
+	}
+}
+
+/* Returns how many there are. OpenSM passes over the empty ones. */
+static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
+{
+	char text[sizeof("entry 127 ")], *entry;
+	size_t count = 0;
+
+	while ((entry = strsep(&rest, ","))) {
+		entry = trim(entry);
+		if (!*entry && rest)
+			line_warn(&p->line, "", "entry %zu is empty, so the next takes its place",
+				  count);
+		else if (!*entry)
+			line_warn(&p->line, "", "ends with a comma, after %zu entries", count);
+		if (!*entry || ++count > OPENSM_MAX_ENTRIES)
+			continue;
+		snprintf(text, sizeof(text), "entry %zu ", count - 1);
+		parse_delay(p, entry, text, &table[count - 1]);
+	}
+	return count;
+}
+
+/* An empty table goes out as one entry of zeros. */
+static void take_table(struct parser *p)
+{
+	char text[sizeof("18446744073709551615 entries")];
+	struct ib_state *state = &p->conf->wanted.adapters;
+	size_t count = 0;
+
+	memset(state->table, 0, OPENSM_MAX_ENTRIES * sizeof(*state->table));
+	if (*p->value && strcasecmp(p->value, "(null)") != 0)
+		count = parse_entries(p, p->value, state->table);
+	snprintf(text, sizeof(text), "%zu entries", count);
+	if (count > OPENSM_MAX_ENTRIES) {
+		line_error(&p->line, text, "must have 0 to %d entries", OPENSM_MAX_ENTRIES);
+		return;
+	}
+	state->limit = count ? count - 1 : 0;
+	state->blocks = state->limit / IB_BLOCK_ENTRIES + 1;
+	give(p, &p->table, text, state->table, count * sizeof(*state->table));
+}
+
+static u64 *number_in(struct opensm_conf *conf, const struct access_option *option)
+{
+	return (u64 *)((char *)&conf->access + option->offset);
+}
+
+static void take_access(struct parser *p, const struct access_option *option)
+{
+	u64 *number = number_in(p->conf, option);
+
+	p->line.of_access = true;
+	if (parse_number(p, p->value, option->min, option->max, number))
+		give(p, &p->access[option - access_options], p->value, number, sizeof(*number));
+}
+
+static void take_enabled(struct parser *p)
+{
+	bool *enabled = &p->conf->wanted.enabled;
+
+	*enabled = !strcasecmp(p->value, "true");
+	if (*enabled || !strcasecmp(p->value, "false"))
+		give(p, &p->enabled, p->value, enabled, sizeof(*enabled));
+	else
+		line_error(&p->line, p->value, "must be TRUE or FALSE");
+}
+
+static const struct ib_cc_field *field_named(const char *name)
+{
+	for (const struct ib_cc_field *field = ib_fields; field->name; field++) {
+		const char *prefix = ib_option_prefix(field);
+
+		if (!strncasecmp(name, prefix, strlen(prefix)) &&
+		    !strcasecmp(name + strlen(prefix), field->name))
+			return field;
+	}
+	return NULL;
+}
+
+static const struct access_option *access_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
+		if (!strcasecmp(name, access_options[i].name))
+			return &access_options[i];
+	return NULL;
+}
+
+/* Returns whether it is one of ours. */
+static bool take_option(struct parser *p)
+{
+	const struct access_option *access = access_named(p->line.option);
+	const struct ib_cc_field *field = field_named(p->line.option);
+
+	if (field)
+		take_field(p, field);
+	else if (access)
+		take_access(p, access);
+	else if (!strcasecmp(p->line.option, "congestion_control"))
+		take_enabled(p);
+	else if (!strcasecmp(p->line.option, "cc_cct"))
+		take_table(p);
+	else
+		return false;
+	return true;
+}
+
+static void start(struct opensm_conf *conf)
+{
+	*conf = (struct opensm_conf){ .wanted.adapters.blocks = 1 };
+	conf->wanted.adapters.table = xcalloc(OPENSM_MAX_ENTRIES, sizeof(u16));
+	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
+		*number_in(conf, &access_options[i]) = access_options[i].preset;
+}
+
+static char *take_line(char **text)
+{
+	char *end = *text ? *text + strcspn(*text, "\r\n") : NULL;
+
+	if (end && end[0] == '\r' && end[1] == '\n')
+		*end = ' ';
+	return strsep(text, "\r\n");
+}
+
+void opensm_parse(struct opensm_conf *conf, char *text)
+{
+	struct parser p = { conf };
+	struct opensm_line before = {};
+	char *rest;
+
+	start(conf);
+	for (size_t number = 1; (rest = take_line(&text)); number++) {
+		rest[strcspn(rest, "#")] = '\0';
+		rest = trim(skip_bom(rest));
+		if (!*rest)
+			continue;
+		p.line = (struct opensm_line){ &conf->problems, number, strcasestr(rest, "key") };
+		p.line.option = take_word(&rest);
+		p.value = unquote(rest);
+		if (take_option(&p))
+			before = p.line;
+		else if (!opensm_check_foreign(p.line, p.value, &before))
+			before.number = 0;
+	}
+}
+
+int opensm_read(struct opensm_conf *conf, const char *path, char **why)
+{
+	size_t size = 0;
+	char *text = path ? file_read(path, MAX_FILE_SIZE, &size, why) : xstrdup("");
+	int status = STATUS_USAGE;
+
+	*conf = (struct opensm_conf){};
+	if (text && strlen(text) < size) {
+		*why = xasprintf("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8",
+				 path);
+	} else if (text) {
+		opensm_parse(conf, text);
+		status = STATUS_OK;
+	}
+	free(text);
+	return status;
+}
+
+void opensm_free(struct opensm_conf *conf)
+{
+	findings_free(&conf->problems.kept);
+	free(conf->wanted.adapters.table);
+}
+
+void opensm_advise(struct opensm_conf *conf)
+{
+	if (!opensm_errors(&conf->problems, false))
+		ib_check_config(&conf->wanted, &conf->problems.kept);
+}

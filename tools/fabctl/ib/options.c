@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the options that the commands of "fabctl ib" share to a fabric that is open or read. */
+
+#include <string.h>
+
+#include "ib/ask.h"
+#include "ib/options.h"
+#include "ib/settings.h"
+#include "lib/complain.h"
+#include "lib/fold.h"
+
+struct ib_options ib_options;
+
+char *ib_problem_text(const struct finding *problem)
+{
+	const char *severity = severity_name(problem->rule->severity);
+
+	if (!problem->line)
+		return xasprintf("%s: %s: %s", ib_options.path, severity, problem->message);
+	return xasprintf("%s:%zu: %s: %s '%s': %s", ib_options.path, problem->line, severity,
+			 problem->subject, problem->found.text, problem->message);
+}
+
+static int complain_of(const struct opensm_problems *problems, bool only_of_access)
+{
+	size_t errors = opensm_errors(problems, only_of_access);
+
+	for (size_t i = 0; i < problems->kept.count; i++)
+		if (!only_of_access || opensm_is_of_access(&problems->kept.items[i]))
+			fail_with(STATUS_USAGE, ib_problem_text(&problems->kept.items[i]));
+	if (problems->dropped)
+		complain("%s: and %zu more problems", ib_options.path, problems->dropped);
+	if (errors)
+		return fail(STATUS_USAGE, "%s has %zu error%s; nothing was sent", ib_options.path,
+			    errors, plural(errors));
+	return STATUS_OK;
+}
+
+int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compare)
+{
+	char *why;
+
+	if (!ib_options.as_is)
+		fold_printing();
+	ib_options.target.port.ca = args->ca;
+	ib_options.target.port.number = args->port;
+	if (opensm_read(conf, ib_options.path, &why))
+		return fail_with(STATUS_USAGE, why);
+	if (to_compare && conf->wanted.enabled)
+		opensm_advise(conf);
+	if (complain_of(&conf->problems, !to_compare))
+		return STATUS_USAGE;
+	if (to_compare && !conf->wanted.enabled)
+		return fail(STATUS_USAGE,
+			    "%s does not say 'congestion_control TRUE', so there is nothing to apply or verify",
+			    ib_options.path);
+	return STATUS_OK;
+}
+
+void ib_fabric_warn(const struct ib_fabric *fabric)
+{
+	for (size_t i = 0; i < fabric->warnings.count; i++)
+		complain("warning: %s", fabric->warnings.items[i]);
+}
+
+int ib_with_fabric(const struct args *args, int (*use)(struct ib_fabric *fabric))
+{
+	struct opensm_conf conf;
+	struct ib_fabric fabric;
+	char *why = NULL;
+	int status;
+
+	status = ib_prepare(args, &conf, false) ?:
+		 ib_fabric_open(&fabric, &ib_options.target, &conf.access, &why);
+	if (status) {
+		fail_with(status, why);
+	} else {
+		ib_fabric_warn(&fabric);
+		status = use(&fabric);
+		ib_fabric_close(&fabric);
+	}
+	opensm_free(&conf);
+	return status;
+}
+
+int ib_with_survey(struct ib_fabric *fabric,
+		   int (*use)(const struct survey *survey, const struct ib_sweep *sweep))
+{
+	struct ib_sweep sweep;
+	struct ib_batch batch = ib_sweep_start(&sweep, fabric, (struct ib_sweep_mode){});
+	char *why = NULL;
+	int status = ib_ask_nodes(fabric, &batch, &why);
+
+	if (!status) {
+		struct survey survey = ib_survey(&sweep);
+
+		status = use(&survey, &sweep);
+		survey_free(&survey);
+	}
+	ib_sweep_free(&sweep);
+	return fail_with(status, why);
+}

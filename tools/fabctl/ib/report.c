@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The report of ib apply, ib verify and ib restore. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ib/report.h"
+#include "ib/rules-node.h"
+#include "lib/print-value.h"
+#include "survey/print.h"
+
+#define SHOWN_MISSING	10
+
+static const char * const result_names[] = { "in_order", "written", "drift", "failed" };
+static const char * const count_formats[] = {
+	": %s in order", ", %s written", ", %s with drift", ", %s failed\n"
+};
+
+static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
+{
+	open_array(key, attributes ? verb : NO_TEXT);
+	if (attributes & IB_THE_SETTING)
+		print_string(NULL, " %s", ib_setting_name(is_switch));
+	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
+		char *name = xasprintf("%s[%u]", IB_TABLE_NAME, block);
+
+		if (attributes & IB_BLOCK(block))
+			print_string(NULL, " %s", name);
+		free(name);
+	}
+	print_close();
+}
+
+/* A remedy follows the last finding of its rule. */
+static void print_differences(const struct findings *findings)
+{
+	open_array("differences", NO_TEXT);
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		open_object(NULL, NO_TEXT);
+		print_string("field", "  %s", finding->subject);
+		print_value("wanted", ": wanted %s", &finding->wanted);
+		print_value("found", ", found %s\n", &finding->found);
+		print_close();
+		if (finding->rule->remedy &&
+		    (i + 1 == findings->count || finding[1].rule != finding->rule))
+			print_line("  %s", finding->rule->remedy);
+	}
+	print_close();
+}
+
+/* Text leaves out what a write has mended, or a first run would take pages for each node. */
+static struct findings differences_of(const struct ib_sweep *sweep, size_t index)
+{
+	enum ib_result result = ib_result_of(sweep, index);
+
+	if (result == IB_DRIFT || (result == IB_WRITTEN && print_is_json()))
+		return ib_check_node(sweep, index, result == IB_WRITTEN);
+	return (struct findings){};
+}
+
+static void print_node(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
+{
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	const struct ib_agent *agent = &sweep->agents[index];
+	struct findings differences = differences_of(sweep, index);
+	enum ib_result result = ib_result_of(sweep, index);
+
+	open_object(NULL, NO_TEXT);
+	print_string("result", "%s: ", result_names[result]);
+	identity_print(&node->id);
+	if (sweep->mode.dry_run)
+		print_attributes("would_write", ": would write", agent->due, node->is_switch);
+	else
+		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
+				 ": wrote", agent->written, node->is_switch);
+	if (node->cause)
+		print_string("cause", ": %s", node->cause);
+	if (history)
+		print_bool("new", NO_TEXT, history->changed[index]);
+	print_newline();
+	print_differences(&differences);
+	print_close();
+	findings_free(&differences);
+}
+
+/* Each JSON document stands alone, so it repeats the trouble that lasts. */
+static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
+{
+	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
+		return history->changed[index];
+	return ib_result_of(sweep, index) != IB_IN_ORDER || sweep->agents[index].due;
+}
+
+/* The worst come last, where a terminal still shows them. */
+static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *history)
+{
+	open_array("results", NO_TEXT);
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
+		for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
+			if (ib_result_of(sweep, i) == result && is_shown(sweep, i, history))
+				print_node(sweep, i, history);
+	print_close();
+}
+
+/* Text only counts those that --only leaves out, as "not covered". */
+static void print_passed_over(const struct ib_fabric *fabric)
+{
+	struct survey survey = {};
+
+	for_each(node, &fabric->nodes)
+		if (node->passed_over &&
+		    (print_is_json() || strcmp(node->passed_over, IB_NOT_NAMED) != 0))
+			survey_add_member(&survey.passed_over, &node->id, node->passed_over);
+	survey_sort(&survey);
+	survey_print_passed_over(&survey);
+	survey_free(&survey);
+}
+
+static void print_lost(const struct ib_history *history)
+{
+	open_array("lost", NO_TEXT);
+	for (size_t i = 0; i < history->count; i++) {
+		if (!ib_just_lost(history, &history->nodes[i]))
+			continue;
+		open_object(NULL, "lost: ");
+		identity_print(&history->nodes[i].id);
+		print_newline();
+		print_close();
+	}
+	print_close();
+}
+
+static void print_absence(const struct ib_absence *absence)
+{
+	survey_print_members("missing", "missing: ", &absence->nodes, SHOWN_MISSING);
+	link_changes_print(&absence->links);
+}
+
+static void print_expected(const struct ib_absence *absence)
+{
+	if (absence->expected != NONE)
+		print_uint("expected",
+			   absence->miscounted ? "but the count should be %s\n" : NO_TEXT,
+			   absence->expected);
+	if (absence->nodes.count)
+		print_line("but %zu of the snapshot's %s missing", absence->nodes.count,
+			   absence->nodes.count == 1 ? "nodes is" : "nodes are");
+	if (absence->links.count)
+		print_line("but %zu of the snapshot's %s lost or slower", absence->links.count,
+			   absence->links.count == 1 ? "links is" : "links are");
+}
+
+static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RESULTS])
+{
+	size_t nodes = sweep->fabric->nodes.count - counts[IB_PASSED_OVER];
+
+	print_uint("nodes", nodes == 1 ? "%s node" : "%s nodes", nodes);
+	for (enum ib_result result = IB_IN_ORDER; result <= IB_FAILED; result++)
+		print_uint(result_names[result], count_formats[result], counts[result]);
+}
+
+static void print_not_covered(const struct findings *remarks)
+{
+	open_array("not_covered", NO_TEXT);
+	for (size_t i = 0; i < remarks->count; i++)
+		print_string(NULL, "not covered: %s\n", remarks->items[i].message);
+	print_close();
+}
+
+static void print_verdict(bool matches, const char *off)
+{
+	print_string("off", NO_TEXT, off);
+	if (off && matches)
+		print_line("all match, but this does not turn congestion control on: %s", off);
+	print_bool("verified", matches && !off ? "verified\n" : NO_TEXT, matches && !off);
+}
+
+void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
+	       const struct ib_history *history)
+{
+	bool remarks = !history || history->remarks_changed || print_is_json();
+
+	open_object(NULL, NULL);
+	print_time("time", history ? "%s\n" : NO_TEXT);
+	survey_print_origin(&sweep->fabric->port.local.id);
+	if (remarks)
+		print_passed_over(sweep->fabric);
+	print_nodes(sweep, history);
+	if (history)
+		print_lost(history);
+	if (verdict->absence)
+		print_absence(verdict->absence);
+	print_counts(sweep, verdict->counts);
+	if (verdict->absence)
+		print_expected(verdict->absence);
+	if (remarks)
+		print_not_covered(&verdict->not_covered);
+	if (sweep->mode.saved)
+		print_bool("restored", verdict->matches ? "restored\n" : NO_TEXT, verdict->matches);
+	else
+		print_verdict(verdict->matches, verdict->off);
+	print_close();
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Comparing the nodes and links that were found with a count or a snapshot. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ib/rules-expected.h"
+#include "ib/settings.h"
+
+static int by_identity(const void *left, const void *right)
+{
+	return identity_order(left, right);
+}
+
+/* A missing switch is likely why its hosts are missing. */
+static int switches_first(const void *left, const void *right)
+{
+	const struct identity *a = left, *b = right;
+
+	return ORDER(!!a->port, !!b->port) ?: identity_order(a, b);
+}
+
+static void sort_members(struct survey_members *members, int (*order)(const void *, const void *))
+{
+	if (members->count)
+		qsort(members->items, members->count, sizeof(*members->items), order);
+}
+
+/* Sorted, and without names of their own */
+static struct survey_members members_of(const struct ib_nodes *nodes)
+{
+	struct survey_members members = {};
+
+	for_each(node, nodes)
+		if (!node->is_gap)
+			list_add(&members, node->id);
+	sort_members(&members, by_identity);
+	return members;
+}
+
+/* A failed one without a LID may only stand for what was behind a port. */
+static void add_missing(struct ib_absence *absence, const struct ib_expected *expected,
+			const struct survey_members *saved, const struct survey_members *found)
+{
+	for_each(member, saved)
+		if ((member->id.lid || !member->cause) && !survey_find(found, &member->id) &&
+		    ib_target_takes(expected->target, &member->id))
+			survey_add_member(&absence->nodes, &member->id, NULL);
+}
+
+static void find_nodes(struct ib_absence *absence, const struct ib_expected *expected,
+		       const struct ib_nodes *nodes)
+{
+	struct survey_members found = members_of(nodes);
+	const struct survey *survey = expected->survey;
+
+	for (size_t i = 0; i < survey->count; i++)
+		if (strcmp(survey->groups[i]->kind, IB_TABLE_KIND) != 0)
+			add_missing(absence, expected, &survey->groups[i]->members, &found);
+	add_missing(absence, expected, &survey->failed, &found);
+	free(found.items);
+	sort_members(&absence->nodes, by_identity);
+}
+
+/* The links of a node that is missing go without saying. --only need name only one end. */
+static bool counts(const struct ib_absence *absence, const struct ib_expected *expected,
+		   const struct link_change *change)
+{
+	if (change->type != LINK_LOST && change->type != LINK_SLOWER)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(change->before->ends); i++) {
+		const struct identity *end = &change->before->ends[i];
+		struct identity as_switch = { end->guid, .name = "" };
+
+		if (ib_target_excludes(expected->target, end) ||
+		    survey_find(&absence->nodes, end) || survey_find(&absence->nodes, &as_switch))
+			return false;
+	}
+	return ib_target_takes(expected->target, &change->before->ends[0]) ||
+	       ib_target_takes(expected->target, &change->before->ends[1]);
+}
+
+static void find_links(struct ib_absence *absence, const struct ib_expected *expected,
+		       const struct ib_nodes *nodes)
+{
+	struct link_changes changes;
+
+	for_each(node, nodes)
+		if (node->is_gap)
+			survey_add_member(&absence->present.failed, &node->id, NULL);
+	ib_survey_links(&absence->present, nodes);
+	changes = survey_diff_links(expected->survey, &absence->present);
+	for_each(change, &changes)
+		if (counts(absence, expected, change))
+			*list_add(&absence->links) = *change;
+	free(changes.items);
+}
+
+struct ib_absence ib_find_absence(const struct ib_expected *expected, const struct ib_nodes *nodes)
+{
+	struct ib_absence absence = { expected->count };
+	size_t count = 0;
+
+	for_each(node, nodes)
+		count += !node->passed_over;
+	absence.miscounted = expected->count != NONE && count != expected->count;
+	if (expected->survey)
+		find_nodes(&absence, expected, nodes);
+	if (expected->survey && expected->links)
+		find_links(&absence, expected, nodes);
+	sort_members(&absence.nodes, switches_first);
+	return absence;
+}
+
+void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered)
+{
+	static const struct rule rule = { "cc-links-not-saved", SEVERITY_UNKNOWN };
+
+	if (expected->survey && expected->links && !expected->survey->has_links)
+		findings_say(not_covered, &rule, "the links, since the snapshot holds none");
+}
+
+void ib_absence_free(struct ib_absence *absence)
+{
+	survey_free_members(&absence->nodes);
+	free(absence->links.items);
+	survey_free(&absence->present);
+}

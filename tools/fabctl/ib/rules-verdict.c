@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Judging a sweep: each node's result, and what "verified" would not cover. */
+
+#include <stdlib.h>
+
+#include "ib/rules-config.h"
+#include "ib/rules-verdict.h"
+
+enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
+{
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	const struct ib_agent *agent = &sweep->agents[index];
+
+	if (node->passed_over)
+		return IB_PASSED_OVER;
+	if (node->cause)
+		return IB_FAILED;
+	if (ib_differing(ib_wanted(sweep, index), &agent->found, node->is_switch) ||
+	    agent->override_count)
+		return IB_DRIFT;
+	return agent->written ? IB_WRITTEN : IB_IN_ORDER;
+}
+
+typedef bool node_test(const struct ib_sweep *sweep, size_t index, const void *data);
+
+/* How many switches or adapters were read, and pass the @test */
+static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_test *test,
+			  const void *data)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+	size_t count = 0;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		count += ib_node_is_open(&nodes->items[i]) &&
+			 nodes->items[i].is_switch == is_switch &&
+			 test(sweep, i, data);
+	return count;
+}
+
+static bool holds_value(const struct ib_sweep *sweep, size_t index, const void *ref)
+{
+	return !ib_is_zero(*(const struct ib_field_ref *)ref, sweep->agents[index].found.setting);
+}
+
+static void find_unselected(const struct rule *rule, const struct ib_sweep *sweep, bool is_switch,
+			    struct findings *findings)
+{
+	const struct ib_config *config = sweep->mode.config;
+	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
+	struct ib_field_ref ref = {};
+	char *names = NULL;
+	u32 sls = 0;
+
+	while (ib_next_field(&ref, is_switch)) {
+		if (ref.field->selector == IB_NEVER || ib_selected(ref, wanted) ||
+		    sls >> ref.sl & 1 || !count_nodes(sweep, is_switch, holds_value, &ref))
+			continue;
+		if (is_switch) {
+			append(&names, "%s%s", names ? ", " : "", ref.field->name);
+		} else {
+			append(&names, "%sSL %u", names ? ", " : "", ref.sl);
+			sls |= 1U << ref.sl;
+		}
+	}
+	if (names)
+		findings_say(findings, rule,
+			     "what %s still hold in %s, which the control map leaves out",
+			     is_switch ? "switches" : "adapters", names);
+	free(names);
+}
+
+static void judge_maps(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	find_unselected(rule, sweep, true, findings);
+	find_unselected(rule, sweep, false, findings);
+}
+
+static bool hides_ports(const struct ib_sweep *sweep, size_t index, const void *unused)
+{
+	return sweep->agents[index].ports_unread;
+}
+
+/* A mask of all 36 or 40 ports was meant for a whole switch of an earlier generation. */
+static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void *data)
+{
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	unsigned int last = *(const unsigned int *)data;
+
+	return node->last_adapter_port > last ||
+	       ((last == 36 || last == 40) && node->ports > last + 1);
+}
+
+static void judge_mask(const struct rule *rule, const void *data, struct findings *findings)
+{
+	const struct ib_sweep *sweep = data;
+	unsigned int last = ib_last_victim_port(sweep->mode.config->switches.setting);
+	size_t larger = last ? count_nodes(sweep, true, outgrows_mask, &last) : 0;
+
+	if (larger)
+		findings_say(findings, rule,
+			     "the ports above %u of %zu switch%s, where victim_mask ends", last,
+			     larger, larger == 1 ? "" : "es");
+}
+
+static void judge_ports(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
+
+	if (hiding)
+		findings_say(findings, rule,
+			     "the settings of single ports, which %zu switch%s not tell", hiding,
+			     hiding == 1 ? " does" : "es do");
+}
+
+static bool ends_in_silence(const struct ib_sweep *sweep, size_t index, const void *unused)
+{
+	return sweep->agents[index].end_unanswered;
+}
+
+static void judge_tables(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t silent = count_nodes(sweep, false, ends_in_silence, NULL);
+
+	if (silent)
+		findings_say(findings, rule,
+			     "whether the table goes on in %zu adapter%s, with no answer for the next block",
+			     silent, plural(silent));
+}
+
+static bool has_any(const struct ib_sweep *sweep, bool is_switch)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (!nodes->items[i].is_gap && nodes->items[i].is_switch == is_switch)
+			return true;
+	return false;
+}
+
+static bool all_are_left_out(const struct ib_sweep *sweep, bool is_switch)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (nodes->items[i].is_switch == is_switch && !nodes->items[i].passed_over)
+			return false;
+	return has_any(sweep, is_switch);
+}
+
+static void judge_left_out(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	if (all_are_left_out(sweep, true))
+		findings_say(findings, rule, "the switches, which are all left out");
+	if (all_are_left_out(sweep, false))
+		findings_say(findings, rule, "the adapters, which are all left out");
+}
+
+static size_t count_passed_over(const struct ib_sweep *sweep, const char *cause)
+{
+	size_t count = 0;
+
+	for_each(node, &sweep->fabric->nodes)
+		count += same_string(node->passed_over, cause);
+	return count;
+}
+
+static void judge_only(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t count = count_passed_over(sweep, IB_NOT_NAMED);
+
+	if (count)
+		findings_say(findings, rule, "%zu node%s that --only leaves out", count,
+			     plural(count));
+}
+
+static void judge_not_saved(const struct rule *rule, const void *sweep, struct findings *findings)
+{
+	size_t count = count_passed_over(sweep, IB_NOT_SAVED);
+
+	if (count)
+		findings_say(findings, rule, "%zu node%s of which the snapshot has no settings",
+			     count, plural(count));
+}
+
+static const struct rule restore_rules[] = {
+	{ "cc-table-end-unread", SEVERITY_UNKNOWN, judge_tables },
+	{ "cc-only-some", SEVERITY_UNKNOWN, judge_only },
+	{ "cc-not-saved", SEVERITY_UNKNOWN, judge_not_saved },
+	{}
+};
+
+static const struct rule coverage_rules[] = {
+	{ "cc-not-compared", SEVERITY_UNKNOWN, judge_maps },
+	{ "cc-short-victim-mask", SEVERITY_UNKNOWN, judge_mask },
+	{ "cc-ports-unread", SEVERITY_UNKNOWN, judge_ports },
+	{ "cc-table-end-unread", SEVERITY_UNKNOWN, judge_tables },
+	{ "cc-all-left-out", SEVERITY_UNKNOWN, judge_left_out },
+	{ "cc-only-some", SEVERITY_UNKNOWN, judge_only },
+	{}
+};
+
+static const char *why_off(const struct ib_sweep *sweep, bool matches)
+{
+	const char *off = ib_config_off(sweep->mode.config);
+
+	if (off || !matches)
+		return off;
+	if (!has_any(sweep, true))
+		return "no switch was read, and only a switch marks packets";
+	if (!has_any(sweep, false))
+		return "no adapter was read, and only an adapter slows down";
+	return NULL;
+}
+
+struct ib_verdict ib_judge(const struct ib_sweep *sweep)
+{
+	struct ib_verdict verdict = {};
+
+	for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
+		verdict.counts[ib_result_of(sweep, i)]++;
+	verdict.matches = !verdict.counts[IB_DRIFT] && !verdict.counts[IB_FAILED];
+	if (sweep->mode.config)
+		verdict.off = why_off(sweep, verdict.matches);
+	rules_judge(sweep->mode.config ? coverage_rules : restore_rules, sweep,
+		    &verdict.not_covered);
+	return verdict;
+}

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl ib top: its options, its sweeps, and where each result goes. */
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "ib/options.h"
+#include "ib/top/report-diff.h"
+#include "ib/top/report-metrics.h"
+#include "ib/top/report.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "lib/output.h"
+#include "lib/print.h"
+#include "lib/screen.h"
+#include "survey/document.h"
+
+/* Links, rates and LIDs change, so they are found anew after so many seconds. */
+#define DISCOVERY_LASTS	60
+
+static struct {
+	double interval;
+	u64 count, tick;
+	bool prometheus;
+	const char *output, *compare;
+} options = { 1, 0, NONE };
+
+struct run {
+	struct opensm_conf conf;
+	struct ib_saved_top earlier;
+	u64 intervals;			/* so far */
+	bool silent;			/* some node was, in any of them */
+	bool impossible;		/* some rate was, in the last */
+
+	const struct ib_top *top;	/* of the last, or NULL */
+	struct port_id origin;
+};
+
+static void print_result(void *context)
+{
+	const struct run *run = context;
+
+	open_object(NULL, NULL);
+	ib_top_print(run->top, &run->origin, options.interval);
+	if (options.compare)
+		ib_top_print_comparison(&run->earlier, run->top);
+	print_close();
+}
+
+static void write_metrics(FILE *stream, void *run)
+{
+	ib_top_write_metrics(stream, ((struct run *)run)->top);
+}
+
+static int export_metrics(struct run *run)
+{
+	return output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
+}
+
+static int put_result(struct run *run)
+{
+	if (options.prometheus)
+		return export_metrics(run);
+	if (options.output && output_write_json(options.output, print_result, run, DOCUMENT_LIMIT,
+						ib_saved_top_check))
+		return STATUS_NO_ROOM;
+	if (options.output && output_is_stdout(options.output))
+		return STATUS_OK;
+
+	if (options.count != 1 && !print_is_json() && isatty(STDOUT_FILENO))
+		screen_redraw(print_result, run);
+	else
+		print_result(run);
+	return print_flush() ? STATUS_NO_ROOM : STATUS_OK;
+}
+
+static int report(struct run *run, const struct ib_perf *perf)
+{
+	struct ib_top top = ib_top_judge(perf, options.tick);
+	int status;
+
+	run->top = &top;
+	run->intervals++;
+	run->impossible = top.unknown[IB_IMPOSSIBLE].count > 0;
+	run->silent |= top.silent.count > 0;
+	status = put_result(run);
+	run->top = NULL;
+	ib_top_free(&top);
+	return status;
+}
+
+static int sweep(const struct ib_fabric *fabric, struct ib_perf *perf, char **why)
+{
+	struct ib_batch batch = ib_perf_sweep(perf);
+
+	return ib_run(&fabric->port, IB_PERFORMANCE, &batch, &fabric->nodes.count, why);
+}
+
+static bool goes_on(const struct run *run)
+{
+	return !options.count || run->intervals < options.count;
+}
+
+static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **why)
+{
+	double start = monotonic_time(), beat = start;
+	struct ib_perf perf;
+	int status;
+
+	run->origin = fabric->port.local.id;
+	ib_perf_start(&perf, &fabric->nodes);
+	status = sweep(fabric, &perf, why);
+	while (!status && goes_on(run) && beat < start + DISCOVERY_LASTS) {
+		bool was_impossible = run->impossible;
+
+		beat = sleep_interval(beat, options.interval);
+		status = sweep(fabric, &perf, why) ?: report(run, &perf);
+		/* A link or a LID may have changed. If it lasts, another walk would not help. */
+		if (run->impossible && !was_impossible)
+			break;
+	}
+	ib_perf_free(&perf);
+	return status;
+}
+
+static int watch(struct run *run, char **why)
+{
+	struct ib_fabric fabric;
+	int status = STATUS_OK;
+
+	while (!status && goes_on(run)) {
+		status = ib_fabric_open(&fabric, &ib_options.target, &run->conf.access, why);
+		if (status)
+			break;
+		if (!run->intervals)
+			ib_fabric_warn(&fabric);
+		ib_target_keep(&ib_options.target, &fabric);
+		status = watch_fabric(run, &fabric, why);
+		ib_fabric_close(&fabric);
+	}
+	/* Or the file's last values would be served as new ones. */
+	if (status == STATUS_NO_FABRIC && options.prometheus)
+		export_metrics(run);
+	return status ?: run->silent ? STATUS_FAILED : STATUS_OK;
+}
+
+static int check_options(const struct args *args)
+{
+	if (options.prometheus && (args->json || options.compare))
+		return fail(STATUS_USAGE, "--prometheus does not go with --json or --compare");
+	if (options.prometheus && options.count > 1 &&
+	    (!options.output || output_is_stdout(options.output)))
+		return fail(STATUS_USAGE, "--prometheus needs -o FILE for more than one interval");
+	if (options.prometheus || options.output)
+		options.count = options.count ?: 1;
+	return STATUS_OK;
+}
+
+static int run_top(const struct args *args)
+{
+	struct run run = {};
+	char *why = NULL;
+	int status = check_options(args);
+
+	if (!status && options.compare)
+		status = ib_saved_top_read(&run.earlier, options.compare, &why);
+	status = status ?: ib_prepare(args, &run.conf, false) ?: watch(&run, &why);
+	ib_saved_top_free(&run.earlier);
+	opensm_free(&run.conf);
+	return fail_with(status, why);
+}
+
+static const struct opt top_opts[] = {
+	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
+	  "the time between sweeps, 1 unless given" },
+	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT", "stop after this many intervals",
+	  .min = 1, .max = UINT32_MAX },
+	{ "output", 'o', OPT_FILE, &options.output, "FILE",
+	  "save one result, or the metrics, in FILE" },
+	{ "compare", 0, OPT_FILE, &options.compare, "FILE", "compare with this saved result" },
+	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
+	{ "tick", 0, OPT_NUMBER, &options.tick, "TICK", "the Tick of nodes whose own is unknown",
+	  .max = UINT8_MAX },
+	IB_KEYS_OPTION,
+	IB_TARGET_OPTIONS,
+	{}
+};
+
+const struct command ib_top_command = {
+	.name = "ib top",
+	.summary = "Find the roots of congestion, bad links and the busiest",
+	.example = "-i 2",
+	.run = run_top,
+	.opts = top_opts,
+	.uses_port = true,
+};

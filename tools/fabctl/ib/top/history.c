@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What has changed from one round of --watch to the next. A new name or LID is no change. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ib/top/history.h"
+
+static int by_identity(const void *left, const void *right)
+{
+	const struct ib_past *a = left, *b = right;
+
+	return identity_order(&a->id, &b->id) ?: ORDER(a->is_gap, b->is_gap);
+}
+
+static u64 digest_text(u64 sum, const char *text)
+{
+	return digest(sum, text ?: "", strlen(text ?: "") + 1);
+}
+
+static u64 digest_state(const struct ib_state *state)
+{
+	u64 sum = digest(0, state->setting, sizeof(state->setting));
+
+	sum = digest(sum, &state->limit, sizeof(state->limit));
+	return digest(sum, state->table, ib_entries(state) * sizeof(*state->table));
+}
+
+/* A node that refuses a value is written in every round, which is no news. */
+static bool was_repaired(const struct ib_sweep *sweep, size_t index)
+{
+	const struct ib_agent *agent = &sweep->agents[index];
+	enum ib_result result = ib_result_of(sweep, index);
+
+	return result == IB_WRITTEN ||
+	       (result == IB_DRIFT && agent->written &&
+		digest_state(&agent->before) != digest_state(&agent->found));
+}
+
+static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
+{
+	const struct ib_agent *agent = &sweep->agents[index];
+
+	switch (ib_result_of(sweep, index)) {
+	case IB_FAILED:
+		return digest_text(0, sweep->fabric->nodes.items[index].cause);
+	case IB_DRIFT:
+		return digest(digest_state(&agent->found), agent->overrides,
+			      agent->override_count * sizeof(*agent->overrides));
+	default:
+		return 0;
+	}
+}
+
+/* Returns whether it has changed. Only the first @known entries are sorted. */
+static bool add_node(struct ib_history *history, size_t known, const struct ib_sweep *sweep,
+		     size_t index)
+{
+	const struct ib_node *node = &sweep->fabric->nodes.items[index];
+	struct ib_past now = { node->id, node->is_gap, trouble_of(sweep, index), history->round };
+	struct ib_past *past = NULL;
+	bool changed;
+
+	if (known)
+		past = bsearch(&now, history->nodes, known, sizeof(now), by_identity);
+	if (!past) {
+		history->nodes = grow(history->nodes, history->count, sizeof(now));
+		past = &history->nodes[history->count++];
+		*past = (struct ib_past){};
+	}
+	changed = past->round + 1 != now.round || past->trouble != now.trouble;
+	now.id.name = xstrdup(now.id.name);
+	free((char *)past->id.name);
+	*past = now;
+	return changed || was_repaired(sweep, index);
+}
+
+static u64 digest_remarks(const struct ib_verdict *verdict)
+{
+	u64 sum = digest(0, &verdict->counts[IB_PASSED_OVER], sizeof(*verdict->counts));
+
+	for (size_t i = 0; i < verdict->not_covered.count; i++)
+		sum = digest_text(sum, verdict->not_covered.items[i].message);
+	return sum;
+}
+
+bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
+		    const struct ib_verdict *verdict)
+{
+	size_t known = history->count, count = sweep->fabric->nodes.count;
+	u64 remarks = digest_remarks(verdict);
+	bool news = remarks != history->remarks;
+
+	history->round++;
+	history->remarks = remarks;
+	history->remarks_changed = news;
+	history->changed = xreallocarray(history->changed, count, sizeof(bool));
+	for (size_t i = 0; i < count; i++) {
+		history->changed[i] = add_node(history, known, sweep, i);
+		news |= history->changed[i];
+	}
+	for (size_t i = 0; i < known; i++)
+		news |= history->nodes[i].round + 1 == history->round;
+	qsort(history->nodes, history->count, sizeof(*history->nodes), by_identity);
+	return news;
+}
+
+void ib_history_free(struct ib_history *history)
+{
+	for (size_t i = 0; i < history->count; i++)
+		free((char *)history->nodes[i].id.name);
+	free(history->nodes);
+	free(history->changed);
+}

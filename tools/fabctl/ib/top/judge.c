@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sorting the ports of one interval into what "ib top" lists. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "ib/top/judge.h"
+
+const char *ib_fate_name(enum ib_fate fate)
+{
+	static const char * const names[IB_FATES] = {
+		[IB_COUNTED] = "counted",
+		[IB_SATURATED] = "saturated",
+		[IB_CLEARED] = "cleared",
+		[IB_UNSUPPORTED] = "unsupported",
+		[IB_IMPOSSIBLE] = "impossible",
+		[IB_UNREAD] = "unread",
+	};
+
+	return names[fate];
+}
+
+static double errors_of(const struct ib_load *load)
+{
+	double sum = 0;
+
+	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++)
+		sum += load->grown[i];
+	return sum;
+}
+
+static int larger_first(double a, double b)
+{
+	return (a < b) - (a > b);
+}
+
+static int by_errors(const void *left, const void *right)
+{
+	const struct ib_top_port *a = left, *b = right;
+
+	return larger_first(errors_of(a->load), errors_of(b->load)) ?:
+	       ORDER((size_t)a->end, (size_t)b->end);
+}
+
+static int by_use(const void *left, const void *right)
+{
+	const struct ib_top_port *a = left, *b = right;
+
+	return larger_first(a->load->use, b->load->use) ?: ORDER((size_t)a->end, (size_t)b->end);
+}
+
+static bool has_saturated_errors(const struct ib_load *load)
+{
+	return memchr(load->fates + IB_FIRST_ERROR, IB_SATURATED, IB_COUNTERS - IB_FIRST_ERROR);
+}
+
+/* Hundreds of adapters may have a saturated wait, and must not hide a bad cable. */
+static int by_weight(const void *left, const void *right)
+{
+	const struct ib_top_port *a = left, *b = right;
+
+	return ORDER(has_saturated_errors(b->load), has_saturated_errors(a->load)) ?:
+	       ORDER(b->end->node->is_switch, a->end->node->is_switch) ?:
+	       ORDER((size_t)a->end, (size_t)b->end);
+}
+
+static void sort_ports(struct ib_top_ports *ports, int (*order)(const void *, const void *))
+{
+	if (ports->count)
+		qsort(ports->items, ports->count, sizeof(*ports->items), order);
+}
+
+/* A link is named from its switch. */
+static bool stands_for_link(const struct ib_end *end)
+{
+	if (!end->peer)
+		return true;
+	return end->node->is_switch == end->peer->node->is_switch ? end < end->peer :
+								    end->node->is_switch;
+}
+
+static void judge_link(struct ib_top *top, const struct ib_end *end, const struct ib_load *load)
+{
+	struct ib_shortfall shortfall = ib_shortfall(end);
+
+	if (shortfall.due.lanes)
+		list_add(&top->slow, end, load, shortfall);
+	if (!end->link.active)
+		list_add(&top->inactive, end, load);
+}
+
+static void judge_port(struct ib_top *top, const struct ib_end *end, const struct ib_load *load)
+{
+	if (errors_of(load) > 0)
+		list_add(&top->errors, end, load);
+	if (load->use >= IB_BUSY_FROM)
+		list_add(&top->busiest, end, load);
+	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
+		if (memchr(load->fates, fate, IB_COUNTERS))
+			list_add(&top->unknown[fate], end, load);
+	if (load->grown[IB_WAIT] && !load->tick_known)
+		top->tick_assumed = true;
+	if (end->peer && !ib_leads_to_switch(end) && !isnan(load->gbps))
+		top->gbps = load->gbps + (isnan(top->gbps) ? 0 : top->gbps);
+}
+
+static const char *why_silent(const struct ib_top *top, const struct ib_node *node,
+			      const struct ib_perf_agent *agent)
+{
+	if (node->cause || agent->cause)
+		return node->cause ?: agent->cause;
+	for_each(end, &node->ends)
+		if (memchr(top->loads[end - top->nodes->ends.items].fates, IB_UNREAD, IB_COUNTERS))
+			return "did not answer at the start of the interval";
+	return NULL;
+}
+
+struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
+{
+	const struct ib_nodes *nodes = perf->nodes;
+	struct ib_top top = { nodes, ib_loads(perf, tick), .gbps = NAN };
+	struct ib_waits waits;
+
+	ib_waits_start(&waits, nodes, top.loads);
+	top.roots = ib_find_roots(&waits);
+	top.cycles = ib_find_cycles(&waits);
+	for_each(end, &nodes->ends) {
+		top.ports += !end->node->excluded;
+		top.excluded += end->node->excluded;
+		top.waiting += ib_flow_of(&waits, end) == IB_WAITS;
+		judge_port(&top, end, ib_load_of(&waits, end));
+		if (stands_for_link(end))
+			judge_link(&top, end, ib_load_of(&waits, end));
+	}
+	ib_waits_free(&waits);
+
+	for_each(node, nodes) {
+		const char *cause = why_silent(&top, node, &perf->agents[node - nodes->items]);
+
+		if (cause && !node->passed_over)
+			list_add(&top.silent, node, cause);
+	}
+	sort_ports(&top.errors, by_errors);
+	sort_ports(&top.unknown[IB_SATURATED], by_weight);
+	sort_ports(&top.busiest, by_use);
+	top.busiest.count = MIN(top.busiest.count, IB_BUSIEST);
+	return top;
+}
+
+bool ib_top_is_complete(const struct ib_top *top)
+{
+	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
+		if (top->unknown[fate].count)
+			return false;
+	return !top->silent.count && !top->excluded;
+}
+
+void ib_top_free(struct ib_top *top)
+{
+	ib_roots_free(&top->roots);
+	for_each(cycle, &top->cycles)
+		free(cycle->items);
+	free(top->cycles.items);
+	free(top->errors.items);
+	free(top->slow.items);
+	free(top->inactive.items);
+	free(top->busiest.items);
+	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
+		free(top->unknown[fate].items);
+	free(top->silent.items);
+	free(top->loads);
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading the counters of every port that has a link. */
+#ifndef FABCTL_IB_TOP_PERF_H
+#define FABCTL_IB_TOP_PERF_H
+
+#include "ib/fabric.h"
+
+/* The errors come last. All but the discards are counted where packets arrive. */
+enum ib_counter {
+	IB_SENT, IB_RECEIVED, IB_WAIT,
+	IB_DISCARDS, IB_SYMBOL_ERRORS, IB_RECOVERIES, IB_LINK_DOWNS, IB_RECEIVE_ERRORS,
+	IB_INTEGRITY_ERRORS, IB_OVERRUNS, IB_COUNTERS,
+	IB_FIRST_ERROR = IB_DISCARDS
+};
+
+/* As perfquery has it */
+const char *ib_counter_name(enum ib_counter counter);
+
+/* Of one port */
+struct ib_reading {
+	u64 values[IB_COUNTERS];
+	u16 read, saturated;		/* a bit for each counter */
+	double data_time, wait_time;	/* of the replies that held those */
+};
+
+/* What a node's agent can do, which is asked once, and how it fared in the last sweep */
+struct ib_perf_agent {
+	bool known;
+	bool wide_data, wide_errors;	/* PortCountersExtended has those */
+	bool promises_wait;
+	u8 tick_tries;			/* all are used up by a clear answer */
+	u8 lane_tick, port_tick;	/* a tick in bytes of a lane, or of the port; or 0 */
+	char *cause;			/* of a failure, or NULL */
+
+	u16 attribute;			/* to ask for next, or 0 */
+	size_t end;			/* of which of its ends */
+	bool extended_failed;
+};
+
+struct ib_perf {
+	const struct ib_nodes *nodes;
+	struct ib_perf_agent *agents;		/* one for each node */
+	struct ib_reading *before, *now;	/* one for each end, from the last two sweeps */
+};
+
+void ib_perf_start(struct ib_perf *perf, const struct ib_nodes *nodes);
+void ib_perf_free(struct ib_perf *perf);
+
+/* Begin a sweep, and give the batch that carries it out. Its tasks are the nodes. */
+struct ib_batch ib_perf_sweep(struct ib_perf *perf);
+
+#endif

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whether a change helped: the roots that went, came and stayed, and the totals. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "ib/top/report-diff.h"
+#include "lib/fold.h"
+#include "lib/print.h"
+#include "survey/print.h"
+
+#define SHOWN_OF_A_SORT	5
+
+enum sort { NEW, STAYS, GONE, SORTS };
+
+static const char * const sort_names[SORTS] = { "new", "stays", "gone" };
+
+static int by_port(const void *left, const void *right)
+{
+	return identity_order(left, right);
+}
+
+static struct ib_saved_root *sorted_roots(const struct ib_saved_top *top)
+{
+	struct ib_saved_root *roots = xcalloc(top->roots.count + 1, sizeof(*roots));
+
+	for (size_t i = 0; i < top->roots.count; i++)
+		roots[i] = top->roots.items[i];
+	qsort(roots, top->roots.count, sizeof(*roots), by_port);
+	return roots;
+}
+
+static bool changed_kind(const struct ib_saved_root *root, const struct ib_saved_root *earlier)
+{
+	return earlier && strcmp(root->kind, earlier->kind) != 0;
+}
+
+static void print_root(enum sort sort, const struct ib_saved_root *root,
+		       const struct ib_saved_root *earlier)
+{
+	open_object(NULL, "  ");
+	print_string("change", "%s: ", sort_names[sort]);
+	port_print(&root->id);
+	if (changed_kind(root, earlier))
+		print_string("earlier_kind", ": was %s", earlier->kind);
+	print_string("kind", changed_kind(root, earlier) ? ", is %s; ports behind it:" :
+		     ": %s; ports behind it:", root->kind);
+	if (earlier)
+		print_uint("from", sort == GONE ? " %s" : " %s, now", earlier->victims);
+	if (sort != GONE)
+		print_uint("to", " %s", root->victims);
+	print_newline();
+	print_close();
+}
+
+/* In the order of their rank. Returns how many of them make a difference. */
+static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
+			  const struct ib_saved_top *other)
+{
+	struct ib_saved_root *others = sorted_roots(other);
+	size_t shown = 0, hidden = 0, differing = 0;
+
+	for_each(root, &own->roots) {
+		const struct ib_saved_root *same = bsearch(root, others, other->roots.count,
+							   sizeof(*root), by_port);
+
+		if (sort == STAYS ? !same : !!same)
+			continue;
+		differing += !same || changed_kind(root, same);
+		if (shown++ < SHOWN_OF_A_SORT || print_is_json() || changed_kind(root, same))
+			print_root(sort, root, sort == GONE ? root : same);
+		else
+			hidden++;
+	}
+	if (hidden)
+		print_line("  %s: %zu more", sort_names[sort], hidden);
+	free(others);
+	return differing;
+}
+
+static void print_total(enum ib_total total, u64 before, u64 now)
+{
+	bool shown = before != now || total == IB_WAITING;
+
+	open_object(ib_total_names[total].key, NO_TEXT);
+	if (shown)
+		print_line("  %s: %llu, now %llu", ib_total_names[total].words, before, now);
+	print_uint("from", NO_TEXT, before);
+	print_uint("to", NO_TEXT, now);
+	print_close();
+}
+
+/* Rates never repeat, so they make no difference. Returns whether there is none. */
+static bool compare(const struct ib_saved_top *before, const struct ib_saved_top *now)
+{
+	bool complete = before->complete && now->complete, same;
+
+	print_string("since", "since %s:\n", before->time);
+	open_array("roots", NO_TEXT);
+	same = !print_roots(NEW, now, before);
+	same &= !print_roots(STAYS, now, before);
+	same &= !print_roots(GONE, before, now);
+	print_close();
+
+	for (enum ib_total i = 0; i < IB_TOTALS; i++) {
+		print_total(i, before->totals[i], now->totals[i]);
+		same &= i == IB_WAITING || before->totals[i] == now->totals[i];
+	}
+	open_object("gbps_to_hosts", NO_TEXT);
+	print_double("from", "  Gb/s to hosts: %s", before->gbps, 1);
+	print_double("to", ", now %s\n", now->gbps, 1);
+	print_close();
+	print_bool("complete", complete ? NO_TEXT :
+		   "  some counters were unknown, and may hide a root\n", complete);
+	print_bool("identical", NO_TEXT, same);
+	return same;
+}
+
+void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_top *top)
+{
+	struct ib_saved_top now = { NULL, ib_top_is_complete(top), top->gbps, {
+		[IB_PORTS] = top->ports,
+		[IB_WAITING] = top->waiting,
+		[IB_CYCLES] = top->cycles.count,
+		[IB_WITH_ERRORS] = top->errors.count,
+		[IB_SLOW_LINKS] = top->slow.count,
+	} };
+
+	for_each(root, &top->roots)
+		ib_saved_top_add_root(&now, ib_end_identity(root->end),
+				      ib_root_kind_name(root->kind), root->victims);
+	open_object("comparison", NO_TEXT);
+	compare(before, &now);
+	print_close();
+	ib_saved_top_free(&now);
+}
+
+/* The first has been read once already, to tell its format. */
+int ib_top_diff(char **paths, char **why)
+{
+	struct ib_saved_top before = {}, now = {};
+	struct stat file;
+	int status;
+
+	*why = NULL;
+	if (!strcmp(paths[0], "-") || stat(paths[0], &file) || !S_ISREG(file.st_mode))
+		return fail_why(why, STATUS_USAGE,
+				"the first result of 'ib top' must be a file, and not a pipe");
+	status = ib_saved_top_read(&before, paths[0], why) ?:
+		 ib_saved_top_read(&now, paths[1], why);
+	if (!status) {
+		fold_printing();
+		open_object(NULL, NULL);
+		status = compare(&before, &now) ? STATUS_OK : STATUS_FAILED;
+		print_close();
+	}
+	ib_saved_top_free(&before);
+	ib_saved_top_free(&now);
+	return status;
+}

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where the waiting ends. A root is a port that waits for a host, or one that is full,
+ * is not held up, and is fed by one that waits. A full port that nothing waits for is
+ * only busy. Where the waiting ends at a switch that has neither, that switch is named.
+ *
+ * A root is beyond doubt if some port waits that nothing else could be holding up.
+ */
+
+#include <stdlib.h>
+
+#include "ib/top/links.h"
+#include "ib/top/roots.h"
+
+static const char doubt_rival[] = "other ports of this switch could cause the same wait";
+static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";
+static const char doubt_own[] = "its own wait is unknown, but no other port explains theirs";
+static const char doubt_peer[] = "what is behind it does not answer, and may be a switch";
+static const char doubt_bursts[] =
+	"nothing that they feed is full or waits; this port is only the busiest";
+static const char doubt_unread[] =
+	"the wait ends at this switch, whose counters are unknown; the port is a guess";
+
+const char *ib_root_kind_name(enum ib_root_kind kind)
+{
+	static const char * const names[] = {
+		[IB_STALLED_HOST] = "stalled host",
+		[IB_SLOW_HOST] = "slow host",
+		[IB_DEGRADED_LINK] = "degraded link",
+		[IB_INCAST] = "incast",
+		[IB_OVERSUBSCRIBED] = "oversubscribed uplink",
+		[IB_SILENT_PEER] = "silent peer",
+		[IB_BURSTS] = "short bursts",
+		[IB_UNREAD_SWITCH] = "unread switch",
+	};
+
+	return names[kind];
+}
+
+static enum ib_root_kind kind_of_full(const struct ib_end *end)
+{
+	if (ib_shortfall(end).due.lanes)
+		return IB_DEGRADED_LINK;
+	return ib_leads_to_switch(end) ? IB_OVERSUBSCRIBED : IB_INCAST;
+}
+
+static enum ib_root_kind kind_of_host(const struct ib_load *load)
+{
+	return load->use < IB_IDLE_BELOW || load->grown[IB_DISCARDS] ? IB_STALLED_HOST :
+								       IB_SLOW_HOST;
+}
+
+/* A full port to a host that it leads down to through full ports, or NULL */
+static const struct ib_end *full_host_behind(const struct ib_waits *waits, const struct ib_end *end)
+{
+	for_each(exit, &end->peer->node->ends) {
+		const struct ib_end *host = NULL;
+
+		if (ib_flow_of(waits, exit) != IB_FULL || !exit->peer)
+			continue;
+		if (!ib_leads_to_switch(exit))
+			host = exit;
+		else if (ib_slope(waits, exit) < 0)
+			host = full_host_behind(waits, exit);
+		if (host)
+			return host;
+	}
+	return NULL;
+}
+
+/* Of the uplinks of its lower switch, in its direction */
+static char *hint_of_siblings(const struct ib_waits *waits, const struct ib_end *end)
+{
+	int slope = ib_slope(waits, end);
+	const struct ib_node *lower = slope > 0 ? end->node : end->peer->node;
+	size_t count = 0, room = 0;
+
+	for_each(uplink, &lower->ends) {
+		if (ib_slope(waits, uplink) <= 0)
+			continue;
+		count++;
+		room += ib_flow_of(waits, slope > 0 ? uplink : uplink->peer) == IB_FLOWS;
+	}
+	if (!slope || count < 2)
+		return NULL;
+	if (!room)
+		return xasprintf("none of the %zu uplinks has room, which points at capacity",
+				 count);
+	return xasprintf("%zu of the %zu uplinks %s room, which points at routing", room, count,
+			 room == 1 ? "has" : "have");
+}
+
+/* Routes go by destination, so an incast often meets on one link above the host's own. */
+static char *hint_of_uplink(const struct ib_waits *waits, const struct ib_end *end)
+{
+	const struct ib_end *host = ib_slope(waits, end) <= 0 ? full_host_behind(waits, end) : NULL;
+
+	if (host)
+		return xasprintf("it may be an incast to \"%s\", whose port is full too",
+				 host->peer->node->id.name);
+	return hint_of_siblings(waits, end);
+}
+
+static struct ib_root *add_root(struct ib_roots *roots, struct ib_waits *waits,
+				const struct ib_end *end, enum ib_root_kind kind, const char *doubt)
+{
+	ib_walk_begin(waits);
+	ib_walk_behind(waits, end);
+	return list_add(roots, end, ib_load_of(waits, end), kind, ib_walk_finish(waits), doubt,
+			kind == IB_OVERSUBSCRIBED ? hint_of_uplink(waits, end) : NULL);
+}
+
+/* One stream at a link's whole rate fills a port in and a port out, and harms nobody. */
+static bool has_more_full_exits(const struct ib_waits *waits, const struct ib_node *node)
+{
+	double surplus = 0;
+
+	for_each(end, &node->ends) {
+		surplus += ib_load_of(waits, end)->use >= IB_BRIM_FROM;
+		surplus -= end->peer && ib_load_of(waits, end->peer)->use >= IB_BRIM_FROM;
+	}
+	return surplus > 0;
+}
+
+/* An adapter's wait is often saturated, and a leaf's uplink has no other feeders. */
+static void judge_full_port(struct ib_roots *roots, struct ib_waits *waits,
+			    const struct ib_end *end)
+{
+	size_t waiting = 0, only_for_it = 0, suspect = 0, unseen = 0;
+
+	for_each(entry, &end->node->ends) {
+		const struct ib_end *feeder = entry->peer;
+		enum ib_flow flow = feeder ? ib_flow_of(waits, feeder) : IB_FLOWS;
+		struct ib_causes causes;
+
+		if (flow == IB_FLOWS || !ib_feeds(waits, feeder, end))
+			continue;
+		causes = ib_causes_of(waits, feeder);
+		waiting += flow == IB_WAITS;
+		only_for_it += flow == IB_WAITS && causes.seen == 1 && !causes.unseen;
+		suspect += flow == IB_SUSPECT;
+		unseen += flow == IB_UNSEEN && ib_load_of(waits, feeder)->use >= IB_IDLE_BELOW;
+	}
+	if (waiting)
+		add_root(roots, waits, end, kind_of_full(end), only_for_it ? NULL : doubt_rival);
+	else if (suspect || (unseen && ib_load_of(waits, end)->use >= IB_BRIM_FROM &&
+			     has_more_full_exits(waits, end->node)))
+		add_root(roots, waits, end, kind_of_full(end), doubt_feeders);
+}
+
+static bool is_likelier(const struct ib_waits *waits, const struct ib_end *a,
+			const struct ib_end *b)
+{
+	bool suspect = ib_flow_of(waits, a) == IB_SUSPECT;
+
+	if (suspect != (ib_flow_of(waits, b) == IB_SUSPECT))
+		return suspect;
+	return ib_load_of(waits, a)->use > ib_load_of(waits, b)->use;
+}
+
+/* A port that is full or waits is no guess: those feeders cannot reach it, and it may be a root. */
+static void judge_dead_end(struct ib_roots *roots, struct ib_waits *waits,
+			   const struct ib_node *node)
+{
+	struct ib_root root = { .kind = IB_BURSTS, .doubt = doubt_bursts };
+	size_t suspects = 0;
+
+	ib_walk_begin(waits);
+	for_each(end, &node->ends) {
+		enum ib_flow flow = ib_flow_of(waits, end);
+
+		if (end->peer && ib_flow_of(waits, end->peer) == IB_WAITS &&
+		    !ib_causes_of(waits, end->peer).seen)
+			ib_walk_from(waits, end->peer);
+		suspects += flow == IB_SUSPECT;
+		if (flow != IB_FULL && flow != IB_WAITS &&
+		    (!root.end || is_likelier(waits, end, root.end)))
+			root.end = end;
+	}
+	root.victims = ib_walk_finish(waits);
+	if (!root.victims || !root.end)
+		return;
+	root.load = ib_load_of(waits, root.end);
+	if (suspects == 1 && !ib_leads_to_switch(root.end) && !isnan(root.load->use)) {
+		root.kind = kind_of_host(root.load);
+		root.doubt = doubt_own;
+	} else if (suspects) {
+		root.kind = IB_UNREAD_SWITCH;
+		root.doubt = doubt_unread;
+	}
+	*list_add(roots) = root;
+}
+
+/* A true root always has a packet to send, so of two full ports it is the fuller. */
+static unsigned int fullness(const struct ib_root *root)
+{
+	return root->load->use >= 1 ? 200 : root->load->use > 0 ? 200 * root->load->use + 1 : 0;
+}
+
+static int by_rank(const void *left, const void *right)
+{
+	const struct ib_root *a = left, *b = right;
+
+	return ORDER(b->victims, a->victims) ?: ORDER(!b->doubt, !a->doubt) ?:
+	       ORDER(a->kind >= IB_BURSTS, b->kind >= IB_BURSTS) ?:
+	       ORDER(a->kind > IB_DEGRADED_LINK, b->kind > IB_DEGRADED_LINK) ?:
+	       ORDER(fullness(b), fullness(a)) ?:
+	       ORDER(b->load->grown[IB_WAIT], a->load->grown[IB_WAIT]) ?:
+	       ORDER((size_t)a->end, (size_t)b->end);
+}
+
+struct ib_roots ib_find_roots(struct ib_waits *waits)
+{
+	struct ib_roots roots = {};
+
+	for_each(end, &waits->nodes->ends) {
+		if (ib_flow_of(waits, end) == IB_WAITS && !ib_leads_to_switch(end))
+			add_root(&roots, waits, end, kind_of_host(ib_load_of(waits, end)), NULL);
+		else if (ib_flow_of(waits, end) == IB_FULL)
+			judge_full_port(&roots, waits, end);
+	}
+	for_each(node, waits->nodes)
+		if (node->is_switch)
+			judge_dead_end(&roots, waits, node);
+	for_each(root, &roots) {
+		if (root->end->peer || root->kind >= IB_BURSTS)
+			continue;
+		root->kind = IB_SILENT_PEER;
+		root->doubt = doubt_peer;
+	}
+	if (roots.count)
+		qsort(roots.items, roots.count, sizeof(*roots.items), by_rank);
+	return roots;
+}
+
+void ib_roots_free(struct ib_roots *roots)
+{
+	for_each(root, roots)
+		free(root->hint);
+	free(roots->items);
+}

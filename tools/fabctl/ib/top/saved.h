@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What is compared of a result of "ib top". Documentation/fabctl-ib-top.md states the format. */
+#ifndef FABCTL_IB_TOP_SAVED_H
+#define FABCTL_IB_TOP_SAVED_H
+
+#include "survey/identity.h"
+
+#define IB_TOP_FORMAT	"fabctl-ib-top"
+#define IB_TOP_VERSION	1
+
+struct ib_saved_root {
+	struct identity id;
+	char *kind;
+	u64 victims;
+};
+
+enum ib_total { IB_PORTS, IB_WAITING, IB_CYCLES, IB_WITH_ERRORS, IB_SLOW_LINKS, IB_TOTALS };
+
+/* Under its key, a result has that number, or else an array of so many. */
+extern const struct ib_total_name {
+	const char *key, *words;
+} ib_total_names[IB_TOTALS];
+
+struct ib_saved_top {
+	char *time;
+	bool complete;
+	double gbps;		/* or NAN */
+	u64 totals[IB_TOTALS];
+	struct {
+		struct ib_saved_root *items;
+		size_t count;
+	} roots;
+};
+
+/* Returns a status, and says @why if it is not 0. Free the result whatever it is. */
+int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why);
+/* Returns NULL if a file with that @text could be read, or else why not, to be freed. */
+char *ib_saved_top_check(const char *text);
+void ib_saved_top_free(struct ib_saved_top *top);
+
+/* This copies the name and the kind. */
+void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,
+			   u64 victims);
+
+#endif

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Read each node, write what differs, and read it again. */
+#ifndef FABCTL_IB_TOP_SWEEP_H
+#define FABCTL_IB_TOP_SWEEP_H
+
+#include "ib/fabric.h"
+#include "ib/saved.h"
+
+struct ib_sweep_mode {
+	const struct ib_config *config;	/* to compare with; with no saved ones either, only read */
+	bool write;
+	bool dry_run;		/* tell what a write would be */
+	bool force;
+	bool running_limit;
+	const struct ib_saved *saved;	/* in the place of @config: a state for each node */
+};
+
+enum ib_stage {
+	IB_GET_INFO, IB_GET_SETTING, IB_GET_BLOCK, IB_SET_SETTING, IB_SET_MAP, IB_SET_BLOCK,
+	IB_GET_PORTS, IB_DONE
+};
+
+struct ib_agent {
+	struct ib_state found;	/* by the last reading */
+	struct ib_state before;	/* by the first, if there were two */
+	u32 due;		/* the attributes that are to be written */
+	u32 written;
+	struct ib_override *overrides;
+	size_t override_count;
+	bool ports_unread;
+	bool end_unanswered;	/* only silence says that the table has no further block */
+
+	enum ib_stage stage;
+	u8 capacity;		/* in blocks */
+	u8 block;		/* that is being written, or that of ports being read */
+	bool final_limit;	/* a block's limit has reached past that block */
+};
+
+struct ib_sweep {
+	struct ib_fabric *fabric;
+	struct ib_sweep_mode mode;
+	struct ib_agent *agents;	/* one for each node */
+};
+
+/*
+ * The batch that carries out the sweep. Free the sweep before its fabric.
+ * With saved states, it passes over the nodes that have none.
+ */
+struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
+			       struct ib_sweep_mode mode);
+void ib_sweep_free(struct ib_sweep *sweep);
+
+const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index);
+const char *ib_setting_name(bool is_switch);
+
+#define IB_NOT_SAVED	"has no settings in the snapshot"
+#define IB_TABLE_NAME	"CongestionControlTable"
+
+#endif

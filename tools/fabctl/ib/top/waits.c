@@ -1,0 +1,363 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The graph of waiting ports. A wait is counted at the sender, and blames the node at
+ * the far end. Counters do not say which input of a switch feeds which output, so any
+ * may, but for two turns that routing avoids:
+ *
+ *  - back to the node that the packet came from;
+ *  - down into a switch and up again, as long as something below that switch is full or
+ *    waits. A credit loop takes this turn, so it is not ruled out altogether.
+ *
+ * Without these, two trees in a fat tree would merge into one cycle.
+ */
+
+#include <stdlib.h>
+
+#include "ib/top/waits.h"
+
+struct ib_wait_port {
+	u8 flow;
+	struct ib_causes causes;
+	size_t walk;		/* the last that came here */
+	size_t depth;		/* on the path of the search for cycles, from 1; or 0 */
+	size_t next_exit;	/* that this search tries */
+	bool searched;
+};
+
+/* After two exits to different nodes, a walk has seen all that feeds that sort of exit. */
+struct visit {
+	size_t walk;
+	const struct ib_node *towards;
+	bool done;
+};
+
+struct ib_wait_node {
+	unsigned int hosts;
+	unsigned int level;	/* 1 for a leaf, and 0 for a host */
+	bool held_below;	/* a port that does not lead up is full or waits */
+	struct visit visits[2];	/* by whether the exit is closed to what comes down */
+};
+
+static struct ib_wait_port *port_of(const struct ib_waits *waits, const struct ib_end *end)
+{
+	return &waits->ports[end - waits->nodes->ends.items];
+}
+
+static struct ib_wait_node *place_of(const struct ib_waits *waits, const struct ib_node *node)
+{
+	return &waits->places[node - waits->nodes->items];
+}
+
+const struct ib_load *ib_load_of(const struct ib_waits *waits, const struct ib_end *end)
+{
+	return &waits->loads[end - waits->nodes->ends.items];
+}
+
+enum ib_flow ib_flow_of(const struct ib_waits *waits, const struct ib_end *end)
+{
+	return port_of(waits, end)->flow;
+}
+
+struct ib_causes ib_causes_of(const struct ib_waits *waits, const struct ib_end *feeder)
+{
+	return port_of(waits, feeder)->causes;
+}
+
+/* A port that discards and sends next to nothing is blocked, whatever the length of a tick. */
+static enum ib_flow flow_of(const struct ib_load *load)
+{
+	bool counted = load->fates[IB_WAIT] == IB_COUNTED;
+
+	if (load->least_wait >= IB_WAITS_FROM ||
+	    (load->grown[IB_DISCARDS] && load->use < IB_IDLE_BELOW &&
+	     (load->grown[IB_WAIT] || load->fates[IB_WAIT] == IB_SATURATED)))
+		return IB_WAITS;
+	if (load->use >= IB_FULL_FROM)
+		return IB_FULL;
+	return counted && !isnan(load->use) ? IB_FLOWS : IB_UNSEEN;
+}
+
+static void enqueue(struct ib_waits *waits, const struct ib_end *end)
+{
+	waits->queue[waits->queued++] = end;
+}
+
+/* An aggregation node is no host: every switch has one. */
+static bool joins_host(const struct ib_end *end)
+{
+	return !end->node->is_switch && (!end->node->passed_over || end->node->excluded) &&
+	       ib_leads_to_switch(end);
+}
+
+static bool are_linked(const struct ib_node *a, const struct ib_node *b)
+{
+	for_each(end, &a->ends)
+		if (end->peer && end->peer->node == b)
+			return true;
+	return false;
+}
+
+/*
+ * A spine may have a few hosts, such as a manager's. So a switch with no more than @few
+ * is a leaf only if one with more hangs from its first and its last neighbour too.
+ */
+static bool is_leaf(const struct ib_waits *waits, const struct ib_node *node, unsigned int few)
+{
+	const struct ib_node *first = NULL, *last = NULL;
+
+	for_each(end, &node->ends) {
+		if (!ib_leads_to_switch(end))
+			continue;
+		last = end->peer->node;
+		first = first ?: last;
+	}
+	if (!first || place_of(waits, node)->hosts > few)
+		return true;
+	for_each(end, &first->ends)
+		if (end->peer && place_of(waits, end->peer->node)->hosts > few &&
+		    are_linked(end->peer->node, last))
+			return true;
+	return false;
+}
+
+static void find_levels(struct ib_waits *waits)
+{
+	unsigned int most = 0;
+
+	for_each(end, &waits->nodes->ends)
+		if (joins_host(end) && ++place_of(waits, end->peer->node)->hosts > most)
+			most++;
+	for_each(end, &waits->nodes->ends)
+		if (joins_host(end) && is_leaf(waits, end->peer->node, most / 3))
+			enqueue(waits, end);
+	for (size_t i = 0; i < waits->queued; i++) {
+		const struct ib_end *end = waits->queue[i];
+
+		if (!ib_leads_to_switch(end) || place_of(waits, end->peer->node)->level)
+			continue;
+		place_of(waits, end->peer->node)->level = place_of(waits, end->node)->level + 1;
+		for_each(onward, &end->peer->node->ends)
+			enqueue(waits, onward);
+	}
+}
+
+int ib_slope(const struct ib_waits *waits, const struct ib_end *end)
+{
+	if (!end->peer || !end->peer->node->is_switch)
+		return 0;
+	return ORDER(place_of(waits, end->peer->node)->level, place_of(waits, end->node)->level);
+}
+
+static bool is_closed_from_above(const struct ib_waits *waits, const struct ib_end *exit)
+{
+	return ib_slope(waits, exit) > 0 && place_of(waits, exit->node)->held_below;
+}
+
+bool ib_feeds(const struct ib_waits *waits, const struct ib_end *feeder, const struct ib_end *exit)
+{
+	return exit->node->is_switch && !(exit->peer && exit->peer->node == feeder->node) &&
+	       !(ib_slope(waits, feeder) < 0 && is_closed_from_above(waits, exit));
+}
+
+static bool holds_up(enum ib_flow flow)
+{
+	return flow == IB_FULL || flow == IB_WAITS;
+}
+
+static struct ib_causes count_causes(const struct ib_waits *waits, const struct ib_end *feeder)
+{
+	struct ib_causes causes = {};
+
+	for_each(exit, &feeder->peer->node->ends) {
+		enum ib_flow flow = ib_flow_of(waits, exit);
+
+		if (flow == IB_FLOWS || !ib_feeds(waits, feeder, exit))
+			continue;
+		if (holds_up(flow))
+			causes.seen++;
+		else
+			causes.unseen++;
+	}
+	return causes;
+}
+
+/* A full port may wait a little too. It is a victim only if something holds it up. */
+static bool is_just_full(const struct ib_waits *waits, const struct ib_end *end)
+{
+	return ib_load_of(waits, end)->use >= IB_FULL_FROM &&
+	       !(ib_leads_to_switch(end) && count_causes(waits, end).seen);
+}
+
+/* So a tree goes on through a switch that is silent. */
+static void suspect_exits(struct ib_waits *waits, const struct ib_end *feeder)
+{
+	for_each(exit, &feeder->peer->node->ends) {
+		if (ib_flow_of(waits, exit) != IB_UNSEEN || !ib_feeds(waits, feeder, exit) ||
+		    (ib_slope(waits, feeder) < 0 && ib_slope(waits, exit) > 0))
+			continue;
+		port_of(waits, exit)->flow = IB_SUSPECT;
+		enqueue(waits, exit);
+	}
+}
+
+void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
+		    const struct ib_load *loads)
+{
+	*waits = (struct ib_waits){
+		nodes, loads, xcalloc(nodes->ends.count + 1, sizeof(*waits->ports)),
+		xcalloc(nodes->count, sizeof(*waits->places)),
+		xcalloc(nodes->ends.count + 1, sizeof(struct ib_end *)),
+	};
+	find_levels(waits);
+
+	waits->queued = 0;
+	for_each(end, &nodes->ends) {
+		enum ib_flow flow = flow_of(ib_load_of(waits, end));
+
+		port_of(waits, end)->flow = flow;
+		if (holds_up(flow) && ib_slope(waits, end) <= 0)
+			place_of(waits, end->node)->held_below = true;
+	}
+	for_each(end, &nodes->ends) {
+		if (ib_flow_of(waits, end) != IB_WAITS)
+			continue;
+		if (is_just_full(waits, end))
+			port_of(waits, end)->flow = IB_FULL;
+		else
+			enqueue(waits, end);
+	}
+	for (size_t i = 0; i < waits->queued; i++) {
+		const struct ib_end *feeder = waits->queue[i];
+
+		if (!ib_leads_to_switch(feeder))
+			continue;
+		port_of(waits, feeder)->causes = count_causes(waits, feeder);
+		if (!ib_causes_of(waits, feeder).seen)
+			suspect_exits(waits, feeder);
+	}
+}
+
+void ib_waits_free(struct ib_waits *waits)
+{
+	free(waits->ports);
+	free(waits->places);
+	free(waits->queue);
+}
+
+void ib_walk_begin(struct ib_waits *waits)
+{
+	waits->walk++;
+	waits->queued = 0;
+}
+
+void ib_walk_from(struct ib_waits *waits, const struct ib_end *port)
+{
+	if (port_of(waits, port)->walk == waits->walk)
+		return;
+	port_of(waits, port)->walk = waits->walk;
+	enqueue(waits, port);
+}
+
+/* This keeps a walk linear in the ports, where it would take their square on each switch. */
+static bool has_news(struct ib_waits *waits, const struct ib_end *exit)
+{
+	struct visit *visits = place_of(waits, exit->node)->visits;
+	struct visit *visit = &visits[is_closed_from_above(waits, exit)];
+	const struct ib_node *towards = exit->peer ? exit->peer->node : NULL;
+
+	if (visit->walk != waits->walk) {
+		*visit = (struct visit){ waits->walk, towards };
+		return true;
+	}
+	if (visit->done || visit->towards == towards)
+		return false;
+	visit->done = true;
+	return true;
+}
+
+void ib_walk_behind(struct ib_waits *waits, const struct ib_end *exit)
+{
+	if (!has_news(waits, exit))
+		return;
+	for_each(entry, &exit->node->ends) {
+		const struct ib_end *feeder = entry->peer;
+		enum ib_flow flow = feeder ? ib_flow_of(waits, feeder) : IB_FLOWS;
+
+		if ((flow == IB_WAITS || flow == IB_SUSPECT) && ib_feeds(waits, feeder, exit))
+			ib_walk_from(waits, feeder);
+	}
+}
+
+size_t ib_walk_finish(struct ib_waits *waits)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < waits->queued; i++) {
+		count += ib_flow_of(waits, waits->queue[i]) == IB_WAITS;
+		ib_walk_behind(waits, waits->queue[i]);
+	}
+	return count;
+}
+
+/* The next waiting port that it feeds and that may still be on a cycle, or NULL */
+static const struct ib_end *next_exit(struct ib_waits *waits, const struct ib_end *feeder)
+{
+	struct ib_wait_port *port = port_of(waits, feeder);
+
+	while (ib_leads_to_switch(feeder) && port->next_exit < feeder->peer->node->ends.count) {
+		const struct ib_end *exit = &feeder->peer->node->ends.items[port->next_exit++];
+
+		if (ib_flow_of(waits, exit) == IB_WAITS && !port_of(waits, exit)->searched &&
+		    ib_feeds(waits, feeder, exit))
+			return exit;
+	}
+	return NULL;
+}
+
+static void add_cycle(struct ib_waits *waits, struct ib_cycles *cycles, const struct ib_end **ends,
+		      size_t count)
+{
+	struct ib_cycle *cycle = list_add(cycles, xcalloc(count, sizeof(struct ib_end *)), count);
+
+	ib_walk_begin(waits);
+	for (size_t i = 0; i < count; i++) {
+		cycle->items[i] = ends[i];
+		ib_walk_from(waits, ends[i]);
+	}
+	cycle->victims = ib_walk_finish(waits) - count;
+	for (size_t i = 0; i < waits->queued; i++)
+		port_of(waits, waits->queue[i])->searched = true;
+}
+
+/* Depth first, until the path meets itself */
+static void search(struct ib_waits *waits, struct ib_cycles *cycles, const struct ib_end **path)
+{
+	for (size_t depth = 1; depth;) {
+		const struct ib_end *exit = next_exit(waits, path[depth - 1]);
+		size_t met = exit ? port_of(waits, exit)->depth : 0;
+
+		port_of(waits, path[depth - 1])->depth = depth;
+		if (met) {
+			add_cycle(waits, cycles, path + met - 1, depth - met + 1);
+			return;
+		}
+		if (exit)
+			path[depth++] = exit;
+		else
+			port_of(waits, path[--depth])->searched = true;
+	}
+}
+
+struct ib_cycles ib_find_cycles(struct ib_waits *waits)
+{
+	const struct ib_end **path = xcalloc(waits->nodes->ends.count + 1, sizeof(struct ib_end *));
+	struct ib_cycles cycles = {};
+
+	for_each(end, &waits->nodes->ends) {
+		path[0] = end;
+		if (ib_flow_of(waits, end) == IB_WAITS && !port_of(waits, end)->searched)
+			search(waits, &cycles, path);
+	}
+	free(path);
+	return cycles;
+}

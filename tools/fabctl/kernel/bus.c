@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* PCIe in sysfs, where each device is a folder in that of the bridge above it. */
+
+#include <endian.h>
+#include <fcntl.h>
+#include <linux/pci_regs.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "kernel/bus.h"
+#include "kernel/sysfs.h"
+
+#define MAX_CAPABILITIES	480	/* that fit the configuration space */
+#define VENDOR_NVIDIA		0x10de
+#define VENDOR_AMD		0x1002
+#define CLASS_DISPLAY		0x03
+#define CLASS_ACCELERATOR	0x12
+
+const char *sysfs_pci = "/sys/bus/pci/devices";
+
+static u64 hex_in(const char *pci, const char *file)
+{
+	char *line = line_at("%s/%s/%s", sysfs_pci, pci, file);
+	u64 value = line ? strtoull(line, NULL, 16) : 0;
+
+	free(line);
+	return value;
+}
+
+/* @which is "current" or "max". A speed may be "Unknown", and is then 0. */
+static bool read_mode(const char *folder, const char *which, struct bus_mode *mode)
+{
+	char *speed = line_at("%s/%s_link_speed", folder, which);
+
+	mode->speed = speed ? strtod(speed, NULL) * 1000 : 0;
+	free(speed);
+	return mode->speed && number_at(&mode->lanes, "%s/%s_link_width", folder, which) &&
+	       mode->lanes && mode->lanes <= 32;
+}
+
+static bool config_word(int fd, u32 offset, u32 *word)
+{
+	bool read = pread(fd, word, sizeof(*word), offset) == sizeof(*word);
+
+	*word = le32toh(*word);
+	return read;
+}
+
+/* Without root the file ends before the extended capabilities. */
+static void read_acs(struct port_bus *bus, const char *bridge)
+{
+	char *path = xasprintf("%s/config", bridge);
+	u32 at = PCI_CFG_SPACE_SIZE, word = 0;
+	int fd = open(path, O_RDONLY);
+
+	free(path);
+	bus->acs_known &= fd >= 0 && config_word(fd, PCI_CFG_SPACE_SIZE - sizeof(word), &word);
+	for (int i = 0; i < MAX_CAPABILITIES && at && config_word(fd, at, &word); i++) {
+		if (PCI_EXT_CAP_ID(word) != PCI_EXT_CAP_ID_ACS) {
+			at = PCI_EXT_CAP_NEXT(word);
+			continue;
+		}
+		if (config_word(fd, at + PCI_ACS_CAP, &word) &&
+		    word >> 16 & (PCI_ACS_RR | PCI_ACS_CR) && !bus->acs)
+			bus->acs = xstrdup(basename(bridge));
+		break;
+	}
+	if (fd >= 0)
+		close(fd);
+}
+
+/* Cut the @folder down to that of the bridge above. Is there one? */
+static bool go_up(char *folder)
+{
+	char *slash = strrchr(folder, '/'), *class;
+	bool is_bridge;
+
+	if (!slash)
+		return false;
+	*slash = '\0';
+	class = line_at("%s/class", folder);
+	is_bridge = class;
+	free(class);
+	return is_bridge;
+}
+
+/* Every second step upward is inside a switch, and no link. */
+static void climb(struct port_bus *bus, char *folder)
+{
+	do {
+		struct bus_link link = { xstrdup(basename(folder)) };
+		bool known = read_mode(folder, "current", &link.now) &&
+			     read_mode(folder, "max", &link.lower);
+		bool has_bridge = go_up(folder);
+
+		if (known && has_bridge && read_mode(folder, "max", &link.upper))
+			*list_add(&bus->links) = link;
+		else
+			free(link.pci);
+		if (!has_bridge)
+			break;
+		read_acs(bus, folder);
+	} while (go_up(folder));
+}
+
+struct port_bus bus_read(const char *pci)
+{
+	char *own = xasprintf("%s/%s", sysfs_pci, pci), *parent = xasprintf("%s/physfn", own);
+	char *folder = realpath(parent, NULL) ?: realpath(own, NULL);
+	char *iommu = line_at("%s/iommu_group/type", own);
+	struct port_bus bus = { .acs_known = true };
+
+	bus.translated = iommu && !strncmp(iommu, "DMA", strlen("DMA"));
+	if (folder)
+		climb(&bus, folder);
+	else
+		bus.unknown = xstrdup("it is not on the PCI bus");
+	free(iommu);
+	free(folder);
+	free(parent);
+	free(own);
+	return bus;
+}
+
+/* As "TOTAL_ERR_COR 3" */
+bool bus_errors(const char *pci, const char *kind, u64 *count)
+{
+	char *total = field_at("TOTAL_", "%s/%s/aer_dev_%s", sysfs_pci, pci, kind);
+	const char *blank = total ? strchr(total, ' ') : NULL;
+	bool known = blank && parse_u64(blank + 1, 10, count);
+
+	free(total);
+	return known;
+}
+
+/* A server's own display adapter is of neither maker. */
+bool bus_has_gpu(void)
+{
+	struct strings devices = names_at("%s", sysfs_pci);
+	bool has = false;
+
+	for_each(pci, &devices) {
+		u64 class = has ? 0 : hex_in(*pci, "class") >> 16, vendor;
+
+		vendor = class == CLASS_DISPLAY ? hex_in(*pci, "vendor") : 0;
+		has |= class == CLASS_ACCELERATOR || vendor == VENDOR_NVIDIA ||
+		       vendor == VENDOR_AMD;
+	}
+	strings_free(&devices);
+	return has;
+}
+
+/* 8b/10b up to 5 GT/s, and then 128b/130b */
+u64 bus_mbits(struct bus_mode mode)
+{
+	return mode.lanes * (mode.speed <= 5000 ? mode.speed * 8 / 10 : mode.speed * 128 / 130);
+}
+
+struct bus_mode bus_best(const struct bus_link *link)
+{
+	return (struct bus_mode){ MIN(link->lower.speed, link->upper.speed),
+				  MIN(link->lower.lanes, link->upper.lanes) };
+}
+
+const struct bus_link *bus_narrowest(const struct port_bus *bus)
+{
+	const struct bus_link *narrowest = NULL;
+
+	for_each(link, &bus->links)
+		if (!narrowest || bus_mbits(link->now) < bus_mbits(narrowest->now))
+			narrowest = link;
+	return narrowest;
+}
+
+const struct bus_link *bus_bottleneck(const struct port_bus *bus, u64 mbits)
+{
+	const struct bus_link *link = bus_narrowest(bus);
+
+	return link && bus_mbits(link->now) < MIN(mbits, bus_mbits(link->lower)) ? link : NULL;
+}
+
+bool bus_is_degraded(const struct bus_link *link)
+{
+	return bus_mbits(link->now) < bus_mbits(bus_best(link));
+}
+
+char *bus_text(struct bus_mode mode)
+{
+	return xasprintf("%g GT/s x%llu", mode.speed / 1000.0, mode.lanes);
+}

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ethtool's ioctl. Its netlink family has neither tunables nor a driver's own counters. */
+
+#include <errno.h>
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "kernel/ethtool.h"
+#include "kernel/netdev.h"
+#include "kernel/netlink.h"
+
+/*
+ * The kernel fills in as many counters as there are by then, whatever it is told.
+ * This is several times what the largest mlx5 device has, and costs no memory unused.
+ */
+#define MAX_COUNTERS	(1 << 19)
+
+/* The value follows the header. */
+union tunable {
+	struct ethtool_tunable header;
+	u8 bytes[sizeof(struct ethtool_tunable) + sizeof(u16)];
+};
+
+static char *call(const char *netdev, void *data)
+{
+	int fd = socket(AF_INET, SOCK_DGRAM, 0), error = 0;
+	struct ifreq request = { .ifr_data = data };
+
+	snprintf(request.ifr_name, sizeof(request.ifr_name), "%s", netdev);
+	if (fd < 0 || ioctl(fd, SIOCETHTOOL, &request))
+		error = errno;
+	if (fd >= 0)
+		close(fd);
+
+	if (error == EOPNOTSUPP)
+		return xstrdup(NOT_SHOWN);
+	return error ? xstrdup(error == EPERM ? NEEDS_ROOT : strerror(error)) : NULL;
+}
+
+/* The ioctl only takes a name, so that is looked up anew for each call. */
+static char *call_at(u32 ifindex, void *data)
+{
+	char name[IFNAMSIZ];
+
+	return call(netdev_name(ifindex, name), data);
+}
+
+void ethtool_read_driver(struct roce_link *link)
+{
+	struct ethtool_drvinfo info = { ETHTOOL_GDRVINFO };
+
+	free(call_at(link->ifindex, &info));
+	if (*info.driver)
+		link->driver = xasprintf("%.*s", (int)sizeof(info.driver), info.driver);
+	if (*info.bus_info)
+		link->pci = xasprintf("%.*s", (int)sizeof(info.bus_info), info.bus_info);
+}
+
+/* While the kernel's lock is held, this sleeps where sysfs's file would spin. */
+char *ethtool_read_speed(const char *netdev, u64 *mbits)
+{
+	struct ethtool_cmd settings = { ETHTOOL_GSET };
+	char *why = call(netdev, &settings);
+
+	*mbits = ethtool_cmd_speed(&settings);
+	return why ?: *mbits && *mbits != (u32)SPEED_UNKNOWN ? NULL : xstrdup(NOT_SHOWN);
+}
+
+/* The configured modes, and not the active one, which follows the cable and the switch */
+char *ethtool_read_fec(const char *netdev, u64 *modes)
+{
+	struct ethtool_fecparam param = { ETHTOOL_GFECPARAM };
+	char *why = call(netdev, &param);
+
+	*modes = param.fec;
+	return why;
+}
+
+struct roce_pause ethtool_read_pause(u32 ifindex)
+{
+	struct ethtool_pauseparam param = { ETHTOOL_GPAUSEPARAM };
+	char *why = call_at(ifindex, &param);
+
+	return (struct roce_pause){ why, param.rx_pause, param.tx_pause };
+}
+
+/* Negotiation is turned off with it, since that could undo it. */
+char *ethtool_write_pause(u32 ifindex, const struct roce_pause *pause)
+{
+	return call_at(ifindex, &(struct ethtool_pauseparam){
+		ETHTOOL_SPAUSEPARAM, AUTONEG_DISABLE, pause->rx, pause->tx
+	});
+}
+
+static char *call_watchdog(u32 ifindex, u32 command, u16 *value)
+{
+	union tunable tunable = {
+		{ command, ETHTOOL_PFC_PREVENTION_TOUT, ETHTOOL_TUNABLE_U16, sizeof(*value) }
+	};
+	char *why;
+
+	memcpy(tunable.bytes + sizeof(tunable.header), value, sizeof(*value));
+	why = call_at(ifindex, &tunable);
+	memcpy(value, tunable.bytes + sizeof(tunable.header), sizeof(*value));
+	return why;
+}
+
+struct roce_watchdog ethtool_read_watchdog(u32 ifindex)
+{
+	u16 milliseconds = 0;
+	char *why = call_watchdog(ifindex, ETHTOOL_GTUNABLE, &milliseconds);
+
+	return (struct roce_watchdog){ why, milliseconds };
+}
+
+char *ethtool_write_watchdog(u32 ifindex, const struct roce_watchdog *watchdog)
+{
+	return call_watchdog(ifindex, ETHTOOL_STUNABLE, &(u16){ watchdog->milliseconds });
+}
+
+char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context)
+{
+	struct ethtool_gstrings *names = xcalloc(MAX_COUNTERS, ETH_GSTRING_LEN);
+	struct ethtool_stats *values = xcalloc(MAX_COUNTERS, sizeof(u64));
+	char name[ETH_GSTRING_LEN + 1] = "", *why;
+
+	names->cmd = ETHTOOL_GSTRINGS;
+	names->string_set = ETH_SS_STATS;
+	values->cmd = ETHTOOL_GSTATS;
+	why = call(netdev, names) ?: call(netdev, values);
+	if (!why && names->len != values->n_stats)
+		why = xstrdup("the counters changed while they were read");
+
+	for (size_t i = 0; !why && i < names->len; i++) {
+		memcpy(name, names->data + i * ETH_GSTRING_LEN, ETH_GSTRING_LEN);
+		fn(name, values->data[i], context);
+	}
+	free(names);
+	free(values);
+	return why;
+}

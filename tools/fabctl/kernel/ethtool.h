@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What ethtool shows of a netdev. */
+#ifndef FABCTL_KERNEL_ETHTOOL_H
+#define FABCTL_KERNEL_ETHTOOL_H
+
+#include "host/roce.h"
+
+/* Fills the link's driver and pci, if they can be read. */
+void ethtool_read_driver(struct roce_link *link);
+struct roce_pause ethtool_read_pause(u32 ifindex);
+struct roce_watchdog ethtool_read_watchdog(u32 ifindex);
+
+typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
+
+/* These give NULL, or why they failed. */
+char *ethtool_read_speed(const char *netdev, u64 *mbits);
+char *ethtool_read_fec(const char *netdev, u64 *modes);
+char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context);
+char *ethtool_write_pause(u32 ifindex, const struct roce_pause *pause);
+char *ethtool_write_watchdog(u32 ifindex, const struct roce_watchdog *watchdog);
+
+#endif

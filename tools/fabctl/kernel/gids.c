@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A port's GIDs from sysfs, which costs no firmware command. */
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/cm.h"
+#include "kernel/gids.h"
+#include "kernel/sysfs.h"
+
+static char *entry(const struct roce_port *port, const char *table, u64 index)
+{
+	return line_at("%s/%s/ports/%llu/%s/%llu", sysfs_devices, port->device, port->number, table,
+		       index);
+}
+
+static char *address_text(const struct in6_addr *address)
+{
+	char text[INET6_ADDRSTRLEN] = "";
+
+	if (IN6_IS_ADDR_V4MAPPED(address))
+		inet_ntop(AF_INET, &address->s6_addr32[3], text, sizeof(text));
+	else
+		inet_ntop(AF_INET6, address, text, sizeof(text));
+	return xstrdup(text);
+}
+
+/* An empty entry is zeros, and one that has just gone has no type. */
+static void add_gid(struct roce_gids *gids, const struct roce_port *port, u64 index,
+		    const char *text)
+{
+	struct in6_addr address;
+	char *type;
+
+	if (inet_pton(AF_INET6, text, &address) != 1 || IN6_IS_ADDR_UNSPECIFIED(&address))
+		return;
+	type = entry(port, "gid_attrs/types", index);
+	if (type)
+		list_add(gids, index,
+			 strcmp(type, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2,
+			 address_text(&address), entry(port, "gid_attrs/ndevs", index));
+	free(type);
+}
+
+struct roce_gids gids_read(const struct roce_port *port)
+{
+	struct roce_gids gids = {};
+	u64 index;
+	char *text;
+
+	for (index = 0; (text = entry(port, "gids", index)); index++) {
+		add_gid(&gids, port, index, text);
+		free(text);
+	}
+	if (errno != ENOENT || !index)
+		gids.unknown = xstrdup(strerror(errno));
+	return gids;
+}

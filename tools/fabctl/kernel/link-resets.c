@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A note is one byte of a file under /run, which only root can write and a reboot removes. */
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "kernel/link-resets.h"
+#include "kernel/sysfs.h"
+
+static char *notes_path(const char *pci)
+{
+	return xasprintf("/run/fabctl-link-resets.%s", pci);
+}
+
+/* Without its note a reset still shows as a change of the settings, so a failure is ignored. */
+void link_reset_note(const char *pci)
+{
+	char *path = pci ? notes_path(pci) : NULL;
+	int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644) : -1;
+
+	if (fd >= 0) {
+		dprintf(fd, "\n");
+		close(fd);
+	}
+	free(path);
+}
+
+static u64 count_notes(const char *pci)
+{
+	char *path = notes_path(pci);
+	struct stat file;
+	u64 notes = stat(path, &file) ? 0 : file.st_size;
+
+	free(path);
+	return notes;
+}
+
+u64 link_reset_notes(const char *pci, const struct wires *wires)
+{
+	u64 notes = 0;
+
+	if (wires->count <= 1)
+		return pci ? count_notes(pci) : 0;
+	for_each(wire, wires) {
+		char *function = link_at("/sys/class/net/%s/device", wire->name);
+
+		notes += function ? count_notes(basename(function)) : 0;
+		free(function);
+	}
+	return notes;
+}
+
+/* systemd keeps the unit's RuntimeDirectory for as long as the unit runs. */
+bool link_is_being_set_up(const char *pci)
+{
+	char *path = xasprintf("/run/fabctl-roce/%s", pci);
+	bool is_running = !access(path, F_OK);
+
+	free(path);
+	return is_running;
+}

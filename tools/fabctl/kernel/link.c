@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The state and the rate of an RDMA port, and the netdevs that carry it. */
+
+#include <errno.h>
+#include <net/if.h>
+#include <rdma/rdma_netlink.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/ethtool.h"
+#include "kernel/link.h"
+#include "kernel/nldev.h"
+#include "kernel/sysfs.h"
+
+#define LOWER		"lower_"
+#define ROUTE_SIZE	256
+/* What the RDMA drivers give for an Ethernet port whose speed they do not know */
+#define GUESSED_MBITS	40000
+
+const char * const link_state_names[] = {
+	"none", "down", "init", "armed", "active", "deferred", NULL
+};
+
+const char * const link_layer_names[] = { "other", "ethernet", "infiniband", NULL };
+
+struct query {
+	const struct host_port *port;
+	struct port_link link;
+	char *netdev;
+};
+
+static bool is_disabled(const char *netdev)
+{
+	char *flags = line_at("/sys/class/net/%s/flags", netdev);
+	bool is = flags && !(strtoul(flags, NULL, 16) & IFF_UP);
+
+	free(flags);
+	return is;
+}
+
+/* By sysfs's links and operstate, for which the kernel takes no lock */
+static void add_wires(struct wires *wires, const char *netdev)
+{
+	struct strings names = names_at("/sys/class/net/%s", netdev);
+	size_t before = wires->count;
+	char *state;
+
+	for_each(name, &names)
+		if (!strncmp(*name, LOWER, strlen(LOWER)))
+			add_wires(wires, *name + strlen(LOWER));
+	strings_free(&names);
+	if (wires->count > before)
+		return;
+	state = line_at("/sys/class/net/%s/operstate", netdev);
+	if (state)
+		list_add(wires, xstrdup(netdev), !strstr(state, "down"), is_disabled(netdev));
+	free(state);
+}
+
+static void wires_free(struct wires *wires)
+{
+	for_each(wire, wires)
+		free(wire->name);
+	free(wires->items);
+}
+
+/* The kernel lists the routes to one place by their metric, the best first. */
+static struct wires default_wires(void)
+{
+	FILE *routes = fopen("/proc/net/route", "r");
+	char line[ROUTE_SIZE], netdev[16], mask[9];
+	struct wires wires = {};
+
+	while (routes && !wires.count && fgets(line, sizeof(line), routes))
+		if (sscanf(line, "%15s %*s %*s %*s %*s %*s %*s %8s", netdev, mask) == 2 &&
+		    !strcmp(mask, "00000000"))
+			add_wires(&wires, netdev);
+	if (routes)
+		fclose(routes);
+	return wires;
+}
+
+static bool has_default_route(const struct wires *wires)
+{
+	struct wires route = default_wires();
+	bool has = false;
+
+	for_each(wire, wires)
+		for_each(other, &route)
+			has |= !strcmp(wire->name, other->name);
+	wires_free(&route);
+	return has;
+}
+
+static int parse_port(const struct nlmsghdr *message, void *context)
+{
+	const struct nlattr *netdev = netlink_find(message, 0, RDMA_NLDEV_ATTR_NDEV_NAME,
+						   MNL_TYPE_NUL_STRING);
+	struct query *query = context;
+	struct port_link *link = &query->link;
+
+	link->state = netlink_number(netlink_find(message, 0, RDMA_NLDEV_ATTR_PORT_STATE,
+						  MNL_TYPE_U8));
+	link->physical = netlink_number(netlink_find(message, 0, RDMA_NLDEV_ATTR_PORT_PHYS_STATE,
+						     MNL_TYPE_U8));
+	if (netdev && !query->netdev)
+		query->netdev = xstrdup(mnl_attr_get_str(netdev));
+	return link->state > LINK_DEFERRED || link->physical == NONE ? -EBADMSG : 0;
+}
+
+static int ask(struct netlink *nl, void *context)
+{
+	const struct host_port *port = ((struct query *)context)->port;
+
+	nldev_request(nl, RDMA_NLDEV_CMD_PORT_GET, 0, port->index, port->number);
+	return netlink_exchange(nl, parse_port, context);
+}
+
+/* The kernel names the netdev only if it is in this namespace, but of a bond only a member. */
+struct port_link link_read(const struct host_port *port)
+{
+	enum link_layer layer = link_layer_of(port);
+	struct query query = { port };
+
+	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
+	if (query.netdev && layer != LAYER_INFINIBAND) {
+		char *of_gid = netdev_of_gid(port->device, port->number);
+
+		add_wires(&query.link.wires, of_gid ?: query.netdev);
+		free(of_gid);
+		query.link.default_route = has_default_route(&query.link.wires);
+	}
+	/* operstate lags by up to a second. */
+	if (query.link.wires.count == 1 && layer == LAYER_ETHERNET)
+		query.link.wires.items->up = query.link.state >= LINK_ACTIVE;
+	free(query.netdev);
+	return query.link;
+}
+
+char *link_netdev(const struct host_port *port, const struct port_link *link)
+{
+	if (link->wires.count != 1)
+		return copy_string(port->netdev);
+	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->wires.items->name);
+}
+
+/* efa calls its port active whatever happens. */
+bool link_is_up(const struct port_link *link)
+{
+	bool carrier = !link->wires.count;
+
+	for_each(wire, &link->wires)
+		carrier |= wire->up;
+	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
+}
+
+bool link_is_whole(const struct port_link *link)
+{
+	for_each(wire, &link->wires)
+		if (!wire->up)
+			return false;
+	return link_is_up(link);
+}
+
+bool link_is_waiting(const struct port_link *link)
+{
+	return link->state == LINK_INIT || link->state == LINK_ARMED;
+}
+
+bool link_is_disabled(const struct port_link *link)
+{
+	for_each(wire, &link->wires)
+		if (!wire->disabled)
+			return false;
+	return link->wires.count;
+}
+
+/* A bond knows whether its members add up. */
+static struct port_rate rate_of_wires(const struct host_port *port, const struct wires *wires)
+{
+	struct port_rate rate = { .lanes = NONE };
+
+	rate.unknown = ethtool_read_speed(wires->count > 1 && port->netdev ? port->netdev :
+					  wires->items->name, &rate.mbits);
+	if (rate.unknown)
+		rate.mbits = 0;
+	return rate;
+}
+
+/* As "100 Gb/sec (4X EDR)" */
+static struct port_rate rate_of_port(const struct host_port *port)
+{
+	char *line = line_at("%s/%s/ports/%u/rate", sysfs_devices, port->device, port->number);
+	struct port_rate rate = { .lanes = NONE };
+	const char *lanes = line ? strchr(line, '(') : NULL;
+	enum link_layer layer = link_layer_of(port);
+
+	if (lanes)
+		rate.mbits = strtod(line, NULL) * 1000;
+	if (lanes && layer == LAYER_INFINIBAND)
+		rate.lanes = strtoul(lanes + 1, NULL, 10);
+	if (!rate.mbits || (layer == LAYER_ETHERNET && rate.mbits == GUESSED_MBITS))
+		rate.unknown = xstrdup(NOT_SHOWN);
+	free(line);
+	return rate;
+}
+
+struct port_rate rate_read(const struct host_port *port, const struct port_link *link)
+{
+	if (!link_is_up(link))
+		return (struct port_rate){ xstrdup(link->unknown ?: "the link is down") };
+	return link->wires.count ? rate_of_wires(port, &link->wires) : rate_of_port(port);
+}
+
+struct port_fec fec_read(const struct port_link *link)
+{
+	struct port_fec fec = { link->wires.count ? NULL : xstrdup(NOT_SHOWN) };
+
+	for_each(wire, &link->wires) {
+		u64 modes = 0;
+
+		fec.unknown = fec.unknown ?: ethtool_read_fec(wire->name, &modes);
+		fec.modes |= modes;
+	}
+	return fec;
+}
+
+void link_free(struct port_link *link)
+{
+	free(link->unknown);
+	wires_free(&link->wires);
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Listening for LLDP, with the TLVs of IEEE 802.1Qaz for PFC and for applications. */
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <linux/if_ether.h>
+#include <netpacket/packet.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "kernel/dcb.h"
+#include "kernel/lldp.h"
+#include "kernel/netlink.h"
+#include "lib/clock.h"
+
+#define TLV_END			0
+#define TLV_CHASSIS		1
+#define TLV_SYSTEM_NAME		5
+#define TLV_ORGANISATION	127
+#define TLV_HEADER_SIZE		2
+#define IEEE_OUI		"\x00\x80\xc2"
+#define IEEE_HEADER_SIZE	4
+#define IEEE_PFC		11
+#define IEEE_APP		12
+#define APP_ENTRY_SIZE		3
+#define NEAREST_BRIDGE		{ 0x01, 0x80, 0xc2, 0x00, 0x00, 0x0e }
+#define MAX_WAIT_SECONDS	1	/* so that a worker that listens is seen to be awake */
+
+/* Both have one byte before what we want. */
+static void parse_ieee(u8 subtype, const u8 *data, size_t size, struct roce_peer *peer)
+{
+	if (subtype == IEEE_PFC && size > 1)
+		peer->pfc = data[1];
+	for (size_t i = 1; subtype == IEEE_APP && i + APP_ENTRY_SIZE <= size; i += APP_ENTRY_SIZE)
+		app_take_entry(&peer->app, data[i] & 7, data[i + 1] << 8 | data[i + 2],
+			       data[i] >> 5);
+}
+
+bool lldp_parse(const u8 *data, size_t size, struct roce_peer *peer)
+{
+	struct roce_peer found = { .pfc = NONE, .app = roce_app_empty() };
+	size_t length, name_length = 0;
+	const u8 *name = NULL;
+
+	if (size < TLV_HEADER_SIZE || data[0] >> 1 != TLV_CHASSIS)
+		return false;
+	for (; size >= TLV_HEADER_SIZE && data[0] >> 1 != TLV_END; data += length, size -= length) {
+		u8 type = data[0] >> 1;
+
+		length = (data[0] & 1) << 8 | data[1];
+		data += TLV_HEADER_SIZE;
+		size -= TLV_HEADER_SIZE;
+		if (length > size)
+			return false;
+		if (type == TLV_SYSTEM_NAME) {
+			name = data;
+			name_length = length;
+		} else if (type == TLV_ORGANISATION && length >= IEEE_HEADER_SIZE &&
+			   !memcmp(data, IEEE_OUI, sizeof(IEEE_OUI) - 1)) {
+			parse_ieee(data[IEEE_HEADER_SIZE - 1], data + IEEE_HEADER_SIZE,
+				   length - IEEE_HEADER_SIZE, &found);
+		}
+	}
+	*peer = found;
+	peer->name = name ? xasprintf("%.*s", (int)name_length, name) : NULL;
+	return true;
+}
+
+/* The protocol is given last, or frames of other netdevs would come in until then. */
+static int open_socket(int index, char **why)
+{
+	int fd = socket(AF_PACKET, SOCK_DGRAM, 0);
+	struct packet_mreq group = { index, PACKET_MR_MULTICAST, ETH_ALEN, NEAREST_BRIDGE };
+	struct sockaddr_ll address = { AF_PACKET, htons(ETH_P_LLDP), index };
+
+	if (fd >= 0 && !bind(fd, (struct sockaddr *)&address, sizeof(address)) &&
+	    !setsockopt(fd, SOL_PACKET, PACKET_ADD_MEMBERSHIP, &group, sizeof(group)))
+		return fd;
+	*why = xstrdup(errno == EPERM ? NEEDS_ROOT : strerror(errno));
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+static int start(struct roce_link *link)
+{
+	if (link->peer)
+		return -1;
+	link->peer = xcalloc(1, sizeof(*link->peer));
+	if (link->up)
+		return open_socket(link->ifindex, &link->peer->unknown);
+	link->peer->unknown = xstrdup("the link is down");
+	return -1;
+}
+
+/* Is the wait over? */
+static bool receive(int fd, struct roce_peer *peer)
+{
+	u8 frame[ETH_FRAME_LEN];
+	ssize_t size = recv(fd, frame, sizeof(frame), MSG_DONTWAIT);
+
+	if (size >= 0)
+		return lldp_parse(frame, size, peer);
+	if (errno != EAGAIN)
+		peer->unknown = xstrdup(strerror(errno));
+	return peer->unknown;
+}
+
+void lldp_listen(struct roce_link *link, double seconds)
+{
+	struct pollfd listener = { start(link), POLLIN };
+	double end = monotonic_time() + seconds, left;
+	bool done = false;
+
+	if (listener.fd < 0)
+		return;
+	while (!done && (left = end - monotonic_time()) > 0)
+		done = poll(&listener, 1, MIN(left, MAX_WAIT_SECONDS) * 1000 + 1) > 0 &&
+		       receive(listener.fd, link->peer);
+	if (!done)
+		link->peer->unknown = xasprintf("no LLDP arrived in %g s", seconds);
+	close(listener.fd);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What mlx5 has told the kernel's log of a card's health. */
+#ifndef FABCTL_KERNEL_LOG_H
+#define FABCTL_KERNEL_LOG_H
+
+#include "lib/util.h"
+
+struct log_event {
+	char *pci;
+	const char *meaning;
+	bool is_fatal;
+};
+
+/* It has each event of a NIC once. */
+struct kernel_log {
+	char *unknown;
+	struct log_event *items;
+	size_t count;
+	u64 end;		/* the number of the next message, or NONE */
+	bool has_gap;		/* some messages were overwritten before they were read */
+};
+
+/* Those from the message of that number on, which may be NONE */
+struct kernel_log kernel_log_read(u64 start);
+/* Add the event that the @text of one message tells of, if any. */
+void kernel_log_add(struct kernel_log *log, const char *text);
+void kernel_log_free(struct kernel_log *log);
+
+#endif

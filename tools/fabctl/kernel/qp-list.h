@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The queue pairs of a port, and whose they are. */
+#ifndef FABCTL_KERNEL_QP_LIST_H
+#define FABCTL_KERNEL_QP_LIST_H
+
+#include "kernel/netlink.h"
+#include "kernel/process.h"
+#include "lib/record.h"
+
+/* The verbs' numbers. mlx5 has the same for these states. */
+enum qp_state { QP_RESET, QP_INIT, QP_RTR, QP_RTS, QP_DRAINED, QP_SEND_ERROR, QP_ERROR };
+enum qp_type { QP_RC = 2, QP_UC, QP_UD };
+
+/* What only mlx5's firmware tells */
+struct qp_path {
+	u64 dscp, sl;
+	u64 gid;		/* the index of our own */
+	u64 mtu;		/* bytes */
+	u64 acknowledged;	/* the last sequence number that the peer has */
+	u64 rnr_microseconds;	/* how long a sender is told to wait for a buffer */
+};
+
+struct queue_pair {
+	u64 number, type, state;
+	u64 remote;			/* the peer's number, or NONE */
+	u64 send_psn, receive_psn;	/* or NONE */
+	u64 pid;			/* NONE for the kernel, and if it is hidden */
+	char *module;			/* of the kernel, or NULL */
+	char *peer;			/* an address or "LID N", or NULL */
+	bool disconnected;		/* by the connection manager, in good order */
+	struct qp_path *path;		/* or NULL */
+
+	/* From a comparison with earlier lists */
+	bool gone;			/* the rest is as it was last seen */
+	bool young;			/* it came while the port was watched */
+	bool busy;			/* it came, or sent or received, since the last list */
+	bool worked;			/* the peer was seen to answer */
+	bool just_failed;		/* the last list did not have it in error */
+	const char *blamed;		/* the rule that has explained its error, or NULL */
+};
+
+struct qp_list {
+	char *unknown;
+	struct queue_pair *items;	/* by number */
+	size_t count;
+	bool stale;			/* it was made before this interval */
+	u64 omitted;			/* those that a file leaves out */
+	struct processes processes;	/* that have the device open */
+	u64 hidden;			/* its open contexts whose process is out of sight */
+	char *no_path;			/* why a path could not be read, or NULL */
+};
+
+extern const struct record qp_list_record, queue_pair_record, process_record;
+
+/*
+ * Those of processes, and the kernel's connected ones, without their paths. Each costs
+ * a firmware command. @nl is on NETLINK_RDMA. These give 0 or a negative errno.
+ */
+int qp_list_read(struct netlink *nl, u32 index, u32 port, struct qp_list *list);
+/* Those of all ports of the device. It costs no firmware command. */
+int qp_count_read(struct netlink *nl, u32 index, u64 *count);
+
+/* Or NULL */
+struct queue_pair *qp_find(const struct qp_list *list, u64 number);
+void qp_list_sort(struct qp_list *list);
+/* How many there are now, or NONE */
+u64 qp_list_live(const struct qp_list *list);
+
+static inline bool qp_is_connected(const struct queue_pair *qp)
+{
+	return (qp->type == QP_RC || qp->type == QP_UC) &&
+	       (qp->state == QP_RTR || qp->state == QP_RTS);
+}
+
+static inline bool qp_is_in_error(const struct queue_pair *qp)
+{
+	return qp->state == QP_ERROR || qp->state == QP_SEND_ERROR;
+}
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A queue pair's DSCP and peer stand only in mlx5's raw dump: a chain of segments,
+ * of which one has firmware's answer to QUERY_QP. The layouts are mlx5_ifc.h's.
+ */
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <rdma/rdma_netlink.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/nldev.h"
+#include "kernel/qp-path.h"
+
+#define SEGMENT_COMMAND		0xfffa
+#define FIRST_CONTROL_SEGMENT	0xfff0
+#define COMMAND_SIZE		12
+#define COMMAND_QP		0x40, 32
+#define CONTEXT_START		(16 + 24)
+
+#define CONTEXT_STATE		0x00, 4
+#define CONTEXT_MTU		0x40, 3
+#define CONTEXT_REMOTE_QP	0xa8, 24
+#define CONTEXT_PEER_LID	0xf0, 16
+#define CONTEXT_GID		0x108, 8
+#define CONTEXT_PEER_GID_BYTE	(0x140 / 8)
+#define CONTEXT_DSCP		0x1ca, 6
+#define CONTEXT_SL		0x1e1, 3
+#define CONTEXT_ACKNOWLEDGED	0x448, 24
+#define CONTEXT_RNR_TIMER	0x4a3, 5
+
+#define FIRST_MULTICAST_LID	0xc000
+
+const u8 *qp_context(const u8 *dump, size_t size, u32 number)
+{
+	bool is_ours = false;
+	size_t length;
+
+	for (; size >= sizeof(u32); dump += length, size -= length) {
+		u64 type = get_bits(dump, 16, 16);
+
+		length = get_bits(dump, 0, 16) * sizeof(u32);
+		if (!length || length > size)
+			break;
+		if (type == SEGMENT_COMMAND && length >= COMMAND_SIZE)
+			is_ours = get_bits(dump, COMMAND_QP) == number;
+		else if (type < FIRST_CONTROL_SEGMENT && length >= CONTEXT_START + QP_CONTEXT_SIZE)
+			return is_ours ? dump + CONTEXT_START : NULL;
+	}
+	return NULL;
+}
+
+/* The codes stand for 10, 20, 30, 40, 60, 80, 120 and so on, and 0 for what 32 would. */
+static u64 rnr_microseconds(u64 code)
+{
+	code = code ?: 32;
+	return code == 1 ? 10 : (code % 2 ? 15ULL : 10ULL) << code / 2;
+}
+
+/* On RoCE the field of the LID is unused, or has the UDP port, which is above all of them. */
+static char *peer_in(const u8 *fields)
+{
+	u64 lid = get_bits(fields, CONTEXT_PEER_LID);
+	char text[INET6_ADDRSTRLEN];
+	struct in6_addr gid;
+
+	memcpy(&gid, fields + CONTEXT_PEER_GID_BYTE, sizeof(gid));
+	if (IN6_IS_ADDR_V4MAPPED(&gid))
+		return xstrdup(inet_ntop(AF_INET, &gid.s6_addr32[3], text, sizeof(text)));
+	if (lid && lid < FIRST_MULTICAST_LID)
+		return xasprintf("LID %llu", lid);
+	if (IN6_IS_ADDR_UNSPECIFIED(&gid))
+		return NULL;
+	return xstrdup(inet_ntop(AF_INET6, &gid, text, sizeof(text)));
+}
+
+/* The remote queue pair's number is in the list too, which proves that the layout is right. */
+static int parse_dump(const struct nlmsghdr *message, void *context)
+{
+	const struct nlattr *raw = netlink_find(message, 0, RDMA_NLDEV_ATTR_RES_RAW,
+						MNL_TYPE_BINARY);
+	struct queue_pair *qp = context;
+	const u8 *fields = raw ? qp_context(mnl_attr_get_payload(raw),
+					    mnl_attr_get_payload_len(raw), qp->number) :
+				 NULL;
+
+	if (!fields)
+		return -EBADMSG;
+	if (get_bits(fields, CONTEXT_STATE) < QP_RTR)
+		return 0;
+	if (get_bits(fields, CONTEXT_REMOTE_QP) != qp->remote)
+		return -EBADMSG;
+
+	qp->path = qp->path ?: xcalloc(1, sizeof(*qp->path));
+	*qp->path = (struct qp_path){
+		.dscp = get_bits(fields, CONTEXT_DSCP),
+		.sl = get_bits(fields, CONTEXT_SL),
+		.gid = get_bits(fields, CONTEXT_GID),
+		.mtu = 128ULL << get_bits(fields, CONTEXT_MTU),
+		.acknowledged = get_bits(fields, CONTEXT_ACKNOWLEDGED),
+		.rnr_microseconds = rnr_microseconds(get_bits(fields, CONTEXT_RNR_TIMER)),
+	};
+	qp->peer = qp->peer ?: peer_in(fields);
+	return 0;
+}
+
+/* One at a time, since a dump of all would end at the first that fails. */
+int qp_path_read(struct netlink *nl, u32 index, u32 port, struct queue_pair *qp)
+{
+	int error;
+
+	mnl_attr_put_u32(nldev_request(nl, RDMA_NLDEV_CMD_RES_QP_GET_RAW, 0, index, port),
+			 RDMA_NLDEV_ATTR_RES_LQPN, qp->number);
+	error = netlink_exchange(nl, parse_dump, qp);
+	return error == -ENOENT ? 0 : error == -EINVAL ? -EOPNOTSUPP : error;
+}

@@ -1,0 +1,420 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Child processes that read, and the parent that gives up on them.
+ *
+ * A slow reading is told from a hung one by whether the child ever wakes: ten thousand
+ * firmware commands, or a busy host, take long but are no fault. One child may also wait
+ * for a lock that the others hold in turn, so none is given up while any gets on. Or it
+ * may wait behind the commands of other programs, so a NIC that completes those is not hung.
+ */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "kernel/nic-irqs.h"
+#include "kernel/stuck.h"
+#include "kernel/sysfs.h"
+#include "kernel/worker.h"
+#include "lib/clock.h"
+
+#define DIED		"the process that was to read it died"
+#define MAX_AT_ONCE	256	/* each takes a file descriptor */
+#define LOOK_SECONDS	0.25
+#define READ_SIZE	65536
+/* Commands of a NIC's other functions between two looks, that may keep this one waiting */
+#define FLOOD_COMMANDS	25
+/* After which a worker that only missed the deadline is held up, if all has stood still */
+#define STILL_SECONDS	10
+
+struct child {
+	struct errand *errand;
+	pid_t pid;
+	size_t steps;		/* that it is to take */
+	const char *blocked;	/* why not the next one too, or NULL */
+	FILE *inbox;		/* that writes to @bytes */
+	char *bytes;
+	size_t size, taken;
+	u64 sleeps;
+	struct nic_activity activity;
+	double awake;		/* when it was last seen so */
+};
+
+static void *reading_of(void *subject, const struct errand_step *step)
+{
+	return (char *)subject + step->offset;
+}
+
+static void *cleared(void *subject, const struct errand_step *step)
+{
+	record_free(step->record, reading_of(subject, step));
+	return memset(reading_of(subject, step), 0, step->record->size);
+}
+
+void errand_skip(void *subject, const struct errand_step *steps, const char *why)
+{
+	for (; steps->record; steps++)
+		*(char **)cleared(subject, steps) = xstrdup(why);
+}
+
+/*
+ * Whoever reads our output would otherwise wait for a child that hangs. What a library
+ * prints must not go to the device that is opened next.
+ */
+static void close_all_but(int kept)
+{
+	struct strings names = names_at("/proc/self/fd");
+
+	for_each(name, &names)
+		if (strtol(*name, NULL, 10) != kept)
+			close(strtol(*name, NULL, 10));
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		open("/dev/null", O_RDWR);
+}
+
+static pid_t fork_mortal(void)
+{
+	pid_t parent = getpid(), child = fork();
+
+	if (!child && (prctl(PR_SET_PDEATHSIG, SIGKILL), getppid() != parent))
+		_exit(STATUS_FAILED);
+	return child;
+}
+
+/* Each reading goes after its size, so that half of one is not taken for it. */
+static _Noreturn void run_child(const struct errand *errand, size_t steps, int fd)
+{
+	FILE *parent = fdopen(fd, "w");
+
+	close_all_but(fd);
+	for (const struct errand_step *step = errand->steps; parent && steps--; step++) {
+		char *bytes;
+		size_t size;
+		FILE *packed = open_memstream(&bytes, &size);
+
+		if (!packed)
+			break;
+		cleared(errand->subject, step);
+		step->read(errand->subject, errand->context);
+		record_pack(step->record, reading_of(errand->subject, step), packed);
+		if (fclose(packed))
+			break;
+		fwrite(&size, sizeof(size), 1, parent);
+		fwrite(bytes, size, 1, parent);
+		fflush(parent);
+		free(bytes);
+	}
+	_exit(STATUS_OK);
+}
+
+static const char *waits_for(const struct errand *errand, const struct errand_step *step)
+{
+	if (errand->without_rtnl && same_string(step->waits_for, ERRAND_RTNL))
+		return "no-rtnl";
+	return step->waits_for ?: "driver";
+}
+
+static u64 sleeps_of(pid_t pid)
+{
+	char *field = field_at("voluntary_ctxt_switches:", "/proc/%d/status", pid);
+	u64 sleeps = field ? strtoull(field, NULL, 10) : 0;
+
+	free(field);
+	return sleeps;
+}
+
+static bool is_asleep(pid_t pid)
+{
+	char *state = field_at("State:\t", "/proc/%d/status", pid);
+	bool asleep = state && strchr("DIS", *state);
+
+	free(state);
+	return asleep;
+}
+
+/* A worker that was killed a moment ago may be about to exit, and blocks nothing yet. */
+static struct stuck_workers find_blockers(void)
+{
+	struct stuck_workers workers = stuck_list();
+	struct nic_irqs irqs = {};
+	size_t count = 0;
+
+	for_each(worker, &workers) {
+		double age = monotonic_time() - worker->time;
+
+		if (!is_asleep(worker->pid))
+			continue;
+		if (!worker->held_up && age >= STILL_SECONDS) {
+			if (!irqs.listed)
+				nic_irqs_read(&irqs);
+			worker->held_up = nic_activity_of(&irqs, worker->nic).own == worker->irqs &&
+					  sleeps_of(worker->pid) == worker->sleeps;
+		}
+		if (worker->held_up || age >= LOOK_SECONDS)
+			workers.items[count++] = *worker;
+	}
+	workers.count = count;
+	nic_irqs_free(&irqs);
+	return workers;
+}
+
+static bool blocks(const struct stuck_worker *worker, const char *nic, const char *what)
+{
+	bool same_nic = !strcmp(worker->nic, nic ?: "");
+
+	if (!strcmp(worker->waits_for, what))
+		return same_nic || !strcmp(what, ERRAND_RTNL);
+	return same_nic && !strcmp(worker->waits_for, ERRAND_NIC);
+}
+
+static const char *why_blocked(const struct stuck_workers *workers, const char *nic,
+			       const char *what)
+{
+	const char *why = NULL;
+
+	for_each(worker, workers) {
+		if (!blocks(worker, nic, what))
+			continue;
+		if (worker->held_up)
+			return HELD_UP;
+		why = OUT_OF_TIME;
+	}
+	return why;
+}
+
+const char *errand_blocked(const char *nic, const char *what)
+{
+	struct stuck_workers workers = find_blockers();
+	const char *why = why_blocked(&workers, nic, what);
+
+	free(workers.items);
+	return why;
+}
+
+static struct child plan(struct errand *errand, const struct stuck_workers *workers)
+{
+	struct child child = { errand, .awake = monotonic_time() };
+
+	errand->done = 0;
+	errand->unfinished = false;
+	errand->held_up = false;
+	for (const struct errand_step *step = errand->steps; step->record; step++, child.steps++) {
+		child.blocked = why_blocked(workers, errand->nic, waits_for(errand, step));
+		if (child.blocked)
+			break;
+	}
+	return child;
+}
+
+/* Ends an errand before its next step. */
+static void cut_short(struct errand *errand, const char *why)
+{
+	const struct errand_step *step = errand->steps + errand->done;
+
+	errand->held_up = same_string(why, HELD_UP);
+	errand->unfinished = errand->held_up || same_string(why, OUT_OF_TIME);
+	errand_skip(errand->subject, step + 1, errand->held_up ? NOT_ASKED : why);
+	*(char **)cleared(errand->subject, step) = xstrdup(why);
+}
+
+/* Returns the end of its pipe, or -1 if there is nothing to wait for. */
+static int start(struct child *child)
+{
+	int ends[2] = { -1, -1 };
+
+	if (!child->steps) {
+		if (child->blocked)
+			cut_short(child->errand, child->blocked);
+		return -1;
+	}
+	child->pid = pipe(ends) ?: fork_mortal();
+	if (!child->pid)
+		run_child(child->errand, child->steps, ends[1]);
+	if (child->pid < 0)
+		cut_short(child->errand, strerror(errno));
+	if (ends[1] >= 0)
+		close(ends[1]);
+	if (child->pid < 0 && ends[0] >= 0)
+		close(ends[0]);
+	if (child->pid < 0)
+		return -1;
+	child->inbox = open_memstream(&child->bytes, &child->size);
+	if (!child->inbox)
+		out_of_memory();
+	return ends[0];
+}
+
+/* Takes each reading that has arrived in full. */
+static void take_readings(struct child *child)
+{
+	struct errand *errand = child->errand;
+	size_t size;
+
+	if (fflush(child->inbox))
+		out_of_memory();
+	while (errand->done < child->steps && child->size - child->taken >= sizeof(size)) {
+		const struct errand_step *step = errand->steps + errand->done;
+		const char *bytes = child->bytes + child->taken;
+
+		memcpy(&size, bytes, sizeof(size));
+		if (child->size - child->taken - sizeof(size) < size)
+			break;
+		record_unpack(step->record, cleared(errand->subject, step), bytes + sizeof(size));
+		child->taken += sizeof(size) + size;
+		errand->done++;
+	}
+}
+
+static void finish(struct child *child, struct pollfd *end, const char *why_no_more)
+{
+	const char *why = child->errand->done < child->steps ? why_no_more : child->blocked;
+
+	close(end->fd);
+	end->fd = -1;
+	fclose(child->inbox);
+	free(child->bytes);
+	if (why)
+		cut_short(child->errand, why);
+}
+
+/* After its last step it may still wait for the NIC, to destroy what it has made there. */
+static const char *awaited_by(const struct child *child)
+{
+	const struct errand *errand = child->errand;
+
+	if (errand->done == child->steps)
+		return waits_for(errand, &(struct errand_step){});
+	return waits_for(errand, errand->steps + errand->done);
+}
+
+/* The signal takes effect when the kernel lets go of it, before it can ask for more. */
+static void leave_behind(const struct child *child, bool held_up)
+{
+	struct stuck_worker worker = {
+		child->pid, .held_up = held_up, .time = monotonic_time(), .sleeps = child->sleeps,
+		.irqs = child->activity.own
+	};
+
+	snprintf(worker.nic, sizeof(worker.nic), "%s", child->errand->nic ?: "");
+	snprintf(worker.waits_for, sizeof(worker.waits_for), "%s", awaited_by(child));
+	kill(child->pid, SIGKILL);
+	stuck_add(worker);
+}
+
+static bool has_exited(pid_t pid)
+{
+	for (int ms = 0; ms < ERRAND_PATIENCE * 1000; ms++) {
+		if (waitpid(pid, NULL, WNOHANG))
+			return true;
+		usleep(1000);
+	}
+	return false;
+}
+
+static void receive(struct child *child, struct pollfd *end)
+{
+	char bytes[READ_SIZE];
+	ssize_t size = read(end->fd, bytes, sizeof(bytes));
+
+	child->awake = monotonic_time();
+	if (size > 0) {
+		fwrite(bytes, size, 1, child->inbox);
+		take_readings(child);
+		return;
+	}
+	if (!has_exited(child->pid))
+		leave_behind(child, false);
+	finish(child, end, DIED);
+}
+
+static bool nic_is_busy(const struct child *child, struct nic_activity now)
+{
+	return strcmp(awaited_by(child), ERRAND_RTNL) != 0 &&
+	       (now.own != child->activity.own ||
+		now.shared - child->activity.shared >= FLOOD_COMMANDS);
+}
+
+static void look_at(struct child *child, const struct nic_irqs *irqs)
+{
+	struct nic_activity activity = nic_activity_of(irqs, child->errand->nic);
+	bool asleep = is_asleep(child->pid);
+	u64 sleeps = sleeps_of(child->pid);
+
+	if (!asleep || sleeps != child->sleeps || nic_is_busy(child, activity))
+		child->awake = monotonic_time();
+	child->sleeps = sleeps;
+	child->activity = activity;
+}
+
+static void run_some(struct errand *errands, size_t count, double patience, double deadline)
+{
+	struct stuck_workers workers = find_blockers();
+	struct child children[MAX_AT_ONCE];
+	struct pollfd ends[MAX_AT_ONCE];
+	bool waiting = false, silent = false;
+	struct nic_irqs irqs = {};
+	double looked;
+
+	for (size_t i = 0; i < count; i++) {
+		children[i] = plan(&errands[i], &workers);
+		if (children[i].steps && monotonic_time() >= deadline)
+			children[i] = (struct child){ &errands[i], .blocked = OUT_OF_TIME };
+		ends[i] = (struct pollfd){ start(&children[i]), POLLIN };
+		waiting |= ends[i].fd >= 0;
+	}
+	looked = monotonic_time();
+	while (waiting) {
+		double awake = 0;
+		bool look;
+
+		poll(ends, count, LOOK_SECONDS * 1000);
+		look = monotonic_time() - looked >= LOOK_SECONDS;
+		if (look) {
+			looked = monotonic_time();
+			nic_irqs_read(&irqs);
+		}
+		for (size_t i = 0; i < count; i++) {
+			if (ends[i].fd >= 0 && ends[i].revents)
+				receive(&children[i], &ends[i]);
+			else if (ends[i].fd >= 0 && look)
+				look_at(&children[i], &irqs);
+			if (ends[i].fd >= 0)
+				awake = MAX(awake, children[i].awake);
+		}
+		silent = looked - awake >= patience;
+		waiting = awake && !silent && looked < deadline;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (ends[i].fd < 0)
+			continue;
+		leave_behind(&children[i], silent);
+		finish(&children[i], &ends[i], silent ? HELD_UP : OUT_OF_TIME);
+	}
+	nic_irqs_free(&irqs);
+	free(workers.items);
+}
+
+void errands_run(struct errands *errands, double deadline)
+{
+	for (size_t first = 0; first < errands->count; first += MAX_AT_ONCE)
+		run_some(errands->items + first, MIN(errands->count - first, MAX_AT_ONCE),
+			 MAX(errands->patience, ERRAND_PATIENCE), deadline);
+}
+
+bool errand_failed(const char *why)
+{
+	return same_string(why, HELD_UP) || same_string(why, OUT_OF_TIME) ||
+	       same_string(why, NOT_ASKED) || same_string(why, DIED);
+}
+
+bool errand_found_hung(const struct errand *errand)
+{
+	return errand->held_up && same_string(errand->steps[errand->done].waits_for, ERRAND_NIC);
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A screen is cut at the bottom, so that its head never scrolls away. The terminal's
+ * modes stay as they are, so a signal has nothing to undo and leaves the last screen.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "lib/fold.h"
+#include "lib/print.h"
+#include "lib/screen.h"
+
+#define HOME_AND_CLEAR	"\033[H\033[J"
+#define USUAL_ROWS	24
+
+/* The bytes of @text that fit into so many @rows */
+static size_t fitting(const char *text, int rows, size_t columns)
+{
+	const char *line = text;
+
+	while (*line) {
+		size_t length = strcspn(line, "\n");
+
+		rows -= length ? (length + columns - 1) / columns : 1;
+		if (rows < 0 && line != text)
+			break;
+		line += length + !!line[length];
+	}
+	return line - text;
+}
+
+static char *text_of(void (*print)(void *context), void *context)
+{
+	char *text;
+	size_t size;
+	FILE *memory = open_memstream(&text, &size);
+	struct print_target old;
+
+	if (!memory)
+		out_of_memory();
+	old = print_to((struct print_target){ fold_open(memory) });
+	print(context);
+	if (fclose(print_to(old).stream) || fclose(memory))
+		out_of_memory();
+	return text;
+}
+
+void screen_redraw(void (*print)(void *context), void *context)
+{
+	char *text = text_of(print, context);
+	struct winsize size = {};
+	size_t columns;
+	int rows;
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	rows = (size.ws_row ?: USUAL_ROWS) - 1;	/* the cursor takes the last */
+	columns = size.ws_col ?: FOLD_WIDTH;
+	if (!text[fitting(text, rows, columns)])
+		printf(HOME_AND_CLEAR "%s", text);
+	else
+		printf(HOME_AND_CLEAR "%.*s(more with -n 1)\n",
+		       (int)fitting(text, rows - 1, columns), text);
+	fflush(stdout);
+	free(text);
+}

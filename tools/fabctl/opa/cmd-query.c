@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl opa query */
+
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "lib/complain.h"
+#include "lib/output.h"
+#include "opa/options.h"
+#include "opa/sa.h"
+
+static struct opa_query query;
+static const char *raw_path;
+
+static void write_raw(FILE *stream, void *context)
+{
+	const struct opa_reply *reply = context;
+
+	fwrite(reply->mad, 1, reply->size, stream);
+}
+
+static int save_reply(struct opa_reply *reply)
+{
+	enum output_mode mode = opa_has_secret(query.type->layout) ? OUTPUT_SECRET : OUTPUT_UMASK;
+
+	return raw_path ? output_write(raw_path, mode, write_raw, reply) : STATUS_OK;
+}
+
+static int ask(const struct args *args, struct opa_reply *reply, char **why)
+{
+	struct opa_sa sa;
+	int status;
+
+	status = opa_sa_open(&sa, args->ca, args->port, opa_timeout, why);
+	if (status)
+		return status;
+	status = opa_sa_ask(&sa, &query, reply, why);
+	opa_sa_close(&sa);
+	if (!status && sa.port.full_pkey == NO_PKEY)
+		complain("warning: %s port %d is a limited member, so the SA may leave records out",
+			 sa.port.id.ca, sa.port.id.number);
+	return status;
+}
+
+static int run_query(const struct args *args)
+{
+	struct opa_reply reply = {};
+	char *why = NULL;
+	int status;
+
+	query.type = opa_type_named(args->operands[0]);
+	if (!query.type)
+		return fail(STATUS_USAGE,
+			    "'%s' is no type of record; 'fabctl opa types' lists them",
+			    args->operands[0]);
+
+	/* It is saved before the check, because a bad reply is the one most worth keeping. */
+	status = opa_query_check(&query, &why) ?: ask(args, &reply, &why) ?: save_reply(&reply) ?:
+		 opa_sa_check(&query, &reply, &why);
+	if (!status && !(raw_path && output_is_stdout(raw_path)))
+		opa_print_reply(&reply, &query);
+	free(reply.buffer);
+	return fail_with(status, why);
+}
+
+static const char *type_word(size_t index)
+{
+	const struct opa_type *type = opa_usable_type(index);
+
+	return type ? type->name : NULL;
+}
+
+static const struct opt query_opts[] = {
+	{ "lid", 0, OPT_NUMBER, &query.numbers[OPA_BY_LID], "N",
+	  "only this LID; for a path or trace, the destination", .max = 0xffffffff,
+	  .given = &query.given[OPA_BY_LID] },
+	{ "port", 0, OPT_NUMBER, &query.numbers[OPA_BY_PORT], "N",
+	  "only this port number", .max = 0xff, .given = &query.given[OPA_BY_PORT] },
+	{ "guid", 0, OPT_GUID, &query.numbers[OPA_BY_GUID], "GUID",
+	  "only this GUID; for a path or trace, the destination",
+	  .given = &query.given[OPA_BY_GUID] },
+	{ "name", 0, OPT_STRING, &query.name, "NAME", "only this whole name",
+	  .given = &query.given[OPA_BY_NAME] },
+	{ "raw", 0, OPT_FILE, &raw_path, "FILE", "also save the reply, for 'opa decode'" },
+	OPA_TIMEOUT_OPTION,
+	{}
+};
+
+const struct command opa_query_command = {
+	.name = "opa query",
+	.summary = "Ask Omni-Path's subnet administrator for records",
+	.example = "portinfo --lid 9 --port 5",
+	.run = run_query,
+	.opts = query_opts,
+	.uses_port = true,
+	.operands = "TYPE",
+	.min_operands = 1,
+	.max_operands = 1,
+	.operand_word = type_word,
+};

@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The keys of a profile, as one table by which they are parsed, merged and printed. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/roce-saved.h"
+#include "roce/config.h"
+
+#define SEPARATORS	" \t\r,"
+#define LAST		(PRIORITIES - 1)
+#define MAX_MBITS	10000000
+#define MAX_BUFFER	(1 << 30)
+
+#define WORDS(...)	((const char * const[]){ __VA_ARGS__, NULL })
+#define ONLY_WORDS	.max = NONE
+#define ONE(member)	offsetof(struct roce_wish, member), 1
+#define EACH(member)	offsetof(struct roce_wish, member), PRIORITIES
+
+const char * const flow_control_names[] = {
+	"pfc", "none", "pause", "pause-rx", "pause-tx", "keep", NULL
+};
+
+struct key {
+	const char *name;
+	size_t offset, count;
+	u64 min, max;
+	const char *const *words;	/* whose values start at @max + 1 */
+	enum { NUMBERS, PRIORITY_SET, DSCP_MAP } form;
+};
+
+static const struct key keys[] = {
+	{ "ignore", ONE(ignore), ONLY_WORDS, WORDS("no", "yes") },
+	{ "apply", ONE(apply), ONLY_WORDS, WORDS("no", "yes") },
+	{ "dscp", ONE(dscp), 0, DSCPS - 1 },
+	{ "priority", ONE(priority), 0, LAST },
+	{ "flow-control", ONE(flow_control), ONLY_WORDS, flow_control_names },
+	{ "pfc", ONE(pfc), 0, LAST, WORDS("none"), PRIORITY_SET },
+	{ "trust", ONE(trust), ONLY_WORDS, WORDS("dscp", "pcp", "keep") },
+	{ "dscp-map", offsetof(struct roce_wish, dscp_map), 1 + DSCPS, .form = DSCP_MAP },
+	{ "tos", ONE(tos), 0, TOS_KEEP - 1, WORDS("keep") },
+	{ "cm-version", ONE(cm_version), ONLY_WORDS, roce_version_names },
+	{ "prio-tc", EACH(prio_tc), 0, LAST },
+	{ "tc-share", EACH(tc_share), 0, SHARE_WORD(0) - 1, WORDS("strict", "shaped", "vendor") },
+	{ "tc-rate", EACH(tc_rate), 0, MAX_MBITS },
+	{ "prio-buffer", EACH(prio_buffer), 0, LAST },
+	{ "buffer-size", EACH(buffer_size), 0, MAX_BUFFER },
+	{ "cable", ONE(cable), 1, 999 },
+	{ "watchdog", ONE(watchdog), 0, 65534 },
+	{ "mtu", ONE(mtu), 68, 65535 },
+	{ "cnp-dscp", ONE(cnp_dscp), 0, DSCPS - 1 },
+	{ "cnp-priority", ONE(cnp_priority), 0, LAST, WORDS("same") },
+	{ "dcqcn", ONE(dcqcn), ONLY_WORDS, WORDS("off", "on") },
+	{ "dcbx", ONE(dcbx), ONLY_WORDS, dcbx_owner_names },
+	{}
+};
+
+static u64 *numbers_of(const struct roce_wish *wish, const struct key *key)
+{
+	return (u64 *)((char *)wish + key->offset);
+}
+
+struct roce_wish roce_wish_empty(void)
+{
+	struct roce_wish wish;
+
+	memset(&wish, 0xff, sizeof(wish));
+	return wish;
+}
+
+bool roce_wish_is_empty(const struct roce_wish *wish)
+{
+	for (const struct key *key = keys; key->name; key++)
+		if (*numbers_of(wish, key) != NONE)
+			return false;
+	return true;
+}
+
+bool roce_wish_covers(const struct roce_wish *wish)
+{
+	return wish->ignore != WISH_YES && !roce_wish_is_empty(wish);
+}
+
+bool roce_wish_has_settings(const struct roce_wish *wish)
+{
+	struct roce_wish rest = *wish;
+
+	rest.ignore = NONE;
+	rest.apply = NONE;
+	return !roce_wish_is_empty(&rest);
+}
+
+/* A value such as an MTU is meant to be written, so there the missing DSCP is a mistake. */
+const char *roce_wish_check_only(const struct roce_wish *wish)
+{
+	struct roce_wish rest = *wish;
+
+	if (wish->apply == WISH_NO)
+		return "the profile says 'apply = no'";
+	rest.flow_control = NONE;
+	rest.dcqcn = NONE;
+	rest.dcbx = NONE;
+	if (rest.trust == WISH_KEEP)
+		rest.trust = NONE;
+	if (rest.tos == TOS_KEEP)
+		rest.tos = NONE;
+	return roce_wish_has_settings(&rest) ? NULL : "the profile states no dscp and priority";
+}
+
+struct roce_wish roce_wish_without_link(const struct roce_wish *wish)
+{
+	struct roce_wish part = roce_wish_empty();
+
+	part.apply = wish->apply;
+	part.dscp = wish->dscp;
+	part.priority = wish->priority;
+	part.flow_control = FLOW_KEEP;
+	part.trust = WISH_KEEP;
+	part.tos = wish->tos;
+	part.cm_version = wish->cm_version;
+	part.mtu = wish->mtu;
+	return part;
+}
+
+static char *refuse(const struct key *key, const char *word)
+{
+	char *text = xasprintf("%s takes ", key->name);
+	u64 number;
+
+	if (key->max != NONE)
+		append(&text, "a number from %llu to %llu", key->min, key->max);
+	for (size_t i = 0; key->words && key->words[i]; i++)
+		append(&text, "%s%s",
+		       !i && key->max == NONE ? "" :
+		       key->words[i + 1]      ? ", " :
+						" or ",
+		       key->words[i]);
+	append(&text, ", not '%.40s'", word);
+	if (key->max == DSCPS - 1 && parse_u64(word, 10, &number) && number < TOS_KEEP)
+		append(&text, "; the DSCP in that ToS is %llu", number / 4);
+	return text;
+}
+
+static char *parse_word(const struct key *key, const char *word, u64 *number)
+{
+	for (size_t i = 0; key->words && key->words[i]; i++) {
+		*number = key->max + 1 + i;
+		if (!strcasecmp(word, key->words[i]))
+			return NULL;
+	}
+	if (key->max != NONE && parse_u64(word, strncasecmp(word, "0x", 2) ? 10 : 16, number) &&
+	    *number >= key->min && *number <= key->max)
+		return NULL;
+	return refuse(key, word);
+}
+
+static char *parse_numbers(const struct key *key, const struct strings *words, u64 *numbers)
+{
+	char *error = NULL;
+
+	if (words->count != key->count)
+		return xasprintf("%s takes %zu value%s, not %zu", key->name, key->count,
+				 plural(key->count), words->count);
+	for (size_t i = 0; i < key->count && !error; i++)
+		error = parse_word(key, words->items[i], &numbers[i]);
+	return error;
+}
+
+static char *parse_set(const struct key *key, const struct strings *words, u64 *set)
+{
+	u64 priority = 0;
+
+	*set = 0;
+	for_each(word, words) {
+		char *error = parse_word(key, *word, &priority);
+
+		if (error)
+			return error;
+		if (priority > key->max && words->count > 1)
+			return xasprintf("%s takes priorities or none, not both", key->name);
+		*set |= priority > key->max ? 0 : BIT(priority);
+	}
+	return NULL;
+}
+
+static bool parse_pair(const char *word, u64 *dscp, u64 *priority)
+{
+	char *copy = xstrdup(word), *second = copy;
+	bool valid = parse_u64(strsep(&second, ":"), 10, dscp) && *dscp < DSCPS && second &&
+		     parse_u64(second, 10, priority) && *priority < PRIORITIES;
+
+	free(copy);
+	return valid;
+}
+
+static char *parse_map(const struct strings *words, u64 *fills, u64 *map)
+{
+	u64 dscp, priority;
+
+	*fills = false;
+	for_each(word, words) {
+		if (!strcasecmp(*word, "default")) {
+			*fills = true;
+			continue;
+		}
+		if (!parse_pair(*word, &dscp, &priority))
+			return xasprintf("dscp-map takes default or pairs like 26:3, not '%.40s'",
+					 *word);
+		if (map[dscp] != NONE && map[dscp] != priority)
+			return xasprintf("dscp-map gives DSCP %llu two priorities", dscp);
+		map[dscp] = priority;
+	}
+	return NULL;
+}
+
+static char *parse_value(const struct key *key, const char *value, u64 *numbers)
+{
+	char *copy = xstrdup(value), *rest, *error;
+	struct strings words = {};
+
+	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
+	     word = strtok_r(NULL, SEPARATORS, &rest))
+		strings_add(&words, word);
+	if (!words.count)
+		error = xasprintf("%s has no value", key->name);
+	else if (key->form == DSCP_MAP)
+		error = parse_map(&words, numbers, numbers + 1);
+	else if (key->form == PRIORITY_SET)
+		error = parse_set(key, &words, numbers);
+	else
+		error = parse_numbers(key, &words, numbers);
+	free(words.items);
+	free(copy);
+	return error;
+}
+
+char *roce_wish_set(struct roce_wish *wish, const char *name, const char *value)
+{
+	struct roce_wish more = roce_wish_empty();
+	const struct key *key = keys;
+
+	while (key->name && strcasecmp(key->name, name) != 0)
+		key++;
+	if (!key->name)
+		return xasprintf("'%.40s' is no key of a profile", name);
+	return parse_value(key, value, numbers_of(&more, key)) ?:
+	       roce_wish_merge(wish, &more, false);
+}
+
+char *roce_wish_merge(struct roce_wish *wish, const struct roce_wish *more, bool overrides)
+{
+	for (const struct key *key = keys; key->name; key++) {
+		u64 *old = numbers_of(wish, key), *new = numbers_of(more, key);
+
+		if (*new == NONE)
+			continue;
+		if (!overrides && *old != NONE && memcmp(old, new, key->count * sizeof(u64)) != 0)
+			return xasprintf("%s is given two values", key->name);
+		memcpy(old, new, key->count * sizeof(u64));
+	}
+	return NULL;
+}
+
+void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options)
+{
+	bool new_dscp = options->dscp != NONE && wish->dscp != NONE && options->dscp != wish->dscp;
+	bool new_priority = options->priority != NONE && options->priority != wish->priority;
+
+	free(roce_wish_merge(wish, options, true));
+	if (new_dscp && wish->tos < TOS_KEEP)
+		wish->tos = NONE;
+	if ((new_dscp || new_priority) && wish->dscp != NONE)
+		wish->dscp_map.priority[wish->dscp] = NONE;
+	if (options->pfc != NONE || wish->pfc == NONE || wish->priority == NONE)
+		return;
+	if (wish->flow_control == FLOW_NONE && (new_priority || options->flow_control != NONE))
+		wish->pfc &= ~BIT(wish->priority);
+	else if ((wish->flow_control == FLOW_PFC || wish->flow_control == NONE) && new_priority)
+		wish->pfc |= BIT(wish->priority);
+}
+
+static char *bad_shares(const u64 *shares)
+{
+	bool any = false;
+	u64 sum = 0;
+
+	for (int i = 0; i < PRIORITIES && *shares != NONE; i++) {
+		any |= shares[i] < SHARE_WORD(0);
+		sum += shares[i] < SHARE_WORD(0) ? shares[i] : 0;
+	}
+	return any && sum != 100 ? xasprintf("tc-share adds up to %llu, not 100", sum) : NULL;
+}
+
+static char *bad_pfc(const struct roce_wish *wish)
+{
+	u64 flow = wish->flow_control == NONE ? FLOW_PFC : wish->flow_control;
+	bool has_priority = wish->priority != NONE && wish->pfc & BIT(wish->priority);
+
+	if (wish->pfc == NONE)
+		return NULL;
+	if (flow == FLOW_PFC && (!wish->pfc || (wish->priority != NONE && !has_priority)))
+		return xstrdup("pfc lacks RoCE's priority, and the port is not meant to be lossy");
+	if (flow == FLOW_NONE && has_priority)
+		return xstrdup("pfc has RoCE's priority, but the port is meant to be lossy");
+	if (flow == FLOW_KEEP || (flow >= FLOW_PAUSE && wish->pfc))
+		return xasprintf("pfc does not go with flow-control = %s",
+				 flow_control_names[flow]);
+	return NULL;
+}
+
+char *roce_wish_contradiction(const struct roce_wish *wish)
+{
+	u64 mapped = wish->dscp == NONE ? NONE : wish->dscp_map.priority[wish->dscp];
+
+	if (wish->dscp_map.fills != NONE && wish->trust != NONE && wish->trust != WISH_DSCP)
+		return xstrdup("dscp-map needs trust = dscp");
+	if (mapped != NONE && wish->priority != NONE && mapped != wish->priority)
+		return xasprintf("dscp-map leads DSCP %llu to priority %llu, not %llu", wish->dscp,
+				 mapped, wish->priority);
+	return bad_pfc(wish) ?: bad_shares(wish->tc_share);
+}
+
+static void append_value(char **line, const struct key *key, const u64 *numbers)
+{
+	switch (key->form) {
+	case NUMBERS:
+		for (size_t i = 0; i < key->count; i++)
+			if (key->words && (key->max == NONE || numbers[i] > key->max))
+				append(line, " %s", key->words[numbers[i] - (key->max + 1)]);
+			else
+				append(line, " %llu", numbers[i]);
+		break;
+	case PRIORITY_SET:
+		append(line, "%s", *numbers ? "" : " none");
+		for (int i = 0; i < PRIORITIES; i++)
+			if (*numbers & BIT(i))
+				append(line, " %d", i);
+		break;
+	case DSCP_MAP:
+		append(line, "%s", *numbers ? " default" : "");
+		for (int i = 0; i < DSCPS; i++)
+			if (numbers[1 + i] != NONE)
+				append(line, " %d:%llu", i, numbers[1 + i]);
+	}
+}
+
+struct strings roce_wish_lines(const struct roce_wish *wish)
+{
+	struct strings lines = {};
+
+	for (const struct key *key = keys; key->name; key++) {
+		char *line;
+
+		if (*numbers_of(wish, key) == NONE)
+			continue;
+		line = xasprintf("%s =", key->name);
+		append_value(&line, key, numbers_of(wish, key));
+		strings_add(&lines, line);
+	}
+	return lines;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ports' settings as a profile. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/complain.h"
+#include "lib/print.h"
+#include "roce/goal.h"
+#include "roce/path.h"
+#include "roce/report-conf.h"
+
+/* A profile has one wish for all members of a bond. One that is named gives it. */
+static const struct roce_link *pattern(const struct roce_port *port, const struct args *args)
+{
+	for (int i = 0; i < args->count; i++)
+		for_each(link, &port->links)
+			if (same_string(link->netdev, args->operands[i]))
+				return link;
+	return NULL;
+}
+
+static bool same_wish(const struct roce_wish *a, const struct roce_wish *b)
+{
+	return !memcmp(a, b, sizeof(*a));
+}
+
+/* For what the members of a bond may each have their own way */
+static void leave_out_if_unlike(u64 *numbers, const u64 *others, size_t count)
+{
+	if (memcmp(numbers, others, count * sizeof(*numbers)) != 0)
+		memset(numbers, 0xff, count * sizeof(*numbers));
+}
+
+static struct roce_wish port_wish(const struct roce_host *host, const struct roce_port *port,
+				  const struct args *args)
+{
+	const struct roce_link *named = pattern(port, args), *first = port->links.items;
+	struct roce_wish wish = wish_of(host, port, named ?: first), other;
+
+	if (port->cm.unknown)
+		complain("the default ToS of %s is left out: %s", port->device, port->cm.unknown);
+	if (first->pfc.unknown)
+		complain("the PFC of %s is left out: %s", roce_link_name(first),
+			 first->pfc.unknown);
+	if (wish.trust == WISH_KEEP && trust_of(named ?: first) == TRUST_PCP)
+		complain("the trust of %s is left out: %s", roce_link_name(named ?: first),
+			 TRUST_IN_DOUBT);
+	for_each(link, &port->links) {
+		char *differs;
+
+		other = wish_of(host, port, link);
+		leave_out_if_unlike(&wish.cable, &other.cable, 1);
+		leave_out_if_unlike(wish.prio_buffer, other.prio_buffer, PRIORITIES);
+		leave_out_if_unlike(wish.buffer_size, other.buffer_size, PRIORITIES);
+		differs = roce_wish_merge(&other, &wish, false);
+		if (differs && !named)
+			complain("%s differs from %s, whose settings these are",
+				 roce_link_name(link), roce_link_name(first));
+		free(differs);
+	}
+	return wish;
+}
+
+static void print_wish(const struct roce_wish *wish)
+{
+	struct strings lines = roce_wish_lines(wish);
+
+	if (wish->flow_control == FLOW_NONE)
+		print_line("# RoCE has no PFC here, and this profile says that is meant.");
+	for_each(line, &lines)
+		print_line("%s", *line);
+	strings_free(&lines);
+}
+
+/* Without sections it fits other hosts too, but covers all of their ports. */
+void roce_print_conf(const struct roce_job *job, const struct args *args)
+{
+	const struct roce_host *host = &job->host;
+	struct roce_wish *wishes = xcalloc(host->ports.count, sizeof(*wishes));
+	bool alike = job->whole;
+
+	for (size_t i = 0; i < host->ports.count; i++) {
+		wishes[i] = port_wish(host, &host->ports.items[i], args);
+		alike &= same_wish(&wishes[i], wishes);
+	}
+	for (size_t i = 0; i < (alike ? 1 : host->ports.count); i++) {
+		if (i)
+			print_newline();
+		if (!alike)
+			print_line("[%s/%llu]", host->ports.items[i].device,
+				   host->ports.items[i].number);
+		print_wish(&wishes[i]);
+	}
+	free(wishes);
+}

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The findings of fabctl roce check as Prometheus metrics. A timer asks for these, so
+ * the queue pairs, which cost firmware commands without bound, are left out. The whole
+ * audit is an errand, since nothing that hangs may leave the last verdict standing.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/worker.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "lib/output.h"
+#include "lib/prometheus.h"
+#include "roce/audit.h"
+#include "roce/job.h"
+#include "roce/report-metrics.h"
+
+#define DEADLINE_SECONDS	45
+
+struct outcome {
+	char *unknown;
+	char *lines;		/* about the ports, or NULL */
+	char *complaints;
+	bool complete;
+	int status;
+};
+
+static const struct record outcome_record = READING(outcome,
+	{ "lines", OF(outcome, lines), MEMBER_STRING },
+	{ "complaints", OF(outcome, complaints), MEMBER_STRING });
+
+static FILE *open_text(char **text)
+{
+	static size_t size;
+	FILE *stream = open_memstream(text, &size);
+
+	if (!stream)
+		out_of_memory();
+	return stream;
+}
+
+static void close_text(FILE *stream)
+{
+	if (fclose(stream))
+		out_of_memory();
+}
+
+static bool same_labels(const struct finding *a, const struct finding *b)
+{
+	return !strcmp(a->rule->name, b->rule->name) && finding_severity(a) == finding_severity(b);
+}
+
+/* The first finding of each rule and severity stands for all of them. */
+static void put_findings(FILE *stream, const struct roce_report *report)
+{
+	for_each(finding, &report->findings) {
+		size_t earlier = 0, count = 0;
+
+		for_each(other, &report->findings) {
+			count += same_labels(other, finding);
+			earlier += other < finding && same_labels(other, finding);
+		}
+		if (earlier)
+			continue;
+		put_port(stream, metrics[METRIC_AUDIT_FINDINGS].name, report->port->device,
+			 report->port->number);
+		put_label(stream, "rule", finding->rule->name);
+		put_label(stream, "severity", severity_name(finding_severity(finding)));
+		put_value(stream, count);
+	}
+}
+
+/* A spare port need not be set up. Without its netdev, or if it hangs, it may not be one. */
+static bool is_down(const struct roce_port *port)
+{
+	const struct roce_link *link = port->links.items;
+
+	return link->netdev && !errand_failed(link->pfc.unknown) && !roce_port_is_up(port);
+}
+
+/* A port has not passed while nobody has seen what is wanted of it. */
+static bool has_verdict(const struct roce_report *report)
+{
+	return report->verdict != VERDICT_UNREAD &&
+	       !(report->lacks_reading && roce_passes(report));
+}
+
+static void put_verdicts(FILE *stream, const struct roce_report *reports, size_t count,
+			 enum metric_id id)
+{
+	put_head(stream, metrics[id].name, metrics[id].help);
+	for (const struct roce_report *report = reports; report < reports + count; report++) {
+		if (is_down(report->port) || !has_verdict(report))
+			continue;
+		put_port(stream, metrics[id].name, report->port->device, report->port->number);
+		put_value(stream,
+			  id == METRIC_AUDIT_PASSED ? roce_passes(report) : report->breaches);
+	}
+}
+
+static void put_flag(FILE *stream, enum metric_id id, bool value)
+{
+	put_head(stream, metrics[id].name, metrics[id].help);
+	fprintf(stream, "%s %d\n", metrics[id].name, value);
+}
+
+/* Only the first @count ports of the @job have been read. */
+static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
+{
+	const struct metric *findings = &metrics[METRIC_AUDIT_FINDINGS];
+	struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
+
+	*complete = passed;
+	for_each(port, &job->left_out)
+		stated_complete &= !port->is_needed || !port->is_stated;
+	for (size_t i = 0; i < count; i++) {
+		const struct roce_port *port = &job->host.ports.items[i];
+
+		reports[i] = roce_judge(&job->host, port, &job->wishes[i],
+					roce_job_profile(job, port));
+		if (is_down(port))
+			continue;
+		passed &= roce_passes(&reports[i]);
+		*complete &= has_verdict(&reports[i]);
+		stated_complete &= has_verdict(&reports[i]) ||
+				   !roce_wish_has_settings(&job->wishes[i]);
+	}
+
+	put_flag(stream, METRIC_AUDIT_STATED_SUCCESS, stated_complete);
+	put_verdicts(stream, reports, count, METRIC_AUDIT_PASSED);
+	put_verdicts(stream, reports, count, METRIC_AUDIT_BREACHED);
+	put_head(stream, findings->name, findings->help);
+	for (size_t i = 0; i < count; i++) {
+		put_findings(stream, &reports[i]);
+		findings_free(&reports[i].findings);
+	}
+	free(reports);
+	return passed ? STATUS_OK : STATUS_FAILED;
+}
+
+/* A host without a RoCE port has been audited too. */
+static void audit(struct outcome *outcome, const struct args *args)
+{
+	struct roce_job job;
+	int status = roce_job_with_wishes(&job, args, false);
+
+	outcome->status = status;
+	if (!status)
+		roce_job_read(&job);
+	if (!status || status == STATUS_NO_FABRIC) {
+		FILE *stream = open_text(&outcome->lines);
+		int result = put_ports(stream, &job, status ? 0 : job.host.ports.count,
+				       &outcome->complete);
+
+		outcome->status = status ?: result;
+		close_text(stream);
+	}
+	roce_job_free(&job);
+}
+
+/* An errand has no open files, so its parent complains for it. */
+static void audit_apart(void *subject, const void *args)
+{
+	struct outcome *outcome = subject;
+
+	stderr = open_text(&outcome->complaints);
+	audit(outcome, args);
+	fflush(stderr);
+}
+
+static void run_errand(struct outcome *outcome, const struct args *args)
+{
+	static const struct errand_step steps[] = { { &outcome_record, 0, audit_apart }, {} };
+	struct errand errand = { outcome, steps, args };
+
+	errands_run(&(struct errands){ &errand, 1 }, monotonic_time() + DEADLINE_SECONDS);
+	fputs(outcome->complaints ?: "", stderr);
+	if (outcome->unknown)
+		outcome->status = fail(STATUS_FAILED, "cannot read the settings: %s",
+				       outcome->unknown);
+}
+
+static void write_metrics(FILE *stream, void *context)
+{
+	const struct outcome *outcome = context;
+
+	put_flag(stream, METRIC_AUDIT_SUCCESS, outcome->complete);
+	fputs(outcome->lines ?: "", stream);
+}
+
+int roce_export(const struct args *args, const char *output)
+{
+	struct outcome outcome = {};
+	int status;
+
+	if (args->json || roce_options.watch.traffic || roce_options.watch.lldp)
+		return fail(STATUS_USAGE, "--prometheus does not go with -i, --lldp or --json");
+	if (same_string(roce_options.config, "-"))
+		return fail(STATUS_USAGE, "--prometheus needs its profile in a file");
+
+	if (roce_options.from)
+		audit(&outcome, args);
+	else
+		run_errand(&outcome, args);
+
+	status = outcome.status;
+	if (output_write(output ?: "-", OUTPUT_PUBLIC, write_metrics, &outcome))
+		status = STATUS_NO_ROOM;
+	record_free(&outcome_record, &outcome);
+	return status;
+}

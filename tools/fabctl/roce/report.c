@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The names of ports, paths and findings, as text and as JSON. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/print-value.h"
+#include "roce/job.h"
+#include "roce/report.h"
+
+char *roce_port_title(const struct roce_port *port)
+{
+	char *title = xasprintf("%s/%llu", port->device, port->number);
+
+	if (port->netdev)
+		append(&title, " (%s%s)", port->netdev, roce_port_is_up(port) ? "" : ", down");
+	return title;
+}
+
+void roce_print_identity(const struct roce_port *port)
+{
+	print_string("device", NO_TEXT, port->device);
+	print_uint("port", NO_TEXT, port->number);
+	print_string("netdev", NO_TEXT, port->netdev);
+}
+
+static u64 place_of(const char *unknown, const u64 *map, u64 priority)
+{
+	return unknown || priority == NONE ? NONE : map[priority];
+}
+
+/* NULL if it is unknown */
+static const char *flow_control_of(const struct roce_link *link, u64 priority)
+{
+	if (has_pfc(link, priority))
+		return flow_control_names[FLOW_PFC];
+	if (has_pause(link))
+		return flow_control_names[FLOW_PAUSE];
+	if (link->pfc.unknown || (priority == NONE && link->pfc.priorities))
+		return NULL;
+	return flow_control_names[FLOW_NONE];
+}
+
+static bool is_default_tos(const struct roce_port *port, u64 tos)
+{
+	return effective_tos(port) == tos;
+}
+
+char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos)
+{
+	struct roce_path path = path_of(port, link, tos);
+	u64 class = place_of(link->ets.unknown, link->ets.class_of, path.priority);
+	u64 buffer = place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority);
+	const char *flow = flow_control_of(link, path.priority);
+	char *text = NULL;
+
+	if (is_default_tos(port, tos))
+		append(&text, "%sToS %llu%s > ", forced_tos(port) == NONE ? "" : "forced ", tos,
+		       tos_may_be_forced(port) ? "?" : "");
+	else if (effective_tos(port) == NONE)
+		append(&text, "ToS ? > ");
+	append(&text, "DSCP %llu", dscp_of(tos));
+	append(&text, path.priority == NONE ? " > priority ?" : " > priority %llu%s", path.priority,
+	       path.assumed ? "?" : "");
+	if (class != NONE)
+		append(&text, " > class %llu", class);
+	if (buffer != NONE)
+		append(&text, " > buffer %llu", buffer);
+	append(&text, " > %s", !flow ? "PFC ?" : has_pfc(link, path.priority) ? "PFC" :
+	       has_pause(link) ? "global pause" : "no PFC");
+	return text;
+}
+
+void roce_print_path(const struct roce_port *port, const struct roce_link *link, u64 tos)
+{
+	struct roce_path path = path_of(port, link, tos);
+
+	open_object(NULL, NO_TEXT);
+	print_string("device", NO_TEXT, port->device);
+	print_uint("port", NO_TEXT, port->number);
+	print_string("link", NO_TEXT, link->netdev);
+	print_known("tos", NO_TEXT, is_default_tos(port, tos) ? tos : NONE);
+	print_bool("tos_forced", NO_TEXT, forced_tos(port) == tos);
+	print_uint("dscp", NO_TEXT, dscp_of(tos));
+	print_known("priority", NO_TEXT, path.priority);
+	print_bool("priority_assumed", NO_TEXT, path.assumed);
+	print_known("class", NO_TEXT,
+		    place_of(link->ets.unknown, link->ets.class_of, path.priority));
+	print_known("buffer", NO_TEXT,
+		    place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority));
+	print_string("flow_control", NO_TEXT, flow_control_of(link, path.priority));
+	print_close();
+}
+
+void roce_print_paragraph(const char *head, const char *text)
+{
+	print_wrapped(head, strlen(head), ROCE_WIDTH, text);
+}
+
+/* A command is never wrapped, so that it can be pasted. */
+void roce_print_finding(const struct finding *finding)
+{
+	const struct rule *rule = finding->rule;
+	const char *severity = severity_name(finding_severity(finding));
+	const char *remedy = finding->remedy ?: rule->remedy;
+	char *text = xasprintf("%s [%s] %s", severity, rule->name, finding->message);
+
+	if (rule->cost)
+		append(&text, " %s", rule->cost);
+	if (remedy)
+		append(&text, " %s", remedy);
+	print_wrapped("  ", 2, ROCE_WIDTH, text);
+	free(text);
+
+	open_object(NULL, NO_TEXT);
+	print_string("rule", NO_TEXT, rule->name);
+	print_string("severity", NO_TEXT, severity);
+	print_string("subject", NO_TEXT, finding->subject);
+	if (finding->found.type == VALUE_NUMBER)
+		print_value("pid", NO_TEXT, &finding->found);
+	print_string("message", NO_TEXT, finding->message);
+	print_string("cost", NO_TEXT, rule->cost);
+	print_string("advice", NO_TEXT, remedy);
+	open_array("commands", NO_TEXT);
+	for_each(command, &finding->commands)
+		print_string(NULL, "      %s\n", *command);
+	print_close();
+	print_close();
+}

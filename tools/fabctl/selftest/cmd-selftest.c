@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fabctl selftest: choosing its one port, and the warning. */
+
+#include "cli/command.h"
+#include "doctor/options.h"
+#include "host/file.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "selftest/report.h"
+#include "selftest/run.h"
+
+static int test_port(const struct port_view *port, double deadline)
+{
+	struct selftest_proof proof;
+	struct selftest test;
+
+	complain("this makes queue pairs of its own fail, for up to 30 s.");
+	complain("The port's error counters will rise, and the kernel may log it.");
+	complain("Alerts, 'fabctl doctor' and 'fabctl health' may react.");
+	test = selftest_run(port, deadline);
+	proof = selftest_judge(&test);
+	selftest_print(&test, &proof);
+	selftest_proof_free(&proof);
+	selftest_free(&test);
+	return proof.passed ? STATUS_OK : STATUS_FAILED;
+}
+
+static int test_named(const struct port_views *ports, const char *name, double deadline)
+{
+	const struct port_view *named = NULL;
+
+	if (ports->unknown)
+		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
+	for_each(port, ports) {
+		if (!port_view_is_named(port, name))
+			continue;
+		if (named)
+			return fail(STATUS_USAGE, "'%s' has several ports; name one, as %s/%llu",
+				    name, named->device, named->number);
+		named = port;
+	}
+	return named ? test_port(named, deadline) :
+		       fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'", name);
+}
+
+static int run_selftest(const struct args *args)
+{
+	double deadline = monotonic_time() + SELFTEST_SECONDS;
+	struct port_views ports;
+	struct strings chosen;
+	int status = host_choose(&chosen, args);
+
+	if (status)
+		return status;
+	ports = selftest_ports(deadline);
+	status = test_named(&ports, *chosen.items, deadline);
+	record_free(&port_views_record, &ports);
+	return status;
+}
+
+const struct command selftest_command = {
+	.name = "selftest",
+	.summary = "Provoke failures on a port, and see which counters count them",
+	.example = "mlx5_0/1",
+	.run = run_selftest,
+	.operands = "DEVICE[/PORT]",
+	.min_operands = 1,
+	.max_operands = 1,
+	.operand_word = roce_device_word,
+};

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a self-test proves of each counter. Nothing is confirmed or contradicted unless the
+ * failure really occurred. A set of the test's own counts nobody else's failures. The port
+ * counts everybody's, so there a counter must have stood still before and after.
+ */
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "selftest/rules.h"
+
+const char *const proof_names[PROOFS] = { "absent", "confirmed", "unknown", "contradicted" };
+
+static u64 change_of(const struct counts *counts, const char *name)
+{
+	const struct count *count = counts->unknown ? NULL : count_named(counts, name);
+
+	return count ? count->change : NONE;
+}
+
+static char *why_no_change(const struct counts *counts)
+{
+	return counts->unknown ? xasprintf("it could not be read: %s", counts->unknown) :
+				 xstrdup("it fell or wrapped");
+}
+
+/* NULL if it is known to have stood still while nothing was provoked */
+static char *why_restless(const struct selftest *test, const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++) {
+		if (test->idle[i].unknown)
+			return why_no_change(&test->idle[i]);
+		if (change_of(&test->idle[i], name))
+			return xstrdup("it also moved while nothing was provoked");
+	}
+	return NULL;
+}
+
+/* Gives NULL if the @counter's change decides, or else why not. */
+static char *weigh(const struct selftest *test, const struct expectation *row,
+		   struct counter_proof *counter)
+{
+	const struct outcome *outcome = &test->outcomes[row->trial];
+	u64 on_port = change_of(&outcome->port, counter->name);
+	u64 in_set = change_of(&outcome->set, counter->name);
+
+	counter->in_set = in_set != NONE && (in_set || !row->of_port);
+	counter->change = counter->in_set ? in_set : on_port;
+	if (counter->in_set && in_set)
+		return NULL;
+	if (on_port == NONE)
+		return why_no_change(&outcome->port);
+	if (counter->in_set && on_port)
+		return xstrdup("it moved on the port, but not in the set");
+	return why_restless(test, counter->name);
+}
+
+static struct counter_proof judge_counter(const struct selftest *test,
+					  const struct expectation *row, const char *missed)
+{
+	const struct counter_info *info = catalogue_find(SOURCE_RDMA, row->driver, row->name);
+	const struct count *shown = count_expected(&test->counters, row);
+	struct counter_proof counter = {
+		shown ? shown->name : row->name, PROOF_ABSENT, info->group->inferred, false, NONE
+	};
+
+	if (!shown && !test->counters.unknown)
+		return counter;
+	if (test->counters.unknown)
+		counter.why = why_no_change(&test->counters);
+	else
+		counter.why = missed ? xstrdup(missed) : weigh(test, row, &counter);
+	counter.proof = counter.why ? PROOF_UNKNOWN :
+			counter.change ? PROOF_CONFIRMED : PROOF_CONTRADICTED;
+	return counter;
+}
+
+static bool is_expected(const struct trial_proof *trial, const char *name)
+{
+	for_each(counter, &trial->counters)
+		if (same_string(counter->name, name))
+			return true;
+	return false;
+}
+
+static void find_others(const struct selftest *test, const struct outcome *outcome,
+			struct trial_proof *trial)
+{
+	const struct counts *counts = outcome->set.unknown ? &outcome->port : &outcome->set;
+
+	for_each(count, counts) {
+		const struct counter_info *info;
+		char *restless;
+
+		if (!count->change || count->change == NONE || is_expected(trial, count->name))
+			continue;
+		info = catalogue_find(SOURCE_RDMA, selftest_driver(test), count->name);
+		restless = outcome->set.unknown ? why_restless(test, count->name) : NULL;
+		if (!restless && (!info || info->kind != KIND_ACTIVITY))
+			*list_add(&trial->others) = *count;
+		free(restless);
+	}
+}
+
+static void judge_trial(const struct selftest *test, enum trial_id id, struct selftest_proof *all)
+{
+	struct trial_proof *trial = &all->trials[id];
+	const struct expectation *row = NULL;
+
+	trial->missed = outcome_missed(id, &test->outcomes[id]);
+	trial->proof = all->blind ? PROOF_UNKNOWN : PROOF_ABSENT;
+	while ((row = expectation_next(row, selftest_driver(test), id))) {
+		struct counter_proof *counter = list_add(&trial->counters);
+
+		*counter = judge_counter(test, row, trial->missed);
+		trial->proof = MAX(trial->proof, counter->proof);
+		all->totals[counter->proof]++;
+	}
+	find_others(test, &test->outcomes[id], trial);
+}
+
+struct selftest_proof selftest_judge(const struct selftest *test)
+{
+	struct selftest_proof proof = { .blind = test->counters.unknown };
+
+	if (!proof.blind && test->counters.count && !selftest_driver(test))
+		proof.blind = "fabctl does not know this driver's counters";
+	for (enum trial_id id = 0; id < TRIALS; id++)
+		judge_trial(test, id, &proof);
+	for_each(count, &test->counters) {
+		bool provoked = false;
+
+		for (size_t i = 0; i < TRIALS; i++)
+			provoked |= is_expected(&proof.trials[i], count->name);
+		if (!provoked)
+			strings_add(&proof.unprovoked, count->name);
+	}
+	proof.passed = proof.totals[PROOF_CONFIRMED] && !proof.totals[PROOF_CONTRADICTED] &&
+		       !proof.totals[PROOF_UNKNOWN];
+	return proof;
+}
+
+void selftest_proof_free(struct selftest_proof *proof)
+{
+	for (size_t i = 0; i < TRIALS; i++) {
+		struct trial_proof *trial = &proof->trials[i];
+
+		for_each(counter, &trial->counters)
+			free(counter->why);
+		free(trial->counters.items);
+		free(trial->others.items);
+		free(trial->missed);
+	}
+	free(proof->unprovoked.items);
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Saving a snapshot, and saying how that went. */
+
+#include "lib/output.h"
+#include "lib/print.h"
+#include "survey/document.h"
+#include "survey/print.h"
+#include "survey/save.h"
+#include "survey/snapshot.h"
+
+struct contents {
+	const char *fabric;
+	const struct survey *survey;
+};
+
+static void fill(void *context)
+{
+	const struct contents *contents = context;
+
+	snapshot_print(contents->fabric, contents->survey);
+}
+
+static void print_outcome(const char *path, const struct survey *survey, bool written)
+{
+	bool complete = survey_complete(survey);
+
+	open_object(NULL, NULL);
+	survey_print_origin(&survey->origin);
+	survey_print_failed(survey);
+	print_bool("written", written ? "wrote " : "no node could be read, so nothing replaces ",
+		   written);
+	print_string("file", "%s", path);
+	print_bool("complete", complete || !written ? "\n" :
+		   ", without the settings of the nodes that failed\n", complete);
+	print_close();
+}
+
+int save_snapshot(const char *path, const char *fabric, const struct survey *survey)
+{
+	bool write = survey->count || !output_replaces(path);
+	bool to_stdout = output_is_stdout(path);
+
+	if (write && output_write_json(path, fill, &(struct contents){ fabric, survey },
+				       DOCUMENT_LIMIT, snapshot_check))
+		return STATUS_NO_ROOM;
+	if (to_stdout)
+		survey_complain_of_failed(survey);
+	else
+		print_outcome(path, survey, write);
+	return write && survey_complete(survey) ? STATUS_OK : STATUS_FAILED;
+}
