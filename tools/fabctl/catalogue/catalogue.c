@@ -130,15 +130,3 @@ const char *kind_name(enum counter_kind kind)
 
 	return names[kind];
 }
-
-const char *source_name(enum counter_source source)
-{
-	static const char * const names[] = {
-		[SOURCE_RDMA] = "rdma",
-		[SOURCE_ETHTOOL] = "ethtool",
-		[SOURCE_PORT] = "port",
-		[SOURCE_DEVICE] = "device",
-	};
-
-	return names[source];
-}

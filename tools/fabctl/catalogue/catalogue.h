@@ -38,12 +38,14 @@ enum counter_healthy {
 
 enum counter_source {
 	SOURCE_RDMA,		/* as in "rdma statistic" */
-	SOURCE_ETHTOOL,
-	SOURCE_PORT,		/* a port's folder "counters" in sysfs */
+	SOURCE_LINK,		/* ethtool's, or the port's directory "counters" in sysfs */
+	SOURCE_KERNEL,		/* what the kernel counts of the netdev, PCIe and QPs */
+	SOURCE_DEVLINK,		/* the health reporters */
+	SOURCES,
 	SOURCE_DEVICE,		/* a device's own hw_counters, which have SOURCE_RDMA's entries */
 };
 
-/* SOURCE_PORT means the same on every device. */
+/* The driver of the standard counters in sysfs, which mean the same on every device */
 #define PORT_DRIVER	"ib_core"
 
 #define FROM_THE_SOURCE	"The meaning, from the name and the driver's source. It was not seen on a card."
@@ -138,6 +140,5 @@ const char *rdma_driver_with(const char *name);
 
 bool is_vport(const char *name);
 const char *kind_name(enum counter_kind kind);
-const char *source_name(enum counter_source source);
 
 #endif

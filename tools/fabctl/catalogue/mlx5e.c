@@ -7,7 +7,7 @@
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
 
-static const struct counter_group mlx5e = { SOURCE_ETHTOOL, "mlx5_core" };
+static const struct counter_group mlx5e = { SOURCE_LINK, "mlx5_core" };
 
 const struct counter_info mlx5e_catalogue[] = {
 	{

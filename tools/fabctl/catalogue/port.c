@@ -8,7 +8,7 @@
 
 #define UINT4_MAX	15
 
-static const struct counter_group port = { SOURCE_PORT, PORT_DRIVER };
+static const struct counter_group port = { SOURCE_LINK, PORT_DRIVER };
 
 const struct counter_info port_catalogue[] = {
 	{

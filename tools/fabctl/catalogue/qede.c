@@ -4,8 +4,8 @@
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
 
-static const struct counter_group qede = { SOURCE_ETHTOOL, "qede" };
-static const struct counter_group stock = { SOURCE_ETHTOOL, "qede", .inferred = FROM_THE_SOURCE };
+static const struct counter_group qede = { SOURCE_LINK, "qede" };
+static const struct counter_group stock = { SOURCE_LINK, "qede", .inferred = FROM_THE_SOURCE };
 
 const struct counter_info qede_catalogue[] = {
 	{

@@ -87,7 +87,7 @@ static int complain_of(const struct sample *sample)
 	int status = STATUS_OK;
 
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
+		const struct counter_port *port = &sample->ports[i];
 
 		if (port->status == PORT_GONE)
 			status = fail(STATUS_FAILED, "%s/%u is gone", port->device, port->number);
@@ -128,7 +128,7 @@ static int show_change(struct selection *selection, struct sample *last,
 	status = take(&sample, selection, last);
 	if (status)
 		return status;
-	sample_compare(&sample, last);
+	delta_compare(&sample, last);
 	status = complain_of(&sample);
 	report_print(&sample, style);
 	style->first = false;

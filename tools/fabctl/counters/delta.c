@@ -30,7 +30,7 @@ static void set_previous(struct series *series, const struct series *before)
 }
 
 /* Optional counters come and go, so @position is only where the search starts. */
-static void compare_series(struct series *series, const struct port *old, size_t position)
+static void compare_series(struct series *series, const struct counter_port *old, size_t position)
 {
 	for (size_t i = 0; i < old->nr_series && !series->compared; i++) {
 		const struct series *before = &old->series[(position + i) % old->nr_series];
@@ -44,7 +44,7 @@ static void compare_series(struct series *series, const struct port *old, size_t
 	series->compared |= series->scope.type == SCOPE_PROCESS;
 }
 
-static void compare_port(struct port *port, const struct port *old)
+static void compare_port(struct counter_port *port, const struct counter_port *old)
 {
 	if (old && old->index != port->index) {
 		port->status = PORT_RESET;
@@ -57,7 +57,7 @@ static void compare_port(struct port *port, const struct port *old)
 	}
 }
 
-static void keep_last_values(struct port *port, const struct port *old)
+static void keep_last_values(struct counter_port *port, const struct counter_port *old)
 {
 	port->time = old->time;
 	for (size_t i = 0; i < old->nr_series; i++)
@@ -68,7 +68,7 @@ static void keep_last_values(struct port *port, const struct port *old)
 static void add_gone_ports(struct sample *sample, const struct sample *previous)
 {
 	for (size_t i = 0; i < previous->nr_ports; i++) {
-		const struct port *old = &previous->ports[i];
+		const struct counter_port *old = &previous->ports[i];
 
 		if (old->status == PORT_GONE || sample_find_port(sample, old))
 			continue;
@@ -76,11 +76,11 @@ static void add_gone_ports(struct sample *sample, const struct sample *previous)
 	}
 }
 
-void sample_compare(struct sample *sample, const struct sample *previous)
+void delta_compare(struct sample *sample, const struct sample *previous)
 {
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		struct port *port = &sample->ports[i];
-		const struct port *old = sample_find_port(previous, port);
+		struct counter_port *port = &sample->ports[i];
+		const struct counter_port *old = sample_find_port(previous, port);
 
 		if (port->status == PORT_OK)
 			compare_port(port, old);

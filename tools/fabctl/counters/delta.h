@@ -9,6 +9,6 @@
  * Give each series its previous value, and add the ports that are gone. A port that
  * failed keeps its last good values and their time, for the next sample.
  */
-void sample_compare(struct sample *sample, const struct sample *previous);
+void delta_compare(struct sample *sample, const struct sample *previous);
 
 #endif

@@ -25,21 +25,21 @@ enum stage { STAGE_RDMA, STAGE_LINK, STAGE_WIRES, STAGES };
 
 struct port_reading {
 	char *unknown;
-	struct port port;
+	struct counter_port port;
 };
 
 struct subject {
 	const struct host_port *from;
-	struct port *port;
+	struct counter_port *port;
 	struct port_reading stages[STAGES];
 };
 
 static const struct record port_reading = READING(port_reading,
 	{ "port", OF(port_reading, port), MEMBER_RECORD, .record = &sample_port_record });
 
-static struct port *begin(struct subject *subject, enum stage stage)
+static struct counter_port *begin(struct subject *subject, enum stage stage)
 {
-	struct port *port = &subject->stages[stage].port;
+	struct counter_port *port = &subject->stages[stage].port;
 
 	record_copy(&sample_port_record, port,
 		    stage ? &subject->stages[stage - 1].port : subject->port);
@@ -61,46 +61,47 @@ static void read_link(void *subject, const void *context)
 	sources_read_link(((struct subject *)subject)->from, begin(subject, STAGE_LINK));
 }
 
-static void read_wires(void *subject, const void *with_rate)
+static void read_lowers(void *subject, const void *with_rate)
 {
 	const struct host_port *from = ((struct subject *)subject)->from;
-	struct port *port = begin(subject, STAGE_WIRES);
+	struct counter_port *port = begin(subject, STAGE_WIRES);
 
-	sources_read_wires(from, port);
+	sources_read_lowers(from, port);
 	if (*(const bool *)with_rate)
 		sources_read_rate(from, port);
 }
 
-static const struct errand_step steps[][STAGES + 1] = {
+static const struct worker_step steps[][STAGES + 1] = {
 	[DEPTH_LINK] = {
-		STEP(STAGE_RDMA, read_rdma, ERRAND_NIC),
+		STEP(STAGE_RDMA, read_rdma, WAITS_FOR_NIC),
 		STEP(STAGE_LINK, read_link, "link"),
-		STEP(STAGE_WIRES, read_wires, ERRAND_RTNL),
+		STEP(STAGE_WIRES, read_lowers, WAITS_FOR_RTNL),
 	},
-	[DEPTH_RDMA] = { STEP(STAGE_RDMA, read_rdma, ERRAND_NIC) },
+	[DEPTH_RDMA] = { STEP(STAGE_RDMA, read_rdma, WAITS_FOR_NIC) },
 	[DEPTH_SETS] = { STEP(STAGE_RDMA, read_sets, "sets") },
 };
 
-static void take_result(const struct errand *errand)
+static void take_result(const struct worker *worker)
 {
-	struct subject *subject = errand->subject;
-	struct port_reading *next = &subject->stages[errand->done];
-	struct port *port = subject->port;
+	struct subject *subject = worker->subject;
+	struct port_reading *next = &subject->stages[worker->done];
+	struct counter_port *port = subject->port;
 
-	if (!errand->done) {
+	if (!worker->done) {
 		port->status = PORT_FAILED;
 		port->error = xstrdup(next->unknown);
 	} else {
 		record_free(&sample_port_record, port);
 		record_copy(&sample_port_record, port, &next[-1].port);
-		if (errand->steps[errand->done].record)
+		if (worker->steps[worker->done].record)
 			port_note_unread(port, "link", next->unknown);
 	}
 	for (enum stage stage = 0; stage < STAGES; stage++)
 		record_free(&port_reading, &subject->stages[stage]);
 }
 
-static const struct host_port *find_port(const struct inventory *inventory, const struct port *port)
+static const struct host_port *find_port(const struct inventory *inventory,
+					 const struct counter_port *port)
 {
 	const struct host_port *from = inventory->ports;
 
@@ -113,19 +114,19 @@ void guarded_read(const struct inventory *inventory, enum sample_depth depth, bo
 		  struct sample *sample)
 {
 	struct subject *subjects = xcalloc(sample->nr_ports, sizeof(*subjects));
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		struct port *port = &sample->ports[i];
+		struct counter_port *port = &sample->ports[i];
 		const struct host_port *from = find_port(inventory, port);
 
 		subjects[i] = (struct subject){ from, port };
-		list_add(&errands, &subjects[i], steps[depth], &with_rate,
+		list_add(&workers, &subjects[i], steps[depth], &with_rate,
 			 from->pci ?: from->device, port->identity.layer != LAYER_ETHERNET);
 	}
-	errands_run(&errands, monotonic_time() + DEADLINE_SECONDS);
-	for_each(errand, &errands)
-		take_result(errand);
-	free(errands.items);
+	workers_run(&workers, monotonic_time() + DEADLINE_SECONDS);
+	for_each(worker, &workers)
+		take_result(worker);
+	free(workers.items);
 	free(subjects);
 }

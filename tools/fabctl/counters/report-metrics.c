@@ -12,7 +12,7 @@
 
 struct line {
 	char *metric;
-	const struct port *port;
+	const struct counter_port *port;
 	const struct series *series;
 };
 
@@ -82,7 +82,7 @@ static void put_metric(FILE *stream, const struct line *first, const struct line
 {
 	put_help(stream, first, end);
 	for (const struct line *line = first; line < end; line++) {
-		const struct port *port = line->port;
+		const struct counter_port *port = line->port;
 
 		if (line > first && line[-1].port == port &&
 		    !scope_order(line[-1].series->scope, line->series->scope))
@@ -114,7 +114,7 @@ static struct line *sorted_lines(const struct sample *sample, size_t *count)
 
 	next = all;
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
+		const struct counter_port *port = &sample->ports[i];
 
 		for (size_t j = 0; j < port->nr_series; j++)
 			*next++ = (struct line){ metric_name(&port->series[j]), port,

@@ -7,7 +7,7 @@
 #define BYTES_PER_MBIT	(1000000 / 8)
 
 /* Or NONE */
-static u64 value_of(enum metric_id id, const struct port *port)
+static u64 value_of(enum metric_id id, const struct counter_port *port)
 {
 	bool known = port->has_link && !port->link.unknown;
 
@@ -45,7 +45,7 @@ static void put_identity(FILE *stream, const struct port_identity *identity)
 				      identity->is_virtual ? "virtual" : "physical");
 }
 
-static void put_carriers(FILE *stream, const char *name, const struct port *port)
+static void put_carriers(FILE *stream, const char *name, const struct counter_port *port)
 {
 	for_each(carrier, &port->carriers) {
 		put_port(stream, name, port->device, port->number);
@@ -65,7 +65,7 @@ static void put_metric(FILE *stream, enum metric_id id, const struct sample *sam
 		fprintf(stream, "%s{device=\"unknown\",port=\"unknown\"} 0\n", metric->name);
 	}
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
+		const struct counter_port *port = &sample->ports[i];
 
 		if (value_of(id, port) == NONE)
 			continue;

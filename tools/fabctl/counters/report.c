@@ -34,7 +34,7 @@ static const struct {
 	[PORT_GONE] = { "gone" },
 };
 
-static char *label_of(const struct port *port, const struct series *series)
+static char *label_of(const struct counter_port *port, const struct series *series)
 {
 	const char *member = series->scope.member;
 
@@ -44,7 +44,7 @@ static char *label_of(const struct port *port, const struct series *series)
 }
 
 /* By every counter, shown or not, so that the columns stay put from report to report */
-static void measure(struct column *columns, const struct port *port)
+static void measure(struct column *columns, const struct counter_port *port)
 {
 	for (size_t i = 0; i < port->nr_series; i++) {
 		char *label = label_of(port, &port->series[i]);
@@ -86,7 +86,7 @@ static void print_heading(struct report *report, const char *label)
 	report->heading = xstrdup(label);
 }
 
-static const char *state_of(const struct port *port)
+static const char *state_of(const struct counter_port *port)
 {
 	if (!port->has_link || port->link.unknown)
 		return NULL;
@@ -95,7 +95,7 @@ static const char *state_of(const struct port *port)
 	return link_state_names[port->link.state];
 }
 
-static void print_port(const struct port *port, const struct report_style *style)
+static void print_port(const struct counter_port *port, const struct report_style *style)
 {
 	const char *note = statuses[port->status].note;
 
@@ -157,7 +157,7 @@ static bool is_shown(const struct series *series, const struct report_style *sty
 	       (series->compared && series->value != series->previous);
 }
 
-static const char *cause_of(const struct port *port, const struct series *series,
+static const char *cause_of(const struct counter_port *port, const struct series *series,
 			    const struct report_style *style)
 {
 	const struct counter_info *info = series->info;
@@ -168,7 +168,7 @@ static const char *cause_of(const struct port *port, const struct series *series
 }
 
 /* One error in a long interval must not read as 0.0. */
-static void print_cells(struct report *report, const struct port *port,
+static void print_cells(struct report *report, const struct counter_port *port,
 			const struct series *series)
 {
 	char *label = label_of(port, series), *amount, *rate = NULL;
@@ -196,7 +196,7 @@ static void print_cells(struct report *report, const struct port *port,
 	free(rate);
 }
 
-static void print_change(const struct port *port, const struct series *series)
+static void print_change(const struct counter_port *port, const struct series *series)
 {
 	u64 change = series->value - series->previous;
 
@@ -227,7 +227,8 @@ static void print_scope(struct scope scope, const struct counter_set *set)
 	}
 }
 
-static void print_row(struct report *report, const struct port *port, const struct series *series)
+static void print_row(struct report *report, const struct counter_port *port,
+		      const struct series *series)
 {
 	report->rows++;
 	print_cells(report, port, series);
@@ -239,7 +240,8 @@ static void print_row(struct report *report, const struct port *port, const stru
 	print_string("name", NO_TEXT, series->name);
 	print_uint("value", NO_TEXT, series->value);
 	if (series->source != SOURCE_RDMA)
-		print_string("source", NO_TEXT, source_name(series->source));
+		print_string("source", NO_TEXT, series->source == SOURCE_DEVICE ? "device" :
+			     port->identity.layer == LAYER_ETHERNET ? "ethtool" : "port");
 	if (is_level(series))
 		print_bool("level", NO_TEXT, true);
 	if (report->style->changes)
@@ -258,14 +260,16 @@ static bool is_row(const struct report *report, const struct series *series,
 	       kind_of(series) == kind && is_shown(series, report->style);
 }
 
-static void print_rows(struct report *report, const struct port *port, enum counter_kind kind)
+static void print_rows(struct report *report, const struct counter_port *port,
+		       enum counter_kind kind)
 {
 	for (size_t i = 0; port_was_read(port) && i < port->nr_series; i++)
 		if (is_row(report, &port->series[i], kind))
 			print_row(report, port, &port->series[i]);
 }
 
-static bool is_worst(const struct report *report, const struct port *port, enum counter_kind kind)
+static bool is_worst(const struct report *report, const struct counter_port *port,
+		     enum counter_kind kind)
 {
 	for (enum counter_kind worst = KIND_ERROR; worst <= kind; worst++)
 		for (size_t i = 0; i < port->nr_series; i++)
@@ -285,7 +289,8 @@ static void print_owner(const struct counter_set *set)
 }
 
 /* A table for each set whose worst row is of that @kind */
-static void print_sets(struct report *report, const struct port *port, enum counter_kind kind)
+static void print_sets(struct report *report, const struct counter_port *port,
+		       enum counter_kind kind)
 {
 	for_each(set, &port->sets) {
 		report->set = set;
@@ -302,10 +307,10 @@ static void print_sets(struct report *report, const struct port *port, enum coun
 
 static void print_how_to_bind(const struct sample *sample)
 {
-	const struct port *off = NULL;
+	const struct counter_port *off = NULL;
 
 	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct port *port = &sample->ports[i];
+		const struct counter_port *port = &sample->ports[i];
 
 		if (!port_was_read(port) || port->sets.count)
 			continue;

@@ -48,7 +48,7 @@ struct carrier {
 	u64 downs;
 };
 
-struct port {
+struct counter_port {
 	char *device;
 	u32 index;
 	u32 number;
@@ -73,7 +73,7 @@ struct port {
 };
 
 struct sample {
-	struct port *ports;
+	struct counter_port *ports;
 	size_t nr_ports;
 	bool unlisted;		/* the devices are not known */
 };
@@ -84,17 +84,20 @@ extern const struct record sample_port_record;
 void sample_free(struct sample *sample);
 
 /* These three copy the name. A pointer lasts until the next is added. */
-struct port *sample_add_port(struct sample *sample, const char *device, u32 index, u32 number);
+struct counter_port *sample_add_port(struct sample *sample, const char *device, u32 index,
+				     u32 number);
 /* An unread port that sample_find_port() takes for the same */
-struct port *sample_add_like(struct sample *sample, const struct port *like);
-void port_add_series(struct port *port, struct series series);
+struct counter_port *sample_add_like(struct sample *sample, const struct counter_port *like);
+void port_add_series(struct counter_port *port, struct series series);
 /* Of the link, the device or the driver. The first reason stands, and a @why of NULL is none. */
-void port_note_unread(struct port *port, const char *what, const char *why);
+void port_note_unread(struct counter_port *port, const char *what, const char *why);
 
 /* The series of that name and scope, or NULL */
-struct series *port_find_series(const struct port *port, const char *name, struct scope scope);
+struct series *port_find_series(const struct counter_port *port, const char *name,
+				struct scope scope);
 /* The same port, even if its device was renamed or reloaded; or NULL */
-const struct port *sample_find_port(const struct sample *sample, const struct port *like);
+const struct counter_port *sample_find_port(const struct sample *sample,
+					    const struct counter_port *like);
 
 static inline struct scope scope_of_set(const struct counter_set *set)
 {
@@ -106,7 +109,7 @@ static inline bool is_level(const struct series *series)
 	return series->info && series->info->level;
 }
 
-static inline bool port_was_read(const struct port *port)
+static inline bool port_was_read(const struct counter_port *port)
 {
 	return port->status == PORT_OK || port->status == PORT_NEW || port->status == PORT_RESET;
 }

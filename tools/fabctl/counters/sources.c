@@ -18,7 +18,7 @@
 
 struct wire_reader {
 	const char *driver;
-	struct port *port;
+	struct counter_port *port;
 	const char *member;
 };
 
@@ -42,7 +42,7 @@ static const char *driver_of(const struct host_port *from, const struct hw_count
 	return rdma_driver_above(from->driver);
 }
 
-static void add_all(struct port *port, const struct hw_counters *counters,
+static void add_all(struct counter_port *port, const struct hw_counters *counters,
 		    enum counter_source source, const char *driver, struct scope scope)
 {
 	enum counter_source table = source == SOURCE_DEVICE ? SOURCE_RDMA : source;
@@ -55,40 +55,41 @@ static void add_all(struct port *port, const struct hw_counters *counters,
 }
 
 /* Also the last that is left in its bond. Empty for a port's own netdev. */
-static const char *member_name(const struct port *port, const struct wire *wire)
+static const char *member_name(const struct counter_port *port, const struct lower_netdev *lower)
 {
-	bool is_own = port->link.wires.count == 1 && same_string(port->identity.netdev, wire->name);
+	bool is_own = port->link.lowers.count == 1 && same_string(port->identity.netdev,
+								  lower->name);
 
-	return is_own ? "" : wire->name;
+	return is_own ? "" : lower->name;
 }
 
 static void add_of_wire(const char *name, u64 value, void *context)
 {
 	const struct wire_reader *reader = context;
-	const struct counter_info *info = catalogue_find(SOURCE_ETHTOOL, reader->driver, name);
+	const struct counter_info *info = catalogue_find(SOURCE_LINK, reader->driver, name);
 	struct scope scope = catalogue_scope(info, name);
 
 	snprintf(scope.member, sizeof(scope.member), "%s", reader->member);
 	if (info && !port_find_series(reader->port, name, scope))
 		port_add_series(reader->port, (struct series){ (char *)name, scope, info, value,
-				.source = SOURCE_ETHTOOL });
+				.source = SOURCE_LINK });
 }
 
 /* Of a switch's many ports, all but the first are representors, which have no cable. */
-void sources_read_wires(const struct host_port *from, struct port *port)
+void sources_read_lowers(const struct host_port *from, struct counter_port *port)
 {
 	struct wire_reader reader = { ethtool_driver_of(from->driver), port };
 
 	if (!reader.driver || !port->has_link || port->identity.layer != LAYER_ETHERNET)
 		return;
-	if (!port->link.wires.count && port->number == 1)
+	if (!port->link.lowers.count && port->number == 1)
 		port_note_unread(port, "link",
 				 port->link.unknown ?: "its interface is in another namespace");
-	for_each(wire, &port->link.wires) {
+	for_each(lower, &port->link.lowers) {
 		char *why;
 
-		reader.member = member_name(port, wire);
-		why = ethtool_read_counters(wire->name, add_of_wire, &reader);
+		reader.member = member_name(port, lower);
+		why = ethtool_read_counters(lower->name, add_of_wire, &reader);
 		port_note_unread(port, "link", why);
 		free(why);
 	}
@@ -97,7 +98,7 @@ void sources_read_wires(const struct host_port *from, struct port *port)
 }
 
 /* The first port has them. mlx5 in switchdev mode shows that port's own once more. */
-static void read_device(const struct host_port *from, struct port *port)
+static void read_device(const struct host_port *from, struct counter_port *port)
 {
 	struct hw_counters known = {}, counters;
 
@@ -110,7 +111,7 @@ static void read_device(const struct host_port *from, struct port *port)
 	hw_counters_free(&known);
 }
 
-void sources_read_sets(const struct host_port *from, struct port *port)
+void sources_read_sets(const struct host_port *from, struct counter_port *port)
 {
 	port->sets = counter_sets_read(from);
 	port->time = monotonic_time();
@@ -124,16 +125,16 @@ void sources_read_sets(const struct host_port *from, struct port *port)
 }
 
 /* On Ethernet, sysfs has less than ethtool, and costs a firmware command for each file. */
-static void read_standard(const struct host_port *from, struct port *port)
+static void read_standard(const struct host_port *from, struct counter_port *port)
 {
 	struct hw_counters counters = port_counters_read(from, NULL);
 
-	add_all(port, &counters, SOURCE_PORT, PORT_DRIVER, (struct scope){});
+	add_all(port, &counters, SOURCE_LINK, PORT_DRIVER, (struct scope){});
 	port_note_unread(port, "link", counters.error);
 	hw_counters_free(&counters);
 }
 
-void sources_read_link(const struct host_port *from, struct port *port)
+void sources_read_link(const struct host_port *from, struct counter_port *port)
 {
 	if (port->status != PORT_OK && port->status != PORT_NO_COUNTERS)
 		return;
@@ -159,7 +160,7 @@ static int ask_driver(struct netlink *nl, void *context)
 	return 0;
 }
 
-void sources_read_rdma(const struct host_port *from, struct port *port)
+void sources_read_rdma(const struct host_port *from, struct counter_port *port)
 {
 	struct rdma_query query = { from, { HW_NO_COUNTERS } };
 	char *why = port->no_hw ? NULL : netlink_with(NETLINK_RDMA, ask_driver, &query);
@@ -177,16 +178,16 @@ void sources_read_rdma(const struct host_port *from, struct port *port)
 	hw_counters_free(&counters);
 }
 
-static void read_carriers(struct port *port)
+static void read_carriers(struct counter_port *port)
 {
 	u64 downs;
 
-	for_each(wire, &port->link.wires)
-		if (number_at(&downs, "/sys/class/net/%s/carrier_down_count", wire->name))
-			list_add(&port->carriers, xstrdup(member_name(port, wire)), downs);
+	for_each(lower, &port->link.lowers)
+		if (number_at(&downs, "/sys/class/net/%s/carrier_down_count", lower->name))
+			list_add(&port->carriers, xstrdup(member_name(port, lower)), downs);
 }
 
-void sources_read_rate(const struct host_port *from, struct port *port)
+void sources_read_rate(const struct host_port *from, struct counter_port *port)
 {
 	struct port_rate rate;
 
@@ -198,7 +199,7 @@ void sources_read_rate(const struct host_port *from, struct port *port)
 	free(rate.unknown);
 }
 
-void sources_identify(const struct host_port *from, struct port *port)
+void sources_identify(const struct host_port *from, struct counter_port *port)
 {
 	port->identity = (struct port_identity){
 		.netdev = copy_string(from->netdev),

@@ -19,8 +19,9 @@
 static void add_port(const struct host_port *from, struct sample *sample,
 		     const struct sample *previous)
 {
-	struct port *port = sample_add_port(sample, from->device, from->index, from->number);
-	const struct port *old;
+	struct counter_port *port = sample_add_port(sample, from->device, from->index,
+						    from->number);
+	const struct counter_port *old;
 
 	sources_identify(from, port);
 	old = previous ? sample_find_port(previous, port) : NULL;
@@ -39,7 +40,7 @@ static bool is_named(const struct host_port *port, const struct strings *pattern
 /* A port stays selected through a rename, and when it returns under another name. */
 static bool is_selected(const struct host_port *from, struct selection *selection)
 {
-	struct port port = { from->device, from->index, from->number };
+	struct counter_port port = { from->device, from->index, from->number };
 	bool is;
 
 	if (!selection->patterns.count)

@@ -17,99 +17,99 @@ static struct {
 	bool watch;
 } options;
 
-static int load(struct looker *looker)
+static int load(struct sampler *sampler)
 {
-	struct port_views *ports = &looker->view.ports;
+	struct ports *ports = &sampler->sample.ports;
 	size_t count = 0;
 
-	if (host_load(&looker->view))
+	if (host_load(&sampler->sample))
 		return STATUS_USAGE;
 	for_each(port, ports) {
-		if (port_view_is_selected(port, &looker->chosen))
+		if (port_is_selected(port, &sampler->chosen))
 			ports->items[count++] = *port;
 		else
-			record_free(&port_view_record, port);
+			record_free(&port_record, port);
 	}
 	ports->count = count;
 	return STATUS_OK;
 }
 
 /* With @open, only what begins or ends is printed. */
-static int judge(const struct looker *looker, const struct roce_wanted *wanted,
+static int judge(const struct sampler *sampler, const struct roce_wanted *wanted,
 		 struct episodes *open)
 {
-	const struct host_view *view = &looker->view;
-	struct roce_wish *wishes = host_wishes(wanted, view, &looker->chosen);
+	const struct host_sample *sample = &sampler->sample;
+	struct roce_config *configs = host_configs(wanted, sample, &sampler->chosen);
 	struct doctor_report report;
 
-	if (!wishes)
+	if (!configs)
 		return STATUS_USAGE;
-	report = doctor_judge(view, wishes);
+	report = doctor_judge(sample, configs);
 	if (open)
 		episodes_update(open, &report, monotonic_time(), &doctor_log);
 	else
-		doctor_print(view, &report);
+		doctor_print(sample, &report);
 	doctor_report_free(&report);
-	free(wishes);
+	free(configs);
 	return report.healthy ? STATUS_OK : STATUS_FAILED;
 }
 
 /* A service starts before the drivers load, so only a name that is given must be there. */
-static int watch(struct looker *looker, const struct roce_wanted *wanted)
+static int watch(struct sampler *sampler, const struct roce_wanted *wanted)
 {
 	double beat = monotonic_time();
 	struct episodes open = {};
 	bool was_listed = true;
 	int status;
 
-	looker->listing = LIST_SPARINGLY;
-	look(looker);
-	status = looker->chosen.count ? host_check_ports(looker) : STATUS_OK;
+	sampler->listing = LIST_SPARINGLY;
+	sampler_take(sampler);
+	status = sampler->chosen.count ? host_check_ports(sampler) : STATUS_OK;
 	if (!status && isatty(STDERR_FILENO))
 		complain("watching %zu port%s; a line follows when a finding begins or ends",
-			 looker->view.ports.count, plural(looker->view.ports.count));
+			 sampler->sample.ports.count, plural(sampler->sample.ports.count));
 	while (!status) {
-		const char *why = looker->view.ports.unknown;
+		const char *why = sampler->sample.ports.unknown;
 
 		if (why && was_listed)
 			complain("cannot list the RDMA devices: %s", why);
 		was_listed = !why;
-		if (!why && judge(looker, wanted, &open) == STATUS_USAGE)
+		if (!why && judge(sampler, wanted, &open) == STATUS_USAGE)
 			status = STATUS_USAGE;
 		if (status || print_flush())
 			break;
 		beat = sleep_interval(beat, options.interval);
-		look(looker);
+		sampler_take(sampler);
 	}
 	episodes_free(&open);
 	return status;
 }
 
-static int examine(struct looker *looker, const struct roce_wanted *wanted)
+static int examine(struct sampler *sampler, const struct roce_wanted *wanted)
 {
 	if (roce_options.from && (options.watch || options.interval))
 		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
 	if (roce_options.from)
-		return load(looker) ?: host_check_ports(looker) ?:
-		       judge(looker, wanted, NULL);
+		return load(sampler) ?: host_check_ports(sampler) ?:
+		       judge(sampler, wanted, NULL);
 
 	options.interval = options.interval ?: HOST_INTERVAL;
 	if (options.watch)
-		return watch(looker, wanted);
-	look_for(looker, options.interval);
-	return host_check_ports(looker) ?: judge(looker, wanted, NULL);
+		return watch(sampler, wanted);
+	sampler_take_two(sampler, options.interval);
+	return host_check_ports(sampler) ?: judge(sampler, wanted, NULL);
 }
 
 static int run_doctor(const struct args *args)
 {
-	struct looker looker = { .seconds = LOOK_SECONDS };
+	struct sampler sampler = { .seconds = LOOK_SECONDS };
 	struct roce_wanted wanted;
 	int status;
 
-	status = roce_wanted_read(&wanted) ?: host_choose(&looker.chosen, args) ?:
-		 examine(&looker, &wanted);
+	status = roce_wanted_read(&wanted) ?: host_choose(&sampler.chosen, args) ?:
+		 examine(&sampler, &wanted);
 	roce_profile_free(&wanted.profile);
-	host_view_free(&looker.view);
+	host_sample_free(&sampler.sample);
 	return status;
 }
 

@@ -53,68 +53,68 @@ static bool is_ours(const char *path)
 	return is;
 }
 
-/* Fills the @view with the last run's, or says @why_not. Returns a status. */
-static int recall(struct host_view *view, const char **why_not)
+/* Fills the @sample with the last run's, or says @why_not. Returns a status. */
+static int recall(struct host_sample *sample, const char **why_not)
 {
-	struct host_view last = {};
+	struct host_sample last = {};
 	int status = STATUS_OK;
 	struct stat file;
 	char *why = NULL;
 
-	view->host = host_facts_read();
+	sample->host = host_facts_read();
 	if (stat(options.state, &file) || !file.st_size) {
 		*why_not = "this is the first";
-	} else if (host_view_load(&last, options.state, &why) || last.ports.unknown) {
+	} else if (host_sample_load(&last, options.state, &why) || last.ports.unknown) {
 		*why_not = "its state is damaged";
 		if (why && !is_ours(options.state))
 			status = fail(STATUS_USAGE, "%s", why);
-	} else if (!same_string(last.host.boot, view->host.boot)) {
+	} else if (!same_string(last.host.boot, sample->host.boot)) {
 		*why_not = "this is the first since the boot";
 	} else {
-		view->host.log_end = last.host.log_end;
-		view->ports = last.ports;
-		last.ports = (struct port_views){};
+		sample->host.log_end = last.host.log_end;
+		sample->ports = last.ports;
+		last.ports = (struct ports){};
 	}
-	host_view_free(&last);
+	host_sample_free(&last);
 	free(why);
 	return status;
 }
 
 /* A file has no values of a reading that failed, and the next run needs the last good ones. */
-static void keep_totals(struct counts *counts)
+static void keep_totals(struct counters *counters)
 {
-	if (!counts->unknown || !counts->count)
+	if (!counters->unknown || !counters->count)
 		return;
-	free(counts->unknown);
-	counts->unknown = NULL;
-	for_each(count, counts)
-		count->change = NONE;
+	free(counters->unknown);
+	counters->unknown = NULL;
+	for_each(counter, counters)
+		counter->change = NONE;
 }
 
-static bool remember(struct host_view *view)
+static bool remember(struct host_sample *sample)
 {
 	char *path = xstrdup(options.state), *directory = dirname(path);
-	struct host_view state = { view->host, view->ports };
+	struct host_sample state = { sample->host, sample->ports };
 	bool can;
 
-	for_each(port, &view->ports)
-		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-			keep_totals(&port->counts[source]);
+	for_each(port, &sample->ports)
+		for (enum counter_source source = 0; source < SOURCES; source++)
+			keep_totals(&port->counters[source]);
 	mkdir(directory, 0755);
 	can = !access(directory, W_OK);
 	free(path);
-	return can && !host_view_write(options.state, &state);
+	return can && !host_sample_write(options.state, &state);
 }
 
-static void judge_now(struct host_view *view, const struct health_demand *demand,
+static void judge_now(struct host_sample *sample, const struct health_demand *demand,
 		      const char *why_not, struct health *health)
 {
-	struct kernel_log log = kernel_log_read(view->host.log_end);
+	struct kernel_log log = kernel_log_read(sample->host.log_end);
 
 	if (!log.unknown)
-		view->host.log_end = log.end;
-	*health = health_judge(view, &log, demand);
-	if (!remember(view))
+		sample->host.log_end = log.end;
+	*health = health_judge(sample, &log, demand);
+	if (!remember(sample))
 		why_not = "cannot keep a state";
 	if (why_not)
 		findings_say(&health->findings, &health_unchecked, "faults since the last run (%s)",
@@ -126,47 +126,47 @@ static void judge_now(struct host_view *view, const struct health_demand *demand
 }
 
 /* Compare the host with the last run. Without @demand->wishes afterwards, that has failed. */
-static void sample_host(struct looker *looker, const struct roce_wanted *wanted,
+static void sample_host(struct sampler *sampler, const struct roce_wanted *wanted,
 			struct health_demand *demand, const char **why_not)
 {
-	free((void *)demand->wishes);
-	demand->wishes = NULL;
-	host_view_free(&looker->view);
-	looker->view = (struct host_view){};
-	looker->settings_time = 0;
-	strings_free(&looker->skipped);
-	if (recall(&looker->view, why_not))
+	free((void *)demand->configs);
+	demand->configs = NULL;
+	host_sample_free(&sampler->sample);
+	sampler->sample = (struct host_sample){};
+	sampler->settings_time = 0;
+	strings_free(&sampler->skipped);
+	if (recall(&sampler->sample, why_not))
 		return;
-	look(looker);
-	demand->wishes = host_wishes(wanted, &looker->view, &demand->chosen);
+	sampler_take(sampler);
+	demand->configs = host_configs(wanted, &sampler->sample, &demand->chosen);
 }
 
 /* A thousand virtual functions would take all the time, so they are read only if jobs use them. */
 static struct health examine(const struct roce_wanted *wanted, struct health_demand *demand,
 			     int *status)
 {
-	struct looker looker = { .functions = &demand->chosen, LIST_NEVER, .seconds = SECONDS };
+	struct sampler sampler = { .functions = &demand->chosen, LIST_NEVER, .seconds = SECONDS };
 	double deadline = monotonic_time() + SECONDS;
 	const char *why_not = NULL;
 	struct health health = {};
 
-	sample_host(&looker, wanted, demand, &why_not);
-	if (demand->wishes && jobs_use_functions(&looker.view, demand)) {
-		looker.functions = NULL;
-		looker.seconds = deadline - monotonic_time();
-		sample_host(&looker, wanted, demand, &why_not);
+	sample_host(&sampler, wanted, demand, &why_not);
+	if (demand->configs && jobs_use_functions(&sampler.sample, demand)) {
+		sampler.functions = NULL;
+		sampler.seconds = deadline - monotonic_time();
+		sample_host(&sampler, wanted, demand, &why_not);
 	}
-	demand->unread = looker.skipped;
-	if (!demand->wishes)
+	demand->unread = sampler.skipped;
+	if (!demand->configs)
 		*status = STATUS_USAGE;
-	else if (looker.view.ports.unknown)
+	else if (sampler.sample.ports.unknown)
 		findings_say(&health.findings, &health_unknown, "cannot list the RDMA devices: %s",
-			     looker.view.ports.unknown);
+			     sampler.sample.ports.unknown);
 	else
-		judge_now(&looker.view, demand, why_not, &health);
-	free((void *)demand->wishes);
+		judge_now(&sampler.sample, demand, why_not, &health);
+	free((void *)demand->configs);
 	strings_free(&demand->unread);
-	host_view_free(&looker.view);
+	host_sample_free(&sampler.sample);
 	return health;
 }
 
@@ -175,16 +175,16 @@ static struct health replay(const struct roce_wanted *wanted, struct health_dema
 			    int *status)
 {
 	struct health health = {};
-	struct host_view view;
+	struct host_sample sample;
 
-	*status = host_load(&view);
-	demand->wishes = *status ? NULL : host_wishes(wanted, &view, &demand->chosen);
-	if (demand->wishes)
-		health = health_judge(&view, &(struct kernel_log){}, demand);
+	*status = host_load(&sample);
+	demand->configs = *status ? NULL : host_configs(wanted, &sample, &demand->chosen);
+	if (demand->configs)
+		health = health_judge(&sample, &(struct kernel_log){}, demand);
 	else
 		*status = STATUS_USAGE;
-	free((void *)demand->wishes);
-	host_view_free(&view);
+	free((void *)demand->configs);
+	host_sample_free(&sample);
 	return health;
 }
 
@@ -216,7 +216,7 @@ static const struct opt health_opts[] = {
 	{ "state", 0, OPT_FILE, &options.state, "FILE", "in place of " DEFAULT_STATE },
 	{ "detailed-status", 0, OPT_FLAG, &options.detailed_status, NULL,
 	  "exit with 4 for a fault that needs no repair" },
-	ROCE_WISH_OPTIONS,
+	ROCE_CONFIG_OPTIONS,
 	ROCE_FROM_OPTION,
 	{}
 };

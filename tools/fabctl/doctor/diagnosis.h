@@ -31,7 +31,7 @@ struct doctor_rule {
 	/* If it applies, it gives the diagnosis a message. */
 	void (*judge)(const struct symptoms *seen, struct diagnosis *diagnosis);
 	u64 evidence;		/* the signals to show */
-	const char *remedy;
+	const char *advice;
 	unsigned int explains;
 	unsigned int unless;	/* it is not tried once one of these is explained */
 	bool while_down;	/* it is tried on a port that is not up */
@@ -40,17 +40,17 @@ struct doctor_rule {
 
 struct diagnosis {
 	const struct doctor_rule *rule;
-	const struct port_view *port;
+	const struct port *port;
 	enum severity severity;
 	char *message;
-	const char *remedy;
+	const char *advice;
 	unsigned int explains;
 	const struct doctor_rule *follows;	/* from that one above, or NULL */
 	enum answer path_worked;
 	enum involvement involvement;
 	bool has_users;				/* it is about some, known or not */
 	struct {
-		struct queue_pair **items;
+		struct qp **items;
 		size_t count;
 	} qps;
 };
@@ -63,8 +63,8 @@ struct blind_spot {
 enum port_verdict { PORT_HEALTHY, PORT_FAULTY, PORT_UNKNOWN };
 
 struct port_report {
-	const struct port_view *port;
-	struct tallies tallies;
+	const struct port *port;
+	struct signal_values values;
 	enum port_verdict verdict;
 	struct {
 		struct diagnosis *items;	/* a cause before its consequences */
@@ -89,9 +89,9 @@ struct doctor_report {
 extern const struct doctor_rule doctor_rules[];
 
 /* These are NAN if they are unknown. The @signal is SIGNAL_SENT_BYTES or its opposite. */
-double gbits_of(const struct tallies *tallies, enum signal signal);
+double gbits_of(const struct signal_values *values, enum signal signal);
 /* Of the interval. The @signal is SIGNAL_PAUSED or SIGNAL_PAUSING. */
-double share_of(const struct tallies *tallies, enum signal signal);
+double share_of(const struct signal_values *values, enum signal signal);
 
 /* "once" or "N times". It lasts until the next call. */
 const char *how_often(u64 count);

@@ -14,7 +14,7 @@
 
 #define QUIET_LOOKS	3
 
-static bool is_on(const struct episode *episode, const struct port_view *port)
+static bool is_on(const struct episode *episode, const struct port *port)
 {
 	return episode->number == port->number && !strcmp(episode->device, port->device);
 }
@@ -27,12 +27,12 @@ static struct episode *episode_of(const struct episodes *open, const struct diag
 	return NULL;
 }
 
-static bool is_like(const struct queue_pair *a, const struct queue_pair *b)
+static bool is_like(const struct qp *a, const struct qp *b)
 {
 	return a->pid == b->pid && !strcmp(a->peer ?: "", b->peer ?: "");
 }
 
-static bool was_blamed(const struct diagnosis *diagnosis, const struct queue_pair *like)
+static bool was_blamed(const struct diagnosis *diagnosis, const struct qp *like)
 {
 	for_each(qp, &diagnosis->port->qps)
 		if (qp->blamed == diagnosis->rule->name && is_like(qp, like))
@@ -53,7 +53,7 @@ static bool has_new_victim(const struct diagnosis *diagnosis)
 }
 
 static const struct port_report *report_on(const struct doctor_report *report,
-					   const struct port_view *port)
+					   const struct port *port)
 {
 	for_each(found, report)
 		if (found->port == port)
@@ -88,11 +88,11 @@ static void blame(const struct diagnosis *diagnosis)
 static bool lasts(const struct episode *episode, const struct doctor_report *report)
 {
 	for_each(found, report) {
-		const struct port_view *port = found->port;
+		const struct port *port = found->port;
 
 		if (!is_on(episode, port))
 			continue;
-		if (port->counts[FROM_RDMA].unknown || port->link.unknown)
+		if (port->counters[SOURCE_RDMA].unknown || port->link.unknown)
 			return !port->gone;
 		for_each(qp, &port->qps)
 			if (qp->blamed == episode->rule->name && !qp->gone &&

@@ -10,11 +10,11 @@
 /* A host's only NIC may carry jobs or merely logins, so its audit must be asked for. */
 static bool is_audited(const struct patient *patient)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 
 	return port->layer == LAYER_ETHERNET && port->pci && link_is_up(&port->link) &&
 	       !port->roce_off &&
-	       (!port->link.default_route || roce_wish_has_settings(patient->wish));
+	       (!port->link.default_route || roce_config_has_settings(patient->config));
 }
 
 static void report_errors(const struct patient *patient, const struct roce_report *report,
@@ -43,8 +43,8 @@ static void report_errors(const struct patient *patient, const struct roce_repor
 /* How a program's QPs send is not the host's fault. */
 void health_audit(const struct patient *patient, struct findings *findings)
 {
-	const struct roce_port *own = view_settings(patient->view, patient->port);
-	const struct roce_host *roce = &patient->view->roce;
+	const struct roce_port *own = sample_settings(patient->sample, patient->port);
+	const struct roce_host *roce = &patient->sample->roce;
 	struct roce_report report;
 	struct roce_port settings;
 
@@ -60,8 +60,8 @@ void health_audit(const struct patient *patient, struct findings *findings)
 	}
 	settings = *own;
 	settings.qps = NULL;
-	report = roce_judge(roce, &settings, patient->wish,
-			    roce_wish_has_settings(patient->wish) ? patient->demand->profile->path :
+	report = roce_judge(roce, &settings, patient->config,
+			    roce_config_has_settings(patient->config) ? patient->demand->profile->path :
 								    NULL);
 	if (report.verdict == VERDICT_BROKEN)
 		report_errors(patient, &report, findings);

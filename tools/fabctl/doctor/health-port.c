@@ -21,7 +21,7 @@ static const struct signal_limit limits[] = {
 void health_say(struct findings *findings, const struct rule *rule, const struct patient *patient,
 		const char *format, ...)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 	struct finding *finding;
 	va_list args;
 
@@ -52,7 +52,7 @@ static u64 wanted_rate(const struct patient *patient)
 
 bool health_port_is_good(const struct patient *patient)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 
 	return link_is_up(&port->link) && !port->hung && !port->roce_off &&
 	       (port->rate.unknown || port->rate.mbits >= wanted_rate(patient));
@@ -60,8 +60,8 @@ bool health_port_is_good(const struct patient *patient)
 
 static void judge_adapter(const struct patient *patient, struct findings *findings)
 {
-	const struct port_view *port = patient->port;
-	const char *why = port->counts[FROM_RDMA].unknown ?: port->link.unknown;
+	const struct port *port = patient->port;
+	const char *why = port->counters[SOURCE_RDMA].unknown ?: port->link.unknown;
 
 	if (port->hung)
 		health_say(findings, &health_hardware, patient, "the card does not answer");
@@ -87,7 +87,7 @@ static bool is_demanded(const struct patient *patient)
 
 static bool is_model_unused(const struct patient *patient)
 {
-	for_each(port, &patient->view->ports)
+	for_each(port, &patient->sample->ports)
 		if (same_string(port->model, patient->port->model) && link_is_up(&port->link))
 			return false;
 	return true;
@@ -100,7 +100,7 @@ static bool is_model_unused(const struct patient *patient)
 static const struct rule *rule_for_down(const struct patient *patient)
 {
 	const struct link_verdict *link = &patient->link;
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 
 	if (!is_demanded(patient)) {
 		if (port->is_virtual && !link_of_function_is_lost(port, link))
@@ -167,7 +167,7 @@ static void judge_link(const struct patient *patient, struct findings *findings)
 /* RoCE may be off on purpose, on a NIC that is for TCP. */
 static void judge_access(const struct patient *patient, struct findings *findings)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 
 	if (!link_is_up(&port->link) || !patient->is_for_jobs)
 		return;
@@ -185,7 +185,7 @@ static void judge_access(const struct patient *patient, struct findings *finding
 static void judge_rate(const struct patient *patient, struct findings *findings)
 {
 	const struct link_verdict *link = &patient->link;
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 	u64 stated = patient->is_for_jobs ? patient->demand->mbits : 0;
 	u64 wanted = stated ?: link->due_mbits;
 	const struct rule *rule = wanted_rate(patient) || link->rate_is_fault ? &health_breach :
@@ -225,7 +225,7 @@ static void judge_counters(const struct patient *patient, struct findings *findi
 
 	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
 		const struct signal_limit *limit = &limits[i];
-		u64 count = change_over_limit(&patient->tallies, limit);
+		u64 count = change_over_limit(&patient->values, limit);
 
 		if (count && signals & BIT(limit->signal))
 			health_say(findings, limit->is_fault ? &health_hardware : &health_warning,
@@ -243,30 +243,30 @@ static void judge_log(const struct patient *patient, struct findings *findings)
 
 static void name_saturated(const struct patient *patient, struct findings *findings)
 {
-	for_each(count, &patient->port->counts[FROM_LINK])
-		if (count_is_saturated(FROM_LINK, count) &&
-		    signal_named(FROM_LINK, count_name(count))->signal != SIGNAL_WAITS)
+	for_each(counter, &patient->port->counters[SOURCE_LINK])
+		if (counter_is_saturated(SOURCE_LINK, counter) &&
+		    signal_named(SOURCE_LINK, counter_name(counter))->signal != SIGNAL_WAITS)
 			health_say(findings, &health_warning, patient,
-				   "%s is at its maximum (perfquery -R)", count->name);
+				   "%s is at its maximum (perfquery -R)", counter->name);
 }
 
 static void name_unread(const struct patient *patient, struct findings *findings)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 	const struct {
 		const char *what, *why;
 	} parts[] = {
-		{ "its link's counters", port->counts[FROM_LINK].unknown },
-		{ "some of its link's counters", port->counts[FROM_LINK].refused },
-		{ "its flaps", port->counts[FROM_KERNEL].unknown },
-		{ "its firmware's health", port->counts[FROM_DEVLINK].unknown },
+		{ "its link's counters", port->counters[SOURCE_LINK].unknown },
+		{ "some of its link's counters", port->counters[SOURCE_LINK].refused },
+		{ "its flaps", port->counters[SOURCE_KERNEL].unknown },
+		{ "its firmware's health", port->counters[SOURCE_DEVLINK].unknown },
 		{ "its bus", port->bus.unknown },
 	};
 
 	if (link_is_up(&port->link) && port_is_elsewhere(port))
 		health_say(findings, &health_unchecked, patient, "its cable (%s)", ELSEWHERE);
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && link_is_up(&port->link); i++) {
-		if (errand_failed(parts[i].why)) {
+		if (worker_failed(parts[i].why)) {
 			health_say(findings, &health_unknown, patient, "%s: %s", parts[i].what,
 				   parts[i].why);
 			return;

@@ -13,12 +13,12 @@ struct kind {
 };
 
 /* The default route may take one of the job's ports, if there are too few without it. */
-static bool is_a_rail(const struct host_view *view, const struct health_demand *demand,
-		      const struct port_view *own)
+static bool is_a_rail(const struct host_sample *sample, const struct health_demand *demand,
+		      const struct port *own)
 {
 	size_t like = 0, others = 0;
 
-	for_each(port, &view->ports) {
+	for_each(port, &sample->ports) {
 		if (port->is_virtual || port->link.default_route ||
 		    !same_string(port->model, own->model))
 			continue;
@@ -28,65 +28,65 @@ static bool is_a_rail(const struct host_view *view, const struct health_demand *
 	return demand->ports != NONE && like && others < demand->ports;
 }
 
-static enum role role_of(const struct host_view *view, const struct health_demand *demand,
+static enum role role_of(const struct host_sample *sample, const struct health_demand *demand,
 			 size_t index)
 {
-	const struct port_view *port = &view->ports.items[index];
+	const struct port *port = &sample->ports.items[index];
 
-	if (!port_view_is_selected(port, &demand->chosen) ||
-	    (demand->excluded.count && port_view_is_selected(port, &demand->excluded)))
+	if (!port_is_selected(port, &demand->chosen) ||
+	    (demand->excluded.count && port_is_selected(port, &demand->excluded)))
 		return ROLE_EXCLUDED;
-	if (demand->wishes[index].ignore == WISH_YES)
+	if (demand->configs[index].ignore == CONFIG_YES)
 		return ROLE_EXCLUDED;
 	if (demand->chosen.count)
 		return ROLE_JOBS;
 	if (port->is_virtual)
 		return ROLE_VIRTUAL;
-	return port->link.default_route && !is_a_rail(view, demand, port) ? ROLE_MANAGEMENT :
+	return port->link.default_route && !is_a_rail(sample, demand, port) ? ROLE_MANAGEMENT :
 									    ROLE_JOBS;
 }
 
-static bool shares_a_nic_with_management(const struct host_view *view, const struct port_view *own)
+static bool shares_a_nic_with_management(const struct host_sample *sample, const struct port *own)
 {
-	for_each(port, &view->ports)
-		if (is_of_card(port, own) && port->link.default_route)
+	for_each(port, &sample->ports)
+		if (ports_share_nic(port, own) && port->link.default_route)
 			return true;
 	return false;
 }
 
 /* A spare port is of no use to a job. But where ports are demanded, it is what they ask about. */
-static bool could_carry_jobs(const struct host_view *view, const struct health_demand *demand,
-			     const struct port_view *port)
+static bool could_carry_jobs(const struct host_sample *sample, const struct health_demand *demand,
+			     const struct port *port)
 {
-	struct tallies tallies = tallies_of(port);
+	struct signal_values values = port_signals(port);
 
-	if (demand->ports != NONE && !shares_a_nic_with_management(view, port))
+	if (demand->ports != NONE && !shares_a_nic_with_management(sample, port))
 		return true;
 	return !port->roce_off &&
-	       (port->link.unknown || port->link.state > LINK_DOWN || was_up(port, &tallies));
+	       (port->link.unknown || port->link.state > LINK_DOWN || was_up(port, &values));
 }
 
 /* Management ports, and then virtual functions, carry the jobs of a host that has no others. */
-static enum role role_for_jobs(const struct host_view *view, const struct health_demand *demand)
+static enum role role_for_jobs(const struct host_sample *sample, const struct health_demand *demand)
 {
 	enum role best = ROLE_VIRTUAL;
 
-	for (size_t i = 0; i < view->ports.count; i++) {
-		enum role role = role_of(view, demand, i);
+	for (size_t i = 0; i < sample->ports.count; i++) {
+		enum role role = role_of(sample, demand, i);
 
-		if (role > best && could_carry_jobs(view, demand, &view->ports.items[i]))
+		if (role > best && could_carry_jobs(sample, demand, &sample->ports.items[i]))
 			best = role;
 	}
 	return best;
 }
 
-bool jobs_use_functions(const struct host_view *view, const struct health_demand *demand)
+bool jobs_use_functions(const struct host_sample *sample, const struct health_demand *demand)
 {
-	return !demand->chosen.count && role_for_jobs(view, demand) == ROLE_VIRTUAL;
+	return !demand->chosen.count && role_for_jobs(sample, demand) == ROLE_VIRTUAL;
 }
 
-static struct kind kind_of(const struct port_views *ports, const enum role *roles,
-			   const struct port_view *own)
+static struct kind kind_of(const struct ports *ports, const enum role *roles,
+			   const struct port *own)
 {
 	struct kind kind = {};
 
@@ -104,7 +104,7 @@ static struct kind kind_of(const struct port_views *ports, const enum role *role
  * The rails are the fastest kind of which there are enough ports, or else the most numerous.
  * A slower kind must not make up for a rail that is down, unless it has the stated rate.
  */
-static void demote_slower(const struct port_views *ports, const struct health_demand *demand,
+static void demote_slower(const struct ports *ports, const struct health_demand *demand,
 			  enum role *roles)
 {
 	struct kind rails = {};
@@ -126,17 +126,17 @@ static void demote_slower(const struct port_views *ports, const struct health_de
 	}
 }
 
-enum role *roles_of(const struct host_view *view, const struct health_demand *demand)
+enum role *roles_of(const struct host_sample *sample, const struct health_demand *demand)
 {
-	enum role *roles = xcalloc(view->ports.count, sizeof(*roles));
-	enum role least = role_for_jobs(view, demand);
+	enum role *roles = xcalloc(sample->ports.count, sizeof(*roles));
+	enum role least = role_for_jobs(sample, demand);
 
-	for (size_t i = 0; i < view->ports.count; i++) {
-		roles[i] = role_of(view, demand, i);
+	for (size_t i = 0; i < sample->ports.count; i++) {
+		roles[i] = role_of(sample, demand, i);
 		if (roles[i] >= least)
 			roles[i] = ROLE_JOBS;
 	}
 	if (demand->ports != NONE && !demand->chosen.count)
-		demote_slower(&view->ports, demand, roles);
+		demote_slower(&sample->ports, demand, roles);
 	return roles;
 }

@@ -11,7 +11,7 @@ struct health_demand {
 	u64 mbits;			/* of each, or 0 */
 	struct strings chosen, excluded;	/* patterns */
 	struct strings unread;		/* the names of ports that the view leaves out */
-	const struct roce_wish *wishes;	/* one for each port of the view */
+	const struct roce_config *configs;	/* one for each port of the view */
 	const struct roce_profile *profile;	/* that those are from */
 };
 
@@ -23,10 +23,10 @@ enum role {
 	ROLE_JOBS,
 };
 
-/* Returns the role of each port of the @view, to be freed. */
-enum role *roles_of(const struct host_view *view, const struct health_demand *demand);
+/* Returns the role of each port of the @sample, to be freed. */
+enum role *roles_of(const struct host_sample *sample, const struct health_demand *demand);
 
 /* Has it no physical port that a job could use? */
-bool jobs_use_functions(const struct host_view *view, const struct health_demand *demand);
+bool jobs_use_functions(const struct host_sample *sample, const struct health_demand *demand);
 
 #endif

@@ -17,12 +17,12 @@ extern const struct rule health_unchecked;	/* it does not */
 
 /* The port that is being judged */
 struct patient {
-	const struct host_view *view;
+	const struct host_sample *sample;
 	const struct health_demand *demand;
 	const struct kernel_log *log;
-	const struct port_view *port;
-	const struct roce_wish *wish;
-	struct tallies tallies;
+	const struct port *port;
+	const struct roce_config *config;
+	struct signal_values values;
 	struct link_verdict link;
 	bool is_needed;		/* or else enough others are good */
 	bool is_for_jobs;	/* or else its faults only warn */

@@ -23,20 +23,20 @@ struct census {
 	size_t unread, starting, roce_off, slower, excluded;
 };
 
-static struct patient patient_of(const struct host_view *view, const struct kernel_log *log,
+static struct patient patient_of(const struct host_sample *sample, const struct kernel_log *log,
 				 const struct health_demand *demand, size_t index)
 {
-	const struct port_view *port = &view->ports.items[index];
-	struct patient patient = { view, demand, log, port, &demand->wishes[index],
-				   tallies_of(port) };
+	const struct port *port = &sample->ports.items[index];
+	struct patient patient = { sample, demand, log, port, &demand->configs[index],
+				   port_signals(port) };
 
-	patient.link = link_judge(view, port, &patient.tallies);
+	patient.link = link_judge(sample, port, &patient.values);
 	return patient;
 }
 
 static void count_port(struct health *health, struct census *census, const struct patient *patient)
 {
-	const struct port_view *port = patient->port;
+	const struct port *port = patient->port;
 
 	if (!health_port_is_good(patient)) {
 		census->unread += port->link.unknown && !port->hung && !port->gone;
@@ -51,7 +51,7 @@ static void count_port(struct health *health, struct census *census, const struc
 }
 
 static void judge_count(struct health *health, const struct census *census,
-			const struct host_view *view, const struct health_demand *demand)
+			const struct host_sample *sample, const struct health_demand *demand)
 {
 	size_t wanted = demand->ports == NONE ? 1 : demand->ports;
 	struct findings *findings = &health->findings;
@@ -59,7 +59,7 @@ static void judge_count(struct health *health, const struct census *census,
 	if (health->good + census->unread >= wanted)
 		return;
 	if (demand->ports == NONE && !demand->chosen.count && census->excluded &&
-	    census->excluded == view->ports.count)
+	    census->excluded == sample->ports.count)
 		findings_say(findings, &health_unchecked, "every port is left out");
 	else if (health->good + census->unread + census->starting >= wanted)
 		findings_say(findings, &health_unknown, "%zu of %zu ports are up so far",
@@ -73,7 +73,7 @@ static void judge_count(struct health *health, const struct census *census,
 }
 
 /* Either the faster model is for storage, or one of its NICs is missing. */
-static void warn_of_mixed_models(struct health *health, const struct host_view *view,
+static void warn_of_mixed_models(struct health *health, const struct host_sample *sample,
 				 const struct health_demand *demand, const enum role *roles)
 {
 	const char *model = NULL;
@@ -82,11 +82,11 @@ static void warn_of_mixed_models(struct health *health, const struct host_view *
 	if (demand->ports == NONE || demand->mbits || demand->chosen.count ||
 	    health->good < demand->ports)
 		return;
-	for_each(port, &view->ports)
-		if (roles[port - view->ports.items] == ROLE_JOBS && !port->rate.unknown &&
+	for_each(port, &sample->ports)
+		if (roles[port - sample->ports.items] == ROLE_JOBS && !port->rate.unknown &&
 		    port->rate.mbits == health->fastest)
 			model = port->model;
-	for_each(port, &view->ports)
+	for_each(port, &sample->ports)
 		count += same_string(port->model, model) && link_is_up(&port->link);
 	if (model && count < demand->ports && health->slowest < health->fastest)
 		findings_say(&health->findings, &health_warning,
@@ -94,40 +94,41 @@ static void warn_of_mixed_models(struct health *health, const struct host_view *
 }
 
 /* One profile may serve hosts of several kinds, so a section without a port only warns. */
-static void name_missing(const struct host_view *view, const struct health_demand *demand,
+static void name_missing(const struct host_sample *sample, const struct health_demand *demand,
 			 struct findings *findings)
 {
 	for_each(pattern, &demand->chosen)
-		if (!view_has_port(view, *pattern))
+		if (!sample_has_port(sample, *pattern))
 			findings_say(findings, &health_breach, "%s is missing", *pattern);
 	for_each(section, &demand->profile->sections)
-		if (section->wish.ignore != WISH_YES && !view_has_port(view, section->name) &&
+		if (section->config.ignore != CONFIG_YES &&
+		    !sample_has_port(sample, section->name) &&
 		    !names_match(&demand->unread, section->name))
 			findings_say(findings, &health_warning, "the profile's [%s] names no port",
 				     section->name);
 }
 
-struct health health_judge(const struct host_view *view, const struct kernel_log *log,
+struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,
 			   const struct health_demand *demand)
 {
-	enum role *roles = roles_of(view, demand);
+	enum role *roles = roles_of(sample, demand);
 	struct census census = {};
 	struct health health = {};
 	struct patient patient;
 
-	for (size_t i = 0; i < view->ports.count; i++) {
+	for (size_t i = 0; i < sample->ports.count; i++) {
 		census.excluded += roles[i] == ROLE_EXCLUDED;
-		census.roce_off += roles[i] != ROLE_EXCLUDED && view->ports.items[i].roce_off;
+		census.roce_off += roles[i] != ROLE_EXCLUDED && sample->ports.items[i].roce_off;
 		census.slower += roles[i] == ROLE_SLOWER;
 		if (roles[i] != ROLE_JOBS)
 			continue;
-		patient = patient_of(view, log, demand, i);
+		patient = patient_of(sample, log, demand, i);
 		count_port(&health, &census, &patient);
 	}
-	for (size_t i = 0; i < view->ports.count; i++) {
+	for (size_t i = 0; i < sample->ports.count; i++) {
 		if (roles[i] == ROLE_EXCLUDED || roles[i] == ROLE_VIRTUAL)
 			continue;
-		patient = patient_of(view, log, demand, i);
+		patient = patient_of(sample, log, demand, i);
 		patient.is_needed = demand->ports == NONE ||
 				    health.good + census.unread < demand->ports;
 		/* One that is up but not good, and is not needed, is for something else. */
@@ -136,9 +137,9 @@ struct health health_judge(const struct host_view *view, const struct kernel_log
 				       health_port_is_good(&patient));
 		health_port_judge(&patient, &health.findings);
 	}
-	judge_count(&health, &census, view, demand);
-	warn_of_mixed_models(&health, view, demand, roles);
-	name_missing(view, demand, &health.findings);
+	judge_count(&health, &census, sample, demand);
+	warn_of_mixed_models(&health, sample, demand, roles);
+	name_missing(sample, demand, &health.findings);
 	free(roles);
 	return health;
 }

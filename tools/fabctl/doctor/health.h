@@ -11,8 +11,8 @@ struct health {
 	u64 slowest, fastest;		/* their rates, or 0 */
 };
 
-/* The @view has been compared with that of the last run, if there was one. Free the findings. */
-struct health health_judge(const struct host_view *view, const struct kernel_log *log,
+/* The @sample has been compared with that of the last run, if there was one. Free the findings. */
+struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,
 			   const struct health_demand *demand);
 bool health_needs_repair(const struct health *health);
 

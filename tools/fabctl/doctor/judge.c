@@ -7,29 +7,29 @@
 #include "doctor/rules.h"
 
 /* One member may be paused while another carries the traffic. */
-static void judge_member(const struct symptoms *seen, const struct wire *wire,
+static void judge_member(const struct symptoms *seen, const struct lower_netdev *lower,
 			 struct diagnosis *diagnosis)
 {
-	struct port_view member = *seen->port;
-	struct tallies tallies = tallies_of_member(seen->port, wire->name);
+	struct port member = *seen->port;
+	struct signal_values values = port_signals_member(seen->port, lower->name);
 	struct symptoms alone = *seen;
 
-	member.rate.mbits /= member.link.wires.count;
+	member.rate.mbits /= member.link.lowers.count;
 	alone.port = &member;
-	alone.tallies = &tallies;
+	alone.values = &values;
 	diagnosis->rule->judge(&alone, diagnosis);
 	if (diagnosis->message)
-		say(diagnosis, "That is on %s.", wire->name);
+		say(diagnosis, "That is on %s.", lower->name);
 }
 
 static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
 		     struct port_report *report)
 {
 	struct diagnosis diagnosis = {
-		rule, seen->port, rule->severity, .remedy = rule->remedy, rule->explains
+		rule, seen->port, rule->severity, .advice = rule->advice, rule->explains
 	};
 	const struct port_link *link = &seen->port->link;
-	bool by_member = rule->by_member && link->wires.count > 1;
+	bool by_member = rule->by_member && link->lowers.count > 1;
 	/* That retries ran out is worth knowing even where the reason is plain. */
 	bool is_tried = rule->while_down || link->unknown || link_is_up(link) ||
 			(rule->judge == peer_unreachable && seen->explained);
@@ -38,9 +38,9 @@ static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
 		return;
 	if (!by_member)
 		rule->judge(seen, &diagnosis);
-	for_each(wire, &link->wires)
+	for_each(lower, &link->lowers)
 		if (by_member && !diagnosis.message)
-			judge_member(seen, wire, &diagnosis);
+			judge_member(seen, lower, &diagnosis);
 	if (!diagnosis.message) {
 		free(diagnosis.qps.items);
 		return;
@@ -53,17 +53,17 @@ static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
 		report->verdict = PORT_UNKNOWN;
 }
 
-static void judge_port(const struct host_view *view, const struct port_view *port,
-		       const struct roce_wish *wish, struct port_report *report)
+static void judge_port(const struct host_sample *sample, const struct port *port,
+		       const struct roce_config *config, struct port_report *report)
 {
-	const struct roce_port *settings = view_settings(view, port);
+	const struct roce_port *settings = sample_settings(sample, port);
 	struct symptoms seen = {
-		view, port, settings, settings ? settings->links.items : NULL, wish, report,
-		&report->tallies,
+		sample, port, settings, settings ? settings->links.items : NULL, config, report,
+		&report->values,
 	};
 
-	*report = (struct port_report){ port, tallies_of(port) };
-	seen.verdict = link_judge(view, port, &report->tallies);
+	*report = (struct port_report){ port, port_signals(port) };
+	seen.verdict = link_judge(sample, port, &report->values);
 	for (const struct doctor_rule *rule = doctor_rules; rule->name; rule++)
 		try_rule(rule, &seen, report);
 	find_blind_spots(&seen, report);
@@ -93,15 +93,16 @@ static int worst_first(const void *a, const void *b)
 	return ORDER(rank_of(left), rank_of(right)) ?: (left > right) - (left < right);
 }
 
-struct doctor_report doctor_judge(const struct host_view *view, const struct roce_wish *wishes)
+struct doctor_report doctor_judge(const struct host_sample *sample,
+				  const struct roce_config *configs)
 {
-	size_t count = view->ports.count;
+	size_t count = sample->ports.count;
 	struct doctor_report report = { xcalloc(count, sizeof(*report.items)), count, {}, true };
 	struct port_report **order = xcalloc(count, sizeof(struct port_report *));
 
 	for (size_t i = 0; i < count; i++) {
 		order[i] = &report.items[i];
-		judge_port(view, &view->ports.items[i], &wishes[i], order[i]);
+		judge_port(sample, &sample->ports.items[i], &configs[i], order[i]);
 		report.healthy &= order[i]->verdict == PORT_HEALTHY;
 	}
 	qsort(order, count, sizeof(struct port_report *), worst_first);
@@ -130,11 +131,11 @@ void doctor_report_free(struct doctor_report *report)
 	free(report->findings.items);
 }
 
-bool is_evidence(const struct diagnosis *diagnosis, enum count_source source,
-		 const struct count *count)
+bool is_evidence(const struct diagnosis *diagnosis, enum counter_source source,
+		 const struct counter *counter)
 {
-	const struct signal_name *row = signal_named(source, count_name(count));
+	const struct signal_name *row = signal_named(source, counter_name(counter));
 
-	return !diagnosis->port->counts[source].unknown && count->change &&
-	       count->change != NONE && row && diagnosis->rule->evidence & BIT(row->signal);
+	return !diagnosis->port->counters[source].unknown && counter->change &&
+	       counter->change != NONE && row && diagnosis->rule->evidence & BIT(row->signal);
 }

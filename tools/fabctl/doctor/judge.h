@@ -5,12 +5,13 @@
 
 #include "doctor/diagnosis.h"
 
-/* There is one of the @wishes for each port. The report points into the @view. */
-struct doctor_report doctor_judge(const struct host_view *view, const struct roce_wish *wishes);
+/* There is one of the @configs for each port. The report points into the @sample. */
+struct doctor_report doctor_judge(const struct host_sample *sample,
+				  const struct roce_config *configs);
 void doctor_report_free(struct doctor_report *report);
 
 /* Is that count, of that source, evidence for it? */
-bool is_evidence(const struct diagnosis *diagnosis, enum count_source source,
-		 const struct count *count);
+bool is_evidence(const struct diagnosis *diagnosis, enum counter_source source,
+		 const struct counter *counter);
 
 #endif

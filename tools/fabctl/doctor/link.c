@@ -32,61 +32,61 @@ static const struct signal_limit limits[] = {
 	{ SIGNAL_RECOVERIES, false, "link recoveries", 5 / 60.0, 5 },
 };
 
-static bool has_level(const struct tallies *tallies, enum signal signal)
+static bool has_level(const struct signal_values *values, enum signal signal)
 {
-	return tallies->of[signal].total && tallies->of[signal].total != NONE;
+	return values->of[signal].total && values->of[signal].total != NONE;
 }
 
 /* A function that may not read the port's counters has mlx5e list them all the same, as zeros. */
-static bool counts_flaps(const struct port_view *port, const struct tallies *tallies)
+static bool counts_flaps(const struct port *port, const struct signal_values *values)
 {
-	return port->pci && tallies->of[SIGNAL_FLAPS].total != NONE &&
-	       !(has_level(tallies, SIGNAL_RECEIVED_BYTES) &&
-		 !tallies->of[SIGNAL_PRIORITY_RECEIVED].total);
+	return port->pci && values->of[SIGNAL_FLAPS].total != NONE &&
+	       !(has_level(values, SIGNAL_RECEIVED_BYTES) &&
+		 !values->of[SIGNAL_PRIORITY_RECEIVED].total);
 }
 
 /* mlx5e raises both counts of the carrier when it opens a netdev that has no link. */
-bool was_up(const struct port_view *port, const struct tallies *tallies)
+bool was_up(const struct port *port, const struct signal_values *values)
 {
-	return port->best_mbits || has_level(tallies, SIGNAL_RECEIVED_BYTES) ||
-	       has_level(tallies, counts_flaps(port, tallies) ? SIGNAL_FLAPS :
+	return port->best_mbits || has_level(values, SIGNAL_RECEIVED_BYTES) ||
+	       has_level(values, counts_flaps(port, values) ? SIGNAL_FLAPS :
 								SIGNAL_CARRIER_FOUND);
 }
 
-static bool member_was_up(const struct port_view *port, const struct wire *wire)
+static bool member_was_up(const struct port *port, const struct lower_netdev *lower)
 {
-	char *name = xasprintf("%s/carrier_up_count", wire->name);
+	char *name = xasprintf("%s/carrier_up_count", lower->name);
 	bool has = false;
 
-	for_each(count, &port->counts[FROM_KERNEL])
-		has |= !strcmp(count->name, name) && count->total;
+	for_each(counter, &port->counters[SOURCE_KERNEL])
+		has |= !strcmp(counter->name, name) && counter->total;
 	free(name);
 	return has;
 }
 
-static size_t links_of_nic(const struct host_view *view, const struct port_view *nic)
+static size_t links_of_nic(const struct host_sample *sample, const struct port *nic)
 {
 	size_t count = 0;
 
-	for_each(port, &view->ports)
-		count += is_of_card(port, nic) && !port->is_virtual && link_is_up(&port->link);
+	for_each(port, &sample->ports)
+		count += ports_share_nic(port, nic) && !port->is_virtual && link_is_up(&port->link);
 	return count;
 }
 
 /* A port that has never had a link is a spare, unless every NIC like its own has more. */
-static bool lacks_a_cable(const struct host_view *view, const struct port_view *own)
+static bool lacks_a_cable(const struct host_sample *sample, const struct port *own)
 {
-	const struct port_view *last = NULL;
+	const struct port *last = NULL;
 	size_t nics = 0;
 
 	if (!own->pci || own->is_virtual)
 		return false;
-	for_each(port, &view->ports) {
+	for_each(port, &sample->ports) {
 		if (!port->pci || !same_string(port->model, own->model) || port->is_virtual ||
-		    port->layer != own->layer || is_of_card(port, own) ||
-		    (last && is_of_card(port, last)))
+		    port->layer != own->layer || ports_share_nic(port, own) ||
+		    (last && ports_share_nic(port, last)))
 			continue;
-		if (links_of_nic(view, port) <= links_of_nic(view, own))
+		if (links_of_nic(sample, port) <= links_of_nic(sample, own))
 			return false;
 		last = port;
 		nics++;
@@ -94,34 +94,34 @@ static bool lacks_a_cable(const struct host_view *view, const struct port_view *
 	return nics >= MANY_ALIKE;
 }
 
-static enum link_status why_down(const struct host_view *view, const struct port_view *port,
-				 const struct tallies *tallies)
+static enum link_status why_down(const struct host_sample *sample, const struct port *port,
+				 const struct signal_values *values)
 {
-	const struct roce_port *settings = view_settings(view, port);
+	const struct roce_port *settings = sample_settings(sample, port);
 
 	if (link_is_waiting(&port->link))
 		return LINK_UNMANAGED;
-	if (was_up(port, tallies))
+	if (was_up(port, values))
 		return link_is_disabled(&port->link) ? LINK_DISABLED : LINK_LOST;
 	if (settings && has_address(settings))
 		return LINK_NEVER_UP;
-	return lacks_a_cable(view, port) ? LINK_UNCABLED : LINK_SPARE;
+	return lacks_a_cable(sample, port) ? LINK_UNCABLED : LINK_SPARE;
 }
 
 /* Where the NIC counts the times that its link went down, the netdev's carrier is not asked. */
-static enum link_status count_flaps(const struct port_view *port, const struct tallies *tallies,
+static enum link_status count_flaps(const struct port *port, const struct signal_values *values,
 				    u64 *flaps)
 {
-	u64 drops = port->reloaded ? 0 : tallies_change(tallies, SIG(CARRIER_LOST));
+	u64 drops = port->reloaded ? 0 : signals_change(values, SIG(CARRIER_LOST));
 	u64 expected = port->reconfig.expected_flaps;
 
-	*flaps = tallies_change(tallies, SIG(FLAPS));
+	*flaps = signals_change(values, SIG(FLAPS));
 	if (*flaps)
 		return *flaps > expected ? LINK_FLAPPED : LINK_RETRAINED;
 	*flaps = drops;
 	if (!drops)
 		return LINK_FINE;
-	if (counts_flaps(port, tallies) && tallies->of[SIGNAL_FLAPS].change != NONE)
+	if (counts_flaps(port, values) && values->of[SIGNAL_FLAPS].change != NONE)
 		return LINK_CARRIER_BLIP;
 	if (drops <= expected)
 		return LINK_RETRAINED;
@@ -132,56 +132,56 @@ static enum link_status count_flaps(const struct port_view *port, const struct t
  * A NIC can be set to take its link down with its netdev, and "ip link set down" and "up" leave
  * just one trace: mlx5e counts a drop of the carrier for each of them.
  */
-static bool may_have_been_reopened(const struct tallies *tallies)
+static bool may_have_been_reopened(const struct signal_values *values)
 {
-	u64 flaps = tallies_change(tallies, SIG(FLAPS));
+	u64 flaps = signals_change(values, SIG(FLAPS));
 
-	return flaps && tallies_change(tallies, SIG(CARRIER_LOST)) >= 2 * flaps;
+	return flaps && signals_change(values, SIG(CARRIER_LOST)) >= 2 * flaps;
 }
 
 /*
  * A link has not broken if this host was never seen to have it, or if it was reconfigured. Nor is
  * it known to have if its netdev is in a pod, which may have closed that.
  */
-static void judge_status(const struct host_view *view, const struct port_view *port,
-			 const struct tallies *tallies, struct link_verdict *verdict)
+static void judge_status(const struct host_sample *sample, const struct port *port,
+			 const struct signal_values *values, struct link_verdict *verdict)
 {
-	enum link_status flapped = count_flaps(port, tallies, &verdict->flaps);
+	enum link_status flapped = count_flaps(port, values, &verdict->flaps);
 	bool is_up = link_is_up(&port->link);
 	bool has_flapped = flapped == LINK_FLAPPED && (is_up || port->best_mbits);
 	bool is_cut;
 
-	for_each(wire, &port->link.wires)
-		if (is_up && !wire->up && member_was_up(port, wire))
-			verdict->member = wire;
+	for_each(lower, &port->link.lowers)
+		if (is_up && !lower->up && member_was_up(port, lower))
+			verdict->member = lower;
 	if (is_up)
 		verdict->status = verdict->member ? LINK_MEMBER_DOWN : flapped;
 	else
-		verdict->status = why_down(view, port, tallies);
+		verdict->status = why_down(sample, port, values);
 
 	if ((verdict->member || !is_up) && verdict->status != LINK_SPARE && !has_flapped &&
-	    port_is_starting(view, port))
+	    port_is_starting(sample, port))
 		verdict->status = LINK_STARTING;
 	is_cut = verdict->status == LINK_LOST && port->best_mbits && !port->reconfig.ready_by &&
 		 !port_is_elsewhere(port);
-	verdict->is_broken = (has_flapped || is_cut) && !may_have_been_reopened(tallies);
-	verdict->may_come_up = !verdict->is_broken && port_is_starting(view, port);
+	verdict->is_broken = (has_flapped || is_cut) && !may_have_been_reopened(values);
+	verdict->may_come_up = !verdict->is_broken && port_is_starting(sample, port);
 }
 
 /* A link counts errors while it trains. InfiniBand has no carrier to tell that it has. */
-static struct cable_errors judge_cable(const struct port_view *port, const struct tallies *tallies)
+static struct cable_errors judge_cable(const struct port *port, const struct signal_values *values)
 {
-	u64 errors = tallies_change(tallies, SIG(DAMAGED) | SIG(SYMBOLS)) ?:
-		     tallies_change(tallies, SIG(BAD_BITS)) / BITS_PER_CODEWORD;
-	u64 lost = tallies_change(tallies, SIGNALS_OF_LOSS);
+	u64 errors = signals_change(values, SIG(DAMAGED) | SIG(SYMBOLS)) ?:
+		     signals_change(values, SIG(BAD_BITS)) / BITS_PER_CODEWORD;
+	u64 lost = signals_change(values, SIGNALS_OF_LOSS);
 	bool explain_loss = lost && lost / LOSSES_PER_ERROR < errors;
 
-	if (tallies->moving & SIG(FLAPS) ||
+	if (values->moving & SIG(FLAPS) ||
 	    (port->reconfig.expected_flaps &&
-	     (tallies->moving & SIG(CARRIER_FOUND) || !port->link.wires.count)))
+	     (values->moving & SIG(CARRIER_FOUND) || !port->link.lowers.count)))
 		return (struct cable_errors){};
 	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
-		u64 count = change_over_limit(tallies, &limits[i]);
+		u64 count = change_over_limit(values, &limits[i]);
 
 		if (count)
 			return (struct cable_errors){ limits[i].what, count, limits[i].is_fault,
@@ -191,19 +191,19 @@ static struct cable_errors judge_cable(const struct port_view *port, const struc
 				      explain_loss };
 }
 
-static bool is_alike(const struct port_view *a, const struct port_view *b)
+static bool is_alike(const struct port *a, const struct port *b)
 {
 	return same_string(a->model, b->model) && a->layer == b->layer && !b->rate.unknown &&
-	       a->link.wires.count == b->link.wires.count && !b->link.default_route;
+	       a->link.lowers.count == b->link.lowers.count && !b->link.default_route;
 }
 
 /* Returns the number of faster ports like it, or 0 unless it alone is slower. */
-static size_t count_faster(const struct host_view *view, const struct port_view *port, u64 *mbits)
+static size_t count_faster(const struct host_sample *sample, const struct port *port, u64 *mbits)
 {
 	size_t faster = 0, others = 0;
 
 	*mbits = NONE;
-	for_each(other, &view->ports) {
+	for_each(other, &sample->ports) {
 		if (!is_alike(port, other))
 			continue;
 		if (other->rate.mbits > port->rate.mbits)
@@ -215,11 +215,11 @@ static size_t count_faster(const struct host_view *view, const struct port_view 
 }
 
 /* A switch may be slower than the NIC on purpose, so only a comparison can tell. */
-static void judge_rate(const struct host_view *view, const struct port_view *port,
+static void judge_rate(const struct host_sample *sample, const struct port *port,
 		       struct link_verdict *verdict)
 {
 	u64 usual;
-	size_t faster = count_faster(view, port, &usual);
+	size_t faster = count_faster(sample, port, &usual);
 
 	if (port->best_mbits > port->rate.mbits) {
 		verdict->rate = RATE_FELL;
@@ -238,30 +238,30 @@ static void judge_rate(const struct host_view *view, const struct port_view *por
  * A reload leaves devlink's fw_fatal reporter in error, even if it has cured the NIC. A virtual
  * function may be limited on purpose, and in a guest its PCIe link is made up.
  */
-struct link_verdict link_judge(const struct host_view *view, const struct port_view *port,
-			       const struct tallies *tallies)
+struct link_verdict link_judge(const struct host_sample *sample, const struct port *port,
+			       const struct signal_values *values)
 {
 	struct link_verdict verdict = { LINK_UNREAD };
 
 	if (!port->link.unknown)
-		judge_status(view, port, tallies, &verdict);
-	if (has_level(tallies, SIGNAL_FIRMWARE_DOWN)) {
-		verdict.firmware_uncleared = !port->counts[FROM_RDMA].unknown &&
+		judge_status(sample, port, values, &verdict);
+	if (has_level(values, SIGNAL_FIRMWARE_DOWN)) {
+		verdict.firmware_uncleared = !port->counters[SOURCE_RDMA].unknown &&
 					     (link_is_up(&port->link) ||
 					      verdict.status == LINK_STARTING);
 		verdict.firmware_failed = !verdict.firmware_uncleared;
 	}
 	if (!link_is_up(&port->link) || verdict.status == LINK_STARTING)
 		return verdict;
-	verdict.cable = judge_cable(port, tallies);
+	verdict.cable = judge_cable(port, values);
 	if (port->is_virtual || port->rate.unknown)
 		return verdict;
-	judge_rate(view, port, &verdict);
+	judge_rate(sample, port, &verdict);
 	verdict.bottleneck = bus_bottleneck(&port->bus, port->rate.mbits);
 	return verdict;
 }
 
-bool link_of_function_is_lost(const struct port_view *port, const struct link_verdict *verdict)
+bool link_of_function_is_lost(const struct port *port, const struct link_verdict *verdict)
 {
 	return verdict->status == LINK_LOST && !port_is_elsewhere(port);
 }

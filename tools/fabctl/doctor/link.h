@@ -39,7 +39,7 @@ struct link_verdict {
 	bool is_broken;			/* the status is the hardware's doing */
 	bool may_come_up;		/* it is not, and the port has time left to start */
 	u64 flaps;
-	const struct wire *member;	/* of LINK_MEMBER_DOWN */
+	const struct lower_netdev *member;	/* of LINK_MEMBER_DOWN */
 	struct cable_errors cable;
 	enum rate_status rate;
 	bool rate_is_fault;
@@ -50,13 +50,13 @@ struct link_verdict {
 	bool firmware_uncleared;	/* devlink says that it has, but the port works */
 };
 
-struct link_verdict link_judge(const struct host_view *view, const struct port_view *port,
-			       const struct tallies *tallies);
+struct link_verdict link_judge(const struct host_sample *sample, const struct port *port,
+			       const struct signal_values *values);
 
 /* A virtual function goes to a pod, and comes back closed, all the time. That is no loss. */
-bool link_of_function_is_lost(const struct port_view *port, const struct link_verdict *verdict);
+bool link_of_function_is_lost(const struct port *port, const struct link_verdict *verdict);
 
 /* Has the link been up since its driver was loaded? */
-bool was_up(const struct port_view *port, const struct tallies *tallies);
+bool was_up(const struct port *port, const struct signal_values *values);
 
 #endif

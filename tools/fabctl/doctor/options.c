@@ -19,64 +19,65 @@ int host_choose(struct strings *chosen, const struct args *args)
 	return STATUS_OK;
 }
 
-int host_load(struct host_view *view)
+int host_load(struct host_sample *sample)
 {
 	char *why = NULL;
 
-	if (host_view_load(view, roce_options.from, &why))
+	if (host_sample_load(sample, roce_options.from, &why))
 		return fail_with(STATUS_USAGE, why);
-	if (view->ports.unknown)
+	if (sample->ports.unknown)
 		return fail(STATUS_USAGE, "%s has no counters: %s", roce_options.from,
-			    view->ports.unknown);
+			    sample->ports.unknown);
 	return STATUS_OK;
 }
 
-static void print_view(void *view)
+static void print_sample(void *sample)
 {
-	struct value value = host_view_value(view);
+	struct value value = host_sample_value(sample);
 
 	print_value(NULL, NULL, &value);
 	value_free(&value);
 }
 
-int host_view_write(const char *path, const struct host_view *view)
+int host_sample_write(const char *path, const struct host_sample *sample)
 {
-	return output_write_json(path, print_view, (void *)view, HOST_FILE_LIMIT, host_view_check);
+	return output_write_json(path, print_sample, (void *)sample, HOST_FILE_LIMIT,
+				 host_sample_check);
 }
 
-int host_check_ports(const struct looker *looker)
+int host_check_ports(const struct sampler *sampler)
 {
-	const struct port_views *ports = &looker->view.ports;
+	const struct ports *ports = &sampler->sample.ports;
 
 	if (ports->unknown)
 		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
-	for_each(pattern, &looker->chosen)
-		if (!view_has_port(&looker->view, *pattern))
+	for_each(pattern, &sampler->chosen)
+		if (!sample_has_port(&sampler->sample, *pattern))
 			return fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'", *pattern);
 	return ports->count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RDMA device");
 }
 
-static bool is_spelled_out(const struct port_view *port, const struct strings *chosen)
+static bool is_spelled_out(const struct port *port, const struct strings *chosen)
 {
-	struct strings names = port_view_names(port);
+	struct strings names = port_all_names(port);
 	bool is = names_are_spelled_out(&names, chosen);
 
 	strings_free(&names);
 	return is;
 }
 
-struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view,
-			      const struct strings *chosen)
+struct roce_config *host_configs(const struct roce_wanted *wanted, const struct host_sample *sample,
+				 const struct strings *chosen)
 {
-	struct roce_wish *wishes = xcalloc(view->ports.count, sizeof(*wishes));
+	struct roce_config *configs = xcalloc(sample->ports.count, sizeof(*configs));
 
-	for (size_t i = 0; i < view->ports.count; i++) {
-		if (roce_wanted_of(wanted, &view->ports.items[i], &wishes[i])) {
-			free(wishes);
+	for (size_t i = 0; i < sample->ports.count; i++) {
+		if (roce_wanted_of(wanted, &sample->ports.items[i], &configs[i])) {
+			free(configs);
 			return NULL;
 		}
-		if (is_spelled_out(&view->ports.items[i], chosen))
-			wishes[i].ignore = NONE;
+		if (is_spelled_out(&sample->ports.items[i], chosen))
+			configs[i].ignore = NONE;
 	}
-	return wishes;
+	return configs;
 }

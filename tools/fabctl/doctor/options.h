@@ -11,14 +11,14 @@
 
 /* These complain, and return a status. What is @chosen borrows the operands. */
 int host_choose(struct strings *chosen, const struct args *args);
-/* The file of --from. Free the @view whatever the status is. */
-int host_load(struct host_view *view);
-int host_view_write(const char *path, const struct host_view *view);
+/* The file of --from. Free the @sample whatever the status is. */
+int host_load(struct host_sample *sample);
+int host_sample_write(const char *path, const struct host_sample *sample);
 /* Could the ports be listed, and has each operand one? */
-int host_check_ports(const struct looker *looker);
+int host_check_ports(const struct sampler *sampler);
 
 /* One for each port, to be freed; or NULL after a complaint. A port @chosen by name is heeded. */
-struct roce_wish *host_wishes(const struct roce_wanted *wanted, const struct host_view *view,
-			      const struct strings *chosen);
+struct roce_config *host_configs(const struct roce_wanted *wanted, const struct host_sample *sample,
+				 const struct strings *chosen);
 
 #endif

@@ -25,7 +25,7 @@ static const struct {
 
 /* The first of its queue pairs stands for each. */
 struct group {
-	const struct queue_pair *first;
+	const struct qp *first;
 	size_t count;
 };
 
@@ -34,14 +34,14 @@ struct groups {
 	size_t count;
 };
 
-typedef bool likeness(const struct queue_pair *a, const struct queue_pair *b);
+typedef bool likeness(const struct qp *a, const struct qp *b);
 
-static bool same_owner(const struct queue_pair *a, const struct queue_pair *b)
+static bool same_owner(const struct qp *a, const struct qp *b)
 {
 	return a->pid == b->pid && !strcmp(a->module ?: "", b->module ?: "");
 }
 
-static bool same_peer(const struct queue_pair *a, const struct queue_pair *b)
+static bool same_peer(const struct qp *a, const struct qp *b)
 {
 	return !strcmp(a->peer ?: "", b->peer ?: "");
 }
@@ -72,7 +72,7 @@ static struct groups grouped(const struct diagnosis *diagnosis, likeness *alike)
 }
 
 static const struct process *process_of(const struct diagnosis *diagnosis,
-					const struct queue_pair *qp)
+					const struct qp *qp)
 {
 	static const struct process nameless;
 
@@ -81,7 +81,7 @@ static const struct process *process_of(const struct diagnosis *diagnosis,
 
 static void append_owner(char **text, const struct diagnosis *diagnosis, const struct group *owner)
 {
-	const struct queue_pair *qp = owner->first;
+	const struct qp *qp = owner->first;
 	const struct process *process = process_of(diagnosis, qp);
 
 	if (qp->module)
@@ -101,7 +101,7 @@ static void append_owner(char **text, const struct diagnosis *diagnosis, const s
 
 static void append_peer(char **text, const struct diagnosis *diagnosis, const struct group *peer)
 {
-	const struct queue_pair *qp = peer->first;
+	const struct qp *qp = peer->first;
 	const char *why = diagnosis->port->qps.no_path;
 	bool has_number = peer->count == 1 && qp->remote != NONE;
 
@@ -152,11 +152,11 @@ static char *evidence_text(const struct diagnosis *diagnosis)
 {
 	char *text = NULL;
 
-	for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-		for_each(count, &diagnosis->port->counts[source])
-			if (is_evidence(diagnosis, source, count))
-				append(&text, "%s%s +%llu", text ? ", " : "", count->name,
-				       count->change);
+	for (enum counter_source source = 0; source < SOURCES; source++)
+		for_each(counter, &diagnosis->port->counters[source])
+			if (is_evidence(diagnosis, source, counter))
+				append(&text, "%s%s +%llu", text ? ", " : "", counter->name,
+				       counter->change);
 	return text;
 }
 
@@ -169,7 +169,7 @@ static void parts_of(const struct diagnosis *diagnosis, char *parts[PARTS])
 				    groups_text(diagnosis, same_owner, append_owner);
 	parts[PART_PEER] = groups_text(diagnosis, same_peer, append_peer);
 	parts[PART_EVIDENCE] = evidence_text(diagnosis);
-	parts[PART_NEXT] = copy_string(diagnosis->remedy);
+	parts[PART_NEXT] = copy_string(diagnosis->advice);
 }
 
 void diagnosis_print_paragraphs(const struct diagnosis *diagnosis)
@@ -271,7 +271,7 @@ void print_unseen(const struct port_report *report)
 
 void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port_report *report)
 {
-	const struct port_view *port = diagnosis->port;
+	const struct port *port = diagnosis->port;
 
 	print_string("rule", NO_TEXT, diagnosis->rule->name);
 	print_string("severity", NO_TEXT, severity_name(diagnosis->severity));
@@ -285,17 +285,17 @@ void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port
 		print_bool("path_worked", NO_TEXT, diagnosis->path_worked == ANSWER_YES);
 	print_users(diagnosis);
 	open_array("evidence", NO_TEXT);
-	for (enum count_source source = 0; source < COUNT_SOURCES; source++) {
-		for_each(count, &port->counts[source]) {
-			if (!is_evidence(diagnosis, source, count))
+	for (enum counter_source source = 0; source < SOURCES; source++) {
+		for_each(counter, &port->counters[source]) {
+			if (!is_evidence(diagnosis, source, counter))
 				continue;
 			open_object(NULL, NO_TEXT);
-			print_string("counter", NO_TEXT, count->name);
-			print_uint("change", NO_TEXT, count->change);
+			print_string("counter", NO_TEXT, counter->name);
+			print_uint("change", NO_TEXT, counter->change);
 			print_close();
 		}
 	}
 	print_close();
-	print_string("advice", NO_TEXT, diagnosis->remedy);
+	print_string("advice", NO_TEXT, diagnosis->advice);
 	print_unseen(report);
 }

@@ -48,7 +48,7 @@ struct shared_list {
 	size_t count;
 };
 
-static const char *state_of(const struct port_view *port)
+static const char *state_of(const struct port *port)
 {
 	if (port->gone || port->hung)
 		return port->gone ? "gone" : "hung";
@@ -59,12 +59,12 @@ static const char *state_of(const struct port_view *port)
 	return link_is_waiting(&port->link) ? link_state_names[port->link.state] : "down";
 }
 
-static double rate_of(const struct port_view *port)
+static double rate_of(const struct port *port)
 {
 	return port->rate.unknown ? NAN : port->rate.mbits / 1e3;
 }
 
-static char *cell(const struct port_view *port, const char *format, double value)
+static char *cell(const struct port *port, const char *format, double value)
 {
 	if (!port->link.unknown && !link_is_up(&port->link))
 		return xstrdup("-");
@@ -75,24 +75,24 @@ static char *cell(const struct port_view *port, const char *format, double value
 
 static void cells_of(const struct port_report *report, char *cells[CELLS])
 {
-	const struct tallies *tallies = &report->tallies;
-	const struct port_view *port = report->port;
+	const struct signal_values *values = &report->values;
+	const struct port *port = report->port;
 
 	cells[CELL_PORT] = xasprintf("%s/%llu", port->device, port->number);
 	cells[CELL_NETDEV] = xstrdup(port->netdev ?: "-");
 	cells[CELL_STATE] = xstrdup(state_of(port));
 	cells[CELL_RATE] = cell(port, "%g", rate_of(port));
-	cells[CELL_SENT] = cell(port, "%.2f", gbits_of(tallies, SIGNAL_SENT_BYTES));
-	cells[CELL_RECEIVED] = cell(port, "%.2f", gbits_of(tallies, SIGNAL_RECEIVED_BYTES));
+	cells[CELL_SENT] = cell(port, "%.2f", gbits_of(values, SIGNAL_SENT_BYTES));
+	cells[CELL_RECEIVED] = cell(port, "%.2f", gbits_of(values, SIGNAL_RECEIVED_BYTES));
 	cells[CELL_PAUSED] = port->layer != LAYER_ETHERNET ? xstrdup("-") :
-			     cell(port, "%.0f%%", 100 * share_of(tallies, SIGNAL_PAUSED));
+			     cell(port, "%.0f%%", 100 * share_of(values, SIGNAL_PAUSED));
 }
 
 /* A host can have hundreds of virtual functions. */
 static bool is_idle_function(const struct port_report *report)
 {
 	return report->port->is_virtual && !report->port->qps.count && !report->diagnoses.count &&
-	       !(report->tallies.moving & (SIG(SENT_BYTES) | SIG(RECEIVED_BYTES)));
+	       !(report->values.moving & (SIG(SENT_BYTES) | SIG(RECEIVED_BYTES)));
 }
 
 static void print_table(const struct doctor_report *report)
@@ -124,21 +124,22 @@ static void print_table(const struct doctor_report *report)
 }
 
 /* What it had counted before the interval, if worth knowing; or 0. rxe starts with a flap. */
-static u64 earlier(const struct port_view *port, enum count_source source,
-		   const struct count *count)
+static u64 earlier(const struct port *port, enum counter_source source,
+		   const struct counter *counter)
 {
-	const struct signal_name *row = signal_named(source, count_name(count));
+	const struct signal_name *row = signal_named(source, counter_name(counter));
 
-	if (port->counts[source].unknown || count->total == NONE || !row ||
+	if (port->counters[source].unknown || counter->total == NONE || !row ||
 	    !(BIT(row->signal) & SIGNALS_OF_HISTORY) || (row->signal == SIGNAL_FLAPS && !port->pci))
 		return 0;
-	return count->total - (count->change == NONE ? 0 : MIN(count->change, count->total));
+	return counter->total - (counter->change == NONE ? 0 : MIN(counter->change,
+								   counter->total));
 }
 
 static void print_port(const struct port_report *report)
 {
-	const struct tallies *tallies = &report->tallies;
-	const struct port_view *port = report->port;
+	const struct signal_values *values = &report->values;
+	const struct port *port = report->port;
 
 	open_object(NULL, NO_TEXT);
 	print_string("device", NO_TEXT, port->device);
@@ -147,19 +148,19 @@ static void print_port(const struct port_report *report)
 	print_string("verdict", NO_TEXT, verdict_names[report->verdict]);
 	print_string("state", NO_TEXT, state_of(port));
 	print_double("rate_gbits", NO_TEXT, rate_of(port), 1);
-	print_double("sent_gbits", NO_TEXT, gbits_of(tallies, SIGNAL_SENT_BYTES), 6);
-	print_double("received_gbits", NO_TEXT, gbits_of(tallies, SIGNAL_RECEIVED_BYTES), 6);
-	print_double("paused_share", NO_TEXT, share_of(tallies, SIGNAL_PAUSED), 3);
-	print_double("pausing_share", NO_TEXT, share_of(tallies, SIGNAL_PAUSING), 3);
+	print_double("sent_gbits", NO_TEXT, gbits_of(values, SIGNAL_SENT_BYTES), 6);
+	print_double("received_gbits", NO_TEXT, gbits_of(values, SIGNAL_RECEIVED_BYTES), 6);
+	print_double("paused_share", NO_TEXT, share_of(values, SIGNAL_PAUSED), 3);
+	print_double("pausing_share", NO_TEXT, share_of(values, SIGNAL_PAUSING), 3);
 	print_known("queue_pairs", NO_TEXT, qp_list_live(&port->qps));
 	open_array("earlier", NO_TEXT);
-	for (enum count_source source = 0; source < COUNT_SOURCES; source++) {
-		for_each(count, &port->counts[source]) {
-			if (!earlier(port, source, count))
+	for (enum counter_source source = 0; source < SOURCES; source++) {
+		for_each(counter, &port->counters[source]) {
+			if (!earlier(port, source, counter))
 				continue;
 			open_object(NULL, NO_TEXT);
-			print_string("counter", NO_TEXT, count->name);
-			print_uint("count", NO_TEXT, earlier(port, source, count));
+			print_string("counter", NO_TEXT, counter->name);
+			print_uint("counter", NO_TEXT, earlier(port, source, counter));
 			print_close();
 		}
 	}
@@ -170,7 +171,7 @@ static void print_port(const struct port_report *report)
 
 /* It takes the @text over. */
 static struct shared *share(struct shared_list *list, const char *key, char *text,
-			    const struct port_view *port)
+			    const struct port *port)
 {
 	struct shared *shared = NULL;
 
@@ -206,11 +207,12 @@ static void print_earlier(const struct doctor_report *report)
 	char *text = NULL;
 
 	for_each(found, report)
-		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-			for_each(count, &found->port->counts[source])
-				if (earlier(found->port, source, count))
-					share(&list, count->name, xstrdup(""), found->port)->sum +=
-						earlier(found->port, source, count);
+		for (enum counter_source source = 0; source < SOURCES; source++)
+			for_each(counter, &found->port->counters[source])
+				if (earlier(found->port, source, counter))
+					share(&list, counter->name, xstrdup(""),
+					      found->port)->sum +=
+						earlier(found->port, source, counter);
 	for (size_t i = 0; i < MIN(list.count, MAX_EARLIER); i++) {
 		char *ports = ports_text(&list.items[i]);
 
@@ -277,7 +279,7 @@ static double seconds_of(const struct doctor_report *report)
 	u64 span = 0;
 
 	for_each(found, report)
-		span = MAX(span, found->port->counts[FROM_RDMA].span);
+		span = MAX(span, found->port->counters[SOURCE_RDMA].span);
 	return span / 1e3;
 }
 
@@ -338,11 +340,11 @@ static bool has_more_to_say(const struct doctor_report *report)
 	return has;
 }
 
-void doctor_print(const struct host_view *view, const struct doctor_report *report)
+void doctor_print(const struct host_sample *sample, const struct doctor_report *report)
 {
 	open_object(NULL, NULL);
-	print_string("host", NO_TEXT, view->host.name);
-	print_string("time", NO_TEXT, view->host.time);
+	print_string("host", NO_TEXT, sample->host.name);
+	print_string("time", NO_TEXT, sample->host.time);
 	print_double("seconds", NO_TEXT, seconds_of(report), 3);
 	print_bool("healthy", NO_TEXT, report->healthy);
 	print_table(report);

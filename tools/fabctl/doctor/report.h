@@ -5,7 +5,7 @@
 
 #include "doctor/events.h"
 
-void doctor_print(const struct host_view *view, const struct doctor_report *report);
+void doctor_print(const struct host_sample *sample, const struct doctor_report *report);
 
 extern const struct episode_events doctor_log;
 

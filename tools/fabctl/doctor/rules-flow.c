@@ -22,19 +22,19 @@
 #define RARE_LOSS	0.001	/* of the packets, where lossy is meant */
 #define LOSSES_PER_RNR	16	/* the packets that follow a refused one are out of sequence */
 
-double share_of(const struct tallies *tallies, enum signal signal)
+double share_of(const struct signal_values *values, enum signal signal)
 {
-	double share = tally_rate(&tallies->of[signal]) / 1e6;
+	double share = signal_rate(&values->of[signal]) / 1e6;
 
 	return share > 1 ? 1 : share;
 }
 
-double gbits_of(const struct tallies *tallies, enum signal signal)
+double gbits_of(const struct signal_values *values, enum signal signal)
 {
 	enum signal of_netdev = signal == SIGNAL_SENT_BYTES ? SIGNAL_NETDEV_SENT :
 							      SIGNAL_NETDEV_RECEIVED;
 
-	return tally_rate(&tallies->of[tallies->of[signal].change == NONE ? of_netdev : signal]) *
+	return signal_rate(&values->of[values->of[signal].change == NONE ? of_netdev : signal]) *
 	       8 / 1e9;
 }
 
@@ -48,16 +48,16 @@ static double load(const struct symptoms *seen, double bytes)
 
 static double rate_of(const struct symptoms *seen, enum signal signal)
 {
-	return tally_rate(&seen->tallies->of[signal]);
+	return signal_rate(&seen->values->of[signal]);
 }
 
 /* NONE for global pause */
 static u64 most_paused(const struct symptoms *seen, enum signal signal)
 {
-	const struct tally *tally = &seen->tallies->of[signal];
+	const struct signal_value *value = &seen->values->of[signal];
 
 	for (u64 i = 0; i < PRIORITIES; i++)
-		if (tally->by_priority[i] == tally->change)
+		if (value->by_priority[i] == value->change)
 			return i;
 	return NONE;
 }
@@ -65,13 +65,13 @@ static u64 most_paused(const struct symptoms *seen, enum signal signal)
 static void say_short_stall(struct diagnosis *diagnosis)
 {
 	say(diagnosis, "This host stalled for most of the time that the stall watchdog allows.");
-	downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->remedy);
+	downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->advice);
 }
 
 /* At line rate, pauses only say that more is sent than the link can carry. */
 void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	double pausing = share_of(seen->tallies, SIGNAL_PAUSING);
+	double pausing = share_of(seen->values, SIGNAL_PAUSING);
 	bool is_full = load(seen, rate_of(seen, SIGNAL_RECEIVED_BYTES)) >= LINE_RATE ||
 		       load(seen, rate_of(seen, SIGNAL_PRIORITY_RECEIVED)) >= LINE_RATE;
 
@@ -94,17 +94,17 @@ void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 
 static double sent_while_paused(const struct symptoms *seen)
 {
-	const struct tally *sent = &seen->tallies->of[SIGNAL_PRIORITY_SENT];
+	const struct signal_value *sent = &seen->values->of[SIGNAL_PRIORITY_SENT];
 	u64 priority = most_paused(seen, SIGNAL_PAUSED);
 
 	if (priority == NONE || sent->by_priority[priority] == NONE)
 		return rate_of(seen, SIGNAL_SENT_BYTES);
-	return tally_rate(&(struct tally){ 0, sent->by_priority[priority], 0, sent->span });
+	return signal_rate(&(struct signal_value){ 0, sent->by_priority[priority], 0, sent->span });
 }
 
 void pause_storm(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	double paused = share_of(seen->tallies, SIGNAL_PAUSED), sent = sent_while_paused(seen);
+	double paused = share_of(seen->values, SIGNAL_PAUSED), sent = sent_while_paused(seen);
 	u64 priority = most_paused(seen, SIGNAL_PAUSED);
 
 	if (paused >= ALWAYS_PAUSED && (!sent || load(seen, sent) < NEARLY_NOTHING)) {
@@ -115,7 +115,7 @@ void pause_storm(const struct symptoms *seen, struct diagnosis *diagnosis)
 		say(diagnosis, "for %.0f%% of the time, and next to nothing left.", 100 * paused);
 	} else if (moved(seen, SIG(WAITS)) && !sent) {
 		say(diagnosis, "The switch gave no credits, and nothing left.");
-		diagnosis->remedy = "Find the port of the fabric that takes nothing.";
+		diagnosis->advice = "Find the port of the fabric that takes nothing.";
 	}
 	if (diagnosis->message)
 		name_stranded(seen, diagnosis);
@@ -123,10 +123,10 @@ void pause_storm(const struct symptoms *seen, struct diagnosis *diagnosis)
 
 void pause_without_ecn(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	double paused = share_of(seen->tallies, SIGNAL_PAUSED);
+	double paused = share_of(seen->values, SIGNAL_PAUSED);
 	const char *why;
 
-	if (!(paused >= NOTABLY_PAUSED) || !may_use_dcqcn(seen->wish) ||
+	if (!(paused >= NOTABLY_PAUSED) || !may_use_dcqcn(seen->config) ||
 	    moved(seen, SIG(SENT_BYTES)) < LEAST_BYTES)
 		return;
 	if (moved(seen, SIG(CNPS_IGNORED)))
@@ -145,8 +145,8 @@ void pause_without_ecn(const struct symptoms *seen, struct diagnosis *diagnosis)
 /* Those of a priority that mostly carries RDMA. TCP may well account for any others. */
 static u64 discarded(const struct symptoms *seen)
 {
-	const u64 *bytes = seen->tallies->of[SIGNAL_PRIORITY_RECEIVED].by_priority;
-	const u64 *discards = seen->tallies->of[SIGNAL_DISCARDS].by_priority;
+	const u64 *bytes = seen->values->of[SIGNAL_PRIORITY_RECEIVED].by_priority;
+	const u64 *discards = seen->values->of[SIGNAL_DISCARDS].by_priority;
 	u64 rdma = moved(seen, SIG(RECEIVED_BYTES));
 	u64 carrier = NONE;
 
@@ -170,7 +170,7 @@ static u64 losses(const struct symptoms *seen, bool with_timeouts)
 		   moved(seen, SIG(UNSENT)) + discarded(seen);
 
 	if (lost < LEAST_LOSSES ||
-	    (seen->wish->flow_control == FLOW_NONE && lost < packets * RARE_LOSS))
+	    (seen->config->flow_control == FLOW_NONE && lost < packets * RARE_LOSS))
 		return 0;
 	return lost;
 }
@@ -180,7 +180,7 @@ static bool knows_pfc(const struct symptoms *seen)
 	return seen->link && !seen->link->pfc.unknown;
 }
 
-static u64 priority_of(const struct symptoms *seen, const struct queue_pair *qp)
+static u64 priority_of(const struct symptoms *seen, const struct qp *qp)
 {
 	if (!qp->path)
 		return NONE;
@@ -189,21 +189,21 @@ static u64 priority_of(const struct symptoms *seen, const struct queue_pair *qp)
 	}).priority;
 }
 
-static bool sends_lossy(const struct symptoms *seen, const struct queue_pair *qp)
+static bool sends_lossy(const struct symptoms *seen, const struct qp *qp)
 {
 	u64 priority = priority_of(seen, qp);
 
 	return is_in_use(seen, qp) && priority != NONE && !has_pfc(seen->link, priority);
 }
 
-static bool is_busy_and_lossy(const struct symptoms *seen, const struct queue_pair *qp)
+static bool is_busy_and_lossy(const struct symptoms *seen, const struct qp *qp)
 {
 	return qp->busy && sends_lossy(seen, qp);
 }
 
 static u64 stray(const struct symptoms *seen, enum signal rdma, enum signal all)
 {
-	const u64 *bytes = seen->tallies->of[all].by_priority;
+	const u64 *bytes = seen->values->of[all].by_priority;
 
 	for (int i = 0; i < PRIORITIES; i++)
 		if (bytes[i] == NONE)
@@ -219,7 +219,7 @@ void wrong_priority_taken(const struct symptoms *seen, struct diagnosis *diagnos
 	u64 priority;
 
 	if (!knows_pfc(seen) || !seen->link->pfc.priorities || !losses(seen, false) ||
-	    seen->wish->flow_control == FLOW_NONE)
+	    seen->config->flow_control == FLOW_NONE)
 		return;
 	priority = stray(seen, SIGNAL_SENT_BYTES, SIGNAL_PRIORITY_SENT);
 	if (priority != NONE) {
@@ -247,8 +247,8 @@ void loss_without_pfc(const struct symptoms *seen, struct diagnosis *diagnosis)
 	    has_pause(seen->link) || !losses(seen, false))
 		return;
 	say(diagnosis, "Packets are lost, and the port has neither PFC nor global pause.");
-	if (seen->wish->flow_control == FLOW_NONE)
-		diagnosis->remedy = "That is many even for lossy RoCE. Mark with ECN earlier.";
+	if (seen->config->flow_control == FLOW_NONE)
+		diagnosis->advice = "That is many even for lossy RoCE. Mark with ECN earlier.";
 	name_users(seen, diagnosis);
 }
 

@@ -28,7 +28,7 @@ static void firmware_warnings(const struct symptoms *seen, struct diagnosis *dia
 
 void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct port_view *port = seen->port;
+	const struct port *port = seen->port;
 
 	if (port->gone)
 		say(diagnosis, "The device has gone: it failed, or its driver was unloaded.");
@@ -48,9 +48,9 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 		name_stranded(seen, diagnosis);
 }
 
-static bool no_port_is_up(const struct host_view *view, bool with_functions)
+static bool no_port_is_up(const struct host_sample *sample, bool with_functions)
 {
-	for_each(port, &view->ports)
+	for_each(port, &sample->ports)
 		if ((with_functions || !port->is_virtual) &&
 		    (port->link.unknown || link_is_up(&port->link)))
 			return false;
@@ -67,13 +67,13 @@ static bool link_matters(const struct symptoms *seen)
 {
 	if (has_users(seen))
 		return true;
-	if (seen->wish->ignore == WISH_YES)
+	if (seen->config->ignore == CONFIG_YES)
 		return false;
-	if (no_port_is_up(seen->view, true))
+	if (no_port_is_up(seen->sample, true))
 		return true;
 	if (!seen->port->is_virtual)
 		return seen->verdict.status != LINK_SPARE;
-	return no_port_is_up(seen->view, false) &&
+	return no_port_is_up(seen->sample, false) &&
 	       (link_is_up(&seen->port->link) ||
 		link_of_function_is_lost(seen->port, &seen->verdict));
 }
@@ -84,13 +84,13 @@ static void say_why_down(const struct symptoms *seen, struct diagnosis *diagnosi
 
 	if (link_is_waiting(&seen->port->link)) {
 		say(diagnosis, "The cable works, but no subnet manager has made the port active.");
-		diagnosis->remedy = "See that a subnet manager runs on this fabric: 'sminfo'.";
+		diagnosis->advice = "See that a subnet manager runs on this fabric: 'sminfo'.";
 	} else if (link->member) {
 		say(diagnosis, "The member %s of its bond is down.", link->member->name);
 	} else if (link->status == LINK_DISABLED) {
 		say(diagnosis, "The link is down, because its netdev was set down.");
-		diagnosis->remedy = "Bring it up with 'ip link set NETDEV up'.";
-	} else if (!was_up(seen->port, seen->tallies)) {
+		diagnosis->advice = "Bring it up with 'ip link set NETDEV up'.";
+	} else if (!was_up(seen->port, seen->values)) {
 		say(diagnosis, "The link is down, and has not been up since its driver loaded.");
 	} else if (link->flaps) {
 		say(diagnosis, "The link has just gone down.");
@@ -112,7 +112,7 @@ static void say_roce_is_off(const struct symptoms *seen, struct diagnosis *diagn
 {
 	bool has_other = false;
 
-	for_each(port, &seen->view->ports)
+	for_each(port, &seen->sample->ports)
 		has_other |= link_is_up(&port->link) && !port->roce_off;
 	say(diagnosis, "The link is up, but RoCE is off, so the port carries no RDMA.");
 	downgrade(diagnosis, has_other ? SEVERITY_NOTE : SEVERITY_ERROR, 0,
@@ -143,7 +143,7 @@ void link_down(const struct symptoms *seen, struct diagnosis *diagnosis)
 	case LINK_CARRIER_DROPPED:
 		say(diagnosis, "The carrier dropped %s. Tuning the netdev does that too.", times);
 		downgrade(diagnosis, moved(seen, SIGNALS_OF_LOSS | SIGNALS_OF_FAILURE) ?
-			  SEVERITY_WARNING : SEVERITY_NOTE, EXPLAINS_LOSS, diagnosis->remedy);
+			  SEVERITY_WARNING : SEVERITY_NOTE, EXPLAINS_LOSS, diagnosis->advice);
 		return;
 	case LINK_CARRIER_BLIP:
 		say(diagnosis, "The carrier dropped %s, as when the netdev is tuned.", times);
@@ -166,7 +166,7 @@ void bad_cable(const struct symptoms *seen, struct diagnosis *diagnosis)
 	say(diagnosis, "Data arrives damaged%s, so the cable or its optics are bad.",
 	    errors->explain_loss ? " and is sent again" : "");
 	if (!errors->explain_loss)
-		downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->remedy);
+		downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->advice);
 }
 
 /* Nothing can be done for a card that is itself too slow for its port. */
@@ -208,26 +208,26 @@ void slow_link(const struct symptoms *seen, struct diagnosis *diagnosis)
 /* What a driver simply lacks is only a blind spot. */
 void unread(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct port_view *port = seen->port;
+	const struct port *port = seen->port;
 	const struct {
 		const char *what, *why;
 		bool is_needed;
 	} parts[] = {
-		{ "counters", port->counts[FROM_RDMA].unknown, true },
+		{ "counters", port->counters[SOURCE_RDMA].unknown, true },
 		{ "state", port->link.unknown, true },
-		{ "link's counters", port->counts[FROM_LINK].unknown },
-		{ "firmware's health", port->counts[FROM_DEVLINK].unknown },
+		{ "link's counters", port->counters[SOURCE_LINK].unknown },
+		{ "firmware's health", port->counters[SOURCE_DEVLINK].unknown },
 		{ "queue pairs", port->qps.unknown },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && !port->hung && !port->gone; i++) {
 		const char *why = parts[i].why;
 
-		if (!why || !(parts[i].is_needed || errand_failed(why)))
+		if (!why || !(parts[i].is_needed || worker_failed(why)))
 			continue;
 		say(diagnosis, "Its %s could not be read: %s.", parts[i].what, why);
-		if (!errand_failed(why))
-			diagnosis->remedy = "Look at 'dmesg'.";
+		if (!worker_failed(why))
+			diagnosis->advice = "Look at 'dmesg'.";
 		return;
 	}
 }

@@ -8,27 +8,27 @@ static bool is_fresh(const struct symptoms *seen)
 	return !seen->port->qps.stale;
 }
 
-bool has_just_failed(const struct symptoms *seen, const struct queue_pair *qp)
+bool has_just_failed(const struct symptoms *seen, const struct qp *qp)
 {
 	return is_fresh(seen) && qp->just_failed;
 }
 
-bool is_in_use(const struct symptoms *seen, const struct queue_pair *qp)
+bool is_in_use(const struct symptoms *seen, const struct qp *qp)
 {
 	return !qp->gone && qp_is_connected(qp);
 }
 
-static bool has_just_gone(const struct symptoms *seen, const struct queue_pair *qp)
+static bool has_just_gone(const struct symptoms *seen, const struct qp *qp)
 {
 	return is_fresh(seen) && qp->gone && !qp->blamed;
 }
 
-static bool has_failed(const struct symptoms *seen, const struct queue_pair *qp)
+static bool has_failed(const struct symptoms *seen, const struct qp *qp)
 {
 	return !qp->gone && qp_is_in_error(qp) && !qp->blamed;
 }
 
-static bool is_busy(const struct symptoms *seen, const struct queue_pair *qp)
+static bool is_busy(const struct symptoms *seen, const struct qp *qp)
 {
 	return is_in_use(seen, qp) && qp->busy;
 }

@@ -18,7 +18,7 @@
 
 void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct host_facts *host = &seen->view->host;
+	const struct host_facts *host = &seen->sample->host;
 	const struct port_bus *bus = &seen->port->bus;
 	bool is_told = is_counted(seen, SIGNAL_LOCAL_PROTECTION);
 	u64 others = SIG(TIMEOUTS) | SIG(EXHAUSTED) | SIG(OWN_MISTAKES) | SIG(PEER_MISTAKES) |
@@ -39,7 +39,7 @@ void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
 	name_victims(seen, diagnosis);
 }
 
-static bool makes_senders_wait(const struct symptoms *seen, const struct queue_pair *qp)
+static bool makes_senders_wait(const struct symptoms *seen, const struct qp *qp)
 {
 	return is_in_use(seen, qp) && qp->path && qp->path->rnr_microseconds >= SLOW_RNR_US;
 }
@@ -96,14 +96,14 @@ static enum answer has_received(const struct symptoms *seen)
 	return is_counted(seen, SIGNAL_RECEIVED_PACKETS) ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
-static bool was_connected(const struct symptoms *seen, const struct queue_pair *qp)
+static bool was_connected(const struct symptoms *seen, const struct qp *qp)
 {
 	return is_in_use(seen, qp) || has_just_failed(seen, qp) ||
 	       (qp->gone && !seen->port->qps.stale);
 }
 
 /* NCCL and UCX count their packets from 0, which is inferred to read so until one is answered. */
-static bool is_unanswered(const struct queue_pair *qp)
+static bool is_unanswered(const struct qp *qp)
 {
 	return qp->path && qp->path->acknowledged == LAST_PSN && !qp->receive_psn;
 }
@@ -111,7 +111,7 @@ static bool is_unanswered(const struct queue_pair *qp)
 /* The port's counters speak for its queue pairs only if it has no others. */
 static enum answer path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
 {
-	const struct tally *received = &seen->tallies->of[SIGNAL_RECEIVED_PACKETS];
+	const struct signal_value *received = &seen->values->of[SIGNAL_RECEIVED_PACKETS];
 	bool young = diagnosis->qps.count, unanswered = young, worked = false;
 	size_t all = count_qps(seen, was_connected) + seen->port->qps.omitted;
 
@@ -131,7 +131,7 @@ static enum answer path_worked(const struct symptoms *seen, const struct diagnos
 	return ANSWER_UNKNOWN;
 }
 
-static const struct roce_gid *gid_of(const struct symptoms *seen, const struct queue_pair *qp)
+static const struct roce_gid *gid_of(const struct symptoms *seen, const struct qp *qp)
 {
 	if (!seen->settings || !qp->path)
 		return NULL;
@@ -143,7 +143,7 @@ static const struct roce_gid *gid_of(const struct symptoms *seen, const struct q
 
 static void say_odd_path(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct queue_pair *qp = diagnosis->qps.count ? diagnosis->qps.items[0] : NULL;
+	const struct qp *qp = diagnosis->qps.count ? diagnosis->qps.items[0] : NULL;
 	const struct roce_gid *gid = qp ? gid_of(seen, qp) : NULL;
 
 	if (gid && !roce_gid_is_routable(gid))
@@ -163,7 +163,7 @@ static void say_whether_it_worked(const struct symptoms *seen, struct diagnosis 
 		say(diagnosis, "The path had worked, so the peer or the way to it has died.");
 	} else if (diagnosis->path_worked == ANSWER_NO) {
 		say(diagnosis, "The path never worked: the peer has not answered once.");
-		diagnosis->remedy = NEVER_WORKED;
+		diagnosis->advice = NEVER_WORKED;
 	} else {
 		say(diagnosis, "Whether the path ever worked is unknown.");
 	}
@@ -197,7 +197,7 @@ void peer_unreachable(const struct symptoms *seen, struct diagnosis *diagnosis)
 		return;
 	}
 	say(diagnosis, "That follows from %s above.", diagnosis->follows->name);
-	diagnosis->remedy = NULL;
+	diagnosis->advice = NULL;
 }
 
 void application_error(const struct symptoms *seen, struct diagnosis *diagnosis)
@@ -215,7 +215,7 @@ void application_error(const struct symptoms *seen, struct diagnosis *diagnosis)
 	name_victims(seen, diagnosis);
 }
 
-static bool is_old_error(const struct symptoms *seen, const struct queue_pair *qp)
+static bool is_old_error(const struct symptoms *seen, const struct qp *qp)
 {
 	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
 	       !has_just_failed(seen, qp);
@@ -237,7 +237,7 @@ void job_ended(const struct symptoms *seen, struct diagnosis *diagnosis)
 		diagnosis->involvement = QPS_ENDED;
 }
 
-static bool was_named(const struct symptoms *seen, const struct queue_pair *qp)
+static bool was_named(const struct symptoms *seen, const struct qp *qp)
 {
 	for_each(earlier, &seen->report->diagnoses)
 		for_each(named, &earlier->qps)
@@ -246,7 +246,7 @@ static bool was_named(const struct symptoms *seen, const struct queue_pair *qp)
 	return false;
 }
 
-static bool is_unexplained(const struct symptoms *seen, const struct queue_pair *qp)
+static bool is_unexplained(const struct symptoms *seen, const struct qp *qp)
 {
 	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
 	       !was_named(seen, qp);
@@ -261,7 +261,7 @@ static bool any_failure_is_explained(const struct symptoms *seen)
 /* A long list may have been made some looks after the counter moved. */
 static void say_what_was_counted(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
-	const struct tally *exhausted = &seen->tallies->of[SIGNAL_EXHAUSTED];
+	const struct signal_value *exhausted = &seen->values->of[SIGNAL_EXHAUSTED];
 	bool is_new = false;
 
 	for_each(qp, &diagnosis->qps)

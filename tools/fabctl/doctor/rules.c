@@ -107,11 +107,11 @@ void say(struct diagnosis *diagnosis, const char *format, ...)
 }
 
 void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
-	       const char *remedy)
+	       const char *advice)
 {
 	diagnosis->severity = severity;
 	diagnosis->explains = explains;
-	diagnosis->remedy = remedy;
+	diagnosis->advice = advice;
 }
 
 const char *how_often(u64 count)
@@ -124,12 +124,12 @@ const char *how_often(u64 count)
 
 u64 moved(const struct symptoms *seen, u64 signals)
 {
-	return tallies_change(seen->tallies, signals);
+	return signals_change(seen->values, signals);
 }
 
 bool is_counted(const struct symptoms *seen, enum signal signal)
 {
-	return seen->tallies->of[signal].change != NONE;
+	return seen->values->of[signal].change != NONE;
 }
 
 u64 lately(const struct symptoms *seen, u64 signals)
@@ -138,7 +138,7 @@ u64 lately(const struct symptoms *seen, u64 signals)
 
 	for (enum signal signal = 0; signal < SIGNALS; signal++)
 		if (signals & BIT(signal))
-			age = MIN(age, seen->tallies->of[signal].age);
+			age = MIN(age, seen->values->of[signal].age);
 	return age <= LOOK_BACK_MS ? age : NONE;
 }
 

@@ -11,13 +11,13 @@
 
 /* The data of a rule */
 struct symptoms {
-	const struct host_view *view;
-	const struct port_view *port;
+	const struct host_sample *sample;
+	const struct port *port;
 	const struct roce_port *settings;	/* or NULL */
 	const struct roce_link *link;		/* the first of those, or NULL */
-	const struct roce_wish *wish;
+	const struct roce_config *config;
 	const struct port_report *report;	/* so far */
-	const struct tallies *tallies;
+	const struct signal_values *values;
 	struct link_verdict verdict;
 	unsigned int explained;
 };
@@ -38,7 +38,7 @@ void find_blind_spots(const struct symptoms *seen, struct port_report *report);
 __printf(2, 3) void say(struct diagnosis *diagnosis, const char *format, ...);
 /* For a case that differs from its rule's row of the table */
 void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
-	       const char *remedy);
+	       const char *advice);
 
 /* The sum of the changes of a set of @signals, where what is unknown counts nothing */
 u64 moved(const struct symptoms *seen, u64 signals);
@@ -51,7 +51,7 @@ u64 beyond(u64 count, u64 explained);
 u64 failed_requests(const struct symptoms *seen);
 u64 exhausted_requests(const struct symptoms *seen);
 
-typedef bool qp_test(const struct symptoms *seen, const struct queue_pair *qp);
+typedef bool qp_test(const struct symptoms *seen, const struct qp *qp);
 
 /* Give the @diagnosis those that pass. Were there any? */
 bool name_qps(const struct symptoms *seen, struct diagnosis *diagnosis, qp_test *test,

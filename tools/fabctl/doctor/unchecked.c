@@ -11,11 +11,11 @@ static void unseen(struct port_report *report, const char *what, const char *why
 		list_add(&report->unseen, xstrdup(what), xstrdup(why));
 }
 
-static bool is_saturated(const struct port_view *port, enum signal signal)
+static bool is_saturated(const struct port *port, enum signal signal)
 {
-	for_each(count, &port->counts[FROM_LINK])
-		if (count_is_saturated(FROM_LINK, count) &&
-		    signal_named(FROM_LINK, count_name(count))->signal == signal)
+	for_each(counter, &port->counters[SOURCE_LINK])
+		if (counter_is_saturated(SOURCE_LINK, counter) &&
+		    signal_named(SOURCE_LINK, counter_name(counter))->signal == signal)
 			return true;
 	return false;
 }
@@ -31,46 +31,47 @@ static bool is_unpaused(const struct symptoms *seen)
 
 static void find_lacking(const struct symptoms *seen, struct port_report *report)
 {
-	const struct port_view *port = seen->port;
-	const struct tally *of = seen->tallies->of;
+	const struct port *port = seen->port;
+	const struct signal_value *of = seen->values->of;
 	bool is_ethernet = port->layer == LAYER_ETHERNET;
 	const struct {
 		const char *what;
 		enum signal signal;
-		enum count_source source;
+		enum counter_source source;
 		bool matters;
 	} kinds[] = {
-		{ "loss", SIGNAL_TIMEOUTS, FROM_RDMA, true },
-		{ "exhausted retries", SIGNAL_EXHAUSTED, FROM_RDMA,
+		{ "loss", SIGNAL_TIMEOUTS, SOURCE_RDMA, true },
+		{ "exhausted retries", SIGNAL_EXHAUSTED, SOURCE_RDMA,
 		  of[SIGNAL_REQUEST_ERRORS].total == NONE },
-		{ "missing receive buffers", SIGNAL_PEER_NOT_READY, FROM_RDMA, true },
-		{ "bad requests", SIGNAL_OWN_MISTAKES, FROM_RDMA, true },
-		{ "ECN", SIGNAL_CNPS_HANDLED, FROM_RDMA, is_ethernet },
-		{ "pauses", SIGNAL_PAUSED, FROM_LINK, is_ethernet && !is_unpaused(seen) },
-		{ "damaged packets", SIGNAL_DAMAGED, FROM_LINK, true },
-		{ "symbol errors", SIGNAL_SYMBOLS, FROM_LINK },
-		{ "flaps", SIGNAL_FLAPS, FROM_LINK },
-		{ "link recoveries", SIGNAL_RECOVERIES, FROM_LINK },
-		{ "link integrity errors or overruns", SIGNAL_LINK_FAULTS, FROM_LINK },
-		{ "waits for credits", SIGNAL_WAITS, FROM_LINK },
-		{ "discards", SIGNAL_UNSENT, FROM_LINK },
+		{ "missing receive buffers", SIGNAL_PEER_NOT_READY, SOURCE_RDMA, true },
+		{ "bad requests", SIGNAL_OWN_MISTAKES, SOURCE_RDMA, true },
+		{ "ECN", SIGNAL_CNPS_HANDLED, SOURCE_RDMA, is_ethernet },
+		{ "pauses", SIGNAL_PAUSED, SOURCE_LINK, is_ethernet && !is_unpaused(seen) },
+		{ "damaged packets", SIGNAL_DAMAGED, SOURCE_LINK, true },
+		{ "symbol errors", SIGNAL_SYMBOLS, SOURCE_LINK },
+		{ "flaps", SIGNAL_FLAPS, SOURCE_LINK },
+		{ "link recoveries", SIGNAL_RECOVERIES, SOURCE_LINK },
+		{ "link integrity errors or overruns", SIGNAL_LINK_FAULTS, SOURCE_LINK },
+		{ "waits for credits", SIGNAL_WAITS, SOURCE_LINK },
+		{ "discards", SIGNAL_UNSENT, SOURCE_LINK },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		const struct counts *counts = &port->counts[kinds[i].source];
+		const struct counters *counters = &port->counters[kinds[i].source];
 		const char *why = NULL;
 
 		if (is_saturated(port, kinds[i].signal))
 			why = "the counter is stuck at its maximum until 'perfquery -R' clears it";
 		else if (kinds[i].matters && of[kinds[i].signal].total == NONE)
-			why = counts->unknown ?: counts->refused ?:
-			      kinds[i].source == FROM_LINK && port_is_elsewhere(port) ? ELSEWHERE :
+			why = counters->unknown ?: counters->refused ?:
+			      kinds[i].source == SOURCE_LINK &&
+							 port_is_elsewhere(port) ? ELSEWHERE :
 			      "this driver has no counter";
 		unseen(report, kinds[i].what, why);
 	}
 	if (is_unpaused(seen) && of[SIGNAL_PAUSED].total == NONE)
 		unseen(report, "pauses", "flow control is off");
-	if (!port->counts[FROM_RDMA].unknown && !port->counts[FROM_RDMA].span)
+	if (!port->counters[SOURCE_RDMA].unknown && !port->counters[SOURCE_RDMA].span)
 		unseen(report, "changes of its counters", "there is only one sample of them");
 }
 
@@ -107,18 +108,18 @@ static void find_hidden_users(const struct symptoms *seen, struct port_report *r
 
 void find_blind_spots(const struct symptoms *seen, struct port_report *report)
 {
-	const struct port_view *port = seen->port;
+	const struct port *port = seen->port;
 
 	if (port->hung || port->gone || !link_is_up(&port->link))
 		return;
 	find_lacking(seen, report);
 	find_hidden_users(seen, report);
 	unseen(report, "the rate", port->rate.unknown);
-	unseen(report, "the firmware's health", port->counts[FROM_DEVLINK].unknown);
+	unseen(report, "the firmware's health", port->counters[SOURCE_DEVLINK].unknown);
 	unseen(report, "PCIe", port->bus.unknown);
-	if (seen->view->host.has_gpu && !port->bus.unknown && !port->bus.acs_known)
+	if (seen->sample->host.has_gpu && !port->bus.unknown && !port->bus.acs_known)
 		unseen(report, "ACS", NEEDS_ROOT);
 	if (port->layer == LAYER_ETHERNET && port->pci)
 		unseen(report, "PFC",
-		       seen->link ? seen->link->pfc.unknown : seen->view->roce.unknown);
+		       seen->link ? seen->link->pfc.unknown : seen->sample->roce.unknown);
 }

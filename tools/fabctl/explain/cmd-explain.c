@@ -60,10 +60,10 @@ static void open_entry(const char *name)
 
 static const char *shown_by(const struct counter_group *group)
 {
-	if (group->source == SOURCE_ETHTOOL)
-		return "fabctl counters, and ethtool -S";
-	if (group->source == SOURCE_PORT)
+	if (!strcmp(group->driver, PORT_DRIVER))
 		return "fabctl counters, on InfiniBand and Omni-Path";
+	if (group->source == SOURCE_LINK)
+		return "fabctl counters, and ethtool -S";
 	return group->optional ? "fabctl counters, after 'rdma statistic set' has turned it on" :
 				 "fabctl counters";
 }

@@ -11,7 +11,7 @@
 
 #define NODE_INFINIBAND	"node_infiniband_"
 #define NODE_ETHTOOL	"node_ethtool_"
-#define SYSFS_FOLDER	"counters/"
+#define SYSFS_DIR	"counters/"
 
 struct renaming {
 	const char *theirs, *ours;
@@ -126,10 +126,10 @@ static int name_length(const char *word)
 
 char *plain_name(const char *word)
 {
-	const char *folder = strstr(word, SYSFS_FOLDER);
+	const char *dir = strstr(word, SYSFS_DIR);
 	char *lower, *suffix, *name;
 
-	word = folder ? folder + strlen(SYSFS_FOLDER) : word + strspn(word, " \t[");
+	word = dir ? dir + strlen(SYSFS_DIR) : word + strspn(word, " \t[");
 	lower = xasprintf("%.*s", name_length(word), word);
 	for (char *c = lower; *c; c++)
 		*c = *c == '-' ? '_' : tolower((u8)*c);

@@ -11,7 +11,7 @@
 #include "kernel/sysfs.h"
 #include "lib/complain.h"
 
-static bool is_folder(const char *path)
+static bool is_dir(const char *path)
 {
 	struct stat file;
 
@@ -20,7 +20,7 @@ static bool is_folder(const char *path)
 
 bool is_pair(const struct args *args)
 {
-	return args->count == 2 && !is_folder(args->operands[0]) && !is_folder(args->operands[1]);
+	return args->count == 2 && !is_dir(args->operands[0]) && !is_dir(args->operands[1]);
 }
 
 /* What is hidden is left out, as an editor's and fabctl's own temporary files are. */
@@ -32,7 +32,7 @@ static struct strings paths_of(const struct args *args)
 		const char *operand = args->operands[i];
 		struct strings names;
 
-		if (!is_folder(operand)) {
+		if (!is_dir(operand)) {
 			strings_addf(&paths, "%s", operand);
 			continue;
 		}
@@ -52,17 +52,17 @@ static void read_hosts(struct fleet *fleet, const struct args *args, struct bad_
 	struct strings paths = paths_of(args);
 
 	for_each(path, &paths) {
-		struct host_view view = {};
+		struct host_sample sample = {};
 		char *why = NULL;
 
-		if (is_folder(*path))
+		if (is_dir(*path))
 			why = xasprintf("%s is a folder that is empty, unreadable or in another",
 					*path);
-		else if (!host_view_load(&view, *path, &why))
-			fleet_add(fleet, &view, *path);
+		else if (!host_sample_load(&sample, *path, &why))
+			fleet_add(fleet, &sample, *path);
 		if (why)
 			list_add(bad, xstrdup(*path), why);
-		host_view_free(&view);
+		host_sample_free(&sample);
 	}
 	strings_free(&paths);
 	fleet_close(fleet);
@@ -74,7 +74,7 @@ int diff_hosts(const struct args *args)
 	struct fleet fleet = {};
 	int status;
 
-	if (args->count == 1 && !is_folder(args->operands[0]))
+	if (args->count == 1 && !is_dir(args->operands[0]))
 		return fail(STATUS_USAGE, "give two or more snapshots, or a folder of them");
 	read_hosts(&fleet, args, &bad);
 	if (fleet.count < (is_pair(args) ? 2 : 1)) {

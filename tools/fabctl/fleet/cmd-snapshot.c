@@ -15,14 +15,14 @@ static struct {
 } options;
 
 /* Name each port of which something did not come back. */
-static bool is_complete(const struct host_view *view)
+static bool is_complete(const struct host_sample *sample)
 {
-	bool complete = !view->roce.unknown;
+	bool complete = !sample->roce.unknown;
 
-	if (view->roce.unknown)
-		complain("cannot read the RoCE settings: %s", view->roce.unknown);
-	for_each(port, &view->ports) {
-		const char *why = port->counts[FROM_RDMA].unknown ?: port->link.unknown;
+	if (sample->roce.unknown)
+		complain("cannot read the RoCE settings: %s", sample->roce.unknown);
+	for_each(port, &sample->ports) {
+		const char *why = port->counters[SOURCE_RDMA].unknown ?: port->link.unknown;
 
 		if (why)
 			complain("cannot read %s/%llu: %s", port->device, port->number, why);
@@ -32,18 +32,18 @@ static bool is_complete(const struct host_view *view)
 }
 
 /* A host without a device is saved too, since among its like it is the odd one. */
-static int save(struct host_view *view)
+static int save(struct host_sample *sample)
 {
 	const char *path = options.output ?: "-";
-	bool to_stdout = output_is_stdout(path), complete = is_complete(view);
+	bool to_stdout = output_is_stdout(path), complete = is_complete(sample);
 
-	if (host_view_write(path, view))
+	if (host_sample_write(path, sample))
 		return STATUS_NO_ROOM;
 	if (!to_stdout) {
 		open_object(NULL, NULL);
 		print_string("file", "wrote %s", path);
-		print_uint("ports", view->ports.count == 1 ? ", with %s port" : ", with %s ports",
-			   view->ports.count);
+		print_uint("ports", sample->ports.count == 1 ? ", with %s port" : ", with %s ports",
+			   sample->ports.count);
 		print_bool("complete", complete ? "\n" : ", of which not all could be read\n",
 			   complete);
 		print_close();
@@ -53,15 +53,15 @@ static int save(struct host_view *view)
 
 static int run_snapshot(const struct args *args)
 {
-	struct looker looker = { .seconds = LOOK_SECONDS, .audits = true };
-	int status = host_choose(&looker.chosen, args);
+	struct sampler sampler = { .seconds = LOOK_SECONDS, .audits = true };
+	int status = host_choose(&sampler.chosen, args);
 
 	if (status)
 		return status;
-	look_for(&looker, options.interval ?: HOST_INTERVAL);
-	view_trim(&looker.view);
-	status = looker.view.ports.unknown ? host_check_ports(&looker) : save(&looker.view);
-	host_view_free(&looker.view);
+	sampler_take_two(&sampler, options.interval ?: HOST_INTERVAL);
+	sample_trim(&sampler.sample);
+	status = sampler.sample.ports.unknown ? host_check_ports(&sampler) : save(&sampler.sample);
+	host_sample_free(&sampler.sample);
 	return status;
 }
 

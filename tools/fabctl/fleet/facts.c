@@ -227,7 +227,7 @@ static void tell_settings(const struct teller *to, const struct roce_port *port)
 		tell(to, parameter->name, NULL, xasprintf("%llu", parameter->value));
 }
 
-static void tell_link(const struct teller *to, const struct port_view *port)
+static void tell_link(const struct teller *to, const struct port *port)
 {
 	const struct port_link *link = &port->link;
 	bool is_waiting = link_is_waiting(link);
@@ -237,15 +237,15 @@ static void tell_link(const struct teller *to, const struct port_view *port)
 	tell(to, "state", port->hung ? NULL : link->unknown,
 	     xstrdup(port->hung ? "hung" : link_is_up(link) ? "up" :
 		     is_waiting ? link_state_names[link->state] : "down"));
-	for_each(wire, &link->wires)
-		down += !wire->up;
-	if (link_is_up(link) && link->wires.count > 1)
+	for_each(lower, &link->lowers)
+		down += !lower->up;
+	if (link_is_up(link) && link->lowers.count > 1)
 		tell(to, "members down", NULL, xasprintf("%zu", down));
 	if (link_is_up(link))
 		tell(to, "rate", port->rate.unknown, xasprintf("%g Gb/s", port->rate.mbits / 1e3));
 }
 
-static void tell_card(const struct teller *to, const struct port_view *port)
+static void tell_nic(const struct teller *to, const struct port *port)
 {
 	const struct bus_link *narrowest = bus_narrowest(&port->bus);
 
@@ -273,25 +273,25 @@ static void turn_to(struct teller *to, const char *device, u64 number)
 	tell_text(to, ASPECT_PORT, "present");
 }
 
-void facts_of(const struct host_view *view, fact_fn *fn, void *context)
+void facts_of(const struct host_sample *sample, fact_fn *fn, void *context)
 {
-	struct teller to = { fn, context, NULL, &view->roce };
+	struct teller to = { fn, context, NULL, &sample->roce };
 
-	for_each(port, &view->ports) {
-		const struct roce_port *settings = view_settings(view, port);
+	for_each(port, &sample->ports) {
+		const struct roce_port *settings = sample_settings(sample, port);
 
 		if (port->is_virtual || port->gone)
 			continue;
 		turn_to(&to, port->device, port->number);
 		tell_link(&to, port);
 		if (port->layer == LAYER_ETHERNET && !port->hung)
-			tell(&to, "RoCE", view->roce.unknown, xstrdup(settings ? "on" : "off"));
+			tell(&to, "RoCE", sample->roce.unknown, xstrdup(settings ? "on" : "off"));
 		if (settings)
 			tell_settings(&to, settings);
-		tell_card(&to, port);
+		tell_nic(&to, port);
 	}
-	for_each(port, &view->roce.ports) {
-		if (!view->ports.unknown || port->is_virtual)
+	for_each(port, &sample->roce.ports) {
+		if (!sample->ports.unknown || port->is_virtual)
 			continue;
 		turn_to(&to, port->device, port->number);
 		tell_text(&to, "state", roce_port_is_up(port) ? "up" : "down");
@@ -299,5 +299,5 @@ void facts_of(const struct host_view *view, fact_fn *fn, void *context)
 	}
 	free(to.port);
 	to.port = "";
-	tell_text(&to, "kernel", view->host.kernel);
+	tell_text(&to, "kernel", sample->host.kernel);
 }

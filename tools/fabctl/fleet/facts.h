@@ -20,6 +20,6 @@ struct fact {
 typedef void fact_fn(const struct fact *fact, void *context);
 
 /* What matters most comes first. A port's other facts follow its ASPECT_PORT. */
-void facts_of(const struct host_view *view, fact_fn *fn, void *context);
+void facts_of(const struct host_sample *sample, fact_fn *fn, void *context);
 
 #endif

@@ -83,10 +83,10 @@ static void take_fact(const struct fact *fact, void *context)
 	list_add(&fleet->items[host].facts, variant);
 }
 
-void fleet_add(struct fleet *fleet, const struct host_view *view, const char *path)
+void fleet_add(struct fleet *fleet, const struct host_sample *sample, const char *path)
 {
-	list_add(fleet, copy_string(view->host.name), xstrdup(path));
-	facts_of(view, take_fact, fleet);
+	list_add(fleet, copy_string(sample->host.name), xstrdup(path));
+	facts_of(sample, take_fact, fleet);
 }
 
 static int by_name(const void *a, const void *b)

@@ -53,8 +53,8 @@ struct fleet {
 	size_t variants;
 };
 
-/* Nothing of the @view is kept but its facts, and each of those once for the whole fleet. */
-void fleet_add(struct fleet *fleet, const struct host_view *view, const char *path);
+/* Nothing of the @sample is kept but its facts, and each of those once for the whole fleet. */
+void fleet_add(struct fleet *fleet, const struct host_sample *sample, const char *path);
 /* After the last, find what is usual and settle the names. */
 void fleet_close(struct fleet *fleet);
 void fleet_free(struct fleet *fleet);

@@ -11,7 +11,7 @@
 
 enum sort { SORT_FAILED, SORT_FIRST, SORT_OTHER, SORTS };
 
-static enum sort sort_of(const struct qp_list *kept, const struct queue_pair *qp)
+static enum sort sort_of(const struct qp_list *kept, const struct qp *qp)
 {
 	if (qp_is_in_error(qp))
 		return SORT_FAILED;
@@ -24,25 +24,25 @@ static enum sort sort_of(const struct qp_list *kept, const struct queue_pair *qp
 static void trim(struct qp_list *list, size_t limit)
 {
 	struct qp_list kept = { .items = list->items };
-	size_t counts[SORTS] = {};
+	size_t counters[SORTS] = {};
 
 	for_each(qp, list) {
-		if (counts[sort_of(&kept, qp)]++ < limit) {
+		if (counters[sort_of(&kept, qp)]++ < limit) {
 			kept.items[kept.count++] = *qp;
 			continue;
 		}
 		list->omitted += !qp->gone;
-		record_free(&queue_pair_record, qp);
+		record_free(&qp_record, qp);
 	}
 	list->count = kept.count;
 }
 
-void view_trim(struct host_view *view)
+void sample_trim(struct host_sample *sample)
 {
 	size_t busy = 0;
 
-	for_each(port, &view->ports)
+	for_each(port, &sample->ports)
 		busy += port->qps.count > 0;
-	for_each(port, &view->ports)
+	for_each(port, &sample->ports)
 		trim(&port->qps, MIN(KEPT_OF_PORT, KEPT_OF_HOST / (busy ?: 1)));
 }

@@ -6,6 +6,6 @@
 #include "host/port.h"
 
 /* Keep a few hundred queue pairs of each port: those that failed, and one of each process. */
-void view_trim(struct host_view *view);
+void sample_trim(struct host_sample *sample);
 
 #endif

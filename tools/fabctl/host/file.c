@@ -10,25 +10,25 @@
 
 #define MAX_COUNTS	4096
 #define MAX_NETDEVS	65536
-#define MAX_WIRES	64
+#define MAX_LOWERS	64
 #define MAX_BUS_LINKS	32
 #define MAX_SPEED	1000000
 
 #define TEXT(key, type, name)	{ key, OF(type, name), MEMBER_STRING, .nullable = true }
-#define COUNTS(key, source)	{ key, offsetof(struct port_view, counts[source]), MEMBER_RECORD, \
-				  .record = &counts_record }
+#define COUNTS(key, source)	{ key, offsetof(struct port, counters[source]), MEMBER_RECORD, \
+				  .record = &counters_record }
 
 enum { SETTINGS_VERSION = 1, VIEW_VERSION };
 
-static const struct record wire = PLAIN(wire,
-	{ "name", OF(wire, name), MEMBER_STRING },
-	{ "up", OF(wire, up), MEMBER_BOOL },
-	{ "disabled", OF(wire, disabled), MEMBER_BOOL, .optional = true });
+static const struct record lower = PLAIN(lower_netdev,
+	{ "name", OF(lower_netdev, name), MEMBER_STRING },
+	{ "up", OF(lower_netdev, up), MEMBER_BOOL },
+	{ "disabled", OF(lower_netdev, disabled), MEMBER_BOOL, .optional = true });
 
 const struct record port_link_record = READING(port_link,
 	{ "state", OF(port_link, state), MEMBER_NAME, .names = link_state_names },
 	{ "physical", OF(port_link, physical), MEMBER_NUMBER, UINT8_MAX },
-	{ "wires", OF(port_link, wires), MEMBER_LIST, MAX_WIRES, .record = &wire },
+	{ "wires", OF(port_link, lowers), MEMBER_LIST, MAX_LOWERS, .record = &lower },
 	{ "default_route", OF(port_link, default_route), MEMBER_BOOL });
 
 const struct record port_rate_record = READING(port_rate,
@@ -62,55 +62,55 @@ const struct record port_bus_record = READING(port_bus,
 	TEXT("acs", port_bus, acs),
 	{ "translated", OF(port_bus, translated), MEMBER_BOOL });
 
-static const struct record count = PLAIN(count,
-	{ "name", OF(count, name), MEMBER_STRING },
-	{ "total", OF(count, total), MEMBER_NUMBER, NONE, 0, true },
-	{ "change", OF(count, change), MEMBER_NUMBER, NONE, 0, true },
-	{ "age", OF(count, age), MEMBER_NUMBER, ANY, 0, true });
+static const struct record count = PLAIN(counter,
+	{ "name", OF(counter, name), MEMBER_STRING },
+	{ "total", OF(counter, total), MEMBER_NUMBER, NONE, 0, true },
+	{ "change", OF(counter, change), MEMBER_NUMBER, NONE, 0, true },
+	{ "age", OF(counter, age), MEMBER_NUMBER, ANY, 0, true });
 
-const struct record counts_record = READING(counts,
-	{ "time", OF(counts, time), MEMBER_NUMBER, ANY },
-	{ "span", OF(counts, span), MEMBER_NUMBER, ANY },
-	{ "refused", OF(counts, refused), MEMBER_STRING, .nullable = true },
-	{ "items", OF(counts, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
+const struct record counters_record = READING(counters,
+	{ "time", OF(counters, time), MEMBER_NUMBER, ANY },
+	{ "span", OF(counters, span), MEMBER_NUMBER, ANY },
+	{ "refused", OF(counters, refused), MEMBER_STRING, .nullable = true },
+	{ "items", OF(counters, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
 
-const struct record port_view_record = PLAIN(port_view,
-	{ "device", OF(port_view, device), MEMBER_STRING },
-	{ "port", OF(port_view, number), MEMBER_NUMBER, UINT32_MAX },
-	{ "index", OF(port_view, index), MEMBER_NUMBER, UINT32_MAX },
-	{ "layer", OF(port_view, layer), MEMBER_NAME, .names = link_layer_names },
-	TEXT("netdev", port_view, netdev),
-	{ "netdevs", OF(port_view, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name_record,
+const struct record port_record = PLAIN(port,
+	{ "device", OF(port, device), MEMBER_STRING },
+	{ "port", OF(port, number), MEMBER_NUMBER, UINT32_MAX },
+	{ "index", OF(port, index), MEMBER_NUMBER, UINT32_MAX },
+	{ "layer", OF(port, layer), MEMBER_NAME, .names = link_layer_names },
+	TEXT("netdev", port, netdev),
+	{ "netdevs", OF(port, netdevs), MEMBER_LIST, MAX_NETDEVS, .record = &name_record,
 	  .optional = true },
-	TEXT("driver", port_view, driver),
-	TEXT("driver_version", port_view, driver_version),
-	TEXT("firmware", port_view, firmware),
-	TEXT("board", port_view, board),
-	TEXT("pci", port_view, pci),
-	TEXT("model", port_view, model),
-	{ "is_virtual", OF(port_view, is_virtual), MEMBER_BOOL },
-	{ "has_verbs", OF(port_view, has_verbs), MEMBER_BOOL },
-	{ "has_mad", OF(port_view, has_mad), MEMBER_BOOL },
-	{ "roce_off", OF(port_view, roce_off), MEMBER_BOOL, .optional = true },
-	{ "hung", OF(port_view, hung), MEMBER_BOOL },
-	{ "gone", OF(port_view, gone), MEMBER_BOOL },
-	{ "reloaded", OF(port_view, reloaded), MEMBER_BOOL },
-	{ "best_mbits", OF(port_view, best_mbits), MEMBER_NUMBER, UINT32_MAX },
-	{ "link", OF(port_view, link), MEMBER_RECORD, .record = &port_link_record },
-	{ "rate", OF(port_view, rate), MEMBER_RECORD, .record = &port_rate_record },
-	{ "bus", OF(port_view, bus), MEMBER_RECORD, .record = &port_bus_record },
-	{ "fec", OF(port_view, fec), MEMBER_RECORD, .record = &port_fec_record },
-	{ "reconfig", OF(port_view, reconfig), MEMBER_RECORD, .record = &port_reconfig,
+	TEXT("driver", port, driver),
+	TEXT("driver_version", port, driver_version),
+	TEXT("firmware", port, firmware),
+	TEXT("board", port, board),
+	TEXT("pci", port, pci),
+	TEXT("model", port, model),
+	{ "is_virtual", OF(port, is_virtual), MEMBER_BOOL },
+	{ "has_verbs", OF(port, has_verbs), MEMBER_BOOL },
+	{ "has_mad", OF(port, has_mad), MEMBER_BOOL },
+	{ "roce_off", OF(port, roce_off), MEMBER_BOOL, .optional = true },
+	{ "hung", OF(port, hung), MEMBER_BOOL },
+	{ "gone", OF(port, gone), MEMBER_BOOL },
+	{ "reloaded", OF(port, reloaded), MEMBER_BOOL },
+	{ "best_mbits", OF(port, best_mbits), MEMBER_NUMBER, UINT32_MAX },
+	{ "link", OF(port, link), MEMBER_RECORD, .record = &port_link_record },
+	{ "rate", OF(port, rate), MEMBER_RECORD, .record = &port_rate_record },
+	{ "bus", OF(port, bus), MEMBER_RECORD, .record = &port_bus_record },
+	{ "fec", OF(port, fec), MEMBER_RECORD, .record = &port_fec_record },
+	{ "reconfig", OF(port, reconfig), MEMBER_RECORD, .record = &port_reconfig,
 	  .optional = true },
-	COUNTS("rdma_counters", FROM_RDMA),
-	COUNTS("link_counters", FROM_LINK),
-	COUNTS("kernel_counters", FROM_KERNEL),
-	COUNTS("devlink_counters", FROM_DEVLINK),
-	{ "qps", OF(port_view, qps), MEMBER_RECORD, .record = &qp_list_record });
+	COUNTS("rdma_counters", SOURCE_RDMA),
+	COUNTS("link_counters", SOURCE_LINK),
+	COUNTS("kernel_counters", SOURCE_KERNEL),
+	COUNTS("devlink_counters", SOURCE_DEVLINK),
+	{ "qps", OF(port, qps), MEMBER_RECORD, .record = &qp_list_record });
 
-const struct record port_views_record = READING(port_views,
-	{ "items", OF(port_views, items), MEMBER_LIST, MAX_SAVED_PORTS,
-	  .record = &port_view_record });
+const struct record ports_record = READING(ports,
+	{ "items", OF(ports, items), MEMBER_LIST, MAX_SAVED_PORTS,
+	  .record = &port_record });
 
 static const struct record host_facts = PLAIN(host_facts,
 	TEXT("name", host_facts, name),
@@ -122,19 +122,19 @@ static const struct record host_facts = PLAIN(host_facts,
 	{ "has_gpu", OF(host_facts, has_gpu), MEMBER_BOOL },
 	{ "is_guest", OF(host_facts, is_guest), MEMBER_BOOL });
 
-const struct record host_view_record = PLAIN(host_view,
-	{ "host", OF(host_view, host), MEMBER_RECORD, .record = &host_facts },
-	{ "ports", OF(host_view, ports), MEMBER_RECORD, .record = &port_views_record },
-	{ "roce", OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+const struct record host_sample_record = PLAIN(host_sample,
+	{ "host", OF(host_sample, host), MEMBER_RECORD, .record = &host_facts },
+	{ "ports", OF(host_sample, ports), MEMBER_RECORD, .record = &ports_record },
+	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record });
 
 /* Version 1 */
-static const struct record settings_record = PLAIN(host_view,
-	{ "roce", OF(host_view, roce), MEMBER_RECORD, .record = &roce_host_record });
+static const struct record settings_record = PLAIN(host_sample,
+	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record });
 
 static struct value saved_value(u64 version, const struct record *record,
-				const struct host_view *view)
+				const struct host_sample *sample)
 {
-	struct value value = value_new(VALUE_OBJECT), parts = record_value(record, view);
+	struct value value = value_new(VALUE_OBJECT), parts = record_value(record, sample);
 
 	value_add(&value, "format", value_string(HOST_FORMAT));
 	value_add(&value, "version", value_number(version));
@@ -147,12 +147,12 @@ static struct value saved_value(u64 version, const struct record *record,
 struct value roce_host_value(const struct roce_host *host)
 {
 	return saved_value(SETTINGS_VERSION, &settings_record,
-			   &(struct host_view){ .roce = *host });
+			   &(struct host_sample){ .roce = *host });
 }
 
-struct value host_view_value(const struct host_view *view)
+struct value host_sample_value(const struct host_sample *sample)
 {
-	return saved_value(VIEW_VERSION, &host_view_record, view);
+	return saved_value(VIEW_VERSION, &host_sample_record, sample);
 }
 
 /* What must be known before the rest is loaded, wherever it stands in the file */
@@ -217,13 +217,13 @@ static char *read_version(const char *text, u64 *version)
 	return error;
 }
 
-static char *read_record(const struct record *record, const char *text, struct host_view *view)
+static char *read_record(const struct record *record, const char *text, struct host_sample *sample)
 {
 	struct json_reader json;
 	char *error;
 
 	json_reader_open(&json, text, HOST_FILE_LIMIT);
-	error = record_load(record, &json, view);
+	error = record_load(record, &json, sample);
 	json_reader_close(&json);
 	if (!*json.error)
 		return error;
@@ -231,48 +231,48 @@ static char *read_record(const struct record *record, const char *text, struct h
 	return reader_error(&json);
 }
 
-static char *parse(struct host_view *view, const char *text)
+static char *parse(struct host_sample *sample, const char *text)
 {
 	u64 version;
 	char *error = read_version(text, &version);
 
 	if (!error)
-		error = read_record(version == VIEW_VERSION ? &host_view_record : &settings_record,
-				    text, view);
+		error = read_record(version == VIEW_VERSION ? &host_sample_record : &settings_record,
+				    text, sample);
 	if (error)
 		return error;
 	if (version == SETTINGS_VERSION)
-		view->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
-	for_each(port, &view->ports)
+		sample->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
+	for_each(port, &sample->ports)
 		qp_list_sort(&port->qps);
-	view_fill_netdevs(view);
-	for_each(port, &view->roce.ports)
+	sample_fill_netdevs(sample);
+	for_each(port, &sample->roce.ports)
 		if (!port->links.count)
 			return xasprintf("%s has no link", port->device);
 	return NULL;
 }
 
-char *host_view_check(const char *text)
+char *host_sample_check(const char *text)
 {
-	struct host_view view = {};
-	char *error = parse(&view, text);
+	struct host_sample sample = {};
+	char *error = parse(&sample, text);
 
-	host_view_free(&view);
+	host_sample_free(&sample);
 	return error;
 }
 
-int host_view_load(struct host_view *view, const char *path, char **why)
+int host_sample_load(struct host_sample *sample, const char *path, char **why)
 {
 	size_t size;
 	char *text = file_read(path, HOST_FILE_LIMIT, &size, why), *error;
 
-	*view = (struct host_view){};
+	*sample = (struct host_sample){};
 	if (!text)
 		return STATUS_USAGE;
 	if (strlen(text) != size)
 		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
 	else
-		error = size ? parse(view, skip_bom(text)) : xstrdup("it is empty");
+		error = size ? parse(sample, skip_bom(text)) : xstrdup("it is empty");
 	free(text);
 	if (!error)
 		return STATUS_OK;
@@ -281,7 +281,7 @@ int host_view_load(struct host_view *view, const char *path, char **why)
 	return STATUS_USAGE;
 }
 
-void host_view_free(struct host_view *view)
+void host_sample_free(struct host_sample *sample)
 {
-	record_free(&host_view_record, view);
+	record_free(&host_sample_record, sample);
 }

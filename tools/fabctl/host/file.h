@@ -12,21 +12,21 @@
 /* On the size of a file, and on the memory that its contents take */
 #define HOST_FILE_LIMIT	((size_t)128 << 20)
 
-extern const struct record host_view_record, port_views_record, port_view_record;
+extern const struct record host_sample_record, ports_record, port_record;
 extern const struct record port_link_record, port_rate_record, port_fec_record, port_bus_record;
-extern const struct record counts_record;
+extern const struct record counters_record;
 
 /* Of version 1 */
 struct value roce_host_value(const struct roce_host *host);
-struct value host_view_value(const struct host_view *view);
+struct value host_sample_value(const struct host_sample *sample);
 
 /*
- * Returns a status, and says @why if it is not 0. Free the @view whatever it is.
+ * Returns a status, and says @why if it is not 0. Free the @sample whatever it is.
  * From version 1, the ports are unknown.
  */
-int host_view_load(struct host_view *view, const char *path, char **why);
+int host_sample_load(struct host_sample *sample, const char *path, char **why);
 /* Returns NULL if a file with that @text would load, or else why not, to be freed. */
-char *host_view_check(const char *text);
-void host_view_free(struct host_view *view);
+char *host_sample_check(const char *text);
+void host_sample_free(struct host_sample *sample);
 
 #endif

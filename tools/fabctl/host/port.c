@@ -6,7 +6,7 @@
 #include "host/port.h"
 #include "kernel/port-names.h"
 
-struct port_view *view_find(const struct port_views *ports, const char *device, u64 number)
+struct port *ports_find(const struct ports *ports, const char *device, u64 number)
 {
 	for_each(port, ports)
 		if (port->number == number && !strcmp(port->device, device))
@@ -14,49 +14,49 @@ struct port_view *view_find(const struct port_views *ports, const char *device, 
 	return NULL;
 }
 
-const struct roce_port *view_settings(const struct host_view *view, const struct port_view *port)
+const struct roce_port *sample_settings(const struct host_sample *sample, const struct port *port)
 {
-	for_each(settings, &view->roce.ports)
+	for_each(settings, &sample->roce.ports)
 		if (settings->number == port->number && !strcmp(settings->device, port->device))
 			return settings;
 	return NULL;
 }
 
-struct strings port_view_names(const struct port_view *port)
+struct strings port_all_names(const struct port *port)
 {
 	return port_names(port->device, port->number, port->pci, &port->netdevs);
 }
 
-bool port_view_is_selected(const struct port_view *port, const struct strings *patterns)
+bool port_is_selected(const struct port *port, const struct strings *patterns)
 {
-	struct strings names = port_view_names(port);
+	struct strings names = port_all_names(port);
 	bool selected = names_are_selected(&names, patterns);
 
 	strings_free(&names);
 	return selected;
 }
 
-bool port_view_is_named(const struct port_view *port, const char *pattern)
+bool port_is_named(const struct port *port, const char *pattern)
 {
-	return port_view_is_selected(port, &(struct strings){ &pattern, 1 });
+	return port_is_selected(port, &(struct strings){ &pattern, 1 });
 }
 
-bool view_has_port(const struct host_view *view, const char *pattern)
+bool sample_has_port(const struct host_sample *sample, const char *pattern)
 {
-	for_each(port, &view->ports)
-		if (port_view_is_named(port, pattern))
+	for_each(port, &sample->ports)
+		if (port_is_named(port, pattern))
 			return true;
 	return false;
 }
 
-void view_fill_netdevs(struct host_view *view)
+void sample_fill_netdevs(struct host_sample *sample)
 {
-	for_each(port, &view->ports) {
+	for_each(port, &sample->ports) {
 		const struct roce_port *settings;
 
 		if (port->netdevs.count)
 			continue;
-		settings = view_settings(view, port);
+		settings = sample_settings(sample, port);
 		if (port->netdev)
 			strings_addf(&port->netdevs, "%s", port->netdev);
 		if (settings)
@@ -64,23 +64,23 @@ void view_fill_netdevs(struct host_view *view)
 	}
 }
 
-bool port_is_elsewhere(const struct port_view *port)
+bool port_is_elsewhere(const struct port *port)
 {
 	return port->layer == LAYER_ETHERNET && port->pci && !port->link.unknown &&
-	       !port->link.wires.count;
+	       !port->link.lowers.count;
 }
 
-bool port_is_starting(const struct host_view *view, const struct port_view *port)
+bool port_is_starting(const struct host_sample *sample, const struct port *port)
 {
-	return view->host.uptime < port->reconfig.ready_by;
+	return sample->host.uptime < port->reconfig.ready_by;
 }
 
-bool is_of_card(const struct port_view *port, const struct port_view *card)
+bool ports_share_nic(const struct port *port, const struct port *nic)
 {
-	return port->pci && card->pci && !strncmp(port->pci, card->pci, strcspn(card->pci, "."));
+	return port->pci && nic->pci && !strncmp(port->pci, nic->pci, strcspn(nic->pci, "."));
 }
 
-struct host_port port_view_identity(const struct port_view *port)
+struct host_port port_identity_of(const struct port *port)
 {
 	return (struct host_port){
 		.device = port->device, .index = port->index, .number = port->number,
@@ -88,9 +88,9 @@ struct host_port port_view_identity(const struct port_view *port)
 	};
 }
 
-const char *count_name(const struct count *count)
+const char *counter_name(const struct counter *counter)
 {
-	const char *slash = strchr(count->name, '/');
+	const char *slash = strchr(counter->name, '/');
 
-	return slash ? slash + 1 : count->name;
+	return slash ? slash + 1 : counter->name;
 }

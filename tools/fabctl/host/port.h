@@ -8,12 +8,13 @@
 #ifndef FABCTL_HOST_PORT_H
 #define FABCTL_HOST_PORT_H
 
+#include "catalogue/catalogue.h"
 #include "host/roce.h"
 #include "kernel/bus.h"
 #include "kernel/link.h"
 #include "kernel/qp-list.h"
 
-struct count {
+struct counter {
 	char *name;		/* after "NETDEV/" for a member of a bond */
 	u64 total;
 	/* These are NONE until a comparison tells. */
@@ -22,21 +23,13 @@ struct count {
 	u64 peak;		/* that it fell from and is still below, or 0; not saved */
 };
 
-struct counts {
+struct counters {
 	char *unknown;
-	struct count *items;
+	struct counter *items;
 	size_t count;
 	u64 time;		/* milliseconds since boot */
 	u64 span;		/* those over which they changed, or 0 */
 	char *refused;		/* why some are missing, or NULL */
-};
-
-enum count_source {
-	FROM_RDMA,		/* as in "rdma statistic" */
-	FROM_LINK,		/* ethtool's, or without a netdev the port's standard ones */
-	FROM_KERNEL,		/* what it counts of the netdev and of PCIe */
-	FROM_DEVLINK,
-	COUNT_SOURCES
 };
 
 /* What administration has done to a port. sample/reconfig.c says how this is used. */
@@ -49,7 +42,7 @@ struct port_reconfig {
 	u64 ready_by;		/* the uptime by which it must come up; 0 once it has */
 };
 
-struct port_view {
+struct port {
 	char *device;
 	u64 number;
 	u64 index;		/* new each time that a driver registers the device */
@@ -70,7 +63,7 @@ struct port_view {
 	struct port_fec fec;
 	struct port_bus bus;
 	struct port_reconfig reconfig;
-	struct counts counts[COUNT_SOURCES];
+	struct counters counters[SOURCES];
 	struct qp_list qps;
 	/* For whoever takes the samples. It is not saved. */
 	struct port_schedule {
@@ -82,9 +75,9 @@ struct port_view {
 	} schedule;
 };
 
-struct port_views {
+struct ports {
 	char *unknown;
-	struct port_view *items;
+	struct port *items;
 	size_t count;
 };
 
@@ -97,35 +90,35 @@ struct host_facts {
 	bool has_gpu, is_guest;
 };
 
-struct host_view {
+struct host_sample {
 	struct host_facts host;
-	struct port_views ports;
+	struct ports ports;
 	struct roce_host roce;
 };
 
 /* The one of that device and number, or NULL */
-struct port_view *view_find(const struct port_views *ports, const char *device, u64 number);
+struct port *ports_find(const struct ports *ports, const char *device, u64 number);
 /* Its settings, or NULL */
-const struct roce_port *view_settings(const struct host_view *view, const struct port_view *port);
+const struct roce_port *sample_settings(const struct host_sample *sample, const struct port *port);
 
 /* See kernel/port-names.h. */
-struct strings port_view_names(const struct port_view *port);
-bool port_view_is_selected(const struct port_view *port, const struct strings *patterns);
-bool port_view_is_named(const struct port_view *port, const char *pattern);
-bool view_has_port(const struct host_view *view, const char *pattern);
+struct strings port_all_names(const struct port *port);
+bool port_is_selected(const struct port *port, const struct strings *patterns);
+bool port_is_named(const struct port *port, const char *pattern);
+bool sample_has_port(const struct host_sample *sample, const char *pattern);
 /* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
-void view_fill_netdevs(struct host_view *view);
+void sample_fill_netdevs(struct host_sample *sample);
 
 /* Is it a NIC's Ethernet port whose netdev is in another network namespace? */
-bool port_is_elsewhere(const struct port_view *port);
+bool port_is_elsewhere(const struct port *port);
 /* Has it time left to come up, after the boot or a change of its settings? */
-bool port_is_starting(const struct host_view *view, const struct port_view *port);
+bool port_is_starting(const struct host_sample *sample, const struct port *port);
 /* Are both functions of one PCI device? */
-bool is_of_card(const struct port_view *port, const struct port_view *card);
+bool ports_share_nic(const struct port *port, const struct port *nic);
 /* It borrows the texts. */
-struct host_port port_view_identity(const struct port_view *port);
+struct host_port port_identity_of(const struct port *port);
 
 /* Without any "NETDEV/" */
-const char *count_name(const struct count *count);
+const char *counter_name(const struct counter *counter);
 
 #endif

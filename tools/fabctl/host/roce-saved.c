@@ -12,14 +12,14 @@
 
 const char * const dcbx_owner_names[] = { "host", "firmware", "lldpad", NULL };
 const char * const roce_version_names[] = { "v1", "v2", NULL };
-const char * const scheduling_names[] = { "strict", "shaped", "vendor", "ets", NULL };
+const char * const tsa_names[] = { "strict", "shaped", "vendor", "ets", NULL };
 
 static const struct record ets = READING(roce_ets,
 	{ "classes", OF(roce_ets, classes), MEMBER_NUMBER, PRIORITIES },
-	{ "class_of", OF(roce_ets, class_of), MEMBER_NUMBER, LAST, PRIORITIES },
-	{ "scheduling", OF(roce_ets, scheduling), MEMBER_NAME, 0, PRIORITIES,
-	  .names = scheduling_names },
-	{ "share", OF(roce_ets, share), MEMBER_NUMBER, UINT8_MAX, PRIORITIES });
+	{ "class_of", OF(roce_ets, prio_tc), MEMBER_NUMBER, LAST, PRIORITIES },
+	{ "scheduling", OF(roce_ets, tsa), MEMBER_NAME, 0, PRIORITIES,
+	  .names = tsa_names },
+	{ "share", OF(roce_ets, tc_bw), MEMBER_NUMBER, UINT8_MAX, PRIORITIES });
 
 static const struct record rates = READING(roce_rates,
 	{ "mbits", OF(roce_rates, mbits), MEMBER_NUMBER, ANY, PRIORITIES });

@@ -10,7 +10,7 @@
 
 extern const struct record roce_host_record, roce_port_record, roce_link_record;
 extern const struct record roce_qps_record, roce_traffic_record;
-extern const char *const dcbx_owner_names[], *const roce_version_names[], *const scheduling_names[];
+extern const char *const dcbx_owner_names[], *const roce_version_names[], *const tsa_names[];
 
 void roce_host_free(struct roce_host *host);
 

@@ -13,16 +13,16 @@
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
 #define DSCPS		64
 
-enum roce_scheduling { TC_STRICT, TC_SHAPED, TC_VENDOR, TC_ETS };
+enum roce_tsa { TC_STRICT, TC_SHAPED, TC_VENDOR, TC_ETS };
 enum roce_version { ROCE_V1, ROCE_V2 };
 enum dcbx_owner { DCBX_HOST, DCBX_FIRMWARE, DCBX_LLDPAD };
 
 struct roce_ets {
 	char *unknown;
 	u64 classes;
-	u64 class_of[PRIORITIES];
-	u64 scheduling[PRIORITIES];
-	u64 share[PRIORITIES];		/* percent; 0 but for TC_ETS */
+	u64 prio_tc[PRIORITIES];
+	u64 tsa[PRIORITIES];
+	u64 tc_bw[PRIORITIES];		/* percent; 0 but for TC_ETS */
 };
 
 struct roce_rates {

@@ -60,7 +60,7 @@ enum signal {
 	SIGNAL_FIRMWARE_REPORTS,	/* of any severity, such as heat */
 	SIGNAL_FIRMWARE_FATAL,
 	SIGNAL_FIRMWARE_DOWN,		/* a level */
-	SIGNAL_QUEUE_PAIRS,		/* a level */
+	SIGNAL_QPS,		/* a level */
 	SIGNALS
 };
 
@@ -78,7 +78,7 @@ enum signal {
 
 struct signal_name {
 	enum signal signal;
-	enum count_source source;
+	enum counter_source source;
 	const char *name;	/* a shell's pattern */
 	u64 unit;		/* or 0 for 1 */
 	u64 ceiling;		/* at which it stops, or 0 */
@@ -88,33 +88,33 @@ struct signal_name {
 extern const struct signal_name signal_names[];
 
 /* Or NULL */
-const struct signal_name *signal_named(enum count_source source, const char *name);
+const struct signal_name *signal_named(enum counter_source source, const char *name);
 
 /* Is it at its maximum, where it stays until it is cleared? */
-bool count_is_saturated(enum count_source source, const struct count *count);
+bool counter_is_saturated(enum counter_source source, const struct counter *counter);
 
 /* Each is NONE if no counter tells. */
-struct tally {
+struct signal_value {
 	u64 total, change;
 	u64 age;		/* milliseconds */
 	u64 span;		/* those of the change */
 	u64 by_priority[PRIORITIES];	/* the change */
 };
 
-struct tallies {
-	struct tally of[SIGNALS];
+struct signal_values {
+	struct signal_value of[SIGNALS];
 	u64 moving;		/* the set of those that changed */
 };
 
-struct tallies tallies_of(const struct port_view *port);
+struct signal_values port_signals(const struct port *port);
 /* Without the counters of the other members of its bond */
-struct tallies tallies_of_member(const struct port_view *port, const char *netdev);
+struct signal_values port_signals_member(const struct port *port, const char *netdev);
 
 /* The sum of the changes of a set of @signals, where what is unknown counts nothing */
-u64 tallies_change(const struct tallies *tallies, u64 signals);
+u64 signals_change(const struct signal_values *values, u64 signals);
 
 /* Its change in a second, or NAN */
-double tally_rate(const struct tally *tally);
+double signal_rate(const struct signal_value *value);
 
 struct signal_limit {
 	enum signal signal;
@@ -125,6 +125,6 @@ struct signal_limit {
 };
 
 /* Returns the signal's change if that is over the @limit, or else 0. */
-u64 change_over_limit(const struct tallies *tallies, const struct signal_limit *limit);
+u64 change_over_limit(const struct signal_values *values, const struct signal_limit *limit);
 
 #endif

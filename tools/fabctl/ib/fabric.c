@@ -291,7 +291,7 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 	struct local_ports ports;
 	int status;
 
-	status = ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
+	status = local_ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
 		 choose(fabric, &ports, target, access, why) ?:
 		 pass_over(fabric, target, why);
 	if (!status && ports.unread && !is_named(target))

@@ -43,9 +43,9 @@ static void print_differences(const struct findings *findings)
 		print_value("wanted", ": wanted %s", &finding->wanted);
 		print_value("found", ", found %s\n", &finding->found);
 		print_close();
-		if (finding->rule->remedy &&
+		if (finding->rule->advice &&
 		    (i + 1 == findings->count || finding[1].rule != finding->rule))
-			print_line("  %s", finding->rule->remedy);
+			print_line("  %s", finding->rule->advice);
 	}
 	print_close();
 }

@@ -30,13 +30,13 @@ static u64 hex_in(const char *pci, const char *file)
 }
 
 /* @which is "current" or "max". A speed may be "Unknown", and is then 0. */
-static bool read_mode(const char *folder, const char *which, struct bus_mode *mode)
+static bool read_mode(const char *dir, const char *which, struct bus_mode *mode)
 {
-	char *speed = line_at("%s/%s_link_speed", folder, which);
+	char *speed = line_at("%s/%s_link_speed", dir, which);
 
 	mode->speed = speed ? strtod(speed, NULL) * 1000 : 0;
 	free(speed);
-	return mode->speed && number_at(&mode->lanes, "%s/%s_link_width", folder, which) &&
+	return mode->speed && number_at(&mode->lanes, "%s/%s_link_width", dir, which) &&
 	       mode->lanes && mode->lanes <= 32;
 }
 
@@ -71,54 +71,54 @@ static void read_acs(struct port_bus *bus, const char *bridge)
 		close(fd);
 }
 
-/* Cut the @folder down to that of the bridge above. Is there one? */
-static bool go_up(char *folder)
+/* Cut the @dir down to that of the bridge above. Is there one? */
+static bool go_up(char *dir)
 {
-	char *slash = strrchr(folder, '/'), *class;
+	char *slash = strrchr(dir, '/'), *class;
 	bool is_bridge;
 
 	if (!slash)
 		return false;
 	*slash = '\0';
-	class = line_at("%s/class", folder);
+	class = line_at("%s/class", dir);
 	is_bridge = class;
 	free(class);
 	return is_bridge;
 }
 
 /* Every second step upward is inside a switch, and no link. */
-static void climb(struct port_bus *bus, char *folder)
+static void climb(struct port_bus *bus, char *dir)
 {
 	do {
-		struct bus_link link = { xstrdup(basename(folder)) };
-		bool known = read_mode(folder, "current", &link.now) &&
-			     read_mode(folder, "max", &link.lower);
-		bool has_bridge = go_up(folder);
+		struct bus_link link = { xstrdup(basename(dir)) };
+		bool known = read_mode(dir, "current", &link.now) &&
+			     read_mode(dir, "max", &link.lower);
+		bool has_bridge = go_up(dir);
 
-		if (known && has_bridge && read_mode(folder, "max", &link.upper))
+		if (known && has_bridge && read_mode(dir, "max", &link.upper))
 			*list_add(&bus->links) = link;
 		else
 			free(link.pci);
 		if (!has_bridge)
 			break;
-		read_acs(bus, folder);
-	} while (go_up(folder));
+		read_acs(bus, dir);
+	} while (go_up(dir));
 }
 
 struct port_bus bus_read(const char *pci)
 {
 	char *own = xasprintf("%s/%s", sysfs_pci, pci), *parent = xasprintf("%s/physfn", own);
-	char *folder = realpath(parent, NULL) ?: realpath(own, NULL);
+	char *dir = realpath(parent, NULL) ?: realpath(own, NULL);
 	char *iommu = line_at("%s/iommu_group/type", own);
 	struct port_bus bus = { .acs_known = true };
 
 	bus.translated = iommu && !strncmp(iommu, "DMA", strlen("DMA"));
-	if (folder)
-		climb(&bus, folder);
+	if (dir)
+		climb(&bus, dir);
 	else
 		bus.unknown = xstrdup("it is not on the PCI bus");
 	free(iommu);
-	free(folder);
+	free(dir);
 	free(parent);
 	free(own);
 	return bus;

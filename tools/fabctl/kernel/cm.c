@@ -15,7 +15,7 @@
 #include "kernel/netlink.h"
 #include "kernel/sysfs.h"
 
-#define PORT_FILE	CM_FOLDER "/%s/ports/%llu/%s"
+#define PORT_FILE	CM_DIR "/%s/ports/%llu/%s"
 #define MAX_VISITS	5
 
 const char * const kernel_roce_versions[] = { [ROCE_V1] = "IB/RoCE v1", [ROCE_V2] = "RoCE v2" };
@@ -26,33 +26,33 @@ struct visit {
 	const char *file, *text;
 };
 
-static char *why_no_folder(int error)
+static char *why_no_dir(int error)
 {
 	if (error == EACCES || error == EPERM)
 		return xstrdup(NEEDS_ROOT);
 	if (error != ENOENT)
-		return xasprintf(CM_FOLDER ": %s", strerror(error));
+		return xasprintf(CM_DIR ": %s", strerror(error));
 	if (access("/sys/module/rdma_cm", F_OK))
 		return xstrdup("rdma_cm is not loaded (modprobe rdma_cm)");
 	return xstrdup("configfs is not mounted on /sys/kernel/config");
 }
 
 /* Whoever else has made the folder, another fabctl perhaps, may take it away meanwhile. */
-static char *in_folder(char *(*job)(struct visit *visit), struct visit *visit)
+static char *in_dir(char *(*job)(struct visit *visit), struct visit *visit)
 {
-	char *folder = xasprintf(CM_FOLDER "/%s", visit->port->device), *why = NULL;
+	char *dir = xasprintf(CM_DIR "/%s", visit->port->device), *why = NULL;
 	bool made = false;
 
 	for (int visits = 0; !made && visits < MAX_VISITS; visits++) {
 		free(why);
-		made = !mkdir(folder, 0755);
-		why = made || errno == EEXIST ? job(visit) : why_no_folder(errno);
+		made = !mkdir(dir, 0755);
+		why = made || errno == EEXIST ? job(visit) : why_no_dir(errno);
 		if (!why)
 			break;
 	}
 	if (made)
-		rmdir(folder);
-	free(folder);
+		rmdir(dir);
+	free(dir);
 	return why;
 }
 
@@ -64,7 +64,7 @@ static char *read_files(struct visit *visit)
 	if (number_at(&visit->cm.tos, PORT_FILE, port->device, port->number, CM_TOS_FILE))
 		mode = line_at(PORT_FILE, port->device, port->number, CM_MODE_FILE);
 	if (!mode)
-		return xasprintf(CM_FOLDER ": %s", strerror(errno));
+		return xasprintf(CM_DIR ": %s", strerror(errno));
 	visit->cm.version = strcmp(mode, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2;
 	free(mode);
 	return NULL;
@@ -74,7 +74,7 @@ struct roce_cm cm_read(const struct roce_port *port)
 {
 	struct visit visit = { port };
 
-	visit.cm.unknown = in_folder(read_files, &visit);
+	visit.cm.unknown = in_dir(read_files, &visit);
 	return visit.cm;
 }
 
@@ -87,7 +87,7 @@ static char *write_file(struct visit *visit)
 char *cm_write_tos(const struct roce_port *port, u64 tos)
 {
 	char *text = xasprintf("%llu", tos);
-	char *why = in_folder(write_file, &(struct visit){ port, {}, CM_TOS_FILE, text });
+	char *why = in_dir(write_file, &(struct visit){ port, {}, CM_TOS_FILE, text });
 
 	free(text);
 	return why;
@@ -95,6 +95,6 @@ char *cm_write_tos(const struct roce_port *port, u64 tos)
 
 char *cm_write_version(const struct roce_port *port, enum roce_version version)
 {
-	return in_folder(write_file,
-			 &(struct visit){ port, {}, CM_MODE_FILE, kernel_roce_versions[version] });
+	return in_dir(write_file,
+		      &(struct visit){ port, {}, CM_MODE_FILE, kernel_roce_versions[version] });
 }

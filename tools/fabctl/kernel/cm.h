@@ -5,7 +5,7 @@
 
 #include "host/roce.h"
 
-#define CM_FOLDER	"/sys/kernel/config/rdma_cm"
+#define CM_DIR	"/sys/kernel/config/rdma_cm"
 #define CM_TOS_FILE	"default_roce_tos"
 #define CM_MODE_FILE	"default_roce_mode"
 

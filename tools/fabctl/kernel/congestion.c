@@ -81,7 +81,7 @@ static char *query_parameters(int fd, u64 *values)
 static bool debugfs_parameters(const struct roce_link *link, u64 *values)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
-		if (!link->pci || !number_at(&values[i], CC_FOLDER "/%s", link->pci,
+		if (!link->pci || !number_at(&values[i], CC_DIR "/%s", link->pci,
 					     parameters[i].name))
 			return false;
 	return true;
@@ -191,7 +191,7 @@ char *congestion_try_vendor(char *netdev)
 static char *write_parameter(const struct roce_link *link, const char *name, u64 value)
 {
 	char *text = xasprintf("%llu", value);
-	char *why = write_at(text, CC_FOLDER "/%s", link->pci ?: "", name);
+	char *why = write_at(text, CC_DIR "/%s", link->pci ?: "", name);
 
 	if (why && errno == EPERM)
 		append(&why, ", as under Secure Boot");

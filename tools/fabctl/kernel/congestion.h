@@ -5,7 +5,7 @@
 
 #include "host/roce.h"
 
-#define CC_FOLDER		"/sys/kernel/debug/mlx5/%s/cc_params"	/* by PCI address */
+#define CC_DIR		"/sys/kernel/debug/mlx5/%s/cc_params"	/* by PCI address */
 #define CC_CNP_DSCP		"np_cnp_dscp"
 #define CC_CNP_PRIORITY		"np_cnp_prio"
 #define CC_CNP_COPIES		"np_cnp_prio_mode"

@@ -152,9 +152,9 @@ static void take_queues(struct roce_link *link, const struct ieee *ieee)
 	link->ets.classes = MIN(ieee->ets.ets_cap ?: PRIORITIES, PRIORITIES);
 	link->buffers.total = ieee->buffer.total_size;
 	for (int i = 0; i < PRIORITIES; i++) {
-		link->ets.class_of[i] = ieee->ets.prio_tc[i] % PRIORITIES;
-		link->ets.scheduling[i] = scheduling_of(ieee->ets.tc_tsa[i]);
-		link->ets.share[i] = link->ets.scheduling[i] == TC_ETS ? ieee->ets.tc_tx_bw[i] : 0;
+		link->ets.prio_tc[i] = ieee->ets.prio_tc[i] % PRIORITIES;
+		link->ets.tsa[i] = scheduling_of(ieee->ets.tc_tsa[i]);
+		link->ets.tc_bw[i] = link->ets.tsa[i] == TC_ETS ? ieee->ets.tc_tx_bw[i] : 0;
 		link->rates.mbits[i] = howmany(ieee->maxrate.tc_maxrate[i], KBITS_IN_MBIT);
 		link->buffers.buffer_of[i] = ieee->buffer.prio2buffer[i] % PRIORITIES;
 		link->buffers.bytes[i] = ieee->buffer.buffer_size[i];
@@ -333,9 +333,9 @@ char *dcb_write_ets(u32 ifindex, const struct roce_ets *ets)
 	char *why = fetch(ifindex, &ieee);
 
 	for (int i = 0; i < PRIORITIES; i++) {
-		ieee.ets.prio_tc[i] = ets->class_of[i];
-		ieee.ets.tc_tx_bw[i] = ets->share[i];
-		ieee.ets.tc_tsa[i] = tsa_of[ets->scheduling[i]];
+		ieee.ets.prio_tc[i] = ets->prio_tc[i];
+		ieee.ets.tc_tx_bw[i] = ets->tc_bw[i];
+		ieee.ets.tc_tsa[i] = tsa_of[ets->tsa[i]];
 	}
 	return why ?: store(ifindex, DCB_ATTR_IEEE_ETS, &ieee.ets, sizeof(ieee.ets));
 }

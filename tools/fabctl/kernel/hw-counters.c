@@ -28,14 +28,14 @@ const struct hw_counter *hw_counters_find(const struct hw_counters *counters, co
 }
 
 /*
- * Takes the @folder. A file that holds no number is a counter that the device lacks:
+ * Takes the @dir. A file that holds no number is a counter that the device lacks:
  * old kernels write "N/A (no PMA)" there. One that is refused does not
  * keep the others from being read.
  */
-static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *name),
-				      const struct hw_counters *except)
+static struct hw_counters read_dir(char *dir, bool (*wanted)(const char *name),
+				   const struct hw_counters *except)
 {
-	struct strings names = names_at("%s", folder);
+	struct strings names = names_at("%s", dir);
 	struct hw_counters counters = {};
 	char *error = NULL;
 	u64 value;
@@ -45,13 +45,13 @@ static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *n
 
 		if ((wanted && !wanted(name)) || (except && hw_counters_find(except, name)))
 			continue;
-		if (number_at(&value, "%s/%s", folder, name))
+		if (number_at(&value, "%s/%s", dir, name))
 			hw_counters_add(name, value, &counters);
 		else if (errno != EBADMSG && !error)
 			error = xasprintf("%s: %s", name, strerror(errno));
 	}
 	strings_free(&names);
-	free(folder);
+	free(dir);
 
 	counters.result = counters.count ? HW_READ : error ? HW_FAILED : HW_NO_COUNTERS;
 	counters.error = error;
@@ -59,7 +59,7 @@ static struct hw_counters read_folder(char *folder, bool (*wanted)(const char *n
 	return counters;
 }
 
-static char *port_folder(const struct host_port *port, const char *name)
+static char *port_dir(const struct host_port *port, const char *name)
 {
 	return xasprintf("%s/%s/ports/%u/%s", sysfs_devices, port->device, port->number, name);
 }
@@ -67,7 +67,7 @@ static char *port_folder(const struct host_port *port, const char *name)
 struct hw_counters port_counters_read(const struct host_port *port,
 				      bool (*wanted)(const char *name))
 {
-	return read_folder(port_folder(port, "counters"), wanted, NULL);
+	return read_dir(port_dir(port, "counters"), wanted, NULL);
 }
 
 static bool is_counter(const char *name)
@@ -77,22 +77,22 @@ static bool is_counter(const char *name)
 
 struct hw_counters hw_counters_sweep(const struct host_port *port)
 {
-	return read_folder(port_folder(port, "hw_counters"), is_counter, NULL);
+	return read_dir(port_dir(port, "hw_counters"), is_counter, NULL);
 }
 
 struct hw_counters device_counters_read(const char *device, const struct hw_counters *except)
 {
-	return read_folder(sysfs_path(device, "hw_counters"), is_counter, except);
+	return read_dir(sysfs_path(device, "hw_counters"), is_counter, except);
 }
 
 /* Linux 5.10 does not know the request, and so says no for every port. */
 static bool has_counters(struct netlink *nl, const struct host_port *port)
 {
-	char *folder = port_folder(port, "hw_counters");
+	char *dir = port_dir(port, "hw_counters");
 	bool found = nldev_has_counters(nl, port->index, port->number) ||
-		     (!access(folder, F_OK) && nldev_has_device(nl, port->index));
+		     (!access(dir, F_OK) && nldev_has_device(nl, port->index));
 
-	free(folder);
+	free(dir);
 	return found;
 }
 

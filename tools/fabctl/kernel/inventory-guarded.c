@@ -25,13 +25,13 @@ static void read_inventory(void *subject, const void *context)
 
 char *inventory_list_guarded(struct inventory *inventory)
 {
-	static const struct errand_step steps[] = {
+	static const struct worker_step steps[] = {
 		{ &inventory_reading, 0, read_inventory, "devices" }, {}
 	};
 	struct inventory_reading reading = {};
-	struct errand errand = { &reading, steps };
+	struct worker worker = { &reading, steps };
 
-	errands_run(&(struct errands){ &errand, 1 }, monotonic_time() + DEADLINE_SECONDS);
+	workers_run(&(struct workers){ &worker, 1 }, monotonic_time() + DEADLINE_SECONDS);
 	*inventory = reading.inventory;
 	return reading.unknown;
 }

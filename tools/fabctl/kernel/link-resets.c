@@ -39,14 +39,14 @@ static u64 count_notes(const char *pci)
 	return notes;
 }
 
-u64 link_reset_notes(const char *pci, const struct wires *wires)
+u64 link_reset_notes(const char *pci, const struct lower_netdevs *lowers)
 {
 	u64 notes = 0;
 
-	if (wires->count <= 1)
+	if (lowers->count <= 1)
 		return pci ? count_notes(pci) : 0;
-	for_each(wire, wires) {
-		char *function = link_at("/sys/class/net/%s/device", wire->name);
+	for_each(lower, lowers) {
+		char *function = link_at("/sys/class/net/%s/device", lower->name);
 
 		notes += function ? count_notes(basename(function)) : 0;
 		free(function);

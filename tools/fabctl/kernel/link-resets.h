@@ -13,7 +13,7 @@
 void link_reset_note(const char *pci);
 
 /* Returns the number of those notes since the boot, of that function or of its bond's members. */
-u64 link_reset_notes(const char *pci, const struct wires *wires);
+u64 link_reset_notes(const char *pci, const struct lower_netdevs *lowers);
 
 /* Is fabctl-roce@.service running for that function? */
 bool link_is_being_set_up(const char *pci);

@@ -40,56 +40,56 @@ static bool is_disabled(const char *netdev)
 }
 
 /* By sysfs's links and operstate, for which the kernel takes no lock */
-static void add_wires(struct wires *wires, const char *netdev)
+static void add_lowers(struct lower_netdevs *lowers, const char *netdev)
 {
 	struct strings names = names_at("/sys/class/net/%s", netdev);
-	size_t before = wires->count;
+	size_t before = lowers->count;
 	char *state;
 
 	for_each(name, &names)
 		if (!strncmp(*name, LOWER, strlen(LOWER)))
-			add_wires(wires, *name + strlen(LOWER));
+			add_lowers(lowers, *name + strlen(LOWER));
 	strings_free(&names);
-	if (wires->count > before)
+	if (lowers->count > before)
 		return;
 	state = line_at("/sys/class/net/%s/operstate", netdev);
 	if (state)
-		list_add(wires, xstrdup(netdev), !strstr(state, "down"), is_disabled(netdev));
+		list_add(lowers, xstrdup(netdev), !strstr(state, "down"), is_disabled(netdev));
 	free(state);
 }
 
-static void wires_free(struct wires *wires)
+static void lowers_free(struct lower_netdevs *lowers)
 {
-	for_each(wire, wires)
-		free(wire->name);
-	free(wires->items);
+	for_each(lower, lowers)
+		free(lower->name);
+	free(lowers->items);
 }
 
 /* The kernel lists the routes to one place by their metric, the best first. */
-static struct wires default_wires(void)
+static struct lower_netdevs default_lowers(void)
 {
 	FILE *routes = fopen("/proc/net/route", "r");
 	char line[ROUTE_SIZE], netdev[16], mask[9];
-	struct wires wires = {};
+	struct lower_netdevs lowers = {};
 
-	while (routes && !wires.count && fgets(line, sizeof(line), routes))
+	while (routes && !lowers.count && fgets(line, sizeof(line), routes))
 		if (sscanf(line, "%15s %*s %*s %*s %*s %*s %*s %8s", netdev, mask) == 2 &&
 		    !strcmp(mask, "00000000"))
-			add_wires(&wires, netdev);
+			add_lowers(&lowers, netdev);
 	if (routes)
 		fclose(routes);
-	return wires;
+	return lowers;
 }
 
-static bool has_default_route(const struct wires *wires)
+static bool has_default_route(const struct lower_netdevs *lowers)
 {
-	struct wires route = default_wires();
+	struct lower_netdevs route = default_lowers();
 	bool has = false;
 
-	for_each(wire, wires)
+	for_each(lower, lowers)
 		for_each(other, &route)
-			has |= !strcmp(wire->name, other->name);
-	wires_free(&route);
+			has |= !strcmp(lower->name, other->name);
+	lowers_free(&route);
 	return has;
 }
 
@@ -127,38 +127,38 @@ struct port_link link_read(const struct host_port *port)
 	if (query.netdev && layer != LAYER_INFINIBAND) {
 		char *of_gid = netdev_of_gid(port->device, port->number);
 
-		add_wires(&query.link.wires, of_gid ?: query.netdev);
+		add_lowers(&query.link.lowers, of_gid ?: query.netdev);
 		free(of_gid);
-		query.link.default_route = has_default_route(&query.link.wires);
+		query.link.default_route = has_default_route(&query.link.lowers);
 	}
 	/* operstate lags by up to a second. */
-	if (query.link.wires.count == 1 && layer == LAYER_ETHERNET)
-		query.link.wires.items->up = query.link.state >= LINK_ACTIVE;
+	if (query.link.lowers.count == 1 && layer == LAYER_ETHERNET)
+		query.link.lowers.items->up = query.link.state >= LINK_ACTIVE;
 	free(query.netdev);
 	return query.link;
 }
 
 char *link_netdev(const struct host_port *port, const struct port_link *link)
 {
-	if (link->wires.count != 1)
+	if (link->lowers.count != 1)
 		return copy_string(port->netdev);
-	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->wires.items->name);
+	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->lowers.items->name);
 }
 
 /* efa calls its port active whatever happens. */
 bool link_is_up(const struct port_link *link)
 {
-	bool carrier = !link->wires.count;
+	bool carrier = !link->lowers.count;
 
-	for_each(wire, &link->wires)
-		carrier |= wire->up;
+	for_each(lower, &link->lowers)
+		carrier |= lower->up;
 	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
 }
 
 bool link_is_whole(const struct port_link *link)
 {
-	for_each(wire, &link->wires)
-		if (!wire->up)
+	for_each(lower, &link->lowers)
+		if (!lower->up)
 			return false;
 	return link_is_up(link);
 }
@@ -170,19 +170,20 @@ bool link_is_waiting(const struct port_link *link)
 
 bool link_is_disabled(const struct port_link *link)
 {
-	for_each(wire, &link->wires)
-		if (!wire->disabled)
+	for_each(lower, &link->lowers)
+		if (!lower->disabled)
 			return false;
-	return link->wires.count;
+	return link->lowers.count;
 }
 
 /* A bond knows whether its members add up. */
-static struct port_rate rate_of_wires(const struct host_port *port, const struct wires *wires)
+static struct port_rate rate_of_lowers(const struct host_port *port,
+				       const struct lower_netdevs *lowers)
 {
 	struct port_rate rate = { .lanes = NONE };
 
-	rate.unknown = ethtool_read_speed(wires->count > 1 && port->netdev ? port->netdev :
-					  wires->items->name, &rate.mbits);
+	rate.unknown = ethtool_read_speed(lowers->count > 1 && port->netdev ? port->netdev :
+					  lowers->items->name, &rate.mbits);
 	if (rate.unknown)
 		rate.mbits = 0;
 	return rate;
@@ -210,17 +211,17 @@ struct port_rate rate_read(const struct host_port *port, const struct port_link 
 {
 	if (!link_is_up(link))
 		return (struct port_rate){ xstrdup(link->unknown ?: "the link is down") };
-	return link->wires.count ? rate_of_wires(port, &link->wires) : rate_of_port(port);
+	return link->lowers.count ? rate_of_lowers(port, &link->lowers) : rate_of_port(port);
 }
 
 struct port_fec fec_read(const struct port_link *link)
 {
-	struct port_fec fec = { link->wires.count ? NULL : xstrdup(NOT_SHOWN) };
+	struct port_fec fec = { link->lowers.count ? NULL : xstrdup(NOT_SHOWN) };
 
-	for_each(wire, &link->wires) {
+	for_each(lower, &link->lowers) {
 		u64 modes = 0;
 
-		fec.unknown = fec.unknown ?: ethtool_read_fec(wire->name, &modes);
+		fec.unknown = fec.unknown ?: ethtool_read_fec(lower->name, &modes);
 		fec.modes |= modes;
 	}
 	return fec;
@@ -229,5 +230,5 @@ struct port_fec fec_read(const struct port_link *link)
 void link_free(struct port_link *link)
 {
 	free(link->unknown);
-	wires_free(&link->wires);
+	lowers_free(&link->lowers);
 }

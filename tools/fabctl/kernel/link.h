@@ -13,14 +13,14 @@ enum { PHYSICAL_DISABLED = 3 };
 extern const char *const link_state_names[], *const link_layer_names[];
 
 /* A netdev that has a cable: the port's own, or a member of its bond */
-struct wire {
+struct lower_netdev {
 	char *name;
 	bool up;
 	bool disabled;		/* by "ip link set down" */
 };
 
-struct wires {
-	struct wire *items;
+struct lower_netdevs {
+	struct lower_netdev *items;
 	size_t count;
 };
 
@@ -29,7 +29,7 @@ struct port_link {
 	char *unknown;
 	u64 state;
 	u64 physical;
-	struct wires wires;	/* of an Ethernet port, if they are in this namespace */
+	struct lower_netdevs lowers;	/* of an Ethernet port, if they are in this namespace */
 	bool default_route;	/* it leaves by one of them */
 };
 

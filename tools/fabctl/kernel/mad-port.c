@@ -194,13 +194,13 @@ static struct strings named_nics(const struct inventory *devices, const char *pa
 	return nics;
 }
 
-static void take_adapter(struct local_ports *all, const struct errand *errand)
+static void take_adapter(struct local_ports *all, const struct worker *worker)
 {
-	struct adapter *adapter = errand->subject;
+	struct adapter *adapter = worker->subject;
 
 	if (adapter->unknown)
 		append(&all->unread, "%s%s was left out: %s", all->unread ? "; " : "",
-		       (const char *)errand->context, adapter->unknown);
+		       (const char *)worker->context, adapter->unknown);
 	for (size_t i = 0; i < adapter->ports.count; i++)
 		*list_add(all) = adapter->ports.items[i];
 	record_free(&adapter_record, adapter);
@@ -209,14 +209,14 @@ static void take_adapter(struct local_ports *all, const struct errand *errand)
 /* A NIC is asked only if it is named, or if none is. Those of NVSwitches must be named. */
 static struct local_ports list_ports(struct port_filter filter)
 {
-	static const struct errand_step steps[] = {
+	static const struct worker_step steps[] = {
 		{ &adapter_record, 0, read_adapter, "link" }, {}
 	};
 	struct inventory devices = list_devices();
 	struct adapter *adapters = xcalloc(devices.count, sizeof(*adapters));
 	struct local_ports all = { xcalloc(1, sizeof(*all.items)) };
 	struct strings nics = named_nics(&devices, filter.ca);
-	struct errands errands = {};
+	struct workers workers = {};
 
 	if (!filter.guid && (!filter.ca || strpbrk(filter.ca, "*?[")))
 		nvswitch_mark(&devices);
@@ -226,15 +226,15 @@ static struct local_ports list_ports(struct port_filter filter)
 		if (device->manages_nvswitch ||
 		    (nics.count && !strings_have(&nics, device->pci ?: "")))
 			continue;
-		list_add(&errands, &adapters[i], steps, device->device,
+		list_add(&workers, &adapters[i], steps, device->device,
 			 device->pci ?: device->device);
 	}
-	errands_run(&errands, monotonic_time() + DEADLINE_SECONDS);
-	for_each(errand, &errands)
-		take_adapter(&all, errand);
+	workers_run(&workers, monotonic_time() + DEADLINE_SECONDS);
+	for_each(worker, &workers)
+		take_adapter(&all, worker);
 	pair_planes(&all);
 
-	free(errands.items);
+	free(workers.items);
 	strings_free(&nics);
 	free(adapters);
 	inventory_free(&devices);
@@ -289,8 +289,8 @@ static char *why_none(const struct local_ports *all, enum link_type link, struct
 	return why;
 }
 
-int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
-	       char **why)
+int local_ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
+		     char **why)
 {
 	struct local_ports all;
 

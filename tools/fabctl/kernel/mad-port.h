@@ -45,8 +45,8 @@ struct port_filter {
  * The ports of that @link type that fit the @filter, the most usable first. If there
  * are none, this returns a status and says @why. Otherwise free the @ports.
  */
-int ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
-	       char **why);
+int local_ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
+		     char **why);
 void ports_free(struct local_ports *ports);
 
 /* A descriptor of libibumad's, or -1 and the reason @why */

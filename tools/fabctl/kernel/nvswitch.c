@@ -95,22 +95,22 @@ static void add_function(struct nics *nics, const char *slot, const char *device
 
 static void read_nics(struct nics *nics)
 {
-	static const struct errand_step steps[] = { { &verdict_record, 0, read_nic, "vpd" }, {} };
-	struct errands errands = {};
+	static const struct worker_step steps[] = { { &verdict_record, 0, read_nic, "vpd" }, {} };
+	struct workers workers = {};
 
 	for_each(nic, nics)
 		if (nic->devices.count > 1)
-			list_add(&errands, nic, steps, .nic = nic->slot);
-	errands_run(&errands, monotonic_time() + SECONDS);
-	for_each(errand, &errands) {
-		const struct nic *nic = errand->subject;
+			list_add(&workers, nic, steps, .nic = nic->slot);
+	workers_run(&workers, monotonic_time() + SECONDS);
+	for_each(worker, &workers) {
+		const struct nic *nic = worker->subject;
 
 		if (nic->verdict.marked)
 			strings_addf(&marked_slots, "%s", nic->slot);
 		if (nic->verdict.marked || !nic->verdict.unknown)
 			strings_addf(&known_slots, "%s", nic->slot);
 	}
-	free(errands.items);
+	free(workers.items);
 }
 
 void nvswitch_mark(struct inventory *inventory)

@@ -11,29 +11,30 @@
 #include "lib/clock.h"
 
 struct gathering {
-	const struct port_view *port;
-	const struct wire *wire;	/* or NULL */
-	count_filter *wanted;
-	struct counts counts;
+	const struct port *port;
+	const struct lower_netdev *lower;	/* or NULL */
+	counter_filter *wanted;
+	struct counters counters;
 };
 
 /* For port_counters_read(), whose filter has no context */
-static count_filter *port_filter;
+static counter_filter *port_filter;
 
 static void add(struct gathering *to, const char *name, u64 total)
 {
-	bool is_member = to->wire && to->port->link.wires.count > 1;
+	bool is_member = to->lower && to->port->link.lowers.count > 1;
 
-	list_add(&to->counts, is_member ? xasprintf("%s/%s", to->wire->name, name) : xstrdup(name),
+	list_add(&to->counters,
+		 is_member ? xasprintf("%s/%s", to->lower->name, name) : xstrdup(name),
 		 total, NONE, NONE);
 }
 
 static void add_all(struct gathering *to, struct hw_counters counters)
 {
 	if (counters.result == HW_FAILED || counters.result == HW_GONE)
-		to->counts.unknown = xstrdup(counters.error ?: "the device has gone");
+		to->counters.unknown = xstrdup(counters.error ?: "the device has gone");
 	else
-		to->counts.refused = copy_string(counters.error);
+		to->counters.refused = copy_string(counters.error);
 	for_each(counter, &counters)
 		add(to, counter->name, counter->value);
 	hw_counters_free(&counters);
@@ -42,7 +43,7 @@ static void add_all(struct gathering *to, struct hw_counters counters)
 static int read_rdma(struct netlink *nl, void *context)
 {
 	struct gathering *to = context;
-	struct host_port port = port_view_identity(to->port);
+	struct host_port port = port_identity_of(to->port);
 
 	add_all(to, hw_counters_read(nl, &port));
 	return 0;
@@ -52,36 +53,37 @@ static void add_if_wanted(const char *name, u64 value, void *context)
 {
 	struct gathering *to = context;
 
-	if (to->wanted(FROM_LINK, name))
+	if (to->wanted(SOURCE_LINK, name))
 		add(to, name, value);
 }
 
 static bool is_wanted_of_port(const char *name)
 {
-	return port_filter(FROM_LINK, name);
+	return port_filter(SOURCE_LINK, name);
 }
 
 /* ethtool has all of them for the price of one request. A device in software has no link. */
 static void read_link(struct gathering *to)
 {
-	const struct port_view *port = to->port;
-	struct host_port identity = port_view_identity(port);
+	const struct port *port = to->port;
+	struct host_port identity = port_identity_of(port);
 
 	port_filter = to->wanted;
-	if (!port->link.wires.count)
+	if (!port->link.lowers.count)
 		add_all(to, port_counters_read(&identity, is_wanted_of_port));
-	for_each(wire, &port->link.wires) {
-		to->wire = wire;
-		if (port->pci && !to->counts.unknown)
-			to->counts.unknown = ethtool_read_counters(wire->name, add_if_wanted, to);
+	for_each(lower, &port->link.lowers) {
+		to->lower = lower;
+		if (port->pci && !to->counters.unknown)
+			to->counters.unknown = ethtool_read_counters(lower->name, add_if_wanted,
+								     to);
 	}
 }
 
-static void add_of_netdev(struct gathering *to, const char *folder, const char *name)
+static void add_of_netdev(struct gathering *to, const char *dir, const char *name)
 {
 	u64 value;
 
-	if (number_at(&value, "/sys/class/net/%s/%s%s", to->wire->name, folder, name))
+	if (number_at(&value, "/sys/class/net/%s/%s%s", to->lower->name, dir, name))
 		add(to, name, value);
 }
 
@@ -99,10 +101,10 @@ static int count_qps(struct netlink *nl, void *context)
 static void read_kernel(struct gathering *to)
 {
 	static const char * const kinds[] = { "correctable", "nonfatal", "fatal" };
-	const struct port_view *port = to->port;
+	const struct port *port = to->port;
 	u64 value;
 
-	to->counts.unknown = netlink_with(NETLINK_RDMA, count_qps, to);
+	to->counters.unknown = netlink_with(NETLINK_RDMA, count_qps, to);
 	for (size_t i = 0; port->pci && i < ARRAY_SIZE(kinds); i++) {
 		char *name = xasprintf("aer_dev_%s", kinds[i]);
 
@@ -110,8 +112,8 @@ static void read_kernel(struct gathering *to)
 			add(to, name, value);
 		free(name);
 	}
-	for_each(wire, &port->link.wires) {
-		to->wire = wire;
+	for_each(lower, &port->link.lowers) {
+		to->lower = lower;
 		add_of_netdev(to, "", "carrier_down_count");
 		add_of_netdev(to, "", "carrier_up_count");
 		if (port->pci)
@@ -129,9 +131,9 @@ static void read_devlink(struct gathering *to)
 
 	if (!pci)
 		return;
-	to->counts.unknown = devlink_health(pci, "fw", &fw) ?:
+	to->counters.unknown = devlink_health(pci, "fw", &fw) ?:
 			     devlink_health(pci, "fw_fatal", &fatal);
-	if (to->counts.unknown)
+	if (to->counters.unknown)
 		return;
 	if (fw.errors != NONE)
 		add(to, "fw_errors", fw.errors);
@@ -141,21 +143,21 @@ static void read_devlink(struct gathering *to)
 	}
 }
 
-struct counts counts_read(const struct port_view *port, enum count_source source,
-			  count_filter *wanted)
+struct counters counters_read(const struct port *port, enum counter_source source,
+			      counter_filter *wanted)
 {
 	struct gathering to = { port, NULL, wanted };
 	char *why = NULL;
 
-	if (source == FROM_RDMA)
+	if (source == SOURCE_RDMA)
 		why = netlink_with(NETLINK_RDMA, read_rdma, &to);
-	else if (source == FROM_LINK)
+	else if (source == SOURCE_LINK)
 		read_link(&to);
-	else if (source == FROM_KERNEL)
+	else if (source == SOURCE_KERNEL)
 		read_kernel(&to);
 	else
 		read_devlink(&to);
-	to.counts.unknown = to.counts.unknown ?: why;
-	to.counts.time = monotonic_time() * 1000;
-	return to.counts;
+	to.counters.unknown = to.counters.unknown ?: why;
+	to.counters.time = monotonic_time() * 1000;
+	return to.counters;
 }

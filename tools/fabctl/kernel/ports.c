@@ -16,7 +16,7 @@
 #define MAX_PATHS	256
 
 struct listing {
-	const struct port_view *port;
+	const struct port *port;
 	const struct qp_list *before;
 	struct qp_list list;
 	size_t asked;
@@ -68,7 +68,7 @@ static bool has_roce_off(const struct host_port *port)
 	       !host_port_is_representor(port) && !host_port_is_representor(&next);
 }
 
-static void add_port(struct port_views *ports, const struct host_port *found)
+static void add_port(struct ports *ports, const struct host_port *found)
 {
 	enum link_layer layer = link_layer_of(found);
 	const char *device = found->device;
@@ -85,10 +85,10 @@ static void add_port(struct port_views *ports, const struct host_port *found)
 		 .roce_off = has_roce_off(found));
 }
 
-struct port_views port_views_read(void)
+struct ports ports_read(void)
 {
 	struct inventory inventory;
-	struct port_views ports = { inventory_list(&inventory) };
+	struct ports ports = { inventory_list(&inventory) };
 
 	for (size_t i = 0; i < inventory.count; i++)
 		if (!inventory.ports[i].is_auxiliary)
@@ -97,9 +97,9 @@ struct port_views port_views_read(void)
 	return ports;
 }
 
-static bool has_path(const struct qp_list *list, const struct queue_pair *qp)
+static bool has_path(const struct qp_list *list, const struct qp *qp)
 {
-	const struct queue_pair *old = list ? qp_find(list, qp->number) : NULL;
+	const struct qp *old = list ? qp_find(list, qp->number) : NULL;
 
 	return old && old->path && old->remote == qp->remote && old->pid == qp->pid &&
 	       qp_is_in_error(old) == qp_is_in_error(qp);
@@ -108,7 +108,7 @@ static bool has_path(const struct qp_list *list, const struct queue_pair *qp)
 static int read_paths(struct netlink *nl, void *context)
 {
 	struct listing *listing = context;
-	const struct port_view *port = listing->port;
+	const struct port *port = listing->port;
 	int error = 0;
 
 	for (int failed = 1; failed >= 0; failed--) {
@@ -131,7 +131,7 @@ static int read_list(struct netlink *nl, void *context)
 	return qp_list_read(nl, listing->port->index, listing->port->number, &listing->list);
 }
 
-struct qp_list port_qps_read(const struct port_view *port, const struct qp_list *before)
+struct qp_list port_qps_read(const struct port *port, const struct qp_list *before)
 {
 	struct listing listing = { port, before };
 	char *why = netlink_reading(NETLINK_RDMA, read_list, &listing);

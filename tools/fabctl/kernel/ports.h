@@ -5,17 +5,17 @@
 
 #include "host/port.h"
 
-typedef bool count_filter(enum count_source source, const char *name);
+typedef bool counter_filter(enum counter_source source, const char *name);
 
 struct host_facts host_facts_read(void);
 /* Who the ports are. It costs no firmware command. */
-struct port_views port_views_read(void);
+struct ports ports_read(void);
 
 /* All of RDMA's, and of the link those that are @wanted. Read the port's link first. */
-struct counts counts_read(const struct port_view *port, enum count_source source,
-			  count_filter *wanted);
+struct counters counters_read(const struct port *port, enum counter_source source,
+			      counter_filter *wanted);
 
 /* With the paths of some. What the list from @before, or NULL, has already is not asked again. */
-struct qp_list port_qps_read(const struct port_view *port, const struct qp_list *before);
+struct qp_list port_qps_read(const struct port *port, const struct qp_list *before);
 
 #endif

@@ -89,7 +89,7 @@ static u64 owner_of(struct listing *listing, u64 thread)
 static void take_qp(const struct nlattr *entry, struct listing *listing)
 {
 	const char *module = text_in(entry, RDMA_NLDEV_ATTR_RES_KERN_NAME);
-	struct queue_pair qp = {
+	struct qp qp = {
 		.number = number_in(entry, RDMA_NLDEV_ATTR_RES_LQPN),
 		.type = number_in(entry, RDMA_NLDEV_ATTR_RES_TYPE),
 		.state = number_in(entry, RDMA_NLDEV_ATTR_RES_STATE),
@@ -126,7 +126,7 @@ static void take_context(const struct nlattr *entry, struct listing *listing)
 
 static void take_connection(const struct nlattr *entry, struct listing *listing)
 {
-	struct queue_pair *qp = qp_find(listing->list, number_in(entry, RDMA_NLDEV_ATTR_RES_LQPN));
+	struct qp *qp = qp_find(listing->list, number_in(entry, RDMA_NLDEV_ATTR_RES_LQPN));
 	const struct nlattr *address = netlink_find_nested(entry, RDMA_NLDEV_ATTR_RES_DST_ADDR,
 							   MNL_TYPE_BINARY);
 	u64 state = number_in(entry, RDMA_NLDEV_ATTR_RES_STATE);
@@ -143,8 +143,8 @@ static void take_connection(const struct nlattr *entry, struct listing *listing)
 
 static int by_number(const void *a, const void *b)
 {
-	return ORDER(((const struct queue_pair *)a)->number,
-		     ((const struct queue_pair *)b)->number);
+	return ORDER(((const struct qp *)a)->number,
+		     ((const struct qp *)b)->number);
 }
 
 void qp_list_sort(struct qp_list *list)
@@ -153,11 +153,11 @@ void qp_list_sort(struct qp_list *list)
 		qsort(list->items, list->count, sizeof(*list->items), by_number);
 }
 
-struct queue_pair *qp_find(const struct qp_list *list, u64 number)
+struct qp *qp_find(const struct qp_list *list, u64 number)
 {
 	if (!list->count)
 		return NULL;
-	return bsearch(&(struct queue_pair){ number }, list->items, list->count,
+	return bsearch(&(struct qp){ number }, list->items, list->count,
 		       sizeof(*list->items), by_number);
 }
 

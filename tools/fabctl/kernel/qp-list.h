@@ -20,7 +20,7 @@ struct qp_path {
 	u64 rnr_microseconds;	/* how long a sender is told to wait for a buffer */
 };
 
-struct queue_pair {
+struct qp {
 	u64 number, type, state;
 	u64 remote;			/* the peer's number, or NONE */
 	u64 send_psn, receive_psn;	/* or NONE */
@@ -41,7 +41,7 @@ struct queue_pair {
 
 struct qp_list {
 	char *unknown;
-	struct queue_pair *items;	/* by number */
+	struct qp *items;	/* by number */
 	size_t count;
 	bool stale;			/* it was made before this interval */
 	u64 omitted;			/* those that a file leaves out */
@@ -50,7 +50,7 @@ struct qp_list {
 	char *no_path;			/* why a path could not be read, or NULL */
 };
 
-extern const struct record qp_list_record, queue_pair_record, process_record;
+extern const struct record qp_list_record, qp_record, process_record;
 
 /*
  * Those of processes, and the kernel's connected ones, without their paths. Each costs
@@ -61,18 +61,18 @@ int qp_list_read(struct netlink *nl, u32 index, u32 port, struct qp_list *list);
 int qp_count_read(struct netlink *nl, u32 index, u64 *count);
 
 /* Or NULL */
-struct queue_pair *qp_find(const struct qp_list *list, u64 number);
+struct qp *qp_find(const struct qp_list *list, u64 number);
 void qp_list_sort(struct qp_list *list);
 /* How many there are now, or NONE */
 u64 qp_list_live(const struct qp_list *list);
 
-static inline bool qp_is_connected(const struct queue_pair *qp)
+static inline bool qp_is_connected(const struct qp *qp)
 {
 	return (qp->type == QP_RC || qp->type == QP_UC) &&
 	       (qp->state == QP_RTR || qp->state == QP_RTS);
 }
 
-static inline bool qp_is_in_error(const struct queue_pair *qp)
+static inline bool qp_is_in_error(const struct qp *qp)
 {
 	return qp->state == QP_ERROR || qp->state == QP_SEND_ERROR;
 }

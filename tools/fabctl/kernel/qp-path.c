@@ -80,7 +80,7 @@ static int parse_dump(const struct nlmsghdr *message, void *context)
 {
 	const struct nlattr *raw = netlink_find(message, 0, RDMA_NLDEV_ATTR_RES_RAW,
 						MNL_TYPE_BINARY);
-	struct queue_pair *qp = context;
+	struct qp *qp = context;
 	const u8 *fields = raw ? qp_context(mnl_attr_get_payload(raw),
 					    mnl_attr_get_payload_len(raw), qp->number) :
 				 NULL;
@@ -106,7 +106,7 @@ static int parse_dump(const struct nlmsghdr *message, void *context)
 }
 
 /* One at a time, since a dump of all would end at the first that fails. */
-int qp_path_read(struct netlink *nl, u32 index, u32 port, struct queue_pair *qp)
+int qp_path_read(struct netlink *nl, u32 index, u32 port, struct qp *qp)
 {
 	int error;
 

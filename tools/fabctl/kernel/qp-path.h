@@ -9,7 +9,7 @@
  * Give the @qp its path and peer, unless it is not connected. It needs root, and
  * costs a firmware command. Gives 0, also if the queue pair has gone; or a negative errno.
  */
-int qp_path_read(struct netlink *nl, u32 index, u32 port, struct queue_pair *qp);
+int qp_path_read(struct netlink *nl, u32 index, u32 port, struct qp *qp);
 
 #define QP_CONTEXT_SIZE	0x98
 

@@ -22,7 +22,7 @@ static int list(struct netlink *nl, void *context)
 	return error;
 }
 
-static void add_to_group(struct roce_qps *qps, const struct queue_pair *qp,
+static void add_to_group(struct roce_qps *qps, const struct qp *qp,
 			 const struct process *process)
 {
 	const char *name = qp->module ?: process ? process->command : NULL;

@@ -109,19 +109,19 @@ static void add_links(const struct search *search, struct roce_port *port,
 static const struct netdev *parent_netdev(const struct search *search, const struct host_port *port)
 {
 	const char *parent = same_string(port->driver, "mlx5_core.sf") ? ".." : "physfn";
-	char *folder = xasprintf("%s/%s/device/%s/net", sysfs_devices, port->device, parent);
-	struct strings names = names_at("%s", folder);
+	char *dir = xasprintf("%s/%s/device/%s/net", sysfs_devices, port->device, parent);
+	struct strings names = names_at("%s", dir);
 	const struct netdev *netdev = NULL;
 
 	for_each(name, &names) {
-		char *role = line_at("%s/%s/phys_port_name", folder, *name);
+		char *role = line_at("%s/%s/phys_port_name", dir, *name);
 
 		if (!netdev && (!role || !strstr(role, "pf")))
 			netdev = netdev_named(&search->netdevs, *name);
 		free(role);
 	}
 	strings_free(&names);
-	free(folder);
+	free(dir);
 	return netdev;
 }
 
@@ -192,22 +192,22 @@ static const struct record answer_record = READING(answer,
  * a hung NIC is found here, before a request of ours makes it hold the RTNL lock against all
  * the others. Other drivers may take that lock themselves.
  */
-static void ask_for_netdevs(struct search *search, double patience)
+static void ask_for_netdevs(struct search *search, double timeout)
 {
-	static const struct errand_step steps[][2] = {
+	static const struct worker_step steps[][2] = {
 		{ { &answer_record, 0, read_answer, "port" } },
-		{ { &answer_record, 0, read_answer, ERRAND_NIC } },
+		{ { &answer_record, 0, read_answer, WAITS_FOR_NIC } },
 	};
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for_each(candidate, &search->candidates) {
 		const struct host_port *port = candidate->port;
 		bool is_mlx5 = port->driver &&
 			       !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));
 
-		list_add(&errands, candidate, steps[is_mlx5], .nic = port->pci ?: port->device);
+		list_add(&workers, candidate, steps[is_mlx5], .nic = port->pci ?: port->device);
 	}
-	roce_workers_run(&errands, MIN(patience, ERRAND_PATIENCE), 0);
+	roce_workers_run(&workers, MIN(timeout, WORKER_TIMEOUT), 0);
 }
 
 static void find_candidates(struct search *search, const struct strings *spared,
@@ -242,22 +242,22 @@ static void add_ports(void *host, const void *context)
 	free(search.netdevs.items);
 }
 
-static int find_ports(struct roce_host *host, const struct strings *spared, double patience,
+static int find_ports(struct roce_host *host, const struct strings *spared, double timeout,
 		      struct strings *without_gids, char **why)
 {
-	static const struct errand_step steps[] = {
-		{ &roce_host_record, 0, add_ports, ERRAND_RTNL }, {}
+	static const struct worker_step steps[] = {
+		{ &roce_host_record, 0, add_ports, WAITS_FOR_RTNL }, {}
 	};
 	struct search search = { host };
 	int status = STATUS_OK;
 
 	*host = (struct roce_host){};
-	host->unknown = patience > ROCE_IN_PROCESS ? inventory_list_guarded(&search.inventory) :
+	host->unknown = timeout > ROCE_IN_PROCESS ? inventory_list_guarded(&search.inventory) :
 						     inventory_list(&search.inventory);
 	find_candidates(&search, spared, without_gids);
-	ask_for_netdevs(&search, patience);
+	ask_for_netdevs(&search, timeout);
 	if (search.candidates.count)
-		roce_worker_run((struct errand){ host, steps, &search }, patience, 0);
+		roce_worker_run((struct worker){ host, steps, &search }, timeout, 0);
 	if (host->unknown)
 		status = fail_why(why, STATUS_FAILED, "cannot list the RoCE ports: %s",
 				  host->unknown);
@@ -277,10 +277,10 @@ int roce_host_list(struct roce_host *host, const struct strings *spared,
 	return find_ports(host, spared, ROCE_IN_PROCESS, without_gids, why);
 }
 
-int roce_host_list_guarded(struct roce_host *host, double patience, struct strings *without_gids,
+int roce_host_list_guarded(struct roce_host *host, double timeout, struct strings *without_gids,
 			   char **why)
 {
-	return find_ports(host, NULL, patience, without_gids, why);
+	return find_ports(host, NULL, timeout, without_gids, why);
 }
 
 struct device_search {

@@ -12,8 +12,8 @@
  */
 int roce_host_list(struct roce_host *host, const struct strings *spared,
 		   struct strings *without_gids, char **why);
-/* The same in workers, with a @patience from kernel/roce-workers.h */
-int roce_host_list_guarded(struct roce_host *host, double patience, struct strings *without_gids,
+/* The same in workers, with a @timeout from kernel/roce-workers.h */
+int roce_host_list_guarded(struct roce_host *host, double timeout, struct strings *without_gids,
 			   char **why);
 
 /*

@@ -148,19 +148,19 @@ static void take_link(struct roce_link *link, struct link_reading *reading)
 }
 
 /* If the firmware does not answer the first step, the second never takes the RTNL lock. */
-static void read_links(const struct links *links, double patience)
+static void read_links(const struct links *links, double timeout)
 {
-	static const struct errand_step steps[] = {
+	static const struct worker_step steps[] = {
 		{ &link_reading, offsetof(struct link_work, partial), step_congestion, "devx" },
-		{ &link_reading, offsetof(struct link_work, whole), step_netdev, ERRAND_RTNL },
+		{ &link_reading, offsetof(struct link_work, whole), step_netdev, WAITS_FOR_RTNL },
 		{}
 	};
 	struct link_work *works = xcalloc(links->count, sizeof(*works));
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for (size_t i = 0; i < links->count; i++)
-		list_add(&errands, &works[i], steps, links->items[i], nic_of_link(links->items[i]));
-	roce_workers_run(&errands, patience, 0);
+		list_add(&workers, &works[i], steps, links->items[i], nic_of_link(links->items[i]));
+	roce_workers_run(&workers, timeout, 0);
 	for (size_t i = 0; i < links->count; i++) {
 		const char *why = works[i].partial.unknown ?: works[i].whole.unknown;
 
@@ -177,17 +177,17 @@ static void read_links(const struct links *links, double patience)
 /* Joining LLDP's multicast group takes the RTNL lock. */
 static void listen_on_links(const struct links *links, const struct roce_watch *watch)
 {
-	static const struct errand_step steps[] = {
-		{ &link_reading, offsetof(struct link_work, whole), step_lldp, ERRAND_RTNL }, {}
+	static const struct worker_step steps[] = {
+		{ &link_reading, offsetof(struct link_work, whole), step_lldp, WAITS_FOR_RTNL }, {}
 	};
 	struct link_work *works = xcalloc(links->count, sizeof(*works));
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for (size_t i = 0; i < links->count; i++) {
 		works[i].partial.link = *links->items[i];
-		list_add(&errands, &works[i], steps, watch, nic_of_link(links->items[i]));
+		list_add(&workers, &works[i], steps, watch, nic_of_link(links->items[i]));
 	}
-	roce_workers_run(&errands, watch->patience, watch->lldp);
+	roce_workers_run(&workers, watch->timeout, watch->lldp);
 	for (size_t i = 0; i < links->count; i++) {
 		struct roce_link *link = links->items[i];
 
@@ -220,17 +220,17 @@ static void step_traffic(void *subject, const void *context)
 		sample->totals.unknown = xstrdup(ELSEWHERE);
 }
 
-static void take_samples(struct samples *samples, double patience)
+static void take_samples(struct samples *samples, double timeout)
 {
-	static const struct errand_step steps[] = {
-		{ &roce_traffic_record, 0, step_traffic, ERRAND_RTNL }, {}
+	static const struct worker_step steps[] = {
+		{ &roce_traffic_record, 0, step_traffic, WAITS_FOR_RTNL }, {}
 	};
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for_each(sample, samples)
 		if (!*sample->traffic || !(*sample->traffic)->unknown)
-			list_add(&errands, sample, steps, .nic = sample->nic);
-	roce_workers_run(&errands, patience, 0);
+			list_add(&workers, sample, steps, .nic = sample->nic);
+	roce_workers_run(&workers, timeout, 0);
 	for_each(sample, samples) {
 		if (*sample->traffic) {
 			traffic_subtract(*sample->traffic, &sample->totals);
@@ -251,7 +251,7 @@ static void watch_traffic(struct roce_host *host, const struct links *distinct,
 
 	for_each(link, distinct) {
 		/* A NIC that gave no answer must not get the RTNL lock now. */
-		if (errand_failed((*link)->pfc.unknown)) {
+		if (worker_failed((*link)->pfc.unknown)) {
 			(*link)->traffic = xcalloc(1, sizeof(*(*link)->traffic));
 			(*link)->traffic->unknown = xstrdup((*link)->pfc.unknown);
 		}
@@ -264,9 +264,9 @@ static void watch_traffic(struct roce_host *host, const struct links *distinct,
 			list_add(&samples, {}, &port->traffic, own ? own->ifindex : 0,
 				 roce_port_nic(port));
 	}
-	take_samples(&samples, watch->patience);
+	take_samples(&samples, watch->timeout);
 	sleep_interval(monotonic_time(), watch->traffic);
-	take_samples(&samples, watch->patience);
+	take_samples(&samples, watch->timeout);
 	free(samples.items);
 }
 
@@ -301,22 +301,22 @@ static void step_qps(void *subject, const void *port)
 
 static void read_ports(struct roce_host *host, const struct roce_watch *watch)
 {
-	static const struct errand_step port_steps[] = {
+	static const struct worker_step port_steps[] = {
 		{ &port_reading, offsetof(struct port_work, settings), step_port, "defaults" }, {}
 	};
-	static const struct errand_step qps_steps[] = {
+	static const struct worker_step qps_steps[] = {
 		{ &roce_qps_record, offsetof(struct port_work, qps), step_qps, "qps" }, {}
 	};
 	struct port_work *works = xcalloc(host->ports.count, sizeof(*works)), *work = works;
-	struct errands errands = {};
+	struct workers workers = {};
 
 	for_each(port, &host->ports) {
-		list_add(&errands, work, port_steps, port, roce_port_nic(port));
+		list_add(&workers, work, port_steps, port, roce_port_nic(port));
 		if (watch->qps)
-			list_add(&errands, work, qps_steps, port, roce_port_nic(port));
+			list_add(&workers, work, qps_steps, port, roce_port_nic(port));
 		work++;
 	}
-	roce_workers_run(&errands, watch->patience, watch->qps ? QPS_SECONDS : 0);
+	roce_workers_run(&workers, watch->timeout, watch->qps ? QPS_SECONDS : 0);
 	work = works;
 	for_each(port, &host->ports) {
 		if (work->settings.unknown) {
@@ -359,7 +359,7 @@ void roce_host_read(struct roce_host *host, const struct roce_watch *watch)
 		for_each(link, &port->links)
 			if (first_like(&distinct, link) == link)
 				list_add(&distinct, link);
-	read_links(&distinct, watch->patience);
+	read_links(&distinct, watch->timeout);
 	if (watch->traffic)
 		watch_traffic(host, &distinct, watch);
 	if (watch->lldp)
@@ -465,17 +465,18 @@ static void step_reread(void *subject, const void *port)
 /* The first step tells a stuck RTNL lock, which blocks every NIC, from a hang of this one. */
 char *roce_port_reread_guarded(const struct roce_port *port, struct roce_port *fresh)
 {
-	static const struct errand_step steps[] = {
-		{ &port_reading, offsetof(struct port_work, located), step_locate, ERRAND_RTNL },
-		{ &port_reading, offsetof(struct port_work, settings), step_reread, ERRAND_APPLY },
+	static const struct worker_step steps[] = {
+		{ &port_reading, offsetof(struct port_work, located), step_locate, WAITS_FOR_RTNL },
+		{ &port_reading, offsetof(struct port_work, settings), step_reread,
+		  WAITS_FOR_APPLY },
 		{}
 	};
 	struct port_work work = {};
 	char *why;
 
-	roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
-	roce_worker_run((struct errand){ &work, steps, port, roce_port_nic(port) },
-			ROCE_APPLY_PATIENCE, 0);
+	roce_wait_for_rtnl(ROCE_APPLY_TIMEOUT);
+	roce_worker_run((struct worker){ &work, steps, port, roce_port_nic(port) },
+			ROCE_APPLY_TIMEOUT, 0);
 	why = copy_string(work.located.unknown ?: work.settings.unknown);
 	if (why)
 		*fresh = unread_copy(port, why);

@@ -9,7 +9,7 @@
 struct roce_watch {
 	bool qps;
 	double traffic, lldp;	/* seconds, or 0 */
-	double patience;	/* see kernel/roce-workers.h */
+	double timeout;	/* see kernel/roce-workers.h */
 };
 
 /* Of the ports that roce_host_list() has found. A link that several share is read once. */
@@ -24,6 +24,6 @@ char *roce_port_reread(const struct roce_port *port, struct roce_port *fresh);
 char *roce_port_reread_guarded(const struct roce_port *port, struct roce_port *fresh);
 
 /* What apply's workers wait for. While one is stuck, no other starts on that NIC. */
-#define ERRAND_APPLY	"apply"
+#define WAITS_FOR_APPLY	"apply"
 
 #endif

@@ -11,31 +11,31 @@
 #define DEADLINE_SECONDS	60
 #define POLL_MILLISECONDS	100
 
-static void run_in_process(const struct errand *errand)
+static void run_in_process(const struct worker *worker)
 {
-	for (const struct errand_step *step = errand->steps; step->record; step++)
-		step->read(errand->subject, errand->context);
+	for (const struct worker_step *step = worker->steps; step->record; step++)
+		step->read(worker->subject, worker->context);
 }
 
-void roce_workers_run(struct errands *errands, double patience, double seconds)
+void roce_workers_run(struct workers *workers, double timeout, double seconds)
 {
-	if (patience > ROCE_IN_PROCESS) {
-		errands->patience = patience;
-		errands_run(errands, monotonic_time() + seconds + DEADLINE_SECONDS);
+	if (timeout > ROCE_IN_PROCESS) {
+		workers->timeout = timeout;
+		workers_run(workers, monotonic_time() + seconds + DEADLINE_SECONDS);
 	} else {
-		for_each(errand, errands)
-			run_in_process(errand);
+		for_each(worker, workers)
+			run_in_process(worker);
 	}
-	free(errands->items);
-	*errands = (struct errands){};
+	free(workers->items);
+	*workers = (struct workers){};
 }
 
-void roce_worker_run(struct errand errand, double patience, double seconds)
+void roce_worker_run(struct worker worker, double timeout, double seconds)
 {
-	struct errands errands = {};
+	struct workers workers = {};
 
-	*list_add(&errands) = errand;
-	roce_workers_run(&errands, patience, seconds);
+	*list_add(&workers) = worker;
+	roce_workers_run(&workers, timeout, seconds);
 }
 
 void roce_wait_for_rtnl(double seconds)
@@ -43,7 +43,7 @@ void roce_wait_for_rtnl(double seconds)
 	double end = monotonic_time() + seconds;
 	static bool was_in_vain;
 
-	while (!was_in_vain && errand_blocked(NULL, ERRAND_RTNL)) {
+	while (!was_in_vain && worker_blocked(NULL, WAITS_FOR_RTNL)) {
 		poll(NULL, 0, POLL_MILLISECONDS);
 		was_in_vain = monotonic_time() >= end;
 	}

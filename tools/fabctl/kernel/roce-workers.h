@@ -10,12 +10,12 @@
  * RTNL lock, for which NICs that are starting up queue. Nobody repeats a failed apply.
  */
 #define ROCE_IN_PROCESS		0.0	/* no worker, for a caller that is one itself */
-#define ROCE_READ_PATIENCE	4.0
-#define ROCE_APPLY_PATIENCE	15.0
+#define ROCE_READ_TIMEOUT	4.0
+#define ROCE_APPLY_TIMEOUT	15.0
 
-/* Runs the @errands and empties the list. They get that many @seconds beyond the usual deadline. */
-void roce_workers_run(struct errands *errands, double patience, double seconds);
-void roce_worker_run(struct errand errand, double patience, double seconds);
+/* Runs the @workers and empties the list. They get that many @seconds beyond the usual deadline. */
+void roce_workers_run(struct workers *workers, double timeout, double seconds);
+void roce_worker_run(struct worker worker, double timeout, double seconds);
 
 /* Wait while another run's worker is stuck on the RTNL lock, but in vain only once. */
 void roce_wait_for_rtnl(double seconds);

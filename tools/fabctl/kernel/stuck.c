@@ -71,7 +71,7 @@ static bool save(const struct stuck_worker *worker)
 {
 	char *directory = directory_of(geteuid()), *boot = this_boot_id();
 	char *path = xasprintf("%s/worker-%d-%llu", directory, worker->pid, worker->started);
-	char *text = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->held_up, worker->time,
+	char *text = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->timed_out, worker->time,
 			       worker->sleeps, worker->irqs, worker->waits_for, worker->nic);
 	bool saved;
 
@@ -96,13 +96,13 @@ void stuck_add(struct stuck_worker worker)
 static bool parse(const char *text, const char *this_boot, struct stuck_worker *worker)
 {
 	char boot[40];
-	int held_up;
+	int timed_out;
 
-	if (!text || sscanf(text, "%39s %d %lf %llu %llu %15s %63[^\n]", boot, &held_up,
+	if (!text || sscanf(text, "%39s %d %lf %llu %llu %15s %63[^\n]", boot, &timed_out,
 			    &worker->time, &worker->sleeps, &worker->irqs, worker->waits_for,
 			    worker->nic) < 6)
 		return false;
-	worker->held_up = held_up;
+	worker->timed_out = timed_out;
 	return !strcmp(boot, this_boot);
 }
 

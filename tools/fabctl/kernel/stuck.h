@@ -12,7 +12,7 @@ struct stuck_worker {
 	u64 started;		/* in clock ticks since boot, so that a pid can be reused */
 	char nic[64];		/* empty for the host */
 	char waits_for[16];
-	bool held_up;		/* or else the deadline came first */
+	bool timed_out;		/* or else the deadline came first */
 	/* When it was killed: */
 	double time;
 	u64 sleeps;

@@ -9,7 +9,7 @@
 
 #define AT(member)	offsetof(struct roce_traffic, member)
 
-static const struct counter {
+static const struct traffic_counter {
 	const char *name;	/* with '#' for a priority */
 	size_t offset;
 	int count;
@@ -24,7 +24,7 @@ static const struct counter {
 	{}
 };
 
-static u64 *values_in(const struct roce_traffic *traffic, const struct counter *counter)
+static u64 *values_in(const struct roce_traffic *traffic, const struct traffic_counter *counter)
 {
 	return (u64 *)((char *)traffic + counter->offset);
 }
@@ -38,7 +38,7 @@ static bool is_named(const char *pattern, int priority, const char *name)
 
 static void take_counter(const char *name, u64 value, void *traffic)
 {
-	for (const struct counter *counter = counters; counter->name; counter++)
+	for (const struct traffic_counter *counter = counters; counter->name; counter++)
 		for (int i = 0; i < counter->count; i++)
 			if (is_named(counter->name, i, name))
 				values_in(traffic, counter)[i] = value;
@@ -52,7 +52,7 @@ struct roce_traffic traffic_read(u32 ifindex)
 
 	memset(&totals, 0xff, sizeof(totals));
 	totals.unknown = ethtool_read_counters(netdev_name(ifindex, name), take_counter, &totals);
-	for (const struct counter *counter = counters; counter->name; counter++)
+	for (const struct traffic_counter *counter = counters; counter->name; counter++)
 		for (int i = 0; i < counter->count; i++)
 			complete &= counter->optional || values_in(&totals, counter)[i] != NONE;
 	if (!totals.unknown && !complete)
@@ -68,7 +68,7 @@ void traffic_subtract(struct roce_traffic *traffic, const struct roce_traffic *l
 		traffic->unknown = copy_string(later->unknown);
 	if (traffic->unknown)
 		return;
-	for (const struct counter *counter = counters; counter->name; counter++) {
+	for (const struct traffic_counter *counter = counters; counter->name; counter++) {
 		u64 *first = values_in(traffic, counter), *second = values_in(later, counter);
 
 		for (int i = 0; i < counter->count; i++) {

@@ -55,7 +55,7 @@ static char *load_library(void)
 	return NULL;
 }
 
-static char *open_device(struct loopback *loopback, const struct port_view *port)
+static char *open_device(struct loopback *loopback, const struct port *port)
 {
 	struct ibv_device **list, **device;
 	char *why = NULL;
@@ -82,7 +82,7 @@ static char *open_device(struct loopback *loopback, const struct port_view *port
 }
 
 /* One that programs would use. That of another network namespace shows no netdev. */
-static u64 best_gid(const struct port_view *port)
+static u64 best_gid(const struct port *port)
 {
 	struct roce_port roce = { port->device, port->number };
 	u64 best = NONE;
@@ -115,7 +115,7 @@ static u16 best_pkey(const struct loopback *loopback)
 	return 0;
 }
 
-static char *find_address(struct loopback *loopback, const struct port_view *port)
+static char *find_address(struct loopback *loopback, const struct port *port)
 {
 	bool is_roce = loopback->port.link_layer == IBV_LINK_LAYER_ETHERNET;
 	struct ibv_ah_attr *address = &loopback->address;
@@ -136,7 +136,7 @@ static char *find_address(struct loopback *loopback, const struct port_view *por
 	return NULL;
 }
 
-char *loopback_open(struct loopback *loopback, const struct port_view *port)
+char *loopback_open(struct loopback *loopback, const struct port *port)
 {
 	char *why = load_library() ?: open_device(loopback, port);
 

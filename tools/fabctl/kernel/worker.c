@@ -35,7 +35,7 @@
 #define STILL_SECONDS	10
 
 struct child {
-	struct errand *errand;
+	struct worker *worker;
 	pid_t pid;
 	size_t steps;		/* that it is to take */
 	const char *blocked;	/* why not the next one too, or NULL */
@@ -47,18 +47,18 @@ struct child {
 	double awake;		/* when it was last seen so */
 };
 
-static void *reading_of(void *subject, const struct errand_step *step)
+static void *reading_of(void *subject, const struct worker_step *step)
 {
 	return (char *)subject + step->offset;
 }
 
-static void *cleared(void *subject, const struct errand_step *step)
+static void *cleared(void *subject, const struct worker_step *step)
 {
 	record_free(step->record, reading_of(subject, step));
 	return memset(reading_of(subject, step), 0, step->record->size);
 }
 
-void errand_skip(void *subject, const struct errand_step *steps, const char *why)
+void worker_skip(void *subject, const struct worker_step *steps, const char *why)
 {
 	for (; steps->record; steps++)
 		*(char **)cleared(subject, steps) = xstrdup(why);
@@ -89,21 +89,21 @@ static pid_t fork_mortal(void)
 }
 
 /* Each reading goes after its size, so that half of one is not taken for it. */
-static _Noreturn void run_child(const struct errand *errand, size_t steps, int fd)
+static _Noreturn void run_child(const struct worker *worker, size_t steps, int fd)
 {
 	FILE *parent = fdopen(fd, "w");
 
 	close_all_but(fd);
-	for (const struct errand_step *step = errand->steps; parent && steps--; step++) {
+	for (const struct worker_step *step = worker->steps; parent && steps--; step++) {
 		char *bytes;
 		size_t size;
 		FILE *packed = open_memstream(&bytes, &size);
 
 		if (!packed)
 			break;
-		cleared(errand->subject, step);
-		step->read(errand->subject, errand->context);
-		record_pack(step->record, reading_of(errand->subject, step), packed);
+		cleared(worker->subject, step);
+		step->read(worker->subject, worker->context);
+		record_pack(step->record, reading_of(worker->subject, step), packed);
 		if (fclose(packed))
 			break;
 		fwrite(&size, sizeof(size), 1, parent);
@@ -114,9 +114,9 @@ static _Noreturn void run_child(const struct errand *errand, size_t steps, int f
 	_exit(STATUS_OK);
 }
 
-static const char *waits_for(const struct errand *errand, const struct errand_step *step)
+static const char *waits_for(const struct worker *worker, const struct worker_step *step)
 {
-	if (errand->without_rtnl && same_string(step->waits_for, ERRAND_RTNL))
+	if (worker->without_rtnl && same_string(step->waits_for, WAITS_FOR_RTNL))
 		return "no-rtnl";
 	return step->waits_for ?: "driver";
 }
@@ -142,71 +142,71 @@ static bool is_asleep(pid_t pid)
 /* A worker that was killed a moment ago may be about to exit, and blocks nothing yet. */
 static struct stuck_workers find_blockers(void)
 {
-	struct stuck_workers workers = stuck_list();
+	struct stuck_workers blockers = stuck_list();
 	struct nic_irqs irqs = {};
 	size_t count = 0;
 
-	for_each(worker, &workers) {
-		double age = monotonic_time() - worker->time;
+	for_each(stuck, &blockers) {
+		double age = monotonic_time() - stuck->time;
 
-		if (!is_asleep(worker->pid))
+		if (!is_asleep(stuck->pid))
 			continue;
-		if (!worker->held_up && age >= STILL_SECONDS) {
+		if (!stuck->timed_out && age >= STILL_SECONDS) {
 			if (!irqs.listed)
 				nic_irqs_read(&irqs);
-			worker->held_up = nic_activity_of(&irqs, worker->nic).own == worker->irqs &&
-					  sleeps_of(worker->pid) == worker->sleeps;
+			stuck->timed_out = nic_activity_of(&irqs, stuck->nic).own == stuck->irqs &&
+					  sleeps_of(stuck->pid) == stuck->sleeps;
 		}
-		if (worker->held_up || age >= LOOK_SECONDS)
-			workers.items[count++] = *worker;
+		if (stuck->timed_out || age >= LOOK_SECONDS)
+			blockers.items[count++] = *stuck;
 	}
-	workers.count = count;
+	blockers.count = count;
 	nic_irqs_free(&irqs);
-	return workers;
+	return blockers;
 }
 
-static bool blocks(const struct stuck_worker *worker, const char *nic, const char *what)
+static bool blocks(const struct stuck_worker *stuck, const char *nic, const char *what)
 {
-	bool same_nic = !strcmp(worker->nic, nic ?: "");
+	bool same_nic = !strcmp(stuck->nic, nic ?: "");
 
-	if (!strcmp(worker->waits_for, what))
-		return same_nic || !strcmp(what, ERRAND_RTNL);
-	return same_nic && !strcmp(worker->waits_for, ERRAND_NIC);
+	if (!strcmp(stuck->waits_for, what))
+		return same_nic || !strcmp(what, WAITS_FOR_RTNL);
+	return same_nic && !strcmp(stuck->waits_for, WAITS_FOR_NIC);
 }
 
-static const char *why_blocked(const struct stuck_workers *workers, const char *nic,
+static const char *why_blocked(const struct stuck_workers *blockers, const char *nic,
 			       const char *what)
 {
 	const char *why = NULL;
 
-	for_each(worker, workers) {
-		if (!blocks(worker, nic, what))
+	for_each(stuck, blockers) {
+		if (!blocks(stuck, nic, what))
 			continue;
-		if (worker->held_up)
+		if (stuck->timed_out)
 			return HELD_UP;
 		why = OUT_OF_TIME;
 	}
 	return why;
 }
 
-const char *errand_blocked(const char *nic, const char *what)
+const char *worker_blocked(const char *nic, const char *what)
 {
-	struct stuck_workers workers = find_blockers();
-	const char *why = why_blocked(&workers, nic, what);
+	struct stuck_workers blockers = find_blockers();
+	const char *why = why_blocked(&blockers, nic, what);
 
-	free(workers.items);
+	free(blockers.items);
 	return why;
 }
 
-static struct child plan(struct errand *errand, const struct stuck_workers *workers)
+static struct child plan(struct worker *worker, const struct stuck_workers *blockers)
 {
-	struct child child = { errand, .awake = monotonic_time() };
+	struct child child = { worker, .awake = monotonic_time() };
 
-	errand->done = 0;
-	errand->unfinished = false;
-	errand->held_up = false;
-	for (const struct errand_step *step = errand->steps; step->record; step++, child.steps++) {
-		child.blocked = why_blocked(workers, errand->nic, waits_for(errand, step));
+	worker->done = 0;
+	worker->unfinished = false;
+	worker->timed_out = false;
+	for (const struct worker_step *step = worker->steps; step->record; step++, child.steps++) {
+		child.blocked = why_blocked(blockers, worker->nic, waits_for(worker, step));
 		if (child.blocked)
 			break;
 	}
@@ -214,14 +214,14 @@ static struct child plan(struct errand *errand, const struct stuck_workers *work
 }
 
 /* Ends an errand before its next step. */
-static void cut_short(struct errand *errand, const char *why)
+static void cut_short(struct worker *worker, const char *why)
 {
-	const struct errand_step *step = errand->steps + errand->done;
+	const struct worker_step *step = worker->steps + worker->done;
 
-	errand->held_up = same_string(why, HELD_UP);
-	errand->unfinished = errand->held_up || same_string(why, OUT_OF_TIME);
-	errand_skip(errand->subject, step + 1, errand->held_up ? NOT_ASKED : why);
-	*(char **)cleared(errand->subject, step) = xstrdup(why);
+	worker->timed_out = same_string(why, HELD_UP);
+	worker->unfinished = worker->timed_out || same_string(why, OUT_OF_TIME);
+	worker_skip(worker->subject, step + 1, worker->timed_out ? NOT_ASKED : why);
+	*(char **)cleared(worker->subject, step) = xstrdup(why);
 }
 
 /* Returns the end of its pipe, or -1 if there is nothing to wait for. */
@@ -231,14 +231,14 @@ static int start(struct child *child)
 
 	if (!child->steps) {
 		if (child->blocked)
-			cut_short(child->errand, child->blocked);
+			cut_short(child->worker, child->blocked);
 		return -1;
 	}
 	child->pid = pipe(ends) ?: fork_mortal();
 	if (!child->pid)
-		run_child(child->errand, child->steps, ends[1]);
+		run_child(child->worker, child->steps, ends[1]);
 	if (child->pid < 0)
-		cut_short(child->errand, strerror(errno));
+		cut_short(child->worker, strerror(errno));
 	if (ends[1] >= 0)
 		close(ends[1]);
 	if (child->pid < 0 && ends[0] >= 0)
@@ -254,63 +254,64 @@ static int start(struct child *child)
 /* Takes each reading that has arrived in full. */
 static void take_readings(struct child *child)
 {
-	struct errand *errand = child->errand;
+	struct worker *worker = child->worker;
 	size_t size;
 
 	if (fflush(child->inbox))
 		out_of_memory();
-	while (errand->done < child->steps && child->size - child->taken >= sizeof(size)) {
-		const struct errand_step *step = errand->steps + errand->done;
+	while (worker->done < child->steps && child->size - child->taken >= sizeof(size)) {
+		const struct worker_step *step = worker->steps + worker->done;
 		const char *bytes = child->bytes + child->taken;
 
 		memcpy(&size, bytes, sizeof(size));
 		if (child->size - child->taken - sizeof(size) < size)
 			break;
-		record_unpack(step->record, cleared(errand->subject, step), bytes + sizeof(size));
+		record_unpack(step->record, cleared(worker->subject, step), bytes + sizeof(size));
 		child->taken += sizeof(size) + size;
-		errand->done++;
+		worker->done++;
 	}
 }
 
 static void finish(struct child *child, struct pollfd *end, const char *why_no_more)
 {
-	const char *why = child->errand->done < child->steps ? why_no_more : child->blocked;
+	const char *why = child->worker->done < child->steps ? why_no_more : child->blocked;
 
 	close(end->fd);
 	end->fd = -1;
 	fclose(child->inbox);
 	free(child->bytes);
 	if (why)
-		cut_short(child->errand, why);
+		cut_short(child->worker, why);
 }
 
 /* After its last step it may still wait for the NIC, to destroy what it has made there. */
 static const char *awaited_by(const struct child *child)
 {
-	const struct errand *errand = child->errand;
+	const struct worker *worker = child->worker;
 
-	if (errand->done == child->steps)
-		return waits_for(errand, &(struct errand_step){});
-	return waits_for(errand, errand->steps + errand->done);
+	if (worker->done == child->steps)
+		return waits_for(worker, &(struct worker_step){});
+	return waits_for(worker, worker->steps + worker->done);
 }
 
 /* The signal takes effect when the kernel lets go of it, before it can ask for more. */
-static void leave_behind(const struct child *child, bool held_up)
+static void leave_behind(const struct child *child, bool timed_out)
 {
-	struct stuck_worker worker = {
-		child->pid, .held_up = held_up, .time = monotonic_time(), .sleeps = child->sleeps,
+	struct stuck_worker stuck = {
+		child->pid, .timed_out = timed_out, .time = monotonic_time(),
+				      .sleeps = child->sleeps,
 		.irqs = child->activity.own
 	};
 
-	snprintf(worker.nic, sizeof(worker.nic), "%s", child->errand->nic ?: "");
-	snprintf(worker.waits_for, sizeof(worker.waits_for), "%s", awaited_by(child));
+	snprintf(stuck.nic, sizeof(stuck.nic), "%s", child->worker->nic ?: "");
+	snprintf(stuck.waits_for, sizeof(stuck.waits_for), "%s", awaited_by(child));
 	kill(child->pid, SIGKILL);
-	stuck_add(worker);
+	stuck_add(stuck);
 }
 
 static bool has_exited(pid_t pid)
 {
-	for (int ms = 0; ms < ERRAND_PATIENCE * 1000; ms++) {
+	for (int ms = 0; ms < WORKER_TIMEOUT * 1000; ms++) {
 		if (waitpid(pid, NULL, WNOHANG))
 			return true;
 		usleep(1000);
@@ -336,14 +337,14 @@ static void receive(struct child *child, struct pollfd *end)
 
 static bool nic_is_busy(const struct child *child, struct nic_activity now)
 {
-	return strcmp(awaited_by(child), ERRAND_RTNL) != 0 &&
+	return strcmp(awaited_by(child), WAITS_FOR_RTNL) != 0 &&
 	       (now.own != child->activity.own ||
 		now.shared - child->activity.shared >= FLOOD_COMMANDS);
 }
 
 static void look_at(struct child *child, const struct nic_irqs *irqs)
 {
-	struct nic_activity activity = nic_activity_of(irqs, child->errand->nic);
+	struct nic_activity activity = nic_activity_of(irqs, child->worker->nic);
 	bool asleep = is_asleep(child->pid);
 	u64 sleeps = sleeps_of(child->pid);
 
@@ -353,9 +354,9 @@ static void look_at(struct child *child, const struct nic_irqs *irqs)
 	child->activity = activity;
 }
 
-static void run_some(struct errand *errands, size_t count, double patience, double deadline)
+static void run_some(struct worker *workers, size_t count, double timeout, double deadline)
 {
-	struct stuck_workers workers = find_blockers();
+	struct stuck_workers blockers = find_blockers();
 	struct child children[MAX_AT_ONCE];
 	struct pollfd ends[MAX_AT_ONCE];
 	bool waiting = false, silent = false;
@@ -363,9 +364,9 @@ static void run_some(struct errand *errands, size_t count, double patience, doub
 	double looked;
 
 	for (size_t i = 0; i < count; i++) {
-		children[i] = plan(&errands[i], &workers);
+		children[i] = plan(&workers[i], &blockers);
 		if (children[i].steps && monotonic_time() >= deadline)
-			children[i] = (struct child){ &errands[i], .blocked = OUT_OF_TIME };
+			children[i] = (struct child){ &workers[i], .blocked = OUT_OF_TIME };
 		ends[i] = (struct pollfd){ start(&children[i]), POLLIN };
 		waiting |= ends[i].fd >= 0;
 	}
@@ -388,7 +389,7 @@ static void run_some(struct errand *errands, size_t count, double patience, doub
 			if (ends[i].fd >= 0)
 				awake = MAX(awake, children[i].awake);
 		}
-		silent = looked - awake >= patience;
+		silent = looked - awake >= timeout;
 		waiting = awake && !silent && looked < deadline;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -398,23 +399,24 @@ static void run_some(struct errand *errands, size_t count, double patience, doub
 		finish(&children[i], &ends[i], silent ? HELD_UP : OUT_OF_TIME);
 	}
 	nic_irqs_free(&irqs);
-	free(workers.items);
+	free(blockers.items);
 }
 
-void errands_run(struct errands *errands, double deadline)
+void workers_run(struct workers *workers, double deadline)
 {
-	for (size_t first = 0; first < errands->count; first += MAX_AT_ONCE)
-		run_some(errands->items + first, MIN(errands->count - first, MAX_AT_ONCE),
-			 MAX(errands->patience, ERRAND_PATIENCE), deadline);
+	for (size_t first = 0; first < workers->count; first += MAX_AT_ONCE)
+		run_some(workers->items + first, MIN(workers->count - first, MAX_AT_ONCE),
+			 MAX(workers->timeout, WORKER_TIMEOUT), deadline);
 }
 
-bool errand_failed(const char *why)
+bool worker_failed(const char *why)
 {
 	return same_string(why, HELD_UP) || same_string(why, OUT_OF_TIME) ||
 	       same_string(why, NOT_ASKED) || same_string(why, DIED);
 }
 
-bool errand_found_hung(const struct errand *errand)
+bool worker_found_hung(const struct worker *worker)
 {
-	return errand->held_up && same_string(errand->steps[errand->done].waits_for, ERRAND_NIC);
+	return worker->timed_out && same_string(worker->steps[worker->done].waits_for,
+						WAITS_FOR_NIC);
 }

@@ -17,63 +17,63 @@
 #define NOT_ASKED	"an earlier request got no answer"
 
 /* Seconds for which a child may sleep without waking once */
-#define ERRAND_PATIENCE	2.0
+#define WORKER_TIMEOUT	2.0
 
 /*
  * What a step may wait for. Any other word of up to 15 letters, such as "devlink", stands for
  * a lock or a request of the errand's NIC, and blocks only that NIC's steps with that word.
  */
 /* Only the NIC's firmware. If this is held up the NIC is hung, and all its steps are blocked. */
-#define ERRAND_NIC	"nic"
+#define WAITS_FOR_NIC	"nic"
 /* The RTNL lock, which all netdevs share. Only for a step that is certain to take it. */
-#define ERRAND_RTNL	"rtnl"
+#define WAITS_FOR_RTNL	"rtnl"
 
 /* It fills the reading at @offset of the subject, and sees what earlier steps have read. */
-struct errand_step {
+struct worker_step {
 	const struct record *record;	/* NULL ends a table */
 	size_t offset;
 	void (*read)(void *subject, const void *context);
 	const char *waits_for;		/* NULL is a word like any other */
 };
 
-struct errand {
+struct worker {
 	void *subject;
-	const struct errand_step *steps;
+	const struct worker_step *steps;
 	const void *context;
 	/* The PCI address, or the name of a device in software. NULL for the whole host. */
 	const char *nic;
-	bool without_rtnl;	/* its ERRAND_RTNL steps do not take it, as on InfiniBand */
+	bool without_rtnl;	/* its WAITS_FOR_RTNL steps do not take it, as on InfiniBand */
 	/* The result */
 	size_t done;		/* steps */
 	bool unfinished;	/* the next one was given up on, or is blocked by a stuck worker */
-	bool held_up;		/* and that never woke, though its NIC was not busy */
+	bool timed_out;		/* and that never woke, though its NIC was not busy */
 };
 
-struct errands {
-	struct errand *items;
+struct workers {
+	struct worker *items;
 	size_t count;
-	double patience;	/* seconds, if more than ERRAND_PATIENCE */
+	double timeout;	/* seconds, if more than WORKER_TIMEOUT */
 };
 
 /*
  * Run them side by side until the monotonic @deadline at most. Each step's reading
  * replaces the subject's, or says why it is unknown.
  */
-void errands_run(struct errands *errands, double deadline);
+void workers_run(struct workers *workers, double deadline);
 
 /* Say of that step and all later ones @why they were not taken. */
-void errand_skip(void *subject, const struct errand_step *steps, const char *why);
+void worker_skip(void *subject, const struct worker_step *steps, const char *why);
 
 /* Is that the reason of a reading that did not come back? */
-bool errand_failed(const char *why);
+bool worker_failed(const char *why);
 
-/* Did it end at a step of ERRAND_NIC that was held up? */
-bool errand_found_hung(const struct errand *errand);
+/* Did it end at a step of WAITS_FOR_NIC that was held up? */
+bool worker_found_hung(const struct worker *worker);
 
 /*
  * Returns HELD_UP or OUT_OF_TIME if a stuck worker blocks such a step, or NULL. This is for
  * a caller that must leave a NIC out of an errand for the whole host, or is about to write.
  */
-const char *errand_blocked(const char *nic, const char *waits_for);
+const char *worker_blocked(const char *nic, const char *waits_for);
 
 #endif

@@ -43,7 +43,7 @@ void findings_free(struct findings *findings)
 
 enum severity finding_severity(const struct finding *finding)
 {
-	return finding->excused ? SEVERITY_NOTE : finding->rule->severity;
+	return finding->downgraded ? SEVERITY_NOTE : finding->rule->severity;
 }
 
 const char *severity_name(enum severity severity)

@@ -18,8 +18,8 @@ struct finding {
 	size_t line;			/* of a file, or 0 */
 	struct value wanted, found;	/* or null */
 	char *message;			/* or NULL, if those say it all */
-	bool excused;			/* here it is only a note */
-	const char *remedy;		/* in the place of the rule's, or NULL */
+	bool downgraded;			/* here it is only a note */
+	const char *advice;		/* in the place of the rule's, or NULL */
 	struct strings commands;	/* for a shell, which mend it */
 };
 
@@ -33,7 +33,7 @@ struct rule {
 	const char *name;
 	enum severity severity;
 	void (*judge)(const struct rule *rule, const void *data, struct findings *findings);
-	const char *remedy;	/* or NULL */
+	const char *advice;	/* or NULL */
 	const char *cost;	/* what comes of it, or NULL */
 };
 

@@ -61,11 +61,11 @@ static char *beside(const char *path, const char *name)
 
 static bool is_in_proc(const char *path)
 {
-	char *folder = beside(path, ".");
+	char *dir = beside(path, ".");
 	struct statfs system;
-	bool found = !statfs(folder, &system) && system.f_type == PROC_SUPER_MAGIC;
+	bool found = !statfs(dir, &system) && system.f_type == PROC_SUPER_MAGIC;
 
-	free(folder);
+	free(dir);
 	return found;
 }
 

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 typedef __u8 u8;
 typedef __u16 u16;
@@ -46,6 +47,14 @@ struct strings {
 	size_t count;
 };
 
+static inline void free_pointer(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+/* For a local pointer that is freed when it goes out of scope. Give it a value at once. */
+#define __autofree	__attribute__((__cleanup__(free_pointer)))
+
 /* For a reader, which prints nothing: "return fail_why(why, STATUS_FAILED, ...)" */
 #define fail_why(why, status, ...)	(*(why) = xasprintf(__VA_ARGS__), (status))
 
@@ -69,6 +78,7 @@ __printf(2, 3) void strings_addf(struct strings *list, const char *format, ...);
 bool strings_have(const struct strings *list, const char *string);
 /* With its strings */
 void strings_free(struct strings *list);
+#define __autofree_strings	__attribute__((__cleanup__(strings_free)))
 
 /* All of @text as a number without a sign; @base is strtoull()'s. */
 bool parse_u64(const char *text, int base, u64 *value);

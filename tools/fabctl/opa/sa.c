@@ -75,7 +75,7 @@ int opa_sa_open(struct opa_sa *sa, const char *ca, int number, double timeout, c
 	if (timeout > OPA_MAX_TIMEOUT)
 		return fail_why(why, STATUS_USAGE, "--timeout is at most %d seconds",
 				OPA_MAX_TIMEOUT);
-	if (ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, why))
+	if (local_ports_find(&ports, LINK_OMNI_PATH, (struct port_filter){ ca, number }, why))
 		return STATUS_NO_FABRIC;
 	*sa = (struct opa_sa){ ports.items[0], (int)(timeout * 1000) ?: 1 };
 	ports_free(&ports);

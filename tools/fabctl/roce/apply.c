@@ -126,7 +126,7 @@ static char *write_buffers(struct work *work)
 	char *why = NULL;
 
 	record_copy(&roce_port_record, &goal, &work->now);
-	free(goal_stated(&goal, work->plan->wish));
+	free(goal_stated(&goal, work->plan->config));
 	for (size_t link = 0; link < goal.links.count && !why; link++)
 		if (has_change(&work->plan->changes, setting, link) ||
 		    has_change(&work->tried, &roce_settings[SETTING_FLOW_CONTROL], link))
@@ -150,7 +150,7 @@ static char *make_room(struct work *work, size_t index)
 	record_copy(&roce_port_record, &parked, &work->now);
 	if (park_priorities(&parked.links.items[index],
 			    work->plan->goal.links.items[index].pfc.priorities))
-		why = *work->plan->wish->prio_buffer == NONE ? write_buffers(work) :
+		why = *work->plan->config->prio_buffer == NONE ? write_buffers(work) :
 							       bring(work, setting, index, &parked);
 	record_free(&roce_port_record, &parked);
 	return why;
@@ -177,7 +177,7 @@ static char *verify(const struct work *work)
 	char *why;
 
 	record_copy(&roce_port_record, &goal, &work->now);
-	why = goal_whole(&goal, work->plan->wish);
+	why = goal_whole(&goal, work->plan->config);
 	left = changes_between(&work->now, &goal, true);
 	if (!why && left.count) {
 		struct roce_place now = place(&work->now, left.items->link);
@@ -226,10 +226,10 @@ static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 /* Deleting the entries would send every DSCP to priority 0, if the NIC had been trusting DSCP. */
 static bool must_stay(const struct work *work, const struct roce_change *change)
 {
-	const struct roce_wish *wish = work->plan->wish;
-	struct roce_target target = target_of(&work->before, wish);
+	const struct roce_config *config = work->plan->config;
+	struct roce_target target = target_of(&work->before, config);
 	struct roce_link known = link_as_known(&work->before,
-					       &work->before.links.items[change->link], wish,
+					       &work->before.links.items[change->link], config,
 					       &target);
 
 	return change->setting == &roce_settings[SETTING_TRUST] && trust_is_in_doubt(&known);
@@ -311,16 +311,16 @@ static void abandon(const struct roce_plan *plan, const char *why, struct roce_o
 
 struct roce_outcome plan_apply(const struct roce_plan *plan)
 {
-	static const struct errand_step steps[] = {
-		{ &attempt_record, 0, carry_out, ERRAND_APPLY }, {}
+	static const struct worker_step steps[] = {
+		{ &attempt_record, 0, carry_out, WAITS_FOR_APPLY }, {}
 	};
 	struct attempt attempt = {};
 	struct work work = { plan };
-	struct errand errand = { &attempt, steps, &work, roce_port_nic(&plan->goal) };
+	struct worker worker = { &attempt, steps, &work, roce_port_nic(&plan->goal) };
 
 	attempt.outcome.refusal = roce_port_reread_guarded(&plan->goal, &work.before);
 	if (!attempt.outcome.refusal)
-		roce_worker_run(errand, ROCE_APPLY_PATIENCE, WRITE_SECONDS);
+		roce_worker_run(worker, ROCE_APPLY_TIMEOUT, WRITE_SECONDS);
 	if (attempt.unknown)
 		abandon(plan, attempt.unknown, &attempt.outcome);
 	free(attempt.unknown);

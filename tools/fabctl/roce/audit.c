@@ -76,8 +76,8 @@ static void link_unread(const struct audit *audit, struct findings *findings)
 		  !looks_like_firmwares(link) ? "the link is down" : NULL },
 		{ "watchdog", has_queues(audit) ? link->watchdog.unknown : NULL },
 		{ "DCBX mode", link->dcbx.unknown },
-		{ "DCQCN", may_use_dcqcn(audit->wish) ? link->dcqcn.unknown : NULL },
-		{ "CNP settings", may_use_dcqcn(audit->wish) ? link->cnp.unknown : NULL },
+		{ "DCQCN", may_use_dcqcn(audit->config) ? link->dcqcn.unknown : NULL },
+		{ "CNP settings", may_use_dcqcn(audit->config) ? link->cnp.unknown : NULL },
 		{ "EDPM state", link->edpm ? link->edpm->unknown : NULL },
 		{ "traffic", traffic_unread(audit) },
 		{ "switch", !link->peer ? NULL : link->peer->unknown ?:
@@ -127,7 +127,7 @@ static bool qps_are_proven(const struct audit *audit)
 
 static const char *cm_unread(const struct audit *audit)
 {
-	if (audit->wish->tos == TOS_KEEP || forced_tos(audit->port) != NONE)
+	if (audit->config->tos == TOS_KEEP || forced_tos(audit->port) != NONE)
 		return NULL;
 	return audit->port->cm.unknown;
 }
@@ -168,7 +168,7 @@ static bool link_is_proven(const struct audit *audit)
 	const struct roce_link *link = audit->link;
 
 	/* It may be this NIC that has hung since its settings were read. */
-	if (trust_is_in_doubt(link) || (link->traffic && errand_failed(link->traffic->unknown)))
+	if (trust_is_in_doubt(link) || (link->traffic && worker_failed(link->traffic->unknown)))
 		return false;
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:
@@ -215,32 +215,32 @@ static void sort_and_count(struct roce_report *report)
 }
 
 /* To say that PFC is not meant is no statement of the path, and does not forbid global pause. */
-static bool is_breach(const struct roce_wish *wish, const char *rule)
+static bool is_breach(const struct roce_config *config, const char *rule)
 {
 	const struct {
 		const char *rule;
 		bool is_stated;
 	} single[] = {
-		{ "trust", wish->trust != NONE },
-		{ "forced-tos", wish->tos < TOS_KEEP },
-		{ "default-tos", wish->tos != NONE },
-		{ "cm-version", wish->cm_version != NONE },
-		{ "dcqcn-off", wish->dcqcn != NONE },
-		{ "dcbx", wish->dcbx != NONE },
-		{ "cable", wish->cable != NONE },
+		{ "trust", config->trust != NONE },
+		{ "forced-tos", config->tos < TOS_KEEP },
+		{ "default-tos", config->tos != NONE },
+		{ "cm-version", config->cm_version != NONE },
+		{ "dcqcn-off", config->dcqcn != NONE },
+		{ "dcbx", config->dcbx != NONE },
+		{ "cable", config->cable != NONE },
 		{ "profile", true },
 	};
-	bool is_lossy = wish->flow_control == FLOW_NONE;
+	bool is_lossy = config->flow_control == FLOW_NONE;
 
 	for (size_t i = 0; i < ARRAY_SIZE(single); i++)
 		if (single[i].is_stated && same_string(rule, single[i].rule))
 			return true;
 	if (is_lossy && same_string(rule, "global-pause"))
 		return false;
-	if (wish->dscp != NONE || wish->priority != NONE)
+	if (config->dscp != NONE || config->priority != NONE)
 		return true;
-	return !is_lossy && wish->flow_control != FLOW_KEEP &&
-	       (wish->flow_control != NONE || wish->pfc != NONE);
+	return !is_lossy && config->flow_control != FLOW_KEEP &&
+	       (config->flow_control != NONE || config->pfc != NONE);
 }
 
 /* DCQCN is read through the RDMA device, and so says nothing of a netdev that is elsewhere. */
@@ -254,14 +254,14 @@ static bool was_read(const struct roce_link *link)
 static bool lacks_reading(const struct audit *audit, const struct roce_link *as_read)
 {
 	const struct roce_link *link = audit->link;
-	const struct roce_wish *wish = audit->wish;
+	const struct roce_config *config = audit->config;
 	u64 flow = audit->target.flow_control;
 
 	return ((flow == FLOW_PFC || flow == FLOW_NONE) && link->pfc.unknown) ||
 	       (flow != FLOW_PFC && flow != FLOW_KEEP && link->pause.unknown) ||
-	       (wish->trust < WISH_KEEP && as_read->app.unknown) ||
-	       (wish->tos < TOS_KEEP && audit->port->cm.unknown) ||
-	       (wish->dcqcn == WISH_YES && link->dcqcn.unknown);
+	       (config->trust < CONFIG_KEEP && as_read->app.unknown) ||
+	       (config->tos < TOS_KEEP && audit->port->cm.unknown) ||
+	       (config->dcqcn == CONFIG_YES && link->dcqcn.unknown);
 }
 
 static void turn_to(struct audit *audit, const struct roce_link *link)
@@ -274,20 +274,20 @@ static void turn_to(struct audit *audit, const struct roce_link *link)
 }
 
 struct roce_report roce_judge(const struct roce_host *host, const struct roce_port *port,
-			      const struct roce_wish *wish, const char *profile)
+			      const struct roce_config *config, const char *profile)
 {
 	struct roce_port seen = *port;
-	struct audit audit = { host, &seen, NULL, wish, profile };
+	struct audit audit = { host, &seen, NULL, config, profile };
 	struct roce_report report = { port };
 	bool read = false, proven = true;
 
 	seen.links.items = xcalloc(port->links.count, sizeof(*seen.links.items));
 	for (size_t i = 0; i < port->links.count; i++)
 		seen.links.items[i] = in_force(port, &port->links.items[i]);
-	audit.target = target_of(&seen, wish);
+	audit.target = target_of(&seen, config);
 	report.target = audit.target;
 	for (size_t i = 0; i < seen.links.count; i++)
-		seen.links.items[i] = link_as_known(&seen, &seen.links.items[i], wish,
+		seen.links.items[i] = link_as_known(&seen, &seen.links.items[i], config,
 						    &audit.target);
 
 	for_each(link, &seen.links) {
@@ -310,7 +310,7 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 
 	sort_and_count(&report);
 	for (size_t i = 0; i < report.count[SEVERITY_ERROR]; i++)
-		report.breaches |= is_breach(wish, report.findings.items[i].rule->name);
+		report.breaches |= is_breach(config, report.findings.items[i].rule->name);
 	report.verdict = verdict_of(&report, read, proven);
 	free((char *)audit.dev);
 	free(seen.links.items);

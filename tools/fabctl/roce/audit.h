@@ -25,9 +25,9 @@ struct roce_report {
 	bool lacks_reading;		/* its flow control, or a stated setting, is unknown */
 };
 
-/* @profile is the path of the file that the @wish is from, or NULL. Free the findings. */
+/* @profile is the path of the file that the @config is from, or NULL. Free the findings. */
 struct roce_report roce_judge(const struct roce_host *host, const struct roce_port *port,
-			      const struct roce_wish *wish, const char *profile);
+			      const struct roce_config *config, const char *profile);
 
 static inline bool roce_passes(const struct roce_report *report)
 {

@@ -49,17 +49,17 @@ static void end_turn(void)
 		flock(lock, LOCK_UN);
 }
 
-static int check_wishes(const struct roce_job *job)
+static int check_configs(const struct roce_job *job)
 {
 	for (size_t i = 0; i < job->host.ports.count; i++) {
-		const struct roce_wish *wish = &job->wishes[i];
+		const struct roce_config *config = &job->configs[i];
 
-		if (wish->dscp != NONE && wish->priority != NONE)
+		if (config->dscp != NONE && config->priority != NONE)
 			continue;
 		if (!job->profile.path)
 			return fail(STATUS_USAGE,
 				    "give --dscp N and --priority N, or a profile alone");
-		if (roce_wish_check_only(wish))
+		if (roce_config_check_only(config))
 			continue;
 		complain("%s lacks dscp or priority for %s", job->profile.path,
 			 job->host.ports.items[i].device);
@@ -169,7 +169,7 @@ static bool print_errors_left(const struct run *run, size_t index)
 	const struct roce_port *listed = &job->host.ports.items[index];
 	struct roce_port port = *listed;
 	char *why = run->writes ? roce_port_reread_guarded(listed, &port) : NULL;
-	struct roce_report report = roce_judge(&job->host, &port, &job->wishes[index],
+	struct roce_report report = roce_judge(&job->host, &port, &job->configs[index],
 					       job->profile.path);
 	size_t errors = report.count[SEVERITY_ERROR];
 	bool failed = why || errors;
@@ -263,7 +263,7 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 static int apply(const struct roce_job *job)
 {
 	struct run run = {
-		job, plans_make(&job->host, job->wishes, &job->spared), job->host.ports.count
+		job, plans_make(&job->host, job->configs, &job->spared), job->host.ports.count
 	};
 	struct roce_outcome *outcomes;
 	bool good = !roce_job_lacks_ports(job);
@@ -302,7 +302,7 @@ static int run_apply(const struct args *args)
 	if (roce_options.from && !dry_run)
 		return fail(STATUS_USAGE, "--from needs --dry-run");
 	take_turn();
-	status = roce_job_with_wishes(&job, args, true) ?: check_wishes(&job);
+	status = roce_job_with_configs(&job, args, true) ?: check_configs(&job);
 	if (!status) {
 		roce_job_read(&job);
 		status = apply(&job);
@@ -312,7 +312,7 @@ static int run_apply(const struct args *args)
 }
 
 static const struct opt apply_opts[] = {
-	ROCE_WISH_OPTIONS,
+	ROCE_CONFIG_OPTIONS,
 	{ "pfc", 0, OPT_STRING, &roce_options.pfc, "LIST",
 	  "have PFC on just these priorities, or none" },
 	{ "dry-run", 'n', OPT_FLAG, &dry_run, NULL, "only show the plan" },

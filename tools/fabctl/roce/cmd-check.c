@@ -30,7 +30,8 @@ static bool was_shown(const struct roce_report *reports, size_t index,
 {
 	for (size_t i = 0; i < index; i++)
 		for_each(other, &reports[i].findings)
-			if (other->rule == finding->rule && other->excused == finding->excused &&
+			if (other->rule == finding->rule &&
+			    other->downgraded == finding->downgraded &&
 			    same_string(other->subject, finding->subject) &&
 			    same_string(other->message, finding->message))
 				return true;
@@ -55,17 +56,17 @@ static void print_findings(const struct roce_report *reports, size_t index)
 }
 
 /* That of the CM's connections, unless the profile accepts that they go elsewhere */
-static void print_paths(const struct roce_report *report, const struct roce_wish *wish)
+static void print_paths(const struct roce_report *report, const struct roce_config *config)
 {
 	const struct roce_port *port = report->port;
 	u64 tos = effective_tos(port);
 
 	if (tos == NONE ||
-	    (forced_tos(port) == NONE && (wish->tos == TOS_KEEP || wish->tos == tos)))
+	    (forced_tos(port) == NONE && (config->tos == TOS_KEEP || config->tos == tos)))
 		tos = report->target.tos;
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
-		struct roce_link known = link_as_known(port, link, wish, &report->target);
+		struct roce_link known = link_as_known(port, link, config, &report->target);
 		char *text = roce_path_text(port, &known, tos);
 		char *head = xasprintf(same_string(link->netdev, port->netdev) ? "  " : "  %s: ",
 				       roce_link_name(link));
@@ -84,7 +85,7 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 	const struct roce_report *report = &reports[index];
 	size_t errors = report->count[SEVERITY_ERROR], notes = report->count[SEVERITY_NOTE];
 	bool in_profile = roce_job_profile(job, report->port);
-	bool assumed = job->wishes[index].priority == NONE;
+	bool assumed = job->configs[index].priority == NONE;
 	char *text = roce_port_title(report->port);
 
 	append(&text, " %s: %zu error%s, %zu note%s, %zu unknown", verdicts[report->verdict].phrase,
@@ -109,7 +110,7 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 	print_bool("priority_assumed", NO_TEXT, assumed);
 	print_string("flow_control", NO_TEXT, flow_control_names[report->target.flow_control]);
 	print_close();
-	print_paths(report, &job->wishes[index]);
+	print_paths(report, &job->configs[index]);
 	print_findings(reports, index);
 	print_close();
 }
@@ -178,7 +179,7 @@ static int check(const struct roce_job *job)
 	for (size_t i = 0; i < count; i++) {
 		const struct roce_port *port = &job->host.ports.items[i];
 
-		reports[i] = roce_judge(&job->host, port, &job->wishes[i],
+		reports[i] = roce_judge(&job->host, port, &job->configs[i],
 					roce_job_profile(job, port));
 		if (i && (reports[i].findings.count || reports[i - 1].findings.count))
 			print_newline();
@@ -186,7 +187,7 @@ static int check(const struct roce_job *job)
 		passed &= roce_passes(&reports[i]);
 		broken |= reports[i].verdict == VERDICT_BROKEN;
 		can_apply |= reports[i].verdict == VERDICT_BROKEN &&
-			     job->wishes[i].apply != WISH_NO &&
+			     job->configs[i].apply != CONFIG_NO &&
 			     !has_error(&reports[i], "forced-tos");
 	}
 	print_close();
@@ -211,7 +212,7 @@ static int run_check(const struct args *args)
 	if (output)
 		return fail(STATUS_USAGE, "-o needs --prometheus");
 
-	status = roce_job_with_wishes(&job, args, false);
+	status = roce_job_with_configs(&job, args, false);
 	if (!status) {
 		roce_options.watch.qps = true;
 		roce_job_read(&job);
@@ -222,7 +223,7 @@ static int run_check(const struct args *args)
 }
 
 static const struct opt check_opts[] = {
-	ROCE_WISH_OPTIONS, ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION,
+	ROCE_CONFIG_OPTIONS, ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION,
 	{ "prometheus", 0, OPT_FLAG, &prometheus, NULL, "print Prometheus metrics" },
 	{ "output", 'o', OPT_FILE, &output, "FILE", "write the metrics to FILE" },
 	{}

@@ -43,8 +43,8 @@ static void setting_row(const struct roce_place *at, int index)
 /* The ToS of the lossless path if the CM does not take that, or NONE */
 static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 {
-	struct roce_wish wish = roce_wish_empty();
-	u64 tos = target_of(port, &wish).tos;
+	struct roce_config config = roce_config_empty();
+	u64 tos = target_of(port, &config).tos;
 
 	if (effective_tos(port) == NONE)
 		return tos;
@@ -55,10 +55,10 @@ static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 
 static struct roce_link as_known(const struct roce_port *port, const struct roce_link *link)
 {
-	struct roce_wish wish = roce_wish_empty();
-	struct roce_target target = target_of(port, &wish);
+	struct roce_config config = roce_config_empty();
+	struct roce_target target = target_of(port, &config);
 
-	return link_as_known(port, link, &wish, &target);
+	return link_as_known(port, link, &config, &target);
 }
 
 static void show_congestion(const struct roce_place *at)
@@ -247,7 +247,7 @@ static int run_show(const struct args *args)
 			roce_print_conf(&job, args);
 		else if (args->json)
 			status = output_write_json(NULL, show_json, &job.host, HOST_FILE_LIMIT,
-						   host_view_check);
+						   host_sample_check);
 		else
 			show_text(&job.host);
 	}

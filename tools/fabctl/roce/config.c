@@ -14,8 +14,8 @@
 
 #define WORDS(...)	((const char * const[]){ __VA_ARGS__, NULL })
 #define ONLY_WORDS	.max = NONE
-#define ONE(member)	offsetof(struct roce_wish, member), 1
-#define EACH(member)	offsetof(struct roce_wish, member), PRIORITIES
+#define ONE(member)	offsetof(struct roce_config, member), 1
+#define EACH(member)	offsetof(struct roce_config, member), PRIORITIES
 
 const char * const flow_control_names[] = {
 	"pfc", "none", "pause", "pause-rx", "pause-tx", "keep", NULL
@@ -37,7 +37,7 @@ static const struct key keys[] = {
 	{ "flow-control", ONE(flow_control), ONLY_WORDS, flow_control_names },
 	{ "pfc", ONE(pfc), 0, LAST, WORDS("none"), PRIORITY_SET },
 	{ "trust", ONE(trust), ONLY_WORDS, WORDS("dscp", "pcp", "keep") },
-	{ "dscp-map", offsetof(struct roce_wish, dscp_map), 1 + DSCPS, .form = DSCP_MAP },
+	{ "dscp-map", offsetof(struct roce_config, dscp_map), 1 + DSCPS, .form = DSCP_MAP },
 	{ "tos", ONE(tos), 0, TOS_KEEP - 1, WORDS("keep") },
 	{ "cm-version", ONE(cm_version), ONLY_WORDS, roce_version_names },
 	{ "prio-tc", EACH(prio_tc), 0, LAST },
@@ -55,70 +55,70 @@ static const struct key keys[] = {
 	{}
 };
 
-static u64 *numbers_of(const struct roce_wish *wish, const struct key *key)
+static u64 *numbers_of(const struct roce_config *config, const struct key *key)
 {
-	return (u64 *)((char *)wish + key->offset);
+	return (u64 *)((char *)config + key->offset);
 }
 
-struct roce_wish roce_wish_empty(void)
+struct roce_config roce_config_empty(void)
 {
-	struct roce_wish wish;
+	struct roce_config config;
 
-	memset(&wish, 0xff, sizeof(wish));
-	return wish;
+	memset(&config, 0xff, sizeof(config));
+	return config;
 }
 
-bool roce_wish_is_empty(const struct roce_wish *wish)
+bool roce_config_is_empty(const struct roce_config *config)
 {
 	for (const struct key *key = keys; key->name; key++)
-		if (*numbers_of(wish, key) != NONE)
+		if (*numbers_of(config, key) != NONE)
 			return false;
 	return true;
 }
 
-bool roce_wish_covers(const struct roce_wish *wish)
+bool roce_config_covers(const struct roce_config *config)
 {
-	return wish->ignore != WISH_YES && !roce_wish_is_empty(wish);
+	return config->ignore != CONFIG_YES && !roce_config_is_empty(config);
 }
 
-bool roce_wish_has_settings(const struct roce_wish *wish)
+bool roce_config_has_settings(const struct roce_config *config)
 {
-	struct roce_wish rest = *wish;
+	struct roce_config rest = *config;
 
 	rest.ignore = NONE;
 	rest.apply = NONE;
-	return !roce_wish_is_empty(&rest);
+	return !roce_config_is_empty(&rest);
 }
 
 /* A value such as an MTU is meant to be written, so there the missing DSCP is a mistake. */
-const char *roce_wish_check_only(const struct roce_wish *wish)
+const char *roce_config_check_only(const struct roce_config *config)
 {
-	struct roce_wish rest = *wish;
+	struct roce_config rest = *config;
 
-	if (wish->apply == WISH_NO)
+	if (config->apply == CONFIG_NO)
 		return "the profile says 'apply = no'";
 	rest.flow_control = NONE;
 	rest.dcqcn = NONE;
 	rest.dcbx = NONE;
-	if (rest.trust == WISH_KEEP)
+	if (rest.trust == CONFIG_KEEP)
 		rest.trust = NONE;
 	if (rest.tos == TOS_KEEP)
 		rest.tos = NONE;
-	return roce_wish_has_settings(&rest) ? NULL : "the profile states no dscp and priority";
+	return roce_config_has_settings(&rest) ? NULL : "the profile states no dscp and priority";
 }
 
-struct roce_wish roce_wish_without_link(const struct roce_wish *wish)
+struct roce_config roce_config_without_link(const struct roce_config *config)
 {
-	struct roce_wish part = roce_wish_empty();
+	struct roce_config part = roce_config_empty();
 
-	part.apply = wish->apply;
-	part.dscp = wish->dscp;
-	part.priority = wish->priority;
+	part.apply = config->apply;
+	part.dscp = config->dscp;
+	part.priority = config->priority;
 	part.flow_control = FLOW_KEEP;
-	part.trust = WISH_KEEP;
-	part.tos = wish->tos;
-	part.cm_version = wish->cm_version;
-	part.mtu = wish->mtu;
+	part.trust = CONFIG_KEEP;
+	part.tos = config->tos;
+	part.cm_version = config->cm_version;
+	part.mtu = config->mtu;
 	return part;
 }
 
@@ -234,9 +234,9 @@ static char *parse_value(const struct key *key, const char *value, u64 *numbers)
 	return error;
 }
 
-char *roce_wish_set(struct roce_wish *wish, const char *name, const char *value)
+char *roce_config_set(struct roce_config *config, const char *name, const char *value)
 {
-	struct roce_wish more = roce_wish_empty();
+	struct roce_config more = roce_config_empty();
 	const struct key *key = keys;
 
 	while (key->name && strcasecmp(key->name, name) != 0)
@@ -244,13 +244,13 @@ char *roce_wish_set(struct roce_wish *wish, const char *name, const char *value)
 	if (!key->name)
 		return xasprintf("'%.40s' is no key of a profile", name);
 	return parse_value(key, value, numbers_of(&more, key)) ?:
-	       roce_wish_merge(wish, &more, false);
+	       roce_config_merge(config, &more, false);
 }
 
-char *roce_wish_merge(struct roce_wish *wish, const struct roce_wish *more, bool overrides)
+char *roce_config_merge(struct roce_config *config, const struct roce_config *more, bool overrides)
 {
 	for (const struct key *key = keys; key->name; key++) {
-		u64 *old = numbers_of(wish, key), *new = numbers_of(more, key);
+		u64 *old = numbers_of(config, key), *new = numbers_of(more, key);
 
 		if (*new == NONE)
 			continue;
@@ -261,22 +261,22 @@ char *roce_wish_merge(struct roce_wish *wish, const struct roce_wish *more, bool
 	return NULL;
 }
 
-void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options)
+void roce_config_override(struct roce_config *config, const struct roce_config *options)
 {
-	bool new_dscp = options->dscp != NONE && wish->dscp != NONE && options->dscp != wish->dscp;
-	bool new_priority = options->priority != NONE && options->priority != wish->priority;
+	bool new_dscp = options->dscp != NONE && config->dscp != NONE && options->dscp != config->dscp;
+	bool new_priority = options->priority != NONE && options->priority != config->priority;
 
-	free(roce_wish_merge(wish, options, true));
-	if (new_dscp && wish->tos < TOS_KEEP)
-		wish->tos = NONE;
-	if ((new_dscp || new_priority) && wish->dscp != NONE)
-		wish->dscp_map.priority[wish->dscp] = NONE;
-	if (options->pfc != NONE || wish->pfc == NONE || wish->priority == NONE)
+	free(roce_config_merge(config, options, true));
+	if (new_dscp && config->tos < TOS_KEEP)
+		config->tos = NONE;
+	if ((new_dscp || new_priority) && config->dscp != NONE)
+		config->dscp_map.priority[config->dscp] = NONE;
+	if (options->pfc != NONE || config->pfc == NONE || config->priority == NONE)
 		return;
-	if (wish->flow_control == FLOW_NONE && (new_priority || options->flow_control != NONE))
-		wish->pfc &= ~BIT(wish->priority);
-	else if ((wish->flow_control == FLOW_PFC || wish->flow_control == NONE) && new_priority)
-		wish->pfc |= BIT(wish->priority);
+	if (config->flow_control == FLOW_NONE && (new_priority || options->flow_control != NONE))
+		config->pfc &= ~BIT(config->priority);
+	else if ((config->flow_control == FLOW_PFC || config->flow_control == NONE) && new_priority)
+		config->pfc |= BIT(config->priority);
 }
 
 static char *bad_shares(const u64 *shares)
@@ -291,33 +291,34 @@ static char *bad_shares(const u64 *shares)
 	return any && sum != 100 ? xasprintf("tc-share adds up to %llu, not 100", sum) : NULL;
 }
 
-static char *bad_pfc(const struct roce_wish *wish)
+static char *bad_pfc(const struct roce_config *config)
 {
-	u64 flow = wish->flow_control == NONE ? FLOW_PFC : wish->flow_control;
-	bool has_priority = wish->priority != NONE && wish->pfc & BIT(wish->priority);
+	u64 flow = config->flow_control == NONE ? FLOW_PFC : config->flow_control;
+	bool has_priority = config->priority != NONE && config->pfc & BIT(config->priority);
 
-	if (wish->pfc == NONE)
+	if (config->pfc == NONE)
 		return NULL;
-	if (flow == FLOW_PFC && (!wish->pfc || (wish->priority != NONE && !has_priority)))
+	if (flow == FLOW_PFC && (!config->pfc || (config->priority != NONE && !has_priority)))
 		return xstrdup("pfc lacks RoCE's priority, and the port is not meant to be lossy");
 	if (flow == FLOW_NONE && has_priority)
 		return xstrdup("pfc has RoCE's priority, but the port is meant to be lossy");
-	if (flow == FLOW_KEEP || (flow >= FLOW_PAUSE && wish->pfc))
+	if (flow == FLOW_KEEP || (flow >= FLOW_PAUSE && config->pfc))
 		return xasprintf("pfc does not go with flow-control = %s",
 				 flow_control_names[flow]);
 	return NULL;
 }
 
-char *roce_wish_contradiction(const struct roce_wish *wish)
+char *roce_config_contradiction(const struct roce_config *config)
 {
-	u64 mapped = wish->dscp == NONE ? NONE : wish->dscp_map.priority[wish->dscp];
+	u64 mapped = config->dscp == NONE ? NONE : config->dscp_map.priority[config->dscp];
 
-	if (wish->dscp_map.fills != NONE && wish->trust != NONE && wish->trust != WISH_DSCP)
+	if (config->dscp_map.fills != NONE && config->trust != NONE && config->trust != CONFIG_DSCP)
 		return xstrdup("dscp-map needs trust = dscp");
-	if (mapped != NONE && wish->priority != NONE && mapped != wish->priority)
-		return xasprintf("dscp-map leads DSCP %llu to priority %llu, not %llu", wish->dscp,
-				 mapped, wish->priority);
-	return bad_pfc(wish) ?: bad_shares(wish->tc_share);
+	if (mapped != NONE && config->priority != NONE && mapped != config->priority)
+		return xasprintf("dscp-map leads DSCP %llu to priority %llu, not %llu",
+				 config->dscp,
+				 mapped, config->priority);
+	return bad_pfc(config) ?: bad_shares(config->tc_share);
 }
 
 static void append_value(char **line, const struct key *key, const u64 *numbers)
@@ -344,17 +345,17 @@ static void append_value(char **line, const struct key *key, const u64 *numbers)
 	}
 }
 
-struct strings roce_wish_lines(const struct roce_wish *wish)
+struct strings roce_config_lines(const struct roce_config *config)
 {
 	struct strings lines = {};
 
 	for (const struct key *key = keys; key->name; key++) {
 		char *line;
 
-		if (*numbers_of(wish, key) == NONE)
+		if (*numbers_of(config, key) == NONE)
 			continue;
 		line = xasprintf("%s =", key->name);
-		append_value(&line, key, numbers_of(wish, key));
+		append_value(&line, key, numbers_of(config, key));
 		strings_add(&lines, line);
 	}
 	return lines;

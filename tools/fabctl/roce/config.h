@@ -6,16 +6,16 @@
 #include "host/roce.h"
 
 enum flow_control { FLOW_PFC, FLOW_NONE, FLOW_PAUSE, FLOW_PAUSE_RX, FLOW_PAUSE_TX, FLOW_KEEP };
-enum wished_answer { WISH_NO, WISH_YES };
-enum wished_trust { WISH_DSCP, WISH_PCP, WISH_KEEP };
+enum wished_answer { CONFIG_NO, CONFIG_YES };
+enum wished_trust { CONFIG_DSCP, CONFIG_PCP, CONFIG_KEEP };
 
 /* A word that may stand for a number has a value above all numbers. */
 #define TOS_KEEP	256
 #define CNP_SAME	PRIORITIES
-#define SHARE_WORD(scheduling)	(101 + (scheduling))
+#define SHARE_WORD(tsa)	(101 + (tsa))
 
 /* A member whose first number is NONE has not been stated. */
-struct roce_wish {
+struct roce_config {
 	u64 ignore, apply;
 	u64 dscp, priority;
 	u64 flow_control, pfc;
@@ -32,33 +32,33 @@ struct roce_wish {
 	u64 dcqcn, dcbx;
 };
 
-static inline bool may_use_dcqcn(const struct roce_wish *wish)
+static inline bool may_use_dcqcn(const struct roce_config *config)
 {
-	return wish->dcqcn != WISH_NO;
+	return config->dcqcn != CONFIG_NO;
 }
 
 extern const char * const flow_control_names[];
 
-struct roce_wish roce_wish_empty(void);
-bool roce_wish_is_empty(const struct roce_wish *wish);
+struct roce_config roce_config_empty(void);
+bool roce_config_is_empty(const struct roce_config *config);
 /* Does it state something, and not to ignore the port? */
-bool roce_wish_covers(const struct roce_wish *wish);
+bool roce_config_covers(const struct roce_config *config);
 /* Does it state any setting? "ignore" and "apply" are not settings. */
-bool roce_wish_has_settings(const struct roce_wish *wish);
+bool roce_config_has_settings(const struct roce_config *config);
 /* Returns why "roce apply" has nothing to write for it, or NULL. */
-const char *roce_wish_check_only(const struct roce_wish *wish);
+const char *roce_config_check_only(const struct roce_config *config);
 /* Take the @options, and let go of what went with the values that they replace. */
-void roce_wish_override(struct roce_wish *wish, const struct roce_wish *options);
+void roce_config_override(struct roce_config *config, const struct roce_config *options);
 /* The part that leaves the physical link as it is */
-struct roce_wish roce_wish_without_link(const struct roce_wish *wish);
+struct roce_config roce_config_without_link(const struct roce_config *config);
 
 /* A char * from the next three is NULL, or what is wrong. */
-char *roce_wish_set(struct roce_wish *wish, const char *key, const char *value);
+char *roce_config_set(struct roce_config *config, const char *key, const char *value);
 /* Take what @more states. Unless it @overrides, the two must not differ. */
-char *roce_wish_merge(struct roce_wish *wish, const struct roce_wish *more, bool overrides);
-char *roce_wish_contradiction(const struct roce_wish *wish);
+char *roce_config_merge(struct roce_config *config, const struct roce_config *more, bool overrides);
+char *roce_config_contradiction(const struct roce_config *config);
 
 /* "KEY = VALUE" for each that is stated, to be freed */
-struct strings roce_wish_lines(const struct roce_wish *wish);
+struct strings roce_config_lines(const struct roce_config *config);
 
 #endif

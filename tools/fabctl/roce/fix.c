@@ -30,9 +30,9 @@ u64 lossy_sharers(const struct roce_link *link, const u64 *map, u64 priority)
 
 bool class_is_starved(const struct roce_link *link, u64 priority)
 {
-	u64 class = link->ets.class_of[priority];
+	u64 class = link->ets.prio_tc[priority];
 
-	return link->ets.scheduling[class] == TC_ETS && !link->ets.share[class];
+	return link->ets.tsa[class] == TC_ETS && !link->ets.tc_bw[class];
 }
 
 /* The sum of calculate_xoff() and update_xoff_threshold() in the driver's port_buffer.c */
@@ -88,26 +88,26 @@ static u64 free_place(const u64 *map, u64 first, u64 count)
 	return NONE;
 }
 
-bool mend_classes(struct roce_link *link, u64 priority)
+bool fix_classes(struct roce_link *link, u64 priority)
 {
 	struct roce_ets *ets = &link->ets;
-	u64 class = ets->class_of[priority], donor;
+	u64 class = ets->prio_tc[priority], donor;
 
-	if (lossy_sharers(link, ets->class_of, priority))
-		class = free_place(ets->class_of, priority, ets->classes);
+	if (lossy_sharers(link, ets->prio_tc, priority))
+		class = free_place(ets->prio_tc, priority, ets->classes);
 	if (class == NONE)
 		return false;
 	/* A strict class would put RoCE above all that it has left, CNPs included. */
-	if (ets->scheduling[ets->class_of[priority]] == TC_ETS)
-		ets->scheduling[class] = TC_ETS;
-	ets->class_of[priority] = class;
+	if (ets->tsa[ets->prio_tc[priority]] == TC_ETS)
+		ets->tsa[class] = TC_ETS;
+	ets->prio_tc[priority] = class;
 	if (!class_is_starved(link, priority))
 		return true;
 
-	donor = largest(ets->share, class);
-	ets->share[class] = ets->share[donor] / 2;
-	ets->share[donor] -= ets->share[class];
-	return ets->share[class];
+	donor = largest(ets->tc_bw, class);
+	ets->tc_bw[class] = ets->tc_bw[donor] / 2;
+	ets->tc_bw[donor] -= ets->tc_bw[class];
+	return ets->tc_bw[class];
 }
 
 /* One that has room and no lossy priority, or else one that is unused */
@@ -122,7 +122,7 @@ static u64 lossless_buffer(const struct roce_link *link)
 }
 
 /* At its least size a buffer pauses after one packet, so it gets up to twice that. */
-bool mend_buffers(struct roce_link *link, u64 priority)
+bool fix_buffers(struct roce_link *link, u64 priority)
 {
 	struct roce_buffers *buffers = &link->buffers;
 	u64 buffer = buffers->buffer_of[priority], least = least_buffer(link);
@@ -168,8 +168,8 @@ static bool suits_cnps(const struct roce_port *port, const struct roce_link *lin
 }
 
 /* Switches know the CNPs by their DSCP, so that changes only if its priority cannot. */
-static bool mend_cnp_dscp(const struct roce_port *port, struct roce_link *link,
-			  const struct roce_target *target, bool may_remap)
+static bool fix_cnp_dscp(const struct roce_port *port, struct roce_link *link,
+			 const struct roce_target *target, bool may_remap)
 {
 	u64 *dscp = &link->cnp.dscp;
 
@@ -189,12 +189,12 @@ static bool mend_cnp_dscp(const struct roce_port *port, struct roce_link *link,
 	return false;
 }
 
-bool mend_cnp(const struct roce_port *port, struct roce_link *link,
-	      const struct roce_target *target, bool may_remap)
+bool fix_cnp(const struct roce_port *port, struct roce_link *link,
+	     const struct roce_target *target, bool may_remap)
 {
 	u64 *priority = &link->cnp.priority;
 
-	if (!mend_cnp_dscp(port, link, target, may_remap))
+	if (!fix_cnp_dscp(port, link, target, may_remap))
 		return false;
 	if (*priority == NONE ? !is_on_vlan(port) : !holds_up_cnps(link, target, *priority))
 		return true;

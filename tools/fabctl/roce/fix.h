@@ -22,10 +22,10 @@ bool looks_like_firmwares(const struct roce_link *link);
 bool holds_up_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority);
 
 /* These fail if they see no way. */
-bool mend_classes(struct roce_link *link, u64 priority);
-bool mend_buffers(struct roce_link *link, u64 priority);
-bool mend_cnp(const struct roce_port *port, struct roce_link *link,
-	      const struct roce_target *target, bool may_remap);
+bool fix_classes(struct roce_link *link, u64 priority);
+bool fix_buffers(struct roce_link *link, u64 priority);
+bool fix_cnp(const struct roce_port *port, struct roce_link *link,
+	     const struct roce_target *target, bool may_remap);
 
 /* Move any of the @priorities that lack both PFC and room to the largest buffer. */
 bool park_priorities(struct roce_link *link, u64 priorities);

@@ -10,11 +10,11 @@
  * setting that they need and that is unknown. The first sets only what the wish
  * spells out. The second also makes the path, and mends what stands in its way.
  */
-char *goal_stated(struct roce_port *port, const struct roce_wish *wish);
-char *goal_whole(struct roce_port *port, const struct roce_wish *wish);
+char *goal_stated(struct roce_port *port, const struct roce_config *config);
+char *goal_whole(struct roce_port *port, const struct roce_config *config);
 
 /* The wish that the @link fulfils as it is. It leaves alone what is unknown. */
-struct roce_wish wish_of(const struct roce_host *host, const struct roce_port *port,
-			 const struct roce_link *link);
+struct roce_config config_of(const struct roce_host *host, const struct roce_port *port,
+			     const struct roce_link *link);
 
 #endif

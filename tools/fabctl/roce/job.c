@@ -21,20 +21,20 @@
 struct roce_options roce_options;
 
 /* This frees the @names. */
-static int wish_for_names(const struct roce_profile *profile, struct strings names,
-			  struct roce_wish *wish)
+static int config_for_names(const struct roce_profile *profile, struct strings names,
+			    struct roce_config *config)
 {
 	char *why = NULL;
-	int status = roce_profile_wish(profile, &names, wish, &why);
+	int status = roce_profile_config(profile, &names, config, &why);
 
 	strings_free(&names);
 	return fail_with(status, why);
 }
 
-static int wish_for(const struct roce_profile *profile, const struct roce_port *port,
-		    struct roce_wish *wish)
+static int config_for(const struct roce_profile *profile, const struct roce_port *port,
+		      struct roce_config *config)
 {
-	return wish_for_names(profile, roce_port_names(port), wish);
+	return config_for_names(profile, roce_port_names(port), config);
 }
 
 static bool has_port(const struct roce_host *host, const char *name)
@@ -55,15 +55,15 @@ static bool is_selected(const struct strings *names, const struct args *args)
 static void leave_out(struct roce_job *job, const struct args *args, struct strings names,
 		      struct roce_left_out port)
 {
-	struct roce_wish wish = roce_wish_empty();
+	struct roce_config config = roce_config_empty();
 	char *why = NULL;
 
 	if (is_selected(&names, args)) {
-		roce_profile_wish(&job->profile, &names, &wish, &why);
+		roce_profile_config(&job->profile, &names, &config, &why);
 		port.device = xstrdup(port.device);
-		port.is_stated = why || roce_wish_has_settings(&wish) ||
-				 roce_wish_has_settings(&job->options);
-		if (wish.ignore == WISH_YES && !args->count)
+		port.is_stated = why || roce_config_has_settings(&config) ||
+				 roce_config_has_settings(&job->options);
+		if (config.ignore == CONFIG_YES && !args->count)
 			port = (struct roce_left_out){ port.device, port.number, IGNORED };
 		else
 			complain("%s is left out: %s", port.device, port.reason);
@@ -84,7 +84,7 @@ static bool is_a_link(const struct roce_host *host, const char *pci)
 }
 
 static void leave_out_saved(struct roce_job *job, const struct args *args,
-			    const struct port_view *port)
+			    const struct port *port)
 {
 	struct roce_left_out left = { port->device, port->number };
 
@@ -96,25 +96,25 @@ static void leave_out_saved(struct roce_job *job, const struct args *args,
 		left.is_needed = (port->link.unknown || link_is_up(&port->link)) &&
 				 !is_a_link(&job->host, port->pci);
 	}
-	leave_out(job, args, port_view_names(port), left);
+	leave_out(job, args, port_all_names(port), left);
 }
 
 /* A snapshot has no settings of a NIC that hung, which must not pass for all being well. */
 static int load_ports(struct roce_job *job, const struct args *args, char **why)
 {
-	struct host_view view;
-	int status = host_view_load(&view, roce_options.from, why);
+	struct host_sample sample;
+	int status = host_sample_load(&sample, roce_options.from, why);
 
-	if (!status && view.roce.unknown)
+	if (!status && sample.roce.unknown)
 		status = fail_why(why, STATUS_FAILED, "the settings could not be saved: %s",
-				  view.roce.unknown);
-	job->host = view.roce;
-	for_each(port, &view.ports)
-		if (!status && port->layer == LAYER_ETHERNET && !view_settings(&view, port) &&
+				  sample.roce.unknown);
+	job->host = sample.roce;
+	for_each(port, &sample.ports)
+		if (!status && port->layer == LAYER_ETHERNET && !sample_settings(&sample, port) &&
 		    (port->hung || (!port->is_virtual && !port->gone)))
 			leave_out_saved(job, args, port);
-	view.roce = (struct roce_host){};
-	host_view_free(&view);
+	sample.roce = (struct roce_host){};
+	host_sample_free(&sample);
 	return status;
 }
 
@@ -133,9 +133,9 @@ static void leave_out_without_gids(struct roce_job *job, const struct args *args
 	host_port_free(&port);
 }
 
-static double patience_of(const struct roce_job *job)
+static double timeout_of(const struct roce_job *job)
 {
-	return job->writes ? ROCE_APPLY_PATIENCE : ROCE_READ_PATIENCE;
+	return job->writes ? ROCE_APPLY_TIMEOUT : ROCE_READ_TIMEOUT;
 }
 
 static int list_ports(struct roce_job *job, const struct args *args)
@@ -145,11 +145,11 @@ static int list_ports(struct roce_job *job, const struct args *args)
 	int status;
 
 	if (job->writes && !roce_options.from)
-		roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
+		roce_wait_for_rtnl(ROCE_APPLY_TIMEOUT);
 	if (roce_options.from)
 		status = load_ports(job, args, &why);
 	else
-		status = roce_host_list_guarded(&job->host, patience_of(job), &without_gids, &why);
+		status = roce_host_list_guarded(&job->host, timeout_of(job), &without_gids, &why);
 	for_each(device, &without_gids)
 		leave_out_without_gids(job, args, *device);
 	strings_free(&without_gids);
@@ -208,9 +208,9 @@ static bool is_spelled_out(const struct roce_port *port, const struct args *args
 static bool is_asked_for(const struct roce_job *job, const struct args *args, size_t index)
 {
 	const struct roce_port *port = &job->host.ports.items[index];
-	bool covered = !job->wishes || roce_wish_covers(&job->wishes[index]) ||
+	bool covered = !job->configs || roce_config_covers(&job->configs[index]) ||
 		       ((!job->profile.path || !job->writes) &&
-			job->wishes[index].ignore != WISH_YES);
+			job->configs[index].ignore != CONFIG_YES);
 	struct strings names = roce_port_names(port);
 	bool selected = is_selected(&names, args);
 
@@ -218,9 +218,9 @@ static bool is_asked_for(const struct roce_job *job, const struct args *args, si
 	return selected && (covered || (!job->writes && is_spelled_out(port, args)));
 }
 
-static bool forbids_writes(const struct roce_wish *wish)
+static bool forbids_writes(const struct roce_config *config)
 {
-	return wish->ignore == WISH_YES || wish->apply == WISH_NO;
+	return config->ignore == CONFIG_YES || config->apply == CONFIG_NO;
 }
 
 static void find_spared(struct roce_job *job)
@@ -228,7 +228,7 @@ static void find_spared(struct roce_job *job)
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		const struct roce_port *port = &job->host.ports.items[i];
 
-		if (port->is_virtual || !port->netdev || !forbids_writes(&job->wishes[i]))
+		if (port->is_virtual || !port->netdev || !forbids_writes(&job->configs[i]))
 			continue;
 		for_each(link, &port->links) {
 			if (!link->netdev || !same_string(link->device, port->device))
@@ -246,14 +246,14 @@ static void heed_parents(struct roce_job *job, bool *chosen)
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		for (size_t parent = 0; parent < job->host.ports.count && chosen[i]; parent++) {
-			const struct roce_wish *wish = &job->wishes[parent];
+			const struct roce_config *config = &job->configs[parent];
 
 			if (!roce_port_is_parent(&ports[parent], &ports[i]))
 				continue;
-			if (forbids_writes(wish) ||
-			    (roce_wish_has_settings(wish) && roce_wish_check_only(wish)))
-				job->wishes[i] = roce_wish_without_link(&job->wishes[i]);
-			else if (job->profile.path && roce_wish_covers(wish))
+			if (forbids_writes(config) ||
+			    (roce_config_has_settings(config) && roce_config_check_only(config)))
+				job->configs[i] = roce_config_without_link(&job->configs[i]);
+			else if (job->profile.path && roce_config_covers(config))
 				chosen[parent] = true;
 		}
 	}
@@ -274,14 +274,14 @@ static void choose_ports(struct roce_job *job, const struct args *args)
 
 	for (size_t i = 0; i < job->host.ports.count; i++) {
 		if (!chosen[i]) {
-			if (!args->count && job->wishes && job->wishes[i].ignore == WISH_YES)
+			if (!args->count && job->configs && job->configs[i].ignore == CONFIG_YES)
 				list_add(&job->left_out, xstrdup(ports[i].device), ports[i].number,
 					 IGNORED);
 			record_free(&roce_port_record, &ports[i]);
 			continue;
 		}
-		if (job->wishes)
-			job->wishes[count] = job->wishes[i];
+		if (job->configs)
+			job->configs[count] = job->configs[i];
 		ports[count++] = ports[i];
 	}
 	job->whole = count == job->host.ports.count;
@@ -293,15 +293,15 @@ int roce_job_to_show(struct roce_job *job, const struct args *args)
 {
 	int status;
 
-	*job = (struct roce_job){ .profile.common = roce_wish_empty() };
-	job->options = roce_wish_empty();
+	*job = (struct roce_job){ .profile.common = roce_config_empty() };
+	job->options = roce_config_empty();
 	status = find_ports(job, args);
 	if (!status)
 		choose_ports(job, args);
 	return status;
 }
 
-static int parse_options(struct roce_wish *wish)
+static int parse_options(struct roce_config *config)
 {
 	const struct {
 		const char *key, *value;
@@ -312,9 +312,10 @@ static int parse_options(struct roce_wish *wish)
 		{ "flow-control", roce_options.lossy ? flow_control_names[FLOW_NONE] : NULL },
 	};
 
-	*wish = roce_wish_empty();
+	*config = roce_config_empty();
 	for (size_t i = 0; i < ARRAY_SIZE(given); i++) {
-		char *error = given[i].value ? roce_wish_set(wish, given[i].key, given[i].value) :
+		char *error = given[i].value ? roce_config_set(config, given[i].key,
+							       given[i].value) :
 					       NULL;
 
 		if (error) {
@@ -338,7 +339,7 @@ static int read_profile(struct roce_profile *profile, const char *path)
 	char *why = NULL;
 	int status;
 
-	*profile = (struct roce_profile){ NULL, roce_wish_empty() };
+	*profile = (struct roce_profile){ NULL, roce_config_empty() };
 	if (!path)
 		return STATUS_OK;
 	if (!strcmp(path, "-") && same_string(roce_options.from, "-"))
@@ -354,16 +355,17 @@ static int read_profile(struct roce_profile *profile, const char *path)
 }
 
 /* Options do not widen what a profile lets us write to. */
-static int find_wishes(struct roce_job *job, const struct args *args)
+static int find_configs(struct roce_job *job, const struct args *args)
 {
-	job->wishes = xcalloc(job->host.ports.count, sizeof(*job->wishes));
+	job->configs = xcalloc(job->host.ports.count, sizeof(*job->configs));
 	for (size_t i = 0; i < job->host.ports.count; i++) {
-		if (wish_for(&job->profile, &job->host.ports.items[i], &job->wishes[i]))
+		if (config_for(&job->profile, &job->host.ports.items[i], &job->configs[i]))
 			return STATUS_USAGE;
 		if (!job->profile.path || !job->writes ||
 		    is_spelled_out(&job->host.ports.items[i], args) ||
-		    roce_wish_has_settings(&job->wishes[i]) || job->wishes[i].ignore == WISH_NO)
-			roce_wish_override(&job->wishes[i], &job->options);
+		    roce_config_has_settings(&job->configs[i]) ||
+		    job->configs[i].ignore == CONFIG_NO)
+			roce_config_override(&job->configs[i], &job->options);
 	}
 	return STATUS_OK;
 }
@@ -372,7 +374,7 @@ static int find_wishes(struct roce_job *job, const struct args *args)
 static void check_protection(const struct roce_job *job, const struct roce_profile *profile)
 {
 	for_each(section, &profile->sections)
-		if (forbids_writes(&section->wish) && !has_port(&job->host, section->name))
+		if (forbids_writes(&section->config) && !has_port(&job->host, section->name))
 			complain("%s:%zu: '%s' names no RoCE port, and so protects none",
 				 profile->path, section->line, section->name);
 }
@@ -383,19 +385,19 @@ static int spare_ignored(struct roce_job *job, const struct args *args)
 	struct roce_profile profile;
 	int status = read_profile(&profile, DEFAULT_PROFILE);
 	bool applies = false;
-	struct roce_wish wish;
+	struct roce_config config;
 
 	for (size_t i = 0; i < job->host.ports.count && !status; i++) {
 		const struct roce_port *port = &job->host.ports.items[i];
 
-		status = wish_for(&profile, port, &wish);
+		status = config_for(&profile, port, &config);
 		if (status)
 			break;
-		applies |= wish.ignore != WISH_YES && !roce_wish_check_only(&wish);
+		applies |= config.ignore != CONFIG_YES && !roce_config_check_only(&config);
 		if (is_spelled_out(port, args))
 			continue;
-		job->wishes[i].ignore = wish.ignore;
-		job->wishes[i].apply = wish.apply;
+		job->configs[i].ignore = config.ignore;
+		job->configs[i].apply = config.apply;
 	}
 	if (!status)
 		check_protection(job, &profile);
@@ -405,10 +407,10 @@ static int spare_ignored(struct roce_job *job, const struct args *args)
 	return status;
 }
 
-static int check_wishes(const struct roce_job *job)
+static int check_configs(const struct roce_job *job)
 {
 	for (size_t i = 0; i < job->host.ports.count; i++) {
-		char *error = roce_wish_contradiction(&job->wishes[i]);
+		char *error = roce_config_contradiction(&job->configs[i]);
 
 		if (!error)
 			continue;
@@ -429,10 +431,11 @@ static int check_wishes(const struct roce_job *job)
 static void check_sections(struct roce_job *job)
 {
 	for_each(section, &job->profile.sections) {
-		struct roce_wish wish = job->profile.common;
+		struct roce_config config = job->profile.common;
 
-		free(roce_wish_merge(&wish, &section->wish, true));
-		if (section->wish.ignore == WISH_YES || (job->writes && wish.apply == WISH_NO) ||
+		free(roce_config_merge(&config, &section->config, true));
+		if (section->config.ignore == CONFIG_YES ||
+		    (job->writes && config.apply == CONFIG_NO) ||
 		    has_port(&job->host, section->name))
 			continue;
 		complain("%s:%zu: no RoCE port belongs to '%s'", job->profile.path, section->line,
@@ -448,22 +451,22 @@ int roce_wanted_read(struct roce_wanted *wanted)
 	*wanted = (struct roce_wanted){};
 	if (parse_options(&wanted->options))
 		return STATUS_USAGE;
-	if (roce_wish_is_empty(&wanted->options) && has_default_profile())
+	if (roce_config_is_empty(&wanted->options) && has_default_profile())
 		path = DEFAULT_PROFILE;
 	return read_profile(&wanted->profile, path);
 }
 
-int roce_wanted_of(const struct roce_wanted *wanted, const struct port_view *port,
-		   struct roce_wish *wish)
+int roce_wanted_of(const struct roce_wanted *wanted, const struct port *port,
+		   struct roce_config *config)
 {
-	int status = wish_for_names(&wanted->profile, port_view_names(port), wish);
+	int status = config_for_names(&wanted->profile, port_all_names(port), config);
 
 	if (!status)
-		roce_wish_override(wish, &wanted->options);
+		roce_config_override(config, &wanted->options);
 	return status;
 }
 
-int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes)
+int roce_job_with_configs(struct roce_job *job, const struct args *args, bool writes)
 {
 	struct roce_wanted wanted;
 	int status = roce_wanted_read(&wanted);
@@ -472,17 +475,17 @@ int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool wri
 		.writes = writes, .checks = !writes, .profile = wanted.profile,
 		.options = wanted.options
 	};
-	status = status ?: find_ports(job, args) ?: find_wishes(job, args);
+	status = status ?: find_ports(job, args) ?: find_configs(job, args);
 	if (!status && writes && !job->profile.path && has_default_profile())
 		status = spare_ignored(job, args);
 	if (status)
 		return status;
 	if (!args->count)
 		check_sections(job);
-	if (writes && roce_wish_has_settings(&job->profile.common))
+	if (writes && roce_config_has_settings(&job->profile.common))
 		check_protection(job, &job->profile);
 	choose_ports(job, args);
-	return check_wishes(job);
+	return check_configs(job);
 }
 
 /* There is nothing to apply to a port without RoCE. */
@@ -496,19 +499,19 @@ bool roce_job_lacks_ports(const struct roce_job *job)
 
 const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port)
 {
-	struct roce_wish wish;
+	struct roce_config config;
 
-	return !wish_for(&job->profile, port, &wish) && roce_wish_has_settings(&wish) ?
+	return !config_for(&job->profile, port, &config) && roce_config_has_settings(&config) ?
 	       job->profile.path : NULL;
 }
 
 void roce_job_read(struct roce_job *job)
 {
-	roce_options.watch.patience = patience_of(job);
+	roce_options.watch.timeout = timeout_of(job);
 	if (roce_options.from)
 		return;
 	if (job->writes)
-		roce_wait_for_rtnl(ROCE_APPLY_PATIENCE);
+		roce_wait_for_rtnl(ROCE_APPLY_TIMEOUT);
 	roce_host_read(&job->host, &roce_options.watch);
 }
 
@@ -520,7 +523,7 @@ void roce_job_free(struct roce_job *job)
 		free(port->device);
 	free(job->left_out.items);
 	strings_free(&job->spared);
-	free(job->wishes);
+	free(job->configs);
 }
 
 const char *roce_device_word(size_t index)

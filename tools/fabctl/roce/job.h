@@ -25,7 +25,7 @@ extern struct roce_options {
 	{ "config", 'c', OPT_FILE, &roce_options.config, "FILE", \
 	  "a profile other than " DEFAULT_PROFILE }
 
-#define ROCE_WISH_OPTIONS \
+#define ROCE_CONFIG_OPTIONS \
 	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", "RoCE's DSCP, usually 26" }, \
 	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", "its priority, usually 3" }, \
 	ROCE_DESIGN_OPTIONS
@@ -56,8 +56,8 @@ struct roce_job {
 	bool writes, checks;
 	bool whole;			/* no port was left out */
 	struct roce_profile profile;
-	struct roce_wish *wishes;	/* one for each port */
-	struct roce_wish options;
+	struct roce_config *configs;	/* one for each port */
+	struct roce_config options;
 	struct {
 		struct roce_left_out *items;
 		size_t count;
@@ -68,7 +68,7 @@ struct roce_job {
 
 /* These complain, and return a status. Free the @job whatever it is. */
 int roce_job_to_show(struct roce_job *job, const struct args *args);
-int roce_job_with_wishes(struct roce_job *job, const struct args *args, bool writes);
+int roce_job_with_configs(struct roce_job *job, const struct args *args, bool writes);
 void roce_job_free(struct roce_job *job);
 
 /* Is a port that the result depends on missing, or left out? */
@@ -79,13 +79,13 @@ const char *roce_job_profile(const struct roce_job *job, const struct roce_port 
 /* What the options and the profile want, for a command that finds its ports itself */
 struct roce_wanted {
 	struct roce_profile profile;
-	struct roce_wish options;
+	struct roce_config options;
 };
 
 /* These complain, and return a status. Free the profile whatever it is. */
 int roce_wanted_read(struct roce_wanted *wanted);
-int roce_wanted_of(const struct roce_wanted *wanted, const struct port_view *port,
-		   struct roce_wish *wish);
+int roce_wanted_of(const struct roce_wanted *wanted, const struct port *port,
+		   struct roce_config *config);
 
 /* Replace each alternative name of a netdev by its proper one, unless the host is a saved one. */
 void roce_resolve_names(const char **names, size_t count);

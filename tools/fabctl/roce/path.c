@@ -210,15 +210,15 @@ static bool looks_set_up(const struct roce_port *port, const struct roce_link *l
 }
 
 struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
-			       const struct roce_wish *wish, const struct roce_target *target)
+			       const struct roce_config *config, const struct roce_target *target)
 {
 	struct roce_link known = *link;
 	bool needs_dscp;
 
 	if (!roce_link_driven_by(link, DRIVER_MLX5) || trust_of(link) != TRUST_PCP ||
-	    wish->trust == WISH_PCP || !looks_set_up(port, link, target))
+	    config->trust == CONFIG_PCP || !looks_set_up(port, link, target))
 		return known;
-	needs_dscp = wish->trust == WISH_DSCP || wish->dscp_map.fills != NONE ||
+	needs_dscp = config->trust == CONFIG_DSCP || config->dscp_map.fills != NONE ||
 		     (target->priority && !path_of(port, link, target->tos).priority);
 	if (needs_dscp)
 		known.app.unknown = TRUST_IN_DOUBT;
@@ -287,13 +287,13 @@ static const struct roce_link *leading_link(const struct roce_port *port)
 	return port->links.items;
 }
 
-struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish)
+struct roce_target target_of(const struct roce_port *port, const struct roce_config *config)
 {
 	const struct roce_link *link = leading_link(port);
-	u64 tos = wish->tos < TOS_KEEP ? wish->tos : effective_tos(port);
+	u64 tos = config->tos < TOS_KEEP ? config->tos : effective_tos(port);
 	struct roce_target target = {
-		wish->dscp, wish->priority,
-		.flow_control = wish->flow_control == NONE ? FLOW_PFC : wish->flow_control,
+		config->dscp, config->priority,
+		.flow_control = config->flow_control == NONE ? FLOW_PFC : config->flow_control,
 	};
 
 	/* An unknown ToS may well be 0 where that is all it takes. */

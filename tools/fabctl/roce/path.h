@@ -83,10 +83,10 @@ u64 roce_mtu(u64 netdev_mtu);
  * set up for the @target. Returns a shallow copy of the @link, whose APP table is then unknown.
  */
 struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
-			       const struct roce_wish *wish, const struct roce_target *target);
+			       const struct roce_config *config, const struct roce_target *target);
 bool trust_is_in_doubt(const struct roce_link *link);
 
-/* What the @wish leaves open is taken from the settings that look deliberate. */
-struct roce_target target_of(const struct roce_port *port, const struct roce_wish *wish);
+/* What the @config leaves open is taken from the settings that look deliberate. */
+struct roce_target target_of(const struct roce_port *port, const struct roce_config *config);
 
 #endif

@@ -84,7 +84,7 @@ static char *refusal_by(u64 owner, const struct roce_link *link)
 
 static char *dcbx_refusal(const struct roce_host *host, const struct roce_plan *plan)
 {
-	u64 wished = plan->wish->dcbx;
+	u64 wished = plan->config->dcbx;
 
 	for_each(change, &plan->changes) {
 		const struct roce_link *link = &plan->goal.links.items[change->link];
@@ -112,7 +112,7 @@ static char *conflict(const struct roce_plan *plan, const struct roce_plan *earl
 	record_copy(&roce_port_record, &after, &earlier->goal);
 	if (take_links(&after, &plan->goal)) {
 		record_copy(&roce_port_record, &again, &after);
-		free(goal_whole(&again, earlier->wish));
+		free(goal_whole(&again, earlier->config));
 		changes = changes_between(&after, &again, true);
 		record_free(&roce_port_record, &again);
 	}
@@ -148,7 +148,7 @@ static char *forced_refusal(const struct roce_plan *plan)
 	const struct roce_port *port = &plan->goal;
 	u64 tos = forced_tos(port);
 
-	if (tos == NONE || dscp_of(tos) == plan->wish->dscp)
+	if (tos == NONE || dscp_of(tos) == plan->config->dscp)
 		return NULL;
 	return xasprintf("the driver forces ToS %llu, with DSCP %llu; change %s/" FORCED_TOS_FILE,
 			 tos, dscp_of(tos), sysfs_devices, port->device, port->number);
@@ -171,7 +171,7 @@ static void make_plan(const struct roce_host *host, const struct strings *spared
 		if (is_in_force(&plans[i]))
 			take_links(&start, &plans[i].goal);
 	record_copy(&roce_port_record, &plan->goal, &start);
-	missing = goal_whole(&plan->goal, plan->wish);
+	missing = goal_whole(&plan->goal, plan->config);
 	plan->changes = changes_between(&start, &plan->goal, true);
 	record_free(&roce_port_record, &start);
 
@@ -185,14 +185,14 @@ static void make_plan(const struct roce_host *host, const struct strings *spared
 		plan->refusal = is_in_force(&plans[i]) ? conflict(plan, &plans[i]) : NULL;
 }
 
-struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes,
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_config *configs,
 			     const struct strings *spared)
 {
 	struct roce_plan *plans = xcalloc(host->ports.count, sizeof(*plans));
 
 	for (size_t i = 0; i < host->ports.count; i++) {
-		plans[i].wish = &wishes[i];
-		plans[i].skipped = roce_wish_check_only(&wishes[i]);
+		plans[i].config = &configs[i];
+		plans[i].skipped = roce_config_check_only(&configs[i]);
 		if (plans[i].skipped)
 			record_copy(&roce_port_record, &plans[i].goal, &host->ports.items[i]);
 		else

@@ -19,7 +19,7 @@ struct roce_changes {
 };
 
 struct roce_plan {
-	const struct roce_wish *wish;
+	const struct roce_config *config;
 	struct roce_port goal;
 	struct roce_changes changes;
 	char *refusal;		/* why none of them may be made */
@@ -35,7 +35,7 @@ void changes_free(struct roce_changes *changes);
  * Returns a plan for each port and its wish. A link that ports share is changed by the
  * first. A plan that would change one of the @spared netdevs is refused.
  */
-struct roce_plan *plans_make(const struct roce_host *host, const struct roce_wish *wishes,
+struct roce_plan *plans_make(const struct roce_host *host, const struct roce_config *configs,
 			     const struct strings *spared);
 void plans_free(struct roce_plan *plans, size_t count);
 

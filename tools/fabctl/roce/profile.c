@@ -33,7 +33,7 @@ static char *parse_heading(struct roce_profile *profile, char *line, size_t numb
 		return xstrdup("a section has one name, such as [mlx5_0]");
 	if (profile->sections.count == MAX_SECTIONS)
 		return xasprintf("a profile has at most %d sections", MAX_SECTIONS);
-	list_add(&profile->sections, xstrdup(name), number, roce_wish_empty());
+	list_add(&profile->sections, xstrdup(name), number, roce_config_empty());
 	return NULL;
 }
 
@@ -47,8 +47,8 @@ static char *parse_setting(struct roce_profile *profile, char *line)
 	line[length] = '\0';
 	for (char *mark = line; (mark = strchr(mark, '_'));)
 		*mark = '-';
-	return roce_wish_set(count ? &profile->sections.items[count - 1].wish : &profile->common,
-			     line, value);
+	return roce_config_set(count ? &profile->sections.items[count - 1].config : &profile->common,
+			       line, value);
 }
 
 int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why)
@@ -56,7 +56,7 @@ int roce_profile_parse(struct roce_profile *profile, const char *path, char *tex
 	char *error = NULL, *line;
 	size_t number = 0;
 
-	*profile = (struct roce_profile){ path, roce_wish_empty() };
+	*profile = (struct roce_profile){ path, roce_config_empty() };
 	for (text = skip_bom(text); !error && (line = strsep(&text, "\n"));) {
 		number++;
 		line = trim(strsep(&line, "#"));
@@ -67,7 +67,7 @@ int roce_profile_parse(struct roce_profile *profile, const char *path, char *tex
 	}
 	if (error)
 		*why = xasprintf("%s:%zu: %s", path, number, error);
-	else if (!profile->sections.count && roce_wish_is_empty(&profile->common))
+	else if (!profile->sections.count && roce_config_is_empty(&profile->common))
 		*why = xasprintf("%s states nothing", path);
 	else
 		return STATUS_OK;
@@ -81,7 +81,7 @@ int roce_profile_read(struct roce_profile *profile, const char *path, char **why
 	char *text = file_read(path, MAX_FILE_SIZE, &size, why);
 	int status = STATUS_USAGE;
 
-	*profile = (struct roce_profile){ path, roce_wish_empty() };
+	*profile = (struct roce_profile){ path, roce_config_empty() };
 	if (text && strlen(text) != size)
 		*why = xasprintf("%s has a NUL byte, as text in UTF-16 does; save it as UTF-8",
 				 path);
@@ -98,14 +98,14 @@ void roce_profile_free(struct roce_profile *profile)
 	free(profile->sections.items);
 }
 
-int roce_profile_wish(const struct roce_profile *profile, const struct strings *names,
-		      struct roce_wish *wish, char **why)
+int roce_profile_config(const struct roce_profile *profile, const struct strings *names,
+			struct roce_config *config, char **why)
 {
-	struct roce_wish own = roce_wish_empty();
+	struct roce_config own = roce_config_empty();
 
 	for_each(section, &profile->sections) {
 		char *error = names_match(names, section->name) ?
-			      roce_wish_merge(&own, &section->wish, false) : NULL;
+			      roce_config_merge(&own, &section->config, false) : NULL;
 
 		if (error) {
 			*why = xasprintf("%s:%zu: an earlier section is for %s too, and %s",
@@ -114,7 +114,7 @@ int roce_profile_wish(const struct roce_profile *profile, const struct strings *
 			return STATUS_USAGE;
 		}
 	}
-	*wish = profile->common;
-	free(roce_wish_merge(wish, &own, true));
+	*config = profile->common;
+	free(roce_config_merge(config, &own, true));
 	return STATUS_OK;
 }

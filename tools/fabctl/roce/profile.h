@@ -10,12 +10,12 @@
 struct roce_section {
 	char *name;
 	size_t line;
-	struct roce_wish wish;
+	struct roce_config config;
 };
 
 struct roce_profile {
 	const char *path;		/* NULL if there is no file */
-	struct roce_wish common;	/* what stands before the first section */
+	struct roce_config common;	/* what stands before the first section */
 	struct {
 		struct roce_section *items;
 		size_t count;
@@ -28,7 +28,7 @@ int roce_profile_parse(struct roce_profile *profile, const char *path, char *tex
 void roce_profile_free(struct roce_profile *profile);
 
 /* For the port that has those @names, as port_names() returns them */
-int roce_profile_wish(const struct roce_profile *profile, const struct strings *names,
-		      struct roce_wish *wish, char **why);
+int roce_profile_config(const struct roce_profile *profile, const struct strings *names,
+			struct roce_config *config, char **why);
 
 #endif

@@ -20,7 +20,7 @@ static const struct roce_link *pattern(const struct roce_port *port, const struc
 	return NULL;
 }
 
-static bool same_wish(const struct roce_wish *a, const struct roce_wish *b)
+static bool same_config(const struct roce_config *a, const struct roce_config *b)
 {
 	return !memcmp(a, b, sizeof(*a));
 }
@@ -32,41 +32,41 @@ static void leave_out_if_unlike(u64 *numbers, const u64 *others, size_t count)
 		memset(numbers, 0xff, count * sizeof(*numbers));
 }
 
-static struct roce_wish port_wish(const struct roce_host *host, const struct roce_port *port,
-				  const struct args *args)
+static struct roce_config port_config(const struct roce_host *host, const struct roce_port *port,
+				      const struct args *args)
 {
 	const struct roce_link *named = pattern(port, args), *first = port->links.items;
-	struct roce_wish wish = wish_of(host, port, named ?: first), other;
+	struct roce_config config = config_of(host, port, named ?: first), other;
 
 	if (port->cm.unknown)
 		complain("the default ToS of %s is left out: %s", port->device, port->cm.unknown);
 	if (first->pfc.unknown)
 		complain("the PFC of %s is left out: %s", roce_link_name(first),
 			 first->pfc.unknown);
-	if (wish.trust == WISH_KEEP && trust_of(named ?: first) == TRUST_PCP)
+	if (config.trust == CONFIG_KEEP && trust_of(named ?: first) == TRUST_PCP)
 		complain("the trust of %s is left out: %s", roce_link_name(named ?: first),
 			 TRUST_IN_DOUBT);
 	for_each(link, &port->links) {
 		char *differs;
 
-		other = wish_of(host, port, link);
-		leave_out_if_unlike(&wish.cable, &other.cable, 1);
-		leave_out_if_unlike(wish.prio_buffer, other.prio_buffer, PRIORITIES);
-		leave_out_if_unlike(wish.buffer_size, other.buffer_size, PRIORITIES);
-		differs = roce_wish_merge(&other, &wish, false);
+		other = config_of(host, port, link);
+		leave_out_if_unlike(&config.cable, &other.cable, 1);
+		leave_out_if_unlike(config.prio_buffer, other.prio_buffer, PRIORITIES);
+		leave_out_if_unlike(config.buffer_size, other.buffer_size, PRIORITIES);
+		differs = roce_config_merge(&other, &config, false);
 		if (differs && !named)
 			complain("%s differs from %s, whose settings these are",
 				 roce_link_name(link), roce_link_name(first));
 		free(differs);
 	}
-	return wish;
+	return config;
 }
 
-static void print_wish(const struct roce_wish *wish)
+static void print_config(const struct roce_config *config)
 {
-	struct strings lines = roce_wish_lines(wish);
+	struct strings lines = roce_config_lines(config);
 
-	if (wish->flow_control == FLOW_NONE)
+	if (config->flow_control == FLOW_NONE)
 		print_line("# RoCE has no PFC here, and this profile says that is meant.");
 	for_each(line, &lines)
 		print_line("%s", *line);
@@ -77,12 +77,12 @@ static void print_wish(const struct roce_wish *wish)
 void roce_print_conf(const struct roce_job *job, const struct args *args)
 {
 	const struct roce_host *host = &job->host;
-	struct roce_wish *wishes = xcalloc(host->ports.count, sizeof(*wishes));
+	struct roce_config *configs = xcalloc(host->ports.count, sizeof(*configs));
 	bool alike = job->whole;
 
 	for (size_t i = 0; i < host->ports.count; i++) {
-		wishes[i] = port_wish(host, &host->ports.items[i], args);
-		alike &= same_wish(&wishes[i], wishes);
+		configs[i] = port_config(host, &host->ports.items[i], args);
+		alike &= same_config(&configs[i], configs);
 	}
 	for (size_t i = 0; i < (alike ? 1 : host->ports.count); i++) {
 		if (i)
@@ -90,7 +90,7 @@ void roce_print_conf(const struct roce_job *job, const struct args *args)
 		if (!alike)
 			print_line("[%s/%llu]", host->ports.items[i].device,
 				   host->ports.items[i].number);
-		print_wish(&wishes[i]);
+		print_config(&configs[i]);
 	}
-	free(wishes);
+	free(configs);
 }

@@ -77,7 +77,7 @@ static bool is_down(const struct roce_port *port)
 {
 	const struct roce_link *link = port->links.items;
 
-	return link->netdev && !errand_failed(link->pfc.unknown) && !roce_port_is_up(port);
+	return link->netdev && !worker_failed(link->pfc.unknown) && !roce_port_is_up(port);
 }
 
 /* A port has not passed while nobody has seen what is wanted of it. */
@@ -119,14 +119,14 @@ static int put_ports(FILE *stream, const struct roce_job *job, size_t count, boo
 	for (size_t i = 0; i < count; i++) {
 		const struct roce_port *port = &job->host.ports.items[i];
 
-		reports[i] = roce_judge(&job->host, port, &job->wishes[i],
+		reports[i] = roce_judge(&job->host, port, &job->configs[i],
 					roce_job_profile(job, port));
 		if (is_down(port))
 			continue;
 		passed &= roce_passes(&reports[i]);
 		*complete &= has_verdict(&reports[i]);
 		stated_complete &= has_verdict(&reports[i]) ||
-				   !roce_wish_has_settings(&job->wishes[i]);
+				   !roce_config_has_settings(&job->configs[i]);
 	}
 
 	put_flag(stream, METRIC_AUDIT_STATED_SUCCESS, stated_complete);
@@ -145,7 +145,7 @@ static int put_ports(FILE *stream, const struct roce_job *job, size_t count, boo
 static void audit(struct outcome *outcome, const struct args *args)
 {
 	struct roce_job job;
-	int status = roce_job_with_wishes(&job, args, false);
+	int status = roce_job_with_configs(&job, args, false);
 
 	outcome->status = status;
 	if (!status)
@@ -171,12 +171,12 @@ static void audit_apart(void *subject, const void *args)
 	fflush(stderr);
 }
 
-static void run_errand(struct outcome *outcome, const struct args *args)
+static void run_worker(struct outcome *outcome, const struct args *args)
 {
-	static const struct errand_step steps[] = { { &outcome_record, 0, audit_apart }, {} };
-	struct errand errand = { outcome, steps, args };
+	static const struct worker_step steps[] = { { &outcome_record, 0, audit_apart }, {} };
+	struct worker worker = { outcome, steps, args };
 
-	errands_run(&(struct errands){ &errand, 1 }, monotonic_time() + DEADLINE_SECONDS);
+	workers_run(&(struct workers){ &worker, 1 }, monotonic_time() + DEADLINE_SECONDS);
 	fputs(outcome->complaints ?: "", stderr);
 	if (outcome->unknown)
 		outcome->status = fail(STATUS_FAILED, "cannot read the settings: %s",
@@ -204,7 +204,7 @@ int roce_export(const struct args *args, const char *output)
 	if (roce_options.from)
 		audit(&outcome, args);
 	else
-		run_errand(&outcome, args);
+		run_worker(&outcome, args);
 
 	status = outcome.status;
 	if (output_write(output ?: "-", OUTPUT_PUBLIC, write_metrics, &outcome))

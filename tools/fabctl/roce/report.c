@@ -49,7 +49,7 @@ static bool is_default_tos(const struct roce_port *port, u64 tos)
 char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
 	struct roce_path path = path_of(port, link, tos);
-	u64 class = place_of(link->ets.unknown, link->ets.class_of, path.priority);
+	u64 class = place_of(link->ets.unknown, link->ets.prio_tc, path.priority);
 	u64 buffer = place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority);
 	const char *flow = flow_control_of(link, path.priority);
 	char *text = NULL;
@@ -85,7 +85,7 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 	print_known("priority", NO_TEXT, path.priority);
 	print_bool("priority_assumed", NO_TEXT, path.assumed);
 	print_known("class", NO_TEXT,
-		    place_of(link->ets.unknown, link->ets.class_of, path.priority));
+		    place_of(link->ets.unknown, link->ets.prio_tc, path.priority));
 	print_known("buffer", NO_TEXT,
 		    place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority));
 	print_string("flow_control", NO_TEXT, flow_control_of(link, path.priority));
@@ -102,13 +102,13 @@ void roce_print_finding(const struct finding *finding)
 {
 	const struct rule *rule = finding->rule;
 	const char *severity = severity_name(finding_severity(finding));
-	const char *remedy = finding->remedy ?: rule->remedy;
+	const char *advice = finding->advice ?: rule->advice;
 	char *text = xasprintf("%s [%s] %s", severity, rule->name, finding->message);
 
 	if (rule->cost)
 		append(&text, " %s", rule->cost);
-	if (remedy)
-		append(&text, " %s", remedy);
+	if (advice)
+		append(&text, " %s", advice);
 	print_wrapped("  ", 2, ROCE_WIDTH, text);
 	free(text);
 
@@ -120,7 +120,7 @@ void roce_print_finding(const struct finding *finding)
 		print_value("pid", NO_TEXT, &finding->found);
 	print_string("message", NO_TEXT, finding->message);
 	print_string("cost", NO_TEXT, rule->cost);
-	print_string("advice", NO_TEXT, remedy);
+	print_string("advice", NO_TEXT, advice);
 	open_array("commands", NO_TEXT);
 	for_each(command, &finding->commands)
 		print_string(NULL, "      %s\n", *command);

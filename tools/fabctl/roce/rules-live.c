@@ -21,13 +21,13 @@ static struct finding *found_stray(const struct audit *audit, struct findings *f
 	u64 stray = lossy;
 	struct finding *finding;
 
-	if (stray == NONE && audit->wish->priority != NONE)
+	if (stray == NONE && audit->config->priority != NONE)
 		stray = stray_priority(wanted, rdma, bytes);
 	if (stray == NONE)
 		return NULL;
 	finding = found(findings, rule, audit->name, "%s %s RDMA on priority %llu, not %llu.",
 			audit->name, verb, stray, audit->target.priority);
-	finding->excused = lossy == NONE;
+	finding->downgraded = lossy == NONE;
 	return finding;
 }
 
@@ -45,7 +45,7 @@ static void traffic(const struct rule *rule, const void *data, struct findings *
 		set_verbs_class(audit, finding);
 	finding = found_stray(audit, findings, rule, "receives", own->rdma_rx, link->rx);
 	if (finding)
-		finding->remedy = "Check the peers, and whether the switch keeps their marks.";
+		finding->advice = "Check the peers, and whether the switch keeps their marks.";
 }
 
 /* Those of another priority with PFC may be storage's. */
@@ -61,7 +61,7 @@ static void discards(const struct rule *rule, const void *data, struct findings 
 			found(findings, rule, audit->name,
 			      "%s dropped %llu packet%s of priority %llu.", audit->name, count,
 			      plural(count), i)
-				->excused = i != audit->target.priority;
+				->downgraded = i != audit->target.priority;
 	}
 }
 
@@ -101,7 +101,7 @@ static void switch_pfc(const struct rule *rule, const void *data, struct finding
 	found(findings, rule, audit->name,
 	      "The switch%s%s advertises PFC on %s, and %s has it on %s.", peer->name ? " " : "",
 	      peer->name ?: "", theirs, audit->name, ours)
-		->excused = theirs_has || !wants_pfc(audit);
+		->downgraded = theirs_has || !wants_pfc(audit);
 	free(ours);
 	free(theirs);
 }

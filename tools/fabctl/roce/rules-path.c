@@ -20,7 +20,7 @@ static bool cnp_is_unlisted(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
-	return !link->cnp.unknown && may_use_dcqcn(audit->wish) &&
+	return !link->cnp.unknown && may_use_dcqcn(audit->config) &&
 	       link->cnp.dscp != audit->target.dscp && link->app.dscp[link->cnp.dscp] == NONE;
 }
 
@@ -50,8 +50,8 @@ static void doubt_trust(const struct rule *rule, const struct audit *audit,
 	finding = found(findings, rule, audit->name,
 			"%s lists no DSCP. Either it ignores DSCP, or the kernel dropped the list when it changed its network namespace.",
 			audit->name);
-	finding->excused = true;
-	finding->remedy = is_on_vlan(audit->port) ?
+	finding->downgraded = true;
+	finding->advice = is_on_vlan(audit->port) ?
 			  "State 'trust = pcp' if the VLAN tag gives the priority, or else run:" :
 			  "The traffic (-i 1) shows which. This is right in both cases:";
 	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
@@ -69,12 +69,12 @@ static void trust(const struct rule *rule, const void *data, struct findings *fi
 	if (leads_elsewhere(audit) && !is_on_vlan(audit->port))
 		finding = found(findings, rule, audit->name,
 				"%s ignores DSCP, and RoCE is on no VLAN.", audit->name);
-	else if (audit->wish->trust == WISH_DSCP)
+	else if (audit->config->trust == CONFIG_DSCP)
 		finding = found(findings, rule, audit->name, "%s ignores DSCP.", audit->name);
 	else
 		return;
 	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
-	if (audit->wish->trust == WISH_PCP)
+	if (audit->config->trust == CONFIG_PCP)
 		blame_profile(finding);
 }
 
@@ -109,7 +109,7 @@ static void unlisted(const struct rule *rule, const void *data, struct findings 
 	if (trust_of(audit->link) != TRUST_DSCP)
 		return;
 	roce = audit->link->app.dscp[audit->target.dscp] == NONE && !leads_elsewhere(audit) &&
-	       (wants_pfc(audit) || audit->wish->dscp != NONE);
+	       (wants_pfc(audit) || audit->config->dscp != NONE);
 	cnp = cnp_is_unlisted(audit);
 	if (roce || cnp)
 		list_dscps(audit,
@@ -125,8 +125,8 @@ static void unlisted(const struct rule *rule, const void *data, struct findings 
 static void vlan_map(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
-	const struct roce_wish *wish = audit->wish;
-	bool guessed = audit->port->cm.unknown && wish->dscp == NONE && wish->tos == NONE;
+	const struct roce_config *config = audit->config;
+	bool guessed = audit->port->cm.unknown && config->dscp == NONE && config->tos == NONE;
 	u64 index = socket_priority(audit->target.tos);
 
 	if (trust_of(audit->link) != TRUST_PCP || !is_on_vlan(audit->port) ||
@@ -144,11 +144,12 @@ static void vlan_map(const struct rule *rule, const void *data, struct findings 
 		finding = found(findings, rule, interface->name,
 				"%s leads ToS %llu to priority %llu, not %llu.", interface->name,
 				audit->target.tos, mapped, audit->target.priority);
-		finding->excused = !leads_elsewhere(audit) || interface->vlan == NONE || guessed ||
-				   wish->tos == TOS_KEEP;
+		finding->downgraded = !leads_elsewhere(audit) || interface->vlan == NONE ||
+							guessed ||
+				   config->tos == TOS_KEEP;
 		dev = text_quoted(interface->name);
 		if (interface->vlan == NONE)
-			finding->remedy = "It is no VLAN, so keep RoCE off its address.";
+			finding->advice = "It is no VLAN, so keep RoCE off its address.";
 		else
 			run(finding, "ip link set dev %s type vlan egress-qos-map %llu:%llu", dev,
 			    index, audit->target.priority);
@@ -179,15 +180,15 @@ static void global_pause(const struct rule *rule, const void *data, struct findi
 	finding = found(findings, rule, audit->name, adds_pfc && !link->pfc.unknown ?
 			"%s uses global pause, not PFC." : "%s has global pause on.", audit->name);
 	if (link->pfc.unknown) {
-		finding->excused = true;
+		finding->downgraded = true;
 		return;
 	}
 	if (!adds_pfc || !roce_link_driven_by(link, DRIVER_MLX5))
 		set_pause(audit, finding, false, false);
 	if (adds_pfc)
 		set_pfc(audit, finding, "on");
-	if (adds_pfc && !finding->remedy)
-		finding->remedy = BOUNCE_ADVICE;
+	if (adds_pfc && !finding->advice)
+		finding->advice = BOUNCE_ADVICE;
 }
 
 static void pause_off(const struct rule *rule, const void *data, struct findings *findings)
@@ -256,7 +257,7 @@ static void turn_dcqcn_on(const struct audit *audit, struct finding *finding)
 	const char *pci = audit->link->pci;
 	char *word = text_quoted(pci ?: "");
 
-	finding->remedy = "Reset the card after this command, which fails under Secure Boot.";
+	finding->advice = "Reset the card after this command, which fails under Secure Boot.";
 	run(finding, "mstconfig -d %s set ROCE_CC_PRIO_MASK_P%d=255", word,
 	    pci && *pci && pci[strlen(pci) - 1] == '1' ? 2 : 1);
 	free(word);
@@ -272,7 +273,7 @@ static void no_brake(const struct rule *rule, const void *data, struct findings 
 	finding = found(findings, rule, audit->name,
 			"%s has no PFC, no global pause and no DCQCN on priority %llu.",
 			audit->name, audit->target.priority);
-	finding->excused = !wants_pfc(audit) && !may_use_dcqcn(audit->wish);
+	finding->downgraded = !wants_pfc(audit) && !may_use_dcqcn(audit->config);
 	if (wants_pfc(audit))
 		set_pfc(audit, finding, "on");
 	else
@@ -284,14 +285,14 @@ static void dcqcn_off(const struct rule *rule, const void *data, struct findings
 	const struct audit *audit = data;
 	struct finding *finding;
 
-	if (!dcqcn_is_off(audit) || has_no_brake(audit) || !may_use_dcqcn(audit->wish))
+	if (!dcqcn_is_off(audit) || has_no_brake(audit) || !may_use_dcqcn(audit->config))
 		return;
 	finding = found(findings, rule, audit->name,
 			audit->link->dcqcn.receiver ?
 				"%s has DCQCN's sender off for priority %llu." :
 				"%s has DCQCN's receiver off.",
 			audit->name, audit->target.priority);
-	finding->excused = audit->wish->dcqcn == NONE;
+	finding->downgraded = audit->config->dcqcn == NONE;
 	turn_dcqcn_on(audit, finding);
 }
 
@@ -308,7 +309,7 @@ static void hand_dcbx_to(const struct audit *audit, struct finding *finding, u64
 	if (firmware && roce_link_driven_by(audit->link, DRIVER_MLX5))
 		run(finding, "dcb dcbx set dev %s host ieee", audit->dev);
 	else
-		finding->remedy =
+		finding->advice =
 			"Firmware's DCBX is turned on and off in the card's own settings.";
 }
 
@@ -317,7 +318,7 @@ static void dcbx(const struct rule *rule, const void *data, struct findings *fin
 {
 	const struct audit *audit = data;
 	u64 owner = dcbx_owner_of(audit->host, audit->link);
-	u64 wanted = audit->wish->dcbx == NONE ? DCBX_HOST : audit->wish->dcbx;
+	u64 wanted = audit->config->dcbx == NONE ? DCBX_HOST : audit->config->dcbx;
 	bool both = owner == DCBX_FIRMWARE && audit->host->lldpad;
 	struct finding *finding;
 
@@ -329,7 +330,7 @@ static void dcbx(const struct rule *rule, const void *data, struct findings *fin
 			both ? "Both firmware and lldpad are" : owner == DCBX_HOST ? "Nothing is" :
 			owner == DCBX_LLDPAD ? "lldpad is" : "Firmware is", audit->name);
 	/* lldpad stands back where a driver says that firmware manages, which mlx5 does not. */
-	finding->excused = both ? !roce_link_driven_by(audit->link, DRIVER_MLX5) :
+	finding->downgraded = both ? !roce_link_driven_by(audit->link, DRIVER_MLX5) :
 			   !audit->profile || owner == DCBX_HOST;
 	hand_dcbx_to(audit, finding, wanted);
 }

@@ -18,8 +18,8 @@ static void write_cm(const struct audit *audit, struct finding *finding, const c
 {
 	char *device = text_quoted(audit->port->device), *word = text_quoted(value);
 
-	run(finding, "mkdir -p " CM_FOLDER "/%s", device);
-	run(finding, "echo %s >" CM_FOLDER "/%s/ports/%llu/%s", word, device, audit->port->number,
+	run(finding, "mkdir -p " CM_DIR "/%s", device);
+	run(finding, "echo %s >" CM_DIR "/%s/ports/%llu/%s", word, device, audit->port->number,
 	    file);
 	free(device);
 	free(word);
@@ -36,7 +36,8 @@ static void forced_class(const struct rule *rule, const void *data, struct findi
 		finding = found(findings, rule, port->device,
 				"The driver forces ToS %llu, with DSCP %llu and not %llu.", tos,
 				dscp_of(tos), audit->target.dscp);
-		finding->excused = audit->wish->dscp == NONE && audit->wish->tos >= TOS_KEEP &&
+		finding->downgraded = audit->config->dscp == NONE &&
+								 audit->config->tos >= TOS_KEEP &&
 				   path_of(port, audit->link, tos).priority == NONE;
 		set_forced_tos(audit, finding);
 	} else if (tos_may_be_forced(port) && !port->forced_tos->unknown) {
@@ -45,8 +46,8 @@ static void forced_class(const struct rule *rule, const void *data, struct findi
 		finding = found(findings, rule, port->device,
 				"The driver has %zu rule%s to force a ToS by address.", count,
 				plural(count));
-		finding->excused = true;
-		finding->remedy = "'fabctl roce show' lists them, and -i shows the result.";
+		finding->downgraded = true;
+		finding->advice = "'fabctl roce show' lists them, and -i shows the result.";
 	}
 }
 
@@ -55,10 +56,10 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 {
 	const struct audit *audit = data;
 	const struct roce_port *port = audit->port;
-	const struct roce_wish *wish = audit->wish;
+	const struct roce_config *config = audit->config;
 	u64 tos = port->cm.tos, priority = path_of(port, audit->link, tos).priority;
-	u64 wanted = wish->tos < TOS_KEEP && wish->tos != tos ? wish->tos : audit->target.tos;
-	bool accepted = wish->tos == TOS_KEEP || wish->tos == tos;
+	u64 wanted = config->tos < TOS_KEEP && config->tos != tos ? config->tos : audit->target.tos;
+	bool accepted = config->tos == TOS_KEEP || config->tos == tos;
 	struct finding *finding;
 	char *value;
 
@@ -67,14 +68,14 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 		return;
 	finding = found(findings, rule, port->device, "The CM's default ToS is %llu, not %llu.",
 			tos, wanted);
-	finding->excused = accepted || tos_may_be_forced(port) ||
-			   (wish->dscp == NONE && wish->tos == NONE && priority == NONE);
+	finding->downgraded = accepted || tos_may_be_forced(port) ||
+			   (config->dscp == NONE && config->tos == NONE && priority == NONE);
 	if (tos && tos == audit->target.dscp)
-		finding->remedy = "That is the DSCP, and a ToS is four times as much.";
+		finding->advice = "That is the DSCP, and a ToS is four times as much.";
 	value = xasprintf("%llu", wanted);
 	write_cm(audit, finding, CM_TOS_FILE, value);
 	free(value);
-	if (wish->tos == tos)
+	if (config->tos == tos)
 		blame_profile(finding);
 }
 
@@ -83,7 +84,8 @@ static void cm_version(const struct rule *rule, const void *data, struct finding
 	const struct audit *audit = data;
 	const struct roce_port *port = audit->port;
 
-	if (!port->cm.unknown && port->cm.version == ROCE_V1 && audit->wish->cm_version != ROCE_V1)
+	if (!port->cm.unknown && port->cm.version == ROCE_V1 &&
+	    audit->config->cm_version != ROCE_V1)
 		write_cm(audit, found(findings, rule, port->device, "The CM connects by RoCE v1."),
 			 CM_MODE_FILE, kernel_roce_versions[ROCE_V2]);
 }
@@ -148,9 +150,9 @@ static void found_stray(const struct audit *audit, struct findings *findings,
 			path_of_qp(audit->port, audit->link, group).priority,
 			audit->target.priority);
 	finding->found = group->pid == NONE ? value_new(VALUE_NULL) : value_number(group->pid);
-	finding->excused = !wants_pfc(audit) || owner_is_mostly_on_target(audit, group->pid);
+	finding->downgraded = !wants_pfc(audit) || owner_is_mostly_on_target(audit, group->pid);
 	if (group->kernel && forced_tos(audit->port) == NONE) {
-		finding->remedy = "Connect it anew once the default ToS is right.";
+		finding->advice = "Connect it anew once the default ToS is right.";
 	} else {
 		set_verbs_class(audit, finding);
 		set_gid(audit, finding, group);
@@ -193,12 +195,12 @@ static void mtu(const struct rule *rule, const void *data, struct findings *find
 
 		if (roce_mtu(interface->mtu) == MAX_ROCE_MTU || !own ||
 		    (has_address(port) ? !carries_roce(port, interface) : interface != own) ||
-		    (audit->wish->mtu != NONE && interface->mtu >= own->mtu))
+		    (audit->config->mtu != NONE && interface->mtu >= own->mtu))
 			continue;
 		finding = found(findings, rule, interface->name,
 				"%s has an MTU of %llu, which leaves RoCE %llu.", interface->name,
 				interface->mtu, roce_mtu(interface->mtu));
-		finding->excused = roce_mtu(interface->mtu);
+		finding->downgraded = roce_mtu(interface->mtu);
 		if (interface != own && own->mtu < USUAL_MTU)
 			set_mtu(finding, own);
 		set_mtu(finding, interface);
@@ -280,7 +282,7 @@ static void bond(const struct rule *rule, const void *data, struct findings *fin
 			run(finding, "fabctl roce show --conf %s | fabctl roce apply -c - --yes",
 			    pattern);
 		else
-			finding->remedy = "Turn it on where it is off.";
+			finding->advice = "Turn it on where it is off.";
 		free(pattern);
 		free(names);
 	}
@@ -294,7 +296,7 @@ static char *drift(const struct audit *audit, bool *takes_link_down)
 	char *names = NULL;
 
 	record_copy(&roce_port_record, &goal, audit->port);
-	free(goal_stated(&goal, audit->wish));
+	free(goal_stated(&goal, audit->config));
 	changes = changes_between(audit->port, &goal, true);
 	for_each(change, &changes) {
 		if (change->setting == &roce_settings[SETTING_TOS])
@@ -320,8 +322,8 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 	finding = found(findings, rule, audit->port->device, "The profile has other values for %s.",
 			names);
 	free(names);
-	if (audit->wish->apply == WISH_NO) {
-		finding->remedy = "It says 'apply = no', so fix whatever sets this host up.";
+	if (audit->config->apply == CONFIG_NO) {
+		finding->advice = "It says 'apply = no', so fix whatever sets this host up.";
 		return;
 	}
 	device = text_quoted(audit->port->device);
@@ -331,7 +333,7 @@ static void profile_drift(const struct rule *rule, const void *data, struct find
 	    audit->target.flow_control == FLOW_NONE ? " --lossy" : "",
 	    takes_link_down ? " --yes" : "");
 	if (takes_link_down)
-		finding->remedy = "The command takes the link down for a moment.";
+		finding->advice = "The command takes the link down for a moment.";
 	free(device);
 	free(file);
 }

@@ -22,35 +22,35 @@ static void append_changes(char **text, const char *key, const u64 *old, const u
 			append(text, " %d:%llu", i, new[i]);
 }
 
-static bool is_stated(const u64 *wish, const u64 *values)
+static bool is_stated(const u64 *config, const u64 *values)
 {
-	return !memcmp(wish, values, PRIORITIES * sizeof(*wish));
+	return !memcmp(config, values, PRIORITIES * sizeof(*config));
 }
 
 /* All shares are given, since dcb refuses those that some kernels show for other classes. */
 static void set_classes(const struct audit *audit, struct finding *finding)
 {
-	u64 old = audit->link->ets.class_of[audit->target.priority], class;
-	const struct roce_wish *wish = audit->wish;
+	u64 old = audit->link->ets.prio_tc[audit->target.priority], class;
+	const struct roce_config *config = audit->config;
 	struct roce_link goal = *audit->link;
 	char *text = NULL;
 
-	if (!mend_classes(&goal, audit->target.priority)) {
-		finding->remedy = "No class is free, so rearrange them with 'dcb ets set'.";
+	if (!fix_classes(&goal, audit->target.priority)) {
+		finding->advice = "No class is free, so rearrange them with 'dcb ets set'.";
 		return;
 	}
-	class = goal.ets.class_of[audit->target.priority];
-	append_changes(&text, "prio-tc", audit->link->ets.class_of, goal.ets.class_of);
-	if (goal.ets.scheduling[class] != audit->link->ets.scheduling[class])
+	class = goal.ets.prio_tc[audit->target.priority];
+	append_changes(&text, "prio-tc", audit->link->ets.prio_tc, goal.ets.prio_tc);
+	if (goal.ets.tsa[class] != audit->link->ets.tsa[class])
 		append(&text, " tc-tsa %llu:ets", class);
 	append(&text, "%stc-bw all:0", text ? " " : "");
 	for (int i = 0; i < PRIORITIES; i++)
-		if (goal.ets.share[i])
-			append(&text, " %d:%llu", i, goal.ets.share[i]);
+		if (goal.ets.tc_bw[i])
+			append(&text, " %d:%llu", i, goal.ets.tc_bw[i]);
 	run_dcb(audit, finding, "ets set", "%s", text);
 	free(text);
-	if (class != old ? is_stated(wish->prio_tc, audit->link->ets.class_of) :
-			   !wish->tc_share[old])
+	if (class != old ? is_stated(config->prio_tc, audit->link->ets.prio_tc) :
+			   !config->tc_share[old])
 		blame_profile(finding);
 }
 
@@ -60,7 +60,7 @@ static u64 class_sharers(const struct audit *audit)
 
 	if (!wants_pfc(audit) || link->pfc.unknown || link->ets.unknown)
 		return 0;
-	return lossy_sharers(link, link->ets.class_of, audit->target.priority);
+	return lossy_sharers(link, link->ets.prio_tc, audit->target.priority);
 }
 
 static struct finding *found_shared(const struct audit *audit, struct findings *findings,
@@ -85,7 +85,7 @@ static void class_shared(const struct rule *rule, const void *data, struct findi
 
 	if (class_sharers(audit))
 		set_classes(audit, found_shared(audit, findings, rule, "class",
-						audit->link->ets.class_of));
+						audit->link->ets.prio_tc));
 }
 
 /* What a switch has handed out is its operator's choice. */
@@ -101,8 +101,9 @@ static void class_starved(const struct rule *rule, const void *data, struct find
 		return;
 	finding = found(findings, rule, audit->name,
 			"On %s, class %llu of priority %llu has no share of the bandwidth.",
-			audit->name, link->ets.class_of[priority], priority);
-	finding->excused = !wants_pfc(audit) || dcbx_owner_of(audit->host, link) == DCBX_FIRMWARE;
+			audit->name, link->ets.prio_tc[priority], priority);
+	finding->downgraded = !wants_pfc(audit) || dcbx_owner_of(audit->host,
+								 link) == DCBX_FIRMWARE;
 	set_classes(audit, finding);
 }
 
@@ -110,10 +111,10 @@ static void class_limited(const struct rule *rule, const void *data, struct find
 {
 	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
-	u64 class = link->ets.class_of[audit->target.priority];
+	u64 class = link->ets.prio_tc[audit->target.priority];
 
 	if (link->ets.unknown || link->rates.unknown || !link->rates.mbits[class] ||
-	    *audit->wish->tc_rate != NONE)
+	    *audit->config->tc_rate != NONE)
 		return;
 	run_dcb(audit, found(findings, rule, audit->name, "%s limits class %llu to %llu Mb/s.",
 			     audit->name, class, link->rates.mbits[class]),
@@ -127,8 +128,8 @@ static void set_buffers(const struct audit *audit, struct finding *finding)
 	struct roce_link goal = *audit->link;
 	size_t count;
 
-	if (!mend_buffers(&goal, audit->target.priority)) {
-		finding->remedy =
+	if (!fix_buffers(&goal, audit->target.priority)) {
+		finding->advice =
 			"No buffer has room for that, so rearrange them with 'dcb buffer set'.";
 		return;
 	}
@@ -143,8 +144,8 @@ static void set_buffers(const struct audit *audit, struct finding *finding)
 		free(text);
 	}
 	if (lossy_sharers(audit->link, now->buffer_of, audit->target.priority) ?
-	    is_stated(audit->wish->prio_buffer, now->buffer_of) :
-	    is_stated(audit->wish->buffer_size, now->bytes))
+	    is_stated(audit->config->prio_buffer, now->buffer_of) :
+	    is_stated(audit->config->buffer_size, now->bytes))
 		blame_profile(finding);
 }
 
@@ -177,9 +178,9 @@ static void buffer_small(const struct rule *rule, const void *data, struct findi
 	finding = found(findings, rule, audit->name,
 			"On %s, buffer %llu has %llu bytes, and its link needs %llu.", audit->name,
 			buffer, link->buffers.bytes[buffer], least);
-	finding->excused = looks_like_firmwares(link);
-	if (finding->excused)
-		finding->remedy = "Leave it alone if nobody has set the buffers.";
+	finding->downgraded = looks_like_firmwares(link);
+	if (finding->downgraded)
+		finding->advice = "Leave it alone if nobody has set the buffers.";
 	set_buffers(audit, finding);
 }
 
@@ -191,17 +192,17 @@ static void cable_length(const struct rule *rule, const void *data, struct findi
 	struct audit longer = *audit;
 	struct finding *finding;
 
-	if (!is_lossless(audit) || audit->wish->cable == NONE ||
-	    link.pfc.cable >= audit->wish->cable)
+	if (!is_lossless(audit) || audit->config->cable == NONE ||
+	    link.pfc.cable >= audit->config->cable)
 		return;
 	finding = found(findings, rule, audit->name,
 			"%s allows for %llu m of cable, and the profile says %llu.", audit->name,
-			link.pfc.cable, audit->wish->cable);
-	link.pfc.cable = audit->wish->cable;
+			link.pfc.cable, audit->config->cable);
+	link.pfc.cable = audit->config->cable;
 	longer.link = &link;
 	if (buffer_is_small(&link, audit->target.priority))
 		set_buffers(&longer, finding);
-	if (!finding->remedy)
+	if (!finding->advice)
 		run_dcb(audit, finding, "pfc set", "delay %llu", link.pfc.cable);
 }
 
@@ -210,7 +211,7 @@ static void set_cnp_parameter(const struct audit *audit, struct finding *finding
 {
 	char *pci = text_quoted(audit->link->pci ?: "");
 
-	run(finding, "echo %llu >" CC_FOLDER "/%s", value, pci, name);
+	run(finding, "echo %llu >" CC_DIR "/%s", value, pci, name);
 	free(pci);
 }
 
@@ -220,9 +221,9 @@ static void set_cnp(const struct audit *audit, struct finding *finding)
 	struct roce_link goal = *link;
 	u64 dscp = link->cnp.dscp;
 
-	if (!mend_cnp(audit->port, &goal, &audit->target, true)) {
-		finding->excused = true;
-		finding->remedy = "Leave one priority without PFC for them.";
+	if (!fix_cnp(audit->port, &goal, &audit->target, true)) {
+		finding->downgraded = true;
+		finding->advice = "Leave one priority without PFC for them.";
 		return;
 	}
 	if (goal.app.dscp[dscp] != link->app.dscp[dscp])
@@ -232,9 +233,9 @@ static void set_cnp(const struct audit *audit, struct finding *finding)
 		set_cnp_parameter(audit, finding, CC_CNP_DSCP, goal.cnp.dscp);
 	if (goal.cnp.priority != link->cnp.priority)
 		set_cnp_parameter(audit, finding, CC_CNP_PRIORITY, goal.cnp.priority);
-	if ((goal.cnp.dscp != dscp && audit->wish->cnp_dscp == dscp) ||
+	if ((goal.cnp.dscp != dscp && audit->config->cnp_dscp == dscp) ||
 	    (goal.cnp.priority != link->cnp.priority &&
-	     audit->wish->cnp_priority == MIN(link->cnp.priority, CNP_SAME)))
+	     audit->config->cnp_priority == MIN(link->cnp.priority, CNP_SAME)))
 		blame_profile(finding);
 }
 
@@ -248,7 +249,7 @@ static void cnp_priority(const struct rule *rule, const void *data, struct findi
 		      path_of(audit->port, link, cnp->dscp << 2).priority : NONE;
 	struct finding *finding;
 
-	if (cnp->unknown || !may_use_dcqcn(audit->wish) || link->app.unknown ||
+	if (cnp->unknown || !may_use_dcqcn(audit->config) || link->app.unknown ||
 	    (trust_of(link) == TRUST_PCP && !is_on_vlan(audit->port)))
 		return;
 	if (holds_up_cnps(link, &audit->target, by_dscp))
@@ -263,7 +264,7 @@ static void cnp_priority(const struct rule *rule, const void *data, struct findi
 				"%s sends CNPs on the priority of the data.", audit->name);
 	else
 		return;
-	finding->excused = !wants_pfc(audit) || (!link->dcqcn.unknown && !link->dcqcn.receiver);
+	finding->downgraded = !wants_pfc(audit) || (!link->dcqcn.unknown && !link->dcqcn.receiver);
 	set_cnp(audit, finding);
 }
 
@@ -273,7 +274,7 @@ static void watchdog_off(const struct rule *rule, const void *data, struct findi
 	const struct roce_link *link = audit->link;
 
 	if (link->watchdog.unknown || link->watchdog.milliseconds ||
-	    audit->wish->watchdog != NONE ||
+	    audit->config->watchdog != NONE ||
 	    (!has_pause(link) && (link->pfc.unknown || !link->pfc.priorities)))
 		return;
 	run(found(findings, rule, audit->name, "%s has its stall watchdog off.", audit->name),
@@ -292,14 +293,14 @@ static void edpm(const struct rule *rule, const void *data, struct findings *fin
 	if (state->off_reason) {
 		finding = found(findings, rule, audit->name, "%s has EDPM off: %s.", audit->name,
 				state->off_reason);
-		finding->excused = true;
+		finding->downgraded = true;
 		return;
 	}
 	if (state->classes & BIT(state->roce_class))
 		return;
 	finding = found(findings, rule, audit->name, "%s's EDPM ignores PFC in RoCE's class %llu.",
 			audit->name, state->roce_class);
-	finding->remedy = "Stop the RDMA users first, since this takes the link down.";
+	finding->advice = "Stop the RDMA users first, since this takes the link down.";
 	pci = text_quoted(audit->link->pci ?: "");
 	run(finding, "echo %s >/sys/bus/pci/drivers/qede/unbind", pci);
 	run(finding, "echo %s >/sys/bus/pci/drivers/qede/bind", pci);

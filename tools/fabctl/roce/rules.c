@@ -41,8 +41,8 @@ void run_dcb(const struct audit *audit, struct finding *finding, const char *obj
 	va_list args;
 	char *rest;
 
-	if (owner == DCBX_FIRMWARE || (owner == DCBX_LLDPAD && audit->wish->dcbx == owner)) {
-		finding->remedy = "DCBX is in charge here, so change it on the switch.";
+	if (owner == DCBX_FIRMWARE || (owner == DCBX_LLDPAD && audit->config->dcbx == owner)) {
+		finding->advice = "DCBX is in charge here, so change it on the switch.";
 		return;
 	}
 	va_start(args, format);
@@ -55,7 +55,7 @@ void run_dcb(const struct audit *audit, struct finding *finding, const char *obj
 void blame_profile(struct finding *finding)
 {
 	strings_free(&finding->commands);
-	finding->remedy = "The profile says so. Change it there.";
+	finding->advice = "The profile says so. Change it there.";
 }
 
 void set_forced_tos(const struct audit *audit, struct finding *finding)
@@ -72,19 +72,19 @@ void set_verbs_class(const struct audit *audit, struct finding *finding)
 	const struct roce_target *target = &audit->target;
 	u64 forced = forced_tos(audit->port);
 
-	finding->remedy = "Start NCCL or UCX with:";
+	finding->advice = "Start NCCL or UCX with:";
 	if (trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port)) {
 		run(finding, "export NCCL_IB_SL=%llu UCX_IB_SL=%llu", target->priority,
 		    target->priority);
 	} else if (forced == NONE) {
 		if (tos_may_be_forced(audit->port))
-			finding->remedy = "Unless the driver overrides it, start NCCL or UCX with:";
+			finding->advice = "Unless the driver overrides it, start NCCL or UCX with:";
 		run(finding, "export NCCL_IB_TC=%llu UCX_IB_TRAFFIC_CLASS=%llu", target->tos,
 		    target->tos);
 	} else if (dscp_of(forced) != target->dscp) {
-		finding->remedy = "The driver forces the ToS, so change that:";
+		finding->advice = "The driver forces the ToS, so change that:";
 		set_forced_tos(audit, finding);
 	} else {
-		finding->remedy = MISSED_BY_FORCE;
+		finding->advice = MISSED_BY_FORCE;
 	}
 }

@@ -11,7 +11,7 @@ struct audit {
 	const struct roce_host *host;
 	const struct roce_port *port;
 	const struct roce_link *link;
-	const struct roce_wish *wish;
+	const struct roce_config *config;
 	const char *profile;
 	struct roce_target target;
 	struct roce_path path;		/* of the target's ToS on this link */
@@ -50,7 +50,7 @@ static inline bool wants_pfc(const struct audit *audit)
 /* Lossy RoCE may use any priority, unless one was asked for. */
 static inline bool priority_matters(const struct audit *audit)
 {
-	return wants_pfc(audit) || audit->wish->priority != NONE;
+	return wants_pfc(audit) || audit->config->priority != NONE;
 }
 
 /* Is RoCE meant to be lossless, and its priority so? */

@@ -62,23 +62,23 @@ static char *classes_words(const struct roce_place *at)
 {
 	const struct roce_ets *ets = &at->link->ets;
 	char *text = xstrdup("priorities in");
-	u64 rest = ets->scheduling[PRIORITIES - 1];
+	u64 rest = ets->tsa[PRIORITIES - 1];
 	bool named = false;
 
-	append_each(&text, ets->class_of);
+	append_each(&text, ets->prio_tc);
 	for (int i = 0; i < PRIORITIES; i++) {
-		if (ets->scheduling[i] == rest && !ets->share[i])
+		if (ets->tsa[i] == rest && !ets->tc_bw[i])
 			continue;
-		if (ets->scheduling[i] == TC_ETS)
+		if (ets->tsa[i] == TC_ETS)
 			append(&text, "%s %d has %llu%%", named ? "," : "; class", i,
-			       ets->share[i]);
+			       ets->tc_bw[i]);
 		else
 			append(&text, "%s %d is %s", named ? "," : "; class", i,
-			       scheduling_names[ets->scheduling[i]]);
+			       tsa_names[ets->tsa[i]]);
 		named = true;
 	}
 	append(&text, "%s %s", named ? ", any other" : "; all",
-	       rest == TC_ETS ? "0%" : scheduling_names[rest]);
+	       rest == TC_ETS ? "0%" : tsa_names[rest]);
 	return text;
 }
 

@@ -13,11 +13,11 @@
 #define GONE	"the device has gone"
 
 /* Counters come and go, so @position is only where the search starts. */
-static const struct count *count_before(const struct counts *before, const char *name,
+static const struct counter *counter_before(const struct counters *before, const char *name,
 					size_t position)
 {
 	for (size_t i = 0; i < before->count; i++) {
-		const struct count *old = &before->items[(position + i) % before->count];
+		const struct counter *old = &before->items[(position + i) % before->count];
 
 		if (!strcmp(old->name, name))
 			return old;
@@ -30,49 +30,51 @@ static const struct count *count_before(const struct counts *before, const char 
  * of an RDMA port dips while a bound set is released or cannot be read, so its return to where
  * it was is no rise either.
  */
-static void subtract(struct count *count, const struct count *old, enum count_source source)
+static void subtract(struct counter *counter, const struct counter *old, enum counter_source source)
 {
-	count->change = NONE;
-	count->peak = 0;
-	if (!old || count->total == NONE || old->total == NONE)
+	counter->change = NONE;
+	counter->peak = 0;
+	if (!old || counter->total == NONE || old->total == NONE)
 		return;
-	if (source == FROM_RDMA && count->total < MAX(old->total, old->peak))
-		count->peak = MAX(old->total, old->peak);
-	if (count->total < old->total || count_is_saturated(source, old))
+	if (source == SOURCE_RDMA && counter->total < MAX(old->total, old->peak))
+		counter->peak = MAX(old->total, old->peak);
+	if (counter->total < old->total || counter_is_saturated(source, old))
 		return;
-	count->change = count->total - (old->peak && !count->peak ? old->peak : old->total);
+	counter->change = counter->total - (old->peak && !counter->peak ? old->peak : old->total);
 }
 
-void counts_compare(struct counts *counts, const struct counts *before, enum count_source source)
+void counters_compare(struct counters *counters, const struct counters *before,
+		      enum counter_source source)
 {
-	if (counts->unknown) {
-		char *why = counts->unknown;
+	if (counters->unknown) {
+		char *why = counters->unknown;
 
-		counts->unknown = NULL;
-		record_free(&counts_record, counts);
-		record_copy(&counts_record, counts, before);
-		free(counts->unknown);
-		counts->unknown = why;
+		counters->unknown = NULL;
+		record_free(&counters_record, counters);
+		record_copy(&counters_record, counters, before);
+		free(counters->unknown);
+		counters->unknown = why;
 		return;
 	}
-	if (!before->time || before->time > counts->time)
+	if (!before->time || before->time > counters->time)
 		return;
-	counts->span = MAX(counts->time - before->time, 1);
-	for_each(count, counts) {
-		const struct count *old = count_before(before, count->name, count - counts->items);
+	counters->span = MAX(counters->time - before->time, 1);
+	for_each(counter, counters) {
+		const struct counter *old = counter_before(before, counter->name,
+							   counter - counters->items);
 
-		subtract(count, old, source);
-		if (count->change && count->change != NONE)
-			count->age = 0;
+		subtract(counter, old, source);
+		if (counter->change && counter->change != NONE)
+			counter->age = 0;
 		else
-			count->age = !old || old->age == NONE ? NONE : old->age + counts->span;
+			counter->age = !old || old->age == NONE ? NONE : old->age + counters->span;
 	}
 }
 
 /* Numbers are given out again. */
-static const struct queue_pair *qp_before(const struct qp_list *before, const struct queue_pair *qp)
+static const struct qp *qp_before(const struct qp_list *before, const struct qp *qp)
 {
-	const struct queue_pair *old = qp_find(before, qp->number);
+	const struct qp *old = qp_find(before, qp->number);
 
 	if (!old || old->gone || (old->pid != qp->pid && qp->pid != NONE))
 		return NULL;
@@ -80,7 +82,7 @@ static const struct queue_pair *qp_before(const struct qp_list *before, const st
 }
 
 /* What it sends moves its sequence number whether or not anything arrives. */
-static bool was_answered(const struct queue_pair *qp, const struct queue_pair *old)
+static bool was_answered(const struct qp *qp, const struct qp *old)
 {
 	return old->state >= QP_RTR &&
 	       (qp->receive_psn != old->receive_psn ||
@@ -88,7 +90,7 @@ static bool was_answered(const struct queue_pair *qp, const struct queue_pair *o
 		 qp->path->acknowledged != old->path->acknowledged));
 }
 
-static void inherit(struct queue_pair *qp, const struct queue_pair *old)
+static void inherit(struct qp *qp, const struct qp *old)
 {
 	qp->young = old->young;
 	qp->worked = old->worked || was_answered(qp, old);
@@ -118,7 +120,7 @@ void qps_compare(struct qp_list *list, const struct qp_list *before)
 	if (list->unknown || before->unknown)
 		return;
 	for_each(qp, list) {
-		const struct queue_pair *old = qp_before(before, qp);
+		const struct qp *old = qp_before(before, qp);
 
 		if (old) {
 			inherit(qp, old);
@@ -130,13 +132,13 @@ void qps_compare(struct qp_list *list, const struct qp_list *before)
 		}
 	}
 	for_each(old, before) {
-		struct queue_pair *gone;
+		struct qp *gone;
 
 		present.items = list->items;
 		if (old->gone || old->state < QP_RTR || qp_find(&present, old->number))
 			continue;
 		gone = list_add(list);
-		record_copy(&queue_pair_record, gone, old);
+		record_copy(&qp_record, gone, old);
 		gone->gone = true;
 		gone->just_failed = false;
 		keep_process(list, before, old->pid);
@@ -144,15 +146,15 @@ void qps_compare(struct qp_list *list, const struct qp_list *before)
 	qp_list_sort(list);
 }
 
-static bool is_on_function(const struct port_view *old, const struct port_view *port)
+static bool is_on_function(const struct port *old, const struct port *port)
 {
 	return old->number == port->number && !strcmp(old->pci ?: "", port->pci ?: "");
 }
 
 /* Subfunctions share the PCI address of their parent, and a device in software has none. */
-struct port_view *port_before(const struct port_views *before, const struct port_view *port)
+struct port *port_before(const struct ports *before, const struct port *port)
 {
-	struct port_view *by_name = NULL, *by_address = NULL;
+	struct port *by_name = NULL, *by_address = NULL;
 
 	for_each(old, before) {
 		if (!is_on_function(old, port))
@@ -170,29 +172,30 @@ struct port_view *port_before(const struct port_views *before, const struct port
 }
 
 /* A bond's rate is the sum of its members'. */
-static u64 best_rate(const struct port_view *port, const struct port_view *before)
+static u64 best_rate(const struct port *port, const struct port *before)
 {
 	bool is_rebonded = !port->link.unknown && !before->link.unknown &&
-			   MAX(port->link.wires.count, 1) != MAX(before->link.wires.count, 1);
+			   MAX(port->link.lowers.count, 1) != MAX(before->link.lowers.count, 1);
 
 	return MAX(is_rebonded ? 0 : before->best_mbits, port->rate.unknown ? 0 : port->rate.mbits);
 }
 
 /* Only the counters of devlink and of PCIe outlast a recovery. A route goes with its link. */
-static void port_compare(struct port_view *port, const struct port_view *before)
+static void port_compare(struct port *port, const struct port *before)
 {
 	port->best_mbits = best_rate(port, before);
 	port->reloaded = !before->gone && before->index != port->index;
 	port->link.default_route |= before->link.default_route && !link_is_up(&port->link);
-	for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-		if (before->device && (source == FROM_DEVLINK || source == FROM_KERNEL ||
+	for (enum counter_source source = 0; source < SOURCES; source++)
+		if (before->device && (source == SOURCE_DEVLINK || source == SOURCE_KERNEL ||
 				       !(before->gone || port->reloaded)))
-			counts_compare(&port->counts[source], &before->counts[source], source);
+			counters_compare(&port->counters[source], &before->counters[source],
+					 source);
 }
 
-void ports_compare(struct port_views *ports, const struct port_views *before)
+void ports_compare(struct ports *ports, const struct ports *before)
 {
-	static const struct port_view unseen = { .gone = true };
+	static const struct port unseen = { .gone = true };
 
 	for_each(port, ports)
 		port_compare(port, port_before(before, port) ?: &unseen);
@@ -205,27 +208,27 @@ static void say_gone(char **unknown)
 }
 
 /* When a card's ports are bonded, or no longer, other devices take the place of theirs. */
-static bool is_still_there(const struct port_views *ports, const struct port_views *before,
-			   const struct port_view *old)
+static bool is_still_there(const struct ports *ports, const struct ports *before,
+			   const struct port *old)
 {
 	for_each(port, ports)
 		if (!port->gone && (port_before(before, port) == old ||
-				    (is_of_card(port, old) && !port->is_virtual &&
-				     (port->link.wires.count > 1 || old->link.wires.count > 1))))
+				    (ports_share_nic(port, old) && !port->is_virtual &&
+				     (port->link.lowers.count > 1 || old->link.lowers.count > 1))))
 			return true;
 	return false;
 }
 
 /* Virtual functions go to guests and containers all the time. */
-static void add_gone(struct port_views *ports, const struct port_views *before)
+static void add_gone(struct ports *ports, const struct ports *before)
 {
 	for_each(old, before) {
-		struct port_view *port;
+		struct port *port;
 
 		if (old->is_virtual || is_still_there(ports, before, old))
 			continue;
 		port = list_add(ports);
-		record_copy(&port_view_record, port, old);
+		record_copy(&port_record, port, old);
 		port->qps.stale = port->gone;
 		port->gone = true;
 		port->hung = false;
@@ -233,8 +236,8 @@ static void add_gone(struct port_views *ports, const struct port_views *before)
 		port->reconfig.changes = 0;
 		say_gone(&port->link.unknown);
 		say_gone(&port->rate.unknown);
-		for (enum count_source source = 0; source < COUNT_SOURCES; source++)
-			say_gone(&port->counts[source].unknown);
+		for (enum counter_source source = 0; source < SOURCES; source++)
+			say_gone(&port->counters[source].unknown);
 		for_each(qp, &port->qps) {
 			qp->gone = true;
 			qp->just_failed = false;
@@ -242,10 +245,10 @@ static void add_gone(struct port_views *ports, const struct port_views *before)
 	}
 }
 
-void view_compare(struct host_view *view, const struct port_views *before)
+void sample_compare(struct host_sample *sample, const struct ports *before)
 {
-	ports_compare(&view->ports, before);
-	for_each(port, &view->ports)
-		reconfig_compare(view, port, port_before(before, port));
-	add_gone(&view->ports, before);
+	ports_compare(&sample->ports, before);
+	for_each(port, &sample->ports)
+		reconfig_compare(sample, port, port_before(before, port));
+	add_gone(&sample->ports, before);
 }

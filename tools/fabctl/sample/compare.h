@@ -9,18 +9,19 @@
  * Give each counter its change and age. A reading that failed takes the last totals,
  * so that the next good one has something to be compared with.
  */
-void counts_compare(struct counts *counts, const struct counts *before, enum count_source source);
+void counters_compare(struct counters *counters, const struct counters *before,
+		      enum counter_source source);
 
 /* Add what the list from @before knew of each queue pair, and those that have gone. */
 void qps_compare(struct qp_list *list, const struct qp_list *before);
 
 /* Returns the port that is the same hardware, whatever was renamed or reloaded since; or NULL. */
-struct port_view *port_before(const struct port_views *before, const struct port_view *port);
+struct port *port_before(const struct ports *before, const struct port *port);
 
 /* Compare each port's counters and rate. It may be called again after more was read. */
-void ports_compare(struct port_views *ports, const struct port_views *before);
+void ports_compare(struct ports *ports, const struct ports *before);
 
 /* The same for a whole sample, with its settings. It adds the physical ports that have gone. */
-void view_compare(struct host_view *view, const struct port_views *before);
+void sample_compare(struct host_sample *sample, const struct ports *before);
 
 #endif

@@ -27,16 +27,16 @@ static u64 digest_number(u64 sum, u64 number)
 }
 
 /* PFC that DCBX negotiates changes whenever the link is lost, and so proves nothing. */
-static u64 settings_digest(const struct host_view *view, const struct port_view *port)
+static u64 settings_digest(const struct host_sample *sample, const struct port *port)
 {
-	const struct roce_port *settings = view_settings(view, port);
+	const struct roce_port *settings = sample_settings(sample, port);
 	u64 sum = digest_number(0, port->fec.unknown ? NONE : port->fec.modes);
 
-	if (!settings || !port->link.wires.count)
+	if (!settings || !port->link.lowers.count)
 		return NONE;
 	for_each(link, &settings->links) {
 		sum = digest_number(sum, link->mtu);
-		if (dcbx_owner_of(&view->roce, link) != DCBX_HOST)
+		if (dcbx_owner_of(&sample->roce, link) != DCBX_HOST)
 			continue;
 		sum = digest_number(sum, link->pfc.priorities);
 		sum = digest_number(sum, link->pause.rx | link->pause.tx << 1);
@@ -49,11 +49,11 @@ static bool netdevs_differ(const struct port_link *now, const struct port_link *
 {
 	if (now->unknown || before->unknown)
 		return false;
-	if (now->wires.count != before->wires.count)
+	if (now->lowers.count != before->lowers.count)
 		return true;
-	for (size_t i = 0; i < now->wires.count; i++)
-		if (strcmp(now->wires.items[i].name, before->wires.items[i].name) != 0 ||
-		    now->wires.items[i].disabled != before->wires.items[i].disabled)
+	for (size_t i = 0; i < now->lowers.count; i++)
+		if (strcmp(now->lowers.items[i].name, before->lowers.items[i].name) != 0 ||
+		    now->lowers.items[i].disabled != before->lowers.items[i].disabled)
 			return true;
 	return false;
 }
@@ -67,7 +67,7 @@ static u64 count_changes(const struct port_reconfig *now, const struct port_reco
 	return own + (has_changed ? FLAPS_PER_CHANGE : 0);
 }
 
-static void expect_flaps(struct port_view *port, const struct port_view *before)
+static void expect_flaps(struct port *port, const struct port *before)
 {
 	struct port_reconfig *reconfig = &port->reconfig;
 
@@ -75,15 +75,15 @@ static void expect_flaps(struct port_view *port, const struct port_view *before)
 		reconfig->settings = before->reconfig.settings;
 	reconfig->changes = count_changes(reconfig, &before->reconfig);
 	reconfig->expected_flaps = reconfig->changes;
-	if (before->reconfig.changes && !(tallies_of(before).moving & SIG(FLAPS)))
+	if (before->reconfig.changes && !(port_signals(before).moving & SIG(FLAPS)))
 		reconfig->expected_flaps += before->reconfig.changes;
 	if (port->reloaded || before->gone || netdevs_differ(&port->link, &before->link))
 		reconfig->expected_flaps += FLAPS_PER_CHANGE;
 }
 
 /* A netdev that was closed is not on its way up, but one that its driver has just made is. */
-static u64 ready_by(const struct host_view *view, const struct port_view *port,
-		    const struct port_view *before)
+static u64 ready_by(const struct host_sample *sample, const struct port *port,
+		    const struct port *before)
 {
 	u64 old = before ? before->reconfig.ready_by : AFTER_BOOT;
 	bool is_new = before && (port->reloaded || before->gone);
@@ -92,19 +92,19 @@ static u64 ready_by(const struct host_view *view, const struct port_view *port,
 		return 0;
 	if (is_new || port->reconfig.unit_runs ||
 	    (port->reconfig.expected_flaps && !link_is_disabled(&port->link)))
-		return MAX(view->host.uptime + AFTER_CHANGE, old);
+		return MAX(sample->host.uptime + AFTER_CHANGE, old);
 	return old;
 }
 
-void reconfig_compare(const struct host_view *view, struct port_view *port,
-		      const struct port_view *before)
+void reconfig_compare(const struct host_sample *sample, struct port *port,
+		      const struct port *before)
 {
 	struct port_reconfig *reconfig = &port->reconfig;
 
-	reconfig->settings = settings_digest(view, port);
+	reconfig->settings = settings_digest(sample, port);
 	if (before)
 		expect_flaps(port, before);
-	reconfig->ready_by = ready_by(view, port, before);
+	reconfig->ready_by = ready_by(sample, port, before);
 
 	/* A link may take several attempts to train. */
 	if (before && !before->link.unknown && !link_is_up(&before->link) &&

@@ -9,7 +9,7 @@
  * Fill the @port's reconfig, after it has been compared with @before. That is NULL if the port
  * has not been seen yet. The caller has set reconfig.notes and reconfig.unit_runs.
  */
-void reconfig_compare(const struct host_view *view, struct port_view *port,
-		      const struct port_view *before);
+void reconfig_compare(const struct host_sample *sample, struct port *port,
+		      const struct port *before);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum listing { LIST_ALWAYS, LIST_SPARINGLY, LIST_NEVER };
 
-struct looker {
+struct sampler {
 	struct strings chosen;		/* patterns for the ports, or none for all */
 	/* If set, only the virtual functions that one of these patterns names are read. */
 	const struct strings *functions;
@@ -15,15 +15,15 @@ struct looker {
 	bool audits;			/* it reads all that "roce check" does */
 	double seconds;			/* the most for one look */
 
-	struct host_view view;		/* zeros before the first */
+	struct host_sample sample;		/* zeros before the first */
 	struct strings skipped;		/* the names of the functions left out; to be freed */
 	double settings_time;
 };
 
 /* Replace the view by one of now, and compare the two. */
-void look(struct looker *looker);
+void sampler_take(struct sampler *sampler);
 
 /* Twice, with that many seconds from the one to the other */
-void look_for(struct looker *looker, double seconds);
+void sampler_take_two(struct sampler *sampler, double seconds);
 
 #endif

@@ -9,7 +9,7 @@
 #include "selftest/report.h"
 #include "selftest/run.h"
 
-static int test_port(const struct port_view *port, double deadline)
+static int test_port(const struct port *port, double deadline)
 {
 	struct selftest_proof proof;
 	struct selftest test;
@@ -25,14 +25,14 @@ static int test_port(const struct port_view *port, double deadline)
 	return proof.passed ? STATUS_OK : STATUS_FAILED;
 }
 
-static int test_named(const struct port_views *ports, const char *name, double deadline)
+static int test_named(const struct ports *ports, const char *name, double deadline)
 {
-	const struct port_view *named = NULL;
+	const struct port *named = NULL;
 
 	if (ports->unknown)
 		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
 	for_each(port, ports) {
-		if (!port_view_is_named(port, name))
+		if (!port_is_named(port, name))
 			continue;
 		if (named)
 			return fail(STATUS_USAGE, "'%s' has several ports; name one, as %s/%llu",
@@ -46,7 +46,7 @@ static int test_named(const struct port_views *ports, const char *name, double d
 static int run_selftest(const struct args *args)
 {
 	double deadline = monotonic_time() + SELFTEST_SECONDS;
-	struct port_views ports;
+	struct ports ports;
 	struct strings chosen;
 	int status = host_choose(&chosen, args);
 
@@ -54,7 +54,7 @@ static int run_selftest(const struct args *args)
 		return status;
 	ports = selftest_ports(deadline);
 	status = test_named(&ports, *chosen.items, deadline);
-	record_free(&port_views_record, &ports);
+	record_free(&ports_record, &ports);
 	return status;
 }
 

@@ -58,32 +58,32 @@ static char *own_set(const struct host_port *port, const struct pair *pair, u64 
 	return bind_own_set(port, pair, id);
 }
 
-static struct counts set_counts(const struct host_port *port, u32 id)
+static struct counters set_counts(const struct host_port *port, u32 id)
 {
-	struct hw_counters counters = counter_set_read(port, id);
-	struct counts counts = { copy_string(counters.error) };
+	struct hw_counters hw = counter_set_read(port, id);
+	struct counters counters = { copy_string(hw.error) };
 
-	for_each(counter, &counters)
-		list_add(&counts, xstrdup(counter->name), counter->value, NONE, NONE);
-	hw_counters_free(&counters);
-	return counts;
+	for_each(counter, &hw)
+		list_add(&counters, xstrdup(counter->name), counter->value, NONE, NONE);
+	hw_counters_free(&hw);
+	return counters;
 }
 
-static struct counts since(const struct counts *before, struct counts now)
+static struct counters since(const struct counters *before, struct counters now)
 {
 	now.unknown = now.unknown ?: copy_string(before->unknown);
-	for_each(count, &now) {
-		const struct count *old = count_named(before, count->name);
+	for_each(counter, &now) {
+		const struct counter *old = counter_named(before, counter->name);
 
-		if (old && count->total >= old->total)
-			count->change = count->total - old->total;
+		if (old && counter->total >= old->total)
+			counter->change = counter->total - old->total;
 	}
 	return now;
 }
 
-static struct counts port_counts(const struct port_view *port)
+static struct counters port_counts(const struct port *port)
 {
-	return counts_read(port, FROM_RDMA, NULL);
+	return counters_read(port, SOURCE_RDMA, NULL);
 }
 
 static bool is_counted(const struct selftest *test, enum trial_id trial,
@@ -93,10 +93,10 @@ static bool is_counted(const struct selftest *test, enum trial_id trial,
 
 	while ((row = expectation_next(row, selftest_driver(test), trial))) {
 		bool by_port = outcome->set.unknown || row->of_port;
-		const struct count *count = count_expected(by_port ? &outcome->port : &outcome->set,
+		const struct counter *counter = counter_expected(by_port ? &outcome->port : &outcome->set,
 							   row);
 
-		if (count && !count->change)
+		if (counter && !counter->change)
 			return false;
 	}
 	return true;
@@ -105,17 +105,17 @@ static bool is_counted(const struct selftest *test, enum trial_id trial,
 static void count_changes(const struct selftest *test, enum trial_id trial, u64 set,
 			  const struct outcome *before, struct outcome *outcome)
 {
-	struct host_port port = port_view_identity(test->port);
+	struct host_port port = port_identity_of(test->port);
 	char *missed = outcome_missed(trial, outcome);
 
 	for (int looks = missed ? 0 : LOOKS; ; looks--) {
-		outcome->set = since(&before->set, before->set.unknown ? (struct counts){} :
+		outcome->set = since(&before->set, before->set.unknown ? (struct counters){} :
 						   set_counts(&port, set));
 		outcome->port = since(&before->port, port_counts(test->port));
 		if (!looks || is_counted(test, trial, outcome))
 			break;
-		record_free(&counts_record, &outcome->set);
-		record_free(&counts_record, &outcome->port);
+		record_free(&counters_record, &outcome->set);
+		record_free(&counters_record, &outcome->port);
 		sleep_interval(monotonic_time(), LOOK_SECONDS);
 	}
 	free(missed);
@@ -124,7 +124,7 @@ static void count_changes(const struct selftest *test, enum trial_id trial, u64 
 struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
 			     enum trial_id trial)
 {
-	struct host_port port = port_view_identity(test->port);
+	struct host_port port = port_identity_of(test->port);
 	struct outcome before = {}, outcome = {};
 	struct pair pair;
 	u64 set = NONE;
@@ -144,12 +144,12 @@ struct outcome measure_trial(const struct selftest *test, const struct loopback 
 	return outcome;
 }
 
-struct counts measure_idle(const struct port_view *port)
+struct counters measure_idle(const struct port *port)
 {
-	struct counts before = port_counts(port), changes;
+	struct counters before = port_counts(port), changes;
 
 	sleep_interval(monotonic_time(), IDLE_SECONDS);
 	changes = since(&before, port_counts(port));
-	record_free(&counts_record, &before);
+	record_free(&counters_record, &before);
 	return changes;
 }

@@ -8,6 +8,6 @@
 
 struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
 			     enum trial_id trial);
-struct counts measure_idle(const struct port_view *port);
+struct counters measure_idle(const struct port *port);
 
 #endif

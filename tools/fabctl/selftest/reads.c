@@ -21,8 +21,8 @@
 #define SHORTEST_NAME	3	/* of a host, below which a match is chance */
 
 struct dump {
-	const struct port_view *port;
-	struct queue_pair qp;
+	const struct port *port;
+	struct qp qp;
 };
 
 static int read_dump(struct netlink *nl, void *context)
@@ -40,7 +40,7 @@ static bool is_path_of(const struct qp_path *path, const struct loopback *loopba
 }
 
 /* Of a queue pair of our own, so that we know what it must say */
-static char *try_dump(const struct port_view *port, const struct loopback *loopback)
+static char *try_dump(const struct port *port, const struct loopback *loopback)
 {
 	struct dump dump = { port };
 	struct pair pair;
@@ -57,26 +57,26 @@ static char *try_dump(const struct port_view *port, const struct loopback *loopb
 	if (!why && !is_path_of(dump.qp.path, loopback))
 		why = xstrdup("its fields are not those that were set");
 	pair_close(&pair);
-	record_free(&queue_pair_record, &dump.qp);
+	record_free(&qp_record, &dump.qp);
 	return why;
 }
 
-static char *try_priorities(const struct port_view *port, const struct loopback *loopback)
+static char *try_priorities(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_priorities(port->device);
 }
 
-static char *try_parameters(const struct port_view *port, const struct loopback *loopback)
+static char *try_parameters(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_parameters(port->device);
 }
 
-static char *try_vendor(const struct port_view *port, const struct loopback *loopback)
+static char *try_vendor(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_vendor(port->netdev);
 }
 
-static char *try_ethtool(const struct port_view *port, const char *name)
+static char *try_ethtool(const struct port *port, const char *name)
 {
 	struct hw_counters counters = {};
 	char *why;
@@ -90,17 +90,17 @@ static char *try_ethtool(const struct port_view *port, const char *name)
 	return why;
 }
 
-static char *try_stalls(const struct port_view *port, const struct loopback *loopback)
+static char *try_stalls(const struct port *port, const struct loopback *loopback)
 {
 	return try_ethtool(port, "outbound_pci_stalled_wr_events");
 }
 
-static char *try_fec(const struct port_view *port, const struct loopback *loopback)
+static char *try_fec(const struct port *port, const struct loopback *loopback)
 {
 	return try_ethtool(port, "rx_pcs_symbol_err_phy");
 }
 
-static char *try_aer(const struct port_view *port, const struct loopback *loopback)
+static char *try_aer(const struct port *port, const struct loopback *loopback)
 {
 	u64 count;
 
@@ -123,7 +123,7 @@ const struct doubtful_read doubtful_reads[READS] = {
 	[READ_AER] = { "aer", "Counters of AER", false, false, try_aer },
 };
 
-bool read_applies(const struct doubtful_read *read, const struct port_view *port)
+bool read_applies(const struct doubtful_read *read, const struct port *port)
 {
 	return port->pci && (!read->needs_ethernet || port->layer == LAYER_ETHERNET) &&
 	       (!read->needs_mlx5 || same_string(ethtool_driver_of(port->driver), DRIVER_MLX5));
@@ -190,22 +190,22 @@ static u64 microseconds_since(double start)
 	return (monotonic_time() - start) * 1e6;
 }
 
-struct sweep_cost sweep_cost_read(const struct port_view *port)
+struct sweep_cost sweep_cost_read(const struct port *port)
 {
-	struct host_port identity = port_view_identity(port);
+	struct host_port identity = port_identity_of(port);
 	double start = monotonic_time();
 	struct hw_counters files = hw_counters_sweep(&identity);
 	struct sweep_cost cost = {
 		copy_string(files.error), files.count, microseconds_since(start)
 	};
-	struct counts counts;
+	struct counters counters;
 
 	start = monotonic_time();
-	counts = counts_read(port, FROM_RDMA, NULL);
-	cost.netlink = counts.unknown ? NONE : microseconds_since(start);
+	counters = counters_read(port, SOURCE_RDMA, NULL);
+	cost.netlink = counters.unknown ? NONE : microseconds_since(start);
 	if (files.result == HW_NO_COUNTERS)
 		cost.unknown = xstrdup("sysfs shows no hw_counters");
-	record_free(&counts_record, &counts);
+	record_free(&counters_record, &counters);
 	hw_counters_free(&files);
 	return cost;
 }

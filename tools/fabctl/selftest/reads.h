@@ -11,15 +11,15 @@ struct doubtful_read {
 	const char *what;
 	bool needs_mlx5, needs_ethernet;
 	/* Gives NULL, or why it failed. The @loopback is NULL if the port could not be opened. */
-	char *(*attempt)(const struct port_view *port, const struct loopback *loopback);
+	char *(*attempt)(const struct port *port, const struct loopback *loopback);
 };
 
 extern const struct doubtful_read doubtful_reads[READS];
 
-bool read_applies(const struct doubtful_read *read, const struct port_view *port);
+bool read_applies(const struct doubtful_read *read, const struct port *port);
 
 struct versions versions_read(const struct selftest *test);
-struct sweep_cost sweep_cost_read(const struct port_view *port);
+struct sweep_cost sweep_cost_read(const struct port *port);
 
 /* A copy of @text in which the @host's name is "HOST" */
 char *without_host(const char *text, const char *host);

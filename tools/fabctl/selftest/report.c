@@ -33,26 +33,26 @@ static __printf(3, 4) void say(const char *head, int hang, const char *format, .
 	free(text);
 }
 
-static const char *layer_text(const struct port_view *port)
+static const char *layer_text(const struct port *port)
 {
 	return port->layer == LAYER_ETHERNET ? "Ethernet" :
 	       port->layer == LAYER_INFINIBAND ? "InfiniBand" : "another link layer";
 }
 
-static void print_card(const struct port_view *port, const struct versions *versions)
+static void print_nic(const struct port *port, const struct versions *versions)
 {
-	char *card = xstrdup(port->model ?: port->pci ? "unknown" : "none (software)");
+	char *nic = xstrdup(port->model ?: port->pci ? "unknown" : "none (software)");
 
 	if (versions->subsystem)
-		append(&card, ", subsystem %s", versions->subsystem);
+		append(&nic, ", subsystem %s", versions->subsystem);
 	if (port->board)
-		append(&card, ", board %s", port->board);
-	say("Card:", FACT_HANG, "%s", card);
+		append(&nic, ", board %s", port->board);
+	say("Card:", FACT_HANG, "%s", nic);
 	say("Port:", FACT_HANG, "%llu, %s%s", port->number, layer_text(port),
 	    port->is_virtual ? ", virtual" : "");
 	if (port->pci)
 		say("Firmware:", FACT_HANG, "%s", port->firmware ?: "unknown");
-	free(card);
+	free(nic);
 
 	open_object("card", NO_TEXT);
 	print_string("model", NO_TEXT, port->model);
@@ -169,16 +169,16 @@ static void print_statuses(const struct outcome *outcome)
 	print_known("vendor_error", NO_TEXT, vendor);
 }
 
-static void print_others(const struct counts *others)
+static void print_others(const struct counters *others)
 {
 	char *text = NULL;
 
 	open_array("also_moved", NO_TEXT);
-	for_each(count, others) {
-		append(&text, "%s%s +%llu", text ? ", " : "", count->name, count->change);
+	for_each(counter, others) {
+		append(&text, "%s%s +%llu", text ? ", " : "", counter->name, counter->change);
 		open_object(NULL, NO_TEXT);
-		print_string("name", NO_TEXT, count->name);
-		print_uint("change", NO_TEXT, count->change);
+		print_string("name", NO_TEXT, counter->name);
+		print_uint("change", NO_TEXT, counter->change);
 		print_close();
 	}
 	print_close();
@@ -308,7 +308,7 @@ void selftest_print(const struct selftest *test, const struct selftest_proof *pr
 {
 	open_object(NULL, NO_TEXT);
 	print_string("fabctl", "Self-test by fabctl %s\n", fabctl_version);
-	print_card(test->port, &test->versions);
+	print_nic(test->port, &test->versions);
 	print_versions(&test->versions);
 	print_sweep(&test->sweep);
 	print_counting(&test->outcomes[TRIAL_CONTROL]);

@@ -16,8 +16,8 @@ const struct record outcome_record = READING(outcome,
 	NUMBER("receive", outcome, receive),
 	NUMBER("vendor_error", outcome, vendor_error),
 	{ "overflowed", OF(outcome, overflowed), MEMBER_BOOL },
-	PART("port", outcome, port, counts_record),
-	PART("set", outcome, set, counts_record));
+	PART("port", outcome, port, counters_record),
+	PART("set", outcome, set, counters_record));
 
 const struct record attempt_record = READING(attempt, {});
 
@@ -39,36 +39,37 @@ static const struct record versions_record = PLAIN(versions,
 
 void selftest_free(struct selftest *test)
 {
-	record_free(&counts_record, &test->counters);
+	record_free(&counters_record, &test->counters);
 	record_free(&versions_record, &test->versions);
 	for (size_t i = 0; i < TRIALS; i++)
 		record_free(&outcome_record, &test->outcomes[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++)
-		record_free(&counts_record, &test->idle[i]);
+		record_free(&counters_record, &test->idle[i]);
 	record_free(&sweep_cost_record, &test->sweep);
 	for (size_t i = 0; i < READS; i++)
 		record_free(&attempt_record, &test->reads[i]);
 }
 
-const struct count *count_named(const struct counts *counts, const char *name)
+const struct counter *counter_named(const struct counters *counters, const char *name)
 {
-	for_each(count, counts)
-		if (same_string(count->name, name))
-			return count;
+	for_each(counter, counters)
+		if (same_string(counter->name, name))
+			return counter;
 	return NULL;
 }
 
-const struct count *count_expected(const struct counts *counts, const struct expectation *row)
+const struct counter *counter_expected(const struct counters *counters,
+				       const struct expectation *row)
 {
-	return count_named(counts, row->name) ?: count_named(counts, row->older);
+	return counter_named(counters, row->name) ?: counter_named(counters, row->older);
 }
 
 const char *selftest_driver(const struct selftest *test)
 {
 	const char *driver = rdma_driver_above(test->port->driver);
 
-	for_each(count, &test->counters)
-		driver = driver ?: rdma_driver_with(count->name);
+	for_each(counter, &test->counters)
+		driver = driver ?: rdma_driver_with(counter->name);
 	return driver;
 }
 
@@ -77,7 +78,7 @@ bool selftest_spares(const struct selftest *test, enum trial_id trial)
 	const struct expectation *row = NULL;
 
 	while ((row = expectation_next(row, selftest_driver(test), trial)))
-		if (count_expected(&test->counters, row))
+		if (counter_expected(&test->counters, row))
 			return false;
 	return trials[trial].is_rare && test->port->pci;
 }

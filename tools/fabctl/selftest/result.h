@@ -13,8 +13,8 @@ struct outcome {
 	u64 vendor_error;	/* of the first of them that failed, or NONE */
 	bool overflowed;	/* IBV_EVENT_CQ_ERR came */
 	/* With their changes, of which one that fell has NONE */
-	struct counts port;
-	struct counts set;	/* of its own; unknown if it had none */
+	struct counters port;
+	struct counters set;	/* of its own; unknown if it had none */
 };
 
 /* A read of fabctl's that no card is known to have answered */
@@ -55,11 +55,11 @@ struct versions {
 };
 
 struct selftest {
-	const struct port_view *port;
-	struct counts counters;		/* the port's, at the start */
+	const struct port *port;
+	struct counters counters;		/* the port's, at the start */
 	struct versions versions;
 	struct outcome outcomes[TRIALS];
-	struct counts idle[2];		/* their changes just before and after the failures */
+	struct counters idle[2];		/* their changes just before and after the failures */
 	struct sweep_cost sweep;
 	struct attempt reads[READS];
 };
@@ -69,8 +69,9 @@ extern const struct record outcome_record, attempt_record, sweep_cost_record;
 void selftest_free(struct selftest *test);
 
 /* Or NULL */
-const struct count *count_named(const struct counts *counts, const char *name);
-const struct count *count_expected(const struct counts *counts, const struct expectation *row);
+const struct counter *counter_named(const struct counters *counters, const char *name);
+const struct counter *counter_expected(const struct counters *counters,
+				       const struct expectation *row);
 /* The catalogue's name for the port's driver, or NULL */
 const char *selftest_driver(const struct selftest *test);
 bool selftest_spares(const struct selftest *test, enum trial_id trial);

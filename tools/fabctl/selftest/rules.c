@@ -12,16 +12,16 @@
 
 const char *const proof_names[PROOFS] = { "absent", "confirmed", "unknown", "contradicted" };
 
-static u64 change_of(const struct counts *counts, const char *name)
+static u64 change_of(const struct counters *counters, const char *name)
 {
-	const struct count *count = counts->unknown ? NULL : count_named(counts, name);
+	const struct counter *counter = counters->unknown ? NULL : counter_named(counters, name);
 
-	return count ? count->change : NONE;
+	return counter ? counter->change : NONE;
 }
 
-static char *why_no_change(const struct counts *counts)
+static char *why_no_change(const struct counters *counters)
 {
-	return counts->unknown ? xasprintf("it could not be read: %s", counts->unknown) :
+	return counters->unknown ? xasprintf("it could not be read: %s", counters->unknown) :
 				 xstrdup("it fell or wrapped");
 }
 
@@ -60,7 +60,7 @@ static struct counter_proof judge_counter(const struct selftest *test,
 					  const struct expectation *row, const char *missed)
 {
 	const struct counter_info *info = catalogue_find(SOURCE_RDMA, row->driver, row->name);
-	const struct count *shown = count_expected(&test->counters, row);
+	const struct counter *shown = counter_expected(&test->counters, row);
 	struct counter_proof counter = {
 		shown ? shown->name : row->name, PROOF_ABSENT, info->group->inferred, false, NONE
 	};
@@ -87,18 +87,19 @@ static bool is_expected(const struct trial_proof *trial, const char *name)
 static void find_others(const struct selftest *test, const struct outcome *outcome,
 			struct trial_proof *trial)
 {
-	const struct counts *counts = outcome->set.unknown ? &outcome->port : &outcome->set;
+	const struct counters *counters = outcome->set.unknown ? &outcome->port : &outcome->set;
 
-	for_each(count, counts) {
+	for_each(counter, counters) {
 		const struct counter_info *info;
 		char *restless;
 
-		if (!count->change || count->change == NONE || is_expected(trial, count->name))
+		if (!counter->change || counter->change == NONE ||
+		    is_expected(trial, counter->name))
 			continue;
-		info = catalogue_find(SOURCE_RDMA, selftest_driver(test), count->name);
-		restless = outcome->set.unknown ? why_restless(test, count->name) : NULL;
+		info = catalogue_find(SOURCE_RDMA, selftest_driver(test), counter->name);
+		restless = outcome->set.unknown ? why_restless(test, counter->name) : NULL;
 		if (!restless && (!info || info->kind != KIND_ACTIVITY))
-			*list_add(&trial->others) = *count;
+			*list_add(&trial->others) = *counter;
 		free(restless);
 	}
 }
@@ -128,13 +129,13 @@ struct selftest_proof selftest_judge(const struct selftest *test)
 		proof.blind = "fabctl does not know this driver's counters";
 	for (enum trial_id id = 0; id < TRIALS; id++)
 		judge_trial(test, id, &proof);
-	for_each(count, &test->counters) {
+	for_each(counter, &test->counters) {
 		bool provoked = false;
 
 		for (size_t i = 0; i < TRIALS; i++)
-			provoked |= is_expected(&proof.trials[i], count->name);
+			provoked |= is_expected(&proof.trials[i], counter->name);
 		if (!provoked)
-			strings_add(&proof.unprovoked, count->name);
+			strings_add(&proof.unprovoked, counter->name);
 	}
 	proof.passed = proof.totals[PROOF_CONFIRMED] && !proof.totals[PROOF_CONTRADICTED] &&
 		       !proof.totals[PROOF_UNKNOWN];

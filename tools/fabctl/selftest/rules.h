@@ -24,7 +24,7 @@ struct trial_proof {
 		struct counter_proof *items;
 		size_t count;
 	} counters;
-	struct counts others;	/* that moved too, and count no activity */
+	struct counters others;	/* that moved too, and count no activity */
 };
 
 /* It borrows names from the test. */

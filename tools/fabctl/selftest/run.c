@@ -35,7 +35,7 @@ static void read_counters(void *subject, const void *context)
 {
 	struct selftest *test = &((struct run *)subject)->test;
 
-	test->counters = counts_read(test->port, FROM_RDMA, NULL);
+	test->counters = counters_read(test->port, SOURCE_RDMA, NULL);
 }
 
 static void take_control(void *subject, const void *context)
@@ -74,7 +74,7 @@ static void watch_idle(void *subject, const void *context)
 	struct run *run = subject;
 
 	run->test.idle[run->idles++] = run->can_send ? measure_idle(run->test.port) :
-						       (struct counts){ xstrdup(NOT_TRIED) };
+						       (struct counters){ xstrdup(NOT_TRIED) };
 }
 
 static void time_sweep(void *subject, const void *context)
@@ -97,42 +97,42 @@ static void try_read(void *subject, const void *context)
 
 static void read_ports(void *subject, const void *context)
 {
-	*(struct port_views *)subject = port_views_read();
+	*(struct ports *)subject = ports_read();
 }
 
-static void run_steps(void *subject, const struct errand_step *steps, const char *nic,
+static void run_steps(void *subject, const struct worker_step *steps, const char *nic,
 		      double deadline)
 {
-	struct errand errand = { subject, steps, .nic = nic };
+	struct worker worker = { subject, steps, .nic = nic };
 
-	errands_run(&(struct errands){ &errand, 1 }, deadline);
+	workers_run(&(struct workers){ &worker, 1 }, deadline);
 }
 
-struct port_views selftest_ports(double deadline)
+struct ports selftest_ports(double deadline)
 {
-	static const struct errand_step steps[] = {
-		{ &port_views_record, 0, read_ports, "devices" }, {}
+	static const struct worker_step steps[] = {
+		{ &ports_record, 0, read_ports, "devices" }, {}
 	};
-	struct port_views ports = {};
+	struct ports ports = {};
 
 	run_steps(&ports, steps, NULL, deadline);
 	return ports;
 }
 
-struct selftest selftest_run(const struct port_view *port, double deadline)
+struct selftest selftest_run(const struct port *port, double deadline)
 {
 	struct run run = { { port }, deadline };
 	struct {
-		struct errand_step *items;
+		struct worker_step *items;
 		size_t count;
 	} steps = {};
 
-	list_add(&steps, &counts_record, AT(counters), read_counters, ERRAND_NIC);
+	list_add(&steps, &counters_record, AT(counters), read_counters, WAITS_FOR_NIC);
 	list_add(&steps, &outcome_record, AT(outcomes[TRIAL_CONTROL]), take_control);
-	list_add(&steps, &counts_record, AT(idle[0]), watch_idle);
+	list_add(&steps, &counters_record, AT(idle[0]), watch_idle);
 	for (size_t i = FIRST_FAILURE; i < TRIALS; i++)
 		list_add(&steps, &outcome_record, AT(outcomes[i]), take_trial);
-	list_add(&steps, &counts_record, AT(idle[1]), watch_idle);
+	list_add(&steps, &counters_record, AT(idle[1]), watch_idle);
 	list_add(&steps, &sweep_cost_record, AT(sweep), time_sweep);
 	for (size_t i = 0; i < READS; i++)
 		list_add(&steps, &attempt_record, AT(reads[i]), try_read, "reads");

@@ -8,8 +8,8 @@
 #define SELFTEST_SECONDS	27
 
 /* Both give up at the monotonic @deadline. */
-struct port_views selftest_ports(double deadline);
+struct ports selftest_ports(double deadline);
 /* It borrows the @port. */
-struct selftest selftest_run(const struct port_view *port, double deadline);
+struct selftest selftest_run(const struct port *port, double deadline);
 
 #endif

@@ -22,14 +22,14 @@ static void test_keys(void)
 	}
 	CHECK(catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_out_of_buffer"));
 	CHECK(!catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_np_cnp_sent"));
-	CHECK(!catalogue_find(SOURCE_ETHTOOL, "mlx5_ib", "out_of_buffer"));
+	CHECK(!catalogue_find(SOURCE_LINK, "mlx5_ib", "out_of_buffer"));
 	CHECK(!catalogue_find(SOURCE_RDMA, "qede", "dcbx_mib_errors"));
 	CHECK(!catalogue_find(SOURCE_RDMA, "irdma", "out_of_buffer"));
 }
 
 static void test_patterns(void)
 {
-	static const struct counter_group group = { SOURCE_ETHTOOL, "mlx5_core" };
+	static const struct counter_group group = { SOURCE_LINK, "mlx5_core" };
 	static const struct counter_info pause = { "rx_prio[0-7]_pause", .group = &group };
 	struct scope scope = catalogue_scope(&pause, "rx_prio3_pause");
 
@@ -56,7 +56,7 @@ static void test_scopes(void)
 	add(&after, (struct scope){ SCOPE_PRIORITY, 3 }, 21);
 	add(&after, (struct scope){ SCOPE_PROCESS, 3 }, 11);
 	add(&after, (struct scope){ SCOPE_PORT }, 5);
-	sample_compare(&after, &before);
+	delta_compare(&after, &before);
 	CHECK_EQ(after.ports->series[0].previous, 20);
 	CHECK_EQ(after.ports->series[1].previous, 10);
 	CHECK(!after.ports->series[2].compared);
@@ -78,7 +78,7 @@ static void test_sets(void)
 	add(&before, (struct scope){ SCOPE_PROCESS, 31, 2 }, 20);
 	add(&after, (struct scope){ SCOPE_PROCESS, 0, 1 }, 11);
 	add(&after, (struct scope){ SCOPE_PROCESS, 32, 2 }, 5);
-	sample_compare(&after, &before);
+	delta_compare(&after, &before);
 
 	/* The first has lost its thread, and the number of the second has gone to another. */
 	CHECK_EQ(after.ports->series[0].previous, 10);

@@ -33,7 +33,7 @@ struct nic {
 
 enum node { IN_SERVICE, DRAINED_FOR_NOW, DRAINED };
 
-static struct host_view usual, last;
+static struct host_sample usual, last;
 static struct nic nics[NICS];
 static u64 now, names, indexes;
 static unsigned int seed;
@@ -74,9 +74,9 @@ static void retrain(struct nic *nic)
 	nic->bad_bits += below(1000000);
 }
 
-static void set(struct counts *counts, const char *name, u64 total)
+static void set(struct counters *counters, const char *name, u64 total)
 {
-	list_add(counts, xstrdup(name), total, NONE, NONE);
+	list_add(counters, xstrdup(name), total, NONE, NONE);
 }
 
 static void replace(char **string, char *text)
@@ -85,26 +85,26 @@ static void replace(char **string, char *text)
 	*string = text;
 }
 
-static void read_counters(struct port_view *port, const struct nic *nic)
+static void read_counters(struct port *port, const struct nic *nic)
 {
-	for (enum count_source source = 0; source < COUNT_SOURCES; source++) {
-		record_free(&counts_record, &port->counts[source]);
-		port->counts[source] = (struct counts){ .time = now };
+	for (enum counter_source source = 0; source < SOURCES; source++) {
+		record_free(&counters_record, &port->counters[source]);
+		port->counters[source] = (struct counters){ .time = now };
 	}
-	set(&port->counts[FROM_RDMA], "local_ack_timeout_err", nic->timeouts);
-	set(&port->counts[FROM_DEVLINK], "fw_fatal_errors", nic->fatal_errors);
+	set(&port->counters[SOURCE_RDMA], "local_ack_timeout_err", nic->timeouts);
+	set(&port->counters[SOURCE_DEVLINK], "fw_fatal_errors", nic->fatal_errors);
 	if (!nic->in_pod) {
-		set(&port->counts[FROM_LINK], "link_down_events_phy", nic->flaps);
-		set(&port->counts[FROM_LINK], "rx_pcs_symbol_err_phy", nic->bad_bits);
-		set(&port->counts[FROM_KERNEL], "carrier_down_count", nic->carrier_downs);
-		set(&port->counts[FROM_KERNEL], "carrier_up_count", nic->carrier_ups);
+		set(&port->counters[SOURCE_LINK], "link_down_events_phy", nic->flaps);
+		set(&port->counters[SOURCE_LINK], "rx_pcs_symbol_err_phy", nic->bad_bits);
+		set(&port->counters[SOURCE_KERNEL], "carrier_down_count", nic->carrier_downs);
+		set(&port->counters[SOURCE_KERNEL], "carrier_up_count", nic->carrier_ups);
 	}
 }
 
-static void read_settings(struct host_view *view, const struct port_view *port,
+static void read_settings(struct host_sample *sample, const struct port *port,
 			  const struct nic *nic)
 {
-	struct roce_port *settings = list_add(&view->roce.ports);
+	struct roce_port *settings = list_add(&sample->roce.ports);
 	struct roce_link *link;
 
 	record_copy(&roce_port_record, settings, usual.roce.ports.items);
@@ -118,12 +118,12 @@ static void read_settings(struct host_view *view, const struct port_view *port,
 	}
 }
 
-static void read_port(struct host_view *view, const struct nic *nic, u64 function)
+static void read_port(struct host_sample *sample, const struct nic *nic, u64 function)
 {
-	struct port_view *port = list_add(&view->ports);
-	struct wire *wire;
+	struct port *port = list_add(&sample->ports);
+	struct lower_netdev *lower;
 
-	record_copy(&port_view_record, port, usual.ports.items);
+	record_copy(&port_record, port, usual.ports.items);
 	replace(&port->device, xasprintf("mlx5_%llu", nic->device_name + 1000 * function));
 	replace(&port->netdev, xasprintf("eth%llu", nic->netdev_name + 1000 * function));
 	replace(&port->pci, xasprintf("0000:%02td:00.%llu", nic - nics + 1, function));
@@ -136,19 +136,19 @@ static void read_port(struct host_view *view, const struct nic *nic, u64 functio
 	port->reconfig.notes = nic->notes;
 	port->reconfig.unit_runs = nic->unit_runs;
 
-	wire = port->link.wires.items;
-	replace(&wire->name, xstrdup(port->netdev));
-	wire->up = nic->has_carrier && !function;
-	wire->disabled = !nic->is_open || function;
-	if (!wire->up) {
+	lower = port->link.lowers.items;
+	replace(&lower->name, xstrdup(port->netdev));
+	lower->up = nic->has_carrier && !function;
+	lower->disabled = !nic->is_open || function;
+	if (!lower->up) {
 		port->link.state = LINK_DOWN;
 		port->rate.unknown = xstrdup("the link is down");
 	}
 	if (nic->in_pod)
-		free(port->link.wires.items[--port->link.wires.count].name);
+		free(port->link.lowers.items[--port->link.lowers.count].name);
 	read_counters(port, nic);
 	if (!function)
-		read_settings(view, port, nic);
+		read_settings(sample, port, nic);
 }
 
 static bool has(const struct health *health, enum severity severity)
@@ -169,29 +169,29 @@ static void expect(bool holds, const char *what)
 /* One run of the Slurm script. Returns whether it found a fault. */
 static bool check_health(void)
 {
-	struct roce_wish wishes[NICS * 3];
+	struct roce_config configs[NICS * 3];
 	struct roce_profile profile = {};
-	struct health_demand demand = { NICS, .wishes = wishes, .profile = &profile };
-	struct host_view view = {};
+	struct health_demand demand = { NICS, .configs = configs, .profile = &profile };
+	struct host_sample sample = {};
 	struct doctor_report report;
 	struct health health;
 	bool is_fault;
 
 	pass_time(1);
-	view.host.uptime = now;
-	for (size_t i = 0; i < ARRAY_SIZE(wishes); i++) {
-		wishes[i] = roce_wish_empty();
-		wishes[i].priority = 3;
+	sample.host.uptime = now;
+	for (size_t i = 0; i < ARRAY_SIZE(configs); i++) {
+		configs[i] = roce_config_empty();
+		configs[i].priority = 3;
 	}
 	for (const struct nic *nic = nics; nic < nics + NICS; nic++)
 		for (u64 function = 0; nic->is_loaded && function <= nic->functions; function++)
-			read_port(&view, nic, function);
-	view_compare(&view, &last.ports);
-	host_view_free(&last);
-	last = view;
+			read_port(&sample, nic, function);
+	sample_compare(&sample, &last.ports);
+	host_sample_free(&last);
+	last = sample;
 
-	health = health_judge(&view, &(struct kernel_log){}, &demand);
-	report = doctor_judge(&view, wishes);
+	health = health_judge(&sample, &(struct kernel_log){}, &demand);
+	report = doctor_judge(&sample, configs);
 	append(&history, "\n  check at %llu:", now);
 	for_each(finding, &health.findings)
 		append(&history, " [%s] %s;", finding->rule->name, finding->message);
@@ -267,8 +267,8 @@ static void set_up(struct nic *nic)
 
 static void boot(struct nic *unused)
 {
-	host_view_free(&last);
-	last = (struct host_view){};
+	host_sample_free(&last);
+	last = (struct host_sample){};
 	memset(nics, 0, sizeof(nics));
 	now = 20000 + below(3ULL * MINUTE);
 	for (struct nic *nic = nics; nic < nics + NICS; nic++)
@@ -446,7 +446,7 @@ int main(void)
 {
 	char *path = xasprintf("%s/host-v2.json", getenv("VECTORS")), *why = NULL;
 
-	CHECK(!host_view_load(&usual, path, &why));
+	CHECK(!host_sample_load(&usual, path, &why));
 	record_free(&qp_list_record, &usual.ports.items->qps);
 	usual.ports.items->qps = (struct qp_list){};
 	for (unsigned int i = 1; i <= SEEDS; i++)

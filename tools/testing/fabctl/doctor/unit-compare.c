@@ -8,46 +8,46 @@
 #define TOTALS	5
 
 static const struct {
-	enum count_source source;
+	enum counter_source source;
 	const char *name;
 	u64 totals[TOTALS], changes[TOTALS - 1];
 } series[] = {
 	/* A dip, and the way back from it */
-	{ FROM_RDMA, "local_ack_timeout_err", { 100, 40, 100, 100, 103 }, { NONE, 0, 0, 3 } },
-	{ FROM_RDMA, "local_ack_timeout_err", { 100, 40, 41, 105, 106 }, { NONE, 1, 5, 1 } },
-	{ FROM_RDMA, "local_ack_timeout_err", { 100, 40, 30, 100, 100 }, { NONE, NONE, 0, 0 } },
+	{ SOURCE_RDMA, "local_ack_timeout_err", { 100, 40, 100, 100, 103 }, { NONE, 0, 0, 3 } },
+	{ SOURCE_RDMA, "local_ack_timeout_err", { 100, 40, 41, 105, 106 }, { NONE, 1, 5, 1 } },
+	{ SOURCE_RDMA, "local_ack_timeout_err", { 100, 40, 30, 100, 100 }, { NONE, NONE, 0, 0 } },
 	/* A wrap, "perfquery -R", and a counter that can count no further */
-	{ FROM_RDMA, "out_of_buffer", { UINT32_MAX, 7, 9, 9, 9 }, { NONE, 2, 0, 0 } },
-	{ FROM_LINK, "link_downed", { 9, 3, 12, 0, 0 }, { NONE, 9, NONE, 0 } },
-	{ FROM_LINK, "link_downed", { 250, 255, 255, 0, 1 }, { 5, NONE, NONE, 1 } },
+	{ SOURCE_RDMA, "out_of_buffer", { UINT32_MAX, 7, 9, 9, 9 }, { NONE, 2, 0, 0 } },
+	{ SOURCE_LINK, "link_downed", { 9, 3, 12, 0, 0 }, { NONE, 9, NONE, 0 } },
+	{ SOURCE_LINK, "link_downed", { 250, 255, 255, 0, 1 }, { 5, NONE, NONE, 1 } },
 };
 
 static void check_series(size_t row)
 {
-	struct count items[TOTALS];
-	struct counts counts[TOTALS];
+	struct counter items[TOTALS];
+	struct counters counters[TOTALS];
 
 	for (size_t i = 0; i < TOTALS; i++) {
-		items[i] = (struct count){ (char *)series[row].name, series[row].totals[i] };
-		counts[i] = (struct counts){ NULL, &items[i], 1, 1000 * (i + 1) };
+		items[i] = (struct counter){ (char *)series[row].name, series[row].totals[i] };
+		counters[i] = (struct counters){ NULL, &items[i], 1, 1000 * (i + 1) };
 		if (!i)
 			continue;
-		counts_compare(&counts[i], &counts[i - 1], series[row].source);
+		counters_compare(&counters[i], &counters[i - 1], series[row].source);
 		CHECK_EQ(items[i].change, series[row].changes[i - 1]);
 	}
 }
 
 static void check_identity(void)
 {
-	struct port_view old[] = {
+	struct port old[] = {
 		{ "mlx5_0", 1, 0, .pci = "0000:01:00.0" },
 		{ "mlx5_1", 1, 1, .pci = "0000:02:00.0" },
 		{ "mlx5_2", 1, 2, .pci = "0000:02:00.0", .is_virtual = true },
 		{ "rxe0", 1, 3, .netdev = "eth0" },
 	};
 	const struct {
-		struct port_view now;
-		const struct port_view *before;
+		struct port now;
+		const struct port *before;
 	} cases[] = {
 		{ { "rail0", 1, 0, .pci = "0000:01:00.0" }, &old[0] },
 		{ { "mlx5_0", 1, 7, .pci = "0000:02:00.0" }, &old[1] },
@@ -57,7 +57,7 @@ static void check_identity(void)
 		{ { "soft", 1, 7, .netdev = "eth0" }, &old[3] },
 		{ { "soft", 1, 7, .netdev = "eth1" }, NULL },
 	};
-	struct port_views before = { NULL, old, ARRAY_SIZE(old) };
+	struct ports before = { NULL, old, ARRAY_SIZE(old) };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
 		CHECK(port_before(&before, &cases[i].now) == cases[i].before);

@@ -89,7 +89,7 @@ static void read_first(void *subject, const void *context)
 /* The slow one takes longer than the patience, but wakes. */
 static void read_second(void *subject, const void *how)
 {
-	double end = monotonic_time() + ERRAND_PATIENCE + 1;
+	double end = monotonic_time() + WORKER_TIMEOUT + 1;
 
 	if (!strcmp(how, "hang"))
 		pause();
@@ -100,29 +100,29 @@ static void read_second(void *subject, const void *how)
 	((struct readings *)subject)->second.mbits = 2;
 }
 
-static void check_errands(void)
+static void check_workers(void)
 {
-	static const struct errand_step steps[] = {
+	static const struct worker_step steps[] = {
 		{ &port_rate_record, offsetof(struct readings, first), read_first },
 		{ &port_rate_record, offsetof(struct readings, second), read_second },
 		{ &port_rate_record, offsetof(struct readings, third), read_first },
 		{}
 	};
 	static struct readings hung, dead, slow, late;
-	struct errand all[] = {
+	struct worker all[] = {
 		{ &hung, steps, "hang", "a" }, { &dead, steps, "die" }, { &slow, steps, "slow" },
 		{ &late, steps, "slow" },
 	};
 
-	errands_run(&(struct errands){ all, 3 }, monotonic_time() + 600);
-	CHECK(all[0].held_up && all[0].done == 1 && hung.first.mbits == 1);
+	workers_run(&(struct workers){ all, 3 }, monotonic_time() + 600);
+	CHECK(all[0].timed_out && all[0].done == 1 && hung.first.mbits == 1);
 	CHECK_STR(hung.second.unknown, HELD_UP);
 	CHECK_STR(hung.third.unknown, NOT_ASKED);
-	CHECK(!all[1].held_up && errand_failed(dead.second.unknown));
+	CHECK(!all[1].timed_out && worker_failed(dead.second.unknown));
 	CHECK(!all[2].unfinished && slow.second.mbits == 2 && !slow.third.unknown);
 
-	errands_run(&(struct errands){ &all[3], 1 }, monotonic_time() + 0.1);
-	CHECK(!all[3].held_up);
+	workers_run(&(struct workers){ &all[3], 1 }, monotonic_time() + 0.1);
+	CHECK(!all[3].timed_out);
 	CHECK_STR(late.third.unknown, OUT_OF_TIME);
 }
 
@@ -147,9 +147,9 @@ int main(void)
 	check_bus();
 	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++)
 		check_cgroup(i);
-	check_errands();
+	check_workers();
 	for (const struct signal_name *row = signal_names; row->name; row++)
-		if (row->source == FROM_RDMA || row->source == FROM_LINK)
+		if (row->source == SOURCE_RDMA || row->source == SOURCE_LINK)
 			check_is_in_the_catalogue(row);
 	return 0;
 }

@@ -12,48 +12,49 @@
 
 #define PATH	"host.json"
 
-static struct host_view host_with(size_t ports, size_t counters)
+static struct host_sample host_with(size_t ports, size_t counters)
 {
-	struct host_view view = {};
+	struct host_sample sample = {};
 
 	for (size_t i = 0; i < ports; i++) {
-		struct port_view *port = list_add(&view.ports, xasprintf("mlx5_%zu", i), 1);
-		struct roce_port *roce = list_add(&view.roce.ports, xstrdup(port->device), 1);
+		struct port *port = list_add(&sample.ports, xasprintf("mlx5_%zu", i), 1);
+		struct roce_port *roce = list_add(&sample.roce.ports, xstrdup(port->device), 1);
 
 		list_add(&roce->links);
 		for (size_t j = 0; j < counters; j++)
-			list_add(&port->counts[FROM_RDMA], xasprintf("counter_%zu", j), j, 0, NONE);
+			list_add(&port->counters[SOURCE_RDMA], xasprintf("counter_%zu", j), j, 0,
+				 NONE);
 	}
-	return view;
+	return sample;
 }
 
-static void save_and_load(struct host_view *view)
+static void save_and_load(struct host_sample *sample)
 {
 	char *why = "";
 
-	CHECK_EQ(host_view_write(PATH, view), STATUS_OK);
-	host_view_free(view);
-	host_view_load(view, PATH, &why);
+	CHECK_EQ(host_sample_write(PATH, sample), STATUS_OK);
+	host_sample_free(sample);
+	host_sample_load(sample, PATH, &why);
 	CHECK_STR(why, "");
 }
 
 static void test_128_vfs_on_each_of_8_nics(void)
 {
-	struct host_view view = host_with(1032, 128);
+	struct host_sample sample = host_with(1032, 128);
 
-	save_and_load(&view);
-	CHECK_EQ(view.ports.count, 1032);
-	CHECK_EQ(view.roce.ports.count, 1032);
-	CHECK_EQ(view.ports.items[1031].counts[FROM_RDMA].items[127].total, 127);
-	host_view_free(&view);
+	save_and_load(&sample);
+	CHECK_EQ(sample.ports.count, 1032);
+	CHECK_EQ(sample.roce.ports.count, 1032);
+	CHECK_EQ(sample.ports.items[1031].counters[SOURCE_RDMA].items[127].total, 127);
+	host_sample_free(&sample);
 }
 
 static void test_large_numbers_and_long_lists(void)
 {
-	struct host_view view = host_with(1, 1);
-	struct roce_port *roce = view.roce.ports.items;
+	struct host_sample sample = host_with(1, 1);
+	struct roce_port *roce = sample.roce.ports.items;
 
-	view.ports.items->counts[FROM_RDMA].items->total = NONE - 1;
+	sample.ports.items->counters[SOURCE_RDMA].items->total = NONE - 1;
 	roce->traffic = xcalloc(1, sizeof(*roce->traffic));
 	*roce->traffic = (struct roce_traffic){ NULL, NONE, BIT(63), .storms = NONE };
 	roce->qps = xcalloc(1, sizeof(*roce->qps));
@@ -62,44 +63,44 @@ static void test_large_numbers_and_long_lists(void)
 	for (u64 i = 0; i < 2048; i++)
 		list_add(&roce->gids, i, ROCE_V2, xstrdup("192.0.2.1"));
 
-	save_and_load(&view);
-	roce = view.roce.ports.items;
-	CHECK_EQ(view.ports.items->counts[FROM_RDMA].items->total, NONE - 1);
+	save_and_load(&sample);
+	roce = sample.roce.ports.items;
+	CHECK_EQ(sample.ports.items->counters[SOURCE_RDMA].items->total, NONE - 1);
 	CHECK_EQ(roce->traffic->rdma_rx, NONE);
 	CHECK_EQ(roce->traffic->rdma_tx, BIT(63));
 	CHECK_EQ(roce->traffic->storms, NONE);
 	CHECK_EQ(roce->qps->count, 10000);
 	CHECK_EQ(roce->gids.count, 2048);
-	host_view_free(&view);
+	host_sample_free(&sample);
 }
 
 static void test_texts_that_a_user_chooses(void)
 {
-	struct host_view view = host_with(1, 0);
+	struct host_sample sample = host_with(1, 0);
 	char *job = memset(xcalloc(20001, 1), 0xff, 20000);
 	const struct process *process;
 
-	list_add(&view.ports.items->qps.processes, 1, xstrdup("a\xed\xa0\x80\"\n\xc3"), job);
-	save_and_load(&view);
-	process = view.ports.items->qps.processes.items;
+	list_add(&sample.ports.items->qps.processes, 1, xstrdup("a\xed\xa0\x80\"\n\xc3"), job);
+	save_and_load(&sample);
+	process = sample.ports.items->qps.processes.items;
 	CHECK_STR(process->command, "a\ufffd\ufffd\ufffd\"\n\ufffd");
 	CHECK_EQ(strlen(process->job), 1024 * strlen("\ufffd"));
-	host_view_free(&view);
+	host_sample_free(&sample);
 }
 
 static void test_many_ports_keep_fewer_qps(void)
 {
-	struct host_view view = host_with(1032, 0);
+	struct host_sample sample = host_with(1032, 0);
 
-	for_each(port, &view.ports)
+	for_each(port, &sample.ports)
 		for (u64 i = 0; i < 100; i++)
 			list_add(&port->qps, i, QP_RC, QP_ERROR);
-	view_trim(&view);
-	for_each(port, &view.ports) {
+	sample_trim(&sample);
+	for_each(port, &sample.ports) {
 		CHECK_EQ(port->qps.count, 31);
 		CHECK_EQ(port->qps.omitted, 69);
 	}
-	host_view_free(&view);
+	host_sample_free(&sample);
 }
 
 static void check_file(const char *path, const char *wanted)
@@ -112,7 +113,7 @@ static void check_file(const char *path, const char *wanted)
 	free(text);
 }
 
-static void check_refused(struct host_view *view, const char *cause)
+static void check_refused(struct host_sample *sample, const char *cause)
 {
 	char *wanted = xasprintf("fabctl: cannot write %s, which fabctl could not read: %s\n", PATH,
 				 cause);
@@ -121,26 +122,26 @@ static void check_refused(struct host_view *view, const char *cause)
 
 	CHECK(old && errors && fputs("old", old) >= 0 && !fclose(old));
 	dup2(fileno(errors), STDERR_FILENO);
-	status = host_view_write(PATH, view);
+	status = host_sample_write(PATH, sample);
 	dup2(saved, STDERR_FILENO);
 	CHECK(!close(saved) && !fclose(errors));
 
 	CHECK_EQ(status, STATUS_NO_ROOM);
 	check_file(PATH, "old");
 	check_file("errors", wanted);
-	host_view_free(view);
+	host_sample_free(sample);
 	free(wanted);
 }
 
 static void test_what_is_over_a_limit_keeps_the_old_file(void)
 {
-	struct host_view view = host_with(1, 4097);
+	struct host_sample sample = host_with(1, 4097);
 
-	check_refused(&view,
+	check_refused(&sample,
 		      ".ports.items[0].rdma_counters.items is no list of at most 4096 items");
-	view = host_with(1, 0);
-	view.ports.items->link.physical = 256;
-	check_refused(&view, ".ports.items[0].link.physical is no number from 0 to 255");
+	sample = host_with(1, 0);
+	sample.ports.items->link.physical = 256;
+	check_refused(&sample, ".ports.items[0].link.physical is no number from 0 to 255");
 }
 
 int main(void)

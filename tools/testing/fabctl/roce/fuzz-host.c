@@ -9,6 +9,9 @@
 #include "roce/job.h"
 #include "unit.h"
 
+extern const struct command roce_show_command, roce_check_command, roce_apply_command;
+extern const struct command doctor_command;
+
 static command_list commands = {
 	&roce_show_command, &roce_check_command, &roce_apply_command, &doctor_command,
 	&health_command, &diff_command, NULL

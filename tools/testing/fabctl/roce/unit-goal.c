@@ -25,10 +25,10 @@ static void random_queues(struct roce_link *link)
 	ets->classes = PRIORITIES;
 	link->buffers.total = TOTAL_BYTES;
 	for (int i = PRIORITIES - 1; i >= 0; i--) {
-		ets->class_of[i] = below(PRIORITIES);
-		ets->scheduling[i] = !i || below(2) ? TC_ETS : TC_STRICT;
-		ets->share[i] = !i ? left : ets->scheduling[i] == TC_ETS ? below(3) * 7 : 0;
-		left -= ets->share[i];
+		ets->prio_tc[i] = below(PRIORITIES);
+		ets->tsa[i] = !i || below(2) ? TC_ETS : TC_STRICT;
+		ets->tc_bw[i] = !i ? left : ets->tsa[i] == TC_ETS ? below(3) * 7 : 0;
+		left -= ets->tc_bw[i];
 		link->rates.mbits[i] = below(4) ? 0 : 1000 * below(100);
 		link->buffers.buffer_of[i] = below(4);
 		link->buffers.bytes[i] = i < 4 ? TOTAL_BYTES / 8 + 128 * below(1000) : 0;
@@ -71,9 +71,9 @@ static void check_same(const struct roce_port *found, const struct roce_port *wa
 	changes_free(&changes);
 }
 
-static struct roce_wish through_text(const struct roce_wish *wish)
+static struct roce_config through_text(const struct roce_config *config)
 {
-	struct strings lines = roce_wish_lines(wish);
+	struct strings lines = roce_config_lines(config);
 	struct roce_profile profile;
 	char *text = NULL, *why = NULL;
 
@@ -81,7 +81,7 @@ static struct roce_wish through_text(const struct roce_wish *wish)
 		append(&text, "%s\n", *line);
 	roce_profile_parse(&profile, "text", text, &why);
 	CHECK_STR(why ?: "", "");
-	CHECK_STR(roce_wish_contradiction(&profile.common) ?: "", "");
+	CHECK_STR(roce_config_contradiction(&profile.common) ?: "", "");
 	strings_free(&lines);
 	free(text);
 	return profile.common;
@@ -90,16 +90,16 @@ static struct roce_wish through_text(const struct roce_wish *wish)
 /* What --conf prints of one card makes any other like it. */
 static void check_round_trip(const struct roce_port *first, struct roce_port *second)
 {
-	struct roce_wish shown = wish_of(&(struct roce_host){}, first, first->links.items);
-	struct roce_wish wish = through_text(&shown);
+	struct roce_config shown = config_of(&(struct roce_host){}, first, first->links.items);
+	struct roce_config config = through_text(&shown);
 
 	/* A trust that is in doubt is left out. */
-	if (wish.trust == WISH_KEEP) {
+	if (config.trust == CONFIG_KEEP) {
 		CHECK(trust_of(first->links.items) == TRUST_PCP);
 		CHECK(first->links.items->pfc.priorities);
 		second->links.items->app = first->links.items->app;
 	}
-	CHECK(!goal_whole(second, &wish));
+	CHECK(!goal_whole(second, &config));
 	check_same(second, first);
 }
 
@@ -126,27 +126,27 @@ static void check_stages(const struct roce_link *link, const struct roce_buffers
 static void check_apply(struct roce_port *port)
 {
 	struct roce_link *link = port->links.items, before;
-	struct roce_wish wish = roce_wish_empty();
+	struct roce_config config = roce_config_empty();
 	u64 others = link->pfc.priorities;
 	struct roce_report report;
 	struct roce_port again;
 
-	wish.dscp = below(DSCPS);
-	wish.priority = below(PRIORITIES);
-	CHECK(!goal_whole(port, &wish));
-	CHECK_EQ(link->pfc.priorities, others | BIT(wish.priority));
+	config.dscp = below(DSCPS);
+	config.priority = below(PRIORITIES);
+	CHECK(!goal_whole(port, &config));
+	CHECK_EQ(link->pfc.priorities, others | BIT(config.priority));
 	before = *link;
-	CHECK(mend_buffers(link, wish.priority));
+	CHECK(fix_buffers(link, config.priority));
 	check_stages(&before, &link->buffers);
 
-	report = roce_judge(&(struct roce_host){}, port, &wish, NULL);
+	report = roce_judge(&(struct roce_host){}, port, &config, NULL);
 	if (report.count[SEVERITY_ERROR])
 		CHECK_STR(report.findings.items->message, "");
 	CHECK_EQ(report.verdict, VERDICT_LOSSLESS);
 	findings_free(&report.findings);
 
 	record_copy(&roce_port_record, &again, port);
-	CHECK(!goal_whole(&again, &wish));
+	CHECK(!goal_whole(&again, &config));
 	check_same(&again, port);
 	record_free(&roce_port_record, &again);
 }

@@ -7,7 +7,7 @@
 
 #define PROTECTION	"req_local_protection"
 
-static struct port_view port = {
+static struct port port = {
 	"rocex0c42a1b2c3d4", 1, .layer = LAYER_ETHERNET, .netdev = "enx0c42a1b2c3d4",
 	.driver = "mlx5_core", .firmware = "16.35\033[2J", .board = "MT_\xc3\xa9",
 	.pci = "0000:3b:00.0",
@@ -15,25 +15,25 @@ static struct port_view port = {
 
 static struct selftest test;
 
-static struct counts changes(const char *name, u64 change)
+static struct counters changes(const char *name, u64 change)
 {
 	static const char * const names[] = {
 		PROTECTION, "cq_overflow", "duplicate_request", "rx_write_requests", "rnr_naks_rcvd"
 	};
-	struct counts counts = {};
+	struct counters counters = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		list_add(&counts, xstrdup(names[i]), 0, same_string(name, names[i]) ? change : 0);
-	return counts;
+		list_add(&counters, xstrdup(names[i]), 0, same_string(name, names[i]) ? change : 0);
+	return counters;
 }
 
-static void replace(struct counts *counts, struct counts with)
+static void replace(struct counters *counters, struct counters with)
 {
-	for_each(count, counts)
-		free(count->name);
-	free(counts->items);
-	free(counts->unknown);
-	*counts = with;
+	for_each(counter, counters)
+		free(counter->name);
+	free(counters->items);
+	free(counters->unknown);
+	*counters = with;
 }
 
 /* Every failure occurs, in a set of its own, and no counter moves. */
@@ -118,7 +118,8 @@ static void check_verdicts(void)
 
 		printf("row %zu\n", i);
 		begin();
-		replace(&outcome->set, rows[i].in_set == NO_SET ? (struct counts){ xstrdup("no") } :
+		replace(&outcome->set,
+			rows[i].in_set == NO_SET ? (struct counters){ xstrdup("no") } :
 								  changes(name, rows[i].in_set));
 		replace(&outcome->port, changes(name, rows[i].on_port));
 		replace(&test.idle[0], changes(name, rows[i].before));
@@ -144,9 +145,9 @@ static void check_failures_that_did_not_occur(void)
 static void check_what_is_unread(void)
 {
 	begin();
-	replace(&test.idle[1], (struct counts){ xstrdup("no time") });
+	replace(&test.idle[1], (struct counters){ xstrdup("no time") });
 	CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
-	replace(&test.counters, (struct counts){ xstrdup("it hung") });
+	replace(&test.counters, (struct counters){ xstrdup("it hung") });
 	CHECK_EQ(proof_of(TRIAL_WINDOW), PROOF_UNKNOWN);
 	CHECK(strstr(report(false), "Nothing could be confirmed: it hung."));
 

@@ -12,6 +12,8 @@ struct file {
 	char *path;
 };
 
+extern const struct command diff_command;
+
 static struct file file_of(const u8 *data, size_t size)
 {
 	FILE *stream = fdopen(memfd_create("snapshot", 0), "w");
