@@ -61,7 +61,7 @@ const struct command diff_command = {
 	.summary = "Compare two snapshots, or find the odd host of many",
 	.example = "monday.json today.json",
 	.run = run_diff,
-	.operands = "FILE... | FOLDER",
+	.operands = "FILE... | DIRECTORY",
 	.min_operands = 1,
 	.max_operands = INT_MAX,
 };

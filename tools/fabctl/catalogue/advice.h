@@ -7,7 +7,7 @@
 #define FABCTL_CATALOGUE_ADVICE_H
 
 #define PEER_SILENT \
-	"The peer or its queue pair is gone, or the path to it drops everything.", \
+	"The peer or its QP is gone, or the path to it drops everything.", \
 	"See whether the peer's process and link are up, and look for link flaps, loss and long pauses at both ends. If a connection never worked, compare GID, VLAN, MTU and partition."
 
 #define PEER_NEVER_READY \
@@ -40,7 +40,7 @@
 
 #define PEER_REPEATS \
 	"Acknowledgments from this port are lost, or the peer retries too soon.", \
-	"Look at the peer's timeouts, and at the timeout that its queue pairs have."
+	"Look at the peer's timeouts, and at the timeout that its QPs have."
 
 #define LOCAL_MEMORY \
 	"With GPU memory, PCIe ACS or the IOMMU; otherwise a wrong or stale lkey.", \
@@ -63,7 +63,7 @@
 	"Compare active_mtu in ibv_devinfo at both ends. Then check qp_access_flags and max_dest_rd_atomic here."
 
 #define PEER_FAILED \
-	"The fault is on the peer: a bad receive buffer or a broken queue pair.", \
+	"The fault is on the peer: a bad receive buffer or a broken QP.", \
 	"Read the peer's log and its error counters. With GPU memory, look at ACS there."
 
 #define TOO_LONG_FOR_US \
@@ -71,8 +71,8 @@
 	"Compare the message sizes and active_mtu at both ends. A datagram's buffer needs 40 more bytes, for the routing header."
 
 #define BAD_REQUEST \
-	"An application here posted a request that its queue pair cannot carry out.", \
-	"Check the opcode against the queue pair's type, and that the address handle is of the same protection domain."
+	"An application here posted a request that its QP cannot carry out.", \
+	"Check the opcode against the QP's type, and that the address handle is of the same protection domain."
 
 #define BAD_WINDOW \
 	"The window asks for a range or for rights that its region does not have.", \
@@ -80,7 +80,7 @@
 
 #define BAD_RESPONSE \
 	"The peer's adapter misbehaves, or answers for an earlier connection.", \
-	"Compare the firmware at both ends, and see whether queue pair numbers are reused with the same first sequence number."
+	"Compare the firmware at both ends, and see whether QP numbers are reused with the same first sequence number."
 
 #define FLUSHED \
 	"A connection was closed, or an earlier error broke it.", \

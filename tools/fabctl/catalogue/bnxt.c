@@ -18,8 +18,8 @@ const struct counter_info bnxt_catalogue[] = {
 		PEER_SILENT,
 	}, {
 		"unrecoverable_err", KIND_ERROR, EITHER, NEVER, &bnxt,
-		"Errors from which a queue pair could not recover.",
-		"A queue pair failed.",
+		"Errors from which a QP could not recover.",
+		"A QP failed.",
 		"See which other error rose with it, and read the kernel's log.",
 	}, {
 		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &bnxt,
@@ -83,7 +83,7 @@ const struct counter_info bnxt_catalogue[] = {
 	}, {
 		"req_cqe_error", KIND_WARNING, EITHER, RARELY, &bnxt,
 		"The driver's sum of several errors of requests, or of receives. Exhausted retries are not in it.",
-		"A queue pair failed.",
+		"A QP failed.",
 		"See which other error rose with it.",
 		ALSO("resp_cqe_error"),
 	}, {
@@ -113,7 +113,7 @@ const struct counter_info bnxt_catalogue[] = {
 	}, {
 		"rx_roce_discards", KIND_WARNING, EITHER, RARELY, &bnxt,
 		"RoCE packets that the adapter discarded or found in error, on their way in or out.",
-		"The adapter dropped packets, as for a queue pair that is gone.",
+		"The adapter dropped packets, as for a QP that is gone.",
 		"See which other counter rose with it, and look at 'ethtool -S'.",
 		ALSO("tx_roce_discards", "rx_roce_errors", "tx_roce_errors"),
 	}, {

@@ -48,7 +48,7 @@ enum counter_source {
 /* The driver of the standard counters in sysfs, which mean the same on every device */
 #define PORT_DRIVER	"ib_core"
 
-#define FROM_THE_SOURCE	"The meaning, from the name and the driver's source. It was not seen on a card."
+#define FROM_THE_SOURCE	"The meaning, from the name and the driver's source. It was not seen on a NIC."
 
 /**
  * struct counter_group - what several counters have in common

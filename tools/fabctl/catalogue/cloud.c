@@ -49,7 +49,7 @@ const struct counter_info cloud_catalogue[] = {
 	}, {
 		"rx_drops", KIND_WARNING, RECEIVER, RARELY, &efa,
 		"Packets that arrived and were then dropped.",
-		"No receive buffer was posted, or the queue pair is gone.",
+		"No receive buffer was posted, or the QP is gone.",
 		"See whether a job was starting or ending, or lacks CPU time.",
 	}, {
 		"tx_pkts", KIND_ACTIVITY, SENDER, OFTEN, &efa,
@@ -103,7 +103,7 @@ const struct counter_info cloud_catalogue[] = {
 		TOO_LONG_FOR_US,
 	}, {
 		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
-		"Incoming requests that met a faulty queue pair or a malformed receive.",
+		"Incoming requests that met a faulty QP or a malformed receive.",
 		BAD_REQUEST, ALSO("responder_malformed_wqe"),
 	}, {
 		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,

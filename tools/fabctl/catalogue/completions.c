@@ -34,7 +34,7 @@ static const struct completion completions[] = {
 		TOO_LONG_FOR_US, "resp_local_length_error req_local_length_error",
 	}, {
 		"IBV_WC_LOC_QP_OP_ERR", "local QP operation error", 0x02,
-		"A request did not agree with its own queue pair.",
+		"A request did not agree with its own QP.",
 		BAD_REQUEST, "local_operation_error resp_local_qp_error",
 	}, {
 		"IBV_WC_LOC_EEC_OP_ERR", "local EE context operation error", 0, DATAGRAM_ONLY,
@@ -44,7 +44,7 @@ static const struct completion completions[] = {
 		LOCAL_MEMORY, "req_local_protection resp_local_protection",
 	}, {
 		"IBV_WC_WR_FLUSH_ERR", "Work Request Flushed Error", 0x05,
-		"A request was handed back undone, because its queue pair was already in the error state.",
+		"A request was handed back undone, because its QP was already in the error state.",
 		FLUSHED, "req_cqe_flush_error resp_cqe_flush_error",
 	}, {
 		"IBV_WC_MW_BIND_ERR", "memory bind operation error", 0x06,
@@ -83,12 +83,12 @@ static const struct completion completions[] = {
 	}, {
 		"IBV_WC_REM_INV_RD_REQ_ERR", "remote invalid RD request", 0,
 		"The peer refused a reliable datagram. EFA uses that transport's errors for its own.",
-		"The peer's queue pair is gone, or is not the one that was meant.",
+		"The peer's QP is gone, or is not the one that was meant.",
 		"See whether the peer's process is up.",
 	}, {
 		"IBV_WC_REM_ABORT_ERR", "aborted error", 0x22,
 		"The peer broke the operation off.",
-		"The peer's queue pair failed, or was closed meanwhile.",
+		"The peer's QP failed, or was closed meanwhile.",
 		"Read the peer's log.",
 	}, {
 		"IBV_WC_INV_EECN_ERR", "invalid EE context number", 0, DATAGRAM_ONLY,

@@ -43,7 +43,7 @@ const struct counter_info irdma_catalogue[] = {
 	}, {
 		"ip4InDiscards", KIND_WARNING, RECEIVER, RARELY, &irdma,
 		"Incoming packets that the RDMA engine discarded.",
-		"Packets come for a queue pair that is gone, or faster than they are taken.",
+		"Packets come for a QP that is gone, or faster than they are taken.",
 		"See whether a job was ending. If not, look at the drops in 'ethtool -S'.",
 		ALSO("ip6InDiscards"),
 	}, {
@@ -77,7 +77,7 @@ const struct counter_info irdma_catalogue[] = {
 		WE_NOTIFY,
 	}, {
 		"ord limit count", KIND_CONGESTION, EITHER, OFTEN, &irdma,
-		"Times that a queue pair had as many reads under way, outward or inward, as it may.",
+		"Times that a QP had as many reads under way, outward or inward, as it may.",
 		"An application issues reads faster than they are answered.",
 		"If throughput suffers, raise max_rd_atomic and max_dest_rd_atomic.",
 		ALSO("ird limit count"),

@@ -14,7 +14,7 @@ static const struct counter_group retrans = {
 
 static const struct counter_group rnr = {
 	MLX5, "rnr_nak_q_counters", .has_vport = true,
-	.inferred = "The meaning, from the field's name. Nobody has seen it move on a card."
+	.inferred = "The meaning, from the field's name. Nobody has seen it move on a NIC."
 };
 
 static const struct counter_group enhanced = {
@@ -24,7 +24,7 @@ static const struct counter_group enhanced = {
 static const struct counter_group unconfirmed = {
 	MLX5, "enhanced_error_q_counters", .has_vport = true,
 	.inferred =
-	"The meaning, from the field's name, and the capability. Nobody has seen it move on a card."
+	"The meaning, from the field's name, and the capability. Nobody has seen it move on a NIC."
 };
 
 static const struct counter_group accl = {
@@ -86,11 +86,11 @@ const struct counter_info mlx5_catalogue[] = {
 		TOO_LONG_FOR_US,
 	}, {
 		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests that did not agree with their own queue pair (IBV_WC_LOC_QP_OP_ERR).",
+		"Requests that did not agree with their own QP (IBV_WC_LOC_QP_OP_ERR).",
 		BAD_REQUEST,
 	}, {
 		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
-		"Incoming requests that failed on a fault in the queue pair that received them (IBV_WC_LOC_QP_OP_ERR).",
+		"Incoming requests that failed on a fault in the QP that received them (IBV_WC_LOC_QP_OP_ERR).",
 		"An application here posted a malformed receive, or overwrote its queue.",
 		"Read vendor_err in the failed completion, and look for req_remote_operation_errors on the peer.",
 	}, {
@@ -116,20 +116,20 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests that completed with an error of any kind.",
-		"A queue pair failed, or was closed with requests outstanding.",
+		"A QP failed, or was closed with requests outstanding.",
 		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath. A stock driver has no name for the rest: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
 	}, {
 		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receives that completed with an error of any kind.",
-		"A queue pair failed, or was closed with receive buffers posted.",
+		"A QP failed, or was closed with receive buffers posted.",
 		"See which other resp_ counter rose with it. What resp_cqe_flush_error accounts for is only the aftermath.",
 	}, {
 		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
-		"Requests handed back undone because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		"Requests handed back undone because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
 		FLUSHED,
 	}, {
 		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
-		"Receive buffers handed back unused because their queue pair was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		"Receive buffers handed back unused because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
 		FLUSHED,
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
@@ -152,10 +152,10 @@ const struct counter_info mlx5_catalogue[] = {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
 		"Requests that arrived again after they had been carried out.",
 		"Acknowledgments from this port are lost, or the peer retries too soon.",
-		"Look at local_ack_timeout_err on the peer, and at its queue pairs' timeout.",
+		"Look at local_ack_timeout_err on the peer, and at its QPs' timeout.",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Receiver-not-ready NAKs received while retries were left. Each stalls its queue pair for a time.",
+		"Receiver-not-ready NAKs received while retries were left. Each stalls its QP for a time.",
 		"The peer's application is late in posting receive buffers.",
 		"Find the peer on which out_of_buffer rises. The network is not at fault.",
 	}, {

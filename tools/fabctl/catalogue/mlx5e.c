@@ -24,7 +24,7 @@ const struct counter_info mlx5e_catalogue[] = {
 		BAD_CABLE,
 	}, {
 		"rx_pcs_symbol_err_phy", KIND_ERROR, RECEIVER, NEVER, &mlx5e,
-		"Symbol errors that forward error correction did not mend.",
+		"Symbol errors that forward error correction did not fix.",
 		BAD_CABLE,
 	}, {
 		"module_high_temp", KIND_ERROR, HOST, NEVER, &mlx5e,
@@ -77,7 +77,7 @@ const struct counter_info mlx5e_catalogue[] = {
 		"rx_pci_signal_integrity", KIND_WARNING, HOST, NEVER, &mlx5e,
 		"Times that the PCIe link was retrained: after errors that the adapter saw (rx), or at the other end's wish (tx).",
 		"The adapter sits badly in its slot, or the slot or riser is bad.",
-		"A few from the boot do no harm. If it keeps rising, reseat the card or try another slot.",
+		"A few from the boot do no harm. If it keeps rising, reseat the NIC or try another slot.",
 		ALSO("tx_pci_signal_integrity"),
 	}, {
 		"outbound_pci_buffer_overflow", KIND_WARNING, HOST, NEVER, &mlx5e,
@@ -131,7 +131,7 @@ const struct counter_info mlx5e_catalogue[] = {
 		WE_PAUSE,
 	}, {
 		"rx_corrected_bits_phy", KIND_ACTIVITY, RECEIVER, OFTEN, &mlx5e,
-		"Bits that forward error correction mended. No frame was lost.",
+		"Bits that forward error correction fixed. No frame was lost.",
 		"Fast links always have some bit errors.",
 		"Suspect the cable if it rises far faster than on like ports.",
 		.metric = "rx_corrected_phy",
@@ -143,11 +143,11 @@ const struct counter_info mlx5e_catalogue[] = {
 		ALSO("rx_err_lane_1_phy", "rx_err_lane_2_phy", "rx_err_lane_3_phy"),
 	}, {
 		"tx_vport_rdma_unicast_bytes", KIND_ACTIVITY, SENDER, OFTEN, &mlx5e,
-		"RDMA bytes or packets that this function sent, also those of DEVX queue pairs.",
+		"RDMA bytes or packets that this function sent, also those of DEVX QPs.",
 		WE_SEND, ALSO("tx_vport_rdma_unicast_packets"),
 	}, {
 		"rx_vport_rdma_unicast_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &mlx5e,
-		"RDMA bytes or packets that this function received, also those of DEVX queue pairs.",
+		"RDMA bytes or packets that this function received, also those of DEVX QPs.",
 		WE_RECEIVE, ALSO("rx_vport_rdma_unicast_packets"),
 	}, {
 		"tx_prio[0-7]_bytes", KIND_ACTIVITY, SENDER, OFTEN, &mlx5e,

@@ -16,8 +16,8 @@ const struct counter_info qede_catalogue[] = {
 	}, {
 		"edpm_dcbx_disables", KIND_WARNING, HOST, NEVER, &qede,
 		"Times that a DCBX event turned off EDPM, the fast path for small RoCE sends. They are then slower, and not lost.",
-		"DCBX was negotiated anew while queue pairs existed.",
-		"Close the queue pairs and run 'devlink health recover DEVICE reporter edpm'.",
+		"DCBX was negotiated anew while QPs existed.",
+		"Close the QPs and run 'devlink health recover DEVICE reporter edpm'.",
 	}, {
 		"dcbx_mib_updates", KIND_ACTIVITY, HOST, RARELY, &qede,
 		"Operational DCBX tables that the driver applied. Each load and each recovery brings one.",

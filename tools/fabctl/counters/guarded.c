@@ -3,7 +3,7 @@
  * Reading the ports of a sample in workers, so that a hung NIC blocks no command. Until
  * the metrics are written anew, the last ones are served, and they look healthy.
  *
- * Each port is an errand, and each step adds to a copy of what the one before has read.
+ * Each port is a worker, and each step adds to a copy of what the one before has read.
  * The last needs the RTNL lock, which a hung NIC may hold. A sound port then keeps its
  * RDMA counters and its state.
  */

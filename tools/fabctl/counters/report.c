@@ -283,7 +283,7 @@ static void print_owner(const struct counter_set *set)
 	char *owner = set->pid == NONE ? xstrdup("Several or unknown processes") :
 					 xasprintf("%s (pid %llu)", set->command ?: "?", set->pid);
 
-	print_line("%s: set %llu, with %zu queue pair%s", owner, set->id, set->qps.count,
+	print_line("%s: set %llu, with %zu QP%s", owner, set->id, set->qps.count,
 		   plural(set->qps.count));
 	free(owner);
 }
@@ -315,7 +315,7 @@ static void print_how_to_bind(const struct sample *sample)
 		if (!port_was_read(port) || port->sets.count)
 			continue;
 		print_line("%s/%u has no counter sets%s", port->device, port->number,
-			   port->sets.auto_pid ? " yet: only new queue pairs get one" : "");
+			   port->sets.auto_pid ? " yet: only new QPs get one" : "");
 		if (!port->sets.auto_pid && !off)
 			off = port;
 	}
@@ -323,7 +323,7 @@ static void print_how_to_bind(const struct sample *sample)
 		return;
 	print_line("On mlx5 and ionic, root can give a set to each job that starts from now on:");
 	print_line("    rdma statistic qp set link %s/%u auto pid on", off->device, off->number);
-	print_line("Each set makes every read of the port dearer, and UCX's errors may then go");
+	print_line("Each set makes every read of the port more expensive, and UCX's errors may then go");
 	print_line("uncounted. 'auto off' ends it.");
 }
 

@@ -3,7 +3,7 @@
  * Reading one port of a sample from all its sources.
  *
  * The RDMA driver's counters come first, and decide the port's status. If they fail,
- * nothing else is asked: on a card that hangs each question takes a minute, and
+ * nothing else is asked: on a NIC that hangs each question takes a minute, and
  * ethtool's holds up all network configuration meanwhile. The other sources are often
  * out of reach, as in a container, so their failure is only noted.
  */

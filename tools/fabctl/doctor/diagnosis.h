@@ -16,7 +16,7 @@ enum explained {
 	EXPLAINS_DAMAGE		= 1 << 4,
 };
 
-/* How the queue pairs of a diagnosis come into it */
+/* How the QPs of a diagnosis come into it */
 enum involvement { QPS_NONE, QPS_FAILED, QPS_ENDED, QPS_PRESENT };
 
 enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };

@@ -3,7 +3,7 @@
  * When each of the doctor's findings begins and ends.
  *
  * Loss comes in bursts, so a finding ends only after some looks without it. Retries run out
- * in one moment, but that finding lasts while its queue pairs stay in error. None ends while
+ * in one moment, but that finding lasts while its QPs stay in error. None ends while
  * its port cannot be read.
  */
 

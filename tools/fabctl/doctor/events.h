@@ -24,7 +24,7 @@ struct episode_events {
 	void (*ends)(const struct episode *episode);
 };
 
-/* Take the @report of the time @now. It notes in the queue pairs what has explained them. */
+/* Take the @report of the time @now. It notes in the QPs what has explained them. */
 void episodes_update(struct episodes *open, const struct doctor_report *report, double now,
 		     const struct episode_events *events);
 void episodes_free(struct episodes *open);

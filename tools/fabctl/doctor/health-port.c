@@ -64,7 +64,7 @@ static void judge_adapter(const struct patient *patient, struct findings *findin
 	const char *why = port->counters[SOURCE_RDMA].unknown ?: port->link.unknown;
 
 	if (port->hung)
-		health_say(findings, &health_hardware, patient, "the card does not answer");
+		health_say(findings, &health_hardware, patient, "the NIC does not answer");
 	else if (port->gone)
 		health_say(findings, if_needed(patient, &health_breach), patient, "gone");
 	else if (patient->link.firmware_failed)

@@ -8,7 +8,7 @@
 #include "lib/print.h"
 
 #define MAX_SHOWN	3	/* processes, and peers, in text */
-#define MAX_LISTED	64	/* queue pairs of a process, in JSON */
+#define MAX_LISTED	64	/* QPs of a process, in JSON */
 #define HANG		12
 
 enum { PART_PROCESS, PART_PEER, PART_EVIDENCE, PART_NEXT, PARTS };
@@ -23,7 +23,7 @@ static const struct {
 	[QPS_PRESENT] = { "present", "in use" },
 };
 
-/* The first of its queue pairs stands for each. */
+/* The first of its QPs stands for each. */
 struct group {
 	const struct qp *first;
 	size_t count;
@@ -94,7 +94,7 @@ static void append_owner(char **text, const struct diagnosis *diagnosis, const s
 		append(text, ", Slurm job %s", process->job);
 	if (process->pod)
 		append(text, ", pod %s", process->pod);
-	append(text, owner->count == 1 ? ", queue pair %llu %s" : ", %llu queue pairs %s",
+	append(text, owner->count == 1 ? ", QP %llu %s" : ", %llu QPs %s",
 	       owner->count == 1 ? qp->number : owner->count,
 	       involvements[diagnosis->involvement].phrase);
 }
@@ -106,14 +106,14 @@ static void append_peer(char **text, const struct diagnosis *diagnosis, const st
 	bool has_number = peer->count == 1 && qp->remote != NONE;
 
 	if (has_number)
-		append(text, "queue pair %llu at ", qp->remote);
+		append(text, "QP %llu at ", qp->remote);
 	if (qp->peer)
 		append(text, "%s", qp->peer);
 	else
 		append(text, "%s (%s)", has_number ? "an unknown address" : "unknown",
 		       why ?: "it was not read in time");
 	if (qp->peer && peer->count > 1)
-		append(text, " (%zu queue pairs)", peer->count);
+		append(text, " (%zu QPs)", peer->count);
 }
 
 static char *groups_text(const struct diagnosis *diagnosis, likeness *alike,
@@ -140,12 +140,12 @@ static const char *why_no_process(const struct diagnosis *diagnosis)
 	if (!diagnosis->has_users || diagnosis->qps.count)
 		return NULL;
 	if (list->unknown || list->stale)
-		return list->unknown ?: "the queue pairs were not listed this time";
+		return list->unknown ?: "the QPs were not listed this time";
 	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
-		return "it has ended, or uses DEVX, whose queue pairs are in no list";
+		return "it has ended, or uses DEVX, whose QPs are in no list";
 	if (diagnosis->port->layer == LAYER_OTHER)
-		return "it has ended, or this driver does not list its queue pairs";
-	return "its queue pairs have gone";
+		return "it has ended, or this driver does not list its QPs";
+	return "its QPs have gone";
 }
 
 static char *evidence_text(const struct diagnosis *diagnosis)

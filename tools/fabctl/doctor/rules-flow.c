@@ -77,7 +77,7 @@ void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 
 	if (moved(seen, SIG(STORMS)))
 		say(diagnosis,
-		    "This host took nothing from its card for so long that the stall watchdog fired.");
+		    "This host took nothing from its NIC for so long that the stall watchdog fired.");
 	else if (pausing >= MUCH_PAUSING && !is_full)
 		say(diagnosis,
 		    "This host cannot take what arrives, and paused the switch for %.0f%% of the time.",
@@ -87,7 +87,7 @@ void host_stall(const struct symptoms *seen, struct diagnosis *diagnosis)
 	else
 		return;
 	if (moved(seen, SIG(BUS_STALLS)))
-		say(diagnosis, "The card waits for PCIe.");
+		say(diagnosis, "The NIC waits for PCIe.");
 	if (bus_bottleneck(&seen->port->bus, seen->port->rate.mbits))
 		say(diagnosis, "Its PCIe link is too slow for the port.");
 }
@@ -211,7 +211,7 @@ static u64 stray(const struct symptoms *seen, enum signal rdma, enum signal all)
 	return stray_priority(seen->link->pfc.priorities, moved(seen, BIT(rdma)), bytes);
 }
 
-/* By the bytes, or else by the queue pairs that work */
+/* By the bytes, or else by the QPs that work */
 void wrong_priority_taken(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	const char *verb = "leaves";

@@ -33,7 +33,7 @@ void adapter_failed(const struct symptoms *seen, struct diagnosis *diagnosis)
 	if (port->gone)
 		say(diagnosis, "The device has gone: it failed, or its driver was unloaded.");
 	else if (port->hung)
-		say(diagnosis, "The card does not answer: a query of its counters hangs.");
+		say(diagnosis, "The NIC does not answer: a query of its counters hangs.");
 	else if (moved(seen, SIG(BUS_FATAL)))
 		say(diagnosis, "PCIe reported a fatal error.");
 	else if (seen->verdict.firmware_failed)
@@ -169,7 +169,7 @@ void bad_cable(const struct symptoms *seen, struct diagnosis *diagnosis)
 		downgrade(diagnosis, SEVERITY_WARNING, 0, diagnosis->advice);
 }
 
-/* Nothing can be done for a card that is itself too slow for its port. */
+/* Nothing can be done for a NIC that is itself too slow for its port. */
 void slow_bus(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	const struct bus_link *link = seen->verdict.bottleneck;
@@ -217,7 +217,7 @@ void unread(const struct symptoms *seen, struct diagnosis *diagnosis)
 		{ "state", port->link.unknown, true },
 		{ "link's counters", port->counters[SOURCE_LINK].unknown },
 		{ "firmware's health", port->counters[SOURCE_DEVLINK].unknown },
-		{ "queue pairs", port->qps.unknown },
+		{ "QPs", port->qps.unknown },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && !port->hung && !port->gone; i++) {

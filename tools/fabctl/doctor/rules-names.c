@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which queue pairs a diagnosis is about. The counters are of the whole port, and do not say. */
+/* Which QPs a diagnosis is about. The counters are of the whole port, and do not say. */
 
 #include "doctor/rules.h"
 
@@ -60,7 +60,7 @@ void name_users(const struct symptoms *seen, struct diagnosis *diagnosis)
 		name_qps(seen, diagnosis, is_in_use, QPS_PRESENT);
 }
 
-/* A request that fails puts its queue pair in error, so one that is listed as sound is so. */
+/* A request that fails puts its QP in error, so one that is listed as sound is so. */
 void name_victims(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	if (!is_fresh(seen))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The doctor's rules for requests and queue pairs that fail. */
+/* The doctor's rules for requests and QPs that fail. */
 
 #include <sys/param.h>
 
@@ -29,12 +29,12 @@ void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
 	if (is_told ? !moved(seen, SIG(LOCAL_PROTECTION)) :
 		      !failed_requests(seen) || lately(seen, others) != NONE)
 		return;
-	say(diagnosis, is_told ? "The card was refused access to local memory." :
+	say(diagnosis, is_told ? "The NIC was refused access to local memory." :
 				 "Work requests failed, and no counter says why.");
 	if (bus->acs)
 		say(diagnosis, "The bridge %s redirects by ACS,", bus->acs);
 	else
-		say(diagnosis, "The IOMMU translates the card's addresses,");
+		say(diagnosis, "The IOMMU translates the NIC's addresses,");
 	say(diagnosis, "which can break access to a GPU's memory.");
 	name_victims(seen, diagnosis);
 }
@@ -108,7 +108,7 @@ static bool is_unanswered(const struct qp *qp)
 	return qp->path && qp->path->acknowledged == LAST_PSN && !qp->receive_psn;
 }
 
-/* The port's counters speak for its queue pairs only if it has no others. */
+/* The port's counters speak for its QPs only if it has no others. */
 static enum answer path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
 {
 	const struct signal_value *received = &seen->values->of[SIGNAL_RECEIVED_PACKETS];
@@ -173,7 +173,7 @@ static void say_whether_it_worked(const struct symptoms *seen, struct diagnosis 
 		say(diagnosis, "This link was down %llu s ago, which may be why.", flap / 1000);
 }
 
-/* Soft-RoCE retries for ever at a count of 7, and a card for half a minute. */
+/* Soft-RoCE retries for ever at a count of 7, and a NIC for half a minute. */
 void peer_unreachable(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	u64 exhausted = exhausted_requests(seen), timeouts = moved(seen, SIG(TIMEOUTS));
@@ -286,7 +286,7 @@ void qp_error(const struct symptoms *seen, struct diagnosis *diagnosis)
 		return;
 	if (name_qps(seen, diagnosis, is_unexplained, QPS_FAILED)) {
 		count = diagnosis->qps.count;
-		say(diagnosis, "%zu queue pair%s in error.", count, count == 1 ? " is" : "s are");
+		say(diagnosis, "%zu QP%s in error.", count, count == 1 ? " is" : "s are");
 		say_what_was_counted(seen, diagnosis);
 	} else if (failed_requests(seen) && !any_failure_is_explained(seen)) {
 		say(diagnosis, "A work request failed %s, and no counter says why.",

@@ -21,7 +21,7 @@ const struct doctor_rule doctor_rules[] = {
 	{
 		"adapter-failed", SEVERITY_ERROR, adapter_failed,
 		SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL),
-		"Drain this host. Keep what 'dmesg' and 'devlink health' say, and reset the card.",
+		"Drain this host. Keep what 'dmesg' and 'devlink health' say, and reset the NIC.",
 		EXPLAINS_ALL, .while_down = true,
 	}, {
 		"link-down", SEVERITY_ERROR, link_down, SIGNALS_OF_FLAPS | SIG(MODULE) | RETRIES,
@@ -36,7 +36,7 @@ const struct doctor_rule doctor_rules[] = {
 	}, {
 		"host-stall", SEVERITY_ERROR, host_stall,
 		SIG(PAUSING) | SIG(STALLS) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS),
-		"Look at the card's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
+		"Look at the NIC's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
 		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
 	}, {
 		"pause-storm", SEVERITY_ERROR, pause_storm, SIG(PAUSED) | SIG(WAITS) | RETRIES,
@@ -80,7 +80,7 @@ const struct doctor_rule doctor_rules[] = {
 		EXPLAINS_PAUSES, EXPLAINS_PAUSES,
 	}, {
 		"slow-bus", SEVERITY_WARNING, slow_bus, SIG(BUS_STALLS),
-		"Reseat the card or move it to another slot. 'lspci -vv' shows both ends of the link.",
+		"Reseat the NIC or move it to another slot. 'lspci -vv' shows both ends of the link.",
 	}, {
 		"slow-link", SEVERITY_WARNING, slow_link, SIG(RECOVERIES),
 		"Check the cable, and the speed that the switch's port is set to.",
@@ -88,7 +88,7 @@ const struct doctor_rule doctor_rules[] = {
 		"congestion", SEVERITY_NOTE, healthy_congestion, ECN, NULL, 0, EXPLAINS_ALL,
 	}, {
 		"unread", SEVERITY_UNKNOWN, unread, 0,
-		"Another card that hangs can hold the lock. If none does, look at 'dmesg'.",
+		"Another NIC that hangs can hold the lock. If none does, look at 'dmesg'.",
 		.while_down = true,
 	},
 	{}

@@ -90,13 +90,13 @@ static void find_hidden_users(const struct symptoms *seen, struct port_report *r
 	bool peerless = false;
 	size_t count = 0;
 
-	unseen(report, "queue pairs", list->unknown);
+	unseen(report, "QPs", list->unknown);
 	if (list->unknown)
 		return;
 	for_each(process, &list->processes)
 		count += shows_none(list, process);
 	if (count && !list->omitted && !same_string(list->no_path, NOT_SHOWN))
-		unseen(report, "DEVX queue pairs",
+		unseen(report, "DEVX QPs",
 		       "a process has the device open and shows none, as UCX does");
 	if (list->hidden)
 		unseen(report, "some processes", "they are in another pid namespace");

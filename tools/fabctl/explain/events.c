@@ -24,10 +24,10 @@ static const struct verbs_event events[] = {
 		"Compare its size in 'rdma resource show cq' with the depth of the work queues that feed it.",
 		"cq_overflow",
 	}, {
-		"IBV_EVENT_QP_REQ_ERR", "A queue pair failed on a peer's invalid request.",
+		"IBV_EVENT_QP_REQ_ERR", "A QP failed on a peer's invalid request.",
 		WE_REFUSE, "resp_remote_invalid_request",
 	}, {
-		"IBV_EVENT_QP_ACCESS_ERR", "A queue pair failed when it denied a peer its memory.",
+		"IBV_EVENT_QP_ACCESS_ERR", "A QP failed when it denied a peer its memory.",
 		WE_DENY, "resp_remote_access_errors",
 	}, {
 		"IBV_EVENT_PATH_MIG_ERR", "A connection could not move to its alternate path.",
@@ -37,7 +37,7 @@ static const struct verbs_event events[] = {
 		"On RoCE, an address or an interface came or went.",
 		"See that the GID index which jobs use still has its address.",
 	},
-	{ "IBV_EVENT_QP_FATAL", "A queue pair went into the error state.", QUEUE_FAILED },
+	{ "IBV_EVENT_QP_FATAL", "A QP went into the error state.", QUEUE_FAILED },
 	{ "IBV_EVENT_SRQ_ERR", "A shared receive queue has failed.", QUEUE_FAILED },
 	{ "IBV_EVENT_WQ_FATAL", "A work queue went into the error state.", QUEUE_FAILED },
 	{ "IBV_EVENT_DEVICE_FATAL", "The adapter is out of use.", ADAPTER_FAILED },
@@ -47,11 +47,11 @@ static const struct verbs_event events[] = {
 	{ "IBV_EVENT_SM_CHANGE", "The port has another subnet manager.", BY_THE_MANAGER },
 	{ "IBV_EVENT_CLIENT_REREGISTER", "Clients must register anew.", BY_THE_MANAGER },
 	{ "IBV_EVENT_PORT_ACTIVE", "The port became active.", NOTICE },
-	{ "IBV_EVENT_COMM_EST", "A queue pair got its first packet.", NOTICE },
+	{ "IBV_EVENT_COMM_EST", "A QP got its first packet.", NOTICE },
 	{ "IBV_EVENT_SQ_DRAINED", "A send queue has finished what it had begun.", NOTICE },
 	{ "IBV_EVENT_PATH_MIG", "A connection moved to its alternate path.", NOTICE },
 	{ "IBV_EVENT_SRQ_LIMIT_REACHED", "A shared receive queue runs low.", NOTICE },
-	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A queue pair has left its shared queue.", NOTICE },
+	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP has left its shared queue.", NOTICE },
 };
 
 const struct verbs_event *verbs_event_named(const char *text)

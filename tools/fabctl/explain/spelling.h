@@ -8,7 +8,7 @@
 /* Is it a number, as tools print one after a counter's name? */
 bool is_value(const char *text);
 
-/* @word in lower case, less its folder, its value and what makes it a metric; to be freed */
+/* @word in lower case, less its directory, its value and what makes it a metric; to be freed */
 char *plain_name(const char *word);
 
 /* The driver's own spelling, to be freed, if the @plain name is one of this entry's; or NULL */

@@ -56,7 +56,7 @@ static void read_hosts(struct fleet *fleet, const struct args *args, struct bad_
 		char *why = NULL;
 
 		if (is_dir(*path))
-			why = xasprintf("%s is a folder that is empty, unreadable or in another",
+			why = xasprintf("%s is a directory that is empty, unreadable or in another",
 					*path);
 		else if (!host_sample_load(&sample, *path, &why))
 			fleet_add(fleet, &sample, *path);
@@ -75,7 +75,7 @@ int diff_hosts(const struct args *args)
 	int status;
 
 	if (args->count == 1 && !is_dir(args->operands[0]))
-		return fail(STATUS_USAGE, "give two or more snapshots, or a folder of them");
+		return fail(STATUS_USAGE, "give two or more snapshots, or a directory of them");
 	read_hosts(&fleet, args, &bad);
 	if (fleet.count < (is_pair(args) ? 2 : 1)) {
 		for_each(file, &bad)

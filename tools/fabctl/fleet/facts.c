@@ -67,7 +67,7 @@ static char *pause_words(const struct roce_place *at, const struct roce_host *ho
 		       pause->rx ? "on for receiving" : "on for sending");
 }
 
-/* The card sets the bits for ECN itself. */
+/* The NIC sets the bits for ECN itself. */
 static char *dscp_words(const struct roce_place *at, const struct roce_host *host,
 			const char **unknown)
 {

@@ -5,7 +5,7 @@
 
 #include "host/port.h"
 
-/* Keep a few hundred queue pairs of each port: those that failed, and one of each process. */
+/* Keep a few hundred QPs of each port: those that failed, and one of each process. */
 void sample_trim(struct host_sample *sample);
 
 #endif

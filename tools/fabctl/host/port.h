@@ -68,10 +68,10 @@ struct port {
 	/* For whoever takes the samples. It is not saved. */
 	struct port_schedule {
 		bool stuck;		/* a reading of this sample did not come back */
-		double listed;		/* when its queue pairs last were */
+		double listed;		/* when its QPs last were */
 		u64 qp_count;		/* of the device then */
 		bool troubled;
-		bool owes_list;		/* a request failed, and no list has its queue pair */
+		bool owes_list;		/* a request failed, and no list has its QP */
 	} schedule;
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tables by which a list of queue pairs is saved and freed. */
+/* The tables by which a list of QPs is saved and freed. */
 
 #include "kernel/qp-list.h"
 

@@ -182,7 +182,7 @@ struct roce_interface {
 	u32 ifindex;			/* which is not saved */
 };
 
-/* Connected queue pairs of one owner that send alike */
+/* Connected QPs of one owner that send alike */
 struct roce_qp_group {
 	u64 pid;			/* NONE for the kernel, and if it is hidden */
 	char *name;			/* or NULL */
@@ -238,7 +238,7 @@ bool roce_link_is_tested(const struct roce_link *link);
 u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link);
 const char *roce_link_name(const struct roce_link *link);
 
-/* By which errands know its hardware */
+/* By which workers know its hardware */
 const char *roce_port_nic(const struct roce_port *port);
 /* Any one of its links */
 bool roce_port_is_up(const struct roce_port *port);

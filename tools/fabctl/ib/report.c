@@ -50,7 +50,7 @@ static void print_differences(const struct findings *findings)
 	print_close();
 }
 
-/* Text leaves out what a write has mended, or a first run would take pages for each node. */
+/* Text leaves out what a write has fixed, or a first run would take pages for each node. */
 static struct findings differences_of(const struct ib_sweep *sweep, size_t index)
 {
 	enum ib_result result = ib_result_of(sweep, index);

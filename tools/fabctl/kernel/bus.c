@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PCIe in sysfs, where each device is a folder in that of the bridge above it. */
+/* PCIe in sysfs, where each device is a directory in that of the bridge above it. */
 
 #include <endian.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The defaults of RDMA's connection manager. A device has files in configfs only
- * while it has a folder there, so we make one and take it away again. The values
+ * while it has a directory there, so we make one and take it away again. The values
  * outlive it.
  */
 
@@ -37,7 +37,7 @@ static char *why_no_dir(int error)
 	return xstrdup("configfs is not mounted on /sys/kernel/config");
 }
 
-/* Whoever else has made the folder, another fabctl perhaps, may take it away meanwhile. */
+/* Whoever else has made the directory, another fabctl perhaps, may take it away meanwhile. */
 static char *in_dir(char *(*job)(struct visit *visit), struct visit *visit)
 {
 	char *dir = xasprintf(CM_DIR "/%s", visit->port->device), *why = NULL;

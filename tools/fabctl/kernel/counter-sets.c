@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The counter sets to which a port's queue pairs are bound.
+ * The counter sets to which a port's QPs are bound.
  *
- * If a set's list of queue pairs outgrows a message, the stock kernel sends empty
+ * If a set's list of QPs outgrows a message, the stock kernel sends empty
  * parts for ever, and queries firmware for each. Our ib_core sends two, and then
- * repeats the set, with a share of its queue pairs each time.
+ * repeats the set, with a share of its QPs each time.
  */
 
 #include <errno.h>
@@ -172,7 +172,7 @@ struct counter_sets counter_sets_read(const struct host_port *port)
 	counter_sets_free(&listing.sets);
 	if (listing.empty_parts > MAX_EMPTY_PARTS) {
 		free(why);
-		why = xstrdup("a set has more queue pairs than this kernel can list");
+		why = xstrdup("a set has more QPs than this kernel can list");
 	}
 	return (struct counter_sets){ why };
 }

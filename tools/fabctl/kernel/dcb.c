@@ -314,7 +314,7 @@ static int set_ieee(struct netlink *nl, void *context)
 	return netlink_exchange(nl, parse_result, NULL);
 }
 
-/* mlx5 says that it is out of memory, and means the card's. */
+/* mlx5 says that it is out of memory, and means the NIC's. */
 static char *store(u32 ifindex, u16 type, const void *data, size_t size)
 {
 	char *why = netlink_with(NETLINK_ROUTE, set_ieee,

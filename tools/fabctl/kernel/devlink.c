@@ -116,7 +116,7 @@ static int parse_health(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-/* One by name, since a list of all would wait for the lock of each card. */
+/* One by name, since a list of all would wait for the lock of each NIC. */
 static int inquire(struct netlink *nl, void *context)
 {
 	struct inquiry *inquiry = context;

@@ -36,7 +36,7 @@ static char *invoke(int fd, u16 object, u16 method, struct ib_uverbs_attr in,
 	call->attrs[0] = in;
 	call->attrs[1] = out;
 	if (ioctl(fd, RDMA_VERBS_IOCTL, call))
-		why = xasprintf("the card refuses DEVX (%s)", strerror(errno));
+		why = xasprintf("the NIC refuses DEVX (%s)", strerror(errno));
 	free(call);
 	return why;
 }
@@ -57,7 +57,7 @@ static char *node_of(const char *device)
 	return node;
 }
 
-/* With dynamic UARs, the context takes no doorbell page from the card. */
+/* With dynamic UARs, the context takes no doorbell page from the NIC. */
 static char *get_context(int fd)
 {
 	struct mlx5_ib_alloc_ucontext_req_v2 request = {

@@ -23,7 +23,7 @@ static const struct {
 	{ "*health compromised*", "the firmware stopped its heartbeat", true },
 	{ "*Fatal error [0-9]* detected*", "the firmware failed", true },
 	{ "*recovered after timeout*", "a firmware command was answered late" },
-	{ "*High temperature*", "the card is too hot" },
+	{ "*High temperature*", "the NIC is too hot" },
 	{ "*Health issue observed, *severity([0-3])*", "the firmware reported an error", true },
 	{ "*High Temperature*", "its optics are too hot" },
 	{ "*Cable unplugged*", "its cable was unplugged" },

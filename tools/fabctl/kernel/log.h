@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What mlx5 has told the kernel's log of a card's health. */
+/* What mlx5 has told the kernel's log of a NIC's health. */
 #ifndef FABCTL_KERNEL_LOG_H
 #define FABCTL_KERNEL_LOG_H
 

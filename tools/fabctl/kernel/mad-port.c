@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The local ports through which a fabric can be managed. A name says nothing,
- * since udev changes it, and libibumad's own choice follows the order of a folder.
+ * since udev changes it, and libibumad's own choice follows the order of a directory.
  *
  * An XDR port is two devices. The usual one has "SM disabled" set and takes no
  * SMP. The other has a port for each plane, takes only SMPs, and has the same GUID.

@@ -9,7 +9,7 @@ struct nldev_device {
 	const char *name;
 	u32 index;
 	u32 last_port;
-	bool is_auxiliary;	/* such as the one that manages the planes of an XDR card */
+	bool is_auxiliary;	/* such as the one that manages the planes of an XDR NIC */
 };
 
 typedef void nldev_device_fn(const struct nldev_device *device, void *context);

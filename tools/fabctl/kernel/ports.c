@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Who a host and its ports are, and their queue pairs. */
+/* Who a host and its ports are, and their QPs. */
 
 #include <stdlib.h>
 #include <string.h>

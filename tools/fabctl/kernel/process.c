@@ -86,7 +86,7 @@ bool network_daemon_runs(const char *name)
 	return runs;
 }
 
-/* The folder above the step's, in the cgroups of either version */
+/* The directory above the step's, in the cgroups of either version */
 static char *job_in(const char *cgroup)
 {
 	const char *slurm = strstr(cgroup, "slurm");

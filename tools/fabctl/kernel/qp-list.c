@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel's lists of queue pairs, of connections and of open contexts, joined. */
+/* The kernel's lists of QPs, of connections and of open contexts, joined. */
 
 #include <netdb.h>
 #include <rdma/rdma_netlink.h>
@@ -85,7 +85,7 @@ static u64 owner_of(struct listing *listing, u64 thread)
 	return pid;
 }
 
-/* The kernel moves its datagram queue pairs to the error state as a matter of course. */
+/* The kernel moves its datagram QPs to the error state as a matter of course. */
 static void take_qp(const struct nlattr *entry, struct listing *listing)
 {
 	const char *module = text_in(entry, RDMA_NLDEV_ATTR_RES_KERN_NAME);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The queue pairs of a port, and whose they are. */
+/* The QPs of a port, and whose they are. */
 #ifndef FABCTL_KERNEL_QP_LIST_H
 #define FABCTL_KERNEL_QP_LIST_H
 

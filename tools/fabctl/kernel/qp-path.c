@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A queue pair's DSCP and peer stand only in mlx5's raw dump: a chain of segments,
+ * A QP's DSCP and peer stand only in mlx5's raw dump: a chain of segments,
  * of which one has firmware's answer to QUERY_QP. The layouts are mlx5_ifc.h's.
  */
 
@@ -75,7 +75,7 @@ static char *peer_in(const u8 *fields)
 	return xstrdup(inet_ntop(AF_INET6, &gid, text, sizeof(text)));
 }
 
-/* The remote queue pair's number is in the list too, which proves that the layout is right. */
+/* The remote QP's number is in the list too, which proves that the layout is right. */
 static int parse_dump(const struct nlmsghdr *message, void *context)
 {
 	const struct nlattr *raw = netlink_find(message, 0, RDMA_NLDEV_ATTR_RES_RAW,

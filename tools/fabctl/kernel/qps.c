@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The connected queue pairs, in groups that have one owner and send alike. */
+/* The connected QPs, in groups that have one owner and send alike. */
 
 #include "kernel/qp-path.h"
 #include "kernel/qps.h"
@@ -9,7 +9,7 @@ struct listing {
 	struct qp_list list;
 };
 
-/* A datagram queue pair has a DSCP for each packet, and none of its own. */
+/* A datagram QP has a DSCP for each packet, and none of its own. */
 static int list(struct netlink *nl, void *context)
 {
 	struct listing *listing = context;

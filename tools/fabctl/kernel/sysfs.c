@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The small files of sysfs and its like, and the folder of an RDMA device. */
+/* The small files of sysfs and its like, and the directory of an RDMA device. */
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The small files of sysfs and its like, and the folder of an RDMA device. */
+/* The small files of sysfs and its like, and the directory of an RDMA device. */
 #ifndef FABCTL_KERNEL_SYSFS_H
 #define FABCTL_KERNEL_SYSFS_H
 
@@ -10,7 +10,7 @@ __printf(1, 2) char *line_at(const char *format, ...);
 __printf(2, 3) bool number_at(u64 *number, const char *format, ...);
 /* The rest of the first line that has that @start, or NULL */
 __printf(2, 3) char *field_at(const char *start, const char *format, ...);
-/* What a folder holds, in order; nothing if it cannot be read */
+/* What a directory holds, in order; nothing if it cannot be read */
 __printf(1, 2) struct strings names_at(const char *format, ...);
 /* Where a symbolic link points, or NULL */
 __printf(1, 2) char *link_at(const char *format, ...);
@@ -20,11 +20,11 @@ __printf(2, 3) char *write_at(const char *text, const char *format, ...);
 /* Tests point it at a tree of their own. */
 extern const char *sysfs_devices;
 
-/* @name is a path in the @device's folder. Each result is to be freed, or is NULL if unknown. */
+/* @name is a path in the @device's directory. Each result is to be freed, or is NULL if unknown. */
 char *sysfs_path(const char *device, const char *name);
 /* The first line of a file */
 char *sysfs_line(const char *device, const char *name);
-/* Where a link points. The @name "" is the folder itself, which is a link too. */
+/* Where a link points. The @name "" is the directory itself, which is a link too. */
 char *sysfs_link(const char *device, const char *name);
 
 #endif

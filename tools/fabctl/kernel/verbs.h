@@ -42,7 +42,7 @@ struct loopback {
 /* Gives NULL, or why it failed. Only the end of the process closes it. */
 char *loopback_open(struct loopback *loopback, const struct port *port);
 
-/* That the card cannot do @what, with errno's words */
+/* That the NIC cannot do @what, with errno's words */
 char *verbs_failure(const char *what);
 
 #endif

@@ -213,7 +213,7 @@ static struct child plan(struct worker *worker, const struct stuck_workers *bloc
 	return child;
 }
 
-/* Ends an errand before its next step. */
+/* Ends a worker before its next step. */
 static void cut_short(struct worker *worker, const char *why)
 {
 	const struct worker_step *step = worker->steps + worker->done;

@@ -21,7 +21,7 @@
 
 /*
  * What a step may wait for. Any other word of up to 15 letters, such as "devlink", stands for
- * a lock or a request of the errand's NIC, and blocks only that NIC's steps with that word.
+ * a lock or a request of the worker's NIC, and blocks only that NIC's steps with that word.
  */
 /* Only the NIC's firmware. If this is held up the NIC is hung, and all its steps are blocked. */
 #define WAITS_FOR_NIC	"nic"
@@ -72,7 +72,7 @@ bool worker_found_hung(const struct worker *worker);
 
 /*
  * Returns HELD_UP or OUT_OF_TIME if a stuck worker blocks such a step, or NULL. This is for
- * a caller that must leave a NIC out of an errand for the whole host, or is about to write.
+ * a caller that must leave a NIC out of a worker for the whole host, or is about to write.
  */
 const char *worker_blocked(const char *nic, const char *waits_for);
 

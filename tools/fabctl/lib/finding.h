@@ -20,7 +20,7 @@ struct finding {
 	char *message;			/* or NULL, if those say it all */
 	bool downgraded;			/* here it is only a note */
 	const char *advice;		/* in the place of the rule's, or NULL */
-	struct strings commands;	/* for a shell, which mend it */
+	struct strings commands;	/* for a shell, which fix it */
 };
 
 struct findings {

@@ -51,7 +51,7 @@ bool output_is_stdout(const char *path)
 	return !strcmp(path, "-") || is_open_as(path, STDOUT_FILENO);
 }
 
-/* @name in the folder of @path */
+/* @name in the directory of @path */
 static char *beside(const char *path, const char *name)
 {
 	const char *slash = strrchr(path, '/');
@@ -163,7 +163,7 @@ static int copy_acl(const char *name, int fd)
 	ssize_t size = getxattr(name, ACL, acl, XATTR_SIZE_MAX);
 	int result = size > 0 ? fsetxattr(fd, ACL, acl, size, 0) : 0;
 
-	/* The new file may have one from its folder. */
+	/* The new file may have one from its directory. */
 	if (size < 0 && errno == ENODATA)
 		fremovexattr(fd, ACL);
 	free(acl);

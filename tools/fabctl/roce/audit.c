@@ -139,7 +139,7 @@ static void port_unread(const struct audit *audit, struct findings *findings)
 		{ "default ToS", cm_unread(audit) },
 		{ "forced ToS", tos_may_be_forced(port) ? port->forced_tos->unknown : NULL },
 		{ "GIDs", port->gids.unknown },
-		{ "queue pairs", qps_unread(audit) },
+		{ "QPs", qps_unread(audit) },
 	};
 
 	report_unread(findings, port->device, parts, ARRAY_SIZE(parts));

@@ -24,7 +24,7 @@ static const struct {
 	[VERDICT_UNREAD] = { "unknown", "could not be read" },
 };
 
-/* The virtual functions of a card, and the ports of a bond, find the same on their links. */
+/* The virtual functions of a NIC, and the ports of a bond, find the same on their links. */
 static bool was_shown(const struct roce_report *reports, size_t index,
 		      const struct finding *finding)
 {

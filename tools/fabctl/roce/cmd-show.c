@@ -175,10 +175,10 @@ static void show_gids(const struct roce_gids *gids)
 
 static void show_qps(const struct roce_qps *qps)
 {
-	if (!qps || !is_known("queue pairs", qps->unknown))
+	if (!qps || !is_known("QPs", qps->unknown))
 		return;
 	for_each(group, qps)
-		row(group == qps->items ? "queue pairs" : "",
+		row(group == qps->items ? "QPs" : "",
 		    xasprintf(group->pid == NONE ?
 				      "%llu with DSCP %llu and SL %llu, of %s" :
 				      "%llu with DSCP %llu and SL %llu, of %s (pid %llu)",

@@ -8,7 +8,7 @@
 /*
  * Both change numbers in a @port that has been read, and give NULL or the first
  * setting that they need and that is unknown. The first sets only what the wish
- * spells out. The second also makes the path, and mends what stands in its way.
+ * spells out. The second also makes the path, and fixes what stands in its way.
  */
 char *goal_stated(struct roce_port *port, const struct roce_config *config);
 char *goal_whole(struct roce_port *port, const struct roce_config *config);

@@ -31,7 +31,7 @@ static inline u64 dscp_of(u64 tos)
 	return tos >> 2;
 }
 
-/* It is what a card starts with, and what switches expect. */
+/* It is what a NIC starts with, and what switches expect. */
 static inline u64 usual_priority(u64 dscp)
 {
 	return dscp >> 3;

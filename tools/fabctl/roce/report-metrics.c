@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The findings of fabctl roce check as Prometheus metrics. A timer asks for these, so
- * the queue pairs, which cost firmware commands without bound, are left out. The whole
- * audit is an errand, since nothing that hangs may leave the last verdict standing.
+ * the QPs, which cost firmware commands without bound, are left out. The whole
+ * audit is a worker, since nothing that hangs may leave the last verdict standing.
  */
 
 #include <stdlib.h>
@@ -161,7 +161,7 @@ static void audit(struct outcome *outcome, const struct args *args)
 	roce_job_free(&job);
 }
 
-/* An errand has no open files, so its parent complains for it. */
+/* An worker has no open files, so its parent complains for it. */
 static void audit_apart(void *subject, const void *args)
 {
 	struct outcome *outcome = subject;

@@ -130,7 +130,7 @@ const struct rule roce_live_rules[] = {
 	  "See that the switch honours PFC, and that the cable length is set.",
 	  "The path is not lossless." },
 	{ "pause-storm", SEVERITY_ERROR, pause_storm,
-	  "The card could not deliver to the host, so look at PCIe and memory.",
+	  "The NIC could not deliver to the host, so look at PCIe and memory.",
 	  "It then drops packets." },
 	{ "switch-pfc", SEVERITY_ERROR, switch_pfc, "Change one of the two.",
 	  "One side ignores the other's pauses." },

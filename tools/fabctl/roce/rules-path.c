@@ -251,13 +251,13 @@ static void pfc_on(const struct rule *rule, const void *data, struct findings *f
 				     audit->name, priority), "off");
 }
 
-/* The switch for each priority is in the card's flash. Function 1 is taken to be port 2. */
+/* The switch for each priority is in the NIC's flash. Function 1 is taken to be port 2. */
 static void turn_dcqcn_on(const struct audit *audit, struct finding *finding)
 {
 	const char *pci = audit->link->pci;
 	char *word = text_quoted(pci ?: "");
 
-	finding->advice = "Reset the card after this command, which fails under Secure Boot.";
+	finding->advice = "Reset the NIC after this command, which fails under Secure Boot.";
 	run(finding, "mstconfig -d %s set ROCE_CC_PRIO_MASK_P%d=255", word,
 	    pci && *pci && pci[strlen(pci) - 1] == '1' ? 2 : 1);
 	free(word);
@@ -310,7 +310,7 @@ static void hand_dcbx_to(const struct audit *audit, struct finding *finding, u64
 		run(finding, "dcb dcbx set dev %s host ieee", audit->dev);
 	else
 		finding->advice =
-			"Firmware's DCBX is turned on and off in the card's own settings.";
+			"Firmware's DCBX is turned on and off in the NIC's own settings.";
 }
 
 /* Without a profile, nothing says that DCBX is not meant. qede has no other way. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for an RDMA port as a whole: the CM's defaults, its queue pairs, GIDs and members. */
+/* Rules for an RDMA port as a whole: the CM's defaults, its QPs, GIDs and members. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +144,7 @@ static void found_stray(const struct audit *audit, struct findings *findings,
 	struct finding *finding;
 
 	finding = found(findings, rule, audit->port->device,
-			"%s has %llu queue pair%s with %s %llu, on priority %llu and not %llu.",
+			"%s has %llu QP%s with %s %llu, on priority %llu and not %llu.",
 			owner, group->count, plural(group->count), by_sl ? "SL" : "DSCP",
 			by_sl ? group->sl : group->dscp,
 			path_of_qp(audit->port, audit->link, group).priority,
@@ -259,7 +259,7 @@ static size_t findings_of(const struct findings *findings, const struct roce_lin
 	return count;
 }
 
-/* The member with the least to mend is the pattern. */
+/* The member with the least to fix is the pattern. */
 static void bond(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for what a lossless priority needs on the card: a class, a buffer, CNPs and a watchdog. */
+/* Rules for what a lossless priority needs on the NIC: a class, a buffer, CNPs and a watchdog. */
 
 #include <stdlib.h>
 #include <string.h>

@@ -13,7 +13,7 @@
 #include "roce/fix.h"
 #include "roce/settings.h"
 
-#define LARGEST_CELL	256	/* a card cuts the size of a buffer to whole cells */
+#define LARGEST_CELL	256	/* a NIC cuts the size of a buffer to whole cells */
 
 char *priorities_text(u64 priorities)
 {
@@ -42,7 +42,7 @@ static bool is_mlx5(const struct roce_place *at)
 	return roce_link_driven_by(at->link, DRIVER_MLX5);
 }
 
-/* What a write does on other cards has not been tried. */
+/* What a write does on other NICs has not been tried. */
 static bool unless_mlx5(const struct roce_place *now, const struct roce_place *goal)
 {
 	return !is_mlx5(now);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How a port differs from its earlier view: its counters, its queue pairs, or all of it. */
+/* How a port differs from its earlier view: its counters, its QPs, or all of it. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -207,7 +207,7 @@ static void say_gone(char **unknown)
 	*unknown = xstrdup(GONE);
 }
 
-/* When a card's ports are bonded, or no longer, other devices take the place of theirs. */
+/* When a NIC's ports are bonded, or no longer, other devices take the place of theirs. */
 static bool is_still_there(const struct ports *ports, const struct ports *before,
 			   const struct port *old)
 {

@@ -12,7 +12,7 @@
 void counters_compare(struct counters *counters, const struct counters *before,
 		      enum counter_source source);
 
-/* Add what the list from @before knew of each queue pair, and those that have gone. */
+/* Add what the list from @before knew of each QP, and those that have gone. */
 void qps_compare(struct qp_list *list, const struct qp_list *before);
 
 /* Returns the port that is the same hardware, whatever was renamed or reloaded since; or NULL. */

@@ -3,11 +3,11 @@
  * What is read of a port, and when.
  *
  * Each look reads the counters and the link. RDMA's counters come first, since they take no
- * lock that another card needs: if they hang, it is this card, and nothing more is asked of
+ * lock that another NIC needs: if they hang, it is this NIC, and nothing more is asked of
  * it. ethtool would then hold up the configuration of every netdev for a minute.
  *
  * The rate, the bus and the settings are read once, and again after a change of the link or
- * in trouble. Queue pairs cost a firmware command each, so a long list is made more rarely.
+ * in trouble. QPs cost a firmware command each, so a long list is made more rarely.
  */
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@
 #include "sample/sampler.h"
 
 #define SETTINGS_SECONDS	30	/* for which they are trusted in trouble */
-#define LIST_SECONDS		60	/* after which queue pairs are listed for no reason */
+#define LIST_SECONDS		60	/* after which QPs are listed for no reason */
 #define ROUTINE_QPS		100.0	/* a second, for that and when their number changes */
 #define TROUBLE_QPS		2000.0
 

@@ -11,7 +11,7 @@ struct sampler {
 	struct strings chosen;		/* patterns for the ports, or none for all */
 	/* If set, only the virtual functions that one of these patterns names are read. */
 	const struct strings *functions;
-	enum listing listing;		/* of the queue pairs */
+	enum listing listing;		/* of the QPs */
 	bool audits;			/* it reads all that "roce check" does */
 	double seconds;			/* the most for one look */
 

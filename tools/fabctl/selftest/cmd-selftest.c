@@ -14,7 +14,7 @@ static int test_port(const struct port *port, double deadline)
 	struct selftest_proof proof;
 	struct selftest test;
 
-	complain("this makes queue pairs of its own fail, for up to 30 s.");
+	complain("this makes QPs of its own fail, for up to 30 s.");
 	complain("The port's error counters will rise, and the kernel may log it.");
 	complain("Alerts, 'fabctl doctor' and 'fabctl health' may react.");
 	test = selftest_run(port, deadline);

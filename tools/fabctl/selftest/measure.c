@@ -12,7 +12,7 @@
 #include "selftest/pair.h"
 
 #define IDLE_SECONDS	1.0
-/* A card may count a moment after it has written the completion. */
+/* A NIC may count a moment after it has written the completion. */
 #define LOOK_SECONDS	0.2
 #define LOOKS		5
 
@@ -30,7 +30,7 @@ static char *find_own_set(const struct host_port *port, const struct pair *pair,
 	return why;
 }
 
-/* The kernel has one errno for a driver that has no sets, and for a card that has none left. */
+/* The kernel has one errno for a driver that has no sets, and for a NIC that has none left. */
 static char *bind_own_set(const struct host_port *port, const struct pair *pair, u64 *id)
 {
 	char *why = counter_set_bind(port, pair->requester->qp_num, id);
@@ -54,7 +54,7 @@ static char *own_set(const struct host_port *port, const struct pair *pair, u64 
 	if (mode.auto_pid)
 		return find_own_set(port, pair, id);
 	if (mode.is_auto)
-		return xstrdup("the port binds queue pairs by their type");
+		return xstrdup("the port binds QPs by their type");
 	return bind_own_set(port, pair, id);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Setting a pair up. Its address is the port's own and its protection domain is new, so no
- * packet reaches another's queue pair, and no wrong key another's memory.
+ * packet reaches another's QP, and no wrong key another's memory.
  */
 
 #include <errno.h>
@@ -13,11 +13,11 @@
 /*
  * Not 7, which has no end. Linux 5.10's Soft-RoCE retries without waiting for the timer,
  * and on one port all within the call that posts, so it would lock the CPU up. Upstream
- * mended that with 445fd4f4fb76 ("RDMA/rxe: Fix rnr retry behavior").
+ * fixed that with 445fd4f4fb76 ("RDMA/rxe: Fix rnr retry behavior").
  */
 #define MANY_RETRIES	6
 #define RNR_TIMER	28	/* PAIR_RNR_MICROSECONDS */
-/* 4.096 us << these. Some cards wait half a second at least. */
+/* 4.096 us << these. Some NICs wait half a second at least. */
 #define SHORT_TIMEOUT	12
 #define LONG_TIMEOUT	20
 #define DEPTH		4
@@ -57,7 +57,7 @@ static char *create_queues(struct pair *pair)
 	/* When a process dies, the kernel destroys the newest first. See pair_close(). */
 	pair->responder = create_qp(pair);
 	pair->requester = pair->responder ? create_qp(pair) : NULL;
-	return pair->requester ? NULL : verbs_failure("create a queue pair");
+	return pair->requester ? NULL : verbs_failure("create a QP");
 }
 
 static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct ibv_qp *peer,
@@ -92,7 +92,7 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 
 		errno = verbs.modify_qp(qp, &attr, IBV_QP_STATE | masks[state]);
 		if (errno)
-			return verbs_failure("connect a queue pair");
+			return verbs_failure("connect a QP");
 	}
 	return NULL;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Two RC queue pairs on one port, which know only each other, and the failures between them. */
+/* Two RC QPs on one port, which know only each other, and the failures between them. */
 #ifndef FABCTL_SELFTEST_PAIR_H
 #define FABCTL_SELFTEST_PAIR_H
 

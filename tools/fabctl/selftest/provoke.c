@@ -126,7 +126,7 @@ static bool has_overflowed(const struct pair *pair)
 	return has;
 }
 
-/* A queue pair whose completion queue has just failed may refuse the rest. */
+/* A QP whose completion queue has just failed may refuse the rest. */
 static char *overflow(struct pair *pair, struct outcome *outcome)
 {
 	char *why = NULL;
@@ -149,7 +149,7 @@ static char *flush(struct pair *pair)
 	if (why)
 		return why;
 	errno = verbs.modify_qp(pair->requester, &attr, IBV_QP_STATE);
-	return errno ? verbs_failure("stop the queue pair") : NULL;
+	return errno ? verbs_failure("stop the QP") : NULL;
 }
 
 static char *start(struct pair *pair, struct outcome *outcome)
@@ -163,7 +163,7 @@ static char *start(struct pair *pair, struct outcome *outcome)
 	case TRIAL_NOT_READY:
 		return receive_late(pair, outcome);
 	case TRIAL_TOO_LONG:
-		/* The top bit of a length is a flag to some cards, and a sign to some drivers. */
+		/* The top bit of a length is a flag to some NICs, and a sign to some drivers. */
 		if (pair->loopback->port.max_msg_sz >= INT32_MAX)
 			return xstrdup("the port allows any length");
 		return post_request(pair, IBV_WR_RDMA_WRITE);

@@ -39,7 +39,7 @@ static bool is_path_of(const struct qp_path *path, const struct loopback *loopba
 	       path->rnr_microseconds == PAIR_RNR_MICROSECONDS;
 }
 
-/* Of a queue pair of our own, so that we know what it must say */
+/* Of a QP of our own, so that we know what it must say */
 static char *try_dump(const struct port *port, const struct loopback *loopback)
 {
 	struct dump dump = { port };
@@ -47,7 +47,7 @@ static char *try_dump(const struct port *port, const struct loopback *loopback)
 	char *why;
 
 	if (!loopback)
-		return xstrdup("it had no queue pair to ask about");
+		return xstrdup("it had no QP to ask about");
 	why = pair_open(&pair, loopback, TRIAL_CONTROL);
 	if (!why) {
 		dump.qp.number = pair.requester->qp_num;
@@ -108,7 +108,7 @@ static char *try_aer(const struct port *port, const struct loopback *loopback)
 }
 
 const struct doubtful_read doubtful_reads[READS] = {
-	[READ_QP_DUMP] = { "qp-dump", "A queue pair's raw dump", true, false, try_dump },
+	[READ_QP_DUMP] = { "qp-dump", "A QP's raw dump", true, false, try_dump },
 	[READ_DEVX_PRIORITIES] = {
 		"devx-dcqcn-priorities", "DCQCN's priorities by DEVX", true, true, try_priorities
 	},
@@ -147,7 +147,7 @@ char *without_host(const char *text, const char *host)
 	return copy;
 }
 
-/* One that is built in has no taint, or no folder at all. */
+/* One that is built in has no taint, or no directory at all. */
 static void add_module(struct versions *versions, const char *name)
 {
 	char *taint = line_at("/sys/module/%s/taint", name);

@@ -47,7 +47,7 @@ static void print_nic(const struct port *port, const struct versions *versions)
 		append(&nic, ", subsystem %s", versions->subsystem);
 	if (port->board)
 		append(&nic, ", board %s", port->board);
-	say("Card:", FACT_HANG, "%s", nic);
+	say("NIC:", FACT_HANG, "%s", nic);
 	say("Port:", FACT_HANG, "%llu, %s%s", port->number, layer_text(port),
 	    port->is_virtual ? ", virtual" : "");
 	if (port->pci)
@@ -260,7 +260,7 @@ static void print_reads(const struct selftest *test)
 			continue;
 		if (is_first) {
 			print_newline();
-			print_line("Reads that are unconfirmed on cards:");
+			print_line("Reads that are unconfirmed on NICs:");
 		}
 		is_first = false;
 		say(why ? "  unread" : "  worked", FACT_HANG, "%s%s%s", read->what, why ? ": " : "",

@@ -17,7 +17,7 @@ struct outcome {
 	struct counters set;	/* of its own; unknown if it had none */
 };
 
-/* A read of fabctl's that no card is known to have answered */
+/* A read of fabctl's that no NIC is known to have answered */
 enum read_id {
 	READ_QP_DUMP,
 	READ_DEVX_PRIORITIES,

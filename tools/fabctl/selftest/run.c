@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The steps of a self-test, in their order. One child process takes them all and owns every
- * queue pair, so the kernel takes those and their set away however it ends.
+ * QP, so the kernel takes those and their set away however it ends.
  *
- * The reads of ethtool come last, since they can wait for a lock that is not this card's.
+ * The reads of ethtool come last, since they can wait for a lock that is not this NIC's.
  */
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running a self-test. It ends in time whatever the card does. */
+/* Running a self-test. It ends in time whatever the NIC does. */
 #ifndef FABCTL_SELFTEST_RUN_H
 #define FABCTL_SELFTEST_RUN_H
 

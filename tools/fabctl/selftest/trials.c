@@ -40,7 +40,7 @@ const struct trial trials[TRIALS] = {
 		"short-receive", "a receive that is too short", ANY_FAILURE, IBV_WC_LOC_LEN_ERR
 	},
 	[TRIAL_INVALID] = {
-		"invalid-request", "a write to a queue pair that takes none",
+		"invalid-request", "a write to a QP that takes none",
 		IBV_WC_REM_INV_REQ_ERR, NONE
 	},
 	[TRIAL_TOO_LONG] = {
@@ -59,7 +59,7 @@ const struct trial trials[TRIALS] = {
 		"cq-overflow", "more completions than their queue holds", NONE, NONE
 	},
 	[TRIAL_FLUSH] = {
-		"flush", "a queue pair that is stopped with work outstanding",
+		"flush", "a QP that is stopped with work outstanding",
 		IBV_WC_WR_FLUSH_ERR, IBV_WC_WR_FLUSH_ERR
 	},
 };

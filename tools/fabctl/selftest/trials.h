@@ -33,7 +33,7 @@ struct trial {
 	const char *what;
 	/* The statuses which prove that it happened; NONE where no completion is awaited */
 	u64 send, receive;
-	bool is_rare;		/* among programs, so a card is spared it unless it has a counter */
+	bool is_rare;		/* among programs, so a NIC is spared it unless it has a counter */
 };
 
 struct expectation {
@@ -41,7 +41,7 @@ struct expectation {
 	const char *driver;	/* NULL ends the table */
 	const char *name;
 	const char *older;	/* its name on older kernels, or NULL */
-	bool of_port;		/* it is no queue pair's, so a set may not have it */
+	bool of_port;		/* it is no QP's, so a set may not have it */
 };
 
 extern const struct trial trials[TRIALS];

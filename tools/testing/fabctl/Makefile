@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: make O=FOLDER
+# usage: make O=DIRECTORY
 #
 # fabctl, its unit tests and its fuzz targets, under ASan and UBSan. An area's
 # build.mk may add to "all" and to TEST_FLAGS.

@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# fabctl's tests. Each folder here is an area, and may hold:
+# fabctl's tests. Each directory here is an area, and may hold:
 #
 #   set-up           a program that fetches what the area needs
 #   build.mk         rules for its simulators
 #   test-NAME.sh     functions test_*, each a case, in which "fabctl" has sanitizers
-#   unit-NAME.c      a program that checks with unit.h, in an empty folder
+#   unit-NAME.c      a program that checks with unit.h, in an empty directory
 #   fuzz-NAME.c      a libFuzzer target, which is run briefly as a case
-#   fuzz-NAME.seeds  a program that writes first inputs into the current folder
+#   fuzz-NAME.seeds  a program that writes first inputs into the current directory
 
 declare here=tools/testing/fabctl needs=fabctl-tests file name prefix
 declare inputs=".clang-tidy tools/fabctl $here"

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # The shape that Documentation/contributing.md describes
 
-# Each include as "FOLDER/USER FOLDER/USED", without suffixes
+# Each include as "DIRECTORY/USER DIRECTORY/USED", without suffixes
 uses()
 {
 	grep -roP --include='*.[ch]' '^#include "\K[^"]+' "$TOP/tools/fabctl" |

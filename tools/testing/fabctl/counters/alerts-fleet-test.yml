@@ -58,7 +58,7 @@ tests:
         exp_samples:
           - {labels: '{device="stock"}', value: 1}
 
-  - name: sustained loss on a stock 6.1 and on other cards, a burst, and a trickle
+  - name: sustained loss on a stock 6.1 and on other NICs, a burst, and a trickle
     interval: 1m
     input_series:
       - {series: 'rdma_hw_local_ack_timeout_err_total{instance="n1", device="stock"}', values: 0+3000x30}
@@ -133,7 +133,7 @@ tests:
           - {labels: '{device="bad"}', value: 1}
           - {labels: '{device="full"}', value: 1}
 
-  - name: a card that vanishes, a virtual function that does, and a driver that is reloaded
+  - name: a NIC that vanishes, a virtual function that does, and a driver that is reloaded
     interval: 1m
     input_series:
       - {series: 'node_textfile_mtime_seconds{instance="n1", file="/x/rdma_hw.prom"}', values: 0+60x30}
@@ -226,7 +226,7 @@ tests:
           - {labels: '{device="ib"}', value: 1}
           - {labels: '{device="other"}', value: 1}
 
-  - name: settings that stay wrong, and ones that are mended after the boot
+  - name: settings that stay wrong, and ones that are fixed after the boot
     interval: 1m
     input_series:
       - {series: 'rdma_audit_passed{instance="n1", device="wrong"}', values: 0x30}
@@ -266,7 +266,7 @@ tests:
           - {labels: '{instance="stated"}', value: 1}
           - {labels: '{instance="stopped"}', value: 1}
 
-  - name: a host that falls silent, a quick restart, and a folder that was moved
+  - name: a host that falls silent, a quick restart, and a directory that was moved
     interval: 1m
     input_series:
       - {series: 'node_textfile_mtime_seconds{instance="silent", file="/x/rdma_hw.prom"}', values: 0+60x10 stale}
@@ -279,7 +279,7 @@ tests:
         exp_samples:
           - {labels: '{instance="silent"}', value: 1}
 
-  - name: a link that cannot be read, one in a container, and one whose card has its own alert
+  - name: a link that cannot be read, one in a container, and one whose NIC has its own alert
     interval: 1m
     input_series:
       - {series: 'rdma_hw_link_read_success{instance="n1", device="blind"}', values: 0x10}

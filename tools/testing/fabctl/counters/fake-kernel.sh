@@ -21,7 +21,7 @@ doctor()
 	((status <= 1)) || fail "the doctor exited with $status"
 }
 
-# put FOLDER FILE=TEXT...: in that folder of /sys/class, as fake-sysfs.c shows it
+# put DIRECTORY FILE=TEXT...: in that directory of /sys/class, as fake-sysfs.c shows it
 put()
 {
 	local pair

@@ -47,14 +47,14 @@ serve()
 	address=$(grep -om1 '127\.0\.0\.1:[1-9][0-9]*' "$1.log")
 }
 
-# start_exporter FOLDER
+# start_exporter DIRECTORY
 start_exporter()
 {
 	serve prometheus-node-exporter --collector.disable-defaults --collector.textfile \
 	      "--collector.textfile.directory=$1"
 }
 
-# words_of UNIT FOLDER: the arguments of its fabctl, with that folder as the setting, in $words
+# words_of UNIT DIRECTORY: the arguments of its fabctl, with that directory as the setting, in $words
 words_of()
 {
 	read -ra words < <(sed -n "s|\${TEXTFILE_DIR}|$2|; s|^ExecStart=/usr/bin/fabctl ||p" \

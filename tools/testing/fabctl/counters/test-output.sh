@@ -111,12 +111,12 @@ test_a_limit_on_size_leaves_nothing_behind()
 {
 	local status=0
 
-	mkdir folder
-	echo old >folder/a.prom
+	mkdir directory
+	echo old >directory/a.prom
 	echo "a 0 x 1 ok $(echo n{1..50}=1)" >kernel
-	(ulimit -f 1 && exec "${ON_KERNEL[@]}" fabctl counters --prometheus -o folder/a.prom 2>err) ||
+	(ulimit -f 1 && exec "${ON_KERNEL[@]}" fabctl counters --prometheus -o directory/a.prom 2>err) ||
 		status=$?
 	expect "the status" $status 2
-	has err "cannot write folder/a.prom: File too large"
-	grep -r '' folder | diff - <(echo folder/a.prom:old)
+	has err "cannot write directory/a.prom: File too large"
+	grep -r '' directory | diff - <(echo directory/a.prom:old)
 }

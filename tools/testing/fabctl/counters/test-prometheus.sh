@@ -148,7 +148,7 @@ test_audit()
 	roce 2 check --prometheus --json
 }
 
-# A profile that nobody writes stands in for a card that never answers.
+# A profile that nobody writes stands in for a NIC that never answers.
 test_an_audit_that_hangs()
 {
 	mkfifo profile
@@ -186,10 +186,10 @@ test_file()
 	echo -- >kernel
 	counters 3 --prometheus -o metrics/rdma.prom
 	lacks metrics/rdma.prom rdma_hw
-	expect "the folder" "$(ls -A metrics)" rdma.prom
+	expect "the directory" "$(ls -A metrics)" rdma.prom
 }
 
-# With the service's own command, but for the folder
+# With the service's own command, but for the directory
 test_node_exporter_serves_the_file()
 {
 	local words address

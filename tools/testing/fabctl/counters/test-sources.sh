@@ -150,7 +150,7 @@ test_long_names_fit_the_screen()
 	KIND        COUNTER                            CHANGE   PER SECOND
 	rocep202s0f0np0/1:
 	error       req_transport_retries_exceeded          2          2.0
-	    The peer or its queue pair is gone, or the path to it drops everything.
+	    The peer or its QP is gone, or the path to it drops everything.
 	activity    rx_write_requests              50000000000 50000000000.0
 	    Peers write to memory here.
 	EOF

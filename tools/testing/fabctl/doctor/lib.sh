@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Snapshots, made from that of a busy, lossless port with two queue pairs on the mlx5 model.
+# Snapshots, made from that of a busy, lossless port with two QPs on the mlx5 model.
 # The words of roce/lib.sh change its settings. Each interval is one second here.
 
 . "$FABCTL_TESTS/roce/lib.sh"
@@ -49,8 +49,8 @@ def booting($seconds): view.best_mbits = 0 | no_qps | .host.uptime = $seconds * 
 def bonded: view.link.wires += [{ name: "eth9", up: true }] | view.rate.mbits *= 2 |
 	view.link_counters.items |= map(.name |= "eth0/" + .) + map(.name |= "eth9/" + .);
 def gpu: .host += { has_gpu: true, is_guest: false };
-def pcie($now; $card; $slot): view.bus.links[0] +=
-	({ now: $now, lower: $card, upper: $slot } | map_values({ speed: 16000, lanes: . }));
+def pcie($now; $nic; $slot): view.bus.links[0] +=
+	({ now: $now, lower: $nic, upper: $slot } | map_values({ speed: 16000, lanes: . }));
 def speed($gbits): view.rate.mbits = $gbits * 1000 | view.best_mbits = $gbits * 1000;
 def model($id; $gbits): view.model = $id | speed($gbits) | view.bus.links = [];
 def infiniband: .roce.ports = [] | view += { layer: "infiniband", has_mad: true } |

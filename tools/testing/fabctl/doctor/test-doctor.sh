@@ -61,7 +61,7 @@ test_eight_busy_ports_fit_one_screen()
 		  view.qps.processes += [{ pid: 9 }] | one_of(8; .)'
 	fits_the_screen
 	says "mlx5_7/1 eth7 up 100 40.00 40.00 2%" "Healthy" "note [congestion] 8 ports" \
-	     "req_transport_retries_exceeded 32 on 8 ports" "Not seen on 8 ports: DEVX queue pairs" \
+	     "req_transport_retries_exceeded 32 on 8 ports" "Not seen on 8 ports: DEVX QPs" \
 	     "peers' addresses (that needs root)"
 }
 
@@ -96,8 +96,8 @@ test_it_names_the_process_and_the_peer()
 {
 	doctor 1 'exhausted | view.qps.processes[0] +=
 		  { command: "a\u001b[2J\nb", job: "4711", pod: "0a1b-2c" }'
-	says 'pid 135 (a\x1b[2J\x0ab), Slurm job 4711, pod 0a1b-2c, queue pair 17 in error' \
-	     "queue pair 17 at 192.0.2.2" "req_transport_retries_exceeded +1"
+	says 'pid 135 (a\x1b[2J\x0ab), Slurm job 4711, pod 0a1b-2c, QP 17 in error' \
+	     "QP 17 at 192.0.2.2" "req_transport_retries_exceeded +1"
 	exits 1 fabctl doctor --from host.json --json
 	expect_json '.findings[0] | [.pid, .peer, .involvement, .processes[].slurm_job]' \
 		    '[135,"192.0.2.2","failed","4711"]'

@@ -11,7 +11,7 @@
 #include "lib/clock.h"
 #include "unit.h"
 
-/* add PATH SPEED WIDTH MAX-WIDTH: a root port, a switch and a card. acs BRIDGE CONTROL */
+/* add PATH SPEED WIDTH MAX-WIDTH: a root port, a switch and a NIC. acs BRIDGE CONTROL */
 static const char tree[] =
 	"add() { mkdir -p bus $1; ln -s ../$1 bus; echo 0x060400 >$1/class;"
 	"        echo $2 GT/s PCIe >$1/current_link_speed; echo 16.0 GT/s >$1/max_link_speed;"
@@ -20,10 +20,10 @@ static const char tree[] =
 	"acs() { printf '\\1\\0\\1\\24' | dd of=bus/$1/config bs=1 seek=256 conv=notrunc;"
 	"        printf \"\\15\\0\\1\\0\\37\\0$2\" | dd of=bus/$1/config bs=1 seek=320 conv=notrunc; };"
 	"add top/root 8.0 4 16; add top/root/up 8.0 4 16; add top/root/up/down 16.0 16 16;"
-	"add top/root/up/down/card 16.0 8 8; acs down '\\1'; acs root '\\35';"
-	"add top/root/up/down/vf Unknown 0 0; ln -s ../card bus/vf/physfn;"
+	"add top/root/up/down/nic 16.0 8 8; acs down '\\1'; acs root '\\35';"
+	"add top/root/up/down/vf Unknown 0 0; ln -s ../nic bus/vf/physfn;"
 	"mkdir bus/vf/iommu_group; echo DMA-FQ >bus/vf/iommu_group/type;"
-	"printf 'BadTLP 2\\nTOTAL_ERR_COR 7\\n' >bus/card/aer_dev_correctable;"
+	"printf 'BadTLP 2\\nTOTAL_ERR_COR 7\\n' >bus/nic/aer_dev_correctable;"
 	"echo 0x030000 >bus/vf/class; echo 0x1a03 >bus/vf/vendor";
 
 static void check_bus(void)
@@ -35,18 +35,18 @@ static void check_bus(void)
 	sysfs_pci = "bus";
 	bus = bus_read("vf");
 	CHECK_EQ(bus.links.count, 2);
-	CHECK_STR(bus.links.items[0].pci, "card");
+	CHECK_STR(bus.links.items[0].pci, "nic");
 	CHECK(!bus_is_degraded(&bus.links.items[0]));
 	CHECK_STR(bus_bottleneck(&bus, 100000)->pci, "up");
 	CHECK(bus_is_degraded(bus_narrowest(&bus)) && !bus_bottleneck(&bus, 25000));
 	CHECK(bus.acs_known && bus.translated);
 	CHECK_STR(bus.acs, "root");
 	record_free(&port_bus_record, &bus);
-	CHECK(bus_errors("card", "correctable", &count) && count == 7);
-	CHECK(!bus_errors("card", "fatal", &count) && !bus_has_gpu());
+	CHECK(bus_errors("nic", "correctable", &count) && count == 7);
+	CHECK(!bus_errors("nic", "fatal", &count) && !bus_has_gpu());
 
 	CHECK(!system("truncate -s 64 bus/*/config; echo 0x10de >bus/vf/vendor"));
-	bus = bus_read("card");
+	bus = bus_read("nic");
 	CHECK(!bus.acs_known && !bus.acs && !bus.translated && bus_has_gpu());
 	record_free(&port_bus_record, &bus);
 }

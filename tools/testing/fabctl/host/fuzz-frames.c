@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The input is an LLDP message from a switch, and a raw dump of a queue pair from firmware. */
+/* The input is an LLDP message from a switch, and a raw dump of a QP from firmware. */
 
 #include "kernel/lldp.h"
 #include "kernel/qp-path.h"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# A simulated InfiniBand fabric in the current folder. Source ../lib.sh first.
+# A simulated InfiniBand fabric in the current directory. Source ../lib.sh first.
 
 IB_PACKAGES=(ibsim-utils libumad2sim0 opensm libopensm9 libosmcomp5 libosmvendor5 libwrap0
 	     infiniband-diags libibnetdisc5)

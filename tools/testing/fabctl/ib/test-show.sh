@@ -90,14 +90,14 @@ test_snapshots()
 test_a_failed_snapshot_leaves_the_old_one()
 {
 	configured_fabric
-	mkdir folder
-	echo old >folder/a.json
-	ib 3 snapshot -o folder/a.json -C nothing0
+	mkdir directory
+	echo old >directory/a.json
+	ib 3 snapshot -o directory/a.json -C nothing0
 	# A snapshot is larger than this limit, and the simulator's own files are not.
 	exits 2 bash -c 'ulimit -f 2; exec "$@"' - \
-	      "${ON_FABRIC[@]}" fabctl ib snapshot -o folder/a.json
-	has err "cannot write folder/a.json"
-	expect "the folder" "$(grep -r '' folder)" folder/a.json:old
+	      "${ON_FABRIC[@]}" fabctl ib snapshot -o directory/a.json
+	has err "cannot write directory/a.json"
+	expect "the directory" "$(grep -r '' directory)" directory/a.json:old
 }
 
 test_a_snapshot_of_nothing_replaces_none()

@@ -7,7 +7,7 @@ OPA_TESTS=$TOP/tools/testing/fabctl/opa
 OPA_TOOLS=$CACHE/opa-tools
 OPA_PORT=sim/sys/class/infiniband/hfi1_0/ports/1
 
-# put_files FOLDER NAME=TEXT...
+# put_files DIRECTORY NAME=TEXT...
 put_files()
 {
 	local file

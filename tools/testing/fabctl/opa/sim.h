@@ -16,7 +16,7 @@ struct sim_mad {
 /* The reply, to be freed. It has no bytes if the SA stays silent. */
 struct sim_mad sim_answer(const uint8_t *request, size_t size);
 
-/* A file in the folder $OPA_SIM. The next call overwrites it. */
+/* A file in the directory $OPA_SIM. The next call overwrites it. */
 __attribute__((__format__(printf, 1, 2))) const char *sim_path(const char *format, ...);
 
 /* The number in that file, in C's notation, or 0 if there is none */

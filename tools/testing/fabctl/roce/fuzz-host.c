@@ -10,7 +10,7 @@
 #include "unit.h"
 
 extern const struct command roce_show_command, roce_check_command, roce_apply_command;
-extern const struct command doctor_command;
+extern const struct command doctor_command, health_command, diff_command;
 
 static command_list commands = {
 	&roce_show_command, &roce_check_command, &roce_apply_command, &doctor_command,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Properties of goals and profiles, on seeded random cards. */
+/* Properties of goals and profiles, on seeded random NICs. */
 
 #include "host/roce-saved.h"
 #include "roce/audit.h"
@@ -87,7 +87,7 @@ static struct roce_config through_text(const struct roce_config *config)
 	return profile.common;
 }
 
-/* What --conf prints of one card makes any other like it. */
+/* What --conf prints of one NIC makes any other like it. */
 static void check_round_trip(const struct roce_port *first, struct roce_port *second)
 {
 	struct roce_config shown = config_of(&(struct roce_host){}, first, first->links.items);
@@ -122,7 +122,7 @@ static void check_stages(const struct roce_link *link, const struct roce_buffers
 	}
 }
 
-/* With the buffers mended as "check" advises, the goal passes, and a second run is idle. */
+/* With the buffers fixed as "check" advises, the goal passes, and a second run is idle. */
 static void check_apply(struct roce_port *port)
 {
 	struct roce_link *link = port->links.items, before;

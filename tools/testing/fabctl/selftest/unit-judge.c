@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The self-test's table, verdicts and report, on outcomes that only a card could give. */
+/* The self-test's table, verdicts and report, on outcomes that only a NIC could give. */
 
 #include "selftest/reads.h"
 #include "selftest/report.h"

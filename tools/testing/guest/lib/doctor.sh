@@ -76,5 +76,5 @@ kill_selftest()
 	kill -KILL "$selftest"
 	wait "$selftest" 2>/dev/null || true
 	wait_for "its child to go" has_no_selftest
-	wait_for "its queue pairs to go" has_no_user_qps
+	wait_for "its QPs to go" has_no_user_qps
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# fabctl roce on cards that have dcb=on
+# fabctl roce on NICs that have dcb=on
 
 CM=/sys/kernel/config/rdma_cm
 CC_PARAMS=/sys/kernel/debug/mlx5/0000:01:00.0/cc_params

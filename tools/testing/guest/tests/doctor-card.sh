@@ -42,7 +42,7 @@ held=$(mlx5ctl qos)
 exits 0 fabctl doctor -i 0.5 --json
 expect_json '.ports[] | [.state, .rate_gbits, (.sent_gbits, .received_gbits | . > 4 and . < 16),
 	     .paused_share, .unseen]' '["up",100.0,true,true,0.000,[]]'
-expect "the card afterwards" "$(mlx5ctl qos) $(rdma statistic qp mode | matches -c "pid\|type")" "$held 0"
+expect "the NIC afterwards" "$(mlx5ctl qos) $(rdma statistic qp mode | matches -c "pid\|type")" "$held 0"
 
 mlx5ctl flow 3 paused
 first_look doctor --json
@@ -61,7 +61,7 @@ first_look doctor
 exhaust "${qpn%% *}"
 last_look 1
 says "error [peer-unreachable] mlx5_0/1" "at 192.0.2.2" \
-     "pid $qp_holder (holdqp), Slurm job 4711, queue pair ${qpn%% *} in error"
+     "pid $qp_holder (holdqp), Slurm job 4711, QP ${qpn%% *} in error"
 exits 1 as_nobody fabctl doctor -i 0.01
 says "[qp-error]" "pid $qp_holder" "an unknown address (that needs root)"
 release_qp
@@ -89,7 +89,7 @@ exhaust "${qpn%% *}"
 next_look
 expect "a failure" "$(news)" "begin peer-unreachable mlx5_0/1"
 for _ in 1 2 3 4; do next_look; done
-expect "while the queue pair stays in error" "$(news)" none
+expect "while the QP stays in error" "$(news)" none
 release_qp
 for _ in 1 2 3; do next_look; done
 expect "after the job" "$(news)" "end peer-unreachable mlx5_0/1"
@@ -102,6 +102,6 @@ release_qp
 next_look
 expect "the job that is gone" "$(news)" "begin peer-unreachable mlx5_0/1"
 tail -n 1 out >last
-has last "pid $qp_holder (holdqp), queue pair ${qpn%% *} closed meanwhile" "at 192.0.2.2"
+has last "pid $qp_holder (holdqp), QP ${qpn%% *} closed meanwhile" "at 192.0.2.2"
 end_watch
 pass

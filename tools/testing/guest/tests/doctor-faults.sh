@@ -48,7 +48,7 @@ connect "${PATIENT[@]}" -n 1000000 -i 5000
 look
 rises rxe_b rdma_recvs 5
 kill "${requester:?}"
-wait_for "the queue pairs to go" has_no_user_qps
+wait_for "the QPs to go" has_no_user_qps
 diagnosed "A job that is killed" none
 
 look

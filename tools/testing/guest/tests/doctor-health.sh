@@ -59,7 +59,7 @@ echo "<6>mlx5_core $CARD: device's health compromised - reached miss count" >/de
 health 1 "fault: mlx5_0/1: the firmware stopped its heartbeat"
 
 mlx5ctl fault hang
-health 1 "fault: mlx5_0/1: the card does not answer"
+health 1 "fault: mlx5_0/1: the NIC does not answer"
 mlx5ctl fault none
 
 mkdir fleet

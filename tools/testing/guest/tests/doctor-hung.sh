@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A card that hangs is a finding, and holds up neither the doctor nor the other ports.
+# A NIC that hangs is a finding, and holds up neither the doctor nor the other ports.
 # Its command timeout is longer than this test may run.
 # device: mlx5-model,dcb=on,cmd-timeout-ms=600000
 # device: mlx5-model,ib=on
@@ -73,11 +73,11 @@ exits 0 fabctl doctor -i 0.01 mlx5_1
 
 exits 1 fabctl snapshot -i 0.01 -o host.json
 exits 1 fabctl doctor --from host.json
-says "The card does not answer"
+says "The NIC does not answer"
 refused "mlx5_0 is left out: it gave no answer" -- fabctl roce check --from host.json
 
 exits 1 fabctl health --state state
-says "the card does not answer"
+says "the NIC does not answer"
 exits 1 fabctl counters --prometheus
 exits 1 fabctl counters -i 0.01 -n 2
 exits 1 fabctl counters --by-process

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Among ten thousand queue pairs the doctor finds the one in error, and a watch stays cheap.
+# Among ten thousand QPs the doctor finds the one in error, and a watch stays cheap.
 # device: mlx5-model,dcb=on
 # drivers: stock
 # stock: passes

@@ -25,7 +25,7 @@ release_qp
 
 rdma statistic qp set link mlx5_0/1 auto pid on
 exits 0 fabctl counters --by-process
-has out 'only new queue pairs get one'
+has out 'only new QPs get one'
 hold_qp mlx5_0 2
 first=$qp_holder
 hold_qp mlx5_0 3
@@ -40,7 +40,7 @@ mlx5ctl add 0x180 3 "$set"
 wait_for "the errors" grep -qE 'error +out_of_buffer +3 ' /tmp/reports
 kill $!
 cat /tmp/reports
-has /tmp/reports "holdqp (pid $qp_holder): set $set, with 3 queue pairs"
+has /tmp/reports "holdqp (pid $qp_holder): set $set, with 3 QPs"
 lacks /tmp/reports "(pid $first)"
 release_qp
 qp_holder=$first release_qp
@@ -56,6 +56,6 @@ if [[ $DRIVERS == ours ]]; then
 	expect "a set in several parts" "$(sets)" "[[null,null,2800]]"
 else
 	exits 1 fabctl counters --by-process
-	has err 'mlx5_0/1: cannot read the counters: a set has more queue pairs than'
+	has err 'mlx5_0/1: cannot read the counters: a set has more QPs than'
 fi
 pass

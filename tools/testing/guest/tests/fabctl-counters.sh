@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # fabctl counters against the real kernel: its values, its cost, and devices that
-# fail, come and go. mlx5ctl drives the first card, mlx5_0.
+# fail, come and go. mlx5ctl drives the first NIC, mlx5_0.
 # device: mlx5-model,dcb=on
 # device: mlx5-model,ib=on
 # stock: passes

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # The metrics of real ports and of their audit, their cost, and what is written when a
-# card hangs. Its command outlasts the test, unless the card is then taken off the bus.
+# NIC hangs. Its command outlasts the test, unless the NIC is then taken off the bus.
 # device: mlx5-model,dcb=on,cmd-timeout-ms=600000
 # device: mlx5-model,ib=on
 # drivers: stock
@@ -31,7 +31,7 @@ audit=$(least_commands fabctl roce check --prometheus)
 echo "firmware commands: Ethernet $ethernet, InfiniBand $infiniband, the audit $audit"
 ((ethernet <= 36 && infiniband <= 36 && audit <= 70)) || fail "the cost"
 hold_qp mlx5_0 20
-expect "the audit's cost beside queue pairs" "$(least_commands fabctl roce check --prometheus)" "$audit"
+expect "the audit's cost beside QPs" "$(least_commands fabctl roce check --prometheus)" "$audit"
 release_qp
 
 fabctl counters --prometheus -o hw.prom

@@ -112,9 +112,9 @@ is_no_lldpad as_nobody "$PWD/plain/lldpad"
 is_no_lldpad as_nobody unshare -r "$PWD/plain/lldpad"
 is_no_lldpad unshare -n "$PWD/plain/lldpad"
 is_no_lldpad "$PWD/setuid/lldpad"
-expect "the card" "$(settings) $(holds link-downs)" "$fresh $downs"
+expect "the NIC" "$(settings) $(holds link-downs)" "$fresh $downs"
 
-# dcbnl acknowledges the first failure, and the card the second.
+# dcbnl acknowledges the first failure, and the NIC the second.
 printf '%s\n' dscp=26 priority=3 'tc-rate = 0 0 0 0 0 0 0 1000' >rate.conf
 mlx5ctl refuse $QETCR
 apply 1 -c rate.conf --yes
@@ -131,7 +131,7 @@ downs=$(holds link-downs)
 answer 0 y
 expect "the registers" "$(holds trust pfc pause buffer dscp link-downs) $(tos)" \
        "dscp 8 00 00010000 $USUAL_MAP $((downs + 1)) 106"
-[[ ! -e $CM/mlx5_0 ]] || fail "a folder was left in configfs"
+[[ ! -e $CM/mlx5_0 ]] || fail "a directory was left in configfs"
 writes_nothing 0 "${USUAL[@]}"
 says "nothing to change"
 exits 0 fabctl roce check "${USUAL[@]}"
@@ -170,15 +170,15 @@ cat >odd.conf <<-EOF
 	cnp-priority = same
 EOF
 apply 0 -c odd.conf --yes
-expect "an odd card" "$(holds pfc watchdog tc buffer cells) $(</sys/class/net/eth0/mtu)" \
+expect "an odd NIC" "$(holds pfc watchdog tc buffer cells) $(</sys/class/net/eth0/mtu)" \
        "20 500 00102030 00203000 512,0,768,767,0,0,0,0 9000"
 odd="$(settings) $(holds dscp)"
 fabctl roce show --conf >shown.conf
 writes_nothing 0 -c shown.conf
 apply 0 -c fresh.conf --yes
-expect "the fresh card again" "$(settings)" "$fresh"
+expect "the fresh NIC again" "$(settings)" "$fresh"
 apply 0 -c shown.conf --yes
-expect "the odd card again" "$(settings) $(holds dscp)" "$odd"
+expect "the odd NIC again" "$(settings) $(holds dscp)" "$odd"
 
 # A new priority is in a buffer that the host has made too small for PFC.
 printf '%s\n' dscp=40 priority=2 pfc=2 'buffer-size=20480 0 98304 98176 0 0 0 0' >small.conf

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Each fault that the real tools can cause is found, and mended by the command that is printed.
+# Each fault that the real tools can cause is found, and fixed by the command that is printed.
 # device: mlx5-model,dcb=on
 # drivers: stock
 # stock: passes
@@ -22,8 +22,8 @@ finds()
 	expect "the findings" "$(findings)" "$1"
 }
 
-# mends FINDINGS [OPTION...]: without options, what is wanted must be plain from the rest
-mends()
+# fixes FINDINGS [OPTION...]: without options, what is wanted must be plain from the rest
+fixes()
 {
 	finds "$@"
 	run_commands
@@ -33,74 +33,74 @@ mends()
 load_roce mlx5_ib 8021q
 bring_up eth0 192.0.2.1
 
-mends "error [trust] error [global-pause] error [default-tos]"
-expect "a card mended by hand" "$(holds trust pfc pause)" "dscp 8 00"
+fixes "error [trust] error [global-pause] error [default-tos]"
+expect "a NIC fixed by hand" "$(holds trust pfc pause)" "dscp 8 00"
 exits 0 fabctl roce apply "${USUAL[@]}" </dev/null
 
 dcb pfc set dev eth0 prio-pfc all:off
-mends "error [pfc-off]"
+fixes "error [pfc-off]"
 dcb pfc set dev eth0 prio-pfc all:off 4:on
-mends "error [pfc-off]"
+fixes "error [pfc-off]"
 expect "the other priority's PFC" "$(holds pfc)" 24
 ethtool -A eth0 rx on tx on
-mends "error [global-pause]"
+fixes "error [global-pause]"
 dcb app add dev eth0 dscp-prio 26:0
-mends "error [priority]"
+fixes "error [priority]"
 dcb app add dev eth0 dscp-prio 26:5
-mends "error [priority]" "${USUAL[@]}"
+fixes "error [priority]" "${USUAL[@]}"
 dcb app del dev eth0 dscp-prio 26:3
-mends "error [priority]"
+fixes "error [priority]"
 dcb app add dev eth0 dscp-prio 48:3
-mends "error [cnp-priority]"
+fixes "error [cnp-priority]"
 dcb app flush dev eth0 dscp-prio
-mends "note [trust]"
+fixes "note [trust]"
 dcb app del dev eth0 dscp-prio 48:6
-mends "note [dscp-unlisted]"
+fixes "note [dscp-unlisted]"
 expect "DSCPs 26 and 48" "$(holds dscp | cut -c27,49)" 36
 
 dcb ets set dev eth0 prio-tc 3:1 tc-bw all:0
-mends "error [class-shared]"
+fixes "error [class-shared]"
 dcb ets set dev eth0 tc-tsa all:ets tc-bw all:0 0:60 1:40
-mends "error [class-starved]"
+fixes "error [class-starved]"
 dcb ets set dev eth0 prio-tc all:0 tc-tsa all:strict 0:ets tc-bw all:0 0:100
-mends "error [class-shared]"
+fixes "error [class-shared]"
 dcb maxrate set dev eth0 tc-maxrate 3:80Mbit
-mends "note [class-limited]"
+fixes "note [class-limited]"
 ethtool --set-tunable eth0 pfc-prevention-tout 0
-mends "note [watchdog-off]"
+fixes "note [watchdog-off]"
 
 echo 26 >"$CC_PARAMS/np_cnp_dscp"
-mends "error [cnp-priority]"
+fixes "error [cnp-priority]"
 echo 3 >"$CC_PARAMS/np_cnp_prio"
-mends "error [cnp-priority]"
+fixes "error [cnp-priority]"
 expect "the CNPs" "$(holds cnp)" 48,6
 
 defaults=$CM/mlx5_0/ports/1/default_roce
 echo 0 >"${defaults}_tos"
-mends "error [default-tos]"
+fixes "error [default-tos]"
 echo 26 >"${defaults}_tos"
-mends "error [default-tos]"
+fixes "error [default-tos]"
 echo 104 >"${defaults}_tos"
 is_lossless "${USUAL[@]}"
 echo 'IB/RoCE v1' >"${defaults}_mode"
-mends "error [cm-version]"
+fixes "error [cm-version]"
 echo 106 >"${defaults}_tos"
 
 ip link set eth0 mtu 1500
-mends "note [mtu]"
+fixes "note [mtu]"
 
 dcb buffer set dev eth0 prio-buffer 3:0
-mends "error [buffer-shared]"
+fixes "error [buffer-shared]"
 dcb buffer set dev eth0 prio-buffer 3:0
 dcb buffer set dev eth0 buffer-size all:0 0:262016
-mends "error [buffer-shared]"
+fixes "error [buffer-shared]"
 
 # The driver checks a buffer against the MTU only when it is written.
 ip link set eth0 mtu 1500
 dcb buffer set dev eth0 buffer-size 0:65536 2:46080
 dcb buffer set dev eth0 prio-buffer 3:2
 ip link set eth0 mtu 4200
-mends "error [buffer-small]"
+fixes "error [buffer-small]"
 
 exits 0 fabctl roce apply "${USUAL[@]}" </dev/null
 ip neighbour replace 192.0.2.7 lladdr 02:00:00:00:00:07 dev eth0
@@ -111,9 +111,9 @@ is_lossless
 release_qp
 PEER="192.0.2.7 $gid 0 3" hold_qp mlx5_0 3
 finds "error [queue-pairs]"
-says "Process ${qp_holder:?} (holdqp) has 3 queue pairs" "NCCL_IB_TC=106 UCX_IB_TRAFFIC_CLASS=106"
+says "Process ${qp_holder:?} (holdqp) has 3 QPs" "NCCL_IB_TC=106 UCX_IB_TRAFFIC_CLASS=106"
 exits 0 as_nobody fabctl roce check
-says "is unproven: 0 errors, 0 notes, 1 unknown" "queue pairs: that needs root"
+says "is unproven: 0 errors, 0 notes, 1 unknown" "QPs: that needs root"
 release_qp
 hold_qp mlx5_0
 finds "unknown [unread]"
@@ -135,7 +135,7 @@ ip link add link eth0 name 'v;5' type vlan id 5
 bring_up 'v;5' 198.51.100.1
 dcb app flush dev eth0 dscp-prio
 echo trust=pcp >pcp.conf
-mends "error [vlan-map]" 'v;5' -c pcp.conf
+fixes "error [vlan-map]" 'v;5' -c pcp.conf
 ip link set eth0 down
 finds "unknown [unread]"
 says "is lossless" "speed: the link is down"

@@ -30,7 +30,7 @@ writes=$(second holds writes)
 exits 1 fabctl roce apply "${USUAL[@]}" --yes --json
 expect "the results" "$(results)" "applied refused refused"
 says "firmware is in charge of eth1" "as on a virtual function"
-expect "the writes to firmware's card" "$(second holds writes)" "$writes"
+expect "the writes to firmware's NIC" "$(second holds writes)" "$writes"
 exits 1 fabctl roce check mlx5_1 "${USUAL[@]}"
 says "change it on the switch"
 lacks out "dcb pfc"

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# fabctl selftest on cards that have no data path: it confirms nothing, and leaves nothing.
+# fabctl selftest on NICs that have no data path: it confirms nothing, and leaves nothing.
 # device: mlx5-model,dcb=on,cmd-timeout-ms=600000
 # device: mlx5-model,ib=on
 # clock: instructions
@@ -15,8 +15,8 @@ bring_up eth0 192.0.2.1
 
 exits 1 fabctl selftest mlx5_0
 says "Nothing could be confirmed: in a plain send, the request did not complete." \
-     "Card: 0x15b3:0x1017" "Firmware: 16." "mlx5_ib (stock)" "Counted: in a set of its own" \
-     "files of sysfs" "worked A queue pair's raw dump" "worked DCQCN's priorities by DEVX" \
+     "NIC: 0x15b3:0x1017" "Firmware: 16." "mlx5_ib (stock)" "Counted: in a set of its own" \
+     "files of sysfs" "worked A QP's raw dump" "worked DCQCN's priorities by DEVX" \
      "worked DCQCN's parameters by DEVX" "unread Counters of FEC"
 lacks out mlx5_0 eth0 01:00 192.0.2 "$(</sys/class/net/eth0/address)"
 

@@ -39,14 +39,14 @@ matches -v too-long statuses | diff - <(printf '%s %s\n' \
 	bad-rkey REM_ACCESS_ERR  bad-lkey "${own[0]}"  bad-receive-lkey REM_OP_ERR \
 	short-receive REM_OP_ERR  invalid-request REM_INV_REQ_ERR  bad-opcode "${own[0]}" \
 	bad-window "${own[1]}"  cq-overflow EVENT_CQ_ERR  flush WR_FLUSH_ERR)
-expect "the other's queue pairs" "$(rdma resource show qp | grep -c 'state RTS.* comm rcpair')" 2
+expect "the other's QPs" "$(rdma resource show qp | grep -c 'state RTS.* comm rcpair')" 2
 disconnect
 
 # Killed amid its failures
 before=$(rxe_count rxe_a send_rnr_err)
 first_nap rxe_a
 until rxe_has_counted rxe_a send_rnr_err $((before + 1)); do next_look; done
-expect "its queue pairs" "$(rdma resource show qp | grep -c 'comm fabctl')" 2
+expect "its QPs" "$(rdma resource show qp | grep -c 'comm fabctl')" 2
 kill_selftest
 
 ip link set va down
