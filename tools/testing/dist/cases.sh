@@ -23,7 +23,7 @@ add_shipped_test()
 		 tools/testing/run-test $tests/lib.sh $here/shipped.sh "$tests/${1%:*}" "test_${1#*:}"
 }
 
-add_step dist takes=80 packages='deb dist dist-test fabctl modules modules-arm64' -- scripts/build-dist
+add_step dist takes=190 packages='deb dist dist-test fabctl modules modules-arm64' -- scripts/build-dist
 
 for each in "${ARCHES[@]}"; do
 	for name in "${offline[@]}"; do
@@ -34,11 +34,11 @@ for name in "${simulated[@]}"; do
 	add_shipped_test "$name" host needs='dist fabctl-tests fabctl-ib fabctl-opa'
 done
 
-add_tests dist/files $here/files.sh tier=ci takes=20 timeout=900 needs=dist
-add_tests dist/rpm $here/rpm.sh tier=ci takes=5 needs='dist dkms/released'
+add_tests dist/files $here/files.sh tier=ci takes=65 timeout=900 needs=dist
+add_tests dist/rpm $here/rpm.sh tier=ci needs='dist dkms/released'
 
 for each in 6.1 debian13; do
-	add_case "dist/deb/$each" tier=ci takes=5 needs="dist dkms/$each" -- \
+	add_case "dist/deb/$each" tier=ci needs="dist dkms/$each" -- \
 		 tools/testing/dkms/in-root "$each" ../../dist/deb.sh install_and_remove
 done
 
@@ -46,5 +46,5 @@ for name in fabctl-counters doctor-card; do
 	add_case "dist/guest/$name" tier=ci takes=20 timeout=700 needs="dist guest/${KERNELS[0]}" -- \
 		 $here/boot "${KERNELS[0]}" "tools/testing/guest/tests/$name.sh"
 done
-add_case dist/guest/old-kernel tier=ci takes=30 timeout=700 needs='dist userland' -- \
+add_case dist/guest/old-kernel tier=ci takes=25 timeout=700 needs='dist userland' -- \
 	 $here/boot old $here/old-kernel.sh

@@ -10,20 +10,23 @@ declare c_files=(.clang-tidy Kbuild dkms/lib drivers kunit patches scripts
 		 tools/testing/{dist,guest/modules,guest/tools,kunit,lint,models,stress/planted})
 declare inputs="${c_files[*]} $CACHE/linux/choice"
 
-add_step sparse takes=15 packages=modules -- scripts/build-sparse
+add_step sparse takes=30 packages=modules -- scripts/build-sparse
 
 add_case lint/checkpatch takes=25 needs="linux/$MAINLINE" packages=lint \
 	 inputs="$inputs-$MAINLINE" -- $check checkpatch
-add_case lint/clang-tidy takes=90 timeout=900 needs="qemu linux/${KERNELS[0]}" packages=lint \
+add_case lint/clang-tidy takes=100 timeout=900 needs="qemu linux/${KERNELS[0]}" packages=lint \
 	 inputs="$inputs-${KERNELS[0]}" -- $check clang-tidy
-add_case lint/shellcheck takes=30 packages=lint -- $check shellcheck
+add_case lint/shellcheck takes=60 packages=lint -- $check shellcheck
 add_case lint/assertions -- $check assertions
 add_case lint/spdx -- $check spdx
 add_case lint/refresh needs="linux/$MAINLINE" -- scripts/refresh --check
 
 for kernel in "${KERNELS[@]}"; do
-	tier=ci
-	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
-	add_case "$kernel/types" tier=$tier takes=90 needs="sparse linux/$kernel" \
+	case $kernel in
+	"${KERNELS[0]}")	tier='test' ;;
+	"$MAINLINE")		tier=ci ;;
+	*)			tier='more' ;;
+	esac
+	add_case "$kernel/types" tier=$tier takes=55 needs="sparse linux/$kernel" \
 		 inputs="$inputs-$kernel" -- $check types "$kernel"
 done
