@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "catalogue/metrics.h"
 #include "counters/report-metrics.h"
 #include "counters/report-port-metrics.h"
 #include "lib/complain.h"
-#include "lib/prometheus.h"
 
 struct line {
 	char *metric;
@@ -42,20 +42,20 @@ static char *metric_name(const struct series *series)
 	return name;
 }
 
-static void put_line(FILE *stream, const struct line *line)
+static void put_line(struct prometheus *writer, const struct line *line)
 {
 	struct scope scope = line->series->scope;
 
-	put_port(stream, line->metric, line->port->device, line->port->number);
+	metric_label_port(writer, line->port->device, line->port->number);
 	if (scope.type != SCOPE_PORT)
-		fprintf(stream, ",%s=\"%u\"", scope_key(scope), scope.number);
+		prometheus_label_number(writer, scope_key(scope), scope.number);
 	if (*scope.member)
-		put_label(stream, "member", scope.member);
-	put_value(stream, line->series->value);
+		prometheus_label(writer, "member", scope.member);
+	prometheus_value(writer, line->series->value);
 }
 
 /* A metric has one HELP, also where several drivers use its name. */
-static void put_help(FILE *stream, const struct line *first, const struct line *end)
+static char *help_text(const struct line *first, const struct line *end)
 {
 	const struct series *known = NULL;
 	bool shared = false;
@@ -73,14 +73,14 @@ static void put_help(FILE *stream, const struct line *first, const struct line *
 		append(&help, "%s%s%s", known->info->meaning,
 		       is_vport(known->name) ? " " VPORT_MEANING : "",
 		       known->info->group->inferred ? " Partly inferred." : "");
-	put_head(stream, first->metric,
-		 help ?: "A hardware counter that fabctl has no description of.");
-	free(help);
+	return help ?: xstrdup("A hardware counter that fabctl has no description of.");
 }
 
 static void put_metric(FILE *stream, const struct line *first, const struct line *end)
 {
-	put_help(stream, first, end);
+	char *help __autofree = help_text(first, end);
+	struct prometheus writer = { stream, first->metric, help };
+
 	for (const struct line *line = first; line < end; line++) {
 		const struct counter_port *port = line->port;
 
@@ -90,7 +90,7 @@ static void put_metric(FILE *stream, const struct line *first, const struct line
 				 port->device, port->number, line->series->name,
 				 line[-1].series->name, line->metric);
 		else
-			put_line(stream, line);
+			put_line(&writer, line);
 	}
 }
 

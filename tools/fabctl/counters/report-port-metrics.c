@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The metrics of what each port is, and of how it is. What is unknown has no line. */
 
+#include "catalogue/metrics.h"
 #include "counters/report-port-metrics.h"
-#include "lib/prometheus.h"
 
 #define BYTES_PER_MBIT	(1000000 / 8)
 
@@ -34,52 +34,49 @@ static u64 value_of(enum metric_id id, const struct counter_port *port)
 	}
 }
 
-static void put_identity(FILE *stream, const struct port_identity *identity)
+static void put_identity(struct prometheus *writer, const struct port_identity *identity)
 {
-	put_label(stream, "netdev", identity->netdev);
-	put_label(stream, "pci", identity->pci);
-	put_label(stream, "driver", identity->driver);
-	put_label(stream, "firmware", identity->firmware);
-	put_label(stream, "link_layer", link_layer_names[identity->layer]);
-	put_label(stream, "function", identity->is_auxiliary ? "auxiliary" :
-				      identity->is_virtual ? "virtual" : "physical");
+	prometheus_label(writer, "netdev", identity->netdev);
+	prometheus_label(writer, "pci", identity->pci);
+	prometheus_label(writer, "driver", identity->driver);
+	prometheus_label(writer, "firmware", identity->firmware);
+	prometheus_label(writer, "link_layer", link_layer_names[identity->layer]);
+	prometheus_label(writer, "function", identity->is_auxiliary ? "auxiliary" :
+					     identity->is_virtual ? "virtual" : "physical");
 }
 
-static void put_carriers(FILE *stream, const char *name, const struct counter_port *port)
+static void put_carriers(struct prometheus *writer, const struct counter_port *port)
 {
 	for_each(carrier, &port->carriers) {
-		put_port(stream, name, port->device, port->number);
+		metric_label_port(writer, port->device, port->number);
 		if (*carrier->member)
-			put_label(stream, "member", carrier->member);
-		put_value(stream, carrier->downs);
+			prometheus_label(writer, "member", carrier->member);
+		prometheus_value(writer, carrier->downs);
 	}
 }
 
 static void put_metric(FILE *stream, enum metric_id id, const struct sample *sample)
 {
-	bool has_head = id == METRIC_READ_SUCCESS && sample->unlisted;
-	const struct metric *metric = &metrics[id];
+	struct prometheus writer = metric_writer(stream, id);
 
-	if (has_head) {
-		put_head(stream, metric->name, metric->help);
-		fprintf(stream, "%s{device=\"unknown\",port=\"unknown\"} 0\n", metric->name);
+	if (id == METRIC_READ_SUCCESS && sample->unlisted) {
+		prometheus_label(&writer, "device", "unknown");
+		prometheus_label(&writer, "port", "unknown");
+		prometheus_value(&writer, 0);
 	}
 	for (size_t i = 0; i < sample->nr_ports; i++) {
 		const struct counter_port *port = &sample->ports[i];
 
 		if (value_of(id, port) == NONE)
 			continue;
-		if (!has_head)
-			put_head(stream, metric->name, metric->help);
-		has_head = true;
 		if (id == METRIC_CARRIER_DOWNS) {
-			put_carriers(stream, metric->name, port);
+			put_carriers(&writer, port);
 			continue;
 		}
-		put_port(stream, metric->name, port->device, port->number);
+		metric_label_port(&writer, port->device, port->number);
 		if (id == METRIC_INFO)
-			put_identity(stream, &port->identity);
-		put_value(stream, value_of(id, port));
+			put_identity(&writer, &port->identity);
+		prometheus_value(&writer, value_of(id, port));
 	}
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "catalogue/completions.h"
+#include "catalogue/metrics.h"
 #include "cli/command.h"
 #include "explain/events.h"
 #include "explain/spelling.h"
@@ -13,7 +14,6 @@
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/print.h"
-#include "lib/prometheus.h"
 
 #define LABEL_WIDTH	14
 #define LINE_WIDTH	78

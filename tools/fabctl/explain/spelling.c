@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "catalogue/metrics.h"
 #include "explain/spelling.h"
 #include "host/roce.h"
-#include "lib/prometheus.h"
 
 #define NODE_INFINIBAND	"node_infiniband_"
 #define NODE_ETHTOOL	"node_ethtool_"

@@ -1,124 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Prometheus's text format, and the metrics that are no hardware counter. One bad line
- * makes node_exporter drop the whole file, so no name that a driver or a user chose may
- * cause one.
+ * A writer for Prometheus's text format. One malformed line makes node_exporter drop the
+ * whole file, so every label value is escaped.
  */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/prometheus.h"
 #include "lib/text.h"
 
-const struct metric metrics[METRICS] = {
-	[METRIC_READ_SUCCESS] = {
-		METRIC_PREFIX "read_success",
-		"Whether the port's counters could be read.",
-	},
-	[METRIC_LINK_READ_SUCCESS] = {
-		METRIC_PREFIX "link_read_success",
-		"Whether the port's state, and the counters of its link and its device, could be read.",
-	},
-	[METRIC_INFO] = {
-		"rdma_port_info",
-		"What the port belongs to, in labels. It is always 1.",
-		"node_infiniband_info",
-	},
-	[METRIC_UP] = {
-		"rdma_port_up",
-		"Whether the port is active, and has a carrier.",
-	},
-	[METRIC_STATE] = {
-		"rdma_port_state",
-		"The port's state: 1 down, 2 waiting for a subnet manager, 3 armed, 4 active, 5 deferred.",
-		"node_infiniband_state_id",
-	},
-	[METRIC_PHYSICAL_STATE] = {
-		"rdma_port_physical_state",
-		"The link's state: 1 asleep, 2 polling, 3 disabled, 4 training, 5 up, 6 recovering, 7 in a test.",
-		"node_infiniband_physical_state_id",
-	},
-	[METRIC_RATE] = {
-		"rdma_port_rate_bytes_per_second",
-		"The rate of a port that is up. That of a bond is the sum of its members that are.",
-		"node_infiniband_rate_bytes_per_second",
-	},
-	[METRIC_CARRIER_DOWNS] = {
-		"rdma_port_carrier_downs" METRIC_SUFFIX,
-		"Times that an Ethernet port, or a member of its bond, lost its carrier.",
-	},
-	[METRIC_AUDIT_SUCCESS] = {
-		"rdma_audit_success",
-		"Whether 'fabctl roce check' could read its profile, and find and read all its ports.",
-	},
-	[METRIC_AUDIT_STATED_SUCCESS] = {
-		"rdma_audit_stated_success",
-		"Whether 'fabctl roce check' could find and read all ports for which settings are stated.",
-	},
-	[METRIC_AUDIT_PASSED] = {
-		"rdma_audit_passed",
-		"Whether the port's settings pass 'fabctl roce check'. One that is down or unread has none.",
-	},
-	[METRIC_AUDIT_BREACHED] = {
-		"rdma_audit_breached",
-		"Whether the port fails 'fabctl roce check' on something that the profile or an option states.",
-	},
-	[METRIC_AUDIT_FINDINGS] = {
-		"rdma_audit_findings",
-		"The findings of 'fabctl roce check' on the port, by rule and severity.",
-	},
-};
-
-static bool starts_with_name(const char *text, const char *name)
+void prometheus_describe(struct prometheus *writer)
 {
-	return name && strcspn(text, "{ ") == strlen(name) &&
-	       !strncasecmp(text, name, strlen(name));
+	bool is_counter = same_string(strrchr(writer->name, '_'), PROMETHEUS_COUNTER_SUFFIX);
+
+	if (!writer->described)
+		fprintf(writer->stream, "# HELP %s %s\n# TYPE %s %s\n", writer->name, writer->help,
+			writer->name, is_counter ? "counter" : "gauge");
+	writer->described = true;
 }
 
-const struct metric *metric_named(const char *text)
+static void begin_label(struct prometheus *writer, const char *label)
 {
-	for (size_t i = 0; i < METRICS; i++)
-		if (starts_with_name(text, metrics[i].name) ||
-		    starts_with_name(text, metrics[i].like))
-			return &metrics[i];
-	return NULL;
+	prometheus_describe(writer);
+	if (writer->has_labels)
+		fprintf(writer->stream, ",%s=", label);
+	else
+		fprintf(writer->stream, "%s{%s=", writer->name, label);
+	writer->has_labels = true;
 }
 
-void put_head(FILE *stream, const char *name, const char *help)
+void prometheus_label(struct prometheus *writer, const char *label, const char *value)
 {
-	fprintf(stream, "# HELP %s %s\n# TYPE %s %s\n", name, help, name,
-		same_string(strrchr(name, '_'), METRIC_SUFFIX) ? "counter" : "gauge");
-}
+	char *safe __autofree = text_escaped(value ?: "", value ? strlen(value) : 0);
 
-static void put_quoted(FILE *stream, const char *text)
-{
-	char *safe = text_escaped(text, strlen(text));
-
-	putc('"', stream);
+	begin_label(writer, label);
+	putc('"', writer->stream);
 	for (const char *c = safe; *c; c++) {
 		if (*c == '"' || *c == '\\')
-			putc('\\', stream);
-		putc(*c, stream);
+			putc('\\', writer->stream);
+		putc(*c, writer->stream);
 	}
-	putc('"', stream);
-	free(safe);
+	putc('"', writer->stream);
 }
 
-void put_port(FILE *stream, const char *name, const char *device, u32 number)
+void prometheus_label_number(struct prometheus *writer, const char *label, u32 value)
 {
-	fprintf(stream, "%s{device=", name);
-	put_quoted(stream, device);
-	fprintf(stream, ",port=\"%u\"", number);
+	begin_label(writer, label);
+	fprintf(writer->stream, "\"%u\"", value);
 }
 
-void put_label(FILE *stream, const char *label, const char *value)
+static void begin_value(struct prometheus *writer)
 {
-	fprintf(stream, ",%s=", label);
-	put_quoted(stream, value ?: "");
+	prometheus_describe(writer);
+	fputs(writer->has_labels ? "}" : writer->name, writer->stream);
+	writer->has_labels = false;
 }
 
-void put_value(FILE *stream, u64 value)
+void prometheus_value(struct prometheus *writer, u64 value)
 {
-	fprintf(stream, "} %llu\n", value);
+	begin_value(writer);
+	fprintf(writer->stream, " %llu\n", value);
+}
+
+void prometheus_value_rounded(struct prometheus *writer, double value)
+{
+	begin_value(writer);
+	fprintf(writer->stream, " %.0f\n", value);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Prometheus's text format, and the metrics that are no hardware counter. */
+/* A writer for Prometheus's text format. */
 #ifndef FABCTL_LIB_PROMETHEUS_H
 #define FABCTL_LIB_PROMETHEUS_H
 
@@ -7,43 +7,29 @@
 
 #include "lib/util.h"
 
-#define METRIC_PREFIX "rdma_hw_"
-#define METRIC_SUFFIX "_total"
+/* A metric whose name ends with this is a counter. Any other is a gauge. */
+#define PROMETHEUS_COUNTER_SUFFIX "_total"
 
-enum metric_id {
-	METRIC_READ_SUCCESS,
-	METRIC_LINK_READ_SUCCESS,
-	METRIC_INFO,
-	METRIC_UP,
-	METRIC_STATE,
-	METRIC_PHYSICAL_STATE,
-	METRIC_RATE,
-	METRIC_CARRIER_DOWNS,
-	METRIC_AUDIT_SUCCESS,
-	METRIC_AUDIT_STATED_SUCCESS,
-	METRIC_AUDIT_PASSED,
-	METRIC_AUDIT_BREACHED,
-	METRIC_AUDIT_FINDINGS,
-	METRICS
-};
-
-struct metric {
-	const char *name;	/* that of a counter ends with METRIC_SUFFIX */
+/*
+ * The writer of one metric. Set the first three members, then write each sample as any
+ * number of labels followed by a value. HELP and TYPE are written before the first sample.
+ */
+struct prometheus {
+	FILE *stream;
+	const char *name;
 	const char *help;
-	const char *like;	/* node_exporter's for the same, or NULL */
+	bool described;		/* HELP and TYPE have been written */
+	bool has_labels;	/* the current sample has a label */
 };
 
-extern const struct metric metrics[METRICS];
+/* Writes HELP and TYPE now, for a metric that must appear even if it has no samples. */
+void prometheus_describe(struct prometheus *writer);
 
-/* The one that @text starts with, under either name; or NULL */
-const struct metric *metric_named(const char *text);
-
-/* Its HELP and TYPE */
-void put_head(FILE *stream, const char *name, const char *help);
-/* A line about a port is one call of put_port(), any of put_label(), and one of put_value(). */
-void put_port(FILE *stream, const char *name, const char *device, u32 number);
-/* The @value may be untrusted bytes, or NULL. */
-void put_label(FILE *stream, const char *label, const char *value);
-void put_value(FILE *stream, u64 value);
+/* @value may be untrusted bytes. NULL is written as the empty string. */
+void prometheus_label(struct prometheus *writer, const char *label, const char *value);
+void prometheus_label_number(struct prometheus *writer, const char *label, u32 value);
+void prometheus_value(struct prometheus *writer, u64 value);
+/* Rounds @value to a whole number. */
+void prometheus_value_rounded(struct prometheus *writer, double value);
 
 #endif

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "catalogue/metrics.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "lib/prometheus.h"
 #include "roce/audit.h"
 #include "roce/job.h"
 #include "roce/report-metrics.h"
@@ -53,7 +53,7 @@ static bool same_labels(const struct finding *a, const struct finding *b)
 }
 
 /* The first finding of each rule and severity stands for all of them. */
-static void put_findings(FILE *stream, const struct roce_report *report)
+static void put_findings(struct prometheus *writer, const struct roce_report *report)
 {
 	for_each(finding, &report->findings) {
 		size_t earlier = 0, count = 0;
@@ -64,11 +64,10 @@ static void put_findings(FILE *stream, const struct roce_report *report)
 		}
 		if (earlier)
 			continue;
-		put_port(stream, metrics[METRIC_AUDIT_FINDINGS].name, report->port->device,
-			 report->port->number);
-		put_label(stream, "rule", finding->rule->name);
-		put_label(stream, "severity", severity_name(finding_severity(finding)));
-		put_value(stream, count);
+		metric_label_port(writer, report->port->device, report->port->number);
+		prometheus_label(writer, "rule", finding->rule->name);
+		prometheus_label(writer, "severity", severity_name(finding_severity(finding)));
+		prometheus_value(writer, count);
 	}
 }
 
@@ -90,26 +89,29 @@ static bool has_verdict(const struct roce_report *report)
 static void put_verdicts(FILE *stream, const struct roce_report *reports, size_t count,
 			 enum metric_id id)
 {
-	put_head(stream, metrics[id].name, metrics[id].help);
+	struct prometheus writer = metric_writer(stream, id);
+
+	prometheus_describe(&writer);
 	for (const struct roce_report *report = reports; report < reports + count; report++) {
 		if (is_down(report->port) || !has_verdict(report))
 			continue;
-		put_port(stream, metrics[id].name, report->port->device, report->port->number);
-		put_value(stream,
-			  id == METRIC_AUDIT_PASSED ? roce_passes(report) : report->breaches);
+		metric_label_port(&writer, report->port->device, report->port->number);
+		prometheus_value(&writer,
+				 id == METRIC_AUDIT_PASSED ? roce_passes(report) : report->breaches);
 	}
 }
 
 static void put_flag(FILE *stream, enum metric_id id, bool value)
 {
-	put_head(stream, metrics[id].name, metrics[id].help);
-	fprintf(stream, "%s %d\n", metrics[id].name, value);
+	struct prometheus writer = metric_writer(stream, id);
+
+	prometheus_value(&writer, value);
 }
 
 /* Only the first @count ports of the @job have been read. */
 static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
 {
-	const struct metric *findings = &metrics[METRIC_AUDIT_FINDINGS];
+	struct prometheus findings = metric_writer(stream, METRIC_AUDIT_FINDINGS);
 	struct roce_report *reports = xcalloc(count, sizeof(*reports));
 	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
 
@@ -132,9 +134,9 @@ static int put_ports(FILE *stream, const struct roce_job *job, size_t count, boo
 	put_flag(stream, METRIC_AUDIT_STATED_SUCCESS, stated_complete);
 	put_verdicts(stream, reports, count, METRIC_AUDIT_PASSED);
 	put_verdicts(stream, reports, count, METRIC_AUDIT_BREACHED);
-	put_head(stream, findings->name, findings->help);
+	prometheus_describe(&findings);
 	for (size_t i = 0; i < count; i++) {
-		put_findings(stream, &reports[i]);
+		put_findings(&findings, &reports[i]);
 		findings_free(&reports[i].findings);
 	}
 	free(reports);

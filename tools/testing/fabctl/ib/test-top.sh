@@ -220,12 +220,13 @@ test_the_manual_has_each_threshold_kind_and_metric()
 {
 	local manual=$TOP/Documentation/fabctl-ib-top.md source=$TOP/tools/fabctl texts
 
+	jammed_fabric
+	top_over jam 0 --prometheus
 	mapfile -t texts < <(
 		awk '/^#define .*\t0\.[0-9]+$/ { print "| " 100 * $3 "% |" }' \
 		    "$source"/ib/top/{waits.h,links.c}
 		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/ib/top/roots.c"
-		grep -oP '(begin|put_total)\(stream, "\K[a-z_]+' "$source/ib/top/report-metrics.c" |
-			sed 's/^/rdma_ib_/')
+		sed -n 's/^# TYPE \(.*\) gauge$/\1/p' out)
 	((${#texts[@]} > 20))
 	has "$manual" "${texts[@]}"
 }
