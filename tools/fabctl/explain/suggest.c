@@ -6,34 +6,15 @@
 
 #include "catalogue/catalogue.h"
 #include "explain/suggest.h"
+#include "lib/text.h"
 
 #define MIN_LENGTH	3
 #define MAX_LENGTH	64
 #define MAX_SUGGESTED	8
 
-/* Levenshtein's, with one row of the matrix. @a has at most MAX_LENGTH bytes. */
-static size_t edit_distance(const char *a, const char *b)
-{
-	size_t row[MAX_LENGTH + 1], length = strlen(a);
-
-	for (size_t i = 0; i <= length; i++)
-		row[i] = i;
-	for (; *b; b++) {
-		size_t diagonal = row[0]++;
-
-		for (size_t i = 1; i <= length; i++) {
-			size_t replace = diagonal + (a[i - 1] != *b);
-
-			diagonal = row[i];
-			row[i] = MIN(replace, 1 + MIN(row[i - 1], row[i]));
-		}
-	}
-	return row[length];
-}
-
 static size_t distance(const char *name, const char *known)
 {
-	return strcasestr(known, name) ? 0 : edit_distance(name, known);
+	return strcasestr(known, name) ? 0 : text_distance(name, known);
 }
 
 /* Those at the least distance, and each once, although several drivers may have it */

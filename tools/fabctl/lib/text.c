@@ -2,6 +2,7 @@
 /* Untrusted bytes as text that is safe on a terminal, or as a JSON string. */
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "lib/text.h"
 
@@ -95,6 +96,27 @@ char *text_grouped(u64 number)
 	text = text_grouped(number / 1000);
 	append(&text, ",%03llu", number % 1000);
 	return text;
+}
+
+/* Levenshtein's algorithm, with one row of the matrix */
+size_t text_distance(const char *a, const char *b)
+{
+	size_t length = strlen(a);
+	__autofree size_t *row = xcalloc(length + 1, sizeof(*row));
+
+	for (size_t i = 0; i <= length; i++)
+		row[i] = i;
+	for (; *b; b++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t i = 1; i <= length; i++) {
+			size_t replace = diagonal + (a[i - 1] != *b);
+
+			diagonal = row[i];
+			row[i] = MIN(replace, 1 + MIN(row[i - 1], row[i]));
+		}
+	}
+	return row[length];
 }
 
 void text_put_json(FILE *stream, const char *bytes, size_t size)

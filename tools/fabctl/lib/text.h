@@ -22,6 +22,9 @@ char *text_list(const struct strings *words);
 /* As "4,999", to be freed */
 char *text_grouped(u64 number);
 
+/* Returns how many bytes must be inserted, deleted or replaced to turn @a into @b. */
+size_t text_distance(const char *a, const char *b);
+
 /* Write a JSON string, with its quotes. Broken UTF-8 becomes U+FFFD. */
 void text_put_json(FILE *stream, const char *bytes, size_t size);
 
