@@ -2,31 +2,38 @@
 /* The help texts, made from the tables of commands. */
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/param.h>
 
 #include "cli/help.h"
 #include "cli/options.h"
 #include "lib/table.h"
+#include "lib/text.h"
 
-static void print_option(struct table *table, const struct opt *opt)
+#define WIDTH		80
+#define OPTION_WIDTH	27
+
+static void print_option(const struct opt *opt)
 {
 	char letter[] = { '-', opt->letter, ',', '\0' };
-	char *usage = xasprintf("  %3s --%s %s", opt->letter ? letter : "", opt->name,
-				opt->argument ?: "");
+	int used = printf("  %3s --%s %s ", opt->letter ? letter : "", opt->name,
+			  opt->argument ?: "");
 
-	table_row(table, (const char *[]){ usage, opt->help });
-	free(usage);
+	for (const char *text = opt->help; *text; used = 0) {
+		int indent = MAX(used, OPTION_WIDTH);
+		int length = text_wrap(text, WIDTH - indent, WRAP_PHRASES);
+
+		printf("%*s%.*s\n", indent - used, "", length, text);
+		text += length + (text[length] == ' ');
+	}
 }
 
 static void print_options(const struct command *command)
 {
-	struct column columns[] = { { .width = 26, .gap = 1 }, {} };
-	struct table table = { columns, ARRAY_SIZE(columns) };
 	const struct opt *opt;
 
 	puts("\nOptions:");
 	for (size_t i = 0; (opt = option_offered(command, i)); i++)
-		print_option(&table, opt);
+		print_option(opt);
 }
 
 void help_command(const struct command *command)

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A long line is broken at a blank, best at the end of a clause, and goes on further
- * indented. A word, a quoted name and what stands in parentheses stay whole if they can.
- */
+/* A stream that wraps long lines, and indents their continuations. */
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/fold.h"
 #include "lib/print.h"
+#include "lib/text.h"
 
 #define HANG	4
 
@@ -20,39 +18,15 @@ struct fold {
 
 static FILE *printing;
 
-/* The blank at which to break @text, or its end if it fits or has none */
-static const char *break_of(const char *text, size_t room)
-{
-	const char *clause = NULL, *plain = NULL, *any = NULL;
-	bool quoted = false, bracketed = false;
-	size_t length = strlen(text);
-
-	if (length <= room)
-		return text + length;
-	for (const char *c = text + 1; c <= text + room; c++) {
-		quoted ^= c[-1] == '"';
-		if (!quoted && (c[-1] == '(' || c[-1] == ')'))
-			bracketed = c[-1] == '(';
-		if (*c != ' ')
-			continue;
-		any = c;
-		if (!quoted && !bracketed)
-			plain = c;
-		if (plain == c && c[-1] == ';' && c > text + room / 2)
-			clause = c;
-	}
-	return clause ?: plain ?: any ?: strchrnul(text, ' ');
-}
-
 static void put_line(FILE *target, const char *line)
 {
 	size_t first = strspn(line, " "), indent = first;
 
 	for (line += first; ; indent = first + HANG) {
-		const char *end = break_of(line, indent < FOLD_WIDTH ? FOLD_WIDTH - indent : 0);
+		int length = text_wrap(line, FOLD_WIDTH - (int)indent, WRAP_PHRASES);
 
-		fprintf(target, "%*s%.*s\n", (int)indent, "", (int)(end - line), line);
-		line = end + strspn(end, " ");
+		fprintf(target, "%*s%.*s\n", (int)indent, "", length, line);
+		line += length + strspn(line + length, " ");
 		if (!*line)
 			return;
 	}

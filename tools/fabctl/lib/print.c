@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "lib/clock.h"
 #include "lib/complain.h"
@@ -382,11 +381,8 @@ void print_line(const char *format, ...)
 void print_wrapped(const char *head, int hang, int width, const char *text)
 {
 	for (int used = strlen(head); *text; head = "", used = hang) {
-		size_t room = MAX(width - used, 1), length = strlen(text);
-		const char *blank = length > room ? memrchr(text, ' ', room + 1) : NULL;
+		size_t length = text_wrap(text, width - used, WRAP_WORDS);
 
-		if (length > room)
-			length = blank ? (size_t)(blank - text) : strcspn(text, " ");
 		print_line("%-*s%.*s", used, head, (int)length, text);
 		text += length + (text[length] == ' ');
 	}

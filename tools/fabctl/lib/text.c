@@ -98,6 +98,29 @@ char *text_grouped(u64 number)
 	return text;
 }
 
+size_t text_wrap(const char *text, int columns, enum wrap_style style)
+{
+	size_t room = MAX(columns, 1), clause = 0, phrase = 0, word = 0;
+	bool quoted = false, bracketed = false;
+
+	if (strnlen(text, room + 1) <= room)
+		return strlen(text);
+	for (size_t i = 1; i <= room; i++) {
+		quoted ^= text[i - 1] == '"';
+		if (!quoted && (text[i - 1] == '(' || text[i - 1] == ')'))
+			bracketed = text[i - 1] == '(';
+		if (text[i] != ' ')
+			continue;
+		word = i;
+		if (style == WRAP_WORDS || quoted || bracketed)
+			continue;
+		phrase = i;
+		if (text[i - 1] == ';' && i > room / 2)
+			clause = i;
+	}
+	return clause ?: phrase ?: word ?: strcspn(text, " ");
+}
+
 /* Levenshtein's algorithm, with one row of the matrix */
 size_t text_distance(const char *a, const char *b)
 {

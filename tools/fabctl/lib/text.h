@@ -22,6 +22,14 @@ char *text_list(const struct strings *words);
 /* As "4,999", to be freed */
 char *text_grouped(u64 number);
 
+enum wrap_style {
+	WRAP_WORDS,		/* at any blank */
+	WRAP_PHRASES,		/* best after a semicolon, and not inside quotes or parentheses */
+};
+
+/* Returns the length of the first line of @text, wrapped at @columns. No word is split. */
+size_t text_wrap(const char *text, int columns, enum wrap_style style);
+
 /* Returns how many bytes must be inserted, deleted or replaced to turn @a into @b. */
 size_t text_distance(const char *a, const char *b);
 
