@@ -6,6 +6,7 @@
 
 #include "doctor/report-finding.h"
 #include "lib/print.h"
+#include "lib/text.h"
 
 #define MAX_SHOWN	3	/* processes, and peers, in text */
 #define MAX_LISTED	64	/* QPs of a process, in JSON */
@@ -126,8 +127,7 @@ static char *groups_text(const struct diagnosis *diagnosis, likeness *alike,
 		append(&text, "%s", i ? "; " : "");
 		add(&text, diagnosis, &groups.items[i]);
 	}
-	if (groups.count > MAX_SHOWN)
-		append(&text, "; and %zu more", groups.count - MAX_SHOWN);
+	text_more(&text, "; ", groups.count, MAX_SHOWN);
 	free(groups.items);
 	return text;
 }

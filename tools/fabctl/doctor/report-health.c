@@ -102,8 +102,7 @@ int health_print(const struct health *health)
 	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++)
 		if (!verdict || verdict == &verdicts[i])
 			left_out += append_all(&line, &health->findings, &verdicts[i]);
-	if (left_out)
-		append(&line, "; and %zu more", left_out);
+	text_more(&line, "; ", left_out, 0);
 
 	open_object(NULL, NULL);
 	print_string("verdict", NO_TEXT, verdict ? verdict->name : "ok");

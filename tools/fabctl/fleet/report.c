@@ -39,15 +39,13 @@ static int by_likeness(const void *left, const void *right)
 /* "a, b, c and 5 more" */
 static char *some_of(const struct strings *names)
 {
-	char *text = NULL, *rest;
+	char *text = NULL;
 
 	if (names->count <= MAX_NAMED + 1)
 		return text_list(names);
 	for (size_t i = 0; i < MAX_NAMED; i++)
 		append(&text, "%s%s", i ? ", " : "", names->items[i]);
-	rest = text_grouped(names->count - MAX_NAMED);
-	append(&text, " and %s more", rest);
-	free(rest);
+	text_more(&text, " ", names->count, MAX_NAMED);
 	return text;
 }
 
@@ -161,8 +159,7 @@ static void print_lines(const struct fleet *fleet, const struct deviations *all,
 		free(words);
 		free(ports);
 	}
-	if (left_out)
-		print_line("    and %zu more, which --json lists", left_out);
+	print_more("    ", left_out, 0);
 	tdestroy(seen, keep);
 }
 

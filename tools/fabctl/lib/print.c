@@ -393,3 +393,17 @@ void print_newline(void)
 	if (!out.target.json)
 		put_char('\n');
 }
+
+bool print_shows(size_t index, size_t limit)
+{
+	return index < limit || out.target.json;
+}
+
+void print_more(const char *indent, size_t count, size_t limit)
+{
+	__autofree char *text = NULL;
+
+	text_more(&text, indent, count, limit);
+	if (text)
+		print_line("%s, which --json lists", text);
+}

@@ -64,4 +64,9 @@ __printf(1, 2) void print_line(const char *format, ...);
 void print_wrapped(const char *head, int hang, int width, const char *text);
 void print_newline(void);
 
+/* Text shows only the first @limit items of a list, and JSON shows all. */
+bool print_shows(size_t index, size_t limit);
+/* The line that follows such a list, if any of its @count items were left out */
+void print_more(const char *indent, size_t count, size_t limit);
+
 #endif

@@ -87,6 +87,14 @@ char *text_list(const struct strings *words)
 	return text;
 }
 
+void text_more(char **text, const char *separator, size_t count, size_t shown)
+{
+	__autofree char *rest = count > shown ? text_grouped(count - shown) : NULL;
+
+	if (rest)
+		append(text, "%sand %s more", separator, rest);
+}
+
 char *text_grouped(u64 number)
 {
 	char *text;

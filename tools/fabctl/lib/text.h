@@ -19,6 +19,9 @@ char *text_quoted(const char *word);
 /* "a", "a and b" or "a, b and c", to be freed */
 char *text_list(const struct strings *words);
 
+/* If only @shown of @count items were listed, append @separator and "and N more" to @text. */
+void text_more(char **text, const char *separator, size_t count, size_t shown);
+
 /* As "4,999", to be freed */
 char *text_grouped(u64 number);
 

@@ -70,6 +70,10 @@ __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 /* @string is NULL or from one of those, and stays short. */
 __printf(2, 3) void append(char **string, const char *format, ...);
 
+/* Like append(), with @separator first if @string is not NULL. */
+#define append_item(string, separator, format, ...) \
+	append(string, "%s" format, *(string) ? (separator) : "", ##__VA_ARGS__)
+
 /* Make room for element number @count of an array that is NULL or on the heap. */
 void *grow(void *array, size_t count, size_t size);
 

@@ -53,7 +53,7 @@ void survey_print_members(const char *key, const char *lead, const struct survey
 			  size_t limit)
 {
 	open_array(key, NO_TEXT);
-	for (size_t i = 0; i < members->count && (i < limit || print_is_json()); i++) {
+	for (size_t i = 0; i < members->count && print_shows(i, limit); i++) {
 		const struct survey_member *member = &members->items[i];
 
 		open_object(NULL, lead);
@@ -63,8 +63,7 @@ void survey_print_members(const char *key, const char *lead, const struct survey
 		print_newline();
 		print_close();
 	}
-	if (members->count > limit)
-		print_line("  and %zu more", members->count - limit);
+	print_more("  ", members->count, limit);
 	print_close();
 }
 
@@ -96,10 +95,9 @@ void link_changes_print(const struct link_changes *changes)
 		size_t count = 0;
 
 		for_each(change, changes)
-			if (change->type == type && (count++ < MAX_LINKS || print_is_json()))
+			if (change->type == type && print_shows(count++, MAX_LINKS))
 				print_link_change(change, names[type]);
-		if (count > MAX_LINKS)
-			print_line("  and %zu more", count - MAX_LINKS);
+		print_more("  ", count, MAX_LINKS);
 	}
 	print_close();
 }

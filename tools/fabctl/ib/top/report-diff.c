@@ -68,7 +68,7 @@ static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 		if (sort == STAYS ? !same : !!same)
 			continue;
 		differing += !same || changed_kind(root, same);
-		if (shown++ < SHOWN_OF_A_SORT || print_is_json() || changed_kind(root, same))
+		if (print_shows(shown++, SHOWN_OF_A_SORT) || changed_kind(root, same))
 			print_root(sort, root, sort == GONE ? root : same);
 		else
 			hidden++;

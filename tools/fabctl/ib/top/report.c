@@ -12,17 +12,6 @@
 #define SHOWN_PORTS	5
 #define SHOWN_UNKNOWN	3
 
-static bool is_shown(size_t index, size_t limit)
-{
-	return index < limit || print_is_json();
-}
-
-static void print_more(size_t count, size_t limit)
-{
-	if (count > limit)
-		print_line("  and %zu more, which --json lists", count - limit);
-}
-
 static void print_link(const struct ib_end *end)
 {
 	struct identity near = ib_end_identity(end), far;
@@ -68,7 +57,7 @@ static void print_victims(const char *lead, size_t victims)
 static void print_roots(const struct ib_roots *roots)
 {
 	open_array("roots", NO_TEXT);
-	for (size_t i = 0; i < roots->count && is_shown(i, SHOWN_ROOTS); i++) {
+	for (size_t i = 0; i < roots->count && print_shows(i, SHOWN_ROOTS); i++) {
 		const struct ib_root *root = &roots->items[i];
 
 		open_object(NULL, root->doubt ? "possible root: " : "root: ");
@@ -82,30 +71,30 @@ static void print_roots(const struct ib_roots *roots)
 		print_string("hint", root->hint ? "  %s\n" : NO_TEXT, root->hint);
 		print_close();
 	}
-	print_more(roots->count, SHOWN_ROOTS);
+	print_more("  ", roots->count, SHOWN_ROOTS);
 	print_close();
 }
 
 static void print_cycles(const struct ib_cycles *cycles)
 {
 	open_array("cycles", NO_TEXT);
-	for (size_t i = 0; i < cycles->count && is_shown(i, SHOWN_UNKNOWN); i++) {
+	for (size_t i = 0; i < cycles->count && print_shows(i, SHOWN_UNKNOWN); i++) {
 		const struct ib_cycle *cycle = &cycles->items[i];
 
 		open_object(NULL, "cycle of waiting ports, which may be a credit loop:");
 		print_victims(" %s more", cycle->victims);
 		open_array("ports", NO_TEXT);
-		for (size_t j = 0; j < cycle->count && is_shown(j, 2UL * SHOWN_PORTS); j++) {
+		for (size_t j = 0; j < cycle->count && print_shows(j, 2UL * SHOWN_PORTS); j++) {
 			open_object(NULL, "  ");
 			print_link(cycle->items[j]);
 			print_newline();
 			print_close();
 		}
-		print_more(cycle->count, 2UL * SHOWN_PORTS);
+		print_more("  ", cycle->count, 2UL * SHOWN_PORTS);
 		print_close();
 		print_close();
 	}
-	print_more(cycles->count, SHOWN_UNKNOWN);
+	print_more("  ", cycles->count, SHOWN_UNKNOWN);
 	print_close();
 }
 
@@ -168,7 +157,7 @@ struct section {
 static void print_ports(const struct ib_top_ports *ports, struct section section)
 {
 	open_array(section.key, ports->count ? section.heading : NO_TEXT);
-	for (size_t i = 0; i < ports->count && is_shown(i, section.limit); i++) {
+	for (size_t i = 0; i < ports->count && print_shows(i, section.limit); i++) {
 		open_object(NULL, "  ");
 		print_link(ports->items[i].end);
 		if (section.print)
@@ -179,20 +168,20 @@ static void print_ports(const struct ib_top_ports *ports, struct section section
 		print_close();
 	}
 	if (section.print != print_load)
-		print_more(ports->count, section.limit);
+		print_more("  ", ports->count, section.limit);
 	print_close();
 }
 
 static void print_silent(const struct ib_top *top)
 {
 	open_array("silent", top->silent.count ? "silent nodes:\n" : NO_TEXT);
-	for (size_t i = 0; i < top->silent.count && is_shown(i, SHOWN_UNKNOWN); i++) {
+	for (size_t i = 0; i < top->silent.count && print_shows(i, SHOWN_UNKNOWN); i++) {
 		open_object(NULL, "  ");
 		identity_print(&top->silent.items[i].node->id);
 		print_string("cause", ": %s\n", top->silent.items[i].cause);
 		print_close();
 	}
-	print_more(top->silent.count, SHOWN_UNKNOWN);
+	print_more("  ", top->silent.count, SHOWN_UNKNOWN);
 	print_close();
 }
 
