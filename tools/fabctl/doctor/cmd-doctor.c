@@ -35,7 +35,7 @@ static int load(struct sampler *sampler)
 }
 
 /* With @open, only what begins or ends is printed. */
-static int judge(const struct sampler *sampler, const struct roce_wanted *wanted,
+static int judge(const struct sampler *sampler, const struct roce_policy *wanted,
 		 struct episodes *open)
 {
 	const struct host_sample *sample = &sampler->sample;
@@ -55,7 +55,7 @@ static int judge(const struct sampler *sampler, const struct roce_wanted *wanted
 }
 
 /* A service starts before the drivers load, so only a name that is given must be there. */
-static int watch(struct sampler *sampler, const struct roce_wanted *wanted)
+static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 {
 	double beat = monotonic_time();
 	struct episodes open = {};
@@ -85,7 +85,7 @@ static int watch(struct sampler *sampler, const struct roce_wanted *wanted)
 	return status;
 }
 
-static int examine(struct sampler *sampler, const struct roce_wanted *wanted)
+static int examine(struct sampler *sampler, const struct roce_policy *wanted)
 {
 	if (roce_options.from && (options.watch || options.interval))
 		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
@@ -103,10 +103,10 @@ static int examine(struct sampler *sampler, const struct roce_wanted *wanted)
 static int run_doctor(const struct args *args)
 {
 	struct sampler sampler = { .seconds = LOOK_SECONDS };
-	struct roce_wanted wanted;
+	struct roce_policy wanted;
 	int status;
 
-	status = roce_wanted_read(&wanted) ?: host_choose(&sampler.chosen, args) ?:
+	status = roce_policy_read(&wanted) ?: host_choose(&sampler.chosen, args) ?:
 		 examine(&sampler, &wanted);
 	roce_profile_free(&wanted.profile);
 	host_sample_free(&sampler.sample);

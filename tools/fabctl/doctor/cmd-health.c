@@ -126,7 +126,7 @@ static void judge_now(struct host_sample *sample, const struct health_demand *de
 }
 
 /* Compare the host with the last run. Without @demand->wishes afterwards, that has failed. */
-static void sample_host(struct sampler *sampler, const struct roce_wanted *wanted,
+static void sample_host(struct sampler *sampler, const struct roce_policy *wanted,
 			struct health_demand *demand, const char **why_not)
 {
 	free((void *)demand->configs);
@@ -142,7 +142,7 @@ static void sample_host(struct sampler *sampler, const struct roce_wanted *wante
 }
 
 /* A thousand virtual functions would take all the time, so they are read only if jobs use them. */
-static struct health examine(const struct roce_wanted *wanted, struct health_demand *demand,
+static struct health examine(const struct roce_policy *wanted, struct health_demand *demand,
 			     int *status)
 {
 	struct sampler sampler = { .functions = &demand->chosen, LIST_NEVER, .seconds = SECONDS };
@@ -171,7 +171,7 @@ static struct health examine(const struct roce_wanted *wanted, struct health_dem
 }
 
 /* A saved host has the faults of its own interval. */
-static struct health replay(const struct roce_wanted *wanted, struct health_demand *demand,
+static struct health replay(const struct roce_policy *wanted, struct health_demand *demand,
 			    int *status)
 {
 	struct health health = {};
@@ -191,11 +191,11 @@ static struct health replay(const struct roce_wanted *wanted, struct health_dema
 static int run_health(const struct args *args)
 {
 	struct health_demand demand = { options.ports, .excluded = options.excluded };
-	struct roce_wanted wanted;
+	struct roce_policy wanted;
 	struct health health = {};
 	int status;
 
-	status = roce_wanted_read(&wanted) ?: host_choose(&demand.chosen, args) ?:
+	status = roce_policy_read(&wanted) ?: host_choose(&demand.chosen, args) ?:
 		 parse_rate(&demand.mbits);
 	roce_resolve_names(demand.excluded.items, demand.excluded.count);
 	demand.profile = &wanted.profile;

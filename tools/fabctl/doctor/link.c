@@ -103,7 +103,7 @@ static enum link_status why_down(const struct host_sample *sample, const struct 
 		return LINK_UNMANAGED;
 	if (was_up(port, values))
 		return link_is_disabled(&port->link) ? LINK_DISABLED : LINK_LOST;
-	if (settings && has_address(settings))
+	if (settings && roce_has_address(settings))
 		return LINK_NEVER_UP;
 	return lacks_a_cable(sample, port) ? LINK_UNCABLED : LINK_SPARE;
 }

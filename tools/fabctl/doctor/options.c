@@ -66,13 +66,13 @@ static bool is_spelled_out(const struct port *port, const struct strings *chosen
 	return is;
 }
 
-struct roce_config *host_configs(const struct roce_wanted *wanted, const struct host_sample *sample,
+struct roce_config *host_configs(const struct roce_policy *wanted, const struct host_sample *sample,
 				 const struct strings *chosen)
 {
 	struct roce_config *configs = xcalloc(sample->ports.count, sizeof(*configs));
 
 	for (size_t i = 0; i < sample->ports.count; i++) {
-		if (roce_wanted_of(wanted, &sample->ports.items[i], &configs[i])) {
+		if (roce_policy_config(wanted, &sample->ports.items[i], &configs[i])) {
 			free(configs);
 			return NULL;
 		}

@@ -18,7 +18,7 @@ int host_sample_write(const char *path, const struct host_sample *sample);
 int host_check_ports(const struct sampler *sampler);
 
 /* One for each port, to be freed; or NULL after a complaint. A port @chosen by name is heeded. */
-struct roce_config *host_configs(const struct roce_wanted *wanted, const struct host_sample *sample,
+struct roce_config *host_configs(const struct roce_policy *wanted, const struct host_sample *sample,
 				 const struct strings *chosen);
 
 #endif

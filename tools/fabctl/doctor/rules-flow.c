@@ -127,7 +127,7 @@ void pause_without_ecn(const struct symptoms *seen, struct diagnosis *diagnosis)
 	const char *why;
 
 	if (!(paused >= NOTABLY_PAUSED) || !may_use_dcqcn(seen->config) ||
-	    moved(seen, SIG(SENT_BYTES)) < LEAST_BYTES)
+	    moved(seen, SIG(SENT_BYTES)) < ROCE_IDLE_BYTES)
 		return;
 	if (moved(seen, SIG(CNPS_IGNORED)))
 		why = "this port ignores congestion notifications: DCQCN is off";
@@ -150,9 +150,9 @@ static u64 discarded(const struct symptoms *seen)
 	u64 rdma = moved(seen, SIG(RECEIVED_BYTES));
 	u64 carrier = NONE;
 
-	for (u64 i = 0; i < PRIORITIES && rdma >= LEAST_BYTES; i++)
+	for (u64 i = 0; i < PRIORITIES && rdma >= ROCE_IDLE_BYTES; i++)
 		if (bytes[i] != NONE && bytes[i] > rdma / 2 &&
-		    (carrier == NONE || (seen->link && has_pfc(seen->link, i))))
+		    (carrier == NONE || (seen->link && roce_has_pfc(seen->link, i))))
 			carrier = i;
 	if (carrier == NONE || discards[carrier] == NONE || bytes[carrier] / 2 >= rdma)
 		return 0;
@@ -184,7 +184,7 @@ static u64 priority_of(const struct symptoms *seen, const struct qp *qp)
 {
 	if (!qp->path)
 		return NONE;
-	return path_of_qp(seen->settings, seen->link, &(struct roce_qp_group){
+	return roce_path_of_qp(seen->settings, seen->link, &(struct roce_qp_group){
 		.dscp = qp->path->dscp, .sl = qp->path->sl, .gid = qp->path->gid
 	}).priority;
 }
@@ -193,7 +193,7 @@ static bool sends_lossy(const struct symptoms *seen, const struct qp *qp)
 {
 	u64 priority = priority_of(seen, qp);
 
-	return is_in_use(seen, qp) && priority != NONE && !has_pfc(seen->link, priority);
+	return is_in_use(seen, qp) && priority != NONE && !roce_has_pfc(seen->link, priority);
 }
 
 static bool is_busy_and_lossy(const struct symptoms *seen, const struct qp *qp)
@@ -208,7 +208,7 @@ static u64 stray(const struct symptoms *seen, enum signal rdma, enum signal all)
 	for (int i = 0; i < PRIORITIES; i++)
 		if (bytes[i] == NONE)
 			return NONE;
-	return stray_priority(seen->link->pfc.priorities, moved(seen, BIT(rdma)), bytes);
+	return roce_stray_priority(seen->link->pfc.priorities, moved(seen, BIT(rdma)), bytes);
 }
 
 /* By the bytes, or else by the QPs that work */
@@ -234,7 +234,7 @@ void wrong_priority_taken(const struct symptoms *seen, struct diagnosis *diagnos
 	}
 	if (priority == NONE)
 		return;
-	lossless = priorities_text(seen->link->pfc.priorities);
+	lossless = roce_priorities_text(seen->link->pfc.priorities);
 	say(diagnosis,
 	    "Packets are lost, and RDMA traffic %s on priority %llu, which has no PFC. PFC is only on %s.",
 	    verb, priority, lossless);
@@ -244,7 +244,7 @@ void wrong_priority_taken(const struct symptoms *seen, struct diagnosis *diagnos
 void loss_without_pfc(const struct symptoms *seen, struct diagnosis *diagnosis)
 {
 	if (!knows_pfc(seen) || seen->link->pfc.priorities || seen->link->pause.unknown ||
-	    has_pause(seen->link) || !losses(seen, false))
+	    roce_has_pause(seen->link) || !losses(seen, false))
 		return;
 	say(diagnosis, "Packets are lost, and the port has neither PFC nor global pause.");
 	if (seen->config->flow_control == FLOW_NONE)

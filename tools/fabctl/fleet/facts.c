@@ -23,27 +23,27 @@ struct teller {
 };
 
 /* It takes the @value over, which may be NULL for no such fact. */
-static void tell_joined(const struct teller *to, const char *aspect, const char *joint,
+static void tell_joined(const struct teller *to, const char *attribute, const char *joint,
 			const char *unknown, char *value)
 {
 	if (unknown || value)
-		to->fn(&(struct fact){ to->port, aspect, joint, unknown ?: value, unknown },
+		to->fn(&(struct fact){ to->port, attribute, joint, unknown ?: value, unknown },
 		       to->context);
 	free(value);
 }
 
-static void tell(const struct teller *to, const char *aspect, const char *unknown, char *value)
+static void tell(const struct teller *to, const char *attribute, const char *unknown, char *value)
 {
-	tell_joined(to, aspect, "", unknown, value);
+	tell_joined(to, attribute, "", unknown, value);
 }
 
-static void tell_text(const struct teller *to, const char *aspect, const char *text)
+static void tell_text(const struct teller *to, const char *attribute, const char *text)
 {
-	tell(to, aspect, NULL, copy_string(text));
+	tell(to, attribute, NULL, copy_string(text));
 }
 
 struct link_aspect {
-	const char *aspect, *joint;
+	const char *attribute, *joint;
 	/* Gives the words, or NULL if there is no such fact. */
 	char *(*words)(const struct roce_place *at, const struct roce_host *host,
 		       const char **unknown);
@@ -54,7 +54,7 @@ static char *pfc_words(const struct roce_place *at, const struct roce_host *host
 		       const char **unknown)
 {
 	*unknown = at->link->pfc.unknown;
-	return priorities_text(at->link->pfc.priorities);
+	return roce_priorities_text(at->link->pfc.priorities);
 }
 
 static char *pause_words(const struct roce_place *at, const struct roce_host *host,
@@ -101,20 +101,20 @@ static char *sender_words(const struct roce_place *at, const struct roce_host *h
 			  const char **unknown)
 {
 	*unknown = at->link->dcqcn.unknown;
-	return priorities_text(at->link->dcqcn.sender);
+	return roce_priorities_text(at->link->dcqcn.sender);
 }
 
 static char *receiver_words(const struct roce_place *at, const struct roce_host *host,
 			    const char **unknown)
 {
-	return at->link->dcqcn.unknown ? NULL : priorities_text(at->link->dcqcn.receiver);
+	return at->link->dcqcn.unknown ? NULL : roce_priorities_text(at->link->dcqcn.receiver);
 }
 
 static char *dcbx_words(const struct roce_place *at, const struct roce_host *host,
 			const char **unknown)
 {
 	*unknown = at->link->dcbx.unknown;
-	return *unknown ? NULL : xstrdup(dcbx_owner_names[dcbx_owner_of(host, at->link)]);
+	return *unknown ? NULL : xstrdup(dcbx_owner_names[roce_dcbx_owner(host, at->link)]);
 }
 
 static char *edpm_words(const struct roce_place *at, const struct roce_host *host,
@@ -135,8 +135,8 @@ static char *address_words(const struct roce_place *at, const struct roce_host *
 	*unknown = at->port->gids.unknown;
 	if (!roce_port_is_up(at->port))
 		return NULL;
-	return xstrdup(!has_address(at->port) ? "none" :
-		       is_on_vlan(at->port) ? "one on a VLAN" : "one");
+	return xstrdup(!roce_has_address(at->port) ? "none" :
+		       roce_is_on_vlan(at->port) ? "one on a VLAN" : "one");
 }
 
 /* It follows from the other facts, but for a VLAN's egress map. */
@@ -145,9 +145,9 @@ static char *vlan_words(const struct roce_place *at, const struct roce_host *hos
 {
 	u64 priority;
 
-	if (!is_on_vlan(at->port) || trust_of(at->link) != TRUST_PCP || at->port->cm.unknown)
+	if (!roce_is_on_vlan(at->port) || roce_trust(at->link) != TRUST_PCP || at->port->cm.unknown)
 		return NULL;
-	priority = path_of(at->port, at->link, at->port->cm.tos).priority;
+	priority = roce_path_of(at->port, at->link, at->port->cm.tos).priority;
 	return priority == NONE ? NULL : xasprintf("%llu", priority);
 }
 
@@ -174,13 +174,13 @@ static const struct link_aspect link_aspects[] = {
 	{}
 };
 
-static char *words_at(const struct teller *to, const struct link_aspect *aspect,
+static char *words_at(const struct teller *to, const struct link_aspect *attribute,
 		      const struct roce_place *at, const char **unknown)
 {
-	const struct roce_setting *setting = &roce_settings[aspect->setting];
+	const struct roce_setting *setting = &roce_settings[attribute->setting];
 
-	if (aspect->words)
-		return aspect->words(at, to->roce, unknown);
+	if (attribute->words)
+		return attribute->words(at, to->roce, unknown);
 	*unknown = setting->unknown(at);
 	return *unknown ? NULL : setting->words(at);
 }
@@ -192,7 +192,7 @@ static int by_text(const void *a, const void *b)
 
 /* The members of a bond have one value if they agree, whatever their order. */
 static void tell_of_links(const struct teller *to, const struct roce_port *port,
-			  const struct link_aspect *aspect)
+			  const struct link_aspect *attribute)
 {
 	const char *unknown = NULL;
 	struct strings values = {};
@@ -200,7 +200,7 @@ static void tell_of_links(const struct teller *to, const struct roce_port *port,
 
 	for_each(link, &port->links) {
 		const char *why = NULL;
-		char *words = words_at(to, aspect, &(struct roce_place){ port, link }, &why);
+		char *words = words_at(to, attribute, &(struct roce_place){ port, link }, &why);
 
 		if (words && !why && !strings_have(&values, words))
 			strings_add(&values, words);
@@ -212,7 +212,7 @@ static void tell_of_links(const struct teller *to, const struct roce_port *port,
 		qsort(values.items, values.count, sizeof(*values.items), by_text);
 	for_each(value, &values)
 		append(&text, "%s%s", text ? " or " : "", *value);
-	tell_joined(to, aspect->aspect, aspect->joint, text ? NULL : unknown, text);
+	tell_joined(to, attribute->attribute, attribute->joint, text ? NULL : unknown, text);
 	strings_free(&values);
 }
 
@@ -221,8 +221,8 @@ static void tell_settings(const struct teller *to, const struct roce_port *port)
 	const struct roce_link *link = port->links.items;
 
 	tell(to, "physical links", NULL, xasprintf("%zu", port->links.count));
-	for (const struct link_aspect *aspect = link_aspects; aspect->aspect; aspect++)
-		tell_of_links(to, port, aspect);
+	for (const struct link_aspect *attribute = link_aspects; attribute->attribute; attribute++)
+		tell_of_links(to, port, attribute);
 	for_each(parameter, &link->tuning)
 		tell(to, parameter->name, NULL, xasprintf("%llu", parameter->value));
 }
@@ -270,7 +270,7 @@ static void turn_to(struct teller *to, const char *device, u64 number)
 {
 	free(to->port);
 	to->port = number == 1 ? xstrdup(device) : xasprintf("%s/%llu", device, number);
-	tell_text(to, ASPECT_PORT, "present");
+	tell_text(to, ATTRIBUTE_PORT, "present");
 }
 
 void facts_of(const struct host_sample *sample, fact_fn *fn, void *context)

@@ -6,12 +6,12 @@
 #include "host/port.h"
 
 /* The aspect that says whether a host has a port at all */
-#define ASPECT_PORT	"port"
+#define ATTRIBUTE_PORT	"port"
 
 /* Its texts are only lent. */
 struct fact {
 	const char *port;	/* "" for the host */
-	const char *aspect;
+	const char *attribute;
 	const char *joint;	/* a constant that leads to the value in a sentence, as " on" */
 	const char *value;	/* or why it is unknown */
 	bool is_unknown;
@@ -19,7 +19,7 @@ struct fact {
 
 typedef void fact_fn(const struct fact *fact, void *context);
 
-/* What matters most comes first. A port's other facts follow its ASPECT_PORT. */
+/* What matters most comes first. A port's other facts follow its ATTRIBUTE_PORT. */
 void facts_of(const struct host_sample *sample, fact_fn *fn, void *context);
 
 #endif

@@ -48,8 +48,8 @@ static struct topic *topic_of(struct fleet *fleet, const char *port, const char 
 
 	if (topic)
 		return topic;
-	if (*port && strcmp(aspect, ASPECT_PORT) != 0)
-		presence = topic_of(fleet, port, ASPECT_PORT);
+	if (*port && strcmp(aspect, ATTRIBUTE_PORT) != 0)
+		presence = topic_of(fleet, port, ATTRIBUTE_PORT);
 	key = (struct topic){ presence ? presence->port : xstrdup(port), xstrdup(aspect), "",
 			      fleet->topics.count, presence };
 	topic = planted(&fleet->topic_tree, &key, sizeof(key), by_topic);
@@ -63,7 +63,7 @@ static struct topic *topic_of(struct fleet *fleet, const char *port, const char 
 static void take_fact(const struct fact *fact, void *context)
 {
 	struct fleet *fleet = context;
-	struct topic *topic = topic_of(fleet, fact->port, fact->aspect);
+	struct topic *topic = topic_of(fleet, fact->port, fact->attribute);
 	struct variant key = { topic, (char *)fact->value, fact->is_unknown }, *variant;
 	size_t host = fleet->count - 1;
 

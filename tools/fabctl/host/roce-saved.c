@@ -15,7 +15,7 @@ const char * const roce_version_names[] = { "v1", "v2", NULL };
 const char * const tsa_names[] = { "strict", "shaped", "vendor", "ets", NULL };
 
 static const struct record ets = READING(roce_ets,
-	{ "classes", OF(roce_ets, classes), MEMBER_NUMBER, PRIORITIES },
+	{ "classes", OF(roce_ets, ets_cap), MEMBER_NUMBER, PRIORITIES },
 	{ "class_of", OF(roce_ets, prio_tc), MEMBER_NUMBER, LAST, PRIORITIES },
 	{ "scheduling", OF(roce_ets, tsa), MEMBER_NAME, 0, PRIORITIES,
 	  .names = tsa_names },
@@ -33,9 +33,9 @@ static const struct record pfc = READING(roce_pfc,
 	{ "cable", OF(roce_pfc, cable), MEMBER_NUMBER, UINT16_MAX, 0, true });
 
 static const struct record buffers = READING(roce_buffers,
-	{ "buffer_of", OF(roce_buffers, buffer_of), MEMBER_NUMBER, LAST, PRIORITIES },
-	{ "bytes", OF(roce_buffers, bytes), MEMBER_NUMBER, UINT32_MAX, PRIORITIES },
-	{ "total", OF(roce_buffers, total), MEMBER_NUMBER, UINT32_MAX });
+	{ "buffer_of", OF(roce_buffers, prio_buffer), MEMBER_NUMBER, LAST, PRIORITIES },
+	{ "bytes", OF(roce_buffers, buffer_size), MEMBER_NUMBER, UINT32_MAX, PRIORITIES },
+	{ "total", OF(roce_buffers, total_size), MEMBER_NUMBER, UINT32_MAX });
 
 static const struct record dcbx = READING(roce_dcbx,
 	{ "owner", OF(roce_dcbx, owner), MEMBER_NAME, .names = dcbx_owner_names });

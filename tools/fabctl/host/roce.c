@@ -22,7 +22,7 @@ bool roce_link_is_tested(const struct roce_link *link)
 	return roce_link_driven_by(link, DRIVER_MLX5) || roce_link_driven_by(link, DRIVER_QEDE);
 }
 
-u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link)
+u64 roce_dcbx_owner(const struct roce_host *host, const struct roce_link *link)
 {
 	if (link->dcbx.unknown)
 		return NONE;

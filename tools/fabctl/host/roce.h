@@ -19,7 +19,7 @@ enum dcbx_owner { DCBX_HOST, DCBX_FIRMWARE, DCBX_LLDPAD };
 
 struct roce_ets {
 	char *unknown;
-	u64 classes;
+	u64 ets_cap;			/* the number of traffic classes */
 	u64 prio_tc[PRIORITIES];
 	u64 tsa[PRIORITIES];
 	u64 tc_bw[PRIORITIES];		/* percent; 0 but for TC_ETS */
@@ -45,9 +45,9 @@ struct roce_pfc {
 
 struct roce_buffers {
 	char *unknown;
-	u64 buffer_of[PRIORITIES];
-	u64 bytes[PRIORITIES];
-	u64 total;
+	u64 prio_buffer[PRIORITIES];
+	u64 buffer_size[PRIORITIES];	/* bytes */
+	u64 total_size;
 };
 
 struct roce_dcbx {
@@ -235,7 +235,7 @@ struct roce_app roce_app_empty(void);
 bool roce_link_driven_by(const struct roce_link *link, const char *driver);
 bool roce_link_is_tested(const struct roce_link *link);
 /* NONE if that is unknown */
-u64 dcbx_owner_of(const struct roce_host *host, const struct roce_link *link);
+u64 roce_dcbx_owner(const struct roce_host *host, const struct roce_link *link);
 const char *roce_link_name(const struct roce_link *link);
 
 /* By which workers know its hardware */

@@ -149,15 +149,15 @@ static u64 scheduling_of(u8 tsa)
 /* Drivers give a class that has no use for a share 0 or 100. */
 static void take_queues(struct roce_link *link, const struct ieee *ieee)
 {
-	link->ets.classes = MIN(ieee->ets.ets_cap ?: PRIORITIES, PRIORITIES);
-	link->buffers.total = ieee->buffer.total_size;
+	link->ets.ets_cap = MIN(ieee->ets.ets_cap ?: PRIORITIES, PRIORITIES);
+	link->buffers.total_size = ieee->buffer.total_size;
 	for (int i = 0; i < PRIORITIES; i++) {
 		link->ets.prio_tc[i] = ieee->ets.prio_tc[i] % PRIORITIES;
 		link->ets.tsa[i] = scheduling_of(ieee->ets.tc_tsa[i]);
 		link->ets.tc_bw[i] = link->ets.tsa[i] == TC_ETS ? ieee->ets.tc_tx_bw[i] : 0;
 		link->rates.mbits[i] = howmany(ieee->maxrate.tc_maxrate[i], KBITS_IN_MBIT);
-		link->buffers.buffer_of[i] = ieee->buffer.prio2buffer[i] % PRIORITIES;
-		link->buffers.bytes[i] = ieee->buffer.buffer_size[i];
+		link->buffers.prio_buffer[i] = ieee->buffer.prio2buffer[i] % PRIORITIES;
+		link->buffers.buffer_size[i] = ieee->buffer.buffer_size[i];
 	}
 }
 
@@ -365,8 +365,8 @@ char *dcb_write_buffers(u32 ifindex, const struct roce_buffers *buffers)
 	struct dcbnl_buffer buffer = {};
 
 	for (int i = 0; i < PRIORITIES; i++) {
-		buffer.prio2buffer[i] = buffers->buffer_of[i];
-		buffer.buffer_size[i] = buffers->bytes[i];
+		buffer.prio2buffer[i] = buffers->prio_buffer[i];
+		buffer.buffer_size[i] = buffers->buffer_size[i];
 	}
 	return store(ifindex, DCB_ATTR_DCB_BUFFER, &buffer, sizeof(buffer));
 }

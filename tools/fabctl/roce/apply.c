@@ -17,8 +17,8 @@
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"
 #include "roce/apply.h"
-#include "roce/fix.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
+#include "roce/queues.h"
 
 #define WRITE_SECONDS	600	/* a writer that makes progress is not to be cut short */
 
@@ -43,9 +43,9 @@ static bool has_change(const struct roce_changes *changes, const struct roce_set
 }
 
 static char *mismatch(const struct roce_setting *setting, const struct roce_place *now,
-		      const struct roce_place *goal)
+		      const struct roce_place *desired)
 {
-	char *found = setting_text(setting, now), *wanted = setting_text(setting, goal);
+	char *found = setting_text(setting, now), *wanted = setting_text(setting, desired);
 	char *text = xasprintf("%s shows its %s as \"%s\", not \"%s\"", setting_owner(setting, now),
 			       setting->name, found, wanted);
 
@@ -56,11 +56,11 @@ static char *mismatch(const struct roce_setting *setting, const struct roce_plac
 
 /* The MTU of a bond is that of each member, while a virtual function's leaves the link up. */
 static void note_resets(const struct roce_setting *setting, const struct roce_place *now,
-			const struct roce_place *goal)
+			const struct roce_place *desired)
 {
-	if (!setting->takes_link_down || !setting->takes_link_down(now, goal))
+	if (!setting->takes_link_down || !setting->takes_link_down(now, desired))
 		return;
-	if (!setting->of_port) {
+	if (!setting->per_port) {
 		link_reset_note(now->link->pci);
 	} else if (now->port->is_virtual) {
 		link_reset_note(now->port->pci);
@@ -71,13 +71,13 @@ static void note_resets(const struct roce_setting *setting, const struct roce_pl
 }
 
 static char *write_setting(const struct roce_setting *setting, const struct roce_place *now,
-			   const struct roce_place *goal)
+			   const struct roce_place *desired)
 {
 	char *why;
 
-	note_resets(setting, now, goal);
-	why = setting->write(now, goal);
-	note_resets(setting, now, goal);
+	note_resets(setting, now, desired);
+	why = setting->write(now, desired);
+	note_resets(setting, now, desired);
 	return why;
 }
 
@@ -85,13 +85,13 @@ static char *write_setting(const struct roce_setting *setting, const struct roce
 static char *bring(struct work *work, const struct roce_setting *setting, size_t link,
 		   const struct roce_port *port)
 {
-	struct roce_place now = place(&work->now, link), goal = place(port, link);
+	struct roce_place now = place(&work->now, link), desired = place(port, link);
 	char *cause, *why;
 
-	if (!setting_differs(setting, &now, &goal))
+	if (!setting_differs(setting, &now, &desired))
 		return NULL;
 	if (setting->unknown(&now))
-		return mismatch(setting, &now, &goal);
+		return mismatch(setting, &now, &desired);
 
 	why = roce_port_locate(&work->now);
 	if (why)
@@ -99,7 +99,7 @@ static char *bring(struct work *work, const struct roce_setting *setting, size_t
 
 	if (!has_change(&work->tried, setting, link))
 		list_add(&work->tried, setting, link);
-	cause = write_setting(setting, &now, &goal);
+	cause = write_setting(setting, &now, &desired);
 	record_free(&roce_port_record, &work->now);
 	why = roce_port_reread(port, &work->now);
 	now = place(&work->now, link);
@@ -107,8 +107,8 @@ static char *bring(struct work *work, const struct roce_setting *setting, size_t
 	if (!why && cause)
 		why = xasprintf("cannot write the %s of %s: %s", setting->name,
 				setting_owner(setting, &now), cause);
-	else if (!why && setting_differs(setting, &now, &goal))
-		why = mismatch(setting, &now, &goal);
+	else if (!why && setting_differs(setting, &now, &desired))
+		why = mismatch(setting, &now, &desired);
 	free(cause);
 	return why;
 }
@@ -122,16 +122,16 @@ static bool is_buffers(const struct roce_setting *setting)
 static char *write_buffers(struct work *work)
 {
 	const struct roce_setting *setting = &roce_settings[SETTING_BUFFERS];
-	struct roce_port goal;
+	struct roce_port desired;
 	char *why = NULL;
 
-	record_copy(&roce_port_record, &goal, &work->now);
-	free(goal_stated(&goal, work->plan->config));
-	for (size_t link = 0; link < goal.links.count && !why; link++)
+	record_copy(&roce_port_record, &desired, &work->now);
+	free(desired_set_stated(&desired, work->plan->config));
+	for (size_t link = 0; link < desired.links.count && !why; link++)
 		if (has_change(&work->plan->changes, setting, link) ||
 		    has_change(&work->tried, &roce_settings[SETTING_FLOW_CONTROL], link))
-			why = bring(work, setting, link, &goal);
-	record_free(&roce_port_record, &goal);
+			why = bring(work, setting, link, &desired);
+	record_free(&roce_port_record, &desired);
 	return why;
 }
 
@@ -148,8 +148,8 @@ static char *make_room(struct work *work, size_t index)
 	if (!has_change(&work->plan->changes, setting, index))
 		return NULL;
 	record_copy(&roce_port_record, &parked, &work->now);
-	if (park_priorities(&parked.links.items[index],
-			    work->plan->goal.links.items[index].pfc.priorities))
+	if (queue_park_priorities(&parked.links.items[index],
+				  work->plan->desired.links.items[index].pfc.priorities))
 		why = *work->plan->config->prio_buffer == NONE ? write_buffers(work) :
 							       bring(work, setting, index, &parked);
 	record_free(&roce_port_record, &parked);
@@ -164,7 +164,7 @@ static char *write_plan(struct work *work)
 		if (!why && change->setting == &roce_settings[SETTING_FLOW_CONTROL])
 			why = make_room(work, change->link);
 		if (!why && !is_buffers(change->setting))
-			why = bring(work, change->setting, change->link, &work->plan->goal);
+			why = bring(work, change->setting, change->link, &work->plan->desired);
 	}
 	return why ?: write_buffers(work);
 }
@@ -173,20 +173,20 @@ static char *write_plan(struct work *work)
 static char *verify(const struct work *work)
 {
 	struct roce_changes left;
-	struct roce_port goal;
+	struct roce_port desired;
 	char *why;
 
-	record_copy(&roce_port_record, &goal, &work->now);
-	why = goal_whole(&goal, work->plan->config);
-	left = changes_between(&work->now, &goal, true);
+	record_copy(&roce_port_record, &desired, &work->now);
+	why = desired_set_all(&desired, work->plan->config);
+	left = plan_diff(&work->now, &desired, true);
 	if (!why && left.count) {
 		struct roce_place now = place(&work->now, left.items->link);
-		struct roce_place wanted = place(&goal, left.items->link);
+		struct roce_place wanted = place(&desired, left.items->link);
 
 		why = mismatch(left.items->setting, &now, &wanted);
 	}
-	changes_free(&left);
-	record_free(&roce_port_record, &goal);
+	plan_changes_free(&left);
+	record_free(&roce_port_record, &desired);
 	return why;
 }
 
@@ -227,12 +227,12 @@ static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 static bool must_stay(const struct work *work, const struct roce_change *change)
 {
 	const struct roce_config *config = work->plan->config;
-	struct roce_target target = target_of(&work->before, config);
-	struct roce_link known = link_as_known(&work->before,
-					       &work->before.links.items[change->link], config,
-					       &target);
+	struct roce_target target = roce_target_of(&work->before, config);
+	struct roce_link known = roce_link_as_known(&work->before,
+						    &work->before.links.items[change->link], config,
+						    &target);
 
-	return change->setting == &roce_settings[SETTING_TRUST] && trust_is_in_doubt(&known);
+	return change->setting == &roce_settings[SETTING_TRUST] && roce_trust_in_doubt(&known);
 }
 
 /* The last write is undone first. Buffers wait for the PFC that they belong to. */
@@ -265,11 +265,11 @@ static void undo(struct work *work, struct strings *lost)
 	}
 	undo_vlan_mtus(work, lost);
 
-	left = changes_between(&work->now, &work->before, buffers);
+	left = plan_diff(&work->now, &work->before, buffers);
 	for_each(change, &left)
 		strings_addf(lost, "the %s of %s: now \"%s\", before \"%s\"", change->setting->name,
 			     change->owner, change->from, change->to);
-	changes_free(&left);
+	plan_changes_free(&left);
 	name_hidden(work, lost);
 }
 
@@ -296,7 +296,7 @@ static void carry_out(void *subject, const void *context)
 	outcome->written = work.tried.count;
 	if (outcome->failure)
 		undo(&work, &outcome->lost);
-	changes_free(&work.tried);
+	plan_changes_free(&work.tried);
 	record_free(&roce_port_record, &work.now);
 }
 
@@ -316,9 +316,9 @@ struct roce_outcome plan_apply(const struct roce_plan *plan)
 	};
 	struct attempt attempt = {};
 	struct work work = { plan };
-	struct worker worker = { &attempt, steps, &work, roce_port_nic(&plan->goal) };
+	struct worker worker = { &attempt, steps, &work, roce_port_nic(&plan->desired) };
 
-	attempt.outcome.refusal = roce_port_reread_guarded(&plan->goal, &work.before);
+	attempt.outcome.refusal = roce_port_reread_guarded(&plan->desired, &work.before);
 	if (!attempt.outcome.refusal)
 		roce_worker_run(worker, ROCE_APPLY_TIMEOUT, WRITE_SECONDS);
 	if (attempt.unknown)
@@ -328,7 +328,7 @@ struct roce_outcome plan_apply(const struct roce_plan *plan)
 	return attempt.outcome;
 }
 
-void outcome_free(struct roce_outcome *outcome)
+void plan_outcome_free(struct roce_outcome *outcome)
 {
 	record_free(&outcome_record, outcome);
 }

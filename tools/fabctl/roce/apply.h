@@ -13,6 +13,6 @@ struct roce_outcome {
 };
 
 struct roce_outcome plan_apply(const struct roce_plan *plan);
-void outcome_free(struct roce_outcome *outcome);
+void plan_outcome_free(struct roce_outcome *outcome);
 
 #endif

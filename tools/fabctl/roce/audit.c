@@ -7,7 +7,7 @@
 #include "kernel/worker.h"
 #include "lib/text.h"
 #include "roce/audit.h"
-#include "roce/fix.h"
+#include "roce/queues.h"
 #include "roce/rules.h"
 
 #define NO_LINK		"firmware negotiates that once the link is up"
@@ -55,7 +55,7 @@ static const char *traffic_unread(const struct audit *audit)
 		return NULL;
 	if (link->unknown || own->unknown)
 		return link->unknown ?: own->unknown;
-	return own->rdma_tx < LEAST_BYTES && own->rdma_rx < LEAST_BYTES ? IDLE : NULL;
+	return own->rdma_tx < ROCE_IDLE_BYTES && own->rdma_rx < ROCE_IDLE_BYTES ? IDLE : NULL;
 }
 
 /* Only what some rule would have used. qede has no buffers, limits or watchdog to set. */
@@ -65,15 +65,15 @@ static void link_unread(const struct audit *audit, struct findings *findings)
 	bool blind = !link->app.unknown && audit->path.priority == NONE && wants_pfc(audit);
 	struct unread parts[] = {
 		{ "PFC", link->pfc.unknown },
-		{ "trust", trust_is_in_doubt(link) ? NULL : link->app.unknown },
-		{ "priority for RoCE", !blind ? NULL : is_on_vlan(audit->port) &&
-		  trust_of(link) == TRUST_PCP ? "mqprio decides that" : NOT_SHOWN },
+		{ "trust", roce_trust_in_doubt(link) ? NULL : link->app.unknown },
+		{ "priority for RoCE", !blind ? NULL : roce_is_on_vlan(audit->port) &&
+		  roce_trust(link) == TRUST_PCP ? "mqprio decides that" : NOT_SHOWN },
 		{ "global pause", link->pause.unknown },
 		{ "classes", wants_pfc(audit) ? link->ets.unknown : NULL },
 		{ "rate limits", has_queues(audit) ? link->rates.unknown : NULL },
 		{ "buffers", has_queues(audit) ? link->buffers.unknown : NULL },
 		{ "speed", is_lossless(audit) && !link->buffers.unknown && link->mbits == NONE &&
-		  !looks_like_firmwares(link) ? "the link is down" : NULL },
+		  !queue_firmware_layout(link) ? "the link is down" : NULL },
 		{ "watchdog", has_queues(audit) ? link->watchdog.unknown : NULL },
 		{ "DCBX mode", link->dcbx.unknown },
 		{ "DCQCN", may_use_dcqcn(audit->config) ? link->dcqcn.unknown : NULL },
@@ -90,7 +90,7 @@ static void link_unread(const struct audit *audit, struct findings *findings)
 /* Where an APP entry gives the priority, no ToS or DSCP can lead off it. */
 static bool qps_matter(const struct audit *audit)
 {
-	enum trust trust = trust_of(audit->link);
+	enum trust trust = roce_trust(audit->link);
 
 	return audit->port->qps && wants_pfc(audit) && (trust == TRUST_DSCP || trust == TRUST_PCP);
 }
@@ -104,7 +104,7 @@ static const char *qps_unread(const struct audit *audit)
 	if (qps->unknown)
 		return qps->unknown;
 	for_each(group, qps) {
-		struct roce_path path = path_of_qp(audit->port, audit->link, group);
+		struct roce_path path = roce_path_of_qp(audit->port, audit->link, group);
 
 		if (path.priority == NONE)
 			return "the priority of some is not known here";
@@ -120,14 +120,15 @@ static bool qps_are_proven(const struct audit *audit)
 	if (!qps_matter(audit))
 		return true;
 	for_each(group, audit->port->qps)
-		if (!has_pfc(audit->link, path_of_qp(audit->port, audit->link, group).priority))
+		if (!roce_has_pfc(audit->link,
+				  roce_path_of_qp(audit->port, audit->link, group).priority))
 			return false;
 	return !qps_unread(audit);
 }
 
 static const char *cm_unread(const struct audit *audit)
 {
-	if (audit->config->tos == TOS_KEEP || forced_tos(audit->port) != NONE)
+	if (audit->config->tos == TOS_KEEP || roce_forced_tos(audit->port) != NONE)
 		return NULL;
 	return audit->port->cm.unknown;
 }
@@ -137,7 +138,7 @@ static void port_unread(const struct audit *audit, struct findings *findings)
 	const struct roce_port *port = audit->port;
 	struct unread parts[] = {
 		{ "default ToS", cm_unread(audit) },
-		{ "forced ToS", tos_may_be_forced(port) ? port->forced_tos->unknown : NULL },
+		{ "forced ToS", roce_tos_may_be_forced(port) ? port->forced_tos->unknown : NULL },
 		{ "GIDs", port->gids.unknown },
 		{ "QPs", qps_unread(audit) },
 	};
@@ -168,19 +169,19 @@ static bool link_is_proven(const struct audit *audit)
 	const struct roce_link *link = audit->link;
 
 	/* It may be this NIC that has hung since its settings were read. */
-	if (trust_is_in_doubt(link) || (link->traffic && worker_failed(link->traffic->unknown)))
+	if (roce_trust_in_doubt(link) || (link->traffic && worker_failed(link->traffic->unknown)))
 		return false;
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:
-		return has_pfc(link, audit->path.priority) && !audit->path.assumed &&
-		       !buffer_is_small(link, audit->path.priority);
+		return roce_has_pfc(link, audit->path.priority) && !audit->path.assumed &&
+		       !queue_buffer_small(link, audit->path.priority);
 	case FLOW_NONE:
 		return !link->pfc.unknown && !link->pause.unknown && !link->dcqcn.unknown &&
-		       !has_pfc(link, audit->path.priority);
+		       !roce_has_pfc(link, audit->path.priority);
 	case FLOW_KEEP:
 		return false;
 	default:
-		return has_pause(link);
+		return roce_has_pause(link);
 	}
 }
 
@@ -268,7 +269,7 @@ static void turn_to(struct audit *audit, const struct roce_link *link)
 {
 	free((char *)audit->dev);
 	audit->link = link;
-	audit->path = path_of(audit->port, link, audit->target.tos);
+	audit->path = roce_path_of(audit->port, link, audit->target.tos);
 	audit->name = roce_link_name(link);
 	audit->dev = text_quoted(audit->name);
 }
@@ -284,11 +285,11 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 	seen.links.items = xcalloc(port->links.count, sizeof(*seen.links.items));
 	for (size_t i = 0; i < port->links.count; i++)
 		seen.links.items[i] = in_force(port, &port->links.items[i]);
-	audit.target = target_of(&seen, config);
+	audit.target = roce_target_of(&seen, config);
 	report.target = audit.target;
 	for (size_t i = 0; i < seen.links.count; i++)
-		seen.links.items[i] = link_as_known(&seen, &seen.links.items[i], config,
-						    &audit.target);
+		seen.links.items[i] = roce_link_as_known(&seen, &seen.links.items[i], config,
+							 &audit.target);
 
 	for_each(link, &seen.links) {
 		turn_to(&audit, link);
@@ -306,7 +307,7 @@ struct roce_report roce_judge(const struct roce_host *host, const struct roce_po
 	turn_to(&audit, seen.links.items);
 	rules_judge(roce_port_rules, &audit, &report.findings);
 	port_unread(&audit, &report.findings);
-	proven &= !cm_unread(&audit) && !tos_may_be_forced(&seen) && qps_are_proven(&audit);
+	proven &= !cm_unread(&audit) && !roce_tos_may_be_forced(&seen) && qps_are_proven(&audit);
 
 	sort_and_count(&report);
 	for (size_t i = 0; i < report.count[SEVERITY_ERROR]; i++)

@@ -77,21 +77,21 @@ static void say(const char *head, char *text)
 
 static void print_override(const struct roce_plan *plan)
 {
-	u64 tos = forced_tos(&plan->goal);
+	u64 tos = roce_forced_tos(&plan->desired);
 
 	for_each(change, &plan->changes) {
 		if (change->setting != &roce_settings[SETTING_TOS])
 			continue;
 		if (tos != NONE)
 			print_line("  The driver forces ToS %llu instead of that default.", tos);
-		else if (tos_may_be_forced(&plan->goal))
+		else if (roce_tos_may_be_forced(&plan->desired))
 			print_line("  The driver may force a ToS instead of that default.");
 	}
 }
 
 static void print_plan_text(const struct roce_plan *plan)
 {
-	char *title = roce_port_title(&plan->goal);
+	char *title = roce_port_title(&plan->desired);
 
 	if (plan->changes.count && (!plan->refusal || dry_run)) {
 		print_line("Plan for %s:", title);
@@ -212,7 +212,7 @@ static const char *reason_of(const struct roce_plan *plan, const struct roce_out
 static void print_result_text(enum result result, const struct roce_plan *plan,
 			      const struct roce_outcome *outcome)
 {
-	char *text = xasprintf("%s/%llu: ", plan->goal.device, plan->goal.number);
+	char *text = xasprintf("%s/%llu: ", plan->desired.device, plan->desired.number);
 
 	if (result == UNCHANGED)
 		append(&text, "nothing to change");
@@ -244,7 +244,7 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 
 	print_result_text(result, plan, outcome);
 	open_object(NULL, NO_TEXT);
-	roce_print_identity(&plan->goal);
+	roce_print_identity(&plan->desired);
 	print_string("result", NO_TEXT, names[result]);
 	print_changes(&plan->changes);
 	print_string("reason", NO_TEXT, reason_of(plan, outcome));
@@ -263,7 +263,7 @@ static bool print_result(const struct run *run, size_t index, const struct roce_
 static int apply(const struct roce_job *job)
 {
 	struct run run = {
-		job, plans_make(&job->host, job->configs, &job->spared), job->host.ports.count
+		job, plan_make_all(&job->host, job->configs, &job->spared), job->host.ports.count
 	};
 	struct roce_outcome *outcomes;
 	bool good = !roce_job_lacks_ports(job);
@@ -283,14 +283,14 @@ static int apply(const struct roce_job *job)
 	open_array("ports", NO_TEXT);
 	for (size_t i = 0; i < run.count; i++) {
 		good &= print_result(&run, i, &outcomes[i]);
-		outcome_free(&outcomes[i]);
+		plan_outcome_free(&outcomes[i]);
 	}
 	print_close();
 	print_bool("succeeded", NO_TEXT, good);
 	print_close();
 
 	free(outcomes);
-	plans_free(run.plans, run.count);
+	plan_free_all(run.plans, run.count);
 	return run.declined ? STATUS_USAGE : good ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -59,14 +59,14 @@ static void print_findings(const struct roce_report *reports, size_t index)
 static void print_paths(const struct roce_report *report, const struct roce_config *config)
 {
 	const struct roce_port *port = report->port;
-	u64 tos = effective_tos(port);
+	u64 tos = roce_effective_tos(port);
 
 	if (tos == NONE ||
-	    (forced_tos(port) == NONE && (config->tos == TOS_KEEP || config->tos == tos)))
+	    (roce_forced_tos(port) == NONE && (config->tos == TOS_KEEP || config->tos == tos)))
 		tos = report->target.tos;
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
-		struct roce_link known = link_as_known(port, link, config, &report->target);
+		struct roce_link known = roce_link_as_known(port, link, config, &report->target);
 		char *text = roce_path_text(port, &known, tos);
 		char *head = xasprintf(same_string(link->netdev, port->netdev) ? "  " : "  %s: ",
 				       roce_link_name(link));

@@ -44,28 +44,29 @@ static void setting_row(const struct roce_place *at, int index)
 static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 {
 	struct roce_config config = roce_config_empty();
-	u64 tos = target_of(port, &config).tos;
+	u64 tos = roce_target_of(port, &config).tos;
 
-	if (effective_tos(port) == NONE)
+	if (roce_effective_tos(port) == NONE)
 		return tos;
-	if (forced_tos(port) != NONE)
+	if (roce_forced_tos(port) != NONE)
 		return NONE;
-	return tos != port->cm.tos && has_pfc(link, path_of(port, link, tos).priority) ? tos : NONE;
+	return tos != port->cm.tos && roce_has_pfc(link, roce_path_of(port, link,
+								      tos).priority) ? tos : NONE;
 }
 
 static struct roce_link as_known(const struct roce_port *port, const struct roce_link *link)
 {
 	struct roce_config config = roce_config_empty();
-	struct roce_target target = target_of(port, &config);
+	struct roce_target target = roce_target_of(port, &config);
 
-	return link_as_known(port, link, &config, &target);
+	return roce_link_as_known(port, link, &config, &target);
 }
 
 static void show_congestion(const struct roce_place *at)
 {
 	const struct roce_link *link = at->link;
-	char *sender = priorities_text(link->dcqcn.sender), *tuning = NULL;
-	char *receiver = priorities_text(link->dcqcn.receiver);
+	char *sender = roce_priorities_text(link->dcqcn.sender), *tuning = NULL;
+	char *receiver = roce_priorities_text(link->dcqcn.receiver);
 
 	if (is_known("DCQCN", link->dcqcn.unknown))
 		row("DCQCN", xasprintf("sender on %s, receiver on %s", sender, receiver));
@@ -80,7 +81,7 @@ static void show_congestion(const struct roce_place *at)
 
 static void show_edpm(const struct roce_edpm *edpm)
 {
-	char *classes = priorities_text(edpm->classes);
+	char *classes = roce_priorities_text(edpm->classes);
 
 	if (is_known("EDPM", edpm->unknown))
 		row("EDPM", edpm->off_reason ? xasprintf("off: %s", edpm->off_reason) :
@@ -101,7 +102,7 @@ static void show_bytes(const char *label, u64 rdma, const u64 *bytes)
 static void show_peer(const struct roce_peer *peer)
 {
 	char *text = xasprintf("%s%s", peer->name ?: "", peer->name ? ": " : "");
-	char *priorities = priorities_text(peer->pfc == NONE ? 0 : peer->pfc);
+	char *priorities = roce_priorities_text(peer->pfc == NONE ? 0 : peer->pfc);
 
 	append(&text, peer->pfc == NONE ? "PFC not advertised" : "PFC on %s", priorities);
 	if (!peer->app.unknown && peer->app.roce != NONE)
@@ -115,7 +116,7 @@ static void show_link(const struct roce_host *host, const struct roce_place *at)
 	const struct roce_port *port = at->port;
 	const struct roce_link *link = at->link;
 	const struct roce_traffic *own = port->traffic ?: link->traffic;
-	u64 tos = effective_tos(port), other = other_tos(port, link);
+	u64 tos = roce_effective_tos(port), other = other_tos(port, link);
 
 	if (!same_string(link->netdev, port->netdev))
 		row("link", xasprintf("%s%s", roce_link_name(link), link->up ? "" : ", down"));
@@ -135,7 +136,7 @@ static void show_link(const struct roce_host *host, const struct roce_place *at)
 	setting_row(at, SETTING_CABLE);
 	show_congestion(at);
 	if (is_known("DCBX owner", link->dcbx.unknown))
-		row("DCBX owner", xstrdup(dcbx_owner_names[dcbx_owner_of(host, link)]));
+		row("DCBX owner", xstrdup(dcbx_owner_names[roce_dcbx_owner(host, link)]));
 	if (link->edpm)
 		show_edpm(link->edpm);
 	if (link->traffic && is_known("traffic", link->traffic->unknown ?: own->unknown)) {
@@ -222,7 +223,7 @@ static void show_json(void *context)
 	for_each(port, &host->ports) {
 		for_each(link, &port->links) {
 			struct roce_link known = as_known(port, link);
-			u64 tos = effective_tos(port);
+			u64 tos = roce_effective_tos(port);
 
 			roce_print_path(port, &known, tos == NONE ? other_tos(port, link) : tos);
 		}

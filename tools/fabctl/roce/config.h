@@ -6,8 +6,8 @@
 #include "host/roce.h"
 
 enum flow_control { FLOW_PFC, FLOW_NONE, FLOW_PAUSE, FLOW_PAUSE_RX, FLOW_PAUSE_TX, FLOW_KEEP };
-enum wished_answer { CONFIG_NO, CONFIG_YES };
-enum wished_trust { CONFIG_DSCP, CONFIG_PCP, CONFIG_KEEP };
+enum config_answer { CONFIG_NO, CONFIG_YES };
+enum config_trust { CONFIG_DSCP, CONFIG_PCP, CONFIG_KEEP };
 
 /* A word that may stand for a number has a value above all numbers. */
 #define TOS_KEEP	256

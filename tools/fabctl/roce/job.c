@@ -444,36 +444,36 @@ static void check_sections(struct roce_job *job)
 	}
 }
 
-int roce_wanted_read(struct roce_wanted *wanted)
+int roce_policy_read(struct roce_policy *policy)
 {
 	const char *path = roce_options.config;
 
-	*wanted = (struct roce_wanted){};
-	if (parse_options(&wanted->options))
+	*policy = (struct roce_policy){};
+	if (parse_options(&policy->options))
 		return STATUS_USAGE;
-	if (roce_config_is_empty(&wanted->options) && has_default_profile())
+	if (roce_config_is_empty(&policy->options) && has_default_profile())
 		path = DEFAULT_PROFILE;
-	return read_profile(&wanted->profile, path);
+	return read_profile(&policy->profile, path);
 }
 
-int roce_wanted_of(const struct roce_wanted *wanted, const struct port *port,
-		   struct roce_config *config)
+int roce_policy_config(const struct roce_policy *policy, const struct port *port,
+		       struct roce_config *config)
 {
-	int status = config_for_names(&wanted->profile, port_all_names(port), config);
+	int status = config_for_names(&policy->profile, port_all_names(port), config);
 
 	if (!status)
-		roce_config_override(config, &wanted->options);
+		roce_config_override(config, &policy->options);
 	return status;
 }
 
 int roce_job_with_configs(struct roce_job *job, const struct args *args, bool writes)
 {
-	struct roce_wanted wanted;
-	int status = roce_wanted_read(&wanted);
+	struct roce_policy policy;
+	int status = roce_policy_read(&policy);
 
 	*job = (struct roce_job){
-		.writes = writes, .checks = !writes, .profile = wanted.profile,
-		.options = wanted.options
+		.writes = writes, .checks = !writes, .profile = policy.profile,
+		.options = policy.options
 	};
 	status = status ?: find_ports(job, args) ?: find_configs(job, args);
 	if (!status && writes && !job->profile.path && has_default_profile())

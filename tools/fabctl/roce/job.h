@@ -77,15 +77,15 @@ bool roce_job_lacks_ports(const struct roce_job *job);
 const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port);
 
 /* What the options and the profile want, for a command that finds its ports itself */
-struct roce_wanted {
+struct roce_policy {
 	struct roce_profile profile;
 	struct roce_config options;
 };
 
 /* These complain, and return a status. Free the profile whatever it is. */
-int roce_wanted_read(struct roce_wanted *wanted);
-int roce_wanted_of(const struct roce_wanted *wanted, const struct port *port,
-		   struct roce_config *config);
+int roce_policy_read(struct roce_policy *policy);
+int roce_policy_config(const struct roce_policy *policy, const struct port *port,
+		       struct roce_config *config);
 
 /* Replace each alternative name of a netdev by its proper one, unless the host is a saved one. */
 void roce_resolve_names(const char **names, size_t count);

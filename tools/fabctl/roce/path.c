@@ -8,7 +8,7 @@
 #define ECN_CAPABLE	2
 #define MIN_ROCE_MTU	256
 
-size_t dscp_entries(const struct roce_app *app)
+size_t roce_dscp_entries(const struct roce_app *app)
 {
 	size_t count = 0;
 
@@ -17,26 +17,26 @@ size_t dscp_entries(const struct roce_app *app)
 	return count;
 }
 
-enum trust trust_of(const struct roce_link *link)
+enum trust roce_trust(const struct roce_link *link)
 {
 	if (link->app.unknown)
 		return TRUST_UNKNOWN;
-	if (dscp_entries(&link->app))
+	if (roce_dscp_entries(&link->app))
 		return TRUST_DSCP;
 	return link->app.roce == NONE ? TRUST_PCP : TRUST_APP;
 }
 
-bool has_pfc(const struct roce_link *link, u64 priority)
+bool roce_has_pfc(const struct roce_link *link, u64 priority)
 {
 	return !link->pfc.unknown && priority < PRIORITIES && link->pfc.priorities & BIT(priority);
 }
 
-bool has_pause(const struct roce_link *link)
+bool roce_has_pause(const struct roce_link *link)
 {
 	return !link->pause.unknown && (link->pause.rx || link->pause.tx);
 }
 
-u64 stray_priority(u64 right, u64 rdma, const u64 *bytes)
+u64 roce_stray_priority(u64 right, u64 rdma, const u64 *bytes)
 {
 	double on_right = 0, on_wrong = 0;
 	u64 stray = NONE;
@@ -50,12 +50,12 @@ u64 stray_priority(u64 right, u64 rdma, const u64 *bytes)
 		if (stray == NONE || bytes[i] > bytes[stray])
 			stray = i;
 	}
-	if (rdma < LEAST_BYTES || on_right >= rdma / 2.0 || on_wrong < rdma / 2.0)
+	if (rdma < ROCE_IDLE_BYTES || on_right >= rdma / 2.0 || on_wrong < rdma / 2.0)
 		return NONE;
 	return stray;
 }
 
-bool has_address(const struct roce_port *port)
+bool roce_has_address(const struct roce_port *port)
 {
 	for_each(gid, &port->gids)
 		if (roce_gid_is_routable(gid))
@@ -63,18 +63,18 @@ bool has_address(const struct roce_port *port)
 	return false;
 }
 
-bool carries_roce(const struct roce_port *port, const struct roce_interface *interface)
+bool roce_uses_interface(const struct roce_port *port, const struct roce_interface *interface)
 {
 	for_each(gid, &port->gids)
 		if (roce_gid_is_routable(gid) && same_string(gid->netdev, interface->name))
 			return true;
-	return !has_address(port);
+	return !roce_has_address(port);
 }
 
-bool is_on_vlan(const struct roce_port *port)
+bool roce_is_on_vlan(const struct roce_port *port)
 {
 	for_each(interface, &port->interfaces)
-		if (interface->vlan != NONE && carries_roce(port, interface))
+		if (interface->vlan != NONE && roce_uses_interface(port, interface))
 			return true;
 	return false;
 }
@@ -82,35 +82,35 @@ bool is_on_vlan(const struct roce_port *port)
 /* A forced ToS changes only the DSCP, and not the priority in a VLAN tag. */
 static const struct roce_forced *forcing(const struct roce_port *port)
 {
-	if (is_on_vlan(port) && trust_of(port->links.items) == TRUST_PCP &&
-	    path_of(port, port->links.items, port->cm.unknown ? 0 : port->cm.tos).priority)
+	if (roce_is_on_vlan(port) && roce_trust(port->links.items) == TRUST_PCP &&
+	    roce_path_of(port, port->links.items, port->cm.unknown ? 0 : port->cm.tos).priority)
 		return NULL;
 	return port->forced_tos;
 }
 
-u64 forced_tos(const struct roce_port *port)
+u64 roce_forced_tos(const struct roce_port *port)
 {
 	const struct roce_forced *forced = forcing(port);
 
 	return forced && !forced->unknown ? forced->tos : NONE;
 }
 
-bool tos_may_be_forced(const struct roce_port *port)
+bool roce_tos_may_be_forced(const struct roce_port *port)
 {
 	const struct roce_forced *forced = forcing(port);
 
 	return forced && (forced->unknown || (forced->tos == NONE && forced->rules.count));
 }
 
-u64 effective_tos(const struct roce_port *port)
+u64 roce_effective_tos(const struct roce_port *port)
 {
-	if (forced_tos(port) != NONE)
-		return forced_tos(port);
+	if (roce_forced_tos(port) != NONE)
+		return roce_forced_tos(port);
 	return port->cm.unknown ? NONE : port->cm.tos;
 }
 
 /* The kernel's rt_tos2priority() */
-u64 socket_priority(u64 tos)
+u64 roce_socket_priority(u64 tos)
 {
 	static const u8 priorities[] = { 0, 2, 6, 4 };
 
@@ -136,7 +136,7 @@ static struct roce_path by_dscp(const struct roce_link *link, u64 tos)
 	if (link->app.dscp[dscp] != NONE || !roce_link_driven_by(link, DRIVER_MLX5))
 		return (struct roce_path){ tos, link->app.dscp[dscp] };
 	return (struct roce_path){
-		tos, dscp_entries(&link->app) > DSCPS / 2 ? 0 : usual_priority(dscp), true
+		tos, roce_dscp_entries(&link->app) > DSCPS / 2 ? 0 : default_priority(dscp), true
 	};
 }
 
@@ -152,20 +152,21 @@ static u64 by_vlan(const struct roce_port *port, const struct roce_link *link, u
 	bool found = false;
 
 	for_each(interface, &port->interfaces) {
-		u64 mapped = interface->egress[socket_priority(tos)];
+		u64 mapped = interface->egress[roce_socket_priority(tos)];
 
-		if (interface->vlan == NONE || !carries_roce(port, interface))
+		if (interface->vlan == NONE || !roce_uses_interface(port, interface))
 			continue;
-		if (!found || (!has_pfc(link, priority) && (has_pfc(link, mapped) || !priority)))
+		if (!found ||
+		    (!roce_has_pfc(link, priority) && (roce_has_pfc(link, mapped) || !priority)))
 			priority = mapped;
 		found = true;
 	}
 	return priority;
 }
 
-struct roce_path path_of(const struct roce_port *port, const struct roce_link *link, u64 tos)
+struct roce_path roce_path_of(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
-	switch (trust_of(link)) {
+	switch (roce_trust(link)) {
 	case TRUST_DSCP:
 		return by_dscp(link, tos);
 	case TRUST_PCP:
@@ -177,8 +178,8 @@ struct roce_path path_of(const struct roce_port *port, const struct roce_link *l
 	}
 }
 
-const struct roce_interface *interface_of_qp(const struct roce_port *port,
-					     const struct roce_qp_group *group)
+const struct roce_interface *roce_interface_of_qp(const struct roce_port *port,
+						  const struct roce_qp_group *group)
 {
 	for_each(gid, &port->gids)
 		if (gid->index == group->gid)
@@ -186,13 +187,13 @@ const struct roce_interface *interface_of_qp(const struct roce_port *port,
 	return NULL;
 }
 
-struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link *link,
-			    const struct roce_qp_group *group)
+struct roce_path roce_path_of_qp(const struct roce_port *port, const struct roce_link *link,
+				 const struct roce_qp_group *group)
 {
-	const struct roce_interface *interface = interface_of_qp(port, group);
-	struct roce_path path = path_of(port, link, group->dscp << 2);
+	const struct roce_interface *interface = roce_interface_of_qp(port, group);
+	struct roce_path path = roce_path_of(port, link, group->dscp << 2);
 
-	if (trust_of(link) == TRUST_PCP)
+	if (roce_trust(link) == TRUST_PCP)
 		path.priority = !interface ? NONE : interface->vlan == NONE ? untagged(link) :
 				group->sl;
 	return path;
@@ -202,30 +203,30 @@ struct roce_path path_of_qp(const struct roce_port *port, const struct roce_link
 static bool looks_set_up(const struct roce_port *port, const struct roce_link *link,
 			 const struct roce_target *target)
 {
-	u64 tos = effective_tos(port);
+	u64 tos = roce_effective_tos(port);
 
 	if (target->flow_control == FLOW_PFC)
-		return has_pfc(link, target->priority);
-	return !has_pause(link) || (tos != NONE && dscp_of(tos));
+		return roce_has_pfc(link, target->priority);
+	return !roce_has_pause(link) || (tos != NONE && dscp_of(tos));
 }
 
-struct roce_link link_as_known(const struct roce_port *port, const struct roce_link *link,
-			       const struct roce_config *config, const struct roce_target *target)
+struct roce_link roce_link_as_known(const struct roce_port *port, const struct roce_link *link,
+				    const struct roce_config *config, const struct roce_target *target)
 {
 	struct roce_link known = *link;
 	bool needs_dscp;
 
-	if (!roce_link_driven_by(link, DRIVER_MLX5) || trust_of(link) != TRUST_PCP ||
+	if (!roce_link_driven_by(link, DRIVER_MLX5) || roce_trust(link) != TRUST_PCP ||
 	    config->trust == CONFIG_PCP || !looks_set_up(port, link, target))
 		return known;
 	needs_dscp = config->trust == CONFIG_DSCP || config->dscp_map.fills != NONE ||
-		     (target->priority && !path_of(port, link, target->tos).priority);
+		     (target->priority && !roce_path_of(port, link, target->tos).priority);
 	if (needs_dscp)
 		known.app.unknown = TRUST_IN_DOUBT;
 	return known;
 }
 
-bool trust_is_in_doubt(const struct roce_link *link)
+bool roce_trust_in_doubt(const struct roce_link *link)
 {
 	return same_string(link->app.unknown, TRUST_IN_DOUBT);
 }
@@ -239,11 +240,12 @@ static u64 tos_with(u64 dscp)
 static bool is_deliberate(const struct roce_port *port, const struct roce_link *link,
 			  const struct roce_target *target, u64 tos)
 {
-	u64 priority = path_of(port, link, tos).priority, usual = usual_priority(dscp_of(tos));
+	u64 priority = roce_path_of(port, link,
+				    tos).priority, usual = default_priority(dscp_of(tos));
 
 	if (target->priority != NONE)
 		return priority == target->priority || usual == target->priority;
-	return target->flow_control != FLOW_PFC || usual || has_pfc(link, priority) ||
+	return target->flow_control != FLOW_PFC || usual || roce_has_pfc(link, priority) ||
 	       (priority && priority != NONE);
 }
 
@@ -251,26 +253,27 @@ static u64 likely_priority(const struct roce_port *port, const struct roce_link 
 			   const struct roce_target *target)
 {
 	bool lossless = target->flow_control == FLOW_PFC;
-	u64 found = NONE, usual = lossless ? USUAL_PRIORITY : 0;
+	u64 found = NONE, usual = lossless ? DEFAULT_PRIORITY : 0;
 
 	if (target->dscp != NONE) {
-		found = path_of(port, link, target->tos).priority;
-		usual = usual_priority(target->dscp) ?: usual;
-	} else if (trust_of(link) == TRUST_APP) {
+		found = roce_path_of(port, link, target->tos).priority;
+		usual = default_priority(target->dscp) ?: usual;
+	} else if (roce_trust(link) == TRUST_APP) {
 		found = link->app.roce;
 	}
-	if (found != NONE && (found || !lossless || has_pfc(link, found)))
+	if (found != NONE && (found || !lossless || roce_has_pfc(link, found)))
 		return found;
-	if (!lossless || has_pfc(link, usual) || link->pfc.unknown || !link->pfc.priorities)
+	if (!lossless || roce_has_pfc(link, usual) || link->pfc.unknown || !link->pfc.priorities)
 		return usual;
-	return has_pfc(link, USUAL_PRIORITY) ? USUAL_PRIORITY : ffs(link->pfc.priorities) - 1;
+	return roce_has_pfc(link,
+			    DEFAULT_PRIORITY) ? DEFAULT_PRIORITY : ffs(link->pfc.priorities) - 1;
 }
 
 static u64 likely_dscp(const struct roce_link *link, u64 priority)
 {
-	u64 usual = priority ? priority << 3 | (USUAL_DSCP & 7) : 0;
+	u64 usual = priority ? priority << 3 | (DEFAULT_DSCP & 7) : 0;
 
-	if (trust_of(link) != TRUST_DSCP || link->app.dscp[usual] == priority)
+	if (roce_trust(link) != TRUST_DSCP || link->app.dscp[usual] == priority)
 		return usual;
 	for (int dscp = 0; dscp < DSCPS; dscp++)
 		if (link->app.dscp[dscp] == priority)
@@ -282,23 +285,23 @@ static u64 likely_dscp(const struct roce_link *link, u64 priority)
 static const struct roce_link *leading_link(const struct roce_port *port)
 {
 	for_each(link, &port->links)
-		if (!link->pfc.unknown && link->pfc.priorities && trust_of(link) != TRUST_PCP)
+		if (!link->pfc.unknown && link->pfc.priorities && roce_trust(link) != TRUST_PCP)
 			return link;
 	return port->links.items;
 }
 
-struct roce_target target_of(const struct roce_port *port, const struct roce_config *config)
+struct roce_target roce_target_of(const struct roce_port *port, const struct roce_config *config)
 {
 	const struct roce_link *link = leading_link(port);
-	u64 tos = config->tos < TOS_KEEP ? config->tos : effective_tos(port);
+	u64 tos = config->tos < TOS_KEEP ? config->tos : roce_effective_tos(port);
 	struct roce_target target = {
 		config->dscp, config->priority,
 		.flow_control = config->flow_control == NONE ? FLOW_PFC : config->flow_control,
 	};
 
 	/* An unknown ToS may well be 0 where that is all it takes. */
-	if (tos == NONE && trust_of(link) == TRUST_PCP &&
-	    has_pfc(link, path_of(port, link, 0).priority))
+	if (tos == NONE && roce_trust(link) == TRUST_PCP &&
+	    roce_has_pfc(link, roce_path_of(port, link, 0).priority))
 		tos = 0;
 	if (target.dscp == NONE && tos != NONE && is_deliberate(port, link, &target, tos))
 		target.dscp = dscp_of(tos);

@@ -7,15 +7,15 @@
 #include "kernel/forced-tos.h"
 #include "kernel/sysfs.h"
 #include "lib/text.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
 #include "roce/path.h"
 #include "roce/plan.h"
 
 static void add_change(struct roce_changes *changes, const struct roce_setting *setting,
-		       size_t link, const struct roce_port *now, const struct roce_port *goal)
+		       size_t link, const struct roce_port *now, const struct roce_port *desired)
 {
 	struct roce_place from = { now, &now->links.items[link] };
-	struct roce_place to = { goal, &goal->links.items[link] };
+	struct roce_place to = { desired, &desired->links.items[link] };
 
 	if (setting_differs(setting, &from, &to))
 		list_add(changes, setting, link, xstrdup(setting_owner(setting, &from)),
@@ -23,21 +23,21 @@ static void add_change(struct roce_changes *changes, const struct roce_setting *
 			 setting->takes_link_down && setting->takes_link_down(&from, &to));
 }
 
-struct roce_changes changes_between(const struct roce_port *now, const struct roce_port *goal,
-				    bool buffers)
+struct roce_changes plan_diff(const struct roce_port *now, const struct roce_port *desired,
+			      bool buffers)
 {
 	struct roce_changes changes = {};
 
 	for (int i = 0; i < SETTINGS; i++) {
-		size_t links = roce_settings[i].of_port ? 1 : now->links.count;
+		size_t links = roce_settings[i].per_port ? 1 : now->links.count;
 
 		for (size_t link = 0; link < links && (buffers || i != SETTING_BUFFERS); link++)
-			add_change(&changes, &roce_settings[i], link, now, goal);
+			add_change(&changes, &roce_settings[i], link, now, desired);
 	}
 	return changes;
 }
 
-void changes_free(struct roce_changes *changes)
+void plan_changes_free(struct roce_changes *changes)
 {
 	for_each(change, changes) {
 		free(change->owner);
@@ -84,20 +84,20 @@ static char *refusal_by(u64 owner, const struct roce_link *link)
 
 static char *dcbx_refusal(const struct roce_host *host, const struct roce_plan *plan)
 {
-	u64 wished = plan->config->dcbx;
+	u64 stated = plan->config->dcbx;
 
 	for_each(change, &plan->changes) {
-		const struct roce_link *link = &plan->goal.links.items[change->link];
-		u64 owner = dcbx_owner_of(host, link);
+		const struct roce_link *link = &plan->desired.links.items[change->link];
+		u64 owner = roce_dcbx_owner(host, link);
 
 		if (!change->setting->is_dcb)
 			continue;
 		if (owner == DCBX_FIRMWARE || owner == DCBX_LLDPAD)
 			return refusal_by(owner, link);
-		if (wished == DCBX_FIRMWARE || wished == DCBX_LLDPAD)
+		if (stated == DCBX_FIRMWARE || stated == DCBX_LLDPAD)
 			return xasprintf("the profile leaves the %s of %s to %s",
 					 change->setting->name, change->owner,
-					 dcbx_owner_names[wished]);
+					 dcbx_owner_names[stated]);
 	}
 	return NULL;
 }
@@ -109,17 +109,17 @@ static char *conflict(const struct roce_plan *plan, const struct roce_plan *earl
 	struct roce_port after, again;
 	char *why = NULL;
 
-	record_copy(&roce_port_record, &after, &earlier->goal);
-	if (take_links(&after, &plan->goal)) {
+	record_copy(&roce_port_record, &after, &earlier->desired);
+	if (take_links(&after, &plan->desired)) {
 		record_copy(&roce_port_record, &again, &after);
-		free(goal_whole(&again, earlier->config));
-		changes = changes_between(&after, &again, true);
+		free(desired_set_all(&again, earlier->config));
+		changes = plan_diff(&after, &again, true);
 		record_free(&roce_port_record, &again);
 	}
 	if (changes.count)
-		why = xasprintf("%s needs the %s of %s to be otherwise", earlier->goal.device,
+		why = xasprintf("%s needs the %s of %s to be otherwise", earlier->desired.device,
 				changes.items->setting->name, changes.items->owner);
-	changes_free(&changes);
+	plan_changes_free(&changes);
 	record_free(&roce_port_record, &after);
 	return why;
 }
@@ -127,7 +127,7 @@ static char *conflict(const struct roce_plan *plan, const struct roce_plan *earl
 static bool changes_a_link(const struct roce_plan *plan)
 {
 	for_each(change, &plan->changes)
-		if (!change->setting->of_port)
+		if (!change->setting->per_port)
 			return true;
 	return false;
 }
@@ -145,8 +145,8 @@ static char *spared_refusal(const struct roce_plan *plan, const struct strings *
 /* No setting of ours would move the traffic. */
 static char *forced_refusal(const struct roce_plan *plan)
 {
-	const struct roce_port *port = &plan->goal;
-	u64 tos = forced_tos(port);
+	const struct roce_port *port = &plan->desired;
+	u64 tos = roce_forced_tos(port);
 
 	if (tos == NONE || dscp_of(tos) == plan->config->dscp)
 		return NULL;
@@ -169,10 +169,10 @@ static void make_plan(const struct roce_host *host, const struct strings *spared
 	record_copy(&roce_port_record, &start, &host->ports.items[index]);
 	for (size_t i = 0; i < index; i++)
 		if (is_in_force(&plans[i]))
-			take_links(&start, &plans[i].goal);
-	record_copy(&roce_port_record, &plan->goal, &start);
-	missing = goal_whole(&plan->goal, plan->config);
-	plan->changes = changes_between(&start, &plan->goal, true);
+			take_links(&start, &plans[i].desired);
+	record_copy(&roce_port_record, &plan->desired, &start);
+	missing = desired_set_all(&plan->desired, plan->config);
+	plan->changes = plan_diff(&start, &plan->desired, true);
 	record_free(&roce_port_record, &start);
 
 	plan->refusal = spared_refusal(plan, spared) ?: dcbx_refusal(host, plan) ?:
@@ -185,8 +185,8 @@ static void make_plan(const struct roce_host *host, const struct strings *spared
 		plan->refusal = is_in_force(&plans[i]) ? conflict(plan, &plans[i]) : NULL;
 }
 
-struct roce_plan *plans_make(const struct roce_host *host, const struct roce_config *configs,
-			     const struct strings *spared)
+struct roce_plan *plan_make_all(const struct roce_host *host, const struct roce_config *configs,
+				const struct strings *spared)
 {
 	struct roce_plan *plans = xcalloc(host->ports.count, sizeof(*plans));
 
@@ -194,18 +194,18 @@ struct roce_plan *plans_make(const struct roce_host *host, const struct roce_con
 		plans[i].config = &configs[i];
 		plans[i].skipped = roce_config_check_only(&configs[i]);
 		if (plans[i].skipped)
-			record_copy(&roce_port_record, &plans[i].goal, &host->ports.items[i]);
+			record_copy(&roce_port_record, &plans[i].desired, &host->ports.items[i]);
 		else
 			make_plan(host, spared, plans, i);
 	}
 	return plans;
 }
 
-void plans_free(struct roce_plan *plans, size_t count)
+void plan_free_all(struct roce_plan *plans, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		record_free(&roce_port_record, &plans[i].goal);
-		changes_free(&plans[i].changes);
+		record_free(&roce_port_record, &plans[i].desired);
+		plan_changes_free(&plans[i].changes);
 		free(plans[i].refusal);
 	}
 	free(plans);

@@ -6,7 +6,7 @@
 
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
 #include "roce/path.h"
 #include "roce/report-conf.h"
 
@@ -36,20 +36,20 @@ static struct roce_config port_config(const struct roce_host *host, const struct
 				      const struct args *args)
 {
 	const struct roce_link *named = pattern(port, args), *first = port->links.items;
-	struct roce_config config = config_of(host, port, named ?: first), other;
+	struct roce_config config = roce_config_of(host, port, named ?: first), other;
 
 	if (port->cm.unknown)
 		complain("the default ToS of %s is left out: %s", port->device, port->cm.unknown);
 	if (first->pfc.unknown)
 		complain("the PFC of %s is left out: %s", roce_link_name(first),
 			 first->pfc.unknown);
-	if (config.trust == CONFIG_KEEP && trust_of(named ?: first) == TRUST_PCP)
+	if (config.trust == CONFIG_KEEP && roce_trust(named ?: first) == TRUST_PCP)
 		complain("the trust of %s is left out: %s", roce_link_name(named ?: first),
 			 TRUST_IN_DOUBT);
 	for_each(link, &port->links) {
 		char *differs;
 
-		other = config_of(host, port, link);
+		other = roce_config_of(host, port, link);
 		leave_out_if_unlike(&config.cable, &other.cable, 1);
 		leave_out_if_unlike(config.prio_buffer, other.prio_buffer, PRIORITIES);
 		leave_out_if_unlike(config.buffer_size, other.buffer_size, PRIORITIES);

@@ -32,9 +32,9 @@ static u64 place_of(const char *unknown, const u64 *map, u64 priority)
 /* NULL if it is unknown */
 static const char *flow_control_of(const struct roce_link *link, u64 priority)
 {
-	if (has_pfc(link, priority))
+	if (roce_has_pfc(link, priority))
 		return flow_control_names[FLOW_PFC];
-	if (has_pause(link))
+	if (roce_has_pause(link))
 		return flow_control_names[FLOW_PAUSE];
 	if (link->pfc.unknown || (priority == NONE && link->pfc.priorities))
 		return NULL;
@@ -43,21 +43,22 @@ static const char *flow_control_of(const struct roce_link *link, u64 priority)
 
 static bool is_default_tos(const struct roce_port *port, u64 tos)
 {
-	return effective_tos(port) == tos;
+	return roce_effective_tos(port) == tos;
 }
 
 char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
-	struct roce_path path = path_of(port, link, tos);
+	struct roce_path path = roce_path_of(port, link, tos);
 	u64 class = place_of(link->ets.unknown, link->ets.prio_tc, path.priority);
-	u64 buffer = place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority);
+	u64 buffer = place_of(link->buffers.unknown, link->buffers.prio_buffer, path.priority);
 	const char *flow = flow_control_of(link, path.priority);
 	char *text = NULL;
 
 	if (is_default_tos(port, tos))
-		append(&text, "%sToS %llu%s > ", forced_tos(port) == NONE ? "" : "forced ", tos,
-		       tos_may_be_forced(port) ? "?" : "");
-	else if (effective_tos(port) == NONE)
+		append(&text, "%sToS %llu%s > ", roce_forced_tos(port) == NONE ? "" : "forced ",
+		       tos,
+		       roce_tos_may_be_forced(port) ? "?" : "");
+	else if (roce_effective_tos(port) == NONE)
 		append(&text, "ToS ? > ");
 	append(&text, "DSCP %llu", dscp_of(tos));
 	append(&text, path.priority == NONE ? " > priority ?" : " > priority %llu%s", path.priority,
@@ -66,28 +67,28 @@ char *roce_path_text(const struct roce_port *port, const struct roce_link *link,
 		append(&text, " > class %llu", class);
 	if (buffer != NONE)
 		append(&text, " > buffer %llu", buffer);
-	append(&text, " > %s", !flow ? "PFC ?" : has_pfc(link, path.priority) ? "PFC" :
-	       has_pause(link) ? "global pause" : "no PFC");
+	append(&text, " > %s", !flow ? "PFC ?" : roce_has_pfc(link, path.priority) ? "PFC" :
+	       roce_has_pause(link) ? "global pause" : "no PFC");
 	return text;
 }
 
 void roce_print_path(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
-	struct roce_path path = path_of(port, link, tos);
+	struct roce_path path = roce_path_of(port, link, tos);
 
 	open_object(NULL, NO_TEXT);
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
 	print_string("link", NO_TEXT, link->netdev);
 	print_known("tos", NO_TEXT, is_default_tos(port, tos) ? tos : NONE);
-	print_bool("tos_forced", NO_TEXT, forced_tos(port) == tos);
+	print_bool("tos_forced", NO_TEXT, roce_forced_tos(port) == tos);
 	print_uint("dscp", NO_TEXT, dscp_of(tos));
 	print_known("priority", NO_TEXT, path.priority);
 	print_bool("priority_assumed", NO_TEXT, path.assumed);
 	print_known("class", NO_TEXT,
 		    place_of(link->ets.unknown, link->ets.prio_tc, path.priority));
 	print_known("buffer", NO_TEXT,
-		    place_of(link->buffers.unknown, link->buffers.buffer_of, path.priority));
+		    place_of(link->buffers.unknown, link->buffers.prio_buffer, path.priority));
 	print_string("flow_control", NO_TEXT, flow_control_of(link, path.priority));
 	print_close();
 }

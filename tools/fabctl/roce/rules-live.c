@@ -17,12 +17,12 @@ static struct finding *found_stray(const struct audit *audit, struct findings *f
 				   const u64 *bytes)
 {
 	u64 wanted = BIT(audit->target.priority);
-	u64 lossy = stray_priority(wanted | audit->link->pfc.priorities, rdma, bytes);
+	u64 lossy = roce_stray_priority(wanted | audit->link->pfc.priorities, rdma, bytes);
 	u64 stray = lossy;
 	struct finding *finding;
 
 	if (stray == NONE && audit->config->priority != NONE)
-		stray = stray_priority(wanted, rdma, bytes);
+		stray = roce_stray_priority(wanted, rdma, bytes);
 	if (stray == NONE)
 		return NULL;
 	finding = found(findings, rule, audit->name, "%s %s RDMA on priority %llu, not %llu.",
@@ -42,7 +42,7 @@ static void traffic(const struct rule *rule, const void *data, struct findings *
 		return;
 	finding = found_stray(audit, findings, rule, "sends", own->rdma_tx, link->tx);
 	if (finding)
-		set_verbs_class(audit, finding);
+		audit_fix_verbs(audit, finding);
 	finding = found_stray(audit, findings, rule, "receives", own->rdma_rx, link->rx);
 	if (finding)
 		finding->advice = "Check the peers, and whether the switch keeps their marks.";
@@ -57,7 +57,7 @@ static void discards(const struct rule *rule, const void *data, struct findings 
 	for (u64 i = 0; counted && i < PRIORITIES; i++) {
 		u64 count = counted->discards[i];
 
-		if (has_pfc(audit->link, i) && count && count != NONE)
+		if (roce_has_pfc(audit->link, i) && count && count != NONE)
 			found(findings, rule, audit->name,
 			      "%s dropped %llu packet%s of priority %llu.", audit->name, count,
 			      plural(count), i)
@@ -96,8 +96,8 @@ static void switch_pfc(const struct rule *rule, const void *data, struct finding
 	theirs_has = peer->pfc & BIT(audit->target.priority);
 	if (peer->pfc == pfc->priorities && (theirs_has || !wants_pfc(audit)))
 		return;
-	ours = priorities_text(pfc->priorities);
-	theirs = priorities_text(peer->pfc);
+	ours = roce_priorities_text(pfc->priorities);
+	theirs = roce_priorities_text(peer->pfc);
 	found(findings, rule, audit->name,
 	      "The switch%s%s advertises PFC on %s, and %s has it on %s.", peer->name ? " " : "",
 	      peer->name ?: "", theirs, audit->name, ours)

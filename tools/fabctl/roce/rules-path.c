@@ -32,8 +32,8 @@ static void list_dscps(const struct audit *audit, struct finding *finding, bool 
 	if (roce)
 		append(&pairs, " %llu:%llu", audit->target.dscp, audit->target.priority);
 	if (cnp)
-		append(&pairs, " %llu:%llu", cnp_dscp, usual_priority(cnp_dscp));
-	run_dcb(audit, finding, add_verb(audit), "%s", pairs);
+		append(&pairs, " %llu:%llu", cnp_dscp, default_priority(cnp_dscp));
+	audit_add_dcb(audit, finding, add_verb(audit), "%s", pairs);
 	free(pairs);
 }
 
@@ -51,7 +51,7 @@ static void doubt_trust(const struct rule *rule, const struct audit *audit,
 			"%s lists no DSCP. Either it ignores DSCP, or the kernel dropped the list when it changed its network namespace.",
 			audit->name);
 	finding->downgraded = true;
-	finding->advice = is_on_vlan(audit->port) ?
+	finding->advice = roce_is_on_vlan(audit->port) ?
 			  "State 'trust = pcp' if the VLAN tag gives the priority, or else run:" :
 			  "The traffic (-i 1) shows which. This is right in both cases:";
 	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
@@ -62,11 +62,11 @@ static void trust(const struct rule *rule, const void *data, struct findings *fi
 	const struct audit *audit = data;
 	struct finding *finding;
 
-	if (trust_is_in_doubt(audit->link))
+	if (roce_trust_in_doubt(audit->link))
 		doubt_trust(rule, audit, findings);
-	if (trust_of(audit->link) != TRUST_PCP)
+	if (roce_trust(audit->link) != TRUST_PCP)
 		return;
-	if (leads_elsewhere(audit) && !is_on_vlan(audit->port))
+	if (leads_elsewhere(audit) && !roce_is_on_vlan(audit->port))
 		finding = found(findings, rule, audit->name,
 				"%s ignores DSCP, and RoCE is on no VLAN.", audit->name);
 	else if (audit->config->trust == CONFIG_DSCP)
@@ -75,7 +75,7 @@ static void trust(const struct rule *rule, const void *data, struct findings *fi
 		return;
 	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
 	if (audit->config->trust == CONFIG_PCP)
-		blame_profile(finding);
+		audit_blame_profile(finding);
 }
 
 static void wrong_priority(const struct rule *rule, const void *data, struct findings *findings)
@@ -86,13 +86,13 @@ static void wrong_priority(const struct rule *rule, const void *data, struct fin
 
 	if (!leads_elsewhere(audit))
 		return;
-	if (trust_of(audit->link) == TRUST_APP) {
+	if (roce_trust(audit->link) == TRUST_APP) {
 		finding = found(findings, rule, audit->name,
 				"%s puts RoCE on priority %llu, not %llu.", audit->name,
 				audit->path.priority, target->priority);
-		run_dcb(audit, finding, "app replace", "dgram-port-prio 4791:%llu",
-			target->priority);
-	} else if (trust_of(audit->link) == TRUST_DSCP) {
+		audit_add_dcb(audit, finding, "app replace", "dgram-port-prio 4791:%llu",
+			      target->priority);
+	} else if (roce_trust(audit->link) == TRUST_DSCP) {
 		finding = found(findings, rule, audit->name,
 				"%s %s DSCP %llu to priority %llu, not %llu.", audit->name,
 				audit->path.assumed ? "lacks an entry, so likely leads" : "leads",
@@ -106,7 +106,7 @@ static void unlisted(const struct rule *rule, const void *data, struct findings 
 	const struct audit *audit = data;
 	bool roce, cnp;
 
-	if (trust_of(audit->link) != TRUST_DSCP)
+	if (roce_trust(audit->link) != TRUST_DSCP)
 		return;
 	roce = audit->link->app.dscp[audit->target.dscp] == NONE && !leads_elsewhere(audit) &&
 	       (wants_pfc(audit) || audit->config->dscp != NONE);
@@ -127,9 +127,9 @@ static void vlan_map(const struct rule *rule, const void *data, struct findings 
 	const struct audit *audit = data;
 	const struct roce_config *config = audit->config;
 	bool guessed = audit->port->cm.unknown && config->dscp == NONE && config->tos == NONE;
-	u64 index = socket_priority(audit->target.tos);
+	u64 index = roce_socket_priority(audit->target.tos);
 
-	if (trust_of(audit->link) != TRUST_PCP || !is_on_vlan(audit->port) ||
+	if (roce_trust(audit->link) != TRUST_PCP || !roce_is_on_vlan(audit->port) ||
 	    audit->link != audit->port->links.items)
 		return;
 	for_each(interface, &audit->port->interfaces) {
@@ -138,8 +138,8 @@ static void vlan_map(const struct rule *rule, const void *data, struct findings 
 		char *dev;
 
 		if (mapped == NONE || mapped == audit->target.priority ||
-		    !carries_roce(audit->port, interface) ||
-		    (interface->vlan == NONE && !has_address(audit->port)))
+		    !roce_uses_interface(audit->port, interface) ||
+		    (interface->vlan == NONE && !roce_has_address(audit->port)))
 			continue;
 		finding = found(findings, rule, interface->name,
 				"%s leads ToS %llu to priority %llu, not %llu.", interface->name,
@@ -164,7 +164,7 @@ static void set_pause(const struct audit *audit, struct finding *finding, bool r
 
 static void set_pfc(const struct audit *audit, struct finding *finding, const char *state)
 {
-	run_dcb(audit, finding, "pfc set", "prio-pfc %llu:%s", audit->target.priority, state);
+	audit_add_dcb(audit, finding, "pfc set", "prio-pfc %llu:%s", audit->target.priority, state);
 }
 
 /* On mlx5 a change of PFC turns it off. */
@@ -172,10 +172,10 @@ static void global_pause(const struct rule *rule, const void *data, struct findi
 {
 	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
-	bool adds_pfc = wants_pfc(audit) && !has_pfc(link, audit->target.priority);
+	bool adds_pfc = wants_pfc(audit) && !roce_has_pfc(link, audit->target.priority);
 	struct finding *finding;
 
-	if (!has_pause(link) || audit->target.flow_control > FLOW_NONE)
+	if (!roce_has_pause(link) || audit->target.flow_control > FLOW_NONE)
 		return;
 	finding = found(findings, rule, audit->name, adds_pfc && !link->pfc.unknown ?
 			"%s uses global pause, not PFC." : "%s has global pause on.", audit->name);
@@ -214,12 +214,12 @@ static bool dcqcn_is_off(const struct audit *audit)
 	       (!dcqcn->receiver || !(dcqcn->sender & BIT(audit->target.priority)));
 }
 
-static bool has_no_brake(const struct audit *audit)
+static bool has_no_control(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
 	return dcqcn_is_off(audit) && !link->pfc.unknown && !link->pause.unknown &&
-	       !has_pfc(link, audit->target.priority) && !has_pause(link) &&
+	       !roce_has_pfc(link, audit->target.priority) && !roce_has_pause(link) &&
 	       audit->target.flow_control <= FLOW_NONE;
 }
 
@@ -229,10 +229,10 @@ static void pfc_off(const struct rule *rule, const void *data, struct findings *
 	const struct roce_link *link = audit->link;
 	char *others;
 
-	if (!wants_pfc(audit) || link->pfc.unknown || is_lossless(audit) || has_pause(link) ||
-	    has_no_brake(audit))
+	if (!wants_pfc(audit) || link->pfc.unknown || is_lossless(audit) || roce_has_pause(link) ||
+	    has_no_control(audit))
 		return;
-	others = priorities_text(link->pfc.priorities);
+	others = roce_priorities_text(link->pfc.priorities);
 	set_pfc(audit, found(findings, rule, audit->name, link->pfc.priorities ?
 			     "%s has no PFC on priority %llu, only on %s." :
 			     "%s has no PFC on priority %llu.", audit->name, audit->target.priority,
@@ -245,7 +245,7 @@ static void pfc_on(const struct rule *rule, const void *data, struct findings *f
 	const struct audit *audit = data;
 	u64 priority = audit->target.priority;
 
-	if (audit->target.flow_control == FLOW_NONE && has_pfc(audit->link, priority))
+	if (audit->target.flow_control == FLOW_NONE && roce_has_pfc(audit->link, priority))
 		set_pfc(audit, found(findings, rule, audit->name,
 				     "%s has PFC on priority %llu, which is meant to be lossy.",
 				     audit->name, priority), "off");
@@ -263,12 +263,13 @@ static void turn_dcqcn_on(const struct audit *audit, struct finding *finding)
 	free(word);
 }
 
-static void no_brake(const struct rule *rule, const void *data, struct findings *findings)
+static void no_congestion_control(const struct rule *rule, const void *data,
+				  struct findings *findings)
 {
 	const struct audit *audit = data;
 	struct finding *finding;
 
-	if (!has_no_brake(audit))
+	if (!has_no_control(audit))
 		return;
 	finding = found(findings, rule, audit->name,
 			"%s has no PFC, no global pause and no DCQCN on priority %llu.",
@@ -285,7 +286,7 @@ static void dcqcn_off(const struct rule *rule, const void *data, struct findings
 	const struct audit *audit = data;
 	struct finding *finding;
 
-	if (!dcqcn_is_off(audit) || has_no_brake(audit) || !may_use_dcqcn(audit->config))
+	if (!dcqcn_is_off(audit) || has_no_control(audit) || !may_use_dcqcn(audit->config))
 		return;
 	finding = found(findings, rule, audit->name,
 			audit->link->dcqcn.receiver ?
@@ -317,7 +318,7 @@ static void hand_dcbx_to(const struct audit *audit, struct finding *finding, u64
 static void dcbx(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
-	u64 owner = dcbx_owner_of(audit->host, audit->link);
+	u64 owner = roce_dcbx_owner(audit->host, audit->link);
 	u64 wanted = audit->config->dcbx == NONE ? DCBX_HOST : audit->config->dcbx;
 	bool both = owner == DCBX_FIRMWARE && audit->host->lldpad;
 	struct finding *finding;
@@ -358,7 +359,8 @@ const struct rule roce_path_rules[] = {
 	{ "pfc-off", SEVERITY_ERROR, pfc_off, LOSSY_ADVICE " " BOUNCE_ADVICE,
 	  "Packets are dropped under load, and sent again." },
 	{ "pfc-on", SEVERITY_NOTE, pfc_on, BOUNCE_ADVICE, "Pauses can spread from it." },
-	{ "no-brake", SEVERITY_ERROR, no_brake, BOUNCE_ADVICE, "Throughput collapses under load." },
+	{ "no-brake", SEVERITY_ERROR, no_congestion_control, BOUNCE_ADVICE,
+	  "Throughput collapses under load." },
 	{ "dcqcn-off", SEVERITY_ERROR, dcqcn_off, NULL, "Only pauses brake, and they spread." },
 	{ "dcbx", SEVERITY_ERROR, dcbx, "If that is meant, put it in the profile as dcbx.",
 	  "The settings can change at any time." },

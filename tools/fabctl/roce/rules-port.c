@@ -7,11 +7,11 @@
 #include "host/roce-saved.h"
 #include "kernel/cm.h"
 #include "lib/text.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
 #include "roce/plan.h"
 #include "roce/rules.h"
 
-#define USUAL_MTU	4200
+#define DEFAULT_MTU	4200
 
 static void write_cm(const struct audit *audit, struct finding *finding, const char *file,
 		     const char *value)
@@ -29,7 +29,7 @@ static void forced_class(const struct rule *rule, const void *data, struct findi
 {
 	const struct audit *audit = data;
 	const struct roce_port *port = audit->port;
-	u64 tos = forced_tos(port);
+	u64 tos = roce_forced_tos(port);
 	struct finding *finding;
 
 	if (tos != NONE && dscp_of(tos) != audit->target.dscp) {
@@ -38,9 +38,9 @@ static void forced_class(const struct rule *rule, const void *data, struct findi
 				dscp_of(tos), audit->target.dscp);
 		finding->downgraded = audit->config->dscp == NONE &&
 								 audit->config->tos >= TOS_KEEP &&
-				   path_of(port, audit->link, tos).priority == NONE;
-		set_forced_tos(audit, finding);
-	} else if (tos_may_be_forced(port) && !port->forced_tos->unknown) {
+				   roce_path_of(port, audit->link, tos).priority == NONE;
+		audit_fix_forced_tos(audit, finding);
+	} else if (roce_tos_may_be_forced(port) && !port->forced_tos->unknown) {
 		size_t count = port->forced_tos->rules.count;
 
 		finding = found(findings, rule, port->device,
@@ -57,18 +57,19 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 	const struct audit *audit = data;
 	const struct roce_port *port = audit->port;
 	const struct roce_config *config = audit->config;
-	u64 tos = port->cm.tos, priority = path_of(port, audit->link, tos).priority;
+	u64 tos = port->cm.tos, priority = roce_path_of(port, audit->link, tos).priority;
 	u64 wanted = config->tos < TOS_KEEP && config->tos != tos ? config->tos : audit->target.tos;
 	bool accepted = config->tos == TOS_KEEP || config->tos == tos;
 	struct finding *finding;
 	char *value;
 
-	if (port->cm.unknown || tos == wanted || forced_tos(port) != NONE ||
-	    (accepted && (!wants_pfc(audit) || priority == NONE || has_pfc(audit->link, priority))))
+	if (port->cm.unknown || tos == wanted || roce_forced_tos(port) != NONE ||
+	    (accepted &&
+	     (!wants_pfc(audit) || priority == NONE || roce_has_pfc(audit->link, priority))))
 		return;
 	finding = found(findings, rule, port->device, "The CM's default ToS is %llu, not %llu.",
 			tos, wanted);
-	finding->downgraded = accepted || tos_may_be_forced(port) ||
+	finding->downgraded = accepted || roce_tos_may_be_forced(port) ||
 			   (config->dscp == NONE && config->tos == NONE && priority == NONE);
 	if (tos && tos == audit->target.dscp)
 		finding->advice = "That is the DSCP, and a ToS is four times as much.";
@@ -76,7 +77,7 @@ static void default_tos(const struct rule *rule, const void *data, struct findin
 	write_cm(audit, finding, CM_TOS_FILE, value);
 	free(value);
 	if (config->tos == tos)
-		blame_profile(finding);
+		audit_blame_profile(finding);
 }
 
 static void cm_version(const struct rule *rule, const void *data, struct findings *findings)
@@ -92,10 +93,10 @@ static void cm_version(const struct rule *rule, const void *data, struct finding
 
 static bool is_on_target(const struct audit *audit, const struct roce_qp_group *group)
 {
-	u64 priority = path_of_qp(audit->port, audit->link, group).priority;
+	u64 priority = roce_path_of_qp(audit->port, audit->link, group).priority;
 
 	return priority == NONE || priority == audit->target.priority ||
-	       (wants_pfc(audit) && has_pfc(audit->link, priority));
+	       (wants_pfc(audit) && roce_has_pfc(audit->link, priority));
 }
 
 /* NCCL can put its control messages in a class of their own. */
@@ -113,9 +114,9 @@ static bool owner_is_mostly_on_target(const struct audit *audit, u64 pid)
 static void set_gid(const struct audit *audit, struct finding *finding,
 		    const struct roce_qp_group *group)
 {
-	const struct roce_interface *interface = interface_of_qp(audit->port, group);
+	const struct roce_interface *interface = roce_interface_of_qp(audit->port, group);
 
-	if (trust_of(audit->link) != TRUST_PCP || !interface || interface->vlan != NONE)
+	if (roce_trust(audit->link) != TRUST_PCP || !interface || interface->vlan != NONE)
 		return;
 	for_each(gid, &audit->port->gids) {
 		interface = roce_port_interface(audit->port, gid->netdev);
@@ -139,7 +140,7 @@ static char *owner_of(const struct roce_qp_group *group)
 static void found_stray(const struct audit *audit, struct findings *findings,
 			const struct rule *rule, const struct roce_qp_group *group)
 {
-	bool by_sl = trust_of(audit->link) == TRUST_PCP;
+	bool by_sl = roce_trust(audit->link) == TRUST_PCP;
 	char *owner = owner_of(group);
 	struct finding *finding;
 
@@ -147,14 +148,14 @@ static void found_stray(const struct audit *audit, struct findings *findings,
 			"%s has %llu QP%s with %s %llu, on priority %llu and not %llu.",
 			owner, group->count, plural(group->count), by_sl ? "SL" : "DSCP",
 			by_sl ? group->sl : group->dscp,
-			path_of_qp(audit->port, audit->link, group).priority,
+			roce_path_of_qp(audit->port, audit->link, group).priority,
 			audit->target.priority);
 	finding->found = group->pid == NONE ? value_new(VALUE_NULL) : value_number(group->pid);
 	finding->downgraded = !wants_pfc(audit) || owner_is_mostly_on_target(audit, group->pid);
-	if (group->kernel && forced_tos(audit->port) == NONE) {
+	if (group->kernel && roce_forced_tos(audit->port) == NONE) {
 		finding->advice = "Connect it anew once the default ToS is right.";
 	} else {
-		set_verbs_class(audit, finding);
+		audit_fix_verbs(audit, finding);
 		set_gid(audit, finding, group);
 	}
 	free(owner);
@@ -165,7 +166,7 @@ static void queue_pairs(const struct rule *rule, const void *data, struct findin
 {
 	const struct audit *audit = data;
 	const struct roce_qps *qps = audit->port->qps;
-	bool by_sl = trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port);
+	bool by_sl = roce_trust(audit->link) == TRUST_PCP && roce_is_on_vlan(audit->port);
 
 	if (!qps || qps->unknown || (!by_sl && audit->path.priority != audit->target.priority) ||
 	    !priority_matters(audit))
@@ -179,7 +180,7 @@ static void set_mtu(struct finding *finding, const struct roce_interface *interf
 {
 	char *dev = text_quoted(interface->name);
 
-	run(finding, "ip link set dev %s mtu %d", dev, USUAL_MTU);
+	run(finding, "ip link set dev %s mtu %d", dev, DEFAULT_MTU);
 	free(dev);
 }
 
@@ -194,14 +195,15 @@ static void mtu(const struct rule *rule, const void *data, struct findings *find
 		struct finding *finding;
 
 		if (roce_mtu(interface->mtu) == MAX_ROCE_MTU || !own ||
-		    (has_address(port) ? !carries_roce(port, interface) : interface != own) ||
+		    (roce_has_address(port) ? !roce_uses_interface(port,
+								   interface) : interface != own) ||
 		    (audit->config->mtu != NONE && interface->mtu >= own->mtu))
 			continue;
 		finding = found(findings, rule, interface->name,
 				"%s has an MTU of %llu, which leaves RoCE %llu.", interface->name,
 				interface->mtu, roce_mtu(interface->mtu));
 		finding->downgraded = roce_mtu(interface->mtu);
-		if (interface != own && own->mtu < USUAL_MTU)
+		if (interface != own && own->mtu < DEFAULT_MTU)
 			set_mtu(finding, own);
 		set_mtu(finding, interface);
 	}
@@ -211,7 +213,8 @@ static void gid(const struct rule *rule, const void *data, struct findings *find
 {
 	const struct audit *audit = data;
 
-	if (roce_port_is_up(audit->port) && !audit->port->gids.unknown && !has_address(audit->port))
+	if (roce_port_is_up(audit->port) && !audit->port->gids.unknown &&
+	    !roce_has_address(audit->port))
 		found(findings, rule, audit->port->device,
 		      "%s has no RoCE v2 GID but a link-local one.", audit->port->device);
 }
@@ -220,8 +223,8 @@ static bool maps_differ(const struct audit *audit, const struct roce_link *a,
 			const struct roce_link *b)
 {
 	for (u64 dscp = 0; dscp < DSCPS && !a->app.unknown && !b->app.unknown; dscp++)
-		if (path_of(audit->port, a, dscp << 2).priority !=
-		    path_of(audit->port, b, dscp << 2).priority)
+		if (roce_path_of(audit->port, a, dscp << 2).priority !=
+		    roce_path_of(audit->port, b, dscp << 2).priority)
 			return true;
 	return false;
 }
@@ -292,12 +295,12 @@ static void bond(const struct rule *rule, const void *data, struct findings *fin
 static char *drift(const struct audit *audit, bool *takes_link_down)
 {
 	struct roce_changes changes;
-	struct roce_port goal;
+	struct roce_port desired;
 	char *names = NULL;
 
-	record_copy(&roce_port_record, &goal, audit->port);
-	free(goal_stated(&goal, audit->config));
-	changes = changes_between(audit->port, &goal, true);
+	record_copy(&roce_port_record, &desired, audit->port);
+	free(desired_set_stated(&desired, audit->config));
+	changes = plan_diff(audit->port, &desired, true);
 	for_each(change, &changes) {
 		if (change->setting == &roce_settings[SETTING_TOS])
 			continue;
@@ -305,8 +308,8 @@ static char *drift(const struct audit *audit, bool *takes_link_down)
 		       change->owner);
 		*takes_link_down |= change->takes_link_down;
 	}
-	changes_free(&changes);
-	record_free(&roce_port_record, &goal);
+	plan_changes_free(&changes);
+	record_free(&roce_port_record, &desired);
 	return names;
 }
 

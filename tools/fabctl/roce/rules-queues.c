@@ -7,7 +7,7 @@
 
 #include "kernel/congestion.h"
 #include "lib/text.h"
-#include "roce/fix.h"
+#include "roce/queues.h"
 #include "roce/rules.h"
 #include "roce/settings.h"
 
@@ -32,26 +32,26 @@ static void set_classes(const struct audit *audit, struct finding *finding)
 {
 	u64 old = audit->link->ets.prio_tc[audit->target.priority], class;
 	const struct roce_config *config = audit->config;
-	struct roce_link goal = *audit->link;
+	struct roce_link desired = *audit->link;
 	char *text = NULL;
 
-	if (!fix_classes(&goal, audit->target.priority)) {
+	if (!queue_fix_classes(&desired, audit->target.priority)) {
 		finding->advice = "No class is free, so rearrange them with 'dcb ets set'.";
 		return;
 	}
-	class = goal.ets.prio_tc[audit->target.priority];
-	append_changes(&text, "prio-tc", audit->link->ets.prio_tc, goal.ets.prio_tc);
-	if (goal.ets.tsa[class] != audit->link->ets.tsa[class])
+	class = desired.ets.prio_tc[audit->target.priority];
+	append_changes(&text, "prio-tc", audit->link->ets.prio_tc, desired.ets.prio_tc);
+	if (desired.ets.tsa[class] != audit->link->ets.tsa[class])
 		append(&text, " tc-tsa %llu:ets", class);
 	append(&text, "%stc-bw all:0", text ? " " : "");
 	for (int i = 0; i < PRIORITIES; i++)
-		if (goal.ets.tc_bw[i])
-			append(&text, " %d:%llu", i, goal.ets.tc_bw[i]);
-	run_dcb(audit, finding, "ets set", "%s", text);
+		if (desired.ets.tc_bw[i])
+			append(&text, " %d:%llu", i, desired.ets.tc_bw[i]);
+	audit_add_dcb(audit, finding, "ets set", "%s", text);
 	free(text);
 	if (class != old ? is_stated(config->prio_tc, audit->link->ets.prio_tc) :
 			   !config->tc_share[old])
-		blame_profile(finding);
+		audit_blame_profile(finding);
 }
 
 static u64 class_sharers(const struct audit *audit)
@@ -60,15 +60,15 @@ static u64 class_sharers(const struct audit *audit)
 
 	if (!wants_pfc(audit) || link->pfc.unknown || link->ets.unknown)
 		return 0;
-	return lossy_sharers(link, link->ets.prio_tc, audit->target.priority);
+	return queue_lossy_sharers(link, link->ets.prio_tc, audit->target.priority);
 }
 
 static struct finding *found_shared(const struct audit *audit, struct findings *findings,
 				    const struct rule *rule, const char *what, const u64 *map)
 {
 	u64 priority = audit->target.priority;
-	u64 sharers = lossy_sharers(audit->link, map, priority);
-	char *others = priorities_text(sharers);
+	u64 sharers = queue_lossy_sharers(audit->link, map, priority);
+	char *others = roce_priorities_text(sharers);
 	struct finding *finding = found(findings, rule, audit->name,
 					"On %s, priority %llu shares %s %llu with lossy %s %s.",
 					audit->name, priority, what, map[priority],
@@ -97,13 +97,13 @@ static void class_starved(const struct rule *rule, const void *data, struct find
 	struct finding *finding;
 
 	if (link->ets.unknown || audit->path.priority != priority || class_sharers(audit) ||
-	    !class_is_starved(link, priority))
+	    !queue_class_starved(link, priority))
 		return;
 	finding = found(findings, rule, audit->name,
 			"On %s, class %llu of priority %llu has no share of the bandwidth.",
 			audit->name, link->ets.prio_tc[priority], priority);
-	finding->downgraded = !wants_pfc(audit) || dcbx_owner_of(audit->host,
-								 link) == DCBX_FIRMWARE;
+	finding->downgraded = !wants_pfc(audit) || roce_dcbx_owner(audit->host,
+								   link) == DCBX_FIRMWARE;
 	set_classes(audit, finding);
 }
 
@@ -116,44 +116,45 @@ static void class_limited(const struct rule *rule, const void *data, struct find
 	if (link->ets.unknown || link->rates.unknown || !link->rates.mbits[class] ||
 	    *audit->config->tc_rate != NONE)
 		return;
-	run_dcb(audit, found(findings, rule, audit->name, "%s limits class %llu to %llu Mb/s.",
-			     audit->name, class, link->rates.mbits[class]),
-		"maxrate set", "tc-maxrate %llu:0", class);
+	audit_add_dcb(audit,
+		      found(findings, rule, audit->name, "%s limits class %llu to %llu Mb/s.",
+				   audit->name, class, link->rates.mbits[class]),
+		      "maxrate set", "tc-maxrate %llu:0", class);
 }
 
 static void set_buffers(const struct audit *audit, struct finding *finding)
 {
 	struct roce_buffers stages[MAX_BUFFER_STAGES];
 	const struct roce_buffers *now = &audit->link->buffers, *last = now;
-	struct roce_link goal = *audit->link;
+	struct roce_link desired = *audit->link;
 	size_t count;
 
-	if (!fix_buffers(&goal, audit->target.priority)) {
+	if (!queue_fix_buffers(&desired, audit->target.priority)) {
 		finding->advice =
 			"No buffer has room for that, so rearrange them with 'dcb buffer set'.";
 		return;
 	}
-	count = buffer_stages(audit->link, &goal.buffers, stages);
+	count = queue_buffer_stages(audit->link, &desired.buffers, stages);
 	for (size_t i = 0; i < count; last = &stages[i++]) {
 		char *text = NULL;
 
-		append_changes(&text, "buffer-size", last->bytes, stages[i].bytes);
-		append_changes(&text, "prio-buffer", last->buffer_of, stages[i].buffer_of);
+		append_changes(&text, "buffer-size", last->buffer_size, stages[i].buffer_size);
+		append_changes(&text, "prio-buffer", last->prio_buffer, stages[i].prio_buffer);
 		if (text)
-			run_dcb(audit, finding, "buffer set", "%s", text);
+			audit_add_dcb(audit, finding, "buffer set", "%s", text);
 		free(text);
 	}
-	if (lossy_sharers(audit->link, now->buffer_of, audit->target.priority) ?
-	    is_stated(audit->config->prio_buffer, now->buffer_of) :
-	    is_stated(audit->config->buffer_size, now->bytes))
-		blame_profile(finding);
+	if (queue_lossy_sharers(audit->link, now->prio_buffer, audit->target.priority) ?
+	    is_stated(audit->config->prio_buffer, now->prio_buffer) :
+	    is_stated(audit->config->buffer_size, now->buffer_size))
+		audit_blame_profile(finding);
 }
 
 static bool has_own_buffer(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
-	return !lossy_sharers(link, link->buffers.buffer_of, audit->target.priority);
+	return !queue_lossy_sharers(link, link->buffers.prio_buffer, audit->target.priority);
 }
 
 static void buffer_shared(const struct rule *rule, const void *data, struct findings *findings)
@@ -162,23 +163,23 @@ static void buffer_shared(const struct rule *rule, const void *data, struct find
 
 	if (is_lossless(audit) && !audit->link->buffers.unknown && !has_own_buffer(audit))
 		set_buffers(audit, found_shared(audit, findings, rule, "buffer",
-						audit->link->buffers.buffer_of));
+						audit->link->buffers.prio_buffer));
 }
 
 static void buffer_small(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
-	u64 buffer = link->buffers.buffer_of[audit->target.priority], least = least_buffer(link);
+	u64 buffer = link->buffers.prio_buffer[audit->target.priority], least = queue_min_buffer(link);
 	struct finding *finding;
 
-	if (!is_lossless(audit) || !buffer_is_small(link, audit->target.priority) ||
+	if (!is_lossless(audit) || !queue_buffer_small(link, audit->target.priority) ||
 	    !has_own_buffer(audit))
 		return;
 	finding = found(findings, rule, audit->name,
 			"On %s, buffer %llu has %llu bytes, and its link needs %llu.", audit->name,
-			buffer, link->buffers.bytes[buffer], least);
-	finding->downgraded = looks_like_firmwares(link);
+			buffer, link->buffers.buffer_size[buffer], least);
+	finding->downgraded = queue_firmware_layout(link);
 	if (finding->downgraded)
 		finding->advice = "Leave it alone if nobody has set the buffers.";
 	set_buffers(audit, finding);
@@ -200,10 +201,10 @@ static void cable_length(const struct rule *rule, const void *data, struct findi
 			link.pfc.cable, audit->config->cable);
 	link.pfc.cable = audit->config->cable;
 	longer.link = &link;
-	if (buffer_is_small(&link, audit->target.priority))
+	if (queue_buffer_small(&link, audit->target.priority))
 		set_buffers(&longer, finding);
 	if (!finding->advice)
-		run_dcb(audit, finding, "pfc set", "delay %llu", link.pfc.cable);
+		audit_add_dcb(audit, finding, "pfc set", "delay %llu", link.pfc.cable);
 }
 
 static void set_cnp_parameter(const struct audit *audit, struct finding *finding, const char *name,
@@ -218,25 +219,25 @@ static void set_cnp_parameter(const struct audit *audit, struct finding *finding
 static void set_cnp(const struct audit *audit, struct finding *finding)
 {
 	const struct roce_link *link = audit->link;
-	struct roce_link goal = *link;
+	struct roce_link desired = *link;
 	u64 dscp = link->cnp.dscp;
 
-	if (!fix_cnp(audit->port, &goal, &audit->target, true)) {
+	if (!queue_fix_cnp(audit->port, &desired, &audit->target, true)) {
 		finding->downgraded = true;
 		finding->advice = "Leave one priority without PFC for them.";
 		return;
 	}
-	if (goal.app.dscp[dscp] != link->app.dscp[dscp])
-		run_dcb(audit, finding, "app add", "dscp-prio %llu:%llu", dscp,
-			goal.app.dscp[dscp]);
-	if (goal.cnp.dscp != dscp)
-		set_cnp_parameter(audit, finding, CC_CNP_DSCP, goal.cnp.dscp);
-	if (goal.cnp.priority != link->cnp.priority)
-		set_cnp_parameter(audit, finding, CC_CNP_PRIORITY, goal.cnp.priority);
-	if ((goal.cnp.dscp != dscp && audit->config->cnp_dscp == dscp) ||
-	    (goal.cnp.priority != link->cnp.priority &&
+	if (desired.app.dscp[dscp] != link->app.dscp[dscp])
+		audit_add_dcb(audit, finding, "app add", "dscp-prio %llu:%llu", dscp,
+			      desired.app.dscp[dscp]);
+	if (desired.cnp.dscp != dscp)
+		set_cnp_parameter(audit, finding, CC_CNP_DSCP, desired.cnp.dscp);
+	if (desired.cnp.priority != link->cnp.priority)
+		set_cnp_parameter(audit, finding, CC_CNP_PRIORITY, desired.cnp.priority);
+	if ((desired.cnp.dscp != dscp && audit->config->cnp_dscp == dscp) ||
+	    (desired.cnp.priority != link->cnp.priority &&
 	     audit->config->cnp_priority == MIN(link->cnp.priority, CNP_SAME)))
-		blame_profile(finding);
+		audit_blame_profile(finding);
 }
 
 /* Where all takes priority 0, as on many a lossy host, there is nothing to choose. */
@@ -245,21 +246,21 @@ static void cnp_priority(const struct rule *rule, const void *data, struct findi
 	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
 	const struct roce_cnp *cnp = &link->cnp;
-	u64 by_dscp = trust_of(link) == TRUST_DSCP ?
-		      path_of(audit->port, link, cnp->dscp << 2).priority : NONE;
+	u64 by_dscp = roce_trust(link) == TRUST_DSCP ?
+		      roce_path_of(audit->port, link, cnp->dscp << 2).priority : NONE;
 	struct finding *finding;
 
 	if (cnp->unknown || !may_use_dcqcn(audit->config) || link->app.unknown ||
-	    (trust_of(link) == TRUST_PCP && !is_on_vlan(audit->port)))
+	    (roce_trust(link) == TRUST_PCP && !roce_is_on_vlan(audit->port)))
 		return;
-	if (holds_up_cnps(link, &audit->target, by_dscp))
+	if (queue_delays_cnps(link, &audit->target, by_dscp))
 		finding = found(findings, rule, audit->name,
 				"%s sends CNPs with DSCP %llu, which leads to priority %llu.",
 				audit->name, cnp->dscp, by_dscp);
-	else if (holds_up_cnps(link, &audit->target, cnp->priority))
+	else if (queue_delays_cnps(link, &audit->target, cnp->priority))
 		finding = found(findings, rule, audit->name, "%s sends CNPs on priority %llu.",
 				audit->name, cnp->priority);
-	else if (cnp->priority == NONE && is_on_vlan(audit->port))
+	else if (cnp->priority == NONE && roce_is_on_vlan(audit->port))
 		finding = found(findings, rule, audit->name,
 				"%s sends CNPs on the priority of the data.", audit->name);
 	else
@@ -275,10 +276,10 @@ static void watchdog_off(const struct rule *rule, const void *data, struct findi
 
 	if (link->watchdog.unknown || link->watchdog.milliseconds ||
 	    audit->config->watchdog != NONE ||
-	    (!has_pause(link) && (link->pfc.unknown || !link->pfc.priorities)))
+	    (!roce_has_pause(link) && (link->pfc.unknown || !link->pfc.priorities)))
 		return;
 	run(found(findings, rule, audit->name, "%s has its stall watchdog off.", audit->name),
-	    "ethtool --set-tunable %s pfc-prevention-tout %d", audit->dev, USUAL_WATCHDOG);
+	    "ethtool --set-tunable %s pfc-prevention-tout %d", audit->dev, DEFAULT_WATCHDOG);
 }
 
 static void edpm(const struct rule *rule, const void *data, struct findings *findings)

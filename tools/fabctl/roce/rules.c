@@ -34,10 +34,10 @@ void run(struct finding *finding, const char *format, ...)
 }
 
 /* dcb alone changes nothing on qede, and firmware is always in charge there. */
-void run_dcb(const struct audit *audit, struct finding *finding, const char *object,
-	     const char *format, ...)
+void audit_add_dcb(const struct audit *audit, struct finding *finding, const char *object,
+		   const char *format, ...)
 {
-	u64 owner = dcbx_owner_of(audit->host, audit->link);
+	u64 owner = roce_dcbx_owner(audit->host, audit->link);
 	va_list args;
 	char *rest;
 
@@ -52,13 +52,13 @@ void run_dcb(const struct audit *audit, struct finding *finding, const char *obj
 	free(rest);
 }
 
-void blame_profile(struct finding *finding)
+void audit_blame_profile(struct finding *finding)
 {
 	strings_free(&finding->commands);
 	finding->advice = "The profile says so. Change it there.";
 }
 
-void set_forced_tos(const struct audit *audit, struct finding *finding)
+void audit_fix_forced_tos(const struct audit *audit, struct finding *finding)
 {
 	char *device = text_quoted(audit->port->device);
 
@@ -67,23 +67,23 @@ void set_forced_tos(const struct audit *audit, struct finding *finding)
 	free(device);
 }
 
-void set_verbs_class(const struct audit *audit, struct finding *finding)
+void audit_fix_verbs(const struct audit *audit, struct finding *finding)
 {
 	const struct roce_target *target = &audit->target;
-	u64 forced = forced_tos(audit->port);
+	u64 forced = roce_forced_tos(audit->port);
 
 	finding->advice = "Start NCCL or UCX with:";
-	if (trust_of(audit->link) == TRUST_PCP && is_on_vlan(audit->port)) {
+	if (roce_trust(audit->link) == TRUST_PCP && roce_is_on_vlan(audit->port)) {
 		run(finding, "export NCCL_IB_SL=%llu UCX_IB_SL=%llu", target->priority,
 		    target->priority);
 	} else if (forced == NONE) {
-		if (tos_may_be_forced(audit->port))
+		if (roce_tos_may_be_forced(audit->port))
 			finding->advice = "Unless the driver overrides it, start NCCL or UCX with:";
 		run(finding, "export NCCL_IB_TC=%llu UCX_IB_TRAFFIC_CLASS=%llu", target->tos,
 		    target->tos);
 	} else if (dscp_of(forced) != target->dscp) {
 		finding->advice = "The driver forces the ToS, so change that:";
-		set_forced_tos(audit, finding);
+		audit_fix_forced_tos(audit, finding);
 	} else {
 		finding->advice = MISSED_BY_FORCE;
 	}

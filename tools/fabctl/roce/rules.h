@@ -31,16 +31,16 @@ struct finding *found(struct findings *findings, const struct rule *rule, const 
 __printf(2, 3) void run(struct finding *finding, const char *format, ...);
 /* "dcb OBJECT dev LINK ...". Where DCBX would undo that, it points to the switch instead. */
 __printf(4, 5)
-void run_dcb(const struct audit *audit, struct finding *finding, const char *object,
-	     const char *format, ...);
+void audit_add_dcb(const struct audit *audit, struct finding *finding, const char *object,
+		   const char *format, ...);
 
 /* For a setting that is as the profile states. A command would only be undone by it. */
-void blame_profile(struct finding *finding);
+void audit_blame_profile(struct finding *finding);
 
 /* The command that forces the target's ToS, on a driver that already forces one */
-void set_forced_tos(const struct audit *audit, struct finding *finding);
+void audit_fix_forced_tos(const struct audit *audit, struct finding *finding);
 /* The variables that put NCCL and UCX on the target, as far as the driver lets them */
-void set_verbs_class(const struct audit *audit, struct finding *finding);
+void audit_fix_verbs(const struct audit *audit, struct finding *finding);
 
 static inline bool wants_pfc(const struct audit *audit)
 {
@@ -56,7 +56,7 @@ static inline bool priority_matters(const struct audit *audit)
 /* Is RoCE meant to be lossless, and its priority so? */
 static inline bool is_lossless(const struct audit *audit)
 {
-	return wants_pfc(audit) && has_pfc(audit->link, audit->target.priority);
+	return wants_pfc(audit) && roce_has_pfc(audit->link, audit->target.priority);
 }
 
 #endif

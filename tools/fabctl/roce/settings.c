@@ -10,12 +10,12 @@
 #include "kernel/dcb.h"
 #include "kernel/ethtool.h"
 #include "kernel/netdev.h"
-#include "roce/fix.h"
+#include "roce/queues.h"
 #include "roce/settings.h"
 
 #define LARGEST_CELL	256	/* a NIC cuts the size of a buffer to whole cells */
 
-char *priorities_text(u64 priorities)
+char *roce_priorities_text(u64 priorities)
 {
 	char *text = NULL;
 
@@ -43,12 +43,12 @@ static bool is_mlx5(const struct roce_place *at)
 }
 
 /* What a write does on other NICs has not been tried. */
-static bool unless_mlx5(const struct roce_place *now, const struct roce_place *goal)
+static bool unless_mlx5(const struct roce_place *now, const struct roce_place *desired)
 {
 	return !is_mlx5(now);
 }
 
-static bool always(const struct roce_place *now, const struct roce_place *goal)
+static bool always(const struct roce_place *now, const struct roce_place *desired)
 {
 	return true;
 }
@@ -82,9 +82,9 @@ static char *classes_words(const struct roce_place *at)
 	return text;
 }
 
-static char *write_classes(const struct roce_place *now, const struct roce_place *goal)
+static char *write_classes(const struct roce_place *now, const struct roce_place *desired)
 {
-	return dcb_write_ets(now->link->ifindex, &goal->link->ets);
+	return dcb_write_ets(now->link->ifindex, &desired->link->ets);
 }
 
 static const char *rates_unknown(const struct roce_place *at)
@@ -103,9 +103,9 @@ static char *rates_words(const struct roce_place *at)
 	return text ?: xstrdup("none");
 }
 
-static char *write_rates(const struct roce_place *now, const struct roce_place *goal)
+static char *write_rates(const struct roce_place *now, const struct roce_place *desired)
 {
-	return dcb_write_rates(now->link->ifindex, &goal->link->rates);
+	return dcb_write_rates(now->link->ifindex, &desired->link->rates);
 }
 
 static const char *trust_unknown(const struct roce_place *at)
@@ -117,18 +117,18 @@ static const char *trust_unknown(const struct roce_place *at)
 static char *trust_words(const struct roce_place *at)
 {
 	const struct roce_app *app = &at->link->app;
-	bool is_long = dscp_entries(app) > DSCPS / 2;
+	bool is_long = roce_dscp_entries(app) > DSCPS / 2;
 	const char *lead = is_long ? " but" : ", listing";
 	char *text;
 
-	if (trust_of(at->link) == TRUST_PCP)
+	if (roce_trust(at->link) == TRUST_PCP)
 		return xstrdup("VLAN priority");
-	if (trust_of(at->link) == TRUST_APP)
+	if (roce_trust(at->link) == TRUST_APP)
 		return xasprintf("RoCE v2 on priority %llu", app->roce);
 
 	text = xstrdup(is_long ? "DSCP, each on DSCP/8" : "DSCP");
 	for (u64 i = 0; i < DSCPS; i++) {
-		if (app->dscp[i] == (is_long ? usual_priority(i) : NONE))
+		if (app->dscp[i] == (is_long ? default_priority(i) : NONE))
 			continue;
 		append(&text, app->dscp[i] == NONE ? "%s %llu:none" : "%s %llu:%llu", lead, i,
 		       app->dscp[i]);
@@ -151,10 +151,10 @@ static char *write_entry(u32 ifindex, bool deletes, u64 dscp, u64 old, u64 new)
 }
 
 /* On mlx5 a new entry replaces the old one, and deleting one sends its DSCP to priority 0. */
-static char *write_trust(const struct roce_place *now, const struct roce_place *goal)
+static char *write_trust(const struct roce_place *now, const struct roce_place *desired)
 {
-	const struct roce_app *old = &now->link->app, *new = &goal->link->app;
-	bool deletes = !is_mlx5(now) || !dscp_entries(new);
+	const struct roce_app *old = &now->link->app, *new = &desired->link->app;
+	bool deletes = !is_mlx5(now) || !roce_dscp_entries(new);
 	char *why = write_entry(now->link->ifindex, true, NONE, old->roce, new->roce);
 
 	for (u64 i = 0; i < DSCPS && !why; i++)
@@ -164,7 +164,7 @@ static char *write_trust(const struct roce_place *now, const struct roce_place *
 
 static const char *trust_hidden(const struct roce_place *before)
 {
-	return is_mlx5(before) && dscp_entries(&before->link->app) < DSCPS ?
+	return is_mlx5(before) && roce_dscp_entries(&before->link->app) < DSCPS ?
 	       "the priorities of the DSCPs that had no entry" : NULL;
 }
 
@@ -180,9 +180,9 @@ static char *watchdog_words(const struct roce_place *at)
 	return milliseconds ? xasprintf("%llu ms", milliseconds) : xstrdup("off");
 }
 
-static char *write_watchdog(const struct roce_place *now, const struct roce_place *goal)
+static char *write_watchdog(const struct roce_place *now, const struct roce_place *desired)
 {
-	return ethtool_write_watchdog(now->link->ifindex, &goal->link->watchdog);
+	return ethtool_write_watchdog(now->link->ifindex, &desired->link->watchdog);
 }
 
 static const char *cnp_unknown(const struct roce_place *at)
@@ -198,9 +198,9 @@ static char *cnp_words(const struct roce_place *at)
 			 "DSCP %llu, priority %llu", cnp->dscp, cnp->priority);
 }
 
-static char *write_cnp(const struct roce_place *now, const struct roce_place *goal)
+static char *write_cnp(const struct roce_place *now, const struct roce_place *desired)
 {
-	return congestion_write_cnp(now->link, &goal->link->cnp);
+	return congestion_write_cnp(now->link, &desired->link->cnp);
 }
 
 static const char *cm_unknown(const struct roce_place *at)
@@ -213,9 +213,9 @@ static char *tos_words(const struct roce_place *at)
 	return xasprintf("%llu", at->port->cm.tos);
 }
 
-static char *write_tos(const struct roce_place *now, const struct roce_place *goal)
+static char *write_tos(const struct roce_place *now, const struct roce_place *desired)
 {
-	return cm_write_tos(now->port, goal->port->cm.tos);
+	return cm_write_tos(now->port, desired->port->cm.tos);
 }
 
 static char *version_words(const struct roce_place *at)
@@ -223,9 +223,9 @@ static char *version_words(const struct roce_place *at)
 	return xasprintf("RoCE %s", roce_version_names[at->port->cm.version]);
 }
 
-static char *write_version(const struct roce_place *now, const struct roce_place *goal)
+static char *write_version(const struct roce_place *now, const struct roce_place *desired)
 {
-	return cm_write_version(now->port, goal->port->cm.version);
+	return cm_write_version(now->port, desired->port->cm.version);
 }
 
 static const char *cable_unknown(const struct roce_place *at)
@@ -238,10 +238,10 @@ static char *cable_words(const struct roce_place *at)
 	return xasprintf("%llu m", at->link->pfc.cable);
 }
 
-static char *write_cable(const struct roce_place *now, const struct roce_place *goal)
+static char *write_cable(const struct roce_place *now, const struct roce_place *desired)
 {
 	return dcb_write_pfc(now->link->ifindex, &(struct roce_pfc){
-		NULL, now->link->pfc.priorities, goal->link->pfc.cable
+		NULL, now->link->pfc.priorities, desired->link->pfc.cable
 	});
 }
 
@@ -262,9 +262,9 @@ static char *mtu_words(const struct roce_place *at)
 	return xasprintf("%llu (%llu for RoCE)", mtu, roce_mtu(mtu));
 }
 
-static char *write_mtu(const struct roce_place *now, const struct roce_place *goal)
+static char *write_mtu(const struct roce_place *now, const struct roce_place *desired)
 {
-	return netdev_write_mtu(own_interface(now)->ifindex, own_interface(goal)->mtu);
+	return netdev_write_mtu(own_interface(now)->ifindex, own_interface(desired)->mtu);
 }
 
 static const char *flow_unknown(const struct roce_place *at)
@@ -275,30 +275,31 @@ static const char *flow_unknown(const struct roce_place *at)
 static char *flow_words(const struct roce_place *at)
 {
 	const struct roce_link *link = at->link;
-	char *priorities = priorities_text(link->pfc.priorities), *text = NULL;
+	char *priorities = roce_priorities_text(link->pfc.priorities), *text = NULL;
 
 	if (link->pfc.priorities)
 		append(&text, "PFC on %s", priorities);
-	if (has_pause(link))
+	if (roce_has_pause(link))
 		append(&text, "%sglobal pause%s", text ? ", and " : "",
 		       !link->pause.tx ? " (rx only)" : !link->pause.rx ? " (tx only)" : "");
 	free(priorities);
 	return text ?: xstrdup("none");
 }
 
-static bool pfc_differs(const struct roce_place *now, const struct roce_place *goal)
+static bool pfc_differs(const struct roce_place *now, const struct roce_place *desired)
 {
-	return now->link->pfc.priorities != goal->link->pfc.priorities;
+	return now->link->pfc.priorities != desired->link->pfc.priorities;
 }
 
-static char *write_pfc(const struct roce_place *now, const struct roce_place *goal)
+static char *write_pfc(const struct roce_place *now, const struct roce_place *desired)
 {
-	return pfc_differs(now, goal) ? dcb_write_pfc(now->link->ifindex, &goal->link->pfc) : NULL;
+	return pfc_differs(now, desired) ? dcb_write_pfc(now->link->ifindex,
+							 &desired->link->pfc) : NULL;
 }
 
-static char *write_pause(const struct roce_place *now, const struct roce_place *goal)
+static char *write_pause(const struct roce_place *now, const struct roce_place *desired)
 {
-	const struct roce_pause *old = &now->link->pause, *new = &goal->link->pause;
+	const struct roce_pause *old = &now->link->pause, *new = &desired->link->pause;
 
 	if (old->unknown || (old->rx == new->rx && old->tx == new->tx))
 		return NULL;
@@ -306,16 +307,16 @@ static char *write_pause(const struct roce_place *now, const struct roce_place *
 }
 
 /* The two exclude each other, so the old one goes first. */
-static char *write_flow(const struct roce_place *now, const struct roce_place *goal)
+static char *write_flow(const struct roce_place *now, const struct roce_place *desired)
 {
-	if (has_pause(goal->link))
-		return write_pfc(now, goal) ?: write_pause(now, goal);
-	return write_pause(now, goal) ?: write_pfc(now, goal);
+	if (roce_has_pause(desired->link))
+		return write_pfc(now, desired) ?: write_pause(now, desired);
+	return write_pause(now, desired) ?: write_pfc(now, desired);
 }
 
-static bool flow_takes_link_down(const struct roce_place *now, const struct roce_place *goal)
+static bool flow_takes_link_down(const struct roce_place *now, const struct roce_place *desired)
 {
-	return pfc_differs(now, goal) || !is_mlx5(now);
+	return pfc_differs(now, desired) || !is_mlx5(now);
 }
 
 static const char *buffers_unknown(const struct roce_place *at)
@@ -329,30 +330,31 @@ static char *buffers_words(const struct roce_place *at)
 	char *text = xstrdup("priorities in");
 	int count = PRIORITIES;
 
-	append_each(&text, buffers->buffer_of);
+	append_each(&text, buffers->prio_buffer);
 	append(&text, "; bytes");
-	while (count > 1 && !buffers->bytes[count - 1])
+	while (count > 1 && !buffers->buffer_size[count - 1])
 		count--;
 	for (int i = 0; i < count; i++)
-		append(&text, " %llu", buffers->bytes[i]);
+		append(&text, " %llu", buffers->buffer_size[i]);
 	return text;
 }
 
-static bool buffers_are_near(const struct roce_place *now, const struct roce_place *goal)
+static bool buffers_are_near(const struct roce_place *now, const struct roce_place *desired)
 {
-	const struct roce_buffers *a = &now->link->buffers, *b = &goal->link->buffers;
+	const struct roce_buffers *a = &now->link->buffers, *b = &desired->link->buffers;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		if (a->buffer_of[i] != b->buffer_of[i] || a->bytes[i] > b->bytes[i] ||
-		    a->bytes[i] + LARGEST_CELL <= b->bytes[i])
+		if (a->prio_buffer[i] != b->prio_buffer[i] ||
+		    a->buffer_size[i] > b->buffer_size[i] ||
+		    a->buffer_size[i] + LARGEST_CELL <= b->buffer_size[i])
 			return false;
 	return true;
 }
 
-static char *write_buffers(const struct roce_place *now, const struct roce_place *goal)
+static char *write_buffers(const struct roce_place *now, const struct roce_place *desired)
 {
 	struct roce_buffers stages[MAX_BUFFER_STAGES];
-	size_t count = buffer_stages(now->link, &goal->link->buffers, stages);
+	size_t count = queue_buffer_stages(now->link, &desired->link->buffers, stages);
 	char *why = NULL;
 
 	for (size_t i = 0; i < count && !why; i++)
@@ -401,19 +403,19 @@ const struct roce_setting roce_settings[] = {
 };
 
 bool setting_differs(const struct roce_setting *setting, const struct roce_place *now,
-		     const struct roce_place *goal)
+		     const struct roce_place *desired)
 {
 	char *old, *new;
 	bool differs;
 
-	if (setting->unknown(goal))
+	if (setting->unknown(desired))
 		return false;
 	if (setting->unknown(now))
 		return true;
 	if (setting->is_near)
-		return !setting->is_near(now, goal);
+		return !setting->is_near(now, desired);
 	old = setting->words(now);
-	new = setting->words(goal);
+	new = setting->words(desired);
 	differs = strcmp(old, new);
 	free(old);
 	free(new);
@@ -431,5 +433,5 @@ const char *setting_owner(const struct roce_setting *setting, const struct roce_
 {
 	if (setting == &roce_settings[SETTING_MTU] && at->port->netdev)
 		return at->port->netdev;
-	return setting->of_port ? at->port->device : roce_link_name(at->link);
+	return setting->per_port ? at->port->device : roce_link_name(at->link);
 }

@@ -12,17 +12,17 @@ struct roce_place {
 
 struct roce_setting {
 	const char *name;
-	bool of_port;		/* and not of each link */
+	bool per_port;		/* and not of each link */
 	bool is_dcb;		/* DCBX would overwrite it */
 	/* Why it could not be read, or NULL */
 	const char *(*unknown)(const struct roce_place *at);
 	/* To be freed. Settings that differ have different words. */
 	char *(*words)(const struct roce_place *at);
 	/* Gives NULL, or why it failed. */
-	char *(*write)(const struct roce_place *now, const struct roce_place *goal);
+	char *(*write)(const struct roce_place *now, const struct roce_place *desired);
 	/* The next three are optional. */
-	bool (*is_near)(const struct roce_place *now, const struct roce_place *goal);
-	bool (*takes_link_down)(const struct roce_place *now, const struct roce_place *goal);
+	bool (*is_near)(const struct roce_place *now, const struct roce_place *desired);
+	bool (*takes_link_down)(const struct roce_place *now, const struct roce_place *desired);
 	/* What a write changes and no reading shows, or NULL */
 	const char *(*hidden)(const struct roce_place *before);
 };
@@ -45,14 +45,14 @@ enum {
 
 extern const struct roce_setting roce_settings[SETTINGS];
 
-/* What is unknown at the @goal differs from nothing. */
+/* What is unknown at the @desired differs from nothing. */
 bool setting_differs(const struct roce_setting *setting, const struct roce_place *now,
-		     const struct roce_place *goal);
+		     const struct roce_place *desired);
 /* Its words, or "unknown" and the reason; to be freed */
 char *setting_text(const struct roce_setting *setting, const struct roce_place *at);
 const char *setting_owner(const struct roce_setting *setting, const struct roce_place *at);
 
 /* "3", "3 and 4", "none" or "all"; to be freed */
-char *priorities_text(u64 priorities);
+char *roce_priorities_text(u64 priorities);
 
 #endif

@@ -36,7 +36,7 @@ static u64 settings_digest(const struct host_sample *sample, const struct port *
 		return NONE;
 	for_each(link, &settings->links) {
 		sum = digest_number(sum, link->mtu);
-		if (dcbx_owner_of(&sample->roce, link) != DCBX_HOST)
+		if (roce_dcbx_owner(&sample->roce, link) != DCBX_HOST)
 			continue;
 		sum = digest_number(sum, link->pfc.priorities);
 		sum = digest_number(sum, link->pause.rx | link->pause.tx << 1);

@@ -4,11 +4,11 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "roce/fix.h"
+#include "roce/queues.h"
 
 #define CELL_SIZE	128
-#define LEAST_MBITS	40000
-#define LEAST_MAX_MTU	9216
+#define MIN_MBITS	40000
+#define MIN_MAX_MTU	9216
 #define SMALL_BUFFER	16384
 
 /* The best first */
@@ -23,12 +23,12 @@ static u64 users_of(const u64 *map, u64 place)
 	return users;
 }
 
-u64 lossy_sharers(const struct roce_link *link, const u64 *map, u64 priority)
+u64 queue_lossy_sharers(const struct roce_link *link, const u64 *map, u64 priority)
 {
 	return users_of(map, map[priority]) & ~(link->pfc.priorities | BIT(priority));
 }
 
-bool class_is_starved(const struct roce_link *link, u64 priority)
+bool queue_class_starved(const struct roce_link *link, u64 priority)
 {
 	u64 class = link->ets.prio_tc[priority];
 
@@ -36,37 +36,37 @@ bool class_is_starved(const struct roce_link *link, u64 priority)
 }
 
 /* The sum of calculate_xoff() and update_xoff_threshold() in the driver's port_buffer.c */
-u64 least_buffer(const struct roce_link *link)
+u64 queue_min_buffer(const struct roce_link *link)
 {
-	u64 mbits = link->mbits == NONE ? LEAST_MBITS : MAX(link->mbits, LEAST_MBITS);
+	u64 mbits = link->mbits == NONE ? MIN_MBITS : MAX(link->mbits, MIN_MBITS);
 
 	if (link->pfc.cable == NONE || link->mtu == NONE || link->max_mtu == NONE)
 		return NONE;
 	return (301 + 216 * link->pfc.cable / 100) * mbits / 1000 + 272 * link->mtu / 100 +
-	       MAX(link->max_mtu, LEAST_MAX_MTU) + CELL_SIZE;
+	       MAX(link->max_mtu, MIN_MAX_MTU) + CELL_SIZE;
 }
 
-bool buffer_is_small(const struct roce_link *link, u64 priority)
+bool queue_buffer_small(const struct roce_link *link, u64 priority)
 {
 	const struct roce_buffers *buffers = &link->buffers;
 
-	return !buffers->unknown && least_buffer(link) != NONE &&
-	       buffers->bytes[buffers->buffer_of[priority]] < least_buffer(link);
+	return !buffers->unknown && queue_min_buffer(link) != NONE &&
+	       buffers->buffer_size[buffers->prio_buffer[priority]] < queue_min_buffer(link);
 }
 
-bool looks_like_firmwares(const struct roce_link *link)
+bool queue_firmware_layout(const struct roce_link *link)
 {
 	const struct roce_buffers *buffers = &link->buffers;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		if (buffers->buffer_of[i] != has_pfc(link, i))
+		if (buffers->prio_buffer[i] != roce_has_pfc(link, i))
 			return false;
-	return buffers->bytes[1] && buffers->bytes[0] + buffers->bytes[1] >= buffers->total / 4 * 3;
+	return buffers->buffer_size[1] && buffers->buffer_size[0] + buffers->buffer_size[1] >= buffers->total_size / 4 * 3;
 }
 
-bool holds_up_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority)
+bool queue_delays_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority)
 {
-	return priority == target->priority || has_pfc(link, priority);
+	return priority == target->priority || roce_has_pfc(link, priority);
 }
 
 static u64 largest(const u64 *values, u64 except)
@@ -88,20 +88,20 @@ static u64 free_place(const u64 *map, u64 first, u64 count)
 	return NONE;
 }
 
-bool fix_classes(struct roce_link *link, u64 priority)
+bool queue_fix_classes(struct roce_link *link, u64 priority)
 {
 	struct roce_ets *ets = &link->ets;
 	u64 class = ets->prio_tc[priority], donor;
 
-	if (lossy_sharers(link, ets->prio_tc, priority))
-		class = free_place(ets->prio_tc, priority, ets->classes);
+	if (queue_lossy_sharers(link, ets->prio_tc, priority))
+		class = free_place(ets->prio_tc, priority, ets->ets_cap);
 	if (class == NONE)
 		return false;
 	/* A strict class would put RoCE above all that it has left, CNPs included. */
 	if (ets->tsa[ets->prio_tc[priority]] == TC_ETS)
 		ets->tsa[class] = TC_ETS;
 	ets->prio_tc[priority] = class;
-	if (!class_is_starved(link, priority))
+	if (!queue_class_starved(link, priority))
 		return true;
 
 	donor = largest(ets->tc_bw, class);
@@ -116,46 +116,48 @@ static u64 lossless_buffer(const struct roce_link *link)
 	const struct roce_buffers *buffers = &link->buffers;
 
 	for (u64 i = 0; i < PRIORITIES; i++)
-		if (buffers->bytes[i] && !(users_of(buffers->buffer_of, i) & ~link->pfc.priorities))
+		if (buffers->buffer_size[i] &&
+		    !(users_of(buffers->prio_buffer, i) & ~link->pfc.priorities))
 			return i;
-	return free_place(buffers->buffer_of, 1, PRIORITIES);
+	return free_place(buffers->prio_buffer, 1, PRIORITIES);
 }
 
 /* At its least size a buffer pauses after one packet, so it gets up to twice that. */
-bool fix_buffers(struct roce_link *link, u64 priority)
+bool queue_fix_buffers(struct roce_link *link, u64 priority)
 {
 	struct roce_buffers *buffers = &link->buffers;
-	u64 buffer = buffers->buffer_of[priority], least = least_buffer(link);
+	u64 buffer = buffers->prio_buffer[priority], least = queue_min_buffer(link);
 	u64 used = 0, spare, donor, pool, size;
 
-	if (lossy_sharers(link, buffers->buffer_of, priority))
+	if (queue_lossy_sharers(link, buffers->prio_buffer, priority))
 		buffer = lossless_buffer(link);
 	if (buffer == NONE || least == NONE)
 		return false;
-	buffers->buffer_of[priority] = buffer;
-	if (buffers->bytes[buffer] >= least)
+	buffers->prio_buffer[priority] = buffer;
+	if (buffers->buffer_size[buffer] >= least)
 		return true;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		used += buffers->bytes[i];
-	spare = buffers->total > used ? buffers->total - used : 0;
-	donor = largest(buffers->bytes, buffer);
-	pool = spare + buffers->bytes[buffer] + buffers->bytes[donor];
+		used += buffers->buffer_size[i];
+	spare = buffers->total_size > used ? buffers->total_size - used : 0;
+	donor = largest(buffers->buffer_size, buffer);
+	pool = spare + buffers->buffer_size[buffer] + buffers->buffer_size[donor];
 	size = MIN(2 * least, pool / 2) / CELL_SIZE * CELL_SIZE;
 
-	buffers->bytes[buffer] = size;
-	buffers->bytes[donor] = MIN(buffers->bytes[donor], (pool - size) / CELL_SIZE * CELL_SIZE);
+	buffers->buffer_size[buffer] = size;
+	buffers->buffer_size[donor] = MIN(buffers->buffer_size[donor],
+					  (pool - size) / CELL_SIZE * CELL_SIZE);
 	return size >= least;
 }
 
-bool park_priorities(struct roce_link *link, u64 priorities)
+bool queue_park_priorities(struct roce_link *link, u64 priorities)
 {
 	bool any = false;
 
 	for (int i = 0; i < PRIORITIES; i++) {
-		if (!(priorities & BIT(i)) || has_pfc(link, i) || !buffer_is_small(link, i))
+		if (!(priorities & BIT(i)) || roce_has_pfc(link, i) || !queue_buffer_small(link, i))
 			continue;
-		link->buffers.buffer_of[i] = largest(link->buffers.bytes, NONE);
+		link->buffers.prio_buffer[i] = largest(link->buffers.buffer_size, NONE);
 		any = true;
 	}
 	return any;
@@ -164,7 +166,7 @@ bool park_priorities(struct roce_link *link, u64 priorities)
 static bool suits_cnps(const struct roce_port *port, const struct roce_link *link,
 		       const struct roce_target *target, u64 dscp)
 {
-	return !holds_up_cnps(link, target, path_of(port, link, dscp << 2).priority);
+	return !queue_delays_cnps(link, target, roce_path_of(port, link, dscp << 2).priority);
 }
 
 /* Switches know the CNPs by their DSCP, so that changes only if its priority cannot. */
@@ -173,11 +175,11 @@ static bool fix_cnp_dscp(const struct roce_port *port, struct roce_link *link,
 {
 	u64 *dscp = &link->cnp.dscp;
 
-	if (trust_of(link) != TRUST_DSCP || suits_cnps(port, link, target, *dscp))
+	if (roce_trust(link) != TRUST_DSCP || suits_cnps(port, link, target, *dscp))
 		return true;
 	if (may_remap && *dscp != target->dscp &&
-	    !holds_up_cnps(link, target, usual_priority(*dscp))) {
-		link->app.dscp[*dscp] = usual_priority(*dscp);
+	    !queue_delays_cnps(link, target, default_priority(*dscp))) {
+		link->app.dscp[*dscp] = default_priority(*dscp);
 		return true;
 	}
 	for (int i = 0; i < PRIORITIES; i++) {
@@ -189,17 +191,18 @@ static bool fix_cnp_dscp(const struct roce_port *port, struct roce_link *link,
 	return false;
 }
 
-bool fix_cnp(const struct roce_port *port, struct roce_link *link,
-	     const struct roce_target *target, bool may_remap)
+bool queue_fix_cnp(const struct roce_port *port, struct roce_link *link,
+		   const struct roce_target *target, bool may_remap)
 {
 	u64 *priority = &link->cnp.priority;
 
 	if (!fix_cnp_dscp(port, link, target, may_remap))
 		return false;
-	if (*priority == NONE ? !is_on_vlan(port) : !holds_up_cnps(link, target, *priority))
+	if (*priority == NONE ? !roce_is_on_vlan(port) : !queue_delays_cnps(link, target,
+									    *priority))
 		return true;
 	for (int i = 0; i < PRIORITIES; i++) {
-		if (!holds_up_cnps(link, target, cnp_priorities[i])) {
+		if (!queue_delays_cnps(link, target, cnp_priorities[i])) {
 			*priority = cnp_priorities[i];
 			return true;
 		}
@@ -213,20 +216,22 @@ static u64 lossless_buffers(const struct roce_link *link, const struct roce_buff
 	u64 set = 0;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		set |= has_pfc(link, i) || has_pause(link) ? BIT(buffers->buffer_of[i]) : 0;
+		set |= roce_has_pfc(link,
+				    i) || roce_has_pause(link) ? BIT(buffers->prio_buffer[i]) : 0;
 	return set;
 }
 
 /* Sizes that suit both maps: a little for each lossy buffer in use, and equal parts of the rest */
-static void share_out(const struct roce_link *link, const struct roce_buffers *goal, u64 *bytes)
+static void share_out(const struct roce_link *link, const struct roce_buffers *desired, u64 *bytes)
 {
-	u64 lossless = lossless_buffers(link, &link->buffers) | lossless_buffers(link, goal);
+	u64 lossless = lossless_buffers(link, &link->buffers) | lossless_buffers(link, desired);
 	u64 rest = 0;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		rest += goal->bytes[i];
+		rest += desired->buffer_size[i];
 	for (int i = 0; i < PRIORITIES; i++) {
-		bool in_use = users_of(link->buffers.buffer_of, i) || users_of(goal->buffer_of, i);
+		bool in_use = users_of(link->buffers.prio_buffer, i) ||
+					       users_of(desired->prio_buffer, i);
 
 		bytes[i] = in_use && !(lossless & BIT(i)) ? MIN(SMALL_BUFFER, rest) : 0;
 		rest -= bytes[i];
@@ -236,24 +241,24 @@ static void share_out(const struct roce_link *link, const struct roce_buffers *g
 			bytes[i] = rest / __builtin_popcountll(lossless) / CELL_SIZE * CELL_SIZE;
 }
 
-size_t buffer_stages(const struct roce_link *link, const struct roce_buffers *goal,
-		     struct roce_buffers stages[MAX_BUFFER_STAGES])
+size_t queue_buffer_stages(const struct roce_link *link, const struct roce_buffers *desired,
+			   struct roce_buffers stages[MAX_BUFFER_STAGES])
 {
 	const struct roce_buffers *now = &link->buffers;
-	u64 lossless = lossless_buffers(link, now), least = least_buffer(link);
+	u64 lossless = lossless_buffers(link, now), least = queue_min_buffer(link);
 	bool squeezes = false;
 
-	stages[0] = *goal;
-	if (!memcmp(now->buffer_of, goal->buffer_of, sizeof(now->buffer_of)) ||
-	    !memcmp(now->bytes, goal->bytes, sizeof(now->bytes)))
+	stages[0] = *desired;
+	if (!memcmp(now->prio_buffer, desired->prio_buffer, sizeof(now->prio_buffer)) ||
+	    !memcmp(now->buffer_size, desired->buffer_size, sizeof(now->buffer_size)))
 		return 1;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		squeezes |= lossless & BIT(i) && least != NONE && goal->bytes[i] < least;
+		squeezes |= lossless & BIT(i) && least != NONE && desired->buffer_size[i] < least;
 	if (squeezes)
-		share_out(link, goal, stages[0].bytes);
+		share_out(link, desired, stages[0].buffer_size);
 	stages[1] = stages[0];
-	stages[2] = *goal;
-	memcpy(stages[0].buffer_of, now->buffer_of, sizeof(now->buffer_of));
+	stages[2] = *desired;
+	memcpy(stages[0].prio_buffer, now->prio_buffer, sizeof(now->prio_buffer));
 	return squeezes ? 3 : 2;
 }

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "roce/fix.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
+#include "roce/queues.h"
 
 #define WITHOUT_TOS	". A profile with 'tos = keep' does without it"
 
@@ -44,9 +44,9 @@ static void state_queues(struct maker *maker, struct roce_link *link)
 	}
 	take(maker, "rate limits", link, link->rates.unknown, link->rates.mbits, config->tc_rate,
 	     PRIORITIES);
-	take(maker, "buffers", link, link->buffers.unknown, link->buffers.buffer_of,
+	take(maker, "buffers", link, link->buffers.unknown, link->buffers.prio_buffer,
 	     config->prio_buffer, PRIORITIES);
-	take(maker, "buffers", link, link->buffers.unknown, link->buffers.bytes,
+	take(maker, "buffers", link, link->buffers.unknown, link->buffers.buffer_size,
 	     config->buffer_size,
 	     PRIORITIES);
 }
@@ -66,7 +66,8 @@ static void state_trust(struct maker *maker, struct roce_link *link)
 		else if (config->dscp_map.priority[i] != NONE)
 			link->app.dscp[i] = config->dscp_map.priority[i];
 		else if (i != config->dscp && (config->dscp_map.fills || link->app.dscp[i] != NONE))
-			link->app.dscp[i] = config->dscp_map.fills || can_hide ? usual_priority(i) :
+			link->app.dscp[i] = config->dscp_map.fills ||
+					  can_hide ? default_priority(i) :
 									       NONE;
 	}
 }
@@ -93,7 +94,7 @@ static void state_link(struct maker *maker, struct roce_link *link)
 		link->cnp.priority = NONE;
 }
 
-char *goal_stated(struct roce_port *port, const struct roce_config *config)
+char *desired_set_stated(struct roce_port *port, const struct roce_config *config)
 {
 	struct roce_interface *own = (struct roce_interface *)roce_port_interface(port,
 										  port->netdev);
@@ -133,7 +134,7 @@ static void make_trust(struct maker *maker, struct roce_link *link,
 		return;
 	for (u64 i = 0; i < DSCPS; i++)
 		if (app->dscp[i] == NONE)
-			app->dscp[i] = usual_priority(i);
+			app->dscp[i] = default_priority(i);
 }
 
 static void make_flow_control(struct maker *maker, struct roce_link *link,
@@ -158,31 +159,31 @@ static void fix_link(const struct maker *maker, struct roce_link *link,
 		     const struct roce_target *target)
 {
 	const struct roce_config *config = maker->config;
-	bool pauses = has_pfc(link, target->priority) || has_pause(link);
+	bool pauses = roce_has_pfc(link, target->priority) || roce_has_pause(link);
 	bool may_remap = config->dscp_map.fills == NONE && config->trust != CONFIG_KEEP;
 	struct roce_link trial = *link;
 
 	if (target->flow_control == FLOW_KEEP)
 		return;
 	if (pauses && config->watchdog == NONE && !link->watchdog.milliseconds)
-		link->watchdog.milliseconds = USUAL_WATCHDOG;
-	if (!has_pfc(link, target->priority))
+		link->watchdog.milliseconds = DEFAULT_WATCHDOG;
+	if (!roce_has_pfc(link, target->priority))
 		return;
 
 	if (!link->ets.unknown && *config->prio_tc == NONE && *config->tc_share == NONE &&
-	    link->dcbx.owner == DCBX_HOST && fix_classes(&trial, target->priority))
+	    link->dcbx.owner == DCBX_HOST && queue_fix_classes(&trial, target->priority))
 		link->ets = trial.ets;
 	if (!link->cnp.unknown && config->cnp_dscp == NONE && config->cnp_priority == NONE &&
-	    may_use_dcqcn(config) && fix_cnp(maker->port, &trial, target, may_remap)) {
+	    may_use_dcqcn(config) && queue_fix_cnp(maker->port, &trial, target, may_remap)) {
 		link->app = trial.app;
 		link->cnp = trial.cnp;
 	}
 }
 
-char *goal_whole(struct roce_port *port, const struct roce_config *config)
+char *desired_set_all(struct roce_port *port, const struct roce_config *config)
 {
-	struct roce_target target = target_of(port, config);
-	struct maker maker = { port, config, goal_stated(port, config) };
+	struct roce_target target = roce_target_of(port, config);
+	struct maker maker = { port, config, desired_set_stated(port, config) };
 
 	for_each(link, &port->links) {
 		make_flow_control(&maker, link, &target);
@@ -191,7 +192,7 @@ char *goal_whole(struct roce_port *port, const struct roce_config *config)
 	}
 	if (config->tos == NONE && !port->cm.unknown)
 		port->cm.tos = target.tos;
-	else if (config->tos == NONE && forced_tos(port) == NONE && !maker.missing)
+	else if (config->tos == NONE && roce_forced_tos(port) == NONE && !maker.missing)
 		maker.missing = xasprintf("the default ToS of %s cannot be read: %s%s",
 					  port->device, port->cm.unknown, WITHOUT_TOS);
 	if (config->cm_version == NONE && config->tos != TOS_KEEP)
@@ -201,29 +202,29 @@ char *goal_whole(struct roce_port *port, const struct roce_config *config)
 
 static void describe_trust(struct roce_config *config, const struct roce_link *link)
 {
-	bool full = dscp_entries(&link->app) == DSCPS;
+	bool full = roce_dscp_entries(&link->app) == DSCPS;
 
-	if (trust_of(link) != TRUST_DSCP) {
-		config->trust = trust_of(link) == TRUST_PCP ? CONFIG_PCP : CONFIG_KEEP;
+	if (roce_trust(link) != TRUST_DSCP) {
+		config->trust = roce_trust(link) == TRUST_PCP ? CONFIG_PCP : CONFIG_KEEP;
 		return;
 	}
 	config->dscp_map.fills = full;
 	for (u64 i = 0; i < DSCPS; i++)
-		if (!full || link->app.dscp[i] != usual_priority(i))
+		if (!full || link->app.dscp[i] != default_priority(i))
 			config->dscp_map.priority[i] = link->app.dscp[i];
 }
 
 static void describe_flow_control(struct roce_config *config, const struct roce_link *link)
 {
-	if (link->pfc.unknown || (has_pause(link) && link->pfc.priorities)) {
+	if (link->pfc.unknown || (roce_has_pause(link) && link->pfc.priorities)) {
 		config->flow_control = FLOW_KEEP;
 		return;
 	}
-	if (has_pause(link))
+	if (roce_has_pause(link))
 		config->flow_control = !link->pause.tx ? FLOW_PAUSE_RX :
 				     !link->pause.rx ? FLOW_PAUSE_TX : FLOW_PAUSE;
 	else
-		config->flow_control = has_pfc(link, config->priority) ? FLOW_PFC : FLOW_NONE;
+		config->flow_control = roce_has_pfc(link, config->priority) ? FLOW_PFC : FLOW_NONE;
 	config->pfc = link->pfc.priorities;
 	config->cable = link->pfc.cable;
 }
@@ -248,8 +249,8 @@ static void describe_queues(struct roce_config *config, const struct roce_link *
 		if (!link->rates.unknown)
 			config->tc_rate[i] = link->rates.mbits[i];
 		if (!link->buffers.unknown) {
-			config->prio_buffer[i] = link->buffers.buffer_of[i];
-			config->buffer_size[i] = link->buffers.bytes[i];
+			config->prio_buffer[i] = link->buffers.prio_buffer[i];
+			config->buffer_size[i] = link->buffers.buffer_size[i];
 		}
 	}
 }
@@ -258,24 +259,24 @@ static void describe_queues(struct roce_config *config, const struct roce_link *
 static void describe_path(struct roce_config *config, const struct roce_port *port,
 			  const struct roce_link *link)
 {
-	struct roce_target target = target_of(port, config);
-	struct roce_path path = path_of(port, link, target.tos);
+	struct roce_target target = roce_target_of(port, config);
+	struct roce_path path = roce_path_of(port, link, target.tos);
 
-	if (trust_is_in_doubt(link))
+	if (roce_trust_in_doubt(link))
 		path.priority = target.priority;
-	if (!has_pfc(link, path.priority) && effective_tos(port) != NONE)
-		path = path_of(port, link, effective_tos(port));
+	if (!roce_has_pfc(link, path.priority) && roce_effective_tos(port) != NONE)
+		path = roce_path_of(port, link, roce_effective_tos(port));
 	config->dscp = dscp_of(path.tos);
-	config->priority = path.priority == NONE ? usual_priority(config->dscp) : path.priority;
+	config->priority = path.priority == NONE ? default_priority(config->dscp) : path.priority;
 }
 
-struct roce_config config_of(const struct roce_host *host, const struct roce_port *port,
-			     const struct roce_link *link)
+struct roce_config roce_config_of(const struct roce_host *host, const struct roce_port *port,
+				  const struct roce_link *link)
 {
 	const struct roce_interface *own = roce_port_interface(port, port->netdev);
 	struct roce_config config = roce_config_empty();
-	struct roce_target target = target_of(port, &config);
-	struct roce_link known = link_as_known(port, link, &config, &target);
+	struct roce_target target = roce_target_of(port, &config);
+	struct roce_link known = roce_link_as_known(port, link, &config, &target);
 
 	describe_path(&config, port, &known);
 	describe_trust(&config, &known);
@@ -292,7 +293,7 @@ struct roce_config config_of(const struct roce_host *host, const struct roce_por
 	}
 	if (!link->dcqcn.unknown)
 		config.dcqcn = link->dcqcn.receiver && link->dcqcn.sender & BIT(config.priority);
-	if (dcbx_owner_of(host, link) != DCBX_HOST)
-		config.dcbx = dcbx_owner_of(host, link);
+	if (roce_dcbx_owner(host, link) != DCBX_HOST)
+		config.dcbx = roce_dcbx_owner(host, link);
 	return config;
 }

@@ -3,10 +3,10 @@
 
 #include "host/roce-saved.h"
 #include "roce/audit.h"
-#include "roce/fix.h"
-#include "roce/goal.h"
+#include "roce/desired.h"
 #include "roce/plan.h"
 #include "roce/profile.h"
+#include "roce/queues.h"
 #include "unit.h"
 
 #define ROUNDS		1000
@@ -22,16 +22,16 @@ static void random_queues(struct roce_link *link)
 	struct roce_ets *ets = &link->ets;
 	u64 left = 100;
 
-	ets->classes = PRIORITIES;
-	link->buffers.total = TOTAL_BYTES;
+	ets->ets_cap = PRIORITIES;
+	link->buffers.total_size = TOTAL_BYTES;
 	for (int i = PRIORITIES - 1; i >= 0; i--) {
 		ets->prio_tc[i] = below(PRIORITIES);
 		ets->tsa[i] = !i || below(2) ? TC_ETS : TC_STRICT;
 		ets->tc_bw[i] = !i ? left : ets->tsa[i] == TC_ETS ? below(3) * 7 : 0;
 		left -= ets->tc_bw[i];
 		link->rates.mbits[i] = below(4) ? 0 : 1000 * below(100);
-		link->buffers.buffer_of[i] = below(4);
-		link->buffers.bytes[i] = i < 4 ? TOTAL_BYTES / 8 + 128 * below(1000) : 0;
+		link->buffers.prio_buffer[i] = below(4);
+		link->buffers.buffer_size[i] = i < 4 ? TOTAL_BYTES / 8 + 128 * below(1000) : 0;
 	}
 }
 
@@ -49,7 +49,7 @@ static struct roce_port random_port(void)
 	link->mbits = 100000;
 	link->app = roce_app_empty();
 	for (int i = 0; i < DSCPS && trusts_dscp; i++)
-		link->app.dscp[i] = below(8) ? usual_priority(i) : below(PRIORITIES);
+		link->app.dscp[i] = below(8) ? default_priority(i) : below(PRIORITIES);
 	for (u64 i = below(4); i; i--)
 		link->pfc.priorities |= BIT(below(PRIORITIES));
 	link->pfc.cable = 1 + below(99);
@@ -64,11 +64,11 @@ static struct roce_port random_port(void)
 
 static void check_same(const struct roce_port *found, const struct roce_port *wanted)
 {
-	struct roce_changes changes = changes_between(found, wanted, true);
+	struct roce_changes changes = plan_diff(found, wanted, true);
 
 	if (changes.count)
 		CHECK_STR(changes.items->from, changes.items->to);
-	changes_free(&changes);
+	plan_changes_free(&changes);
 }
 
 static struct roce_config through_text(const struct roce_config *config)
@@ -90,33 +90,33 @@ static struct roce_config through_text(const struct roce_config *config)
 /* What --conf prints of one NIC makes any other like it. */
 static void check_round_trip(const struct roce_port *first, struct roce_port *second)
 {
-	struct roce_config shown = config_of(&(struct roce_host){}, first, first->links.items);
+	struct roce_config shown = roce_config_of(&(struct roce_host){}, first, first->links.items);
 	struct roce_config config = through_text(&shown);
 
 	/* A trust that is in doubt is left out. */
 	if (config.trust == CONFIG_KEEP) {
-		CHECK(trust_of(first->links.items) == TRUST_PCP);
+		CHECK(roce_trust(first->links.items) == TRUST_PCP);
 		CHECK(first->links.items->pfc.priorities);
 		second->links.items->app = first->links.items->app;
 	}
-	CHECK(!goal_whole(second, &config));
+	CHECK(!desired_set_all(second, &config));
 	check_same(second, first);
 }
 
 /* At each stage, all fits and each lossless buffer has room. */
-static void check_stages(const struct roce_link *link, const struct roce_buffers *goal)
+static void check_stages(const struct roce_link *link, const struct roce_buffers *desired)
 {
 	struct roce_buffers stages[MAX_BUFFER_STAGES];
-	size_t count = buffer_stages(link, goal, stages);
+	size_t count = queue_buffer_stages(link, desired, stages);
 
-	CHECK(!memcmp(&stages[count - 1], goal, sizeof(*goal)));
+	CHECK(!memcmp(&stages[count - 1], desired, sizeof(*desired)));
 	for (size_t i = 0; i < count; i++) {
 		u64 sum = 0;
 
 		for (int j = 0; j < PRIORITIES; j++) {
-			sum += stages[i].bytes[j];
-			CHECK(!has_pfc(link, j) ||
-			      stages[i].bytes[stages[i].buffer_of[j]] >= least_buffer(link));
+			sum += stages[i].buffer_size[j];
+			CHECK(!roce_has_pfc(link, j) ||
+			      stages[i].buffer_size[stages[i].prio_buffer[j]] >= queue_min_buffer(link));
 		}
 		CHECK(sum <= TOTAL_BYTES);
 	}
@@ -133,10 +133,10 @@ static void check_apply(struct roce_port *port)
 
 	config.dscp = below(DSCPS);
 	config.priority = below(PRIORITIES);
-	CHECK(!goal_whole(port, &config));
+	CHECK(!desired_set_all(port, &config));
 	CHECK_EQ(link->pfc.priorities, others | BIT(config.priority));
 	before = *link;
-	CHECK(fix_buffers(link, config.priority));
+	CHECK(queue_fix_buffers(link, config.priority));
 	check_stages(&before, &link->buffers);
 
 	report = roce_judge(&(struct roce_host){}, port, &config, NULL);
@@ -146,7 +146,7 @@ static void check_apply(struct roce_port *port)
 	findings_free(&report.findings);
 
 	record_copy(&roce_port_record, &again, port);
-	CHECK(!goal_whole(&again, &config));
+	CHECK(!desired_set_all(&again, &config));
 	check_same(&again, port);
 	record_free(&roce_port_record, &again);
 }
