@@ -160,7 +160,7 @@ static void print_port(const struct port_report *report)
 				continue;
 			open_object(NULL, NO_TEXT);
 			print_string("counter", NO_TEXT, counter->name);
-			print_uint("counter", NO_TEXT, earlier(port, source, counter));
+			print_uint("count", NO_TEXT, earlier(port, source, counter));
 			print_close();
 		}
 	}

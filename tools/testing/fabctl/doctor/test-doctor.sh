@@ -140,6 +140,8 @@ test_what_is_not_known_is_not_zero()
 		    '[null,null,"loss: this driver has no counter","pauses: a reason","damaged packets: a reason"]'
 	doctor 0 'infiniband | view.link_counters |= put("link_downed"; { total: 255, change: null })'
 	says "flaps (the counter is stuck at its maximum" "link_downed 255 on mlx5_0/1"
+	exits 0 fabctl doctor --from host.json --json
+	expect_json '.ports[0].earlier' '[{"counter":"link_downed","count":255}]'
 }
 
 test_the_stored_versions_open()
