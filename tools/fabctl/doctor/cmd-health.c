@@ -117,11 +117,11 @@ static void judge_now(struct host_sample *sample, const struct health_demand *de
 	if (!remember(sample))
 		why_not = "cannot keep a state";
 	if (why_not)
-		findings_say(&health->findings, &health_unchecked, "faults since the last run (%s)",
-			     why_not);
+		findings_addf(&health->findings, &health_unchecked, "faults since the last run (%s)",
+			      why_not);
 	else if (log.unknown || log.has_gap)
-		findings_say(&health->findings, &health_unchecked, "%sthe kernel's log",
-			     log.has_gap ? "an overwritten part of " : "");
+		findings_addf(&health->findings, &health_unchecked, "%sthe kernel's log",
+			      log.has_gap ? "an overwritten part of " : "");
 	kernel_log_free(&log);
 }
 
@@ -160,8 +160,8 @@ static struct health examine(const struct roce_policy *wanted, struct health_dem
 	if (!demand->configs)
 		*status = STATUS_USAGE;
 	else if (sampler.sample.ports.unknown)
-		findings_say(&health.findings, &health_unknown, "cannot list the RDMA devices: %s",
-			     sampler.sample.ports.unknown);
+		findings_addf(&health.findings, &health_unknown, "cannot list the RDMA devices: %s",
+			      sampler.sample.ports.unknown);
 	else
 		judge_now(&sampler.sample, demand, why_not, &health);
 	free((void *)demand->configs);

@@ -60,16 +60,16 @@ static void judge_count(struct health *health, const struct census *census,
 		return;
 	if (demand->ports == NONE && !demand->chosen.count && census->excluded &&
 	    census->excluded == sample->ports.count)
-		findings_say(findings, &health_unchecked, "every port is left out");
+		findings_addf(findings, &health_unchecked, "every port is left out");
 	else if (health->good + census->unread + census->starting >= wanted)
-		findings_say(findings, &health_unknown, "%zu of %zu ports are up so far",
-			     health->good, wanted);
+		findings_addf(findings, &health_unknown, "%zu of %zu ports are up so far",
+			      health->good, wanted);
 	else if (demand->ports == NONE)
-		findings_say(findings, &health_breach, "no RDMA port is good%s",
-			     census->roce_off ? " (RoCE is off)" : "");
+		findings_addf(findings, &health_breach, "no RDMA port is good%s",
+			      census->roce_off ? " (RoCE is off)" : "");
 	else
-		findings_say(findings, &health_breach, "%zu of %zu ports are good%s", health->good,
-			     wanted, census->slower ? " (slower models do not count)" : "");
+		findings_addf(findings, &health_breach, "%zu of %zu ports are good%s", health->good,
+			      wanted, census->slower ? " (slower models do not count)" : "");
 }
 
 /* Either the faster model is for storage, or one of its NICs is missing. */
@@ -89,8 +89,8 @@ static void warn_of_mixed_models(struct health *health, const struct host_sample
 	for_each(port, &sample->ports)
 		count += same_string(port->model, model) && link_is_up(&port->link);
 	if (model && count < demand->ports && health->slowest < health->fastest)
-		findings_say(&health->findings, &health_warning,
-			     "slower models were counted too, so state a --rate");
+		findings_addf(&health->findings, &health_warning,
+			      "slower models were counted too, so state a --rate");
 }
 
 /* One profile may serve hosts of several kinds, so a section without a port only warns. */
@@ -99,13 +99,13 @@ static void name_missing(const struct host_sample *sample, const struct health_d
 {
 	for_each(pattern, &demand->chosen)
 		if (!sample_has_port(sample, *pattern))
-			findings_say(findings, &health_breach, "%s is missing", *pattern);
+			findings_addf(findings, &health_breach, "%s is missing", *pattern);
 	for_each(section, &demand->profile->sections)
 		if (section->config.ignore != CONFIG_YES &&
 		    !sample_has_port(sample, section->name) &&
 		    !names_match(&demand->unread, section->name))
-			findings_say(findings, &health_warning, "the profile's [%s] names no port",
-				     section->name);
+			findings_addf(findings, &health_warning, "the profile's [%s] names no port",
+				      section->name);
 }
 
 struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,

@@ -38,7 +38,7 @@ static void judge_off(const struct rule *rule, const void *config, struct findin
 	const char *off = ib_config_off(config);
 
 	if (off)
-		findings_say(findings, rule, "this does not turn congestion control on: %s", off);
+		findings_addf(findings, rule, "this does not turn congestion control on: %s", off);
 }
 
 static void judge_table(const struct rule *rule, const void *data, struct findings *findings)
@@ -46,8 +46,8 @@ static void judge_table(const struct rule *rule, const void *data, struct findin
 	const struct ib_config *config = data;
 
 	if (config->enabled && !config->adapters.limit && !config->adapters.table[0])
-		findings_say(findings, rule,
-			     "cc_cct is empty, so applying this wipes the table of every adapter");
+		findings_addf(findings, rule,
+			      "cc_cct is empty, so applying this wipes the table of every adapter");
 }
 
 static void find_unselected(const struct rule *rule, const u8 *setting, bool is_switch,
@@ -62,9 +62,9 @@ static void find_unselected(const struct rule *rule, const u8 *setting, bool is_
 		if (field->selector == IB_NEVER || ib_selected(ref, setting) ||
 		    ib_is_zero(ref, setting))
 			continue;
-		findings_say(findings, rule, "%s%s has no effect without bit %u of %scontrol_map",
-			     prefix, field->name,
-			     is_switch ? (unsigned int)field->selector : ref.sl, prefix);
+		findings_addf(findings, rule, "%s%s has no effect without bit %u of %scontrol_map",
+			      prefix, field->name,
+			      is_switch ? (unsigned int)field->selector : ref.sl, prefix);
 	}
 }
 

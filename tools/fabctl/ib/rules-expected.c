@@ -117,7 +117,7 @@ void ib_expected_remark(const struct ib_expected *expected, struct findings *not
 	static const struct rule rule = { "cc-links-not-saved", SEVERITY_UNKNOWN };
 
 	if (expected->survey && expected->links && !expected->survey->has_links)
-		findings_say(not_covered, &rule, "the links, since the snapshot holds none");
+		findings_addf(not_covered, &rule, "the links, since the snapshot holds none");
 }
 
 void ib_absence_free(struct ib_absence *absence)

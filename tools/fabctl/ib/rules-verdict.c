@@ -63,9 +63,9 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 		}
 	}
 	if (names)
-		findings_say(findings, rule,
-			     "what %s still hold in %s, which the control map leaves out",
-			     is_switch ? "switches" : "adapters", names);
+		findings_addf(findings, rule,
+			      "what %s still hold in %s, which the control map leaves out",
+			      is_switch ? "switches" : "adapters", names);
 	free(names);
 }
 
@@ -97,9 +97,9 @@ static void judge_mask(const struct rule *rule, const void *data, struct finding
 	size_t larger = last ? count_nodes(sweep, true, outgrows_mask, &last) : 0;
 
 	if (larger)
-		findings_say(findings, rule,
-			     "the ports above %u of %zu switch%s, where victim_mask ends", last,
-			     larger, larger == 1 ? "" : "es");
+		findings_addf(findings, rule,
+			      "the ports above %u of %zu switch%s, where victim_mask ends", last,
+			      larger, larger == 1 ? "" : "es");
 }
 
 static void judge_ports(const struct rule *rule, const void *sweep, struct findings *findings)
@@ -107,9 +107,9 @@ static void judge_ports(const struct rule *rule, const void *sweep, struct findi
 	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
 
 	if (hiding)
-		findings_say(findings, rule,
-			     "the settings of single ports, which %zu switch%s not tell", hiding,
-			     hiding == 1 ? " does" : "es do");
+		findings_addf(findings, rule,
+			      "the settings of single ports, which %zu switch%s not tell", hiding,
+			      hiding == 1 ? " does" : "es do");
 }
 
 static bool ends_in_silence(const struct ib_sweep *sweep, size_t index, const void *unused)
@@ -122,9 +122,9 @@ static void judge_tables(const struct rule *rule, const void *sweep, struct find
 	size_t silent = count_nodes(sweep, false, ends_in_silence, NULL);
 
 	if (silent)
-		findings_say(findings, rule,
-			     "whether the table goes on in %zu adapter%s, with no answer for the next block",
-			     silent, plural(silent));
+		findings_addf(findings, rule,
+			      "whether the table goes on in %zu adapter%s, with no answer for the next block",
+			      silent, plural(silent));
 }
 
 static bool has_any(const struct ib_sweep *sweep, bool is_switch)
@@ -150,9 +150,9 @@ static bool all_are_left_out(const struct ib_sweep *sweep, bool is_switch)
 static void judge_left_out(const struct rule *rule, const void *sweep, struct findings *findings)
 {
 	if (all_are_left_out(sweep, true))
-		findings_say(findings, rule, "the switches, which are all left out");
+		findings_addf(findings, rule, "the switches, which are all left out");
 	if (all_are_left_out(sweep, false))
-		findings_say(findings, rule, "the adapters, which are all left out");
+		findings_addf(findings, rule, "the adapters, which are all left out");
 }
 
 static size_t count_passed_over(const struct ib_sweep *sweep, const char *cause)
@@ -169,8 +169,8 @@ static void judge_only(const struct rule *rule, const void *sweep, struct findin
 	size_t count = count_passed_over(sweep, IB_NOT_NAMED);
 
 	if (count)
-		findings_say(findings, rule, "%zu node%s that --only leaves out", count,
-			     plural(count));
+		findings_addf(findings, rule, "%zu node%s that --only leaves out", count,
+			      plural(count));
 }
 
 static void judge_not_saved(const struct rule *rule, const void *sweep, struct findings *findings)
@@ -178,8 +178,8 @@ static void judge_not_saved(const struct rule *rule, const void *sweep, struct f
 	size_t count = count_passed_over(sweep, IB_NOT_SAVED);
 
 	if (count)
-		findings_say(findings, rule, "%zu node%s of which the snapshot has no settings",
-			     count, plural(count));
+		findings_addf(findings, rule, "%zu node%s of which the snapshot has no settings",
+			      count, plural(count));
 }
 
 static const struct rule restore_rules[] = {

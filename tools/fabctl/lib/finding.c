@@ -1,49 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running a table of rules, and keeping what they find. */
-
-#include <stdlib.h>
+/* Running a table of rules, and collecting their findings. */
 
 #include "lib/finding.h"
 
 void rules_judge(const struct rule *rules, const void *data, struct findings *findings)
 {
-	for (; rules->name; rules++)
-		rules->judge(rules, data, findings);
+	for_each_rule(rule, rules)
+		rule->judge(rule, data, findings);
 }
 
 void findings_add(struct findings *findings, struct finding finding)
 {
-	findings->items = grow(findings->items, findings->count, sizeof(finding));
-	findings->items[findings->count++] = finding;
+	*list_add(findings) = finding;
 }
 
-void findings_say(struct findings *findings, const struct rule *rule, const char *format, ...)
+struct finding *findings_addf(struct findings *findings, const struct rule *rule,
+			      const char *format, ...)
 {
+	struct finding *finding = list_add(findings, rule);
 	va_list args;
 
 	va_start(args, format);
-	findings_add(findings, (struct finding){ rule, .message = xvasprintf(format, args) });
+	finding->message = xvasprintf(format, args);
 	va_end(args);
+	return finding;
 }
 
 void findings_free(struct findings *findings)
 {
-	for (size_t i = 0; i < findings->count; i++) {
-		struct finding *finding = &findings->items[i];
-
-		free(finding->subject);
-		value_free(&finding->wanted);
-		value_free(&finding->found);
-		free(finding->message);
-		strings_free(&finding->commands);
-	}
+	for_each(finding, findings)
+		finding_free(finding);
 	free(findings->items);
 	*findings = (struct findings){};
 }
 
+void finding_append(struct finding *finding, const char *format, ...)
+{
+	__autofree char *sentence = NULL;
+	va_list args;
+
+	va_start(args, format);
+	sentence = xvasprintf(format, args);
+	va_end(args);
+	append(&finding->message, "%s%s", finding->message ? " " : "", sentence);
+}
+
+void finding_set_severity(struct finding *finding, enum severity severity)
+{
+	finding->has_severity = true;
+	finding->severity = severity;
+}
+
+void finding_free(struct finding *finding)
+{
+	free(finding->subject);
+	value_free(&finding->wanted);
+	value_free(&finding->found);
+	free(finding->message);
+	strings_free(&finding->commands);
+}
+
 enum severity finding_severity(const struct finding *finding)
 {
-	return finding->downgraded ? SEVERITY_NOTE : finding->rule->severity;
+	if (finding->downgraded)
+		return SEVERITY_NOTE;
+	return finding->has_severity ? finding->severity : finding->rule->severity;
+}
+
+const char *finding_advice(const struct finding *finding)
+{
+	const char *advice = finding->advice ?: finding->rule->advice;
+
+	return advice && *advice ? advice : NULL;
 }
 
 const char *severity_name(enum severity severity)
