@@ -1,30 +1,106 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finding what a counter means. The reports, "fabctl explain", the metrics' HELP and
- * Documentation/catalogue.md all come from the drivers' tables; that page names the sources.
+ * Looking counters up. The reports, "fabctl explain", the metrics' HELP, the doctor's signals,
+ * the self-test and Documentation/catalogue.md all come from the drivers' tables.
  *
- * The three texts of an entry are its meaning, its likely cause and the next
- * thing to check. A report prints the cause on one line, so keep it to 76 columns.
- * advice.h has the last two for the faults that several drivers count.
+ * Every sample looks up each of its counters, so the first lookup builds a hash table.
  */
-
-#include <fnmatch.h>
-#include <string.h>
 
 #include "catalogue/catalogue.h"
 
-static const struct counter_info *const tables[] = {
-	mlx5_catalogue, mlx5e_catalogue, port_catalogue, qede_catalogue, bnxt_catalogue,
-	irdma_catalogue, cloud_catalogue, rxe_catalogue, NULL
-};
+#define SLOTS	2048	/* at least twice the number of names */
 
-const struct counter_info *catalogue_at(size_t index)
+static struct catalogue_names driver_names, kernel_names;
+/* With linear probing, so equal names are found in the order of the tables */
+static const struct catalogue_name *slots[SLOTS];
+
+/* Hashes only letters and underscores, so that a name has the slot of its PRIORITY_PATTERN. */
+static size_t first_slot(const char *name)
 {
-	for (size_t i = 0; tables[i]; i++)
-		for (const struct counter_info *info = tables[i]; info->name; info++)
-			if (!index--)
-				return info;
+	u32 hash = 0;
+
+	for (; *name; name++)
+		if (*name >= '_')
+			hash = hash * 31 + *name;
+	return hash % SLOTS;
+}
+
+static void add_rows(struct catalogue_names *names, const struct counter_info *info)
+{
+	for (; info->name; info++) {
+		list_add(names, info->name, info->signal, info->test, info->overlaps,
+			 info->no_signal, info->node_exporter, info->perfquery, info);
+		if (info->older)
+			list_add(names, info->older, info->signal, .overlaps = info->overlaps,
+				 .no_signal = info->no_signal, .info = info);
+		for (const struct catalogue_name *also = info->also; also && also->name; also++) {
+			struct catalogue_name *entry = list_add(names);
+
+			*entry = *also;
+			entry->info = info;
+		}
+	}
+}
+
+static void fill_slots(const struct catalogue_names *names)
+{
+	for_each(entry, names) {
+		size_t slot = first_slot(entry->name);
+
+		while (slots[slot])
+			slot = (slot + 1) % SLOTS;
+		slots[slot] = entry;
+	}
+}
+
+const struct catalogue_names *catalogue_names(void)
+{
+	static const struct counter_info *const tables[] = {
+		mlx5_catalogue, mlx5e_catalogue, port_catalogue, qede_catalogue, bnxt_catalogue,
+		irdma_catalogue, cloud_catalogue, rxe_catalogue
+	};
+
+	if (!driver_names.count) {
+		for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+			add_rows(&driver_names, tables[i]);
+		add_rows(&kernel_names, kernel_catalogue);
+		fill_slots(&driver_names);
+		fill_slots(&kernel_names);
+	}
+	return &driver_names;
+}
+
+static bool name_matches(const char *known, const char *name)
+{
+	const char *pattern = strchr(known, *PRIORITY_PATTERN);
+	size_t at = pattern ? pattern - known : 0;
+
+	if (!pattern)
+		return !strcmp(known, name);
+	return !strncmp(known, name, at) && name[at] >= '0' && name[at] <= '7' &&
+	       !strcmp(pattern + strlen(PRIORITY_PATTERN), name + at + 1);
+}
+
+/* Without a @driver, finds an entry of any driver that has a signal. */
+static const struct catalogue_name *lookup(enum counter_source source, const char *driver,
+					   const char *name)
+{
+	catalogue_names();
+	for (size_t slot = first_slot(name); slots[slot]; slot = (slot + 1) % SLOTS) {
+		const struct catalogue_name *entry = slots[slot];
+		const struct counter_group *group = entry->info->group;
+
+		if (group->source == source && name_matches(entry->name, name) &&
+		    (driver ? same_string(group->driver, driver) : entry->signal != SIGNAL_NONE))
+			return entry;
+	}
 	return NULL;
+}
+
+/* A saved host need not say which driver it had, so a signal depends on the name alone. */
+const struct catalogue_name *signal_named(enum counter_source source, const char *name)
+{
+	return lookup(source, NULL, name);
 }
 
 bool is_vport(const char *name)
@@ -32,56 +108,29 @@ bool is_vport(const char *name)
 	return strncmp(name, VPORT_PREFIX, strlen(VPORT_PREFIX)) == 0;
 }
 
-/* A vport counter has the entry of the counter that it sums. */
-static const char *summed_name(const struct counter_info *info, const char *name)
+/*
+ * bnxt_re, mana and rxe use some of mlx5's names, not always with the same meaning.
+ * A vport counter has the row of the counter that it sums.
+ */
+const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
+					  const char *name)
 {
-	return info->group->has_vport && is_vport(name) ? name + strlen(VPORT_PREFIX) : name;
-}
+	size_t prefix = is_vport(name) ? strlen(VPORT_PREFIX) : 0;
+	const struct catalogue_name *entry = driver ? lookup(source, driver, name + prefix) : NULL;
 
-const char *catalogue_name(const struct counter_info *info, size_t index)
-{
-	if (!index)
-		return info->name;
-	return info->also ? info->also[index - 1] : NULL;
-}
-
-static const char *matching_name(const struct counter_info *info, const char *name)
-{
-	const char *known;
-
-	name = summed_name(info, name);
-	for (size_t i = 0; (known = catalogue_name(info, i)); i++)
-		if (*known == *name && !fnmatch(known, name, 0))
-			break;
-	return known;
-}
-
-bool catalogue_matches(const struct counter_info *info, const char *name)
-{
-	return matching_name(info, name);
+	return entry && (!prefix || entry->info->group->has_vport) ? entry->info : NULL;
 }
 
 struct scope catalogue_scope(const struct counter_info *info, const char *name)
 {
-	const char *known = info ? matching_name(info, name) : NULL;
-	const char *pattern = known ? strstr(known, PRIORITY_PATTERN) : NULL;
+	const struct catalogue_name *entry;
+	const char *pattern;
 
+	entry = info ? lookup(info->group->source, info->group->driver, name) : NULL;
+	pattern = entry ? strstr(entry->name, PRIORITY_PATTERN) : NULL;
 	if (!pattern)
 		return (struct scope){ SCOPE_PORT };
-	name = summed_name(info, name);
-	return (struct scope){ SCOPE_PRIORITY, name[pattern - known] - '0' };
-}
-
-/* bnxt_re, mana and rxe use some of mlx5's names, and need not mean the same. */
-const struct counter_info *catalogue_find(enum counter_source source, const char *driver,
-					  const char *name)
-{
-	for (size_t i = 0; driver && tables[i]; i++)
-		for (const struct counter_info *info = tables[i]; info->name; info++)
-			if (info->group->source == source && !strcmp(info->group->driver, driver) &&
-			    catalogue_matches(info, name))
-				return info;
-	return NULL;
+	return (struct scope){ SCOPE_PRIORITY, name[pattern - entry->name] - '0' };
 }
 
 const char *rdma_driver_above(const char *driver)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of efa and of mana mean. catalogue.c says how to write an entry. */
+/* What the counters of efa and of mana mean. catalogue.h says how to write a row. */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -13,12 +13,13 @@ const struct counter_info cloud_catalogue[] = {
 		"Times that a peer stopped answering.",
 		"The peer's process or instance is gone, or nothing reaches it.",
 		"See whether the peer is up. If it never answered, see that the security group allows all traffic to and from itself.",
+		SIGNAL_EXHAUSTED,
 	}, {
 		"rdma_read_wr_err", KIND_ERROR, REQUESTER, NEVER, &efa,
 		"RDMA reads or writes that failed, here or at the peer.",
 		"A peer is gone, or an application used a wrong key or address.",
 		"See whether unresponsive_remote_events rose, and read the application's log.",
-		ALSO("rdma_write_wr_err"),
+		ALSO({ "rdma_write_wr_err" }),
 	}, {
 		"no_completion_cmds", KIND_ERROR, HOST, NEVER, &efa,
 		"Commands of the driver that the device did not complete.",
@@ -28,13 +29,14 @@ const struct counter_info cloud_catalogue[] = {
 		"Commands that failed: all of them, or those that make an object of one type.",
 		"An application asked for more than the device or its own limits allow.",
 		"Check 'ulimit -l', and compare 'rdma resource show' with 'ibv_devinfo -v'.",
-		ALSO("alloc_pd_err", "alloc_ucontext_err", "create_ah_err", "create_cq_err",
-		     "create_qp_err", "reg_mr_err", "mmap_err"),
+		ALSO({ "alloc_pd_err" }, { "alloc_ucontext_err" }, { "create_ah_err" },
+		     { "create_cq_err" }, { "create_qp_err" }, { "reg_mr_err" }, { "mmap_err" }),
 	}, {
 		"retrans_timeout_events", KIND_WARNING, REQUESTER, RARELY, &efa,
 		"Timeouts after which the traffic took another path.",
 		"A path through the network loses packets, or a peer does not answer.",
 		"See whether unresponsive_remote_events follows, and whether other instances have it too.",
+		SIGNAL_TIMEOUTS,
 	}, {
 		"impaired_remote_conn_events", KIND_WARNING, REQUESTER, RARELY, &efa,
 		"Times that a connection was found impaired, and its rate was limited.",
@@ -45,70 +47,72 @@ const struct counter_info cloud_catalogue[] = {
 		"Packets or bytes that were sent again.",
 		"The network drops packets, which at a low rate is normal for EFA.",
 		"Compare it with tx_pkts, and with the other instances of the job.",
-		ALSO("retrans_bytes"),
+		ALSO({ "retrans_bytes" }),
 	}, {
 		"rx_drops", KIND_WARNING, RECEIVER, RARELY, &efa,
 		"Packets that arrived and were then dropped.",
 		"No receive buffer was posted, or the QP is gone.",
 		"See whether a job was starting or ending, or lacks CPU time.",
+		SIGNAL_LOST_INWARD,
 	}, {
 		"tx_pkts", KIND_ACTIVITY, SENDER, OFTEN, &efa,
 		"Packets, bytes or requests sent.",
-		WE_SEND,
-		ALSO("tx_bytes", "send_wrs", "send_bytes", "rdma_write_wrs", "rdma_write_bytes",
-		     "rdma_read_wrs", "rdma_read_resp_bytes"),
+		WE_SEND, SIGNAL_SENT_PACKETS,
+		ALSO({ "tx_bytes", SIGNAL_SENT_BYTES }, { "send_wrs" }, { "send_bytes" },
+		     { "rdma_write_wrs" }, { "rdma_write_bytes" }, { "rdma_read_wrs" },
+		     { "rdma_read_resp_bytes" }),
 	}, {
 		"rx_pkts", KIND_ACTIVITY, RECEIVER, OFTEN, &efa,
 		"Packets, bytes or messages received.",
-		WE_RECEIVE,
-		ALSO("rx_bytes", "recv_wrs", "recv_bytes", "rdma_read_bytes",
-		     "rdma_write_recv_bytes"),
+		WE_RECEIVE, SIGNAL_RECEIVED_PACKETS,
+		ALSO({ "rx_bytes", SIGNAL_RECEIVED_BYTES }, { "recv_wrs" }, { "recv_bytes" },
+		     { "rdma_read_bytes" }, { "rdma_write_recv_bytes" }),
 	}, {
 		"submitted_cmds", KIND_ACTIVITY, HOST, OFTEN, &efa,
 		"Commands between the driver and the device, and the device's signs of life.",
 		"The driver talks to the device, as it does to read the counters.",
 		"Nothing: it is no error.",
-		ALSO("completed_cmds", "keep_alive_rcvd"),
+		ALSO({ "completed_cmds" }, { "keep_alive_rcvd" }),
 	}, {
 		"requester_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
-		PEER_SILENT,
+		PEER_SILENT, SIGNAL_NONE, TEST_RETRIES,
 	}, {
 		"requester_rnr_nak_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests given up because the peer stayed not ready (IBV_WC_RNR_RETRY_EXC_ERR).",
-		PEER_NEVER_READY,
+		PEER_NEVER_READY, SIGNAL_NONE, TEST_RNR_RETRIES,
 	}, {
 		"requestor_local_prot_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests whose local buffer could not be accessed (IBV_WC_LOC_PROT_ERR).",
-		LOCAL_MEMORY,
+		LOCAL_MEMORY, SIGNAL_NONE, TEST_LKEY,
 	}, {
 		"nak_access_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for a denied access to memory.",
-		PEER_DENIES,
+		PEER_DENIES, SIGNAL_NONE, TEST_RKEY,
 	}, {
 		"responder_rem_access_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming requests that were denied memory here.",
-		WE_DENY,
+		WE_DENY, SIGNAL_NONE, TEST_RKEY,
 	}, {
 		"nak_inv_req", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for an invalid request or read.",
-		PEER_REFUSES, ALSO("nak_inv_read"),
+		PEER_REFUSES, SIGNAL_NONE, TEST_INVALID, ALSO({ "nak_inv_read" }),
 	}, {
 		"nak_opp_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for a valid request that could not be carried out.",
-		PEER_FAILED,
+		PEER_FAILED, SIGNAL_NONE, TEST_RECEIVE_LKEY,
 	}, {
 		"responder_local_len_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming messages that did not fit their receive buffer.",
-		TOO_LONG_FOR_US,
+		TOO_LONG_FOR_US, SIGNAL_NONE, TEST_SHORT_RECEIVE,
 	}, {
 		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming requests that met a faulty QP or a malformed receive.",
-		BAD_REQUEST, ALSO("responder_malformed_wqe"),
+		BAD_REQUEST, ALSO({ "responder_malformed_wqe" }),
 	}, {
 		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Waits for an acknowledgment that timed out.",
-		ACK_LOST,
+		ACK_LOST, SIGNAL_NONE, TEST_RETRIES,
 	}, {
 		"requester_oos_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"NAKs by which the peer reported a gap in the packet sequence.",
@@ -120,11 +124,11 @@ const struct counter_info cloud_catalogue[] = {
 	}, {
 		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Receiver-not-ready NAKs received.",
-		PEER_LATE,
+		PEER_LATE, SIGNAL_NONE, TEST_NOT_READY,
 	}, {
 		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
 		"Receiver-not-ready NAKs sent.",
-		WE_ARE_LATE,
+		WE_ARE_LATE, SIGNAL_NONE, TEST_NOT_READY,
 	}, {
 		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
 		"The sending rate that congestion control allows now. The driver names no unit.",

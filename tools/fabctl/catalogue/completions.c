@@ -31,53 +31,53 @@ static const struct completion completions[] = {
 	}, {
 		"IBV_WC_LOC_LEN_ERR", "local length error", 0x01,
 		"A message did not fit the receive buffer here, or a request was longer than the port allows.",
-		TOO_LONG_FOR_US, "resp_local_length_error req_local_length_error",
+		TOO_LONG_FOR_US,
 	}, {
 		"IBV_WC_LOC_QP_OP_ERR", "local QP operation error", 0x02,
 		"A request did not agree with its own QP.",
-		BAD_REQUEST, "local_operation_error resp_local_qp_error",
+		BAD_REQUEST,
 	}, {
 		"IBV_WC_LOC_EEC_OP_ERR", "local EE context operation error", 0, DATAGRAM_ONLY,
 	}, {
 		"IBV_WC_LOC_PROT_ERR", "local protection error", 0x04,
 		"The adapter could not use a buffer on this host.",
-		LOCAL_MEMORY, "req_local_protection resp_local_protection",
+		LOCAL_MEMORY,
 	}, {
 		"IBV_WC_WR_FLUSH_ERR", "Work Request Flushed Error", 0x05,
 		"A request was handed back undone, because its QP was already in the error state.",
-		FLUSHED, "req_cqe_flush_error resp_cqe_flush_error",
+		FLUSHED,
 	}, {
 		"IBV_WC_MW_BIND_ERR", "memory bind operation error", 0x06,
 		"A memory window could not be bound.",
-		BAD_WINDOW, "req_mw_binding",
+		BAD_WINDOW,
 	}, {
 		"IBV_WC_BAD_RESP_ERR", "bad response error", 0x10,
 		"The peer's response did not fit the request.",
-		BAD_RESPONSE, "req_bad_response",
+		BAD_RESPONSE,
 	}, {
 		"IBV_WC_LOC_ACCESS_ERR", "local access error", 0x11,
 		"A peer's write with immediate data was denied access to memory here.",
-		WE_DENY, "resp_remote_access_errors",
+		WE_DENY,
 	}, {
 		"IBV_WC_REM_INV_REQ_ERR", "remote invalid request error", 0x12,
 		"The peer refused a request as invalid.",
-		PEER_REFUSES, "req_remote_invalid_request",
+		PEER_REFUSES,
 	}, {
 		"IBV_WC_REM_ACCESS_ERR", "remote access error", 0x13,
 		"The peer denied access to its memory.",
-		PEER_DENIES, "req_remote_access_errors",
+		PEER_DENIES,
 	}, {
 		"IBV_WC_REM_OP_ERR", "remote operation error", 0x14,
 		"The peer could not carry out a valid request.",
-		PEER_FAILED, "req_remote_operation_errors",
+		PEER_FAILED,
 	}, {
 		"IBV_WC_RETRY_EXC_ERR", "transport retry counter exceeded", 0x15,
 		"A request was given up because the peer acknowledged none of its retries.",
-		PEER_SILENT, "req_transport_retries_exceeded local_ack_timeout_err",
+		PEER_SILENT,
 	}, {
 		"IBV_WC_RNR_RETRY_EXC_ERR", "RNR retry counter exceeded", 0x16,
 		"A request was given up because the peer stayed not ready through every retry.",
-		PEER_NEVER_READY, "req_rnr_retries_exceeded rnr_nak_retry_err",
+		PEER_NEVER_READY,
 	}, {
 		"IBV_WC_LOC_RDD_VIOL_ERR", "local RDD violation error", 0, DATAGRAM_ONLY,
 	}, {

@@ -14,7 +14,6 @@ struct completion {
 	const char *meaning;
 	const char *cause;
 	const char *check;
-	const char *counters;	/* those of mlx5 that go with it, or NULL */
 };
 
 /* That of this @status, then NULL */

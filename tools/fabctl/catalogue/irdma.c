@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of irdma mean. catalogue.c says how to write an entry. */
+/* What the counters of irdma mean. catalogue.h says how to write a row. */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -12,18 +12,19 @@ const struct counter_info irdma_catalogue[] = {
 		"RDMA packets that arrived with a wrong checksum.",
 		"Something on the path corrupts packets, or rewrites their headers.",
 		"If the CRC errors in 'ethtool -S' rise too, suspect the cable; if not, a switch.",
+		SIGNAL_DAMAGED,
 	}, {
 		"RTO", KIND_WARNING, REQUESTER, RARELY, &irdma,
 		"Waits for an acknowledgment that timed out.",
-		ACK_LOST,
+		ACK_LOST, SIGNAL_TIMEOUTS, TEST_RETRIES,
 	}, {
 		"RetransSegs", KIND_WARNING, REQUESTER, RARELY, &irdma,
 		"Segments that were sent again.",
-		ACK_LOST, ALSO("tcpRetransSegs"),
+		ACK_LOST, SIGNAL_LOST_OUTWARD, .older = "tcpRetransSegs",
 	}, {
 		"Nak Sequence Error", KIND_WARNING, REQUESTER, RARELY, &irdma,
 		"NAKs by which the peer reported a gap in the packet sequence.",
-		LOSS_OUTWARD,
+		LOSS_OUTWARD, SIGNAL_LOST_OUTWARD,
 	}, {
 		"Nak Sequence Error Implied", KIND_WARNING, REQUESTER, RARELY, &irdma,
 		"Acknowledgments that skipped a response which had not come.",
@@ -31,80 +32,83 @@ const struct counter_info irdma_catalogue[] = {
 	}, {
 		"Rcvd Out of order packets", KIND_WARNING, RESPONDER, RARELY, &irdma,
 		"Packets that arrived out of sequence.",
-		LOSS_INWARD,
+		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"RNR received", KIND_WARNING, REQUESTER, RARELY, &irdma,
 		"Receiver-not-ready NAKs received.",
-		PEER_LATE,
+		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
 	}, {
 		"RNR sent", KIND_WARNING, RESPONDER, RARELY, &irdma,
 		"Receiver-not-ready NAKs sent.",
-		WE_ARE_LATE,
+		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"ip4InDiscards", KIND_WARNING, RECEIVER, RARELY, &irdma,
 		"Incoming packets that the RDMA engine discarded.",
 		"Packets come for a QP that is gone, or faster than they are taken.",
 		"See whether a job was ending. If not, look at the drops in 'ethtool -S'.",
-		ALSO("ip6InDiscards"),
+		ALSO({ "ip6InDiscards" }),
 	}, {
 		"InProtoErrors", KIND_WARNING, RECEIVER, NEVER, &irdma,
 		"Incoming packets that were cut short, or had a wrong header, option or VLAN.",
 		"A peer or a switch sends packets that this port cannot use.",
 		"Compare VLAN and MTU at both ends, and see that both use RoCE or both iWARP.",
-		ALSO("tcpInProtoErrors", "InOptErrors", "tcpInOptErrors", "ip4InTruncatedPkts",
-		     "ip6InTruncatedPkts", "rxVlanErrors"),
+		ALSO({ "tcpInProtoErrors" }, { "InOptErrors" }, { "tcpInOptErrors" },
+		     { "ip4InTruncatedPkts" }, { "ip6InTruncatedPkts" }, { "rxVlanErrors" }),
 	}, {
 		"ip4OutNoRoutes", KIND_WARNING, SENDER, NEVER, &irdma,
 		"Packets that were not sent for lack of a route.",
 		"The peer's address could not be resolved.",
 		"Look at 'ip route get' and 'ip neigh' for the peer.",
-		ALSO("ip6OutNoRoutes"),
+		ALSO({ "ip6OutNoRoutes" }),
 	}, {
 		"cnpIgnored", KIND_WARNING, SENDER, NEVER, &irdma,
 		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
-		CNP_IGNORED,
+		CNP_IGNORED, SIGNAL_CNPS_IGNORED,
 	}, {
 		"cnpHandled", KIND_CONGESTION, SENDER, OFTEN, &irdma,
 		"Congestion notifications (CNPs) on which the adapter acted.",
-		WE_ARE_SLOWED,
+		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED,
 	}, {
 		"RxECNMrkd", KIND_CONGESTION, RECEIVER, OFTEN, &irdma,
 		"Packets that arrived with the ECN mark for congestion.",
-		MARKED,
+		MARKED, SIGNAL_MARKS,
 	}, {
 		"cnpSent", KIND_CONGESTION, RECEIVER, OFTEN, &irdma,
 		"Congestion notifications (CNPs) sent.",
-		WE_NOTIFY,
+		WE_NOTIFY, SIGNAL_CNPS_SENT,
 	}, {
 		"ord limit count", KIND_CONGESTION, EITHER, OFTEN, &irdma,
 		"Times that a QP had as many reads under way, outward or inward, as it may.",
 		"An application issues reads faster than they are answered.",
 		"If throughput suffers, raise max_rd_atomic and max_dest_rd_atomic.",
-		ALSO("ird limit count"),
+		ALSO({ "ird limit count" }),
 	}, {
 		"OutRdmaWrites", KIND_ACTIVITY, SENDER, OFTEN, &irdma,
 		"Requests, packets or bytes sent.",
 		WE_SEND,
-		ALSO("OutRdmaReads", "OutRdmaSends", "Tx atomics", "OutSegs", "TxUDP", "ip4OutPkts",
-		     "ip4OutOctets", "ip4OutMcastPkts", "ip4OutMcastOctets", "ip4OutSegRqd",
-		     "ip6OutPkts", "ip6OutOctets", "ip6OutMcastPkts", "ip6OutMcastOctets",
-		     "ip6OutSegRqd", "iwOutRdmaWrites", "iwOutRdmaReads", "iwOutRdmaSends",
-		     "tcpOutSegs"),
+		ALSO({ "OutRdmaReads" }, { "OutRdmaSends" }, { "Tx atomics" }, { "OutSegs" },
+		     { "TxUDP" }, { "ip4OutPkts" }, { "ip4OutOctets", SIGNAL_SENT_BYTES },
+		     { "ip4OutMcastPkts" }, { "ip4OutMcastOctets" }, { "ip4OutSegRqd" },
+		     { "ip6OutPkts" }, { "ip6OutOctets", SIGNAL_SENT_BYTES }, { "ip6OutMcastPkts" },
+		     { "ip6OutMcastOctets" }, { "ip6OutSegRqd" }, { "iwOutRdmaWrites" },
+		     { "iwOutRdmaReads" }, { "iwOutRdmaSends" }, { "tcpOutSegs" }),
 	}, {
 		"InRdmaWrites", KIND_ACTIVITY, RECEIVER, OFTEN, &irdma,
 		"Requests, packets or bytes received.",
 		WE_RECEIVE,
-		ALSO("InRdmaReads", "InRdmaSends", "Rx atomics", "InSegs", "RxUDP", "ip4InPkts",
-		     "ip4InOctets", "ip4InMcastPkts", "ip4InMcastOctets", "ip4InReasmRqd",
-		     "ip6InPkts", "ip6InOctets", "ip6InMcastPkts", "ip6InMcastOctets",
-		     "ip6InReasmRqd", "iwInRdmaWrites", "iwInRdmaReads", "iwInRdmaSends",
-		     "tcpInSegs"),
+		ALSO({ "InRdmaReads" }, { "InRdmaSends" }, { "Rx atomics" }, { "InSegs" },
+		     { "RxUDP" }, { "ip4InPkts" }, { "ip4InOctets", SIGNAL_RECEIVED_BYTES },
+		     { "ip4InMcastPkts" }, { "ip4InMcastOctets" }, { "ip4InReasmRqd" },
+		     { "ip6InPkts" }, { "ip6InOctets", SIGNAL_RECEIVED_BYTES },
+		     { "ip6InMcastPkts" }, { "ip6InMcastOctets" }, { "ip6InReasmRqd" },
+		     { "iwInRdmaWrites" }, { "iwInRdmaReads" }, { "iwInRdmaSends" },
+		     { "tcpInSegs" }),
 	}, {
 		"RdmaBnd", KIND_ACTIVITY, HOST, OFTEN, &irdma,
 		"Requests to bind memory, or to invalidate it.",
 		"An application grants and withdraws access to its memory.",
 		"Nothing: it is no error.",
-		ALSO("RdmaInv", "iwRdmaBnd", "iwRdmaInv"),
+		ALSO({ "RdmaInv" }, { "iwRdmaBnd" }, { "iwRdmaInv" }),
 	},
 	{ }
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of mlx5_ib mean. catalogue.c says how to write an entry. */
+/* What the counters of mlx5_ib mean. catalogue.h says how to write a row. */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -43,157 +43,184 @@ const struct counter_info mlx5_catalogue[] = {
 	{
 		"req_transport_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
-		PEER_SILENT,
+		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES, .statuses = "IBV_WC_RETRY_EXC_ERR",
 	}, {
 		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
 		"The peer's application has stopped posting receive buffers.",
 		"Look at out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
+		SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES, .statuses = "IBV_WC_RNR_RETRY_EXC_ERR",
 	}, {
 		"cq_overflow", KIND_ERROR, EITHER, NEVER, &unconfirmed,
 		"Completions that found their completion queue full, which puts that queue out of use (IBV_EVENT_CQ_ERR).",
 		"A completion queue is too small, or its owner polls it too slowly.",
 		"Compare its size in 'rdma resource show cq' with the depth of all the work queues that feed it.",
+		SIGNAL_OWN_MISTAKES, TEST_OVERFLOW, .of_port = true, .statuses = "IBV_EVENT_CQ_ERR",
 	}, {
 		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &basic,
 		"Packets dropped because no receive buffer was posted. A reliable connection sends them again; on others they are lost.",
 		"An application here posts receive buffers more slowly than messages come.",
 		"Find the process with 'fabctl counters --by-process', then see whether it lacks CPU time or needs a deeper receive queue. A few at a job's start do no harm.",
+		SIGNAL_NOT_READY, TEST_NOT_READY, .node_exporter = "out_of_buffer_drops",
 	}, {
 		"req_local_protection", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests whose local buffer was not in a memory region that allows the operation (IBV_WC_LOC_PROT_ERR).",
-		LOCAL_MEMORY,
+		LOCAL_MEMORY, SIGNAL_LOCAL_PROTECTION, TEST_LKEY, .statuses = "IBV_WC_LOC_PROT_ERR",
 	}, {
 		"resp_local_protection", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming messages whose receive buffer was not in a writable memory region (IBV_WC_LOC_PROT_ERR).",
-		LOCAL_MEMORY,
+		LOCAL_MEMORY, SIGNAL_LOCAL_PROTECTION, TEST_RECEIVE_LKEY,
+		.statuses = "IBV_WC_LOC_PROT_ERR",
 	}, {
 		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Reads, writes and atomics to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
-		PEER_DENIES,
+		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY, .statuses = "IBV_WC_REM_ACCESS_ERR",
 	}, {
 		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
 		"Incoming reads, writes and atomics that were denied access to memory here.",
-		WE_DENY,
+		WE_DENY, SIGNAL_PEER_MISTAKES, TEST_RKEY,
+		.statuses = "IBV_WC_LOC_ACCESS_ERR IBV_EVENT_QP_ACCESS_ERR",
 	}, {
 		"req_local_length_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests of a length that the port or the operation does not allow (IBV_WC_LOC_LEN_ERR).",
 		"An application here posted too long a message, or an atomic not of 8 bytes.",
 		"Compare the request's length with max_msg_sz in 'ibv_devinfo -v'.",
+		SIGNAL_OWN_MISTAKES, TEST_TOO_LONG, .statuses = "IBV_WC_LOC_LEN_ERR",
 	}, {
 		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &enhanced,
 		"Incoming messages that did not fit their receive buffer (IBV_WC_LOC_LEN_ERR).",
-		TOO_LONG_FOR_US,
+		TOO_LONG_FOR_US, SIGNAL_PEER_MISTAKES, TEST_SHORT_RECEIVE,
+		.node_exporter = "resp_local_length_errors", .statuses = "IBV_WC_LOC_LEN_ERR",
 	}, {
 		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests that did not agree with their own QP (IBV_WC_LOC_QP_OP_ERR).",
-		BAD_REQUEST,
+		BAD_REQUEST, SIGNAL_OWN_MISTAKES, TEST_OPCODE, .statuses = "IBV_WC_LOC_QP_OP_ERR",
 	}, {
 		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming requests that failed on a fault in the QP that received them (IBV_WC_LOC_QP_OP_ERR).",
 		"An application here posted a malformed receive, or overwrote its queue.",
 		"Read vendor_err in the failed completion, and look for req_remote_operation_errors on the peer.",
+		.statuses = "IBV_WC_LOC_QP_OP_ERR",
 	}, {
 		"req_mw_binding", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests to bind a memory window that failed (IBV_WC_MW_BIND_ERR).",
-		BAD_WINDOW,
+		BAD_WINDOW, SIGNAL_OWN_MISTAKES, TEST_WINDOW, .statuses = "IBV_WC_MW_BIND_ERR",
 	}, {
 		"req_bad_response", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Responses with an opcode that did not fit the request (IBV_WC_BAD_RESP_ERR).",
-		BAD_RESPONSE,
+		BAD_RESPONSE, .statuses = "IBV_WC_BAD_RESP_ERR",
 	}, {
 		"req_remote_invalid_request", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests that the peer refused as invalid (IBV_WC_REM_INV_REQ_ERR).",
-		PEER_REFUSES,
+		PEER_REFUSES, SIGNAL_OWN_MISTAKES, TEST_INVALID,
+		.node_exporter = "req_remote_invalid_request_errors",
+		.statuses = "IBV_WC_REM_INV_REQ_ERR",
 	}, {
 		"resp_remote_invalid_request", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming requests that were refused as invalid.",
-		WE_REFUSE,
+		WE_REFUSE, SIGNAL_PEER_MISTAKES, TEST_INVALID, .statuses = "IBV_EVENT_QP_REQ_ERR",
 	}, {
 		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
-		PEER_FAILED,
+		PEER_FAILED, SIGNAL_OWN_MISTAKES, TEST_RECEIVE_LKEY,
+		.statuses = "IBV_WC_REM_OP_ERR",
 	}, {
 		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests that completed with an error of any kind.",
 		"A QP failed, or was closed with requests outstanding.",
 		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath. A stock driver has no name for the rest: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
+		SIGNAL_REQUEST_ERRORS, TEST_RKEY, .node_exporter = "req_cqes_errors",
 	}, {
 		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receives that completed with an error of any kind.",
 		"A QP failed, or was closed with receive buffers posted.",
 		"See which other resp_ counter rose with it. What resp_cqe_flush_error accounts for is only the aftermath.",
+		SIGNAL_RESPONSE_ERRORS, TEST_SHORT_RECEIVE, .node_exporter = "resp_cqes_errors",
 	}, {
 		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests handed back undone because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		FLUSHED,
+		FLUSHED, SIGNAL_REQUEST_FLUSHES, TEST_FLUSH,
+		.node_exporter = "req_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
 	}, {
 		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receive buffers handed back unused because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
-		FLUSHED,
+		FLUSHED, SIGNAL_RESPONSE_FLUSHES, TEST_FLUSH,
+		.node_exporter = "resp_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Waits for an acknowledgment that timed out while retries were left.",
 		"Packets or acknowledgments are lost, or a long pause holds them up.",
 		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive.",
+		SIGNAL_TIMEOUTS, TEST_RETRIES, .node_exporter = "local_ack_timeout_errors",
+		.statuses = "IBV_WC_RETRY_EXC_ERR",
 	}, {
 		"packet_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"NAKs by which the peer reported a gap in the packet sequence, while retries were left.",
-		LOSS_OUTWARD,
+		LOSS_OUTWARD, SIGNAL_LOST_OUTWARD, .node_exporter = "packet_sequence_errors",
 	}, {
 		"out_of_sequence", KIND_WARNING, RESPONDER, RARELY, &sequence,
 		"Packets that arrived out of sequence.",
-		LOSS_INWARD,
+		LOSS_INWARD, SIGNAL_LOST_INWARD,
+		.node_exporter = "out_of_sequence_packets_received",
 	}, {
 		"implied_nak_seq_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Acknowledgments that skipped a read or an atomic whose response had not come.",
-		RESPONSES_LOST,
+		RESPONSES_LOST, SIGNAL_LOST_OUTWARD, .node_exporter = "implied_nak_seq_errors",
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
 		"Requests that arrived again after they had been carried out.",
 		"Acknowledgments from this port are lost, or the peer retries too soon.",
 		"Look at local_ack_timeout_err on the peer, and at its QPs' timeout.",
+		SIGNAL_DUPLICATES, .node_exporter = "duplicate_requests_packets",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Receiver-not-ready NAKs received while retries were left. Each stalls its QP for a time.",
 		"The peer's application is late in posting receive buffers.",
 		"Find the peer on which out_of_buffer rises. The network is not at fault.",
+		SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
+		.node_exporter = "rnr_nak_retry_packets_received",
+		.statuses = "IBV_WC_RNR_RETRY_EXC_ERR",
 	}, {
 		"resp_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &rnr,
 		"Receiver-not-ready NAKs sent, each of which makes a peer wait and try again.",
 		"An application here is late in posting receive buffers.",
 		"Follow out_of_buffer, which should rise with it.",
+		SIGNAL_NONE, TEST_NOT_READY,
 	}, {
 		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl,
 		"Retransmissions on the adapter's own adaptive timer.",
 		"Packets or acknowledgments are lost or much delayed.",
 		"Look for discards and pause frames along the path. The timer's settings are in the register ROCE_ACCL.",
+		.node_exporter = "roce_adp_retransmits",
 	}, {
 		"roce_adp_retrans_to", KIND_WARNING, REQUESTER, RARELY, &accl,
 		"Times that adaptive retransmission ran into a timeout.",
 		"Loss or delay lasts through several retransmissions.",
 		"See whether req_transport_retries_exceeded follows, and look for a flapping link or a pause storm.",
+		.node_exporter = "roce_adp_retransmits_timeout",
 	}, {
 		"rx_icrc_encapsulated", KIND_WARNING, RECEIVER, NEVER, &icrc,
 		"RoCE packets that arrived with a wrong end-to-end checksum (ICRC).",
 		"Something on the path corrupts packets, or rewrites their headers.",
 		"If rx_crc_errors_phy rises too, suspect the cable; if not, a switch or address translation.",
+		.node_exporter = "rx_icrc_encapsulated_errors",
 	}, {
 		"rp_cnp_ignored", KIND_WARNING, SENDER, NEVER, &dcqcn,
 		"Congestion notifications (CNPs) that arrived and did not slow the sender.",
-		CNP_IGNORED,
+		CNP_IGNORED, SIGNAL_CNPS_IGNORED,
+		.node_exporter = "rp_cnp_ignored_packets_received",
 	}, {
 		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
 		"Congestion notifications (CNPs) on which the adapter lowered its sending rate.",
-		WE_ARE_SLOWED,
+		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED, .node_exporter = "rp_cnp_packets_handled",
 	}, {
 		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
 		"RoCEv2 packets that arrived with the ECN mark for congestion.",
-		MARKED,
+		MARKED, SIGNAL_MARKS, .node_exporter = "np_ecn_marked_roce_packets_received",
 	}, {
 		"np_cnp_sent", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
 		"Congestion notifications (CNPs) sent, in answer to marked packets or to a gap in the sequence.",
-		WE_NOTIFY,
+		WE_NOTIFY, SIGNAL_CNPS_SENT, .node_exporter = "np_cnp_packets_sent",
 		.unless = "np_ecn_marked_roce_packets",
 		.otherwise =
 		"No packet had an ECN mark, so these answer loss: ECN may be off on the path.",
@@ -202,6 +229,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"Times that slow restart was used, which resumes sending at a lower rate.",
 		"The adapter backs off after packet loss.",
 		"Look for the loss with packet_seq_err and roce_adp_retrans.",
+		.node_exporter = "roce_slow_restart_used",
 	}, {
 		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl,
 		"Congestion notifications (CNPs) that slow restart generated.",
@@ -212,6 +240,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"Changes of state into slow restart.",
 		"The adapter backs off after packet loss, or after an idle time.",
 		"Look at roce_slow_restart_en and roce_slow_restart_idle_en in the register ROCE_ACCL.",
+		.node_exporter = "roce_slow_restart",
 	}, {
 		"cc_rx_ce_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_ecn,
 		"RDMA packets that arrived with the ECN mark for congestion, as a steering rule counts them.",
@@ -245,6 +274,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"Connection requests received by dynamically connected (DC) targets.",
 		"Peers use the DC transport.",
 		"A rate near that of the requests suggests that the peers have too few DC initiators.",
+		.node_exporter = "rx_dct_connect_requests",
 	}, {
 		"rdma_tx_packets", KIND_ACTIVITY, SENDER, OFTEN, &flow,
 		"RDMA packets sent.",

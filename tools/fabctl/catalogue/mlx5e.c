@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What mlx5's counters of the Ethernet link and of PCIe mean. Those of ethtool
- * that have no entry are not shown. catalogue.c says how to write an entry.
+ * that have no entry are not shown. catalogue.h says how to write a row.
  */
 
 #include "catalogue/advice.h"
@@ -13,39 +13,42 @@ const struct counter_info mlx5e_catalogue[] = {
 	{
 		"link_down_events_phy", KIND_ERROR, HOST, NEVER, &mlx5e,
 		"Times that the link went down.",
-		LINK_FLAPS,
+		LINK_FLAPS, SIGNAL_FLAPS,
 	}, {
 		"rx_crc_errors_phy", KIND_ERROR, RECEIVER, NEVER, &mlx5e,
 		"Frames dropped for a wrong checksum.",
-		BAD_CABLE,
+		BAD_CABLE, SIGNAL_DAMAGED,
 	}, {
 		"rx_symbol_err_phy", KIND_ERROR, RECEIVER, NEVER, &mlx5e,
 		"Frames dropped for an error in their physical coding.",
-		BAD_CABLE,
+		BAD_CABLE, SIGNAL_DAMAGED,
 	}, {
 		"rx_pcs_symbol_err_phy", KIND_ERROR, RECEIVER, NEVER, &mlx5e,
 		"Symbol errors that forward error correction did not fix.",
-		BAD_CABLE,
+		BAD_CABLE, SIGNAL_BAD_BITS,
 	}, {
 		"module_high_temp", KIND_ERROR, HOST, NEVER, &mlx5e,
 		"Times that the transceiver was too hot, was shorted, or blocked its control bus.",
 		"The transceiver lacks cooling, or is broken.",
 		"Read its temperature with 'ethtool -m', and swap it if that is normal.",
-		ALSO("module_bad_shorted", "module_bus_stuck"),
+		SIGNAL_MODULE,
+		ALSO({ "module_bad_shorted", SIGNAL_MODULE }, { "module_bus_stuck" }),
 	}, {
 		"tx_pause_storm_error_events", KIND_ERROR, HOST, NEVER, &mlx5e,
 		"Times that the adapter sent pauses for so long that its watchdog stopped them. It then drops packets.",
 		"This host stopped taking packets in, and held up the switch.",
 		"Read the kernel's log for a stall of the host, of PCIe or of the IOMMU.",
+		SIGNAL_STORMS,
 	}, {
 		"module_unplug", KIND_WARNING, HOST, NEVER, &mlx5e,
 		"Times that the transceiver was pulled out.",
 		"Somebody pulled the cable, or it sits loosely.",
 		"If nobody was at work, reseat it.",
+		SIGNAL_MODULE,
 	}, {
 		"tx_pause_storm_warning_events", KIND_WARNING, HOST, NEVER, &mlx5e,
 		"Times that the adapter sent pauses for a long time without a break.",
-		WE_PAUSE,
+		WE_PAUSE, SIGNAL_STALLS,
 	}, {
 		"rx_discards_phy", KIND_WARNING, RECEIVER, NEVER, &mlx5e,
 		"Frames dropped because the port's buffer was full.",
@@ -53,7 +56,7 @@ const struct counter_info mlx5e_catalogue[] = {
 	}, {
 		"rx_prio[0-7]_discards", KIND_WARNING, RECEIVER, NEVER, &mlx5e,
 		"Frames of that priority dropped for lack of a buffer.",
-		PORT_OVERRUN, ALSO("rx_prio[0-7]_buf_discard"),
+		PORT_OVERRUN, SIGNAL_DISCARDS, ALSO({ "rx_prio[0-7]_buf_discard" }),
 	}, {
 		"rx_prio[0-7]_cong_discard", KIND_WARNING, RECEIVER, RARELY, &mlx5e,
 		"Frames of that priority dropped because this host was congested.",
@@ -78,49 +81,52 @@ const struct counter_info mlx5e_catalogue[] = {
 		"Times that the PCIe link was retrained: after errors that the adapter saw (rx), or at the other end's wish (tx).",
 		"The adapter sits badly in its slot, or the slot or riser is bad.",
 		"A few from the boot do no harm. If it keeps rising, reseat the NIC or try another slot.",
-		ALSO("tx_pci_signal_integrity"),
+		ALSO({ "tx_pci_signal_integrity" }),
 	}, {
 		"outbound_pci_buffer_overflow", KIND_WARNING, HOST, NEVER, &mlx5e,
 		"Packets dropped because PCIe did not take them in time.",
-		WE_PAUSE,
+		WE_PAUSE, SIGNAL_BUS_STALLS,
 	}, {
 		"outbound_pci_stalled_wr_events", KIND_WARNING, HOST, RARELY, &mlx5e,
 		"Seconds in which the adapter's writes, or reads, waited for PCIe over 30% of the time.",
 		"PCIe or memory is slower than the traffic.",
 		"Check the PCIe link's speed and width, the IOMMU, and that the job runs on the adapter's NUMA node.",
-		ALSO("outbound_pci_stalled_rd_events"),
+		SIGNAL_BUS_STALLS, ALSO({ "outbound_pci_stalled_rd_events", SIGNAL_BUS_STALLS }),
 	}, {
 		"outbound_pci_stalled_wr", KIND_CONGESTION, HOST, RARELY, &mlx5e,
 		"The percentage of the last second in which the adapter's writes, or reads, waited for PCIe.",
 		"PCIe or memory is slower than the traffic.",
 		"Above 30, it also counts as an event. Look at the pauses sent.",
-		ALSO("outbound_pci_stalled_rd"), .level = true,
+		.level = true, ALSO({ "outbound_pci_stalled_rd" }),
 	}, {
 		"pci_bw_inbound_high", KIND_CONGESTION, HOST, RARELY, &mlx5e,
 		"Times that the use of PCIe rose above its high threshold, or fell below its low one.",
 		"The traffic comes near to what the PCIe link can carry.",
 		"While high is ahead of low, the bus is congested. Check its speed and width.",
-		ALSO("pci_bw_inbound_low", "pci_bw_outbound_high", "pci_bw_outbound_low"),
+		ALSO({ "pci_bw_inbound_low" }, { "pci_bw_outbound_high" },
+		     { "pci_bw_outbound_low" }),
 	}, {
 		"rx_prio[0-7]_pause_duration", KIND_CONGESTION, SENDER, OFTEN, &mlx5e,
 		"Microseconds for which the switch paused that priority, or the whole port.",
-		WE_ARE_PAUSED, ALSO("rx_global_pause_duration"),
+		WE_ARE_PAUSED, SIGNAL_PAUSED, .overlaps = true,
+		ALSO({ "rx_global_pause_duration", SIGNAL_PAUSED, .overlaps = true }),
 	}, {
 		"tx_prio[0-7]_pause_duration", KIND_CONGESTION, RECEIVER, RARELY, &mlx5e,
 		"Microseconds for which this port paused that priority of the switch, or all of them.",
-		WE_PAUSE, ALSO("tx_global_pause_duration"),
+		WE_PAUSE, SIGNAL_PAUSING, .overlaps = true,
+		ALSO({ "tx_global_pause_duration", SIGNAL_PAUSING, .overlaps = true }),
 	}, {
 		"rx_prio[0-7]_pause", KIND_CONGESTION, SENDER, OFTEN, &mlx5e,
 		"Pause frames received. A priority has this counter only while it has PFC.",
-		WE_ARE_PAUSED, ALSO("rx_global_pause", "rx_pause_ctrl_phy"),
+		WE_ARE_PAUSED, ALSO({ "rx_global_pause" }, { "rx_pause_ctrl_phy" }),
 	}, {
 		"tx_prio[0-7]_pause", KIND_CONGESTION, RECEIVER, RARELY, &mlx5e,
 		"Pause frames sent. A priority has this counter only while it has PFC.",
-		WE_PAUSE, ALSO("tx_global_pause", "tx_pause_ctrl_phy"),
+		WE_PAUSE, ALSO({ "tx_global_pause" }, { "tx_pause_ctrl_phy" }),
 	}, {
 		"rx_prio[0-7]_pause_transition", KIND_CONGESTION, SENDER, OFTEN, &mlx5e,
 		"Times that a pause by the switch ended.",
-		WE_ARE_PAUSED, ALSO("rx_global_pause_transition"),
+		WE_ARE_PAUSED, ALSO({ "rx_global_pause_transition" }),
 	}, {
 		"rx_prio[0-7]_marked", KIND_CONGESTION, RECEIVER, RARELY, &mlx5e,
 		"Packets of that priority to which the adapter itself gave an ECN mark.",
@@ -140,27 +146,29 @@ const struct counter_info mlx5e_catalogue[] = {
 		"Errors on that lane, before they were corrected.",
 		"Fast links always have some bit errors.",
 		"One lane far ahead of the others suggests a dirty or bent fibre.",
-		ALSO("rx_err_lane_1_phy", "rx_err_lane_2_phy", "rx_err_lane_3_phy"),
+		ALSO({ "rx_err_lane_1_phy" }, { "rx_err_lane_2_phy" }, { "rx_err_lane_3_phy" }),
 	}, {
 		"tx_vport_rdma_unicast_bytes", KIND_ACTIVITY, SENDER, OFTEN, &mlx5e,
 		"RDMA bytes or packets that this function sent, also those of DEVX QPs.",
-		WE_SEND, ALSO("tx_vport_rdma_unicast_packets"),
+		WE_SEND, SIGNAL_SENT_BYTES,
+		ALSO({ "tx_vport_rdma_unicast_packets", SIGNAL_SENT_PACKETS }),
 	}, {
 		"rx_vport_rdma_unicast_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &mlx5e,
 		"RDMA bytes or packets that this function received, also those of DEVX QPs.",
-		WE_RECEIVE, ALSO("rx_vport_rdma_unicast_packets"),
+		WE_RECEIVE, SIGNAL_RECEIVED_BYTES,
+		ALSO({ "rx_vport_rdma_unicast_packets", SIGNAL_RECEIVED_PACKETS }),
 	}, {
 		"tx_prio[0-7]_bytes", KIND_ACTIVITY, SENDER, OFTEN, &mlx5e,
 		"Bytes or frames that the port sent on that priority, RDMA or not.",
 		"Traffic leaves on this priority.",
 		"RDMA should be on a priority that has PFC. If not, check the application's traffic class.",
-		ALSO("tx_prio[0-7]_packets"),
+		SIGNAL_PRIORITY_SENT, ALSO({ "tx_prio[0-7]_packets" }),
 	}, {
 		"rx_prio[0-7]_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &mlx5e,
 		"Bytes or frames that the port received on that priority, RDMA or not.",
 		"Traffic arrives on this priority.",
 		"RDMA should be on a priority that has PFC. If not, check the sender's traffic class and this port's trust mode.",
-		ALSO("rx_prio[0-7]_packets"),
+		SIGNAL_PRIORITY_RECEIVED, ALSO({ "rx_prio[0-7]_packets" }),
 	},
 	{ }
 };

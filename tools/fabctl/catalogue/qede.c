@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of qede mean. catalogue.c says how to write an entry. */
+/* What the counters of qede mean. catalogue.h says how to write a row. */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -26,8 +26,9 @@ const struct counter_info qede_catalogue[] = {
 	}, {
 		"rx_crc_errors", KIND_ERROR, RECEIVER, NEVER, &stock,
 		"Frames that arrived damaged.",
-		BAD_CABLE,
-		ALSO("rx_align_errors", "rx_carrier_errors", "rx_jabbers", "rx_fragments"),
+		BAD_CABLE, SIGNAL_DAMAGED,
+		ALSO({ "rx_align_errors" }, { "rx_carrier_errors" }, { "rx_jabbers" },
+		     { "rx_fragments" }),
 	}, {
 		"link_change_count", KIND_WARNING, HOST, RARELY, &stock,
 		"Times that the link went down or came up.",
@@ -35,19 +36,19 @@ const struct counter_info qede_catalogue[] = {
 	}, {
 		"brb_discards", KIND_WARNING, RECEIVER, NEVER, &stock,
 		"Frames dropped or cut short because the port's buffer was full.",
-		PORT_OVERRUN, ALSO("brb_truncates"),
+		PORT_OVERRUN, ALSO({ "brb_truncates" }),
 	}, {
 		"rx_oversize_packets", KIND_WARNING, RECEIVER, NEVER, &stock,
 		"Frames that were too long for the port, or for this function.",
-		LONG_FRAMES, ALSO("packet_too_big_discard"),
+		LONG_FRAMES, ALSO({ "packet_too_big_discard" }),
 	}, {
 		"rx_pfc_frames", KIND_CONGESTION, SENDER, OFTEN, &stock,
 		"Pause frames received, for some priority or for the whole port.",
-		WE_ARE_PAUSED, ALSO("rx_pause_frames"),
+		WE_ARE_PAUSED, ALSO({ "rx_pause_frames" }),
 	}, {
 		"tx_pfc_frames", KIND_CONGESTION, RECEIVER, RARELY, &stock,
 		"Pause frames sent, for some priority or for the whole port.",
-		WE_PAUSE, ALSO("tx_pause_frames"),
+		WE_PAUSE, ALSO({ "tx_pause_frames" }),
 	},
 	{ }
 };

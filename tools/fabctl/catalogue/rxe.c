@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of Soft-RoCE mean. catalogue.c says how to write an entry. */
+/* What the counters of Soft-RoCE mean. catalogue.h says how to write a row. */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -10,15 +10,15 @@ const struct counter_info rxe_catalogue[] = {
 	{
 		"retry_exceeded_err", KIND_ERROR, REQUESTER, NEVER, &rxe,
 		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR). With a retry count of 7, rxe never gives up.",
-		PEER_SILENT,
+		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES,
 	}, {
 		"retry_rnr_exceeded_err", KIND_ERROR, REQUESTER, NEVER, &rxe,
 		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
-		PEER_NEVER_READY,
+		PEER_NEVER_READY, SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES,
 	}, {
 		"link_downed", KIND_ERROR, HOST, NEVER, &rxe,
 		"Times that the network interface under the device went down.",
-		LINK_FLAPS,
+		LINK_FLAPS, SIGNAL_FLAPS,
 	}, {
 		"send_err", KIND_ERROR, SENDER, NEVER, &rxe,
 		"Packets that the kernel's network stack would not send.",
@@ -27,27 +27,27 @@ const struct counter_info rxe_catalogue[] = {
 	}, {
 		"completer_retry_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
 		"Times that requests were sent again, after a timeout or a NAK.",
-		ACK_LOST,
+		ACK_LOST, SIGNAL_TIMEOUTS, TEST_RETRIES,
 	}, {
 		"rcvd_seq_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
 		"NAKs by which the peer reported a gap in the packet sequence.",
-		LOSS_OUTWARD,
+		LOSS_OUTWARD, SIGNAL_LOST_OUTWARD,
 	}, {
 		"out_of_seq_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
 		"Gaps in the sequence of incoming requests. A request that was refused as not ready leaves one too.",
-		LOSS_INWARD,
+		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
 		"Requests that arrived again after they had been carried out.",
-		PEER_REPEATS,
+		PEER_REPEATS, SIGNAL_DUPLICATES,
 	}, {
 		"rcvd_rnr_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
 		"Receiver-not-ready NAKs received.",
-		PEER_LATE,
+		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
 	}, {
 		"send_rnr_err", KIND_WARNING, RESPONDER, RARELY, &rxe,
 		"Receiver-not-ready NAKs sent.",
-		WE_ARE_LATE,
+		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"ack_deferred", KIND_ACTIVITY, REQUESTER, OFTEN, &rxe,
 		"Acknowledgments that were queued for the driver's task. From Linux 6.12 that is every one.",
@@ -56,11 +56,13 @@ const struct counter_info rxe_catalogue[] = {
 	}, {
 		"sent_pkts", KIND_ACTIVITY, SENDER, OFTEN, &rxe,
 		"Packets, bytes or completed sends that went out.",
-		WE_SEND, ALSO("sent_bytes", "rdma_sends"),
+		WE_SEND, SIGNAL_SENT_PACKETS,
+		ALSO({ "sent_bytes", SIGNAL_SENT_BYTES }, { "rdma_sends" }),
 	}, {
 		"rcvd_pkts", KIND_ACTIVITY, RECEIVER, OFTEN, &rxe,
 		"Packets, bytes or completed receives that came in.",
-		WE_RECEIVE, ALSO("rcvd_bytes", "rdma_recvs"),
+		WE_RECEIVE, SIGNAL_RECEIVED_PACKETS,
+		ALSO({ "rcvd_bytes", SIGNAL_RECEIVED_BYTES }, { "rdma_recvs" }),
 	},
 	{ }
 };

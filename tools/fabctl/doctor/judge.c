@@ -134,7 +134,7 @@ void doctor_report_free(struct doctor_report *report)
 bool is_evidence(const struct diagnosis *diagnosis, enum counter_source source,
 		 const struct counter *counter)
 {
-	const struct signal_name *row = signal_named(source, counter_name(counter));
+	const struct catalogue_name *row = signal_named(source, counter_name(counter));
 
 	return !diagnosis->port->counters[source].unknown && counter->change &&
 	       counter->change != NONE && row && diagnosis->rule->evidence & BIT(row->signal);

@@ -127,7 +127,7 @@ static void print_table(const struct doctor_report *report)
 static u64 earlier(const struct port *port, enum counter_source source,
 		   const struct counter *counter)
 {
-	const struct signal_name *row = signal_named(source, counter_name(counter));
+	const struct catalogue_name *row = signal_named(source, counter_name(counter));
 
 	if (port->counters[source].unknown || counter->total == NONE || !row ||
 	    !(BIT(row->signal) & SIGNALS_OF_HISTORY) || (row->signal == SIGNAL_FLAPS && !port->pci))

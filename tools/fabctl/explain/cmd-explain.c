@@ -70,16 +70,17 @@ static const char *shown_by(const struct counter_group *group)
 
 static void print_names(const struct counter_info *info)
 {
-	const char *name;
 	char *names = NULL;
 
 	open_array("names", NO_TEXT);
-	for (size_t i = 0; (name = catalogue_name(info, i)); i++) {
-		print_string(NULL, NO_TEXT, name);
-		append(&names, "%s%s", i ? ", " : "", name);
+	for_each(entry, catalogue_names()) {
+		if (entry->info != info)
+			continue;
+		print_string(NULL, NO_TEXT, entry->name);
+		append(&names, "%s%s", names ? ", " : "", entry->name);
 	}
 	print_close();
-	if (info->also)
+	if (info->older || info->also)
 		print_beside("Entry of", names);
 	free(names);
 }
@@ -123,21 +124,30 @@ static void close_counters(void)
 
 static void print_catalogue(void)
 {
-	const struct counter_info *info, *other;
-
-	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+	for_each(entry, catalogue_names()) {
 		size_t count = 0;
 
-		for (size_t j = 0; (other = catalogue_at(j)); j++) {
-			if (!same_string(other->name, info->name))
+		for_each(other, catalogue_names()) {
+			if (!is_first_name(other) || !is_first_name(entry) ||
+			    strcmp(other->name, entry->name) != 0)
 				continue;
-			if (j < i)
+			if (other < entry)
 				break;
-			print_counter(other->name, other, count++);
+			print_counter(other->name, other->info, count++);
 		}
 		if (count)
 			close_counters();
 	}
+}
+
+static void print_related_counters(const char *status)
+{
+	__autofree char *names = NULL;
+
+	for_each(entry, catalogue_names())
+		if (is_first_name(entry) && strstr(entry->info->statuses ?: "", status))
+			append(&names, "%s%s", names ? " " : "", entry->name);
+	print_field("counters", "On mlx5, see", names);
 }
 
 static bool print_completion(u64 status)
@@ -154,7 +164,7 @@ static bool print_completion(u64 status)
 	print_field("meaning", "Means", completion->meaning);
 	print_field("cause", "Likely cause", completion->cause);
 	print_field("check", "Check next", completion->check);
-	print_field("counters", "On mlx5, see", completion->counters);
+	print_related_counters(completion->name);
 	print_close();
 	free(words);
 	return true;
@@ -168,7 +178,7 @@ static bool print_event(const struct verbs_event *event)
 	print_field("meaning", "Means", event->meaning);
 	print_field("cause", "Likely cause", event->cause);
 	print_field("check", "Check next", event->check);
-	print_field("counters", "On mlx5, see", event->counters);
+	print_related_counters(event->name);
 	print_close();
 	return true;
 }
@@ -188,16 +198,18 @@ static bool print_metric(const struct metric *metric)
 static size_t find_counters(const char *word, bool print)
 {
 	char *plain = plain_name(word);
-	const struct counter_info *info;
+	const struct counter_info *found = NULL;
 	size_t count = 0;
 
-	for (size_t i = 0; (info = catalogue_at(i)); i++) {
+	for_each(entry, catalogue_names()) {
+		const struct counter_info *info = entry->info;
 		bool renamed = info->metric && strcasestr(word, METRIC_PREFIX) &&
 			       !same_string(info->metric, plain);
-		char *name = renamed ? NULL : spelling_in(info, plain);
+		char *name = renamed || info == found ? NULL : spelling_in(entry, plain);
 
 		if (name && print)
 			print_counter(name, info, count);
+		found = name ? info : found;
 		count += !!name;
 		free(name);
 	}
@@ -348,13 +360,9 @@ static int run_explain(const struct args *args)
 /* Only what the shell takes as it stands */
 static const char *name_word(size_t index)
 {
-	const struct counter_info *info;
-	const char *name;
-
-	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		for (size_t j = 0; (name = catalogue_name(info, j)); j++)
-			if (!strpbrk(name, " [") && !index--)
-				return name;
+	for_each(entry, catalogue_names())
+		if (!strpbrk(entry->name, " [") && !index--)
+			return entry->name;
 	return completion_at(index) ? completion_at(index)->name : NULL;
 }
 

@@ -22,13 +22,12 @@ static const struct verbs_event events[] = {
 		"IBV_EVENT_CQ_ERR", "A completion queue is out of use, as after an overrun.",
 		"The queue is too small, or its owner polls it too slowly.",
 		"Compare its size in 'rdma resource show cq' with the depth of the work queues that feed it.",
-		"cq_overflow",
 	}, {
 		"IBV_EVENT_QP_REQ_ERR", "A QP failed on a peer's invalid request.",
-		WE_REFUSE, "resp_remote_invalid_request",
+		WE_REFUSE,
 	}, {
 		"IBV_EVENT_QP_ACCESS_ERR", "A QP failed when it denied a peer its memory.",
-		WE_DENY, "resp_remote_access_errors",
+		WE_DENY,
 	}, {
 		"IBV_EVENT_PATH_MIG_ERR", "A connection could not move to its alternate path.",
 		"The two ends disagree on that path.", "Compare what each end has set for it.",

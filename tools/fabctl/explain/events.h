@@ -8,7 +8,6 @@ struct verbs_event {
 	const char *meaning;
 	const char *cause;
 	const char *check;
-	const char *counters;	/* those of mlx5 that go with it, or NULL */
 };
 
 /* By libibverbs's name or the kernel's; or NULL */

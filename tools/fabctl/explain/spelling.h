@@ -12,6 +12,6 @@ bool is_value(const char *text);
 char *plain_name(const char *word);
 
 /* The driver's own spelling, to be freed, if the @plain name is one of this entry's; or NULL */
-char *spelling_in(const struct counter_info *info, const char *plain);
+char *spelling_in(const struct catalogue_name *entry, const char *plain);
 
 #endif

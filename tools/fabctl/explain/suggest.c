@@ -38,8 +38,7 @@ static void consider(struct strings *near, size_t *best, const char *name, const
 
 char *suggest_counters(const char *name)
 {
-	const char *prefix = is_vport(name) ? VPORT_PREFIX : "", *known;
-	const struct counter_info *info;
+	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
 	struct strings near = {};
 	char *list = NULL;
 	size_t best;
@@ -49,9 +48,9 @@ char *suggest_counters(const char *name)
 		return NULL;
 
 	best = 1 + strlen(name) / 4;
-	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		for (size_t j = 0; (known = catalogue_name(info, j)); j++)
-			consider(&near, &best, name, info->group->has_vport ? prefix : "", known);
+	for_each(entry, catalogue_names())
+		consider(&near, &best, name, entry->info->group->has_vport ? prefix : "",
+			 entry->name);
 
 	for (size_t i = 0; i < MIN(near.count, MAX_SUGGESTED); i++)
 		append(&list, "%s%s", i ? " or " : "", near.items[i]);

@@ -86,13 +86,13 @@ static struct counters port_counts(const struct port *port)
 	return counters_read(port, SOURCE_RDMA, NULL);
 }
 
-static bool is_counted(const struct selftest *test, enum trial_id trial,
+static bool is_counted(const struct selftest *test, enum test_case_id trial,
 		       const struct outcome *outcome)
 {
-	const struct expectation *row = NULL;
+	const struct catalogue_name *row = NULL;
 
 	while ((row = expectation_next(row, selftest_driver(test), trial))) {
-		bool by_port = outcome->set.unknown || row->of_port;
+		bool by_port = outcome->set.unknown || row->info->of_port;
 		const struct counter *counter = counter_expected(by_port ? &outcome->port : &outcome->set,
 							   row);
 
@@ -102,7 +102,7 @@ static bool is_counted(const struct selftest *test, enum trial_id trial,
 	return true;
 }
 
-static void count_changes(const struct selftest *test, enum trial_id trial, u64 set,
+static void count_changes(const struct selftest *test, enum test_case_id trial, u64 set,
 			  const struct outcome *before, struct outcome *outcome)
 {
 	struct host_port port = port_identity_of(test->port);
@@ -121,8 +121,8 @@ static void count_changes(const struct selftest *test, enum trial_id trial, u64 
 	free(missed);
 }
 
-struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
-			     enum trial_id trial)
+struct outcome measure_test_case(const struct selftest *test, const struct loopback *loopback,
+				 enum test_case_id trial)
 {
 	struct host_port port = port_identity_of(test->port);
 	struct outcome before = {}, outcome = {};

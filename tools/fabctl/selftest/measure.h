@@ -6,8 +6,8 @@
 #include "kernel/verbs.h"
 #include "selftest/result.h"
 
-struct outcome measure_trial(const struct selftest *test, const struct loopback *loopback,
-			     enum trial_id trial);
+struct outcome measure_test_case(const struct selftest *test, const struct loopback *loopback,
+				 enum test_case_id trial);
 struct counters measure_idle(const struct port *port);
 
 #endif

@@ -25,7 +25,7 @@
 /* The send queue can overflow the completion queue, whatever size the driver has given that. */
 static struct ibv_qp *create_qp(const struct pair *pair)
 {
-	u32 depth = pair->trial == TRIAL_OVERFLOW ? 2 * pair->sends->cqe + DEPTH : DEPTH;
+	u32 depth = pair->trial == TEST_OVERFLOW ? 2 * pair->sends->cqe + DEPTH : DEPTH;
 	struct ibv_qp_init_attr init = {
 		.qp_type = IBV_QPT_RC, .send_cq = pair->sends, .recv_cq = pair->receives,
 		.cap = { depth, DEPTH, 1, 1 },
@@ -42,10 +42,10 @@ static char *create_queues(struct pair *pair)
 	pair->pd = verbs.alloc_pd(context);
 	if (!pair->pd)
 		return verbs_failure("allocate a protection domain");
-	if (pair->trial == TRIAL_WINDOW)
+	if (pair->trial == TEST_WINDOW)
 		access |= IBV_ACCESS_MW_BIND;
 	/* mlx5 registers memory by a send of its own, and waits for that without end. */
-	if (pair->trial != TRIAL_CONTROL) {
+	if (pair->trial != TEST_CONTROL) {
 		pair->mr = verbs.reg_mr(pair->pd, pair->bytes, sizeof(pair->bytes), access);
 		if (!pair->mr)
 			return verbs_failure("register memory");
@@ -77,7 +77,7 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 			.qp_state = state,
 			.pkey_index = loopback->pkey_index,
 			.port_num = loopback->address.port_num,
-			.qp_access_flags = pair->trial == TRIAL_INVALID ? 0 :
+			.qp_access_flags = pair->trial == TEST_INVALID ? 0 :
 					   IBV_ACCESS_REMOTE_WRITE,
 			.ah_attr = loopback->address,
 			.path_mtu = loopback->port.active_mtu,
@@ -85,9 +85,9 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 			.max_dest_rd_atomic = 1,
 			.max_rd_atomic = 1,
 			.min_rnr_timer = RNR_TIMER,
-			.timeout = pair->trial == TRIAL_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
+			.timeout = pair->trial == TEST_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
 			.retry_cnt = RETRIES,
-			.rnr_retry = pair->trial == TRIAL_NOT_READY ? MANY_RETRIES : RETRIES,
+			.rnr_retry = pair->trial == TEST_NOT_READY ? MANY_RETRIES : RETRIES,
 		};
 
 		errno = verbs.modify_qp(qp, &attr, IBV_QP_STATE | masks[state]);
@@ -97,12 +97,12 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 	return NULL;
 }
 
-char *pair_open(struct pair *pair, const struct loopback *loopback, enum trial_id trial)
+char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id trial)
 {
 	char *why;
 
 	*pair = (struct pair){
-		loopback, trial, .is_silent = trial == TRIAL_RETRIES || trial == TRIAL_FLUSH
+		loopback, trial, .is_silent = trial == TEST_RETRIES || trial == TEST_FLUSH
 	};
 	why = create_queues(pair);
 	if (!pair->requester)

@@ -11,7 +11,7 @@
 
 struct pair {
 	const struct loopback *loopback;
-	enum trial_id trial;
+	enum test_case_id trial;
 	struct ibv_pd *pd;
 	struct ibv_mr *mr;	/* NULL for the control, whose message is empty */
 	struct ibv_cq *sends, *receives;
@@ -22,7 +22,7 @@ struct pair {
 };
 
 /* Connected as the @trial needs it. Gives NULL, or why it failed. Close it either way. */
-char *pair_open(struct pair *pair, const struct loopback *loopback, enum trial_id trial);
+char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id trial);
 void pair_close(struct pair *pair);
 
 /* Carry its trial out, and note the completions. Gives NULL, or why that could not be done. */

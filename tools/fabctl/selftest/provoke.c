@@ -26,9 +26,9 @@ static char *post_receive(struct pair *pair, struct ibv_qp *qp)
 	};
 	struct ibv_recv_wr work = { .sg_list = &buffer, .num_sge = 1 }, *bad;
 
-	if (pair->trial == TRIAL_RECEIVE_LKEY)
+	if (pair->trial == TEST_RECEIVE_LKEY)
 		buffer.lkey ^= WRONG_KEY;
-	if (pair->trial == TRIAL_SHORT_RECEIVE)
+	if (pair->trial == TEST_SHORT_RECEIVE)
 		buffer.length /= 2;
 	errno = abs(ibv_post_recv(qp, &work, &bad));
 	return errno ? verbs_failure("post the receive") : NULL;
@@ -51,11 +51,11 @@ static char *post_request(struct pair *pair, enum ibv_wr_opcode opcode)
 		.wr.rdma = { buffer.addr + MESSAGE_BYTES, pair->mr->rkey },
 	};
 
-	if (pair->trial == TRIAL_RKEY)
+	if (pair->trial == TEST_RKEY)
 		work.wr.rdma.rkey ^= WRONG_KEY;
-	if (pair->trial == TRIAL_LKEY)
+	if (pair->trial == TEST_LKEY)
 		buffer.lkey ^= WRONG_KEY;
-	if (pair->trial == TRIAL_TOO_LONG)
+	if (pair->trial == TEST_TOO_LONG)
 		buffer.length = pair->loopback->port.max_msg_sz + 1;
 	return post_work(pair, &work);
 }
@@ -155,28 +155,28 @@ static char *flush(struct pair *pair)
 static char *start(struct pair *pair, struct outcome *outcome)
 {
 	switch (pair->trial) {
-	case TRIAL_CONTROL:
+	case TEST_CONTROL:
 		return send_empty(pair);
-	case TRIAL_RETRIES:
-	case TRIAL_RNR_RETRIES:
+	case TEST_RETRIES:
+	case TEST_RNR_RETRIES:
 		return post_request(pair, IBV_WR_SEND);
-	case TRIAL_NOT_READY:
+	case TEST_NOT_READY:
 		return receive_late(pair, outcome);
-	case TRIAL_TOO_LONG:
+	case TEST_TOO_LONG:
 		/* The top bit of a length is a flag to some NICs, and a sign to some drivers. */
 		if (pair->loopback->port.max_msg_sz >= INT32_MAX)
 			return xstrdup("the port allows any length");
 		return post_request(pair, IBV_WR_RDMA_WRITE);
-	case TRIAL_RKEY:
-	case TRIAL_INVALID:
+	case TEST_RKEY:
+	case TEST_INVALID:
 		return post_request(pair, IBV_WR_RDMA_WRITE);
-	case TRIAL_OPCODE:
+	case TEST_OPCODE:
 		return post_request(pair, IBV_WR_TSO);
-	case TRIAL_WINDOW:
+	case TEST_WINDOW:
 		return bind_twice(pair, outcome);
-	case TRIAL_OVERFLOW:
+	case TEST_OVERFLOW:
 		return overflow(pair, outcome);
-	case TRIAL_FLUSH:
+	case TEST_FLUSH:
 		return flush(pair);
 	default:
 		return post_receive(pair, pair->responder) ?: post_request(pair, IBV_WR_SEND);
@@ -195,7 +195,7 @@ char *pair_provoke(struct pair *pair, struct outcome *outcome)
 	if (why)
 		return why;
 	if (trial->send != NONE)
-		outcome->send = await(pair->sends, pair->trial == TRIAL_RETRIES ? RETRY_NAPS : NAPS,
+		outcome->send = await(pair->sends, pair->trial == TEST_RETRIES ? RETRY_NAPS : NAPS,
 				      outcome);
 	if (trial->receive != NONE)
 		outcome->receive = await(pair->receives, outcome->send == NONE ? 0 : NAPS, outcome);

@@ -48,7 +48,7 @@ static char *try_dump(const struct port *port, const struct loopback *loopback)
 
 	if (!loopback)
 		return xstrdup("it had no QP to ask about");
-	why = pair_open(&pair, loopback, TRIAL_CONTROL);
+	why = pair_open(&pair, loopback, TEST_CONTROL);
 	if (!why) {
 		dump.qp.number = pair.requester->qp_num;
 		dump.qp.remote = pair.responder->qp_num;

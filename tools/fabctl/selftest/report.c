@@ -15,7 +15,7 @@
 
 #define MAIL_WIDTH	72
 #define FACT_HANG	10
-#define TRIAL_HANG	16
+#define CASE_HANG	16
 
 static __printf(3, 4) void say(const char *head, int hang, const char *format, ...)
 {
@@ -133,7 +133,7 @@ static void print_counter(const struct counter_proof *counter, const struct tria
 		append(&text, ": %s", counter->why);
 	if (counter->proof == PROOF_ABSENT)
 		append(&text, ": not on this driver");
-	say(head, TRIAL_HANG, "%s", text);
+	say(head, CASE_HANG, "%s", text);
 	free(head);
 	free(text);
 
@@ -161,7 +161,7 @@ static void print_statuses(const struct outcome *outcome)
 	if (vendor && vendor != NONE)
 		append(&text, ", vendor error %#llx", vendor);
 	if (text)
-		say("  status", TRIAL_HANG, "%s", text);
+		say("  status", CASE_HANG, "%s", text);
 	free(text);
 	print_string("status", NO_TEXT, send);
 	print_string("receive_status", NO_TEXT, receive);
@@ -183,14 +183,14 @@ static void print_others(const struct counters *others)
 	}
 	print_close();
 	if (text)
-		say("  also moved", TRIAL_HANG, "%s", text);
+		say("  also moved", CASE_HANG, "%s", text);
 	free(text);
 }
 
 static void print_trial(const struct selftest *test, const struct selftest_proof *proof,
-			enum trial_id id)
+			enum test_case_id id)
 {
-	const struct outcome *control = &test->outcomes[TRIAL_CONTROL];
+	const struct outcome *control = &test->outcomes[TEST_CONTROL];
 	const struct trial_proof *trial = &proof->trials[id];
 
 	open_object(NULL, NO_TEXT);
@@ -200,13 +200,13 @@ static void print_trial(const struct selftest *test, const struct selftest_proof
 	print_statuses(&test->outcomes[id]);
 	print_string("missed", NO_TEXT, trial->missed);
 	if (trial->missed)
-		say("  missed", TRIAL_HANG, "%s", trial->missed);
+		say("  missed", CASE_HANG, "%s", trial->missed);
 	open_array("counters", NO_TEXT);
 	for_each(counter, &trial->counters)
 		print_counter(counter, trial, !control->set.unknown);
 	print_close();
 	if (!trial->counters.count && trial->proof == PROOF_ABSENT)
-		say("  absent", TRIAL_HANG, "this driver has no counter for it");
+		say("  absent", CASE_HANG, "this driver has no counter for it");
 	print_others(&trial->others);
 	print_close();
 }
@@ -216,11 +216,11 @@ static void print_trials(const struct selftest *test, const struct selftest_proo
 {
 	bool has_inferred = false;
 
-	if (proof->trials[TRIAL_CONTROL].missed && !print_is_json())
+	if (proof->trials[TEST_CONTROL].missed && !print_is_json())
 		return;
 	print_newline();
 	open_array("trials", NO_TEXT);
-	for (enum trial_id id = FIRST_FAILURE; id < TRIALS; id++) {
+	for (enum test_case_id id = FIRST_FAILURE; id < TEST_CASES; id++) {
 		print_trial(test, proof, id);
 		for_each(counter, &proof->trials[id].counters)
 			has_inferred |= counter->inferred;
@@ -276,8 +276,8 @@ static void print_reads(const struct selftest *test)
 
 static void print_result(const struct selftest *test, const struct selftest_proof *proof)
 {
-	const char *missed = proof->trials[TRIAL_CONTROL].missed;
-	bool is_lost = missed && !test->outcomes[TRIAL_CONTROL].unknown;
+	const char *missed = proof->trials[TEST_CONTROL].missed;
+	bool is_lost = missed && !test->outcomes[TEST_CONTROL].unknown;
 	const size_t *totals = proof->totals;
 	char *why = NULL;
 
@@ -311,7 +311,7 @@ void selftest_print(const struct selftest *test, const struct selftest_proof *pr
 	print_nic(test->port, &test->versions);
 	print_versions(&test->versions);
 	print_sweep(&test->sweep);
-	print_counting(&test->outcomes[TRIAL_CONTROL]);
+	print_counting(&test->outcomes[TEST_CONTROL]);
 	print_trials(test, proof);
 	print_unprovoked(&proof->unprovoked);
 	print_reads(test);

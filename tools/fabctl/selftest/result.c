@@ -41,7 +41,7 @@ void selftest_free(struct selftest *test)
 {
 	record_free(&counters_record, &test->counters);
 	record_free(&versions_record, &test->versions);
-	for (size_t i = 0; i < TRIALS; i++)
+	for (size_t i = 0; i < TEST_CASES; i++)
 		record_free(&outcome_record, &test->outcomes[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++)
 		record_free(&counters_record, &test->idle[i]);
@@ -59,9 +59,10 @@ const struct counter *counter_named(const struct counters *counters, const char 
 }
 
 const struct counter *counter_expected(const struct counters *counters,
-				       const struct expectation *row)
+				       const struct catalogue_name *row)
 {
-	return counter_named(counters, row->name) ?: counter_named(counters, row->older);
+	return counter_named(counters, row->name) ?:
+	       counter_named(counters, is_first_name(row) ? row->info->older : NULL);
 }
 
 const char *selftest_driver(const struct selftest *test)
@@ -73,9 +74,9 @@ const char *selftest_driver(const struct selftest *test)
 	return driver;
 }
 
-bool selftest_spares(const struct selftest *test, enum trial_id trial)
+bool selftest_spares(const struct selftest *test, enum test_case_id trial)
 {
-	const struct expectation *row = NULL;
+	const struct catalogue_name *row = NULL;
 
 	while ((row = expectation_next(row, selftest_driver(test), trial)))
 		if (counter_expected(&test->counters, row))
@@ -102,11 +103,11 @@ static char *status_missed(const char *what, u64 found, u64 wanted)
 			 status_name(wanted));
 }
 
-char *outcome_missed(enum trial_id trial, const struct outcome *outcome)
+char *outcome_missed(enum test_case_id trial, const struct outcome *outcome)
 {
 	if (outcome->unknown)
 		return xstrdup(outcome->unknown);
-	if (trial == TRIAL_OVERFLOW && !outcome->overflowed)
+	if (trial == TEST_OVERFLOW && !outcome->overflowed)
 		return xstrdup("no IBV_EVENT_CQ_ERR came");
 	return status_missed("request", outcome->send, trials[trial].send) ?:
 	       status_missed("receive", outcome->receive, trials[trial].receive);

@@ -58,7 +58,7 @@ struct selftest {
 	const struct port *port;
 	struct counters counters;		/* the port's, at the start */
 	struct versions versions;
-	struct outcome outcomes[TRIALS];
+	struct outcome outcomes[TEST_CASES];
 	struct counters idle[2];		/* their changes just before and after the failures */
 	struct sweep_cost sweep;
 	struct attempt reads[READS];
@@ -71,12 +71,12 @@ void selftest_free(struct selftest *test);
 /* Or NULL */
 const struct counter *counter_named(const struct counters *counters, const char *name);
 const struct counter *counter_expected(const struct counters *counters,
-				       const struct expectation *row);
+				       const struct catalogue_name *row);
 /* The catalogue's name for the port's driver, or NULL */
 const char *selftest_driver(const struct selftest *test);
-bool selftest_spares(const struct selftest *test, enum trial_id trial);
+bool selftest_spares(const struct selftest *test, enum test_case_id trial);
 /* NULL if the @outcome is what the @trial was to provoke, or else why not, to be freed */
-char *outcome_missed(enum trial_id trial, const struct outcome *outcome);
+char *outcome_missed(enum test_case_id trial, const struct outcome *outcome);
 /* As "IBV_WC_SUCCESS"; NULL for NONE */
 const char *status_name(u64 status);
 

@@ -38,14 +38,14 @@ static char *why_restless(const struct selftest *test, const char *name)
 }
 
 /* Gives NULL if the @counter's change decides, or else why not. */
-static char *weigh(const struct selftest *test, const struct expectation *row,
+static char *weigh(const struct selftest *test, const struct catalogue_name *row,
 		   struct counter_proof *counter)
 {
-	const struct outcome *outcome = &test->outcomes[row->trial];
+	const struct outcome *outcome = &test->outcomes[row->test];
 	u64 on_port = change_of(&outcome->port, counter->name);
 	u64 in_set = change_of(&outcome->set, counter->name);
 
-	counter->in_set = in_set != NONE && (in_set || !row->of_port);
+	counter->in_set = in_set != NONE && (in_set || !row->info->of_port);
 	counter->change = counter->in_set ? in_set : on_port;
 	if (counter->in_set && in_set)
 		return NULL;
@@ -57,12 +57,12 @@ static char *weigh(const struct selftest *test, const struct expectation *row,
 }
 
 static struct counter_proof judge_counter(const struct selftest *test,
-					  const struct expectation *row, const char *missed)
+					  const struct catalogue_name *row, const char *missed)
 {
-	const struct counter_info *info = catalogue_find(SOURCE_RDMA, row->driver, row->name);
 	const struct counter *shown = counter_expected(&test->counters, row);
 	struct counter_proof counter = {
-		shown ? shown->name : row->name, PROOF_ABSENT, info->group->inferred, false, NONE
+		shown ? shown->name : row->name, PROOF_ABSENT, row->info->group->inferred,
+		.change = NONE
 	};
 
 	if (!shown && !test->counters.unknown)
@@ -104,10 +104,10 @@ static void find_others(const struct selftest *test, const struct outcome *outco
 	}
 }
 
-static void judge_trial(const struct selftest *test, enum trial_id id, struct selftest_proof *all)
+static void judge_trial(const struct selftest *test, enum test_case_id id, struct selftest_proof *all)
 {
 	struct trial_proof *trial = &all->trials[id];
-	const struct expectation *row = NULL;
+	const struct catalogue_name *row = NULL;
 
 	trial->missed = outcome_missed(id, &test->outcomes[id]);
 	trial->proof = all->blind ? PROOF_UNKNOWN : PROOF_ABSENT;
@@ -127,12 +127,12 @@ struct selftest_proof selftest_judge(const struct selftest *test)
 
 	if (!proof.blind && test->counters.count && !selftest_driver(test))
 		proof.blind = "fabctl does not know this driver's counters";
-	for (enum trial_id id = 0; id < TRIALS; id++)
+	for (enum test_case_id id = 0; id < TEST_CASES; id++)
 		judge_trial(test, id, &proof);
 	for_each(counter, &test->counters) {
 		bool provoked = false;
 
-		for (size_t i = 0; i < TRIALS; i++)
+		for (size_t i = 0; i < TEST_CASES; i++)
 			provoked |= is_expected(&proof.trials[i], counter->name);
 		if (!provoked)
 			strings_add(&proof.unprovoked, counter->name);
@@ -144,7 +144,7 @@ struct selftest_proof selftest_judge(const struct selftest *test)
 
 void selftest_proof_free(struct selftest_proof *proof)
 {
-	for (size_t i = 0; i < TRIALS; i++) {
+	for (size_t i = 0; i < TEST_CASES; i++) {
 		struct trial_proof *trial = &proof->trials[i];
 
 		for_each(counter, &trial->counters)

@@ -29,7 +29,7 @@ struct trial_proof {
 
 /* It borrows names from the test. */
 struct selftest_proof {
-	struct trial_proof trials[TRIALS];
+	struct trial_proof trials[TEST_CASES];
 	size_t totals[PROOFS];		/* of counters */
 	const char *blind;		/* why no counter can be judged, or NULL */
 	struct strings unprovoked;	/* the port's other counters */

@@ -47,8 +47,8 @@ static void take_control(void *subject, const void *context)
 	control->unknown = loopback_open(&run->loopback, run->test.port);
 	run->is_open = !control->unknown;
 	if (run->is_open)
-		*control = measure_trial(&run->test, &run->loopback, TRIAL_CONTROL);
-	missed = outcome_missed(TRIAL_CONTROL, control);
+		*control = measure_test_case(&run->test, &run->loopback, TEST_CONTROL);
+	missed = outcome_missed(TEST_CONTROL, control);
 	run->can_send = !missed;
 	free(missed);
 }
@@ -56,7 +56,7 @@ static void take_control(void *subject, const void *context)
 static void take_trial(void *subject, const void *context)
 {
 	struct run *run = subject;
-	enum trial_id trial = run->trials++;
+	enum test_case_id trial = run->trials++;
 	struct outcome *outcome = &run->test.outcomes[trial];
 
 	if (!run->can_send)
@@ -66,7 +66,7 @@ static void take_trial(void *subject, const void *context)
 	else if (monotonic_time() > run->deadline - RESERVE_SECONDS)
 		outcome->unknown = xstrdup(OUT_OF_TIME);
 	else
-		*outcome = measure_trial(&run->test, &run->loopback, trial);
+		*outcome = measure_test_case(&run->test, &run->loopback, trial);
 }
 
 static void watch_idle(void *subject, const void *context)
@@ -128,9 +128,9 @@ struct selftest selftest_run(const struct port *port, double deadline)
 	} steps = {};
 
 	list_add(&steps, &counters_record, AT(counters), read_counters, WAITS_FOR_NIC);
-	list_add(&steps, &outcome_record, AT(outcomes[TRIAL_CONTROL]), take_control);
+	list_add(&steps, &outcome_record, AT(outcomes[TEST_CONTROL]), take_control);
 	list_add(&steps, &counters_record, AT(idle[0]), watch_idle);
-	for (size_t i = FIRST_FAILURE; i < TRIALS; i++)
+	for (size_t i = FIRST_FAILURE; i < TEST_CASES; i++)
 		list_add(&steps, &outcome_record, AT(outcomes[i]), take_trial);
 	list_add(&steps, &counters_record, AT(idle[1]), watch_idle);
 	list_add(&steps, &sweep_cost_record, AT(sweep), time_sweep);

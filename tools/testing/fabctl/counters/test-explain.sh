@@ -91,8 +91,9 @@ test_metrics()
 	means VL15_dropped node_infiniband_vl15_dropped_total
 	means roce_slow_restart_trans node_infiniband_roce_slow_restart_total
 	means port_xmit_wait node_infiniband_port_transmit_wait_total
-	grep -oP '^\t\{ "\K\w+[a-z](?=")' "$TOP/tools/fabctl/explain/spelling.c" | sed 's/^/node_infiniband_/' |
-		xargs fabctl explain >/dev/null
+	"$FABCTL_BUILD/catalogue/unit-rows" exported | while read -r name exported; do
+		means "$name" "$exported"
+	done
 }
 
 # Public reports of these errors under GPU-direct were solved by turning ACS off.

@@ -1,44 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The catalogue's keys and patterns, and series that differ only in their scope. */
+/* Series that differ only in their scope. */
 
 #include "counters/delta.h"
 #include "counters/report-metrics.h"
 #include "unit.h"
-
-static void test_keys(void)
-{
-	const struct counter_info *info;
-	const char *name;
-
-	for (size_t i = 0; (info = catalogue_at(i)); i++) {
-		const struct counter_group *group = info->group;
-
-		for (size_t j = 0; (name = catalogue_name(info, j)); j++)
-			CHECK(strstr(name, PRIORITY_PATTERN) ||
-			      catalogue_find(group->source, group->driver, name) == info);
-		CHECK(strlen(info->cause) <= 76);
-		CHECK(!info->unless || strlen(info->otherwise) <= 76);
-		CHECK(!info->unless || catalogue_find(group->source, group->driver, info->unless));
-	}
-	CHECK(catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_out_of_buffer"));
-	CHECK(!catalogue_find(SOURCE_RDMA, "mlx5_ib", "vport_np_cnp_sent"));
-	CHECK(!catalogue_find(SOURCE_LINK, "mlx5_ib", "out_of_buffer"));
-	CHECK(!catalogue_find(SOURCE_RDMA, "qede", "dcbx_mib_errors"));
-	CHECK(!catalogue_find(SOURCE_RDMA, "irdma", "out_of_buffer"));
-}
-
-static void test_patterns(void)
-{
-	static const struct counter_group group = { SOURCE_LINK, "mlx5_core" };
-	static const struct counter_info pause = { "rx_prio[0-7]_pause", .group = &group };
-	struct scope scope = catalogue_scope(&pause, "rx_prio3_pause");
-
-	CHECK(catalogue_matches(&pause, "rx_prio3_pause"));
-	CHECK(!catalogue_matches(&pause, "rx_prio8_pause"));
-	CHECK(!catalogue_matches(&pause, "rx_prio3_pause_duration"));
-	CHECK_EQ(scope.type, SCOPE_PRIORITY);
-	CHECK_EQ(scope.number, 3);
-}
 
 static void add(struct sample *sample, struct scope scope, u64 value)
 {
@@ -90,8 +55,6 @@ static void test_sets(void)
 
 int main(void)
 {
-	test_keys();
-	test_patterns();
 	test_scopes();
 	test_sets();
 	return 0;

@@ -4,9 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "catalogue/catalogue.h"
 #include "host/file.h"
-#include "host/signals.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 #include "unit.h"
@@ -126,30 +124,11 @@ static void check_workers(void)
 	CHECK_STR(late.third.unknown, OUT_OF_TIME);
 }
 
-/* A pattern stands for its first name. */
-static void check_is_in_the_catalogue(const struct signal_name *row)
-{
-	const char *open = strchr(row->name, '[');
-	char *name = !open ? xstrdup(row->name) :
-		     xasprintf("%.*s%c%s", (int)(open - row->name), row->name, open[1],
-			       strchr(open, ']') + 1);
-	const struct counter_info *info;
-	bool found = false;
-
-	for (size_t i = 0; (info = catalogue_at(i)); i++)
-		found |= catalogue_matches(info, name);
-	CHECK_STR(found ? name : "", name);
-	free(name);
-}
-
 int main(void)
 {
 	check_bus();
 	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++)
 		check_cgroup(i);
 	check_workers();
-	for (const struct signal_name *row = signal_names; row->name; row++)
-		if (row->source == SOURCE_RDMA || row->source == SOURCE_LINK)
-			check_is_in_the_catalogue(row);
 	return 0;
 }

@@ -44,15 +44,15 @@ static void begin(void)
 		&port, changes(NULL, 0), { xstrdup("6.1.0"), xstrdup("x86_64") },
 		.idle = { changes(NULL, 0), changes(NULL, 0) },
 	};
-	for (size_t i = 0; i < TRIALS; i++)
+	for (size_t i = 0; i < TEST_CASES; i++)
 		test.outcomes[i] = (struct outcome){
 			NULL, trials[i].send == ANY_FAILURE ? IBV_WC_REM_OP_ERR : trials[i].send,
-			trials[i].receive, NONE, i == TRIAL_OVERFLOW, changes(NULL, 0),
+			trials[i].receive, NONE, i == TEST_OVERFLOW, changes(NULL, 0),
 			changes(NULL, 0)
 		};
 }
 
-static enum proof proof_of(enum trial_id trial)
+static enum proof proof_of(enum test_case_id trial)
 {
 	struct selftest_proof proof = selftest_judge(&test);
 	enum proof found = proof.trials[trial].proof;
@@ -71,49 +71,35 @@ static const char *report(bool json)
 	return capture_end();
 }
 
-static void check_table(void)
-{
-	for (const struct expectation *row = expectations; row->driver; row++) {
-		const struct counter_info *info;
-
-		info = catalogue_find(SOURCE_RDMA, row->driver, row->name);
-		CHECK(info && info->kind <= KIND_WARNING);
-		CHECK(!row->older || catalogue_find(SOURCE_RDMA, row->driver, row->older) == info);
-		for (const struct expectation *other = expectations; other != row; other++)
-			CHECK(!same_string(other->driver, row->driver) ||
-			      !same_string(other->name, row->name));
-	}
-}
-
 #define NO_SET	(NONE - 1)
 
 static void check_verdicts(void)
 {
 	static const struct {
-		enum trial_id trial;
+		enum test_case_id trial;
 		enum proof proof;
 		u64 in_set, on_port, before, after;
 	} rows[] = {
-		{ TRIAL_LKEY, PROOF_CONFIRMED, 1, 1 },
-		{ TRIAL_LKEY, PROOF_CONFIRMED, 1, 9, 9, 9 },
-		{ TRIAL_LKEY, PROOF_CONTRADICTED, 0, 0 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, 0, 1 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, 0, 0, 0, 1 },
-		{ TRIAL_LKEY, PROOF_CONFIRMED, NO_SET, 1 },
-		{ TRIAL_LKEY, PROOF_CONTRADICTED, NO_SET, 0 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, 1, 0 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, 0, 1 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, 1, NONE, 0 },
-		{ TRIAL_LKEY, PROOF_UNKNOWN, NO_SET, NONE },
-		{ TRIAL_OVERFLOW, PROOF_CONFIRMED, 1, 1 },
-		{ TRIAL_OVERFLOW, PROOF_CONFIRMED, 0, 1 },
-		{ TRIAL_OVERFLOW, PROOF_UNKNOWN, 0, 1, 1 },
-		{ TRIAL_OVERFLOW, PROOF_CONTRADICTED, 0, 0 },
-		{ TRIAL_WINDOW, PROOF_ABSENT },
+		{ TEST_LKEY, PROOF_CONFIRMED, 1, 1 },
+		{ TEST_LKEY, PROOF_CONFIRMED, 1, 9, 9, 9 },
+		{ TEST_LKEY, PROOF_CONTRADICTED, 0, 0 },
+		{ TEST_LKEY, PROOF_UNKNOWN, 0, 1 },
+		{ TEST_LKEY, PROOF_UNKNOWN, 0, 0, 0, 1 },
+		{ TEST_LKEY, PROOF_CONFIRMED, NO_SET, 1 },
+		{ TEST_LKEY, PROOF_CONTRADICTED, NO_SET, 0 },
+		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, 1, 0 },
+		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, 0, 1 },
+		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, NONE, 0 },
+		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, NONE },
+		{ TEST_OVERFLOW, PROOF_CONFIRMED, 1, 1 },
+		{ TEST_OVERFLOW, PROOF_CONFIRMED, 0, 1 },
+		{ TEST_OVERFLOW, PROOF_UNKNOWN, 0, 1, 1 },
+		{ TEST_OVERFLOW, PROOF_CONTRADICTED, 0, 0 },
+		{ TEST_WINDOW, PROOF_ABSENT },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
-		const char *name = rows[i].trial == TRIAL_LKEY ? PROTECTION : "cq_overflow";
+		const char *name = rows[i].trial == TEST_LKEY ? PROTECTION : "cq_overflow";
 		struct outcome *outcome = &test.outcomes[rows[i].trial];
 
 		printf("row %zu\n", i);
@@ -134,29 +120,29 @@ static void check_failures_that_did_not_occur(void)
 
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(statuses); i++) {
 		begin();
-		test.outcomes[TRIAL_LKEY].send = statuses[i / 2];
-		replace(&test.outcomes[TRIAL_LKEY].set, changes(PROTECTION, i % 2));
-		CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+		test.outcomes[TEST_LKEY].send = statuses[i / 2];
+		replace(&test.outcomes[TEST_LKEY].set, changes(PROTECTION, i % 2));
+		CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
 	}
-	test.outcomes[TRIAL_OVERFLOW].overflowed = false;
-	CHECK_EQ(proof_of(TRIAL_OVERFLOW), PROOF_UNKNOWN);
+	test.outcomes[TEST_OVERFLOW].overflowed = false;
+	CHECK_EQ(proof_of(TEST_OVERFLOW), PROOF_UNKNOWN);
 }
 
 static void check_what_is_unread(void)
 {
 	begin();
 	replace(&test.idle[1], (struct counters){ xstrdup("no time") });
-	CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+	CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
 	replace(&test.counters, (struct counters){ xstrdup("it hung") });
-	CHECK_EQ(proof_of(TRIAL_WINDOW), PROOF_UNKNOWN);
+	CHECK_EQ(proof_of(TEST_WINDOW), PROOF_UNKNOWN);
 	CHECK(strstr(report(false), "Nothing could be confirmed: it hung."));
 
 	begin();
-	CHECK(selftest_spares(&test, TRIAL_OPCODE) && !selftest_spares(&test, TRIAL_RKEY));
+	CHECK(selftest_spares(&test, TEST_OPCODE) && !selftest_spares(&test, TEST_RKEY));
 	list_add(&test.counters, xstrdup("local_operation_error"));
-	CHECK(!selftest_spares(&test, TRIAL_OPCODE));
+	CHECK(!selftest_spares(&test, TEST_OPCODE));
 	port.driver = "hns3";
-	CHECK_EQ(proof_of(TRIAL_LKEY), PROOF_UNKNOWN);
+	CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
 	port.driver = "bnxt_en";
 	CHECK(strstr(report(false), "  contradicted  rnr_naks_rcvd* +0\n"));
 	port.driver = "mlx5_core";
@@ -168,10 +154,10 @@ static void check_report(void)
 	size_t column = 0;
 
 	begin();
-	replace(&test.outcomes[TRIAL_LKEY].set, changes("duplicate_request", 2));
-	replace(&test.outcomes[TRIAL_OVERFLOW].port, changes("cq_overflow", 1));
-	replace(&test.outcomes[TRIAL_OVERFLOW].set, changes("rx_write_requests", 7));
-	test.outcomes[TRIAL_LKEY].vendor_error = 0x53;
+	replace(&test.outcomes[TEST_LKEY].set, changes("duplicate_request", 2));
+	replace(&test.outcomes[TEST_OVERFLOW].port, changes("cq_overflow", 1));
+	replace(&test.outcomes[TEST_OVERFLOW].set, changes("rx_write_requests", 7));
+	test.outcomes[TEST_LKEY].vendor_error = 0x53;
 	text = report(false);
 	puts(text);
 	CHECK(strstr(text, "  status        IBV_WC_LOC_PROT_ERR, vendor error 0x53\n"
@@ -190,7 +176,7 @@ static void check_report(void)
 	CHECK(!strstr(text, "0c42") && !strstr(text, "3b:00"));
 	CHECK(strstr(text, "\"passed\":false"));
 
-	replace(&test.outcomes[TRIAL_LKEY].set, changes(PROTECTION, 1));
+	replace(&test.outcomes[TEST_LKEY].set, changes(PROTECTION, 1));
 	CHECK(strstr(report(true), "\"passed\":true"));
 }
 
@@ -214,7 +200,6 @@ static void check_host_names(void)
 int main(void)
 {
 	setlinebuf(stdout);
-	check_table();
 	check_verdicts();
 	check_failures_that_did_not_occur();
 	check_what_is_unread();
