@@ -36,7 +36,7 @@ static int load(struct sampler *sampler)
 
 /* With @open, only what begins or ends is printed. */
 static int judge(const struct sampler *sampler, const struct roce_policy *wanted,
-		 struct episodes *open)
+		 struct doctor_events *open)
 {
 	const struct host_sample *sample = &sampler->sample;
 	struct roce_config *configs = host_configs(wanted, sample, &sampler->chosen);
@@ -46,7 +46,7 @@ static int judge(const struct sampler *sampler, const struct roce_policy *wanted
 		return STATUS_USAGE;
 	report = doctor_judge(sample, configs);
 	if (open)
-		episodes_update(open, &report, monotonic_time(), &doctor_log);
+		doctor_events_update(open, &report, monotonic_time(), &doctor_log);
 	else
 		doctor_print(sample, &report);
 	doctor_report_free(&report);
@@ -58,7 +58,7 @@ static int judge(const struct sampler *sampler, const struct roce_policy *wanted
 static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 {
 	double beat = monotonic_time();
-	struct episodes open = {};
+	struct doctor_events open = {};
 	bool was_listed = true;
 	int status;
 
@@ -81,7 +81,7 @@ static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 		beat = sleep_interval(beat, options.interval);
 		sampler_take(sampler);
 	}
-	episodes_free(&open);
+	doctor_events_free(&open);
 	return status;
 }
 

@@ -54,7 +54,7 @@ static bool is_ours(const char *path)
 }
 
 /* Fills the @sample with the last run's, or says @why_not. Returns a status. */
-static int recall(struct host_sample *sample, const char **why_not)
+static int load_state(struct host_sample *sample, const char **why_not)
 {
 	struct host_sample last = {};
 	int status = STATUS_OK;
@@ -91,7 +91,7 @@ static void keep_totals(struct counters *counters)
 		counter->change = NONE;
 }
 
-static bool remember(struct host_sample *sample)
+static bool save_state(struct host_sample *sample)
 {
 	char *path = xstrdup(options.state), *directory = dirname(path);
 	struct host_sample state = { sample->host, sample->ports };
@@ -114,10 +114,11 @@ static void judge_now(struct host_sample *sample, const struct health_demand *de
 	if (!log.unknown)
 		sample->host.log_end = log.end;
 	*health = health_judge(sample, &log, demand);
-	if (!remember(sample))
+	if (!save_state(sample))
 		why_not = "cannot keep a state";
 	if (why_not)
-		findings_addf(&health->findings, &health_unchecked, "faults since the last run (%s)",
+		findings_addf(&health->findings, &health_unchecked,
+			      "faults since the last run (%s)",
 			      why_not);
 	else if (log.unknown || log.has_gap)
 		findings_addf(&health->findings, &health_unchecked, "%sthe kernel's log",
@@ -135,7 +136,7 @@ static void sample_host(struct sampler *sampler, const struct roce_policy *wante
 	sampler->sample = (struct host_sample){};
 	sampler->settings_time = 0;
 	strings_free(&sampler->skipped);
-	if (recall(&sampler->sample, why_not))
+	if (load_state(&sampler->sample, why_not))
 		return;
 	sampler_take(sampler);
 	demand->configs = host_configs(wanted, &sampler->sample, &demand->chosen);
@@ -151,7 +152,7 @@ static struct health examine(const struct roce_policy *wanted, struct health_dem
 	struct health health = {};
 
 	sample_host(&sampler, wanted, demand, &why_not);
-	if (demand->configs && jobs_use_functions(&sampler.sample, demand)) {
+	if (demand->configs && health_jobs_use_vfs(&sampler.sample, demand)) {
 		sampler.functions = NULL;
 		sampler.seconds = deadline - monotonic_time();
 		sample_host(&sampler, wanted, demand, &why_not);

@@ -21,15 +21,15 @@ enum involvement { QPS_NONE, QPS_FAILED, QPS_ENDED, QPS_PRESENT };
 
 enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 
-struct symptoms;
-struct diagnosis;
+struct doctor_context;
+struct doctor_finding;
 
 /* A table of them ends with an empty entry. */
 struct doctor_rule {
 	const char *name;
 	enum severity severity;
 	/* If it applies, it gives the diagnosis a message. */
-	void (*judge)(const struct symptoms *seen, struct diagnosis *diagnosis);
+	void (*judge)(const struct doctor_context *ctx, struct doctor_finding *finding);
 	u64 evidence;		/* the signals to show */
 	const char *advice;
 	unsigned int explains;
@@ -38,7 +38,7 @@ struct doctor_rule {
 	bool by_member;		/* and on each member of a bond alone */
 };
 
-struct diagnosis {
+struct doctor_finding {
 	const struct doctor_rule *rule;
 	const struct port *port;
 	enum severity severity;
@@ -56,7 +56,7 @@ struct diagnosis {
 };
 
 /* Something that the diagnoses of a port could not use */
-struct blind_spot {
+struct unchecked {
 	char *what, *why;
 };
 
@@ -67,20 +67,20 @@ struct port_report {
 	struct signal_values values;
 	enum port_verdict verdict;
 	struct {
-		struct diagnosis *items;	/* a cause before its consequences */
+		struct doctor_finding *items;	/* a cause before its consequences */
 		size_t count;
-	} diagnoses;
+	} findings;
 	struct {
-		struct blind_spot *items;
+		struct unchecked *items;
 		size_t count;
-	} unseen;
+	} unchecked;
 };
 
 struct doctor_report {
 	struct port_report *items;	/* in the order of the view */
 	size_t count;
 	struct {
-		struct diagnosis **items;	/* of all ports, the worst port first */
+		struct doctor_finding **items;	/* of all ports, the worst port first */
 		size_t count;
 	} findings;
 	bool healthy;
@@ -89,11 +89,11 @@ struct doctor_report {
 extern const struct doctor_rule doctor_rules[];
 
 /* These are NAN if they are unknown. The @signal is SIGNAL_SENT_BYTES or its opposite. */
-double gbits_of(const struct signal_values *values, enum signal signal);
+double doctor_gbits(const struct signal_values *values, enum signal signal);
 /* Of the interval. The @signal is SIGNAL_PAUSED or SIGNAL_PAUSING. */
-double share_of(const struct signal_values *values, enum signal signal);
+double doctor_time_share(const struct signal_values *values, enum signal signal);
 
 /* "once" or "N times". It lasts until the next call. */
-const char *how_often(u64 count);
+const char *doctor_times(u64 count);
 
 #endif

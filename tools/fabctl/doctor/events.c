@@ -14,16 +14,17 @@
 
 #define QUIET_LOOKS	3
 
-static bool is_on(const struct episode *episode, const struct port *port)
+static bool is_on(const struct doctor_event *event, const struct port *port)
 {
-	return episode->number == port->number && !strcmp(episode->device, port->device);
+	return event->number == port->number && !strcmp(event->device, port->device);
 }
 
-static struct episode *episode_of(const struct episodes *open, const struct diagnosis *diagnosis)
+static struct doctor_event *episode_of(const struct doctor_events *open,
+				       const struct doctor_finding *finding)
 {
-	for_each(episode, open)
-		if (episode->rule == diagnosis->rule && is_on(episode, diagnosis->port))
-			return episode;
+	for_each(event, open)
+		if (event->rule == finding->rule && is_on(event, finding->port))
+			return event;
 	return NULL;
 }
 
@@ -32,22 +33,22 @@ static bool is_like(const struct qp *a, const struct qp *b)
 	return a->pid == b->pid && !strcmp(a->peer ?: "", b->peer ?: "");
 }
 
-static bool was_blamed(const struct diagnosis *diagnosis, const struct qp *like)
+static bool was_blamed(const struct doctor_finding *finding, const struct qp *like)
 {
-	for_each(qp, &diagnosis->port->qps)
-		if (qp->blamed == diagnosis->rule->name && is_like(qp, like))
+	for_each(qp, &finding->port->qps)
+		if (qp->blamed == finding->rule->name && is_like(qp, like))
 			return true;
 	return false;
 }
 
 /* The failure of another process or peer is news, though the finding is open. */
-static bool has_new_victim(const struct diagnosis *diagnosis)
+static bool has_new_victim(const struct doctor_finding *finding)
 {
-	if (diagnosis->severity != SEVERITY_ERROR || diagnosis->involvement == QPS_PRESENT)
+	if (finding->severity != SEVERITY_ERROR || finding->involvement == QPS_PRESENT)
 		return false;
-	for_each(qp, &diagnosis->qps)
-		if ((qp == diagnosis->qps.items || !is_like(*qp, qp[-1])) &&
-		    !was_blamed(diagnosis, *qp))
+	for_each(qp, &finding->qps)
+		if ((qp == finding->qps.items || !is_like(*qp, qp[-1])) &&
+		    !was_blamed(finding, *qp))
 			return true;
 	return false;
 }
@@ -61,78 +62,79 @@ static const struct port_report *report_on(const struct doctor_report *report,
 	return NULL;
 }
 
-static void take(struct episodes *open, const struct diagnosis *diagnosis,
+static void take(struct doctor_events *open, const struct doctor_finding *finding,
 		 const struct doctor_report *report, double now,
-		 const struct episode_events *events)
+		 const struct doctor_event_ops *ops)
 {
-	struct episode *episode = episode_of(open, diagnosis);
+	struct doctor_event *event = episode_of(open, finding);
 
-	if (!episode || diagnosis->severity < episode->severity || has_new_victim(diagnosis))
-		events->begins(diagnosis, report_on(report, diagnosis->port));
-	if (!episode)
-		episode = list_add(open, xstrdup(diagnosis->port->device), diagnosis->port->number,
-				   diagnosis->rule, diagnosis->severity, now);
-	if (diagnosis->severity < episode->severity)
-		episode->severity = diagnosis->severity;
-	episode->last = now;
-	episode->quiet = 0;
+	if (!event || finding->severity < event->severity || has_new_victim(finding))
+		ops->begins(finding, report_on(report, finding->port));
+	if (!event)
+		event = list_add(open, xstrdup(finding->port->device), finding->port->number,
+				 finding->rule, finding->severity, now);
+	if (finding->severity < event->severity)
+		event->severity = finding->severity;
+	event->last = now;
+	event->quiet = 0;
 }
 
-static void blame(const struct diagnosis *diagnosis)
+static void blame(const struct doctor_finding *finding)
 {
-	for_each(qp, &diagnosis->qps)
-		if (diagnosis->involvement != QPS_PRESENT && !(*qp)->blamed)
-			(*qp)->blamed = diagnosis->rule->name;
+	for_each(qp, &finding->qps)
+		if (finding->involvement != QPS_PRESENT && !(*qp)->blamed)
+			(*qp)->blamed = finding->rule->name;
 }
 
-static bool lasts(const struct episode *episode, const struct doctor_report *report)
+static bool lasts(const struct doctor_event *event, const struct doctor_report *report)
 {
 	for_each(found, report) {
 		const struct port *port = found->port;
 
-		if (!is_on(episode, port))
+		if (!is_on(event, port))
 			continue;
 		if (port->counters[SOURCE_RDMA].unknown || port->link.unknown)
 			return !port->gone;
 		for_each(qp, &port->qps)
-			if (qp->blamed == episode->rule->name && !qp->gone &&
-			    episode->severity == SEVERITY_ERROR &&
-			    !episode->rule->explains)
+			if (qp->blamed == event->rule->name && !qp->gone &&
+			    event->severity == SEVERITY_ERROR &&
+			    !event->rule->explains)
 				return true;
 	}
 	return false;
 }
 
-void episodes_update(struct episodes *open, const struct doctor_report *report, double now,
-		     const struct episode_events *events)
+void doctor_events_update(struct doctor_events *open, const struct doctor_report *report,
+			  double now,
+			  const struct doctor_event_ops *ops)
 {
 	size_t count = 0;
 
-	for_each(episode, open)
-		episode->quiet++;
-	for_each(diagnosis, &report->findings)
-		take(open, *diagnosis, report, now, events);
-	for_each(diagnosis, &report->findings)
-		blame(*diagnosis);
+	for_each(event, open)
+		event->quiet++;
+	for_each(finding, &report->findings)
+		take(open, *finding, report, now, ops);
+	for_each(finding, &report->findings)
+		blame(*finding);
 
-	for_each(episode, open) {
-		if (episode->quiet && lasts(episode, report)) {
-			episode->quiet = 0;
-			episode->last = now;
+	for_each(event, open) {
+		if (event->quiet && lasts(event, report)) {
+			event->quiet = 0;
+			event->last = now;
 		}
-		if (episode->quiet < QUIET_LOOKS) {
-			open->items[count++] = *episode;
+		if (event->quiet < QUIET_LOOKS) {
+			open->items[count++] = *event;
 			continue;
 		}
-		events->ends(episode);
-		free(episode->device);
+		ops->ends(event);
+		free(event->device);
 	}
 	open->count = count;
 }
 
-void episodes_free(struct episodes *open)
+void doctor_events_free(struct doctor_events *open)
 {
-	for_each(episode, open)
-		free(episode->device);
+	for_each(event, open)
+		free(event->device);
 	free(open->items);
 }

@@ -5,7 +5,7 @@
 
 #include "doctor/judge.h"
 
-struct episode {
+struct doctor_event {
 	char *device;
 	u64 number;
 	const struct doctor_rule *rule;
@@ -14,19 +14,20 @@ struct episode {
 	unsigned int quiet;	/* looks since then */
 };
 
-struct episodes {
-	struct episode *items;
+struct doctor_events {
+	struct doctor_event *items;
 	size_t count;
 };
 
-struct episode_events {
-	void (*begins)(const struct diagnosis *diagnosis, const struct port_report *report);
-	void (*ends)(const struct episode *episode);
+struct doctor_event_ops {
+	void (*begins)(const struct doctor_finding *finding, const struct port_report *report);
+	void (*ends)(const struct doctor_event *event);
 };
 
 /* Take the @report of the time @now. It notes in the QPs what has explained them. */
-void episodes_update(struct episodes *open, const struct doctor_report *report, double now,
-		     const struct episode_events *events);
-void episodes_free(struct episodes *open);
+void doctor_events_update(struct doctor_events *open, const struct doctor_report *report,
+			  double now,
+			  const struct doctor_event_ops *ops);
+void doctor_events_free(struct doctor_events *open);
 
 #endif

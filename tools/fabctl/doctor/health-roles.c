@@ -13,8 +13,8 @@ struct kind {
 };
 
 /* The default route may take one of the job's ports, if there are too few without it. */
-static bool is_a_rail(const struct host_sample *sample, const struct health_demand *demand,
-		      const struct port *own)
+static bool is_rail(const struct host_sample *sample, const struct health_demand *demand,
+		    const struct port *own)
 {
 	size_t like = 0, others = 0;
 
@@ -42,7 +42,7 @@ static enum role role_of(const struct host_sample *sample, const struct health_d
 		return ROLE_JOBS;
 	if (port->is_virtual)
 		return ROLE_VIRTUAL;
-	return port->link.default_route && !is_a_rail(sample, demand, port) ? ROLE_MANAGEMENT :
+	return port->link.default_route && !is_rail(sample, demand, port) ? ROLE_MANAGEMENT :
 									    ROLE_JOBS;
 }
 
@@ -63,7 +63,7 @@ static bool could_carry_jobs(const struct host_sample *sample, const struct heal
 	if (demand->ports != NONE && !shares_a_nic_with_management(sample, port))
 		return true;
 	return !port->roce_off &&
-	       (port->link.unknown || port->link.state > LINK_DOWN || was_up(port, &values));
+	       (port->link.unknown || port->link.state > LINK_DOWN || link_was_up(port, &values));
 }
 
 /* Management ports, and then virtual functions, carry the jobs of a host that has no others. */
@@ -80,7 +80,7 @@ static enum role role_for_jobs(const struct host_sample *sample, const struct he
 	return best;
 }
 
-bool jobs_use_functions(const struct host_sample *sample, const struct health_demand *demand)
+bool health_jobs_use_vfs(const struct host_sample *sample, const struct health_demand *demand)
 {
 	return !demand->chosen.count && role_for_jobs(sample, demand) == ROLE_VIRTUAL;
 }
@@ -126,7 +126,7 @@ static void demote_slower(const struct ports *ports, const struct health_demand 
 	}
 }
 
-enum role *roles_of(const struct host_sample *sample, const struct health_demand *demand)
+enum role *health_roles(const struct host_sample *sample, const struct health_demand *demand)
 {
 	enum role *roles = xcalloc(sample->ports.count, sizeof(*roles));
 	enum role least = role_for_jobs(sample, demand);

@@ -24,9 +24,9 @@ enum role {
 };
 
 /* Returns the role of each port of the @sample, to be freed. */
-enum role *roles_of(const struct host_sample *sample, const struct health_demand *demand);
+enum role *health_roles(const struct host_sample *sample, const struct health_demand *demand);
 
 /* Has it no physical port that a job could use? */
-bool jobs_use_functions(const struct host_sample *sample, const struct health_demand *demand);
+bool health_jobs_use_vfs(const struct host_sample *sample, const struct health_demand *demand);
 
 #endif

@@ -16,7 +16,7 @@ extern const struct rule health_unknown;	/* it leaves the host in doubt */
 extern const struct rule health_unchecked;	/* it does not */
 
 /* The port that is being judged */
-struct patient {
+struct health_context {
 	const struct host_sample *sample;
 	const struct health_demand *demand;
 	const struct kernel_log *log;
@@ -29,13 +29,14 @@ struct patient {
 };
 
 __printf(4, 5)
-void health_say(struct findings *findings, const struct rule *rule, const struct patient *patient,
-		const char *format, ...);
+void add_finding(struct findings *findings, const struct rule *rule,
+		 const struct health_context *ctx,
+		 const char *format, ...);
 
 /* Is it up, able to carry RDMA, and fast enough? */
-bool health_port_is_good(const struct patient *patient);
+bool health_port_is_good(const struct health_context *ctx);
 
-void health_port_judge(const struct patient *patient, struct findings *findings);
-void health_audit(const struct patient *patient, struct findings *findings);
+void health_port_judge(const struct health_context *ctx, struct findings *findings);
+void health_audit(const struct health_context *ctx, struct findings *findings);
 
 #endif

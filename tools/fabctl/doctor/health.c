@@ -19,28 +19,30 @@ const struct rule health_unknown = { "unknown", SEVERITY_UNKNOWN };
 const struct rule health_unchecked = { "unchecked", SEVERITY_NOTE };
 
 /* The ports, other than the good ones */
-struct census {
+struct port_counts {
 	size_t unread, starting, roce_off, slower, excluded;
 };
 
-static struct patient patient_of(const struct host_sample *sample, const struct kernel_log *log,
-				 const struct health_demand *demand, size_t index)
+static struct health_context context_of(const struct host_sample *sample,
+					const struct kernel_log *log,
+			     const struct health_demand *demand, size_t index)
 {
 	const struct port *port = &sample->ports.items[index];
-	struct patient patient = { sample, demand, log, port, &demand->configs[index],
-				   port_signals(port) };
+	struct health_context ctx = { sample, demand, log, port, &demand->configs[index],
+			   port_signals(port) };
 
-	patient.link = link_judge(sample, port, &patient.values);
-	return patient;
+	ctx.link = link_judge(sample, port, &ctx.values);
+	return ctx;
 }
 
-static void count_port(struct health *health, struct census *census, const struct patient *patient)
+static void count_port(struct health *health, struct port_counts *counts,
+		       const struct health_context *ctx)
 {
-	const struct port *port = patient->port;
+	const struct port *port = ctx->port;
 
-	if (!health_port_is_good(patient)) {
-		census->unread += port->link.unknown && !port->hung && !port->gone;
-		census->starting += patient->link.may_come_up && !port->roce_off;
+	if (!health_port_is_good(ctx)) {
+		counts->unread += port->link.unknown && !port->hung && !port->gone;
+		counts->starting += ctx->link.may_come_up && !port->roce_off;
 		return;
 	}
 	health->good++;
@@ -50,26 +52,26 @@ static void count_port(struct health *health, struct census *census, const struc
 	health->fastest = MAX(health->fastest, port->rate.mbits);
 }
 
-static void judge_count(struct health *health, const struct census *census,
+static void judge_count(struct health *health, const struct port_counts *counts,
 			const struct host_sample *sample, const struct health_demand *demand)
 {
 	size_t wanted = demand->ports == NONE ? 1 : demand->ports;
 	struct findings *findings = &health->findings;
 
-	if (health->good + census->unread >= wanted)
+	if (health->good + counts->unread >= wanted)
 		return;
-	if (demand->ports == NONE && !demand->chosen.count && census->excluded &&
-	    census->excluded == sample->ports.count)
+	if (demand->ports == NONE && !demand->chosen.count && counts->excluded &&
+	    counts->excluded == sample->ports.count)
 		findings_addf(findings, &health_unchecked, "every port is left out");
-	else if (health->good + census->unread + census->starting >= wanted)
+	else if (health->good + counts->unread + counts->starting >= wanted)
 		findings_addf(findings, &health_unknown, "%zu of %zu ports are up so far",
 			      health->good, wanted);
 	else if (demand->ports == NONE)
 		findings_addf(findings, &health_breach, "no RDMA port is good%s",
-			      census->roce_off ? " (RoCE is off)" : "");
+			      counts->roce_off ? " (RoCE is off)" : "");
 	else
 		findings_addf(findings, &health_breach, "%zu of %zu ports are good%s", health->good,
-			      wanted, census->slower ? " (slower models do not count)" : "");
+			      wanted, counts->slower ? " (slower models do not count)" : "");
 }
 
 /* Either the faster model is for storage, or one of its NICs is missing. */
@@ -94,8 +96,8 @@ static void warn_of_mixed_models(struct health *health, const struct host_sample
 }
 
 /* One profile may serve hosts of several kinds, so a section without a port only warns. */
-static void name_missing(const struct host_sample *sample, const struct health_demand *demand,
-			 struct findings *findings)
+static void judge_missing(const struct host_sample *sample, const struct health_demand *demand,
+			  struct findings *findings)
 {
 	for_each(pattern, &demand->chosen)
 		if (!sample_has_port(sample, *pattern))
@@ -111,35 +113,35 @@ static void name_missing(const struct host_sample *sample, const struct health_d
 struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,
 			   const struct health_demand *demand)
 {
-	enum role *roles = roles_of(sample, demand);
-	struct census census = {};
+	enum role *roles = health_roles(sample, demand);
+	struct port_counts counts = {};
 	struct health health = {};
-	struct patient patient;
+	struct health_context ctx;
 
 	for (size_t i = 0; i < sample->ports.count; i++) {
-		census.excluded += roles[i] == ROLE_EXCLUDED;
-		census.roce_off += roles[i] != ROLE_EXCLUDED && sample->ports.items[i].roce_off;
-		census.slower += roles[i] == ROLE_SLOWER;
+		counts.excluded += roles[i] == ROLE_EXCLUDED;
+		counts.roce_off += roles[i] != ROLE_EXCLUDED && sample->ports.items[i].roce_off;
+		counts.slower += roles[i] == ROLE_SLOWER;
 		if (roles[i] != ROLE_JOBS)
 			continue;
-		patient = patient_of(sample, log, demand, i);
-		count_port(&health, &census, &patient);
+		ctx = context_of(sample, log, demand, i);
+		count_port(&health, &counts, &ctx);
 	}
 	for (size_t i = 0; i < sample->ports.count; i++) {
 		if (roles[i] == ROLE_EXCLUDED || roles[i] == ROLE_VIRTUAL)
 			continue;
-		patient = patient_of(sample, log, demand, i);
-		patient.is_needed = demand->ports == NONE ||
-				    health.good + census.unread < demand->ports;
+		ctx = context_of(sample, log, demand, i);
+		ctx.is_needed = demand->ports == NONE ||
+				    health.good + counts.unread < demand->ports;
 		/* One that is up but not good, and is not needed, is for something else. */
-		patient.is_for_jobs = roles[i] == ROLE_JOBS &&
-				      (patient.is_needed || !link_is_up(&patient.port->link) ||
-				       health_port_is_good(&patient));
-		health_port_judge(&patient, &health.findings);
+		ctx.is_for_jobs = roles[i] == ROLE_JOBS &&
+				      (ctx.is_needed || !link_is_up(&ctx.port->link) ||
+				       health_port_is_good(&ctx));
+		health_port_judge(&ctx, &health.findings);
 	}
-	judge_count(&health, &census, sample, demand);
+	judge_count(&health, &counts, sample, demand);
 	warn_of_mixed_models(&health, sample, demand, roles);
-	name_missing(sample, demand, &health.findings);
+	judge_missing(sample, demand, &health.findings);
 	free(roles);
 	return health;
 }

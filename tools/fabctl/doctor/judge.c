@@ -7,49 +7,49 @@
 #include "doctor/rules.h"
 
 /* One member may be paused while another carries the traffic. */
-static void judge_member(const struct symptoms *seen, const struct lower_netdev *lower,
-			 struct diagnosis *diagnosis)
+static void judge_member(const struct doctor_context *ctx, const struct lower_netdev *lower,
+			 struct doctor_finding *finding)
 {
-	struct port member = *seen->port;
-	struct signal_values values = port_signals_member(seen->port, lower->name);
-	struct symptoms alone = *seen;
+	struct port member = *ctx->port;
+	struct signal_values values = port_signals_member(ctx->port, lower->name);
+	struct doctor_context alone = *ctx;
 
 	member.rate.mbits /= member.link.lowers.count;
 	alone.port = &member;
 	alone.values = &values;
-	diagnosis->rule->judge(&alone, diagnosis);
-	if (diagnosis->message)
-		say(diagnosis, "That is on %s.", lower->name);
+	finding->rule->judge(&alone, finding);
+	if (finding->message)
+		doctor_append(finding, "That is on %s.", lower->name);
 }
 
-static void try_rule(const struct doctor_rule *rule, struct symptoms *seen,
+static void try_rule(const struct doctor_rule *rule, struct doctor_context *ctx,
 		     struct port_report *report)
 {
-	struct diagnosis diagnosis = {
-		rule, seen->port, rule->severity, .advice = rule->advice, rule->explains
+	struct doctor_finding finding = {
+		rule, ctx->port, rule->severity, .advice = rule->advice, rule->explains
 	};
-	const struct port_link *link = &seen->port->link;
+	const struct port_link *link = &ctx->port->link;
 	bool by_member = rule->by_member && link->lowers.count > 1;
 	/* That retries ran out is worth knowing even where the reason is plain. */
 	bool is_tried = rule->while_down || link->unknown || link_is_up(link) ||
-			(rule->judge == peer_unreachable && seen->explained);
+			(rule->judge == doctor_peer_unreachable && ctx->explained);
 
-	if (!is_tried || rule->unless & seen->explained)
+	if (!is_tried || rule->unless & ctx->explained)
 		return;
 	if (!by_member)
-		rule->judge(seen, &diagnosis);
+		rule->judge(ctx, &finding);
 	for_each(lower, &link->lowers)
-		if (by_member && !diagnosis.message)
-			judge_member(seen, lower, &diagnosis);
-	if (!diagnosis.message) {
-		free(diagnosis.qps.items);
+		if (by_member && !finding.message)
+			judge_member(ctx, lower, &finding);
+	if (!finding.message) {
+		free(finding.qps.items);
 		return;
 	}
-	*list_add(&report->diagnoses) = diagnosis;
-	seen->explained |= diagnosis.explains;
-	if (diagnosis.severity <= SEVERITY_WARNING)
+	*list_add(&report->findings) = finding;
+	ctx->explained |= finding.explains;
+	if (finding.severity <= SEVERITY_WARNING)
 		report->verdict = PORT_FAULTY;
-	else if (diagnosis.severity == SEVERITY_UNKNOWN && report->verdict == PORT_HEALTHY)
+	else if (finding.severity == SEVERITY_UNKNOWN && report->verdict == PORT_HEALTHY)
 		report->verdict = PORT_UNKNOWN;
 }
 
@@ -57,16 +57,16 @@ static void judge_port(const struct host_sample *sample, const struct port *port
 		       const struct roce_config *config, struct port_report *report)
 {
 	const struct roce_port *settings = sample_settings(sample, port);
-	struct symptoms seen = {
+	struct doctor_context ctx = {
 		sample, port, settings, settings ? settings->links.items : NULL, config, report,
 		&report->values,
 	};
 
 	*report = (struct port_report){ port, port_signals(port) };
-	seen.verdict = link_judge(sample, port, &report->values);
+	ctx.verdict = link_judge(sample, port, &report->values);
 	for (const struct doctor_rule *rule = doctor_rules; rule->name; rule++)
-		try_rule(rule, &seen, report);
-	find_blind_spots(&seen, report);
+		try_rule(rule, &ctx, report);
+	doctor_list_unchecked(&ctx, report);
 }
 
 /* The less, the worse. What is unknown is worse than a note. */
@@ -75,10 +75,10 @@ static u64 rank_of(const struct port_report *report)
 	static const u64 ranks[] = { 0, 1, [SEVERITY_UNKNOWN] = 2, [SEVERITY_NOTE] = 3 };
 	u64 worst = NONE;
 
-	for_each(diagnosis, &report->diagnoses) {
-		u64 rank = ranks[diagnosis->severity] << 16 |
-			   (diagnosis->rule - doctor_rules) << 8 |
-			   (diagnosis->involvement != QPS_FAILED);
+	for_each(finding, &report->findings) {
+		u64 rank = ranks[finding->severity] << 16 |
+			   (finding->rule - doctor_rules) << 8 |
+			   (finding->involvement != QPS_FAILED);
 
 		worst = rank < worst ? rank : worst;
 	}
@@ -107,8 +107,8 @@ struct doctor_report doctor_judge(const struct host_sample *sample,
 	}
 	qsort(order, count, sizeof(struct port_report *), worst_first);
 	for (size_t i = 0; i < count; i++)
-		for_each(diagnosis, &order[i]->diagnoses)
-			list_add(&report.findings, diagnosis);
+		for_each(finding, &order[i]->findings)
+			list_add(&report.findings, finding);
 	free(order);
 	return report;
 }
@@ -116,26 +116,26 @@ struct doctor_report doctor_judge(const struct host_sample *sample,
 void doctor_report_free(struct doctor_report *report)
 {
 	for_each(port, report) {
-		for_each(diagnosis, &port->diagnoses) {
-			free(diagnosis->message);
-			free(diagnosis->qps.items);
+		for_each(finding, &port->findings) {
+			free(finding->message);
+			free(finding->qps.items);
 		}
-		for_each(spot, &port->unseen) {
-			free(spot->what);
-			free(spot->why);
+		for_each(item, &port->unchecked) {
+			free(item->what);
+			free(item->why);
 		}
-		free(port->diagnoses.items);
-		free(port->unseen.items);
+		free(port->findings.items);
+		free(port->unchecked.items);
 	}
 	free(report->items);
 	free(report->findings.items);
 }
 
-bool is_evidence(const struct diagnosis *diagnosis, enum counter_source source,
+bool is_evidence(const struct doctor_finding *finding, enum counter_source source,
 		 const struct counter *counter)
 {
 	const struct catalogue_name *row = signal_named(source, counter_name(counter));
 
-	return !diagnosis->port->counters[source].unknown && counter->change &&
-	       counter->change != NONE && row && diagnosis->rule->evidence & BIT(row->signal);
+	return !finding->port->counters[source].unknown && counter->change &&
+	       counter->change != NONE && row && finding->rule->evidence & BIT(row->signal);
 }

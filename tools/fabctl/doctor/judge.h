@@ -11,7 +11,7 @@ struct doctor_report doctor_judge(const struct host_sample *sample,
 void doctor_report_free(struct doctor_report *report);
 
 /* Is that count, of that source, evidence for it? */
-bool is_evidence(const struct diagnosis *diagnosis, enum counter_source source,
+bool is_evidence(const struct doctor_finding *finding, enum counter_source source,
 		 const struct counter *counter);
 
 #endif

@@ -14,8 +14,8 @@
 #define TOLERATED_RATE		(120 / 3600.0)	/* InfiniBand's, of symbol errors in a second */
 
 /* The better ports or NICs of the same model that make a lesser one suspect, and then odd */
-#define SOME_ALIKE		2
-#define MANY_ALIKE		3
+#define SOME_PEERS		2
+#define MANY_PEERS		3
 
 /*
  * The first that is exceeded is reported. Damaged packets alone are no fault of this link,
@@ -46,7 +46,7 @@ static bool counts_flaps(const struct port *port, const struct signal_values *va
 }
 
 /* mlx5e raises both counts of the carrier when it opens a netdev that has no link. */
-bool was_up(const struct port *port, const struct signal_values *values)
+bool link_was_up(const struct port *port, const struct signal_values *values)
 {
 	return port->best_mbits || has_level(values, SIGNAL_RECEIVED_BYTES) ||
 	       has_level(values, counts_flaps(port, values) ? SIGNAL_FLAPS :
@@ -91,7 +91,7 @@ static bool lacks_a_cable(const struct host_sample *sample, const struct port *o
 		last = port;
 		nics++;
 	}
-	return nics >= MANY_ALIKE;
+	return nics >= MANY_PEERS;
 }
 
 static enum link_status why_down(const struct host_sample *sample, const struct port *port,
@@ -101,7 +101,7 @@ static enum link_status why_down(const struct host_sample *sample, const struct 
 
 	if (link_is_waiting(&port->link))
 		return LINK_UNMANAGED;
-	if (was_up(port, values))
+	if (link_was_up(port, values))
 		return link_is_disabled(&port->link) ? LINK_DISABLED : LINK_LOST;
 	if (settings && roce_has_address(settings))
 		return LINK_NEVER_UP;
@@ -191,7 +191,7 @@ static struct cable_errors judge_cable(const struct port *port, const struct sig
 				      explain_loss };
 }
 
-static bool is_alike(const struct port *a, const struct port *b)
+static bool is_similar(const struct port *a, const struct port *b)
 {
 	return same_string(a->model, b->model) && a->layer == b->layer && !b->rate.unknown &&
 	       a->link.lowers.count == b->link.lowers.count && !b->link.default_route;
@@ -204,7 +204,7 @@ static size_t count_faster(const struct host_sample *sample, const struct port *
 
 	*mbits = NONE;
 	for_each(other, &sample->ports) {
-		if (!is_alike(port, other))
+		if (!is_similar(port, other))
 			continue;
 		if (other->rate.mbits > port->rate.mbits)
 			*mbits = MIN(*mbits, other->rate.mbits);
@@ -218,20 +218,20 @@ static size_t count_faster(const struct host_sample *sample, const struct port *
 static void judge_rate(const struct host_sample *sample, const struct port *port,
 		       struct link_verdict *verdict)
 {
-	u64 usual;
-	size_t faster = count_faster(sample, port, &usual);
+	u64 peer_mbits;
+	size_t faster = count_faster(sample, port, &peer_mbits);
 
 	if (port->best_mbits > port->rate.mbits) {
 		verdict->rate = RATE_FELL;
-		verdict->due_mbits = port->best_mbits;
-	} else if (faster >= SOME_ALIKE) {
-		verdict->rate = RATE_BELOW_ITS_LIKE;
-		verdict->due_mbits = usual;
+		verdict->expected_mbits = port->best_mbits;
+	} else if (faster >= SOME_PEERS) {
+		verdict->rate = RATE_BELOW_PEERS;
+		verdict->expected_mbits = peer_mbits;
 	} else if (port->rate.lanes == 1) {
 		verdict->rate = RATE_ONE_LANE;
 	}
 	verdict->rate_is_fault = verdict->rate == RATE_FELL || port->rate.lanes == 1;
-	verdict->rate_is_odd = faster >= MANY_ALIKE;
+	verdict->rate_is_odd = faster >= MANY_PEERS;
 }
 
 /*
@@ -261,7 +261,7 @@ struct link_verdict link_judge(const struct host_sample *sample, const struct po
 	return verdict;
 }
 
-bool link_of_function_is_lost(const struct port *port, const struct link_verdict *verdict)
+bool link_of_vf_is_lost(const struct port *port, const struct link_verdict *verdict)
 {
 	return verdict->status == LINK_LOST && !port_is_elsewhere(port);
 }

@@ -24,7 +24,7 @@ enum link_status {
 	LINK_CARRIER_BLIP,	/* the driver dropped the carrier, and the link stayed up */
 };
 
-enum rate_status { RATE_FINE, RATE_FELL, RATE_BELOW_ITS_LIKE, RATE_ONE_LANE };
+enum rate_status { RATE_FINE, RATE_FELL, RATE_BELOW_PEERS, RATE_ONE_LANE };
 
 /* Errors on the cable that are over a limit */
 struct cable_errors {
@@ -44,7 +44,7 @@ struct link_verdict {
 	enum rate_status rate;
 	bool rate_is_fault;
 	bool rate_is_odd;		/* among many like it, which may be meant */
-	u64 due_mbits;			/* that it had, or that its like have; or 0 */
+	u64 expected_mbits;			/* that it had, or that its like have; or 0 */
 	const struct bus_link *bottleneck;	/* or NULL */
 	bool firmware_failed;
 	bool firmware_uncleared;	/* devlink says that it has, but the port works */
@@ -54,9 +54,9 @@ struct link_verdict link_judge(const struct host_sample *sample, const struct po
 			       const struct signal_values *values);
 
 /* A virtual function goes to a pod, and comes back closed, all the time. That is no loss. */
-bool link_of_function_is_lost(const struct port *port, const struct link_verdict *verdict);
+bool link_of_vf_is_lost(const struct port *port, const struct link_verdict *verdict);
 
 /* Has the link been up since its driver was loaded? */
-bool was_up(const struct port *port, const struct signal_values *values);
+bool link_was_up(const struct port *port, const struct signal_values *values);
 
 #endif

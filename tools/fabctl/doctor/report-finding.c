@@ -54,11 +54,11 @@ static int largest_first(const void *a, const void *b)
 	return ORDER(right->count, left->count) ?: ORDER(left->first->number, right->first->number);
 }
 
-static struct groups grouped(const struct diagnosis *diagnosis, likeness *alike)
+static struct groups grouped(const struct doctor_finding *finding, likeness *alike)
 {
 	struct groups groups = {};
 
-	for_each(qp, &diagnosis->qps) {
+	for_each(qp, &finding->qps) {
 		size_t i = 0;
 
 		while (i < groups.count && !alike(groups.items[i].first, *qp))
@@ -72,18 +72,19 @@ static struct groups grouped(const struct diagnosis *diagnosis, likeness *alike)
 	return groups;
 }
 
-static const struct process *process_of(const struct diagnosis *diagnosis,
+static const struct process *process_of(const struct doctor_finding *finding,
 					const struct qp *qp)
 {
 	static const struct process nameless;
 
-	return process_find(&diagnosis->port->qps.processes, qp->pid) ?: &nameless;
+	return process_find(&finding->port->qps.processes, qp->pid) ?: &nameless;
 }
 
-static void append_owner(char **text, const struct diagnosis *diagnosis, const struct group *owner)
+static void append_owner(char **text, const struct doctor_finding *finding,
+			 const struct group *owner)
 {
 	const struct qp *qp = owner->first;
-	const struct process *process = process_of(diagnosis, qp);
+	const struct process *process = process_of(finding, qp);
 
 	if (qp->module)
 		append(text, "the kernel's %s", qp->module);
@@ -97,13 +98,13 @@ static void append_owner(char **text, const struct diagnosis *diagnosis, const s
 		append(text, ", pod %s", process->pod);
 	append(text, owner->count == 1 ? ", QP %llu %s" : ", %llu QPs %s",
 	       owner->count == 1 ? qp->number : owner->count,
-	       involvements[diagnosis->involvement].phrase);
+	       involvements[finding->involvement].phrase);
 }
 
-static void append_peer(char **text, const struct diagnosis *diagnosis, const struct group *peer)
+static void append_peer(char **text, const struct doctor_finding *finding, const struct group *peer)
 {
 	const struct qp *qp = peer->first;
-	const char *why = diagnosis->port->qps.no_path;
+	const char *why = finding->port->qps.no_path;
 	bool has_number = peer->count == 1 && qp->remote != NONE;
 
 	if (has_number)
@@ -117,15 +118,15 @@ static void append_peer(char **text, const struct diagnosis *diagnosis, const st
 		append(text, " (%zu QPs)", peer->count);
 }
 
-static char *groups_text(const struct diagnosis *diagnosis, likeness *alike,
-			 void (*add)(char **, const struct diagnosis *, const struct group *))
+static char *groups_text(const struct doctor_finding *finding, likeness *alike,
+			 void (*add)(char **, const struct doctor_finding *, const struct group *))
 {
-	struct groups groups = grouped(diagnosis, alike);
+	struct groups groups = grouped(finding, alike);
 	char *text = NULL;
 
 	for (size_t i = 0; i < groups.count && i < MAX_SHOWN; i++) {
 		append(&text, "%s", i ? "; " : "");
-		add(&text, diagnosis, &groups.items[i]);
+		add(&text, finding, &groups.items[i]);
 	}
 	text_more(&text, "; ", groups.count, MAX_SHOWN);
 	free(groups.items);
@@ -133,56 +134,56 @@ static char *groups_text(const struct diagnosis *diagnosis, likeness *alike,
 }
 
 /* NULL if it has some, or is about none */
-static const char *why_no_process(const struct diagnosis *diagnosis)
+static const char *why_no_process(const struct doctor_finding *finding)
 {
-	const struct qp_list *list = &diagnosis->port->qps;
+	const struct qp_list *list = &finding->port->qps;
 
-	if (!diagnosis->has_users || diagnosis->qps.count)
+	if (!finding->has_users || finding->qps.count)
 		return NULL;
 	if (list->unknown || list->stale)
 		return list->unknown ?: "the QPs were not listed this time";
 	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
 		return "it has ended, or uses DEVX, whose QPs are in no list";
-	if (diagnosis->port->layer == LAYER_OTHER)
+	if (finding->port->layer == LAYER_OTHER)
 		return "it has ended, or this driver does not list its QPs";
 	return "its QPs have gone";
 }
 
-static char *evidence_text(const struct diagnosis *diagnosis)
+static char *evidence_text(const struct doctor_finding *finding)
 {
 	char *text = NULL;
 
 	for (enum counter_source source = 0; source < SOURCES; source++)
-		for_each(counter, &diagnosis->port->counters[source])
-			if (is_evidence(diagnosis, source, counter))
+		for_each(counter, &finding->port->counters[source])
+			if (is_evidence(finding, source, counter))
 				append(&text, "%s%s +%llu", text ? ", " : "", counter->name,
 				       counter->change);
 	return text;
 }
 
 /* Each is to be freed, or NULL. */
-static void parts_of(const struct diagnosis *diagnosis, char *parts[PARTS])
+static void parts_of(const struct doctor_finding *finding, char *parts[PARTS])
 {
-	const char *why = why_no_process(diagnosis);
+	const char *why = why_no_process(finding);
 
 	parts[PART_PROCESS] = why ? xasprintf("unknown (%s)", why) :
-				    groups_text(diagnosis, same_owner, append_owner);
-	parts[PART_PEER] = groups_text(diagnosis, same_peer, append_peer);
-	parts[PART_EVIDENCE] = evidence_text(diagnosis);
-	parts[PART_NEXT] = copy_string(diagnosis->advice);
+				    groups_text(finding, same_owner, append_owner);
+	parts[PART_PEER] = groups_text(finding, same_peer, append_peer);
+	parts[PART_EVIDENCE] = evidence_text(finding);
+	parts[PART_NEXT] = copy_string(finding->advice);
 }
 
-void diagnosis_print_paragraphs(const struct diagnosis *diagnosis)
+void doctor_print_paragraphs(const struct doctor_finding *finding)
 {
 	char *parts[PARTS], *text;
 
-	text = xasprintf("%s [%s] %s/%llu: %s", severity_name(diagnosis->severity),
-			 diagnosis->rule->name, diagnosis->port->device, diagnosis->port->number,
-			 diagnosis->message);
+	text = xasprintf("%s [%s] %s/%llu: %s", severity_name(finding->severity),
+			 finding->rule->name, finding->port->device, finding->port->number,
+			 finding->message);
 	print_wrapped("", 2, DOCTOR_WIDTH, text);
 	free(text);
 
-	parts_of(diagnosis, parts);
+	parts_of(finding, parts);
 	for (int i = 0; i < PARTS; i++) {
 		char *head = xasprintf("  %s:%*s", part_names[i],
 				       (int)(HANG - strlen("  :") - strlen(part_names[i])), "");
@@ -193,11 +194,11 @@ void diagnosis_print_paragraphs(const struct diagnosis *diagnosis)
 	}
 }
 
-char *diagnosis_line(const struct diagnosis *diagnosis)
+char *doctor_finding_line(const struct doctor_finding *finding)
 {
-	char *parts[PARTS], *line = xstrdup(diagnosis->message);
+	char *parts[PARTS], *line = xstrdup(finding->message);
 
-	parts_of(diagnosis, parts);
+	parts_of(finding, parts);
 	for (int i = 0; i < PARTS; i++) {
 		if (parts[i])
 			append(&line, " %s: %s%s", part_names[i], parts[i],
@@ -207,9 +208,9 @@ char *diagnosis_line(const struct diagnosis *diagnosis)
 	return line;
 }
 
-static void print_process(const struct diagnosis *diagnosis, const struct group *owner)
+static void print_process(const struct doctor_finding *finding, const struct group *owner)
 {
-	const struct process *process = process_of(diagnosis, owner->first);
+	const struct process *process = process_of(finding, owner->first);
 	size_t listed = 0;
 
 	open_object(NULL, NO_TEXT);
@@ -220,7 +221,7 @@ static void print_process(const struct diagnosis *diagnosis, const struct group 
 	print_string("pod", NO_TEXT, process->pod);
 	print_uint("queue_pair_count", NO_TEXT, owner->count);
 	open_array("queue_pairs", NO_TEXT);
-	for_each(qp, &diagnosis->qps) {
+	for_each(qp, &finding->qps) {
 		if (!same_owner(*qp, owner->first) || listed++ >= MAX_LISTED)
 			continue;
 		open_object(NULL, NO_TEXT);
@@ -234,19 +235,19 @@ static void print_process(const struct diagnosis *diagnosis, const struct group 
 }
 
 /* Of several that were merely there, none is singled out. */
-static void print_users(const struct diagnosis *diagnosis)
+static void print_users(const struct doctor_finding *finding)
 {
-	struct groups owners = grouped(diagnosis, same_owner),
-		      peers = grouped(diagnosis, same_peer);
-	bool is_sure = diagnosis->involvement == QPS_FAILED;
+	struct groups owners = grouped(finding, same_owner),
+		      peers = grouped(finding, same_peer);
+	bool is_sure = finding->involvement == QPS_FAILED;
 
 	print_known("pid", NO_TEXT, owners.count == 1 || (owners.count && is_sure) ?
 		    owners.items->first->pid : NONE);
 	print_string("peer", NO_TEXT, peers.count == 1 ? peers.items->first->peer : NULL);
-	print_string("involvement", NO_TEXT, involvements[diagnosis->involvement].name);
+	print_string("involvement", NO_TEXT, involvements[finding->involvement].name);
 	open_array("processes", NO_TEXT);
 	for_each(owner, &owners)
-		print_process(diagnosis, owner);
+		print_process(finding, owner);
 	print_close();
 	open_array("peers", NO_TEXT);
 	for_each(peer, &peers)
@@ -260,34 +261,34 @@ static void print_users(const struct diagnosis *diagnosis)
 void print_unseen(const struct port_report *report)
 {
 	open_array("unseen", NO_TEXT);
-	for_each(spot, &report->unseen) {
+	for_each(item, &report->unchecked) {
 		open_object(NULL, NO_TEXT);
-		print_string("what", NO_TEXT, spot->what);
-		print_string("why", NO_TEXT, spot->why);
+		print_string("what", NO_TEXT, item->what);
+		print_string("why", NO_TEXT, item->why);
 		print_close();
 	}
 	print_close();
 }
 
-void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port_report *report)
+void doctor_print_fields(const struct doctor_finding *finding, const struct port_report *report)
 {
-	const struct port *port = diagnosis->port;
+	const struct port *port = finding->port;
 
-	print_string("rule", NO_TEXT, diagnosis->rule->name);
-	print_string("severity", NO_TEXT, severity_name(diagnosis->severity));
+	print_string("rule", NO_TEXT, finding->rule->name);
+	print_string("severity", NO_TEXT, severity_name(finding->severity));
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
-	print_string("message", NO_TEXT, diagnosis->message);
-	print_string("follows", NO_TEXT, diagnosis->follows ? diagnosis->follows->name : NULL);
-	if (diagnosis->path_worked == ANSWER_UNKNOWN)
+	print_string("message", NO_TEXT, finding->message);
+	print_string("follows", NO_TEXT, finding->follows ? finding->follows->name : NULL);
+	if (finding->path_worked == ANSWER_UNKNOWN)
 		print_null("path_worked", NO_TEXT);
 	else
-		print_bool("path_worked", NO_TEXT, diagnosis->path_worked == ANSWER_YES);
-	print_users(diagnosis);
+		print_bool("path_worked", NO_TEXT, finding->path_worked == ANSWER_YES);
+	print_users(finding);
 	open_array("evidence", NO_TEXT);
 	for (enum counter_source source = 0; source < SOURCES; source++) {
 		for_each(counter, &port->counters[source]) {
-			if (!is_evidence(diagnosis, source, counter))
+			if (!is_evidence(finding, source, counter))
 				continue;
 			open_object(NULL, NO_TEXT);
 			print_string("counter", NO_TEXT, counter->name);
@@ -296,6 +297,6 @@ void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port
 		}
 	}
 	print_close();
-	print_string("advice", NO_TEXT, diagnosis->advice);
+	print_string("advice", NO_TEXT, finding->advice);
 	print_unseen(report);
 }

@@ -8,10 +8,10 @@
 #define DOCTOR_WIDTH	79
 
 /* Its fields, into an object that is open; nothing in text */
-void diagnosis_print_fields(const struct diagnosis *diagnosis, const struct port_report *report);
-void diagnosis_print_paragraphs(const struct diagnosis *diagnosis);
+void doctor_print_fields(const struct doctor_finding *finding, const struct port_report *report);
+void doctor_print_paragraphs(const struct doctor_finding *finding);
 /* All but its severity and rule on one line, to be freed */
-char *diagnosis_line(const struct diagnosis *diagnosis);
+char *doctor_finding_line(const struct doctor_finding *finding);
 
 /* The array "unseen"; nothing in text */
 void print_unseen(const struct port_report *report);

@@ -22,7 +22,7 @@ static const struct verdict {
 	{ SEVERITY_NOTE, "not checked" },
 };
 
-static bool is_alike(const struct finding *a, const struct finding *b)
+static bool is_similar(const struct finding *a, const struct finding *b)
 {
 	return a->rule->severity == b->rule->severity && !strcmp(a->message, b->message);
 }
@@ -36,9 +36,9 @@ static char *phrase_of(const struct findings *findings, const struct finding *fi
 	if (!finding->subject)
 		return xstrdup(finding->message);
 	for_each(other, findings) {
-		if (other < finding && is_alike(other, finding))
+		if (other < finding && is_similar(other, finding))
 			return NULL;
-		if (other >= finding && other->subject && is_alike(other, finding))
+		if (other >= finding && other->subject && is_similar(other, finding))
 			strings_add(&ports, other->subject);
 	}
 	text = ports.count > MAX_NAMED ? xasprintf("%zu ports", ports.count) : text_list(&ports);
@@ -69,7 +69,7 @@ static size_t append_all(char **line, const struct findings *findings, const str
 	return left_out;
 }
 
-static char *good_news(const struct health *health)
+static char *ok_line(const struct health *health)
 {
 	char *line = xasprintf("ok: %zu port%s up", health->good, plural(health->good));
 
@@ -96,7 +96,7 @@ static const struct verdict *verdict_of(const struct health *health)
 int health_print(const struct health *health)
 {
 	const struct verdict *verdict = verdict_of(health);
-	char *line = verdict ? NULL : good_news(health);
+	char *line = verdict ? NULL : ok_line(health);
 	size_t left_out = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++)

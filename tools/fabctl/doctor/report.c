@@ -82,16 +82,16 @@ static void cells_of(const struct port_report *report, char *cells[CELLS])
 	cells[CELL_NETDEV] = xstrdup(port->netdev ?: "-");
 	cells[CELL_STATE] = xstrdup(state_of(port));
 	cells[CELL_RATE] = cell(port, "%g", rate_of(port));
-	cells[CELL_SENT] = cell(port, "%.2f", gbits_of(values, SIGNAL_SENT_BYTES));
-	cells[CELL_RECEIVED] = cell(port, "%.2f", gbits_of(values, SIGNAL_RECEIVED_BYTES));
+	cells[CELL_SENT] = cell(port, "%.2f", doctor_gbits(values, SIGNAL_SENT_BYTES));
+	cells[CELL_RECEIVED] = cell(port, "%.2f", doctor_gbits(values, SIGNAL_RECEIVED_BYTES));
 	cells[CELL_PAUSED] = port->layer != LAYER_ETHERNET ? xstrdup("-") :
-			     cell(port, "%.0f%%", 100 * share_of(values, SIGNAL_PAUSED));
+			     cell(port, "%.0f%%", 100 * doctor_time_share(values, SIGNAL_PAUSED));
 }
 
 /* A host can have hundreds of virtual functions. */
 static bool is_idle_function(const struct port_report *report)
 {
-	return report->port->is_virtual && !report->port->qps.count && !report->diagnoses.count &&
+	return report->port->is_virtual && !report->port->qps.count && !report->findings.count &&
 	       !(report->values.moving & (SIG(SENT_BYTES) | SIG(RECEIVED_BYTES)));
 }
 
@@ -148,10 +148,10 @@ static void print_port(const struct port_report *report)
 	print_string("verdict", NO_TEXT, verdict_names[report->verdict]);
 	print_string("state", NO_TEXT, state_of(port));
 	print_double("rate_gbits", NO_TEXT, rate_of(port), 1);
-	print_double("sent_gbits", NO_TEXT, gbits_of(values, SIGNAL_SENT_BYTES), 6);
-	print_double("received_gbits", NO_TEXT, gbits_of(values, SIGNAL_RECEIVED_BYTES), 6);
-	print_double("paused_share", NO_TEXT, share_of(values, SIGNAL_PAUSED), 3);
-	print_double("pausing_share", NO_TEXT, share_of(values, SIGNAL_PAUSING), 3);
+	print_double("sent_gbits", NO_TEXT, doctor_gbits(values, SIGNAL_SENT_BYTES), 6);
+	print_double("received_gbits", NO_TEXT, doctor_gbits(values, SIGNAL_RECEIVED_BYTES), 6);
+	print_double("paused_share", NO_TEXT, doctor_time_share(values, SIGNAL_PAUSED), 3);
+	print_double("pausing_share", NO_TEXT, doctor_time_share(values, SIGNAL_PAUSING), 3);
 	print_known("queue_pairs", NO_TEXT, qp_list_live(&port->qps));
 	open_array("earlier", NO_TEXT);
 	for (enum counter_source source = 0; source < SOURCES; source++) {
@@ -232,16 +232,16 @@ static void share_blind_spots(struct shared_list *list, const struct port_report
 {
 	struct strings reasons = {};
 
-	for_each(spot, &report->unseen) {
+	for_each(item, &report->unchecked) {
 		struct strings things = {};
 
-		if (strings_have(&reasons, spot->why))
+		if (strings_have(&reasons, item->why))
 			continue;
-		strings_add(&reasons, spot->why);
-		for_each(other, &report->unseen)
-			if (!strcmp(other->why, spot->why))
+		strings_add(&reasons, item->why);
+		for_each(other, &report->unchecked)
+			if (!strcmp(other->why, item->why))
 				strings_add(&things, other->what);
-		share(list, spot->why, text_list(&things), report->port);
+		share(list, item->why, text_list(&things), report->port);
 		free(things.items);
 	}
 	free(reasons.items);
@@ -284,13 +284,13 @@ static double seconds_of(const struct doctor_report *report)
 }
 
 static const struct port_report *report_of(const struct doctor_report *report,
-					   const struct diagnosis *diagnosis)
+					   const struct doctor_finding *finding)
 {
-	return &report->items[diagnosis->port - report->items->port];
+	return &report->items[finding->port - report->items->port];
 }
 
 /* Eight rails would fill the screen with the same news. */
-static bool is_summed_up(const struct doctor_report *report, struct diagnosis *const *found)
+static bool is_summed_up(const struct doctor_report *report, struct doctor_finding *const *found)
 {
 	size_t before = 0, all = 0;
 
@@ -306,14 +306,14 @@ static void print_summed_up(const struct doctor_report *report)
 	struct shared_list list = {};
 
 	for_each(found, &report->findings) {
-		const struct diagnosis *diagnosis = *found;
-		bool is_note = diagnosis->severity == SEVERITY_NOTE;
+		const struct doctor_finding *finding = *found;
+		bool is_note = finding->severity == SEVERITY_NOTE;
 
 		if (is_summed_up(report, found))
-			share(&list, diagnosis->rule->name,
-			      xstrdup(is_note ? diagnosis->message :
+			share(&list, finding->rule->name,
+			      xstrdup(is_note ? finding->message :
 					"The same rule applies. Name a port to see it in full."),
-			      diagnosis->port)->severity = diagnosis->severity;
+			      finding->port)->severity = finding->severity;
 	}
 	for_each(shared, &list) {
 		char *ports = ports_text(shared);
@@ -334,7 +334,7 @@ static bool has_more_to_say(const struct doctor_report *report)
 	bool has = report->healthy;
 
 	for_each(port, report)
-		has |= port->unseen.count;
+		has |= port->unchecked.count;
 	for_each(found, &report->findings)
 		has |= is_summed_up(report, found);
 	return has;
@@ -357,10 +357,10 @@ void doctor_print(const struct host_sample *sample, const struct doctor_report *
 	for_each(found, &report->findings) {
 		if (!is_summed_up(report, found)) {
 			print_newline();
-			diagnosis_print_paragraphs(*found);
+			doctor_print_paragraphs(*found);
 		}
 		open_object(NULL, NO_TEXT);
-		diagnosis_print_fields(*found, report_of(report, *found));
+		doctor_print_fields(*found, report_of(report, *found));
 		print_close();
 	}
 	print_close();
@@ -375,32 +375,32 @@ void doctor_print(const struct host_sample *sample, const struct doctor_report *
 	print_close();
 }
 
-static void log_beginning(const struct diagnosis *diagnosis, const struct port_report *report)
+static void log_beginning(const struct doctor_finding *finding, const struct port_report *report)
 {
-	char *text = diagnosis_line(diagnosis);
+	char *text = doctor_finding_line(finding);
 
 	open_object(NULL, NULL);
 	print_time("time", "%s ");
 	print_string("event", "%s ", "begin");
-	print_line("%s [%s] %s/%llu: %s", severity_name(diagnosis->severity), diagnosis->rule->name,
-		   diagnosis->port->device, diagnosis->port->number, text);
-	diagnosis_print_fields(diagnosis, report);
+	print_line("%s [%s] %s/%llu: %s", severity_name(finding->severity), finding->rule->name,
+		   finding->port->device, finding->port->number, text);
+	doctor_print_fields(finding, report);
 	print_close();
 	free(text);
 }
 
-static void log_ending(const struct episode *episode)
+static void log_ending(const struct doctor_event *event)
 {
 	open_object(NULL, NULL);
 	print_time("time", "%s ");
 	print_string("event", "%s ", "end");
-	print_string("severity", "%s ", severity_name(episode->severity));
-	print_string("rule", "[%s] ", episode->rule->name);
-	print_string("device", "%s/", episode->device);
-	print_uint("port", "%s: ", episode->number);
-	print_double("seconds", episode->last > episode->first ? "It was seen for %s s.\n" :
-		     "It was seen once.\n", episode->last - episode->first, 0);
+	print_string("severity", "%s ", severity_name(event->severity));
+	print_string("rule", "[%s] ", event->rule->name);
+	print_string("device", "%s/", event->device);
+	print_uint("port", "%s: ", event->number);
+	print_double("seconds", event->last > event->first ? "It was seen for %s s.\n" :
+		     "It was seen once.\n", event->last - event->first, 0);
 	print_close();
 }
 
-const struct episode_events doctor_log = { log_beginning, log_ending };
+const struct doctor_event_ops doctor_log = { log_beginning, log_ending };

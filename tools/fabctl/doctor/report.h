@@ -7,6 +7,6 @@
 
 void doctor_print(const struct host_sample *sample, const struct doctor_report *report);
 
-extern const struct episode_events doctor_log;
+extern const struct doctor_event_ops doctor_log;
 
 #endif

@@ -3,75 +3,75 @@
 
 #include "doctor/rules.h"
 
-static bool is_fresh(const struct symptoms *seen)
+static bool is_fresh(const struct doctor_context *ctx)
 {
-	return !seen->port->qps.stale;
+	return !ctx->port->qps.stale;
 }
 
-bool has_just_failed(const struct symptoms *seen, const struct qp *qp)
+bool doctor_qp_just_failed(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_fresh(seen) && qp->just_failed;
+	return is_fresh(ctx) && qp->just_failed;
 }
 
-bool is_in_use(const struct symptoms *seen, const struct qp *qp)
+bool doctor_qp_in_use(const struct doctor_context *ctx, const struct qp *qp)
 {
 	return !qp->gone && qp_is_connected(qp);
 }
 
-static bool has_just_gone(const struct symptoms *seen, const struct qp *qp)
+static bool has_just_gone(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_fresh(seen) && qp->gone && !qp->blamed;
+	return is_fresh(ctx) && qp->gone && !qp->blamed;
 }
 
-static bool has_failed(const struct symptoms *seen, const struct qp *qp)
+static bool has_failed(const struct doctor_context *ctx, const struct qp *qp)
 {
 	return !qp->gone && qp_is_in_error(qp) && !qp->blamed;
 }
 
-static bool is_busy(const struct symptoms *seen, const struct qp *qp)
+static bool is_busy(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_in_use(seen, qp) && qp->busy;
+	return doctor_qp_in_use(ctx, qp) && qp->busy;
 }
 
-size_t count_qps(const struct symptoms *seen, qp_test *test)
+size_t doctor_count_qps(const struct doctor_context *ctx, qp_test *test)
 {
 	size_t count = 0;
 
-	for_each(qp, &seen->port->qps)
-		count += test(seen, qp);
+	for_each(qp, &ctx->port->qps)
+		count += test(ctx, qp);
 	return count;
 }
 
-bool name_qps(const struct symptoms *seen, struct diagnosis *diagnosis, qp_test *test,
-	      enum involvement involvement)
+bool doctor_add_qps(const struct doctor_context *ctx, struct doctor_finding *finding, qp_test *test,
+		    enum involvement involvement)
 {
-	diagnosis->has_users = true;
-	for_each(qp, &seen->port->qps)
-		if (test(seen, qp))
-			list_add(&diagnosis->qps, qp);
-	diagnosis->involvement = diagnosis->qps.count ? involvement : QPS_NONE;
-	return diagnosis->qps.count;
+	finding->has_users = true;
+	for_each(qp, &ctx->port->qps)
+		if (test(ctx, qp))
+			list_add(&finding->qps, qp);
+	finding->involvement = finding->qps.count ? involvement : QPS_NONE;
+	return finding->qps.count;
 }
 
-void name_users(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_add_users(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if (!name_qps(seen, diagnosis, is_busy, QPS_PRESENT) &&
-	    !name_qps(seen, diagnosis, has_just_gone, QPS_ENDED))
-		name_qps(seen, diagnosis, is_in_use, QPS_PRESENT);
+	if (!doctor_add_qps(ctx, finding, is_busy, QPS_PRESENT) &&
+	    !doctor_add_qps(ctx, finding, has_just_gone, QPS_ENDED))
+		doctor_add_qps(ctx, finding, doctor_qp_in_use, QPS_PRESENT);
 }
 
 /* A request that fails puts its QP in error, so one that is listed as sound is so. */
-void name_victims(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_add_victims(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if (!is_fresh(seen))
-		name_users(seen, diagnosis);
-	else if (!name_qps(seen, diagnosis, has_just_failed, QPS_FAILED))
-		name_qps(seen, diagnosis, has_just_gone, QPS_ENDED);
+	if (!is_fresh(ctx))
+		doctor_add_users(ctx, finding);
+	else if (!doctor_add_qps(ctx, finding, doctor_qp_just_failed, QPS_FAILED))
+		doctor_add_qps(ctx, finding, has_just_gone, QPS_ENDED);
 }
 
-void name_stranded(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_add_stranded(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if (!name_qps(seen, diagnosis, has_just_failed, QPS_FAILED) &&
-	    !name_qps(seen, diagnosis, has_failed, QPS_FAILED))
-		name_users(seen, diagnosis);
+	if (!doctor_add_qps(ctx, finding, doctor_qp_just_failed, QPS_FAILED) &&
+	    !doctor_add_qps(ctx, finding, has_failed, QPS_FAILED))
+		doctor_add_users(ctx, finding);
 }

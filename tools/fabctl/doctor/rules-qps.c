@@ -16,90 +16,92 @@
 	"See whether the peer's process lives. Compare GID, VLAN, partition and MTU at both " \
 	"ends, and ping at full size with -M do."
 
-void gpu_direct(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_gpu_direct(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const struct host_facts *host = &seen->sample->host;
-	const struct port_bus *bus = &seen->port->bus;
-	bool is_told = is_counted(seen, SIGNAL_LOCAL_PROTECTION);
+	const struct host_facts *host = &ctx->sample->host;
+	const struct port_bus *bus = &ctx->port->bus;
+	bool has_counter = doctor_has_counter(ctx, SIGNAL_LOCAL_PROTECTION);
 	u64 others = SIG(TIMEOUTS) | SIG(EXHAUSTED) | SIG(OWN_MISTAKES) | SIG(PEER_MISTAKES) |
 		     SIGNALS_OF_RNR;
 
 	if (!host->has_gpu || host->is_guest || (!bus->acs && !bus->translated))
 		return;
-	if (is_told ? !moved(seen, SIG(LOCAL_PROTECTION)) :
-		      !failed_requests(seen) || lately(seen, others) != NONE)
+	if (has_counter ? !doctor_delta(ctx, SIG(LOCAL_PROTECTION)) :
+		      !doctor_failed(ctx) || doctor_age(ctx, others) != NONE)
 		return;
-	say(diagnosis, is_told ? "The NIC was refused access to local memory." :
+	doctor_append(finding, has_counter ? "The NIC was refused access to local memory." :
 				 "Work requests failed, and no counter says why.");
 	if (bus->acs)
-		say(diagnosis, "The bridge %s redirects by ACS,", bus->acs);
+		doctor_append(finding, "The bridge %s redirects by ACS,", bus->acs);
 	else
-		say(diagnosis, "The IOMMU translates the NIC's addresses,");
-	say(diagnosis, "which can break access to a GPU's memory.");
-	name_victims(seen, diagnosis);
+		doctor_append(finding, "The IOMMU translates the NIC's addresses,");
+	doctor_append(finding, "which can break access to a GPU's memory.");
+	doctor_add_victims(ctx, finding);
 }
 
-static bool makes_senders_wait(const struct symptoms *seen, const struct qp *qp)
+static bool makes_senders_wait(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_in_use(seen, qp) && qp->path && qp->path->rnr_microseconds >= SLOW_RNR_US;
+	return doctor_qp_in_use(ctx, qp) && qp->path && qp->path->rnr_microseconds >= SLOW_RNR_US;
 }
 
 /* A few at the start of a job are usual, unless each holds the sender up for long. */
-static bool are_many(const struct symptoms *seen, u64 events)
+static bool are_many(const struct doctor_context *ctx, u64 events)
 {
 	return events >= MANY_RNR ||
-	       (events > 1 && is_counted(seen, SIGNAL_SENT_PACKETS) &&
-		moved(seen, SIG(SENT_PACKETS)) < events * RNR_SHARE);
+	       (events > 1 && doctor_has_counter(ctx, SIGNAL_SENT_PACKETS) &&
+		doctor_delta(ctx, SIG(SENT_PACKETS)) < events * RNR_SHARE);
 }
 
 /* Where no counter tells, a request that fails amid refusals has run out of them. */
-static u64 rnr_exhausted(const struct symptoms *seen)
+static u64 rnr_exhausted(const struct doctor_context *ctx)
 {
-	if (is_counted(seen, SIGNAL_RNR_EXHAUSTED))
-		return moved(seen, SIG(RNR_EXHAUSTED));
-	return moved(seen, SIG(PEER_NOT_READY)) && !exhausted_requests(seen) &&
-	       !moved(seen, SIG(OWN_MISTAKES)) ? failed_requests(seen) : 0;
+	if (doctor_has_counter(ctx, SIGNAL_RNR_EXHAUSTED))
+		return doctor_delta(ctx, SIG(RNR_EXHAUSTED));
+	return doctor_delta(ctx, SIG(PEER_NOT_READY)) && !doctor_exhausted(ctx) &&
+	       !doctor_delta(ctx, SIG(OWN_MISTAKES)) ? doctor_failed(ctx) : 0;
 }
 
-void receiver_not_ready(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_receiver_not_ready(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	u64 there = moved(seen, SIG(PEER_NOT_READY)), here = moved(seen, SIG(NOT_READY));
-	bool waits_long = here > 1 && count_qps(seen, makes_senders_wait);
+	u64 there = doctor_delta(ctx, SIG(PEER_NOT_READY)), here = doctor_delta(ctx,
+										SIG(NOT_READY));
+	bool waits_long = here > 1 && doctor_count_qps(ctx, makes_senders_wait);
 
-	if (rnr_exhausted(seen)) {
-		say(diagnosis,
-		    "The peer had no receive buffer through every retry (IBV_WC_RNR_RETRY_EXC_ERR).");
-		diagnosis->severity = SEVERITY_ERROR;
-		name_victims(seen, diagnosis);
+	if (rnr_exhausted(ctx)) {
+		doctor_append(finding,
+			      "The peer had no receive buffer through every retry (IBV_WC_RNR_RETRY_EXC_ERR).");
+		finding->severity = SEVERITY_ERROR;
+		doctor_add_victims(ctx, finding);
 		return;
 	}
-	if (are_many(seen, here) || waits_long)
-		say(diagnosis, "A program here had no receive buffer %s.", how_often(here));
+	if (are_many(ctx, here) || waits_long)
+		doctor_append(finding, "A program here had no receive buffer %s.",
+			      doctor_times(here));
 	if (waits_long)
-		say(diagnosis,
-		    "Its min_rnr_timer makes the sender wait over 100 ms each time; 12 would be 0.64 ms.");
-	if (are_many(seen, there))
-		say(diagnosis, "The peer had no receive buffer %s, so sending waits.",
-		    how_often(there));
-	if (diagnosis->message &&
-	    !(waits_long && name_qps(seen, diagnosis, makes_senders_wait, QPS_PRESENT)))
-		name_users(seen, diagnosis);
+		doctor_append(finding,
+			      "Its min_rnr_timer makes the sender wait over 100 ms each time; 12 would be 0.64 ms.");
+	if (are_many(ctx, there))
+		doctor_append(finding, "The peer had no receive buffer %s, so sending waits.",
+			      doctor_times(there));
+	if (finding->message &&
+	    !(waits_long && doctor_add_qps(ctx, finding, makes_senders_wait, QPS_PRESENT)))
+		doctor_add_users(ctx, finding);
 }
 
-static enum answer has_received(const struct symptoms *seen)
+static enum answer has_received(const struct doctor_context *ctx)
 {
 	u64 signs = SIG(RECEIVED_PACKETS) | SIG(RECEIVED_BYTES) | SIG(LOST_OUTWARD) |
 		    SIG(LOST_INWARD) | SIG(DUPLICATES) | SIG(PEER_NOT_READY);
 
-	if (moved(seen, signs))
+	if (doctor_delta(ctx, signs))
 		return ANSWER_YES;
-	return is_counted(seen, SIGNAL_RECEIVED_PACKETS) ? ANSWER_NO : ANSWER_UNKNOWN;
+	return doctor_has_counter(ctx, SIGNAL_RECEIVED_PACKETS) ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
-static bool was_connected(const struct symptoms *seen, const struct qp *qp)
+static bool was_connected(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_in_use(seen, qp) || has_just_failed(seen, qp) ||
-	       (qp->gone && !seen->port->qps.stale);
+	return doctor_qp_in_use(ctx, qp) || doctor_qp_just_failed(ctx, qp) ||
+	       (qp->gone && !ctx->port->qps.stale);
 }
 
 /* NCCL and UCX count their packets from 0, which is inferred to read so until one is answered. */
@@ -109,188 +111,199 @@ static bool is_unanswered(const struct qp *qp)
 }
 
 /* The port's counters speak for its QPs only if it has no others. */
-static enum answer path_worked(const struct symptoms *seen, const struct diagnosis *diagnosis)
+static enum answer path_worked(const struct doctor_context *ctx,
+			       const struct doctor_finding *finding)
 {
-	const struct signal_value *received = &seen->values->of[SIGNAL_RECEIVED_PACKETS];
-	bool young = diagnosis->qps.count, unanswered = young, worked = false;
-	size_t all = count_qps(seen, was_connected) + seen->port->qps.omitted;
+	const struct signal_value *received = &ctx->values->of[SIGNAL_RECEIVED_PACKETS];
+	bool young = finding->qps.count, unanswered = young, worked = false;
+	size_t all = doctor_count_qps(ctx, was_connected) + ctx->port->qps.omitted;
 
-	for_each(qp, &diagnosis->qps) {
+	for_each(qp, &finding->qps) {
 		young &= (*qp)->young;
 		unanswered &= is_unanswered(*qp);
 		worked |= (*qp)->worked;
 	}
 	if (unanswered)
 		return ANSWER_NO;
-	if (diagnosis->qps.count && diagnosis->involvement != QPS_PRESENT &&
-	    (worked || (has_received(seen) == ANSWER_YES && diagnosis->qps.count == all)))
+	if (finding->qps.count && finding->involvement != QPS_PRESENT &&
+	    (worked || (has_received(ctx) == ANSWER_YES && finding->qps.count == all)))
 		return ANSWER_YES;
-	if (has_received(seen) == ANSWER_NO &&
+	if (has_received(ctx) == ANSWER_NO &&
 	    (!received->total || (young && received->age == NONE)))
 		return ANSWER_NO;
 	return ANSWER_UNKNOWN;
 }
 
-static const struct roce_gid *gid_of(const struct symptoms *seen, const struct qp *qp)
+static const struct roce_gid *gid_of(const struct doctor_context *ctx, const struct qp *qp)
 {
-	if (!seen->settings || !qp->path)
+	if (!ctx->settings || !qp->path)
 		return NULL;
-	for_each(gid, &seen->settings->gids)
+	for_each(gid, &ctx->settings->gids)
 		if (gid->index == qp->path->gid)
 			return gid;
 	return NULL;
 }
 
-static void say_odd_path(const struct symptoms *seen, struct diagnosis *diagnosis)
+static void describe_odd_path(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const struct qp *qp = diagnosis->qps.count ? diagnosis->qps.items[0] : NULL;
-	const struct roce_gid *gid = qp ? gid_of(seen, qp) : NULL;
+	const struct qp *qp = finding->qps.count ? finding->qps.items[0] : NULL;
+	const struct roce_gid *gid = qp ? gid_of(ctx, qp) : NULL;
 
 	if (gid && !roce_gid_is_routable(gid))
-		say(diagnosis, "It sends from GID %llu, which is %s and crosses no router.",
-		    gid->index, gid->version == ROCE_V1 ? "of RoCE v1" : "link-local");
-	if (gid && seen->link->mtu != NONE && qp->path->mtu > roce_mtu(seen->link->mtu))
-		say(diagnosis, "Its path MTU of %llu does not fit the netdev's %llu.",
-		    qp->path->mtu, seen->link->mtu);
+		doctor_append(finding, "It sends from GID %llu, which is %s and crosses no router.",
+			      gid->index, gid->version == ROCE_V1 ? "of RoCE v1" : "link-local");
+	if (gid && ctx->link->mtu != NONE && qp->path->mtu > roce_mtu(ctx->link->mtu))
+		doctor_append(finding, "Its path MTU of %llu does not fit the netdev's %llu.",
+			      qp->path->mtu, ctx->link->mtu);
 }
 
-static void say_whether_it_worked(const struct symptoms *seen, struct diagnosis *diagnosis)
+static void describe_whether_it_worked(const struct doctor_context *ctx,
+				       struct doctor_finding *finding)
 {
-	u64 flap = lately(seen, SIGNALS_OF_FLAPS);
+	u64 flap = doctor_age(ctx, SIGNALS_OF_FLAPS);
 
-	diagnosis->path_worked = path_worked(seen, diagnosis);
-	if (diagnosis->path_worked == ANSWER_YES) {
-		say(diagnosis, "The path had worked, so the peer or the way to it has died.");
-	} else if (diagnosis->path_worked == ANSWER_NO) {
-		say(diagnosis, "The path never worked: the peer has not answered once.");
-		diagnosis->advice = NEVER_WORKED;
+	finding->path_worked = path_worked(ctx, finding);
+	if (finding->path_worked == ANSWER_YES) {
+		doctor_append(finding,
+			      "The path had worked, so the peer or the way to it has died.");
+	} else if (finding->path_worked == ANSWER_NO) {
+		doctor_append(finding, "The path never worked: the peer has not answered once.");
+		finding->advice = NEVER_WORKED;
 	} else {
-		say(diagnosis, "Whether the path ever worked is unknown.");
+		doctor_append(finding, "Whether the path ever worked is unknown.");
 	}
-	if (diagnosis->path_worked != ANSWER_YES)
-		say_odd_path(seen, diagnosis);
+	if (finding->path_worked != ANSWER_YES)
+		describe_odd_path(ctx, finding);
 	if (flap != NONE)
-		say(diagnosis, "This link was down %llu s ago, which may be why.", flap / 1000);
+		doctor_append(finding, "This link was down %llu s ago, which may be why.",
+			      flap / 1000);
 }
 
 /* Soft-RoCE retries for ever at a count of 7, and a NIC for half a minute. */
-void peer_unreachable(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	u64 exhausted = exhausted_requests(seen), timeouts = moved(seen, SIG(TIMEOUTS));
+	u64 exhausted = doctor_exhausted(ctx), timeouts = doctor_delta(ctx, SIG(TIMEOUTS));
 
 	if (exhausted) {
-		say(diagnosis, "Retries ran out %s (IBV_WC_RETRY_EXC_ERR).", how_often(exhausted));
-		name_victims(seen, diagnosis);
-	} else if (timeouts >= LEAST_TIMEOUTS && has_received(seen) == ANSWER_NO &&
-		   count_qps(seen, is_in_use) && !(seen->explained & EXPLAINS_SILENCE)) {
-		say(diagnosis, "Requests were sent again %s, and nothing came back.",
-		    how_often(timeouts));
-		name_users(seen, diagnosis);
+		doctor_append(finding, "Retries ran out %s (IBV_WC_RETRY_EXC_ERR).",
+			      doctor_times(exhausted));
+		doctor_add_victims(ctx, finding);
+	} else if (timeouts >= LEAST_TIMEOUTS && has_received(ctx) == ANSWER_NO &&
+		   doctor_count_qps(ctx, doctor_qp_in_use) &&
+		   !(ctx->explained & EXPLAINS_SILENCE)) {
+		doctor_append(finding, "Requests were sent again %s, and nothing came back.",
+			      doctor_times(timeouts));
+		doctor_add_users(ctx, finding);
 	} else {
 		return;
 	}
-	for_each(earlier, &seen->report->diagnoses)
-		if (earlier->rule->explains & EXPLAINS_SILENCE && !diagnosis->follows)
-			diagnosis->follows = earlier->rule;
-	if (!diagnosis->follows) {
-		say_whether_it_worked(seen, diagnosis);
+	for_each(earlier, &ctx->report->findings)
+		if (earlier->rule->explains & EXPLAINS_SILENCE && !finding->follows)
+			finding->follows = earlier->rule;
+	if (!finding->follows) {
+		describe_whether_it_worked(ctx, finding);
 		return;
 	}
-	say(diagnosis, "That follows from %s above.", diagnosis->follows->name);
-	diagnosis->advice = NULL;
+	doctor_append(finding, "That follows from %s above.", finding->follows->name);
+	finding->advice = NULL;
 }
 
-void application_error(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_application_error(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	u64 own = moved(seen, SIG(OWN_MISTAKES) | SIG(LOCAL_PROTECTION));
-	u64 peers = moved(seen, SIG(PEER_MISTAKES));
+	u64 own = doctor_delta(ctx, SIG(OWN_MISTAKES) | SIG(LOCAL_PROTECTION));
+	u64 peers = doctor_delta(ctx, SIG(PEER_MISTAKES));
 
 	if (own)
-		say(diagnosis, "A program here made a bad request %s.", how_often(own));
+		doctor_append(finding, "A program here made a bad request %s.", doctor_times(own));
 	if (peers)
-		say(diagnosis, "A peer made a request that did not fit %s.", how_often(peers));
-	if (!diagnosis->message)
+		doctor_append(finding, "A peer made a request that did not fit %s.",
+			      doctor_times(peers));
+	if (!finding->message)
 		return;
-	say(diagnosis, "A stale key does that, as does a wrong size, or a peer that is exiting.");
-	name_victims(seen, diagnosis);
+	doctor_append(finding,
+		      "A stale key does that, as does a wrong size, or a peer that is exiting.");
+	doctor_add_victims(ctx, finding);
 }
 
-static bool is_old_error(const struct symptoms *seen, const struct qp *qp)
+static bool is_old_error(const struct doctor_context *ctx, const struct qp *qp)
 {
 	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
-	       !has_just_failed(seen, qp);
+	       !doctor_qp_just_failed(ctx, qp);
 }
 
 /* To end a connection, a program puts it in error itself, which flushes what was posted. */
-void job_ended(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_job_ended(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	u64 failures = SIGNALS_OF_FAILURE & ~(SIG(REQUEST_ERRORS) | SIG(RESPONSE_ERRORS));
 
-	if (!moved(seen, SIG(REQUEST_FLUSHES) | SIG(RESPONSE_FLUSHES)) || failed_requests(seen) ||
-	    lately(seen, failures) != NONE || count_qps(seen, is_old_error))
+	if (!doctor_delta(ctx, SIG(REQUEST_FLUSHES) | SIG(RESPONSE_FLUSHES)) ||
+	    doctor_failed(ctx) ||
+	    doctor_age(ctx, failures) != NONE || doctor_count_qps(ctx, is_old_error))
 		return;
-	say(diagnosis, "Work was flushed and none failed, as when a job ends.");
-	if (!seen->port->qps.stale)
-		name_victims(seen, diagnosis);
-	diagnosis->has_users = diagnosis->qps.count;
-	if (diagnosis->qps.count)
-		diagnosis->involvement = QPS_ENDED;
+	doctor_append(finding, "Work was flushed and none failed, as when a job ends.");
+	if (!ctx->port->qps.stale)
+		doctor_add_victims(ctx, finding);
+	finding->has_users = finding->qps.count;
+	if (finding->qps.count)
+		finding->involvement = QPS_ENDED;
 }
 
-static bool was_named(const struct symptoms *seen, const struct qp *qp)
+static bool was_named(const struct doctor_context *ctx, const struct qp *qp)
 {
-	for_each(earlier, &seen->report->diagnoses)
+	for_each(earlier, &ctx->report->findings)
 		for_each(named, &earlier->qps)
 			if (*named == qp)
 				return true;
 	return false;
 }
 
-static bool is_unexplained(const struct symptoms *seen, const struct qp *qp)
+static bool is_unexplained(const struct doctor_context *ctx, const struct qp *qp)
 {
 	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
-	       !was_named(seen, qp);
+	       !was_named(ctx, qp);
 }
 
-static bool any_failure_is_explained(const struct symptoms *seen)
+static bool any_failure_is_explained(const struct doctor_context *ctx)
 {
-	return seen->explained & EXPLAINS_FAILURES || exhausted_requests(seen) ||
-	       rnr_exhausted(seen);
+	return ctx->explained & EXPLAINS_FAILURES || doctor_exhausted(ctx) ||
+	       rnr_exhausted(ctx);
 }
 
 /* A long list may have been made some looks after the counter moved. */
-static void say_what_was_counted(const struct symptoms *seen, struct diagnosis *diagnosis)
+static void describe_what_was_counted(const struct doctor_context *ctx,
+				      struct doctor_finding *finding)
 {
-	const struct signal_value *exhausted = &seen->values->of[SIGNAL_EXHAUSTED];
+	const struct signal_value *exhausted = &ctx->values->of[SIGNAL_EXHAUSTED];
 	bool is_new = false;
 
-	for_each(qp, &diagnosis->qps)
-		is_new |= has_just_failed(seen, *qp);
-	if (is_new && lately(seen, SIG(EXHAUSTED)) != NONE)
-		say(diagnosis, "Retries ran out %llu s ago.", lately(seen, SIG(EXHAUSTED)) / 1000);
+	for_each(qp, &finding->qps)
+		is_new |= doctor_qp_just_failed(ctx, *qp);
+	if (is_new && doctor_age(ctx, SIG(EXHAUSTED)) != NONE)
+		doctor_append(finding, "Retries ran out %llu s ago.",
+			      doctor_age(ctx, SIG(EXHAUSTED)) / 1000);
 	else if (is_new)
-		say(diagnosis,
-		    "No counter says why. A bad key, a short receive buffer and unequal path MTUs all do that.");
+		doctor_append(finding,
+			      "No counter says why. A bad key, a short receive buffer and unequal path MTUs all do that.");
 	else
-		say(diagnosis, "That happened before this interval.");
+		doctor_append(finding, "That happened before this interval.");
 	if (!is_new && exhausted->total && exhausted->total != NONE)
-		say(diagnosis, "Retries have run out %s since the driver loaded.",
-		    how_often(exhausted->total));
+		doctor_append(finding, "Retries have run out %s since the driver loaded.",
+			      doctor_times(exhausted->total));
 }
 
-void qp_error(const struct symptoms *seen, struct diagnosis *diagnosis)
+void doctor_qp_error(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	size_t count;
 
-	if (seen->port->hung)
+	if (ctx->port->hung)
 		return;
-	if (name_qps(seen, diagnosis, is_unexplained, QPS_FAILED)) {
-		count = diagnosis->qps.count;
-		say(diagnosis, "%zu QP%s in error.", count, count == 1 ? " is" : "s are");
-		say_what_was_counted(seen, diagnosis);
-	} else if (failed_requests(seen) && !any_failure_is_explained(seen)) {
-		say(diagnosis, "A work request failed %s, and no counter says why.",
-		    how_often(failed_requests(seen)));
-		name_victims(seen, diagnosis);
+	if (doctor_add_qps(ctx, finding, is_unexplained, QPS_FAILED)) {
+		count = finding->qps.count;
+		doctor_append(finding, "%zu QP%s in error.", count, count == 1 ? " is" : "s are");
+		describe_what_was_counted(ctx, finding);
+	} else if (doctor_failed(ctx) && !any_failure_is_explained(ctx)) {
+		doctor_append(finding, "A work request failed %s, and no counter says why.",
+			      doctor_times(doctor_failed(ctx)));
+		doctor_add_victims(ctx, finding);
 	}
 }

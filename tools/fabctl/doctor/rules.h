@@ -7,10 +7,10 @@
 #include "doctor/link.h"
 
 /* Retries can run out this long after their cause: 34 s with NCCL's usual timeout */
-#define LOOK_BACK_MS	60000
+#define RECENT_MS	60000
 
 /* The data of a rule */
-struct symptoms {
+struct doctor_context {
 	const struct host_sample *sample;
 	const struct port *port;
 	const struct roce_port *settings;	/* or NULL */
@@ -22,47 +22,47 @@ struct symptoms {
 	unsigned int explained;
 };
 
-typedef void judge_fn(const struct symptoms *seen, struct diagnosis *diagnosis);
+typedef void doctor_check_fn(const struct doctor_context *ctx, struct doctor_finding *finding);
 
 /* doctor-link.c */
-judge_fn adapter_failed, link_down, bad_cable, slow_bus, slow_link, unread;
+doctor_check_fn doctor_adapter_failed, doctor_link_down, doctor_bad_cable, doctor_slow_bus, doctor_slow_link, doctor_unread;
 /* doctor-flow.c */
-judge_fn host_stall, pause_storm, wrong_priority_taken, loss_without_pfc, packet_loss;
-judge_fn pause_without_ecn, healthy_congestion;
+doctor_check_fn doctor_host_stall, doctor_pause_storm, doctor_wrong_priority, doctor_loss_without_pfc, doctor_packet_loss;
+doctor_check_fn doctor_pause_without_ecn, doctor_congestion;
 /* doctor-qps.c */
-judge_fn gpu_direct, receiver_not_ready, peer_unreachable, application_error, job_ended, qp_error;
+doctor_check_fn doctor_gpu_direct, doctor_receiver_not_ready, doctor_peer_unreachable, doctor_application_error, doctor_job_ended, doctor_qp_error;
 /* doctor-unseen.c */
-void find_blind_spots(const struct symptoms *seen, struct port_report *report);
+void doctor_list_unchecked(const struct doctor_context *ctx, struct port_report *report);
 
 /* Add a sentence to the message. */
-__printf(2, 3) void say(struct diagnosis *diagnosis, const char *format, ...);
+__printf(2, 3) void doctor_append(struct doctor_finding *finding, const char *format, ...);
 /* For a case that differs from its rule's row of the table */
-void downgrade(struct diagnosis *diagnosis, enum severity severity, unsigned int explains,
-	       const char *advice);
+void doctor_override(struct doctor_finding *finding, enum severity severity, unsigned int explains,
+		     const char *advice);
 
 /* The sum of the changes of a set of @signals, where what is unknown counts nothing */
-u64 moved(const struct symptoms *seen, u64 signals);
-bool is_counted(const struct symptoms *seen, enum signal signal);
+u64 doctor_delta(const struct doctor_context *ctx, u64 signals);
+bool doctor_has_counter(const struct doctor_context *ctx, enum signal signal);
 /* The milliseconds since one of them moved, if that is within the look-back; or NONE */
-u64 lately(const struct symptoms *seen, u64 signals);
-u64 beyond(u64 count, u64 explained);
+u64 doctor_age(const struct doctor_context *ctx, u64 signals);
+u64 sub_or_zero(u64 count, u64 explained);
 
 /* Work requests that failed, and were not merely flushed */
-u64 failed_requests(const struct symptoms *seen);
-u64 exhausted_requests(const struct symptoms *seen);
+u64 doctor_failed(const struct doctor_context *ctx);
+u64 doctor_exhausted(const struct doctor_context *ctx);
 
-typedef bool qp_test(const struct symptoms *seen, const struct qp *qp);
+typedef bool qp_test(const struct doctor_context *ctx, const struct qp *qp);
 
-/* Give the @diagnosis those that pass. Were there any? */
-bool name_qps(const struct symptoms *seen, struct diagnosis *diagnosis, qp_test *test,
-	      enum involvement involvement);
+/* Give the @finding those that pass. Were there any? */
+bool doctor_add_qps(const struct doctor_context *ctx, struct doctor_finding *finding, qp_test *test,
+		    enum involvement involvement);
 /* Those of a request that failed in the interval */
-void name_victims(const struct symptoms *seen, struct diagnosis *diagnosis);
+void doctor_add_victims(const struct doctor_context *ctx, struct doctor_finding *finding);
 /* Those of a port that carries nothing, and may not have for long */
-void name_stranded(const struct symptoms *seen, struct diagnosis *diagnosis);
+void doctor_add_stranded(const struct doctor_context *ctx, struct doctor_finding *finding);
 /* Those that carry traffic; or else the likeliest to */
-void name_users(const struct symptoms *seen, struct diagnosis *diagnosis);
-qp_test has_just_failed, is_in_use;
-size_t count_qps(const struct symptoms *seen, qp_test *test);
+void doctor_add_users(const struct doctor_context *ctx, struct doctor_finding *finding);
+qp_test doctor_qp_just_failed, doctor_qp_in_use;
+size_t doctor_count_qps(const struct doctor_context *ctx, qp_test *test);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include "doctor/rules.h"
 
-static void unseen(struct port_report *report, const char *what, const char *why)
+static void unchecked(struct port_report *report, const char *what, const char *why)
 {
 	if (why)
-		list_add(&report->unseen, xstrdup(what), xstrdup(why));
+		list_add(&report->unchecked, xstrdup(what), xstrdup(why));
 }
 
 static bool is_saturated(const struct port *port, enum signal signal)
@@ -21,18 +21,18 @@ static bool is_saturated(const struct port *port, enum signal signal)
 }
 
 /* mlx5 then shows no counter of it. */
-static bool is_unpaused(const struct symptoms *seen)
+static bool is_unpaused(const struct doctor_context *ctx)
 {
-	const struct roce_link *link = seen->link;
+	const struct roce_link *link = ctx->link;
 
 	return link && !link->pfc.unknown && !link->pause.unknown && !link->pfc.priorities &&
 	       !link->pause.rx;
 }
 
-static void find_lacking(const struct symptoms *seen, struct port_report *report)
+static void find_lacking(const struct doctor_context *ctx, struct port_report *report)
 {
-	const struct port *port = seen->port;
-	const struct signal_value *of = seen->values->of;
+	const struct port *port = ctx->port;
+	const struct signal_value *of = ctx->values->of;
 	bool is_ethernet = port->layer == LAYER_ETHERNET;
 	const struct {
 		const char *what;
@@ -46,7 +46,7 @@ static void find_lacking(const struct symptoms *seen, struct port_report *report
 		{ "missing receive buffers", SIGNAL_PEER_NOT_READY, SOURCE_RDMA, true },
 		{ "bad requests", SIGNAL_OWN_MISTAKES, SOURCE_RDMA, true },
 		{ "ECN", SIGNAL_CNPS_HANDLED, SOURCE_RDMA, is_ethernet },
-		{ "pauses", SIGNAL_PAUSED, SOURCE_LINK, is_ethernet && !is_unpaused(seen) },
+		{ "pauses", SIGNAL_PAUSED, SOURCE_LINK, is_ethernet && !is_unpaused(ctx) },
 		{ "damaged packets", SIGNAL_DAMAGED, SOURCE_LINK, true },
 		{ "symbol errors", SIGNAL_SYMBOLS, SOURCE_LINK },
 		{ "flaps", SIGNAL_FLAPS, SOURCE_LINK },
@@ -67,12 +67,12 @@ static void find_lacking(const struct symptoms *seen, struct port_report *report
 			      kinds[i].source == SOURCE_LINK &&
 							 port_is_elsewhere(port) ? ELSEWHERE :
 			      "this driver has no counter";
-		unseen(report, kinds[i].what, why);
+		unchecked(report, kinds[i].what, why);
 	}
-	if (is_unpaused(seen) && of[SIGNAL_PAUSED].total == NONE)
-		unseen(report, "pauses", "flow control is off");
+	if (is_unpaused(ctx) && of[SIGNAL_PAUSED].total == NONE)
+		unchecked(report, "pauses", "flow control is off");
 	if (!port->counters[SOURCE_RDMA].unknown && !port->counters[SOURCE_RDMA].span)
-		unseen(report, "changes of its counters", "there is only one sample of them");
+		unchecked(report, "changes of its counters", "there is only one sample of them");
 }
 
 static bool shows_none(const struct qp_list *list, const struct process *process)
@@ -84,42 +84,42 @@ static bool shows_none(const struct qp_list *list, const struct process *process
 }
 
 /* Most programs open every device to choose among them, so this is only said on mlx5. */
-static void find_hidden_users(const struct symptoms *seen, struct port_report *report)
+static void find_hidden_users(const struct doctor_context *ctx, struct port_report *report)
 {
-	const struct qp_list *list = &seen->port->qps;
+	const struct qp_list *list = &ctx->port->qps;
 	bool peerless = false;
 	size_t count = 0;
 
-	unseen(report, "QPs", list->unknown);
+	unchecked(report, "QPs", list->unknown);
 	if (list->unknown)
 		return;
 	for_each(process, &list->processes)
 		count += shows_none(list, process);
 	if (count && !list->omitted && !same_string(list->no_path, NOT_SHOWN))
-		unseen(report, "DEVX QPs",
-		       "a process has the device open and shows none, as UCX does");
+		unchecked(report, "DEVX QPs",
+			  "a process has the device open and shows none, as UCX does");
 	if (list->hidden)
-		unseen(report, "some processes", "they are in another pid namespace");
+		unchecked(report, "some processes", "they are in another pid namespace");
 	for_each(qp, list)
 		peerless |= qp->remote != NONE && !qp->peer;
 	if (peerless)
-		unseen(report, "peers' addresses", list->no_path);
+		unchecked(report, "peers' addresses", list->no_path);
 }
 
-void find_blind_spots(const struct symptoms *seen, struct port_report *report)
+void doctor_list_unchecked(const struct doctor_context *ctx, struct port_report *report)
 {
-	const struct port *port = seen->port;
+	const struct port *port = ctx->port;
 
 	if (port->hung || port->gone || !link_is_up(&port->link))
 		return;
-	find_lacking(seen, report);
-	find_hidden_users(seen, report);
-	unseen(report, "the rate", port->rate.unknown);
-	unseen(report, "the firmware's health", port->counters[SOURCE_DEVLINK].unknown);
-	unseen(report, "PCIe", port->bus.unknown);
-	if (seen->sample->host.has_gpu && !port->bus.unknown && !port->bus.acs_known)
-		unseen(report, "ACS", NEEDS_ROOT);
+	find_lacking(ctx, report);
+	find_hidden_users(ctx, report);
+	unchecked(report, "the rate", port->rate.unknown);
+	unchecked(report, "the firmware's health", port->counters[SOURCE_DEVLINK].unknown);
+	unchecked(report, "PCIe", port->bus.unknown);
+	if (ctx->sample->host.has_gpu && !port->bus.unknown && !port->bus.acs_known)
+		unchecked(report, "ACS", NEEDS_ROOT);
 	if (port->layer == LAYER_ETHERNET && port->pci)
-		unseen(report, "PFC",
-		       seen->link ? seen->link->pfc.unknown : seen->sample->roce.unknown);
+		unchecked(report, "PFC",
+			  ctx->link ? ctx->link->pfc.unknown : ctx->sample->roce.unknown);
 }
