@@ -45,8 +45,8 @@ static bool has_change(const struct roce_changes *changes, const struct roce_set
 static char *mismatch(const struct roce_setting *setting, const struct roce_place *now,
 		      const struct roce_place *desired)
 {
-	char *found = setting_text(setting, now), *wanted = setting_text(setting, desired);
-	char *text = xasprintf("%s shows its %s as \"%s\", not \"%s\"", setting_owner(setting, now),
+	char *found = roce_setting_text(setting, now), *wanted = roce_setting_text(setting, desired);
+	char *text = xasprintf("%s shows its %s as \"%s\", not \"%s\"", roce_setting_owner(setting, now),
 			       setting->name, found, wanted);
 
 	free(found);
@@ -58,7 +58,7 @@ static char *mismatch(const struct roce_setting *setting, const struct roce_plac
 static void note_resets(const struct roce_setting *setting, const struct roce_place *now,
 			const struct roce_place *desired)
 {
-	if (!setting->takes_link_down || !setting->takes_link_down(now, desired))
+	if (!setting->resets_link || !setting->resets_link(now, desired))
 		return;
 	if (!setting->per_port) {
 		link_reset_note(now->link->pci);
@@ -88,9 +88,9 @@ static char *bring(struct work *work, const struct roce_setting *setting, size_t
 	struct roce_place now = place(&work->now, link), desired = place(port, link);
 	char *cause, *why;
 
-	if (!setting_differs(setting, &now, &desired))
+	if (!roce_setting_differs(setting, &now, &desired))
 		return NULL;
-	if (setting->unknown(&now))
+	if (roce_setting_unknown(setting, &now))
 		return mismatch(setting, &now, &desired);
 
 	why = roce_port_locate(&work->now);
@@ -106,8 +106,8 @@ static char *bring(struct work *work, const struct roce_setting *setting, size_t
 
 	if (!why && cause)
 		why = xasprintf("cannot write the %s of %s: %s", setting->name,
-				setting_owner(setting, &now), cause);
-	else if (!why && setting_differs(setting, &now, &desired))
+				roce_setting_owner(setting, &now), cause);
+	else if (!why && roce_setting_differs(setting, &now, &desired))
 		why = mismatch(setting, &now, &desired);
 	free(cause);
 	return why;
@@ -199,7 +199,7 @@ static void name_hidden(const struct work *work, struct strings *lost)
 
 		if (what)
 			strings_addf(lost, "%s on %s, which the driver hides", what,
-				     setting_owner(change->setting, &before));
+				     roce_setting_owner(change->setting, &before));
 	}
 }
 

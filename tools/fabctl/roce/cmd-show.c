@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl roce show */
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "cli/command.h"
 #include "host/file.h"
 #include "host/roce-saved.h"
 #include "lib/complain.h"
@@ -18,29 +14,42 @@
 
 static bool conf;
 
-/* This frees the @text. */
-static void row(const char *label, char *text)
+__printf(2, 3) static void row(const char *label, const char *format, ...)
 {
-	char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
+	__autofree char *head = xasprintf("  %-*s", LABEL_WIDTH, label), *text = NULL;
+	va_list args;
 
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
 	roce_print_paragraph(head, text);
-	free(head);
-	free(text);
 }
 
+/* Prints a row with the reason if the reading is unknown. */
 static bool is_known(const char *label, const char *unknown)
 {
 	if (unknown)
-		row(label, xasprintf("unknown: %s", unknown));
+		row(label, "unknown: %s", unknown);
 	return !unknown;
 }
 
-static void setting_row(const struct roce_place *at, int index)
+static void setting_row(const struct roce_place *at, enum roce_setting_id id)
 {
-	row(roce_settings[index].name, setting_text(&roce_settings[index], at));
+	__autofree char *text = roce_setting_text(&roce_settings[id], at);
+
+	if (text)
+		row(roce_settings[id].name, "%s", text);
 }
 
-/* The ToS of the lossless path if the CM does not take that, or NONE */
+static void path_row(const char *label, const struct roce_place *at, u64 tos)
+{
+	__autofree char *text = tos == NONE ? NULL : roce_path_text(at->port, at->link, tos);
+
+	if (text)
+		row(label, "%s", text);
+}
+
+/* Returns the ToS of the lossless path if the CM does not use that path, or else NONE. */
 static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 {
 	struct roce_config config = roce_config_empty();
@@ -54,91 +63,48 @@ static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 								      tos).priority) ? tos : NONE;
 }
 
-static struct roce_link as_known(const struct roce_port *port, const struct roce_link *link)
-{
-	struct roce_config config = roce_config_empty();
-	struct roce_target target = roce_target_of(port, &config);
-
-	return roce_link_as_known(port, link, &config, &target);
-}
-
-static void show_congestion(const struct roce_place *at)
-{
-	const struct roce_link *link = at->link;
-	char *sender = roce_priorities_text(link->dcqcn.sender), *tuning = NULL;
-	char *receiver = roce_priorities_text(link->dcqcn.receiver);
-
-	if (is_known("DCQCN", link->dcqcn.unknown))
-		row("DCQCN", xasprintf("sender on %s, receiver on %s", sender, receiver));
-	free(sender);
-	free(receiver);
-	setting_row(at, SETTING_CNP);
-	for_each(parameter, &link->tuning)
-		append(&tuning, "%s%s=%llu", tuning ? " " : "", parameter->name, parameter->value);
-	if (tuning)
-		row("tuning", tuning);
-}
-
-static void show_edpm(const struct roce_edpm *edpm)
-{
-	char *classes = roce_priorities_text(edpm->classes);
-
-	if (is_known("EDPM", edpm->unknown))
-		row("EDPM", edpm->off_reason ? xasprintf("off: %s", edpm->off_reason) :
-		    xasprintf("on, and honours PFC in class %s", classes));
-	free(classes);
-}
-
 static void show_bytes(const char *label, u64 rdma, const u64 *bytes)
 {
-	char *text = xasprintf("%llu bytes of RDMA", rdma);
+	__autofree char *text = NULL;
 
 	for (int i = 0; i < PRIORITIES; i++)
 		if (bytes[i])
 			append(&text, ", %llu on priority %d", bytes[i], i);
-	row(label, text);
+	row(label, "%llu bytes of RDMA%s", rdma, text ?: "");
 }
 
 static void show_peer(const struct roce_peer *peer)
 {
-	char *text = xasprintf("%s%s", peer->name ?: "", peer->name ? ": " : "");
-	char *priorities = roce_priorities_text(peer->pfc == NONE ? 0 : peer->pfc);
+	__autofree char *priorities = roce_priorities_text(peer->pfc == NONE ? 0 : peer->pfc);
+	__autofree char *text = copy_string(peer->name);
 
-	append(&text, peer->pfc == NONE ? "PFC not advertised" : "PFC on %s", priorities);
+	if (peer->pfc == NONE)
+		append_item(&text, ": ", "PFC not advertised");
+	else
+		append_item(&text, ": ", "PFC on %s", priorities);
 	if (!peer->app.unknown && peer->app.roce != NONE)
 		append(&text, ", RoCE v2 on priority %llu", peer->app.roce);
-	row("switch", text);
-	free(priorities);
+	row("switch", "%s", text);
 }
 
-static void show_link(const struct roce_host *host, const struct roce_place *at)
+static void show_link(const struct roce_place *at)
 {
+	static const enum roce_setting_id rows[] = {
+		SETTING_TRUST, SETTING_FLOW_CONTROL, SETTING_PAUSE, SETTING_WATCHDOG,
+		SETTING_CLASSES, SETTING_RATES, SETTING_BUFFERS, SETTING_CABLE, SETTING_DCQCN,
+		SETTING_CNP, SETTING_TUNING, SETTING_DCBX, SETTING_EDPM,
+	};
 	const struct roce_port *port = at->port;
 	const struct roce_link *link = at->link;
 	const struct roce_traffic *own = port->traffic ?: link->traffic;
-	u64 tos = roce_effective_tos(port), other = other_tos(port, link);
+	u64 tos = roce_effective_tos(port);
 
 	if (!same_string(link->netdev, port->netdev))
-		row("link", xasprintf("%s%s", roce_link_name(link), link->up ? "" : ", down"));
-	if (tos != NONE)
-		row("path", roce_path_text(port, link, tos));
-	if (other != NONE)
-		row(tos == NONE ? "path" : "lossless path", roce_path_text(port, link, other));
-	setting_row(at, SETTING_TRUST);
-	setting_row(at, SETTING_FLOW_CONTROL);
-	if (is_known("global pause", link->pause.unknown))
-		row("global pause", xasprintf("rx %s, tx %s", link->pause.rx ? "on" : "off",
-					      link->pause.tx ? "on" : "off"));
-	setting_row(at, SETTING_WATCHDOG);
-	setting_row(at, SETTING_CLASSES);
-	setting_row(at, SETTING_RATES);
-	setting_row(at, SETTING_BUFFERS);
-	setting_row(at, SETTING_CABLE);
-	show_congestion(at);
-	if (is_known("DCBX owner", link->dcbx.unknown))
-		row("DCBX owner", xstrdup(dcbx_owner_names[roce_dcbx_owner(host, link)]));
-	if (link->edpm)
-		show_edpm(link->edpm);
+		row("link", "%s%s", roce_link_name(link), link->up ? "" : ", down");
+	path_row("path", at, tos);
+	path_row(tos == NONE ? "path" : "lossless path", at, other_tos(port, link));
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		setting_row(at, rows[i]);
 	if (link->traffic && is_known("traffic", link->traffic->unknown ?: own->unknown)) {
 		show_bytes("sent", own->rdma_tx, link->traffic->tx);
 		show_bytes("received", own->rdma_rx, link->traffic->rx);
@@ -146,8 +112,7 @@ static void show_link(const struct roce_host *host, const struct roce_place *at)
 	if (link->peer && is_known("switch", link->peer->unknown))
 		show_peer(link->peer);
 	if (!link->pfc.unknown && !roce_link_is_tested(link))
-		row("driver",
-		    xasprintf("%s, with which fabctl is untested", link->driver ?: "unknown"));
+		row("driver", "%s, with which fabctl is untested", link->driver ?: "unknown");
 }
 
 static void show_forced(const struct roce_forced *forced)
@@ -155,11 +120,11 @@ static void show_forced(const struct roce_forced *forced)
 	if (!forced || !is_known("forced ToS", forced->unknown))
 		return;
 	if (forced->tos != NONE)
-		row("forced ToS", xasprintf("%llu for all QPs", forced->tos));
+		row("forced ToS", "%llu for all QPs", forced->tos);
 	for_each(rule, &forced->rules)
 		row(forced->tos == NONE && rule == forced->rules.items ? "forced ToS" : "",
-		    xasprintf("%llu for %s%s", rule->tos, rule->match,
-			      forced->tos == NONE ? "" : " (overridden)"));
+		    "%llu for %s%s", rule->tos, rule->match,
+		    forced->tos == NONE ? "" : " (overridden)");
 }
 
 static void show_gids(const struct roce_gids *gids)
@@ -167,11 +132,10 @@ static void show_gids(const struct roce_gids *gids)
 	if (!is_known("GIDs", gids->unknown))
 		return;
 	if (!gids->count)
-		row("GIDs", xstrdup("none"));
+		row("GIDs", "none");
 	for_each(gid, gids)
-		row(gid == gids->items ? "GIDs" : "",
-		    xasprintf("%llu: %s %s on %s", gid->index, roce_version_names[gid->version],
-			      gid->address, gid->netdev ?: "no netdev"));
+		row(gid == gids->items ? "GIDs" : "", "%llu: %s %s on %s", gid->index,
+		    roce_version_names[gid->version], gid->address, gid->netdev ?: "no netdev");
 }
 
 static void show_qps(const struct roce_qps *qps)
@@ -180,27 +144,25 @@ static void show_qps(const struct roce_qps *qps)
 		return;
 	for_each(group, qps)
 		row(group == qps->items ? "QPs" : "",
-		    xasprintf(group->pid == NONE ?
-				      "%llu with DSCP %llu and SL %llu, of %s" :
-				      "%llu with DSCP %llu and SL %llu, of %s (pid %llu)",
-			      group->count, group->dscp, group->sl,
-			      group->name ?: "a hidden process", group->pid));
+		    group->pid == NONE ? "%llu with DSCP %llu and SL %llu, of %s" :
+					 "%llu with DSCP %llu and SL %llu, of %s (pid %llu)",
+		    group->count, group->dscp, group->sl, group->name ?: "a hidden process",
+		    group->pid);
 }
 
 static void show_text(const struct roce_host *host)
 {
 	for_each(port, &host->ports) {
-		struct roce_place at = { port, port->links.items };
-		char *title = roce_port_title(port);
+		struct roce_place at = roce_place(port, 0);
+		__autofree char *title = roce_port_title(port);
 
 		if (port != host->ports.items)
 			print_newline();
 		print_line("%s", title);
-		free(title);
 		for_each(link, &port->links) {
-			struct roce_link known = as_known(port, link);
+			struct roce_link known = roce_link_as_found(port, link);
 
-			show_link(host, &(struct roce_place){ port, &known });
+			show_link(&(struct roce_place){ port, &known, host });
 		}
 		show_forced(port->forced_tos);
 		setting_row(&at, SETTING_TOS);
@@ -222,7 +184,7 @@ static void show_json(void *context)
 	open_array("paths", NULL);
 	for_each(port, &host->ports) {
 		for_each(link, &port->links) {
-			struct roce_link known = as_known(port, link);
+			struct roce_link known = roce_link_as_found(port, link);
 			u64 tos = roce_effective_tos(port);
 
 			roce_print_path(port, &known, tos == NONE ? other_tos(port, link) : tos);
@@ -257,7 +219,7 @@ static int run_show(const struct args *args)
 }
 
 static const struct opt show_opts[] = {
-	{ "conf", 0, OPT_FLAG, &conf, NULL, "print a profile that 'roce apply' takes" },
+	{ "conf", 0, OPT_FLAG, &conf, NULL, "print the settings as a profile for 'roce apply'" },
 	ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION, {}
 };
 

@@ -226,6 +226,14 @@ struct roce_link roce_link_as_known(const struct roce_port *port, const struct r
 	return known;
 }
 
+struct roce_link roce_link_as_found(const struct roce_port *port, const struct roce_link *link)
+{
+	struct roce_config config = roce_config_empty();
+	struct roce_target target = roce_target_of(port, &config);
+
+	return roce_link_as_known(port, link, &config, &target);
+}
+
 bool roce_trust_in_doubt(const struct roce_link *link)
 {
 	return same_string(link->app.unknown, TRUST_IN_DOUBT);

@@ -17,10 +17,10 @@ static void add_change(struct roce_changes *changes, const struct roce_setting *
 	struct roce_place from = { now, &now->links.items[link] };
 	struct roce_place to = { desired, &desired->links.items[link] };
 
-	if (setting_differs(setting, &from, &to))
-		list_add(changes, setting, link, xstrdup(setting_owner(setting, &from)),
-			 setting_text(setting, &from), setting_text(setting, &to),
-			 setting->takes_link_down && setting->takes_link_down(&from, &to));
+	if (roce_setting_differs(setting, &from, &to))
+		list_add(changes, setting, link, xstrdup(roce_setting_owner(setting, &from)),
+			 roce_setting_text(setting, &from), roce_setting_text(setting, &to),
+			 setting->resets_link && setting->resets_link(&from, &to));
 }
 
 struct roce_changes plan_diff(const struct roce_port *now, const struct roce_port *desired,
@@ -28,7 +28,7 @@ struct roce_changes plan_diff(const struct roce_port *now, const struct roce_por
 {
 	struct roce_changes changes = {};
 
-	for (int i = 0; i < SETTINGS; i++) {
+	for (int i = 0; i < WRITABLE_SETTINGS; i++) {
 		size_t links = roce_settings[i].per_port ? 1 : now->links.count;
 
 		for (size_t link = 0; link < links && (buffers || i != SETTING_BUFFERS); link++)

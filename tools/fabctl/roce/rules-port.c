@@ -236,13 +236,13 @@ static char *differences(const struct audit *audit, const struct roce_link *a,
 	struct roce_place left = { audit->port, a }, right = { audit->port, b };
 	char *names = NULL;
 
-	for (int i = 0; i < SETTINGS; i++) {
+	for (int i = 0; i < WRITABLE_SETTINGS; i++) {
 		const struct roce_setting *setting = &roce_settings[i];
 
-		if (i == SETTING_BUFFERS || i == SETTING_CABLE || setting->unknown(&left))
+		if (i == SETTING_BUFFERS || i == SETTING_CABLE || roce_setting_unknown(setting, &left))
 			continue;
 		if (i == SETTING_TRUST ? maps_differ(audit, a, b) :
-		    setting_differs(setting, &left, &right))
+		    roce_setting_differs(setting, &left, &right))
 			append(&names, "%s%s", names ? ", " : "", setting->name);
 	}
 	*can_apply = names;
