@@ -40,6 +40,21 @@ test_timeout()
 	refused "timed out" -- guest '# timeout: 8' 'sleep 1000' pass
 }
 
+# The guest resets itself, so that the test does not depend on how far it gets before a timeout.
+test_unfinished_wait_is_named()
+{
+	exits 1 guest 'wait_for "the sun" true' \
+		'wait_for rain eval "stty -F /dev/ttyS2 onlcr; echo b >/proc/sysrq-trigger"' pass
+	has err "The script was waiting for rain."
+	lacks err "the sun"
+}
+
+# Each report from the guest must not start the timeout again.
+test_timeout_while_waits_end()
+{
+	refused "timed out" -- guest '# timeout: 8' 'while wait_for nothing true; do sleep 1; done' pass
+}
+
 test_bad_model_option()
 {
 	refused "TYPE:OFFSET:WIDTH:VALUE" -- guest '# device: mlx5-model,caps=0:1b1' pass

@@ -173,14 +173,22 @@ pause()
 	sleep 0.05
 }
 
+# note_wait begin|end WHAT: a guest passes this on to the host, which enforces its timeout
+note_wait()
+{
+	:
+}
+
 # wait_for WHAT COMMAND...: until it succeeds
 wait_for()
 {
 	local end=$((SECONDS + WAIT_SECONDS))
 
 	(($# > 1)) || fail "usage: wait_for WHAT COMMAND..."
+	note_wait begin "$1"
 	until "${@:2}"; do
 		((SECONDS < end)) || fail "gave up waiting for $1."
 		pause
 	done
+	note_wait end "$1"
 }

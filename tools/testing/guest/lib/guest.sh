@@ -25,6 +25,11 @@ pause()
 	read -rt 0.1 -u "$silence" || true
 }
 
+note_wait()
+{
+	echo "WAIT $1 ${2//$'\n'/ }" >&"$to_host"
+}
+
 # rows NAME: of that file in vectors/
 rows()
 {
@@ -76,9 +81,9 @@ release_qp()
 # shellcheck disable=SC2034
 SERIES=${BASH_REMATCH[0]}
 
-# The host ends a guest that hangs.
+# The host ends a guest that hangs, and says what it was waiting for.
 WAIT_SECONDS=3600
 
 mkfifo /tmp/silence
-exec {silence}<>/tmp/silence
+exec {silence}<>/tmp/silence {to_host}>/dev/ttyS2
 use_drivers "$DRIVERS"
