@@ -89,3 +89,10 @@ for target in "${KERNELS[@]}" 7.2 6.1-arm64 6.12-arm64; do
 			add_guest_test "$target" "$script" stock
 	done
 done
+
+add_step mutant takes=20 needs="guest/$MAINLINE" -- $here/build-mutant "$MAINLINE"
+for script in "$here"/tests/*.sh; do
+	[[ $(directive "$script" 'mutate|mutant') ]] || continue
+	add_case "$MAINLINE/$(basename "$script" .sh)/mutant" tier=ci takes=15 timeout=700 \
+		 needs=mutant -- $here/on-mutant "$MAINLINE" "$script"
+done

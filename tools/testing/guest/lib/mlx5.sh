@@ -65,6 +65,14 @@ expect_q_counters()
 	expect "$1 in sysfs" "$(sysfs_counters "$1" | q_counters_only)" "$2"
 }
 
+# expect_shown_q_counters WHAT FOUND WANTED: each counter that is shown has the wanted value.
+# This also holds on the stock driver, which shows fewer, and so checks the model against it.
+expect_shown_q_counters()
+{
+	[[ $2 ]] || fail "$1 shows no Q counter"
+	expect "the values that $1 shows" "$2" "$(grep -wF "$(cut -d' ' -f1 <<<"$2")" <<<"$3")"
+}
+
 # bind_sets DEVICE COUNT: that many sets, each with a queue pair of its own
 bind_sets()
 {
@@ -139,8 +147,10 @@ until_it_rises()
 
 	before=$("$@")
 	now=$before
+	note_wait begin "'$*' to rise"
 	while ((now <= before)); do
 		sleep 0.3
 		now=$("$@")
 	done
+	note_wait end "'$*' to rise"
 }

@@ -18,7 +18,8 @@ rdma statistic qp bind link mlx5_0/1 lqpn "${qpn:?}"
 
 bound=$(rdma -j statistic qp show link mlx5_0/1)
 set=$(jq '.[0].cntn' <<<"$bound")
-expect "the bound set" "$(json_counters <<<"$bound" | q_counters_only)" "$(model_q_counters "$set")"
+shown=$(json_counters <<<"$bound" | q_counters_only)
+expect_shown_q_counters "the set" "$shown" "$(model_q_counters "$set")"
 
 in_set=$(out_of_buffer qp)
 in_port=$(out_of_buffer)
@@ -27,4 +28,7 @@ mlx5ctl add 0x180 300 "$own"
 expect "the set's events" "$(out_of_buffer qp)" $((in_set + 5))
 expect "the port's events" "$(out_of_buffer)" $((in_port + 305))
 release_qp
+
+# The stock driver fails only here, so it confirms the checks above.
+expect "the bound set" "$shown" "$(model_q_counters "$set")"
 pass

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Without a capability its counters are absent, and no other counter shifts.
 # device: mlx5-model
-# stock: fails with FAIL: mlx5_0/1 in netlink
+# stock: fails with FAIL: the Q counters with every capability
 
 declare -A BIT=(
 	[roce_accl]=0x149
@@ -14,7 +14,6 @@ declare -A BIT=(
 
 load mlx5_ib
 all=$(netlink_counters mlx5_0/1)
-expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 
 for capability in "${!BIT[@]}"; do
 	use_drivers "$DRIVERS"
@@ -31,4 +30,12 @@ for capability in "${!BIT[@]}"; do
 	expect "sysfs without $capability" "$(sysfs_counters mlx5_0/1 | sort)" "$(sort <<<"$wanted")"
 	mlx5ctl cap "${BIT[$capability]}" 1
 done
+
+# The stock driver fails only here, so it confirms which counters each capability hides.
+use_drivers "$DRIVERS"
+load mlx5_ib
+expect "netlink with every capability" "$(netlink_counters mlx5_0/1)" "$all"
+check "the Q counters with every capability" "$(q_counters_only <<<"$all")" \
+      "$(model_q_counters "$(set_of <<<"$all")")"
+expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
 pass

@@ -6,5 +6,7 @@
 
 load mlx5_ib
 expect "the link layer" "$(</sys/class/infiniband/mlx5_0/ports/1/link_layer)" InfiniBand
-expect_q_counters mlx5_0/1 "$(model_q_counters "$(port_set mlx5_0/1)")"
+wanted=$(model_q_counters "$(port_set mlx5_0/1)")
+expect_shown_q_counters "the port" "$(netlink_counters mlx5_0/1 | q_counters_only)" "$wanted"
+expect_q_counters mlx5_0/1 "$wanted"
 pass

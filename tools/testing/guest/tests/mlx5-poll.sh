@@ -5,6 +5,8 @@
 # device: mlx5-model
 # clock: instructions
 # stock: fails with FAIL: the driver does not poll
+# mutate: q_sets.c s/q_poll_back_off(set->period)/Q_POLL_PERIOD/
+# mutant: fails with polls with the fault
 # timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
 

@@ -13,14 +13,16 @@ echo 1 >/sys/bus/pci/devices/0000:01:00.0/sriov_numvfs
 devlink dev eswitch set pci/0000:01:00.0 mode switchdev
 
 own=$(sysfs_counters mlx5_0 | q_counters_only)
-expect "the device" "$own" "$(model_q_counters "$(set_of <<<"$own")")"
 set=$(set_of <<<"$own")
-helper_queries=$(mlx5ctl queries $((set + 1)))
+# The model numbers vport 1 as set 501.
+twins=$(model_q_counters 501 | sed 's/^/vport_/')
+expect_shown_q_counters "the function" "$own" "$(model_q_counters "$set")"
+[[ $SERIES == 6.1 ]] ||
+	expect_shown_q_counters "the representor" "$(netlink_counters mlx5_0/2 | q_counters_only)" "$twins"
 
-if [[ $SERIES != 6.1 ]]; then
-	# The model numbers vport 1 as set 501.
-	expect_q_counters mlx5_0/2 "$(model_q_counters 501 | sed 's/^/vport_/')"
-fi
+expect "the device" "$own" "$(model_q_counters "$set")"
+helper_queries=$(mlx5ctl queries $((set + 1)))
+[[ $SERIES == 6.1 ]] || expect_q_counters mlx5_0/2 "$twins"
 
 # The helper set that representors come with is shown nowhere, so only the device's is polled.
 until_it_rises mlx5ctl queries "$set"

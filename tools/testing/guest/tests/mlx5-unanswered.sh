@@ -6,6 +6,8 @@
 # device: mlx5-model,cmd-timeout-ms=2000
 # clock: instructions
 # stock: fails with FAIL: the driver does not poll
+# mutate: q_sets.c s/err == -ETIMEDOUT/false/
+# mutant: fails with FAIL: the commands left hanging
 # timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
 # expect-log: 0000:01:00.0|mlx5_0

@@ -3,6 +3,8 @@
 # A DCBX event that turns DPM off is reported and counted, and can be undone.
 # device: qed-model
 # stock: fails with FAIL: the flag
+# mutate: qed_edpm_state.c s/if (state->qps_exist)/if (false)/
+# mutant: fails with FAIL: 'edpm_recover' succeeded
 # expect-log: MIB read err
 
 no_qps()

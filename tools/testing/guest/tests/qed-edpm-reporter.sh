@@ -3,6 +3,8 @@
 # The edpm reporter shows what the registers hold at that moment, and what DCBX said.
 # device: qed-model
 # stock: fails with FAIL: there is no edpm reporter
+# mutate: qed_edpm_health.c s/"edpm_ctrl", state->ctrl/&_expected/
+# mutant: fails with FAIL: after a sibling's write
 
 load qede
 expect_reporter

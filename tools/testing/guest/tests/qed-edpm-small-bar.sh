@@ -7,6 +7,8 @@
 # cpus: 5
 # online-cpus: 1
 # stock: fails with FAIL: there is no edpm reporter
+# mutate: qed_edpm_state.c s/qed_rdma_dpm_conf(.*)/qed_wr(hwfn, ptt, DORQ_REG_PF_DPM_ENABLE, 1)/
+# mutant: fails with FAIL: the register
 
 load qede qedr ib_uverbs
 announce roce:8 v2:8 | grep 'dpm=0'
