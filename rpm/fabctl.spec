@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# For scripts/build-dist, which has run fabctl's "make install" into the folder
+# For scripts/build-dist, which has run fabctl's "make install" into the directory
 # "staged", and defines that and "fabctl_version". Nothing is compiled here.
 
 Name:		fabctl
@@ -37,7 +37,7 @@ cd %{buildroot}
 } >%{_builddir}/files
 
 %post
-# On an upgrade, what is running goes on with the new program.
+# On an upgrade, restart the running units with the new program.
 if [ "$1" -gt 1 ]; then
 	systemctl daemon-reload || :
 	systemctl try-restart fabctl-doctor.service 'fabctl-ib*.service' || :

@@ -7,7 +7,7 @@
 set -euo pipefail
 shopt -s inherit_errexit nullglob
 
-# The caller's make flags must not reach kbuild, nor its language our parsers.
+# The caller's make flags must not reach kbuild, and its locale must not affect our parsers.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
 
@@ -18,7 +18,7 @@ say()
 	printf '%s\n' "$*" >&2
 }
 
-# die CAUSE [REMEDY...]
+# die CAUSE [ADVICE...]
 die()
 {
 	say "error: $1"
@@ -27,13 +27,13 @@ die()
 	exit 1
 }
 
-# digest FILE...: a short name for these files' contents, or for stdin's
+# digest FILE...: prints a short hash of the contents of these files, or of stdin
 digest()
 {
 	cat "$@" | sha256sum | cut -c1-12
 }
 
-# lock FILE: hold it until this shell or subshell ends
+# lock FILE: holds the lock until this shell or subshell ends
 lock()
 {
 	local fd

@@ -1,20 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2153,SC2154
 #
-# The steps that change a kernel's modules. The power may fail after any, so:
+# The steps that change a kernel's modules. The power may fail after any step, so:
 #
 #  - $pending is on the disk before the first, and goes after the last is there;
 #  - a module is on the disk before an index names it, and stays until none does;
 #  - withdraw reaches the stock modules from any state, and asks dkms nothing.
 #
-# They are called in conditions, so none relies on "set -e".
+# These functions are called in conditions, so none relies on "set -e".
 
 INITRAMFS_HOOKS=/etc/initramfs-tools/hooks
 
-# write_failed FOLDER
+# write_failed DIR
 write_failed()
 {
-	die "$1 could not be written." "See that it is writable and has room." \
+	die "$1 could not be written." "Check that it is writable and has room." \
 	    "Then run the command again."
 }
 
@@ -29,7 +29,7 @@ end_change()
 		write_failed "$RECORDS"
 }
 
-# put FOLDER FILE...: copy them there, below $modules_dir, each whole or not at all
+# put DIR FILE...: copies each file atomically into DIR, which is below $modules_dir
 put()
 {
 	local new=$modules_dir/$NAME.new
@@ -41,7 +41,7 @@ put()
 	fi
 }
 
-# stage_modules FOLDER [FILE...]: make it a view of $modules_dir without those files
+# stage_modules DIR [FILE...]: makes DIR a view of $modules_dir without those files
 stage_modules()
 {
 	local path
@@ -53,8 +53,8 @@ stage_modules()
 	done
 }
 
-# reindex [FILE...]: as depmod, but as if those files were gone already. depmod
-# syncs nothing, so it works on a view and the results are put in place.
+# reindex [FILE...]: runs depmod as if those files were already deleted. depmod does not sync
+# its output, so it runs on a view and the results are then moved into place.
 reindex()
 {
 	local base=/run/$NAME-$release view index changed=()
@@ -62,7 +62,7 @@ reindex()
 	view=$base/usr/lib/modules/$release
 	{ rm -rf "$base" "$modules_dir/$NAME.new" && stage_modules "$view" "$@" &&
 	  ln -s usr/lib "$base/lib"; } || write_failed /run
-	depmod -b "$base" "$release" || die "depmod failed." "See that /run has room." \
+	depmod -b "$base" "$release" || die "depmod failed." "Check that /run has room." \
 					    "Then run the command again."
 
 	for index in "$view"/modules.*; do
@@ -73,7 +73,8 @@ reindex()
 	rm -rf "$base"
 }
 
-# original_place FILE: where dkms took it from. Its note of that may be missing.
+# original_place FILE: prints the path that dkms moved FILE from. dkms's record of that path
+# may be missing.
 original_place()
 {
 	local name=${1##*/} module
@@ -84,8 +85,8 @@ original_place()
 	done
 }
 
-# Put back what dkms 3.2 has moved away, as it does under --force. A module that
-# has come into its place since is newer, and stays.
+# Restores the stock modules that dkms 3.2 has moved away, as it does under --force. If a
+# module has been installed at that path since, it is newer and is kept.
 restore_originals()
 {
 	local file place
@@ -101,7 +102,7 @@ restore_originals()
 	rmdir --ignore-fail-on-non-empty "$registry/original_module"
 }
 
-# Half a hook would fail every initramfs, and mkinitramfs passes over hidden files.
+# A partly written hook would break every initramfs build. mkinitramfs skips hidden files.
 add_initramfs_hook()
 {
 	local new=$INITRAMFS_HOOKS/.$NAME
@@ -111,7 +112,7 @@ add_initramfs_hook()
 	  mv -f "$new" "$INITRAMFS_HOOKS/$NAME"; } || write_failed "$INITRAMFS_HOOKS"
 }
 
-# Once no kernel has our modules
+# Removes the hook once no kernel has our modules.
 drop_initramfs_hook()
 {
 	local links=("$registry"/kernel-*)
@@ -121,9 +122,9 @@ drop_initramfs_hook()
 
 # renew_initramfs ours|stock NEXT-STEP
 #
-# update-initramfs also succeeds when it is turned off or /boot is read-only, and
-# fails when only a boot loader's hook does. So go by what the files hold. One
-# that cannot be read must at least have been made from the present index.
+# update-initramfs also succeeds when it is turned off or /boot is read-only, and it fails
+# when only a boot loader's hook fails. So check the contents of the files instead. An
+# unreadable file must at least have been built from the current module index.
 renew_initramfs()
 {
 	local image
@@ -138,7 +139,7 @@ renew_initramfs()
 
 	[[ $stale != "$initramfs" ]] ||
 		die "$initramfs could not be updated." \
-		    "See that /boot is writable and has room, and that update_initramfs" \
+		    "Check that /boot is writable and has room, and that update_initramfs" \
 		    "is not 'no', or rebuild the file yourself." "$2"
 	[[ -z $stale ]] ||
 		die "$stale could not be updated." \
@@ -146,7 +147,7 @@ renew_initramfs()
 	initramfs_files | xargs -rd '\n' sync -f || write_failed /boot
 }
 
-# Give the kernel its stock modules, whichever of ours it has.
+# Restores the kernel's stock modules, whichever of ours are installed.
 withdraw()
 {
 	local files

@@ -1,17 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2153,SC2154
 #
-# The reasons for a kernel to keep its stock modules. Each check dies with the
-# cause and the remedy. They are called in conditions, so none relies on "set -e".
+# The reasons for a kernel to keep its stock modules. Each check dies with the cause and the
+# fix. The checks are called in conditions, so none relies on "set -e".
 
 . "$TOP/dkms/lib/settings.sh"
 . "$TOP/dkms/lib/initramfs.sh"
 
 RETRY="Then run 'rdma-lossless update'."
 
-# check_age VERSION FLOOR: a version tells what Debian's source holds, and so spares its
-# download. A source that the settings name speaks for itself: a vendor's "5.14" may hold
-# the drivers of 6.12.
+# check_age VERSION FLOOR: the version of a Debian kernel says which drivers its source has,
+# which saves the download. A source that the settings name is judged by its contents instead,
+# since a vendor's "5.14" may have the drivers of 6.12.
 check_age()
 {
 	[[ $(setting source) ]] || printf '%s\n' "$2" "$1" | sort -CV ||
@@ -29,12 +29,12 @@ check_supported()
 		die "the kernel itself is not installed." "Run 'apt install linux-image-$release'."
 	for module in "${REBUILT[@]}"; do
 		module_file "$modules_dir/kernel/$module" >/dev/null ||
-			die "this kernel is not supported, because ${module##*/} is no module in it." \
+			die "this kernel is not supported: ${module##*/} is not a module in it." \
 			    "Use a kernel that has all of these as modules: ${MODULES[*]}."
 	done
 }
 
-# Modules from elsewhere that take the place of ours, or of the one below them
+# Finds other vendors' modules that replace ours, or the module that ours depend on.
 foreign_modules()
 {
 	local module names=() file
@@ -72,7 +72,8 @@ package_version()
 	installed_packages "$@" | awk 'NR == 1 { print $2 }'
 }
 
-# Debian's revisions of one upstream version differ too, by security fixes.
+# The whole version must match: Debian's revisions of one upstream version differ by security
+# fixes.
 check_debian_source()
 {
 	local custom="For a kernel that is not Debian's, name its source in $SETTINGS."
@@ -94,7 +95,7 @@ check_debian_source()
 		    "$custom"
 }
 
-# The tree or tarball to build from
+# Prints the tree or tarball to build from.
 find_source()
 {
 	local source
@@ -117,7 +118,7 @@ check_buildable()
 	check_no_other_drivers
 	[[ -e $1/Module.symvers ]] ||
 		die "the kernel's headers are missing." "Run 'apt install linux-headers-$release'."
-	# Before asking for a source that would be of no use
+	# Check this first, so as not to ask for a source that would be of no use.
 	version=$(headers_version "$1") || exit
 	check_age "$version" "${FLOORS[$series]-0}"
 	find_source >/dev/null
@@ -158,8 +159,8 @@ is_enrolled()
 	   *"$1 is already "@(enrolled|in the built-in trusted keyring)* ]]
 }
 
-# check_signatures new|installed: modules that are installed get the benefit of the
-# doubt that a bad line of the settings leaves.
+# check_signatures new|installed: if a bad line in the settings may have been meant to trust
+# the key, modules that are already installed are kept.
 check_signatures()
 {
 	local rule certificate trusted
@@ -189,7 +190,7 @@ check_boot_writable()
 		    "${initramfs%/*} is read-only. Run 'mount -o remount,rw ${initramfs%/*}'." "$1"
 }
 
-# update-initramfs renews one file, and a boot loader's hook may copy that.
+# update-initramfs rebuilds only one file, which a boot loader's hook may copy.
 check_initramfs()
 {
 	local image paths
@@ -212,11 +213,11 @@ check_initramfs()
 	done < <(other_initramfs_files)
 }
 
-# check_safe new|installed: for modules that are built
+# check_safe new|installed: the checks of modules that are already built
 check_safe()
 {
 	is_built || die "the built modules are damaged, or the kernel has changed since." \
-			"See that /var has room. $RETRY"
+			"Check that /var has room. $RETRY"
 	check_no_other_drivers
 	check_signatures "$1"
 }

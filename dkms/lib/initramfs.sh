@@ -4,7 +4,8 @@
 # Which initramfs files a kernel has, and whose modules they hold. Nothing here
 # changes anything.
 
-# All but $initramfs that the kernel may boot with, going by their names
+# Prints the files other than $initramfs that the kernel may boot with, judging by their
+# names.
 other_initramfs_files()
 {
 	local image
@@ -17,7 +18,7 @@ other_initramfs_files()
 			[[ -d /lib/modules/${image#/boot/initrd.img-} ]] || echo "$image"
 			;;
 		*[0-9].[0-9]*.[0-9]*)
-			# Another kernel's
+			# This file belongs to another kernel.
 			;;
 		*)
 			echo "$image"
@@ -32,8 +33,8 @@ initramfs_files()
 	other_initramfs_files
 }
 
-# initramfs_modules FILE: the four drivers, as far as it has them for this kernel,
-# as "kernel/drivers/.../qed". It fails if FILE cannot be listed.
+# initramfs_modules FILE: prints those of the four drivers that FILE has for this kernel, as
+# "kernel/drivers/.../qed". Fails if FILE cannot be listed.
 initramfs_modules()
 {
 	local listing IFS='|'
@@ -42,8 +43,8 @@ initramfs_modules()
 	grep -oP "lib/modules/\Q$release\E/\K.*/(${MODULES[*]})(?=\.ko)" <<<"$listing" || true
 }
 
-# initramfs_agrees ours|stock PATH...: with a kernel that has those modules.
-# Another vendor's may stand in our folder.
+# initramfs_agrees ours|stock PATH...: succeeds if these paths fit a kernel that has those
+# modules. Our directory may also hold another vendor's modules.
 initramfs_agrees()
 {
 	local path
@@ -57,8 +58,8 @@ initramfs_agrees()
 	done
 }
 
-# judge_initramfs ours|stock: set $stale to the first file that does not go with
-# those modules, and $unread to those about which that is unknown
+# judge_initramfs ours|stock: sets $stale to the first file that does not match those modules,
+# and $unread to the files that could not be checked
 judge_initramfs()
 {
 	local image paths
@@ -78,8 +79,8 @@ judge_initramfs()
 	done < <(initramfs_files)
 }
 
-# is_damaged ours|stock: about an $initramfs that cannot be listed. It could be
-# when ours were installed, while a stock kernel's may be of any format.
+# is_damaged ours|stock: decides about an $initramfs that cannot be listed. The file was
+# readable when our modules were installed, but a stock kernel's may have any format.
 is_damaged()
 {
 	[[ ! -s $initramfs ]] || { [[ $1 == ours && -r $initramfs ]] && type lsinitramfs &>/dev/null; }

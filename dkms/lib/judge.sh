@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034,SC2154
 #
-# Whose modules a kernel would boot with. The files, the indexes and the initramfs
-# decide that. The records of dkms and our own can only cast doubt on them.
+# Decides whose modules a kernel would boot with, from the module files, the indexes and the
+# initramfs. The records of dkms and our own records can only turn the result into "mixed".
 
-# Do the indexes name no deleted file of ours, and are they whole? A kernel that
-# dpkg has only unpacked has none.
+# Succeeds if the indexes are complete and name no deleted file of ours. A kernel that dpkg
+# has only unpacked has no indexes.
 index_is_sound()
 {
 	local text binary path
@@ -44,13 +44,13 @@ judge()
 	[[ -z $(our_files) ]] || kind=ours
 
 	if [[ -e $pending ]]; then
-		reason="A change to them was not finished."
+		reason="A change to its modules was not finished."
 	elif [[ -d $originals ]]; then
-		reason="dkms has moved stock modules out of the kernel's folder."
+		reason="dkms has moved stock modules out of the kernel's directory."
 	elif has_image && ! index_is_sound; then
 		reason="modules.dep is damaged, or names modules that are gone."
 	elif [[ $kind == ours ]] && ! all_resolve_to_ours; then
-		reason="Some are ours, but modprobe would not load all four of $VERSION."
+		reason="Some modules are ours, but modprobe would not load all four of $VERSION."
 	elif [[ $kind == ours && ! $active_link -ef $built_dir || $kind == stock && -L $active_link ]]; then
 		reason="The records of dkms do not agree with the files."
 	else

@@ -9,22 +9,22 @@ KERNELS=(6.1 6.12 7.3)
 # The oldest point release of each that the patches fit
 declare -gA FLOORS=([6.1]=6.1.170 [6.12]=6.12.95 [7.3]=7.3.0)
 
-# source_version DIR: of a kernel source tree, as 6.1.195
+# source_version DIR: prints the version of a kernel source tree, such as 6.1.195
 source_version()
 {
 	grep -qs '^SUBLEVEL = ' "$1/Makefile" ||
 		die "$1 is not a kernel source tree." \
-		    "Name the folder that holds the kernel's top Makefile."
+		    "Name the directory that holds the kernel's top Makefile."
 	sed -En 's/^(VERSION|PATCHLEVEL|SUBLEVEL) = //p' "$1/Makefile" | paste -sd.
 }
 
-# headers_version DIR: the same of a kernel's build folder
+# headers_version DIR: prints the version of a kernel's build directory
 headers_version()
 {
 	local file=$1/include/generated/uapi/linux/version.h
 
 	[[ -e $file ]] || die "$1 holds no kernel headers." \
-			      "Name the build folder of a linux-headers package."
+			      "Name the build directory of a linux-headers package."
 	awk '/VERSION_(MAJOR|PATCHLEVEL|SUBLEVEL) / { print $3 }' "$file" | paste -sd.
 }
 

@@ -23,9 +23,9 @@ done
 # Our own files, by the path that they have here
 mapfile -t OWN_FILES < <(cd "$TOP" && find {drivers,include,kunit}/* -name '*.[ch]' | sort)
 
-# Git in the current folder, whatever repository lies around it and whatever
-# the user has configured. Below another repository's top, "git apply" would
-# succeed and change nothing.
+# Runs git in the current directory, ignoring any enclosing repository and the user's
+# configuration. Below the top of another repository, "git apply" would succeed and change
+# nothing.
 plain_git()
 {
 	env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE \
@@ -34,7 +34,7 @@ plain_git()
 	    git -c user.name=rdma-lossless -c user.email=devel@rdma-lossless.invalid "$@"
 }
 
-# copy_files FROM PATH...: into the current folder, keeping the paths
+# copy_files FROM PATH...: into the current directory, keeping the paths
 copy_files()
 {
 	local here=$PWD
@@ -50,7 +50,7 @@ files_added_by()
 
 mapfile -t ADDED_FILES < <(files_added_by <(cat "${PATCHES[@]}"))
 
-# checkout_path FILE: where we keep what has that path upstream
+# checkout_path FILE: prints where this project keeps the file with that upstream path
 checkout_path()
 {
 	case $1 in
@@ -59,7 +59,7 @@ checkout_path()
 	esac
 }
 
-# copy_own_files PATCH: those that it adds, into the current folder
+# copy_own_files PATCH: copies our files that PATCH adds into the current directory
 copy_own_files()
 {
 	local file
@@ -69,7 +69,8 @@ copy_own_files()
 	done
 }
 
-# holds WHEN: is each line of that file true of the source in the current folder?
+# holds WHEN: succeeds if each line of the file WHEN is true of the source in the current
+# directory
 holds()
 {
 	local verb file text found
@@ -81,7 +82,7 @@ holds()
 	done < <(grep '^[^#]' "$1")
 }
 
-# The folders of backports that the source in the current folder needs, before any patch
+# Prints the backport directories that the unpatched source in the current directory needs.
 needed_backports()
 {
 	local when
@@ -106,7 +107,8 @@ take_rejects()
 	done
 }
 
-# without LINES OTHERS: those of the Replaces lines LINES that OTHERS do not match one for one
+# without LINES OTHERS: prints the Replaces lines in LINES that have no match of their own in
+# OTHERS
 without()
 {
 	awk 'FILENAME == ARGV[1] { count[$2, $3]++; next } NF && count[$2, $3]-- <= 0' \
@@ -135,7 +137,8 @@ apply_whole()
 		git_refuses "$1" "$output"
 }
 
-# check_replaced PATCH FAILED BACKPORT...: they must stand in for just the hunks that failed
+# check_replaced PATCH FAILED BACKPORT...: the backports must replace exactly the hunks that
+# failed
 check_replaced()
 {
 	local replaced left file place
@@ -154,7 +157,7 @@ check_replaced()
 			       "$left" "${@:3}"
 }
 
-# apply_patch PATCH BACKPORT-FOLDER...: without fuzz, to the current folder. Our
+# apply_patch PATCH BACKPORT-DIR...: without fuzz, to the current directory. Our
 # files come whole from the checkout, so that an edit to them needs no refresh before a
 # build. The kernel's manual and qedf are not built, so they need no backport.
 apply_patch()
@@ -211,26 +214,26 @@ check_series()
 	done
 }
 
-# for_each_patch COMMAND: patch the current folder, and after each patch run COMMAND PATCH
+# for_each_patch COMMAND: patch the current directory, and after each patch run COMMAND PATCH
 for_each_patch()
 {
-	local folders folder patch
+	local dirs dir patch
 
-	mapfile -t folders < <(needed_backports)
+	mapfile -t dirs < <(needed_backports)
 
 	# Each of these fits only a source that lacks that fix.
 	for patch in "$TOP"/patches/backports/stable/*.patch; do
 		plain_git apply "$patch" 2>/dev/null || continue
 		"$1" "$patch"
 	done
-	for folder in "${folders[@]}"; do
-		for patch in "$folder"/upstream/*.patch; do
+	for dir in "${dirs[@]}"; do
+		for patch in "$dir"/upstream/*.patch; do
 			apply_whole "$patch"
 			"$1" "$patch"
 		done
 	done
 	for patch in "${PATCHES[@]}"; do
-		apply_patch "$patch" "${folders[@]}"
+		apply_patch "$patch" "${dirs[@]}"
 		"$1" "$patch"
 	done
 }

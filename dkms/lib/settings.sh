@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154,SC2053
 #
-# The administrator's settings, which rdma-lossless.8 explains. A bad line is
-# refused alone: the others still count.
+# The administrator's settings, which rdma-lossless.8 explains. A bad line is rejected, and
+# the other lines still apply.
 
 shopt -s extglob
 
@@ -26,7 +26,7 @@ is_release_pattern()
 line_fault()
 {
 	if [[ $* == *$'\r'* ]]; then
-		echo "A carriage return stands inside it."
+		echo "It contains a carriage return."
 	elif [[ $1 != @(source|trust-key) ]]; then
 		echo "Its first word is neither 'source' nor 'trust-key'."
 	elif ! is_release_pattern "$2"; then
@@ -38,8 +38,8 @@ line_fault()
 	fi
 }
 
-# for_each_setting FUNCTION: call it for each line that says something, with
-# $number, $key, $pattern, $value and $fault set
+# for_each_setting FUNCTION: calls FUNCTION for each line that is neither empty nor a comment,
+# with $number, $key, $pattern, $value and $fault set
 for_each_setting()
 {
 	local number=0 key pattern value fault
@@ -62,11 +62,11 @@ for_each_setting()
 	done < <(sed '1s/^\xef\xbb\xbf//; s/\r$//' "$SETTINGS")
 }
 
-# Like die, for the current line, but the caller goes on.
+# Prints an error for the current line as die does, but does not exit.
 refuse_line()
 {
 	if ((number)); then
-		(die "line $number of $SETTINGS is no setting." "$fault" \
+		(die "line $number of $SETTINGS is not a valid setting." "$fault" \
 		     "Write 'source RELEASE /PATH' or 'trust-key RELEASE yes'.") || true
 	else
 		(die "$SETTINGS cannot be read." "$fault") || true
@@ -89,7 +89,7 @@ check_settings()
 	[[ -z $refused ]]
 }
 
-# Is it plain that the current, bad line is about something else?
+# Succeeds if the current, bad line is clearly about another key or kernel.
 is_unrelated()
 {
 	[[ $key == @(source|trust-key) && $value != *$'\r'* ]] || return
@@ -105,8 +105,8 @@ take_if_wanted()
 	fi
 }
 
-# setting KEY: its value in the first good line whose pattern matches the kernel.
-# It fails if there is none, and a bad line may have been meant as one.
+# setting KEY: prints the value of the first good line whose pattern matches the kernel. Fails
+# if there is no such line and a bad line may have been meant as one.
 setting()
 {
 	local wanted=$1 found='' doubtful=''
@@ -129,7 +129,7 @@ note_if_idle()
 		"       No installed kernel matches it, or an earlier line comes first."
 }
 
-# idle_settings RELEASE...: name each good line that decides for none of them
+# idle_settings RELEASE...: reports each good line that applies to none of these kernels
 idle_settings()
 {
 	local kernels=("$@")

@@ -12,15 +12,15 @@ VERSION=$(sed -n 's/^PACKAGE_VERSION=//p' "$TOP/dkms.conf")
 MODULES=("${REBUILT[@]##*/}")
 MACHINE=$(uname -m)
 
-# For each kernel RELEASE.log, from the last attempt, and RELEASE.pending while a
-# change to it is not finished
+# Holds two files for each kernel: RELEASE.log from the last attempt, and RELEASE.pending
+# while a change to that kernel is unfinished.
 RECORDS=/var/lib/$NAME
 
 # What "modinfo -F version" and /sys/module/*/version show. The stock modules
 # have no version, and dkms does not replace a module by one of equal version.
 MODULE_VERSION=$NAME-$VERSION
 
-# dkms_setting NAME DEFAULT: as dkms itself finds it
+# dkms_setting NAME DEFAULT: prints the value that dkms itself would use
 dkms_setting()
 (
 	set +eu
@@ -32,7 +32,7 @@ dkms_setting()
 	echo "${!1:-$2}"
 )
 
-# select_kernel RELEASE: what the other functions are about
+# select_kernel RELEASE: chooses the kernel that the other functions work on
 select_kernel()
 {
 	release=$1
@@ -54,7 +54,7 @@ has_image()
 	[[ -e $modules_dir/modules.order ]]
 }
 
-# Those that have an image or headers
+# Prints the kernels that have an image or headers.
 all_kernels()
 {
 	local dir
@@ -64,7 +64,7 @@ all_kernels()
 	done | sort -V
 }
 
-# Those that are gone, and may have left something of ours
+# Prints the kernels that have been removed, and may have left files of ours.
 removed_kernels()
 {
 	local path
@@ -76,7 +76,8 @@ removed_kernels()
 	done | sort -u | comm -23 - <(all_kernels | sort)
 }
 
-# installed_packages PATTERN...: "NAME VERSION" of those whose files are there
+# installed_packages PATTERN...: prints "NAME VERSION" for each package whose files are
+# present
 installed_packages()
 {
 	{ dpkg-query -W -f '${db:Status-Status} ${Package} ${Version}\n' "$@" 2>/dev/null || true; } |
@@ -104,8 +105,8 @@ is_theirs()
 	version=$(module_version "$1") && [[ $version != "$NAME"-* ]]
 }
 
-# Our modules in the kernel's folder, of any version. One that was cut short does
-# not say whose it is, but it is of no use to anyone else.
+# Prints our modules in the kernel's directory, of any version. A truncated module does not
+# say whose it is. It counts as ours, since it is of no use to anyone else.
 our_files()
 {
 	local module file
@@ -117,7 +118,7 @@ our_files()
 	done
 }
 
-# Debian may replace a kernel and keep its release name. This tells them apart.
+# Debian may replace a kernel and keep its release name. This digest tells the two apart.
 stock_digest()
 {
 	local module files=()

@@ -15,7 +15,7 @@ arch_of()
 	if [[ ${CPU_OF[${1##*-}]-} ]]; then echo "${1##*-}"; else echo "$HOST_ARCH"; fi
 }
 
-# mirror LABEL: where this machine gets that Debian archive from
+# mirror LABEL: prints this machine's mirror of that Debian archive
 mirror()
 {
 	# shellcheck disable=SC2016
@@ -95,7 +95,7 @@ apt_update()
 	touch "$state/updated"
 )
 
-# apt_fetch SUITE APT-GET-ARGUMENT...: download into the current folder
+# apt_fetch SUITE APT-GET-ARGUMENT...: download into the current directory
 apt_fetch()
 {
 	local suite=$1
@@ -110,7 +110,7 @@ apt_fetch()
 	    "Check the network and run the command again, which renews the lists."
 }
 
-# unpack_debs SUITE PACKAGE[=VERSION]...: into the current folder
+# unpack_debs SUITE PACKAGE[=VERSION]...: into the current directory
 unpack_debs()
 {
 	local suite=$1 deb
@@ -139,7 +139,7 @@ unpack_with_dependencies()
 	done
 }
 
-# unpack_source SUITE PACKAGE: its upstream tarball, into the current folder
+# unpack_source SUITE PACKAGE: its upstream tarball, into the current directory
 unpack_source()
 {
 	apt_fetch "$1-src" source --download-only "$2"

@@ -48,7 +48,7 @@ read_batch()
 	BASES_OF[$1]=
 	for base in $(batch_field "$1" After); do
 		[[ " ${BATCHES[*]} " == *" $base "* ]] ||
-			die "$file comes after $base, which is no earlier batch."
+			die "$file comes after $base, which is not an earlier batch."
 		BASES_OF[$1]+=" ${BASES_OF[$base]} $base"
 	done
 	BASES_OF[$1]=$(xargs -n1 <<<"${BASES_OF[$1]}" | sort -u | xargs)

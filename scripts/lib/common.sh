@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# What the developers' scripts share: the places, long steps and the cache.
+# What the developers' scripts share: the paths, long steps and the cache.
 
 . "${BASH_SOURCE[0]%/*}/../../dkms/lib/base.sh"
 . "$TOP/dkms/lib/kernels.sh"

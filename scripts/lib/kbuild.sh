@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Running the kernel's build on a folder that scripts/prepare has filled
+# Running the kernel's build on a directory that scripts/prepare has filled
 
 # kbuild HEADERS DIR MAKE-ARGUMENT...
 kbuild()

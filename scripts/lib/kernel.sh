@@ -15,7 +15,7 @@ settings()
 	grep -h '^CONFIG_' "$@"
 }
 
-# configure_kernel TREE CONFIG...: in the current folder, with all else off.
+# configure_kernel TREE CONFIG...: in the current directory, with all else off.
 # Kconfig drops a setting without a word if it lacks a dependency.
 configure_kernel()
 {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Building the checkout's modules in a folder that keeps the objects, so that
+# Building the checkout's modules in a directory that keeps the objects, so that
 # only what changed compiles
 
 # sync_sources FROM TO [RSYNC-OPTION...]: copy those that differ, and keep the objects

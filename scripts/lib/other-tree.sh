@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 #
-# Applying the patches to a copy of any kernel source, in the folder $work
+# Applying the patches to a copy of any kernel source, in the directory $work
 
 # named_tree PATH: in full. make leaves a tilde alone.
 named_tree()
@@ -9,7 +9,7 @@ named_tree()
 	realpath -m "${1/#\~\//$HOME/}"
 }
 
-# copy_tree TREE [whole]: make $work/linux the current folder, with the files that the
+# copy_tree TREE [whole]: make $work/linux the current directory, with the files that the
 # patches touch on the branch "upstream"
 copy_tree()
 {

@@ -9,7 +9,7 @@
 # shellcheck disable=SC2034
 declare -A SERIES_BASE=([net-next]=net)
 
-# new_repository SOURCE: in the current folder, with upstream's drivers on the
+# new_repository SOURCE: in the current directory, with upstream's drivers on the
 # branch "upstream"
 new_repository()
 {
@@ -19,8 +19,8 @@ new_repository()
 	plain_git commit -qm "Linux $(source_version "$1")"
 }
 
-# rewind_own_files PATCH: write those of our files that it adds. They are the checkout's,
-# less what later patches do to them.
+# rewind_own_files PATCH: writes our files that PATCH adds, as they are in the checkout but
+# without the changes of later patches
 rewind_own_files()
 {
 	local file later

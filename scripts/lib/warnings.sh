@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2153
 #
 # Compiling the patches in a whole kernel tree, through their own Makefile and
-# Kconfig hunks. The current folder is that tree, with a branch for each series
+# Kconfig hunks. The current directory is that tree, with a branch for each series
 # and each batch. Only the objects that a patch touches are compiled.
 
 # The lines of warnings.config that go when an option is off
@@ -71,11 +71,11 @@ warnings()
 # this configuration leaves out of it. Linking would need all its objects.
 lacking_functions()
 {
-	local folder=${1%/*} compiled absent
+	local dir=${1%/*} compiled absent
 
-	mapfile -t compiled < <(printf '%s\n' "${@:2}" | grep "^$folder/")
+	mapfile -t compiled < <(printf '%s\n' "${@:2}" | grep "^$dir/")
 	((${#compiled[@]})) || return 0
-	mapfile -t absent < <(printf '%s\n' "$folder"/*.c | grep -vxFf "$objects/sources")
+	mapfile -t absent < <(printf '%s\n' "$dir"/*.c | grep -vxFf "$objects/sources")
 
 	(cd "$objects" && nm -P "${compiled[@]/%.c/.o}") |
 		awk '$2 == "U" { called[$1] } $2 == "T" { defined[$1] }

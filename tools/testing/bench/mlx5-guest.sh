@@ -6,7 +6,7 @@
 # expect-log: ALLOC_Q_COUNTER
 
 readonly RUNS=5 POLL_SECONDS=20
-folder=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
+dir=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
 
 median()
 {
@@ -18,7 +18,7 @@ measure()
 {
 	local runs run before start took
 
-	echo "$1" >$folder/lifespan
+	echo "$1" >$dir/lifespan
 	runs=$(for ((run = 0; run < RUNS; run++)); do
 		usleep $(($1 * 1000 + 20000))
 		before=$(counter_commands)
@@ -50,8 +50,8 @@ measure_drivers()
 	load_and_settle "$1"
 	for sets in 0 4 64; do
 		((sets == 0)) || bind_sets mlx5_0 "$sets"
-		echo "sweep, lifespan 1 s|$sets|$(without_poll measure 1000 cat $folder/*)"
-		echo "sweep, lifespan 10 ms|$sets|$(without_poll measure 10 cat $folder/*)"
+		echo "sweep, lifespan 1 s|$sets|$(without_poll measure 1000 cat $dir/*)"
+		echo "sweep, lifespan 10 ms|$sets|$(without_poll measure 10 cat $dir/*)"
 		echo "rdma statistic show|$sets|$(without_poll measure 10 rdma statistic show)"
 		((sets == 0)) || release_qp
 	done >"/tmp/$1"
@@ -76,7 +76,7 @@ measure_poll()
 measure_drivers stock
 measure_drivers ours
 
-echo "Linux $(uname -r), median of $RUNS. Time on a model is not time on a card."
+echo "Linux $(uname -r), median of $RUNS. Time on a model is not time on a NIC."
 paste -d'|' /tmp/stock /tmp/ours | sort -t'|' -k1,1r -k2,2n | awk -F'|' '
 	BEGIN {
 		printf "%-22s %4s %23s %23s\n", "", "", "commands", "milliseconds"

@@ -4,7 +4,7 @@
 # device: mlx5-model,dcb=on
 # timeout: 900
 
-# They cannot read DCQCN, which ours does as well.
+# The other tools cannot read the DCQCN settings, which fabctl also reads.
 settings()
 {
 	local object

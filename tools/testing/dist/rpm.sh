@@ -43,7 +43,7 @@ system_package()
 		 -D '_binary_payload w0.ufdio' -D "_rpmdir $PWD" -D '_build_name_fmt system.rpm' system.spec
 }
 
-# It writes its arguments to root/calls.
+# The mock writes its arguments to root/calls.
 mock_systemctl()
 {
 	mkdir root/dev

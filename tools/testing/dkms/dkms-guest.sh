@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The modules that DKMS installed drive both cards, and the stock ones load beside them.
+# The modules that DKMS installed drive both NICs, and the stock ones load beside them.
 # device: qed-model
 # device: mlx5-model
 # timeout: 400

@@ -86,7 +86,7 @@ pack_source()
 	tar -cf "$1" -C /run "${dir##*/}"
 }
 
-# make_package NAME VERSION: NAME.deb, of what the folder NAME holds
+# make_package NAME VERSION: NAME.deb, of what the directory NAME holds
 make_package()
 {
 	mkdir -p "$1/DEBIAN"

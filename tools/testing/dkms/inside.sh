@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 #
 # What a test finds in its throwaway root, and what must hold when it ends. The root
-# has one kernel, with headers and source, and these folders:
+# has one kernel, with headers and source, and these directories:
 #
 #   /checkout   this project, with its packages built
 #   /kernel     Debian's packages of that kernel. /srv/image.deb is quicker to install.

@@ -76,7 +76,7 @@ download_kernel()
 	apt_fetch "$1" download "${packages[@]/%/=$4}"
 }
 
-# kernel_packages SERIES LINUX: print the folder that has that kernel's packages
+# kernel_packages SERIES LINUX: print the directory that has that kernel's packages
 kernel_packages()
 {
 	local dir=$ROOTS/packages-${2##*/} version

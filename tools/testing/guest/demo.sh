@@ -16,7 +16,7 @@ typed()
 	"$@"
 }
 
-# negotiate WHAT APP...: the switch announces a table, and we look at the result
+# negotiate WHAT APP...: the switch announces a table, and the demo shows the result
 negotiate()
 {
 	local value
@@ -68,7 +68,7 @@ for drivers in stock ours; do
 	devlink health diagnose "$QED" reporter edpm &>"/tmp/$drivers.edpm" || true
 done
 
-heading "Debian's Linux $(uname -r) in QEMU, with device models for cards"
+heading "Debian's Linux $(uname -r) in QEMU, with device models for NICs"
 echo "A model's counter reads as 10000 x its set + its bit offset; it moves no packet."
 
 heading "mlx5_ib"
@@ -92,7 +92,7 @@ echo "ours:  $(xargs </tmp/ours.edpm)"
 negotiate "RoCE v1 and v2 on priority 3" roce:8 v2:8
 negotiate "RoCE v1 on priority 2 and v2 on priority 5" pfc=0x24 roce:4 v2:0x20
 
-heading "fabctl: from a new card to lossless RoCE"
+heading "fabctl: from a new NIC to lossless RoCE"
 load_roce
 bring_up eth1 192.0.2.1
 {
@@ -101,6 +101,6 @@ bring_up eth1 192.0.2.1
 	roce 0 check
 } >screen
 cat screen
-expect "the card" "$(CARD=0000:02:00.0 holds trust pfc)" "dscp 8"
+expect "the NIC" "$(CARD=0000:02:00.0 holds trust pfc)" "dscp 8"
 awk 'length > 80 || NR > 24 { exit 1 }' screen || fail "that was more than one screen"
 pass

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016
-# No assertion passes on a command that has failed, or for want of something to look for.
+# No assertion passes on a command that has failed, or on an empty search text.
 
 # run_body CODE: as the body of a test
 run_body()

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# A build that cannot be done stops, and names the cause and the remedy.
+# A build that cannot succeed stops, and names the cause and the fix.
 
 # A copy of Debian's source that the test may change
 copy_source()
@@ -114,7 +114,7 @@ test_other_systems_are_told_at_once()
 
 	mock dpkg-query "touch $scratch/went-on"
 	for target in demo test; do
-		refused "needs Debian 12 or 13 on amd64, and here is rocky 9.4 on x86_64" \
+		refused "needs Debian 12 or 13 on amd64, but this host is rocky 9.4 on x86_64" \
 			"make -C tools/fabctl" -- on_system rocky 9.4 make "$target"
 	done
 	refused "here is debian 11" -- on_system debian 11 make demo

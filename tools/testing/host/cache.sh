@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# Whatever an interrupted run leaves behind, the next one mends.
+# The next run repairs whatever an interrupted run leaves behind.
 
 test_killed_step()
 {
@@ -57,7 +57,7 @@ test_killed_compiler()
 	refused "this step failed: Building" -- scripts/build-modules 6.1
 	[[ -e build/6.1/src/half.o ]]
 
-	# After a kill the objects go. After a plain error they stay.
+	# The objects are deleted after a kill, and kept after an ordinary error.
 	mock make 'touch "${3#M=}/whole.o"; exit 2'
 	refused "this step failed: Building" -- scripts/build-modules 6.1
 	mock make 'exit 2'

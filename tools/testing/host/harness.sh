@@ -60,7 +60,7 @@ test_bad_model_option()
 	refused "TYPE:OFFSET:WIDTH:VALUE" -- guest '# device: mlx5-model,caps=0:1b1' pass
 }
 
-# Nobody looks at the statuses here. ethtool's first request is for the register PMLP.
+# The exit statuses are ignored here. ethtool's first request is for the register PMLP.
 test_unknown_to_the_model()
 {
 	refused "unknown register 0x5002" "unknown command 0x80d" "what it lacks" -- guest \
@@ -79,7 +79,7 @@ judged()
 	(($# == 2)) || has said "${@:3}"
 }
 
-# Each fault is put down to its own script, and the next finds the guest as new.
+# Each fault is attributed to its own script, and the next finds the guest as new.
 # stty waits until the output has left.
 test_shared_boot()
 {

@@ -20,13 +20,13 @@ header()
 # apply_as_maintainer BATCH: on Linux 7.3, after the series that its cover letter names
 apply_as_maintainer()
 {
-	local folder mails=()
+	local dir mails=()
 
-	for folder in build/outbox/*; do
-		[[ $folder != */"$1" ]] &&
-			! grep -qxF "  $(header "$folder"/0000-* Subject | sed 's/^[^]]*] //')" \
+	for dir in build/outbox/*; do
+		[[ $dir != */"$1" ]] &&
+			! grep -qxF "  $(header "$dir"/0000-* Subject | sed 's/^[^]]*] //')" \
 			       "build/outbox/$1"/0000-* && continue
-		mails+=("$PWD/$folder"/000[1-9]-*)
+		mails+=("$PWD/$dir"/000[1-9]-*)
 	done
 	git -C "$scratch/linux" checkout -q --detach upstream
 	git -C "$scratch/linux" -c user.name=test -c user.email=test@test.invalid am -q "${mails[@]}"
@@ -51,7 +51,7 @@ expect_mails()
 
 test_every_batch()
 {
-	local linux folder
+	local linux dir
 
 	make outbox
 	expect "the patches" "$(printf '%s\n' build/outbox/*/000[1-9]-* | wc -l)" \
@@ -60,16 +60,16 @@ test_every_batch()
 	linux=$(scripts/fetch 7.3)/source
 	mkdir "$scratch/linux"
 	with_libraries "cd $scratch/linux; new_repository $linux"
-	for folder in build/outbox/*; do
-		expect_mails "$folder"
-		apply_as_maintainer "${folder##*/}"
+	for dir in build/outbox/*; do
+		expect_mails "$dir"
+		apply_as_maintainer "${dir##*/}"
 	done
 	has build/outbox/$FIRST/0001-* "[PATCH rdma-next 1/1]" jgg@ linux-rdma@vger.kernel.org
 	lacks build/outbox/$FIRST/0001-* netdev@
 	has build/outbox/*-mlx5-new-counters/0001-* "[RFC PATCH mlx5-next 1/3]"
 	has build/outbox/*-qede-recovery-frees/0000-* "[PATCH net 0/3]" netdev@ linux-scsi@
 
-	# The sender's steps, as the manual has them, less the sending
+	# Follow the sender's steps in the manual, except for the sending.
 	sed -n '/^cd build.outbox/,/^git send-email/{s/^git send-email/& --dry-run/;p}' \
 	    Documentation/contributing.md >"$scratch/send"
 	exits 0 bash -e "$scratch/send"
@@ -104,8 +104,8 @@ test_tree_that_has_moved_on()
 	has build/outbox/02-*/0001-* successor@test.invalid
 }
 
-# spoiled BATCH SED-SCRIPT TEXT...
-spoiled()
+# bad_batch BATCH SED-SCRIPT TEXT...
+bad_batch()
 {
 	sed -i "$2" patches/batches/"$1"-*
 	refused "${@:3}" -- scripts/outbox
@@ -115,9 +115,9 @@ spoiled()
 
 test_bad_batches()
 {
-	spoiled 02 '/^Patch: .*lifespan/d' "in no batch" "whose lifespan is 0"
-	spoiled 02 's/lifespan is 0/lifespan is 1/' "does not exist" "lifespan is 1"
-	spoiled 04 '1a Patch: qed: Add an edpm health reporter' "has 6 Patch lines"
-	spoiled 01 '1a After: 09-mlx5-poll' "09-mlx5-poll, which is no earlier batch"
-	spoiled 01 '/^Subject/d' "has no Subject line"
+	bad_batch 02 '/^Patch: .*lifespan/d' "in no batch" "whose lifespan is 0"
+	bad_batch 02 's/lifespan is 0/lifespan is 1/' "does not exist" "lifespan is 1"
+	bad_batch 04 '1a Patch: qed: Add an edpm health reporter' "has 6 Patch lines"
+	bad_batch 01 '1a After: 09-mlx5-poll' "09-mlx5-poll, which is not an earlier batch"
+	bad_batch 01 '/^Subject/d' "has no Subject line"
 }

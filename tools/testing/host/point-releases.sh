@@ -6,7 +6,7 @@ SUITES=(bookworm bookworm-backports trixie)
 MLX5=drivers/infiniband/hw/mlx5
 QLOGIC=drivers/net/ethernet/qlogic
 
-# unpack_drivers SUITE PACKAGE=VERSION: into the current folder
+# unpack_drivers SUITE PACKAGE=VERSION: into the current directory
 unpack_drivers()
 {
 	local paths=("${UPSTREAM_PATHS[@]}" Makefile)
@@ -17,7 +17,7 @@ unpack_drivers()
 	rm -r usr
 }
 
-# drivers_of SUITE PACKAGE VERSION: print the folder that has them
+# drivers_of SUITE PACKAGE VERSION: print the directory that has them
 drivers_of()
 {
 	local source

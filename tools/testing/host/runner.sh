@@ -115,14 +115,14 @@ test_cases_within_a_step()
 
 test_unchanged_inputs()
 {
-	plan <<<'add_case one inputs=folder -- test ! -e broken'
-	mkdir folder
+	plan <<<'add_case one inputs=dir -- test ! -e broken'
+	mkdir dir
 	exits 0 tools/testing/run
 	expect_total "1 passed, 0 failed"
 	exits 0 tools/testing/run
 	has out "1 unchanged"
 	expect_total "0 passed, 0 failed"
-	touch folder/new
+	touch dir/new
 	exits 0 tools/testing/run
 	expect_total "1 passed, 0 failed"
 

@@ -10,7 +10,7 @@
 set -Eeuo pipefail
 shopt -s inherit_errexit
 
-# A subshell tells the test by a signal, since nobody may be looking at its status.
+# A subshell tells the test by a signal, since its exit status may be ignored.
 end_test()
 {
 	((BASHPID == $$)) || kill -USR1 $$
@@ -38,7 +38,7 @@ fail()
 	end_test
 }
 
-# The scripts' libraries give up by this name.
+# The scripts' libraries call this to fail.
 die()
 {
 	fail "$@"
@@ -53,7 +53,7 @@ at_exit()
 	trap "trap : USR1; if ((BASHPID == $BASHPID)); then $exit_commands fi" EXIT
 }
 
-# Work in an empty folder, $scratch, that goes when the script ends.
+# Work in an empty directory, $scratch, that is removed when the script ends.
 enter_scratch()
 {
 	scratch=$(mktemp -d)
@@ -61,7 +61,8 @@ enter_scratch()
 	cd "$scratch" || exit
 }
 
-# exits STATUS COMMAND...: it must. Its stdout is then in ./out and its stderr in ./err.
+# exits STATUS COMMAND...: COMMAND must exit with STATUS.
+# Its stdout is then in ./out and its stderr in ./err.
 exits()
 {
 	local status=0
@@ -98,7 +99,7 @@ needs_texts()
 	done
 }
 
-# contains FILE TEXT: as a condition. TEXT may span lines.
+# contains FILE TEXT: for use as a condition. TEXT may span lines.
 contains()
 {
 	[[ -f $1 && -r $1 ]] || fail "there is no file $1."
@@ -131,7 +132,7 @@ lacks()
 	done
 }
 
-# matches GREP-ARGUMENT...: grep, for which to find nothing is no failure
+# matches GREP-ARGUMENT...: grep, but it also succeeds if nothing matches
 matches()
 {
 	grep "$@" || (($? == 1))
@@ -179,7 +180,7 @@ note_wait()
 	:
 }
 
-# wait_for WHAT COMMAND...: until it succeeds
+# wait_for WHAT COMMAND...: repeats COMMAND until it succeeds
 wait_for()
 {
 	local end=$((SECONDS + WAIT_SECONDS))

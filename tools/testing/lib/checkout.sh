@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 #
-# For run-test: a test of the scripts works in a copy of the checkout, which it may spoil.
+# For run-test: a test of the scripts works in a copy of the checkout, which it may modify.
 
 # mock NAME BODY: a program that stands in for the real one
 mock()

@@ -3,19 +3,19 @@
 #
 # Reading the "# NAME: VALUE" comments of a guest script
 
-# plain_text SCRIPT: without what an editor on Windows adds
+# plain_text SCRIPT: prints it without a byte order mark or carriage returns
 plain_text()
 {
 	sed '1s/^\xef\xbb\xbf//; s/\r$//' "$1"
 }
 
-# directive SCRIPT NAME: its values. NAME is an extended regular expression.
+# directive SCRIPT NAME: prints its values. NAME is an extended regular expression.
 directive()
 {
 	plain_text "$1" | sed -En "s/^# ($2): *//p"
 }
 
-# machine_of SCRIPT: a word for its cards, CPUs and clock
+# machine_of SCRIPT: prints one word that identifies its NICs, CPUs and clock
 machine_of()
 {
 	directive "$1" 'device|cpus|online-cpus|clock' | paste -sd+ | tr -c '[:alnum:]+\n-' .

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Packing a folder for a guest
+# Packing a directory for a guest
 
 # pack DIR: as an initramfs, to stdout. The kernel takes several in a row.
 pack()

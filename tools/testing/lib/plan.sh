@@ -8,13 +8,13 @@
 #
 #   needs='STEP...'      what must have succeeded first
 #   packages='GROUP...'  of scripts/packages/, installed before anything runs
-#   takes=SECONDS        a guess, by which the longest chains start first
-#   timeout=SECONDS      300 for a case and 1800 for a step, unless given
+#   takes=SECONDS        its measured time, by which the longest chains start first (default: 1)
+#   timeout=SECONDS      its time limit (default: 300 for a case, 1800 for a step)
 #   lock=NAME            never runs beside another job with that lock
 #   tier=ci              a case that "make test" leaves to CI
 #   tier=more            a case that only "make test-more" runs
-#   inputs='PATH...'     all the files and folders that a case's result depends on. While they
-#                        are as when it passed, it is left out unless it is asked for by name.
+#   inputs='PATH...'     all the files and directories that a case's result depends on. The case is
+#                        left out if they have not changed since it passed, unless it is named.
 #   within=STEP          a case whose work STEP does, together with that of others. STEP's
 #                        command gets the last word of each such case that is chosen. The
 #                        case judges the result, and writes its milliseconds to $TOOK.
@@ -31,7 +31,7 @@ add_job()
 {
 	local job=$1 needs='' packages='' takes=1 timeout lock='' tier=test inputs='' within='' steps
 
-	[[ $job =~ ^[[:alnum:]_./+-]+$ ]] || die "'$job' is no name for a case or a step."
+	[[ $job =~ ^[[:alnum:]_./+-]+$ ]] || die "'$job' is not a valid name for a case or a step."
 	[[ ! ${job_command[$job]-} ]] || die "there are two of $job."
 	shift
 	while [[ ${1-} != -- ]]; do
@@ -66,7 +66,7 @@ add_case()
 	all_cases+=("$1")
 }
 
-# test_names FILE: its functions test_NAME, as NAME
+# test_names FILE: prints NAME for each function test_NAME in FILE
 test_names()
 {
 	grep -oP '^test_\K\w+(?=\(\))' "$1" || die "$1 has no test."
@@ -90,8 +90,8 @@ add_tests()
 	done
 }
 
-# rank_job JOB [SECONDS [PATH]]: choose it and what it needs. A job's rank is the
-# longest time from its start to the end of a case, with SECONDS behind this one.
+# rank_job JOB [SECONDS [PATH]]: chooses JOB and the steps that it needs. A job's rank is
+# the longest time from its start to the end of a case. SECONDS of work follow this job.
 rank_job()
 {
 	local rank step
@@ -106,7 +106,7 @@ rank_job()
 	done
 }
 
-# hand_in CASE: give its work to the step that it is within, if any
+# hand_in CASE: passes its work to the step named by within=, if any
 hand_in()
 {
 	local step=set-up/${job_within[$1]} words

@@ -17,7 +17,7 @@ compile_kernel()
 }
 
 # build_kernel KERNEL CONFIG [MODULE.ko...]: for QEMU, with tools/testing/qemu.config
-# and CONFIG. Print the path of a folder that holds vmlinux and those modules, or
+# and CONFIG. Print the path of a directory that holds vmlinux and those modules, or
 # else all, and that kbuild takes as headers. An interrupted build goes on.
 build_kernel()
 {

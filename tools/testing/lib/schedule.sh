@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 #
 # Running the jobs of plan.sh, with their logs and times in $results. A free
-# slot takes the first job that is ready. make(1) would not do: it passes over a job
+# slot takes the first job that is ready. make(1) is unsuitable: it skips a job
 # that is not ready, and comes back only after all others.
 
 declare -gA job_result=() job_pid=() job_digest=() lock_holder=()
@@ -12,13 +12,13 @@ log_of()
 	echo "$results/${1//\//.}.log"
 }
 
-# It holds the digest of the inputs with which the case last passed.
+# A stamp holds the digest of the inputs with which the case last passed.
 stamp_of()
 {
 	echo "$stamps/${1//\//.}"
 }
 
-# digest_inputs JOB: one that is missing counts as a change, each time
+# digest_inputs JOB: a missing input counts as a change on every run
 digest_inputs()
 {
 	local paths
@@ -38,7 +38,7 @@ is_unchanged()
 	[[ $may_leave_out ]] && grep -qsxF "${job_digest[$1]}" "$(stamp_of "$1")"
 }
 
-# run_job JOB: and write "JOB STATUS MILLISECONDS" to $endings
+# run_job JOB: runs JOB, and writes "JOB STATUS MILLISECONDS" to $endings
 run_job()
 {
 	local start=${EPOCHREALTIME/./} limit=${job_timeout[$1]} status=0 command took
@@ -48,7 +48,7 @@ run_job()
 	trap 'kill $!; wait; exit' TERM
 	timeout -k 10 "$limit" "${command[@]}" </dev/null {endings}>&- &
 	wait $! || status=$?
-	((status != 124 && status != 137)) || say "error: it was ended. Its limit is $limit s."
+	((status != 124 && status != 137)) || say "error: the job timed out. Its limit is $limit s."
 	took=$(((${EPOCHREALTIME/./} - start) / 1000))
 	[[ ! -e $TOOK ]] || { took=$(<"$TOOK"); rm "$TOOK"; }
 	echo "$1 $status $took" >&"$endings"
@@ -82,11 +82,11 @@ record()
 # abandon JOB CAUSE
 abandon()
 {
-	echo "It cannot run, because $2." >"$(log_of "$1")"
+	echo "The job cannot run, because $2." >"$(log_of "$1")"
 	record "$1" FAIL 0
 }
 
-# try_to_start JOB: if it must go on waiting, add it to $waiting
+# try_to_start JOB: starts JOB, or adds it to $waiting if it is not ready
 try_to_start()
 {
 	local step lock=${job_lock[$1]:-$1}
@@ -125,7 +125,7 @@ run_jobs()
 {
 	local slots endings waiting job
 
-	# The spare one uses the time in which others wait for a timer or a download.
+	# The extra slot uses the time in which other jobs wait for a timer or a download.
 	slots=$(($(nproc) + 1))
 	mkfifo "$results/endings"
 	exec {endings}<>"$results/endings"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Queue pair contexts, for QUERY_QP and for the register RESOURCE_DUMP, which is
+ * QP contexts, for QUERY_QP and for the register RESOURCE_DUMP, which is
  * what "rdma resource show qp -r" reads. The layouts are those of mlx5_ifc.h.
  * Inferred: which step takes which fields (as the verbs require them), the
  * number of the QP segment, and that its payload is QUERY_QP's answer.

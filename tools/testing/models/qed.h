@@ -4,7 +4,7 @@
  * the control paths of qed, qede and qedr use it.
  *
  * It is written from what the Linux drivers do and was never compared with a
- * card. No packet moves. Register names are those of qed_reg_addr.h. It works
+ * NIC. No packet moves. Register names are those of qed_reg_addr.h. It works
  * on little-endian hosts only.
  */
 #ifndef QED_H

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the qed model shares with qedctl: its test controls, which are dwords in
- * PCI configuration space that no driver touches and no card has, and the
+ * PCI configuration space that no driver touches and no NIC has, and the
  * places that tests reach through them.
  */
 #ifndef QED_CTL_H

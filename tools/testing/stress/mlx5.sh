@@ -8,7 +8,7 @@
 # expect-log: mlx5_cmd_out_err: [0-9]+ callbacks suppressed
 
 readonly ROUNDS=20 SETS=5 UNLOADS=5
-folder=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
+dir=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
 
 # repeat NAME COMMAND...: in the background, with a line in /tmp/NAME for each success
 repeat()
@@ -39,12 +39,12 @@ read_total()
 {
 	local total
 
-	read -r total <$folder/out_of_buffer || return
+	read -r total <$dir/out_of_buffer || return
 	((total >= ${last-0})) || echo "$last to $total" >>/tmp/fell
 	last=$total
 }
 
-# One set goes by an unbind, and the others with their queue pairs.
+# One set is released by an unbind, and the others together with their QPs.
 bind_and_release()
 {
 	local status=0
@@ -67,13 +67,13 @@ disturb()
 
 start_readers()
 {
-	repeat sweeps cat $folder/{out_of_buffer,np_cnp_sent,rx_write_requests}
+	repeat sweeps cat $dir/{out_of_buffer,np_cnp_sent,rx_write_requests}
 	repeat netlink rdma statistic show link mlx5_0/1
 	repeat netlink rdma statistic qp show link mlx5_0/1
 }
 
 load mlx5_ib ib_uverbs
-echo 0 >$folder/lifespan
+echo 0 >$dir/lifespan
 start_readers
 repeat totals read_total
 repeat unbinds bind_and_release
@@ -88,7 +88,7 @@ stop_all
 start_readers
 for ((i = 0; i <= UNLOADS; i++)); do
 	bind_sets mlx5_0 4
-	# Now and then long enough for the poll
+	# Sometimes wait long enough for the poll to run.
 	sleep $((i % 5))
 	if ((i < UNLOADS)); then
 		wait_for "mlx5_ib to unload" rmmod mlx5_ib 2>/dev/null

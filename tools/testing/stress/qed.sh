@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# DCBX events, recoveries, unbinds, queue pairs, requests and readers, all at once
+# DCBX events, recoveries, unbinds, QPs, requests and readers, all at once
 # device: qed-model
 # timeout: 600
 # expect-log: MIB read err
@@ -26,7 +26,8 @@ repeat()
 			sleep 0.3
 		fi
 	done &
-	# Or a recovery, which competes with them all, takes minutes on this kernel.
+	# Without a pause, a recovery competes with all these jobs and takes minutes on this
+	# kernel.
 	renice -n 8 $!
 	jobs+=($!)
 }
@@ -65,7 +66,7 @@ set_dcb()
 	dcb pfc set dev eth0 prio-pfc $((RANDOM % 8)):on && qedctl commit
 }
 
-# qedr lets go of a device only when its users have.
+# qedr releases a device only after its users have released it.
 use_qp()
 {
 	hold_qp

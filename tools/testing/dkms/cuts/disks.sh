@@ -6,7 +6,7 @@
 
 STORE=/run/cuts
 DISKS=(boot modules var)
-declare -A FOLDERS=(
+declare -A DIRS=(
 	[boot]=boot
 	[modules]="usr/lib/modules etc/initramfs-tools/hooks"
 	[var]="var/lib/dkms var/lib/rdma-lossless"
@@ -15,13 +15,13 @@ declare -A FOLDERS=(
 # contents_name ROOT DISK: logs and dkms's scratch copy of the source do not count
 contents_name()
 (
-	local folder folders=() sum
+	local dir dirs=() sum
 
 	cd "$1" || exit
-	for folder in ${FOLDERS[$2]}; do
-		[[ ! -d $folder ]] || folders+=("$folder")
+	for dir in ${DIRS[$2]}; do
+		[[ ! -d $dir ]] || dirs+=("$dir")
 	done
-	sum=$(find "${folders[@]}" -name build -prune -o -name log -prune -o -name '*.log' -o \
+	sum=$(find "${dirs[@]}" -name build -prune -o -name log -prune -o -name '*.log' -o \
 		   -name lock -o -type f -exec md5sum {} + -o -printf '%p %l\n' |
 	      sed 's/\.tmp_[^/ ]*//' | sort | md5sum)
 	echo "$2-${sum:0:12}"
@@ -30,13 +30,13 @@ contents_name()
 # keep ROOT DISK: put it into the store, and print its name
 keep()
 {
-	local name folder
+	local name dir
 
 	name=$(contents_name "$1" "$2")
 	if [[ ! -d $STORE/$name ]]; then
 		mkdir -p "$STORE/$name"
-		for folder in ${FOLDERS[$2]}; do
-			[[ ! -d $1/$folder ]] || (cd "$1" && cp -a --parents "$folder" "$STORE/$name")
+		for dir in ${DIRS[$2]}; do
+			[[ ! -d $1/$dir ]] || (cd "$1" && cp -a --parents "$dir" "$STORE/$name")
 		done
 	fi
 	echo "$name"
@@ -52,7 +52,7 @@ restore_state()
 {
 	[[ $TOP == /checkout && -d /kernel ]] || fail "this runs only in a throwaway root."
 	# shellcheck disable=SC2048,SC2086
-	(cd / && rm -rf ${FOLDERS[*]})
+	(cd / && rm -rf ${DIRS[*]})
 	cp -a "$STORE/$1"/* "$STORE/$2"/* "$STORE/$3"/* /
 }
 

@@ -54,7 +54,7 @@ test_custom_kernel()
 
 	echo "source $release relative/path" >/etc/rdma-lossless.conf
 	runs 1 rdma-lossless update
-	has out "line 1 of /etc/rdma-lossless.conf is no setting"
+	has out "line 1 of /etc/rdma-lossless.conf is not a valid setting"
 	echo "source $release /nowhere" >/etc/rdma-lossless.conf
 	runs 1 rdma-lossless update
 	has out "the source /nowhere is missing"

@@ -4,7 +4,8 @@
 
 . "$TOP/tools/testing/dkms/cuts/disks.sh"
 
-# hangs_up PROGRAM PATTERN COMMAND...: when it calls PROGRAM with such arguments
+# hangs_up PROGRAM PATTERN COMMAND...: COMMAND gets SIGHUP when it calls PROGRAM with matching
+# arguments
 hangs_up()
 {
 	local hook=/usr/local/sbin/$1
@@ -88,7 +89,7 @@ left_no_modules_dep()
 	rm "$kernel/modules.dep"
 }
 
-# One has no note of its origin yet, and one was copied to another disk in part.
+# One module has no record of its origin yet, and one was only partly copied to another disk.
 left_stock_modules_moved_away()
 {
 	local file dir=$registry/original_module/$release/x86_64

@@ -92,7 +92,7 @@ test_initramfs_unreadable()
 	install_tiny
 	chmod 600 "/boot/initrd.img-$release"
 	runs 0 setpriv --reuid=nobody --regid=nogroup --clear-groups env -C / rdma-lossless status
-	has out "What /boot/initrd.img-$release holds is unknown"
+	has out "/boot/initrd.img-$release could not be read, so its contents are unknown"
 
 	# A kernel that we have not changed may have one of any format.
 	runs 0 rdma-lossless remove

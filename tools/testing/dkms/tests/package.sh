@@ -95,10 +95,10 @@ test_wrong_usage()
 	install_without_source
 	runs 2 rdma-lossless
 	runs 2 rdma-lossless install
-	has out "'install' is no command" usage:
+	has out "'install' is not a command" usage:
 	runs 2 rdma-lossless remove "$release"
 	runs 1 rdma-lossless update ../..
-	has out "'../..' is no installed kernel" "$release"
+	has out "'../..' is not an installed kernel" "$release"
 	runs 1 setpriv --reuid=nobody env -C / rdma-lossless update
 	has out "only root"
 	runs 0 rdma-lossless --version

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# A kernel that we cannot serve installs all the same and keeps its modules.
+# An unsupported kernel still installs, and keeps its stock modules.
 
 # keeps_stock TEXT...: the kernel's own postinst and the status say that
 keeps_stock()
@@ -47,7 +47,7 @@ test_kernel_too_old()
 	keeps_stock "Linux $series.1 is too old: the patches fit ${FLOORS[$series]} and later"
 	lacks out "apt install linux-source"
 
-	# A source that is named gets its turn, whatever the version.
+	# A source that the settings name is tried, whatever its version.
 	echo "source * /source" >/etc/rdma-lossless.conf
 	keeps_stock "and the headers are of Linux $series.1"
 }
@@ -70,7 +70,7 @@ test_kernel_not_supported()
 	# As Debian's cloud kernel does
 	rm "/lib/modules/$release/kernel/drivers/net/ethernet/qlogic/qed/qed.ko"
 	runs 0 dpkg-reconfigure "$image"
-	has out "not supported, because qed is no module in it"
+	has out "not supported: qed is not a module in it"
 	finds_nothing /lib/modules/ -name updates
 }
 
@@ -102,7 +102,7 @@ test_build_fails()
 	[[ ! -e /var/lib/dkms/rdma-lossless ]]
 }
 
-# In one file, so that only that compiles anew
+# Change only one file, so that only that file is recompiled.
 test_export_changed()
 {
 	break_source sed -i '1i #define qed_fcoe_ops planted' drivers/net/ethernet/qlogic/qed/qed_fcoe.c

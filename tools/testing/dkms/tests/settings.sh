@@ -4,14 +4,15 @@
 
 CONF=/etc/rdma-lossless.conf
 
-# gives KEY VALUE TEXT: a file with that printf text, for Linux 6.12.5-custom
-gives()
+# expect_setting KEY VALUE TEXT: a file with that printf text sets KEY to VALUE for Linux
+# 6.12.5-custom
+expect_setting()
 {
 	printf '%b' "$3" >"$CONF"
 	# shellcheck disable=SC2016
 	runs 0 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; check_settings; setting "$0"' "$1"
-	expect "what '$3' gives" "$(<out)" "$2"
+	expect "the setting from '$3'" "$(<out)" "$2"
 }
 
 # is_refused LINE FAULT: and the next line still counts
@@ -21,7 +22,7 @@ is_refused()
 	# shellcheck disable=SC2016
 	runs 1 bash -c '. /checkout/dkms/lib/base.sh; . "$TOP/dkms/lib/settings.sh"
 			 release=6.12.5-custom; setting source; check_settings'
-	has out "line 2 of $CONF is no setting" "$2"
+	has out "line 2 of $CONF is not a valid setting" "$2"
 	expect "the line after '$1'" "$(head -n 1 out)" /good
 }
 
@@ -31,17 +32,17 @@ test_lines_of_the_settings()
 
 	for pattern in 6.12.5-custom '6.12.*-custom' '*' '*-custom' '6.12.?-*' '6.1[0-9].*' \
 		       '6.@(1|12).*' '!(5.*)' '6\\.12\\.5-custom'; do
-		gives source /src "source $pattern /src\n"
+		expect_setting source /src "source $pattern /src\n"
 	done
-	gives source '/my src' '\xef\xbb\xbf\tSOURCE\t*\t/my src \r\n'
-	gives source /src '#comment\r\n\r\n  # another\nsource * /src'
-	gives source /first 'source 6.1.* /no\nsource 6.* /first\nsource * /second\n'
-	gives source '' 'trust-key * yes\nsource 6.12.50-custom /src\n'
-	gives source /src 'source * /src # mine\n'
-	gives source /src#1 'source * /src#1\n'
+	expect_setting source '/my src' '\xef\xbb\xbf\tSOURCE\t*\t/my src \r\n'
+	expect_setting source /src '#comment\r\n\r\n  # another\nsource * /src'
+	expect_setting source /first 'source 6.1.* /no\nsource 6.* /first\nsource * /second\n'
+	expect_setting source '' 'trust-key * yes\nsource 6.12.50-custom /src\n'
+	expect_setting source /src 'source * /src # mine\n'
+	expect_setting source /src#1 'source * /src#1\n'
 	mkdir '/srv/linux #2'
-	gives source '/srv/linux #2' 'source * /srv/linux #2\n'
-	gives trust-key yes 'Trust-Key 6.12.* yes\t# built in\n'
+	expect_setting source '/srv/linux #2' 'source * /srv/linux #2\n'
+	expect_setting trust-key yes 'Trust-Key 6.12.* yes\t# built in\n'
 
 	for pattern in '"6.12.*-custom"' "'*'" = RELEASE 6.12 'v6.12*' '6.12.*,6.1.*' '6.12.*:' \
 		       '6.{1,12}.*' '6.12.5\xe2\x80\x93custom'; do
@@ -85,7 +86,8 @@ test_bad_line_keeps_the_modules()
 		expect_ours
 	done
 
-	# It is no licence to install them, nor does a line on another matter keep them.
+	# A bad line does not allow an installation, and a bad line about another key does not
+	# keep the modules.
 	runs 0 rdma-lossless remove
 	runs 1 rdma-lossless update
 	has out "keeps the stock modules" "line 1 of"

@@ -62,7 +62,7 @@ load()
 	done
 }
 
-# hold_qp DEVICE [COUNT]: open queue pairs, whose numbers are then in $qpn
+# hold_qp DEVICE [COUNT]: open QPs, whose numbers are then in $qpn
 hold_qp()
 {
 	# shellcheck disable=SC2034

@@ -73,7 +73,7 @@ expect_shown_q_counters()
 	expect "the values that $1 shows" "$2" "$(grep -wF "$(cut -d' ' -f1 <<<"$2")" <<<"$3")"
 }
 
-# bind_sets DEVICE COUNT: that many sets, each with a queue pair of its own
+# bind_sets DEVICE COUNT: that many sets, each with a QP of its own
 bind_sets()
 {
 	local number
@@ -115,7 +115,7 @@ without_poll()
 	echo "$was" >$POLL_SWITCH
 }
 
-# rise_of COUNTER COMMAND...: by how much it raises what the shell words COUNTER print
+# rise_of COUNTER COMMAND...: prints by how much COMMAND raises the output of the command COUNTER
 rise_of()
 {
 	local before
@@ -125,7 +125,7 @@ rise_of()
 	echo $(($($1) - before))
 }
 
-# cost_in COUNTER COMMAND...: the same, with the poll off
+# cost_in COUNTER COMMAND...: rise_of with the poll off
 cost_in()
 {
 	without_poll rise_of "$@"

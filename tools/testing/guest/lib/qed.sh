@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# The qed card in the guest, when it is the script's first device
+# The qed NIC in the guest, when it is the script's first device
 
 QED=pci/0000:01:00.0
 NIG_REG_TX_EDPM_CTRL=0x501f0c
@@ -63,7 +63,7 @@ dcbx_counters()
 		awk '/ (dcbx_mib_updates|dcbx_mib_errors|edpm_dcbx_disables):/ { print $2 }' | xargs
 }
 
-# announce SETTING|APP...: a MIB. Prints what the driver then did to the device.
+# announce SETTING|APP...: announces a MIB, and prints what the driver then did to the device.
 announce()
 {
 	qedctl mib label "$@" | cut -d' ' -f2-
@@ -109,7 +109,7 @@ whole_recovery()
 	wait_for "the end of the recovery" recovery_ended
 }
 
-# without_firmware COMMAND...: a recovery fails for want of the file meanwhile
+# without_firmware COMMAND...: a recovery fails meanwhile, since the file is missing
 without_firmware()
 {
 	mv /lib/firmware/qed /lib/firmware/gone
@@ -128,7 +128,7 @@ fail_recovery()
 RECOVERY_STOPS=(qed:qed_recovery_prolog users qed:qed_slowpath_stop qed:qed_probe
 		qed:qed_slowpath_start qede:qede_set_per_coalesce)
 
-# hold_recovery STOP: start one, and return when it stands there
+# hold_recovery STOP: starts a recovery, and returns when it has reached STOP
 hold_recovery()
 {
 	if [[ $1 == users ]]; then

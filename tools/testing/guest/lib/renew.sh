@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Make the guest as new for the next script, or fail, so that that gets a new guest.
-# Whatever the kernel says meanwhile counts against the last script.
+# Reset the guest for the next script. If this fails, the next script gets a new guest.
+# Kernel messages during the reset count against the previous script.
 
 set -eu
 shopt -s nullglob dotglob
@@ -47,16 +47,16 @@ remove_probes()
 	umount $TRACE
 }
 
-# A folder in configfs holds its module.
+# A directory in configfs holds its module.
 unmount_all()
 {
-	local folder
+	local dir
 
-	for folder in /sys/kernel/config/rdma_cm/*; do
-		rmdir "$folder"
+	for dir in /sys/kernel/config/rdma_cm/*; do
+		rmdir "$dir"
 	done
-	for folder in /sys/kernel/{config,debug}; do
-		[[ $(</proc/mounts) != *" $folder "* ]] || umount "$folder"
+	for dir in /sys/kernel/{config,debug}; do
+		[[ $(</proc/mounts) != *" $dir "* ]] || umount "$dir"
 	done
 }
 
@@ -74,14 +74,14 @@ unload_modules()
 
 power_cycle()
 {
-	local card
+	local nic
 
-	for card in /sys/bus/pci/devices/0000:0[1-9]:00.0; do
-		case $(<"$card/vendor") in
-		0x1077)	CARD=${card##*/} qedctl power-cycle ;;
-		0x15b3)	CARD=${card##*/} mlx5ctl power-cycle ;;
+	for nic in /sys/bus/pci/devices/0000:0[1-9]:00.0; do
+		case $(<"$nic/vendor") in
+		0x1077)	CARD=${nic##*/} qedctl power-cycle ;;
+		0x15b3)	CARD=${nic##*/} mlx5ctl power-cycle ;;
 		esac
-		[[ ! -e $card/sriov_drivers_autoprobe ]] || echo 1 >"$card/sriov_drivers_autoprobe"
+		[[ ! -e $nic/sriov_drivers_autoprobe ]] || echo 1 >"$nic/sriov_drivers_autoprobe"
 	done
 }
 

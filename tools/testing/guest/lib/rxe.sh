@@ -54,7 +54,7 @@ unwire_rxe()
 	ip link delete va
 }
 
-# netem NETDEV FAULT...: for what leaves there
+# netem NETDEV FAULT...: applies the faults to the packets that NETDEV sends
 netem()
 {
 	tc qdisc replace dev "$1" root netem "${@:2}"
@@ -71,7 +71,7 @@ connect()
 	read -ru "$transfer" requester responder
 }
 
-# The transfer ends, with the $outcome in libibverbs's words.
+# Waits for the transfer to end, and sets $outcome to its status as libibverbs words it.
 ends()
 {
 	read -ru "$transfer" outcome
@@ -112,7 +112,7 @@ disconnect()
 
 	[[ ! -e /proc/$requester ]] || kill "$requester"
 	exec {transfer}<&-
-	wait_for "the queue pairs to go" has_no_user_qps
+	wait_for "the QPs to go" has_no_user_qps
 	for netdev in ${faulty-}; do
 		tc qdisc delete dev "$netdev" root
 	done

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The RDMA device "fake0", with one port and the queue pairs 1 and 2, for tests
+ * The RDMA device "fake0", with one port and the QPs 1 and 2, for tests
  * of how ib_core treats the counters of drivers that have no model.
  *
  * The port's counter N is "port_N" and reads 100 + N. That of a bound set reads

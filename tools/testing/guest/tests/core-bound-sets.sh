@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # A port adds up only those bound sets that have its names, and never waits for their
-# queries with a lock that other queue pairs need. A set that fits in no message is an error.
+# queries with a lock that other QPs need. A set that fits in no message is an error.
 # cpus: 1
 # stock: fails with FAIL: after a set of 2
 

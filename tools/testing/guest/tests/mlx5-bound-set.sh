@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A counter set that is bound to a queue pair shows all the Q counters, and only
+# A counter set that is bound to a QP shows all the Q counters, and only
 # its own events. The port shows those of both sets.
 # device: mlx5-model
 # stock: fails with FAIL: the bound set

@@ -4,15 +4,15 @@
 # device: mlx5-model
 # stock: fails with a sweep of 4 sets; netlink with 4 sets
 
-folder=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
+dir=/sys/class/infiniband/mlx5_0/ports/1/hw_counters
 
 # The first read starts a lifespan, and the sweep falls within it.
 sweep()
 {
-	echo 0 >$folder/lifespan
-	cat $folder/out_of_buffer
-	echo 10000 >$folder/lifespan
-	cat $folder/*
+	echo 0 >$dir/lifespan
+	cat $dir/out_of_buffer
+	echo 10000 >$dir/lifespan
+	cat $dir/*
 }
 
 # The least of three runs, since the netdev can only add commands
@@ -27,7 +27,7 @@ cost()
 read_100_times()
 {
 	for _ in {1..100}; do
-		read -r _ <$folder/rx_write_requests
+		read -r _ <$dir/rx_write_requests
 	done
 }
 
@@ -52,9 +52,9 @@ rdma statistic unset link mlx5_0/1 optional-counters
 before=$(total)
 mlx5ctl add 0x180 1
 check "netlink within a lifespan" "$(total)" $((before + 5))
-echo 0 >$folder/lifespan
+echo 0 >$dir/lifespan
 mlx5ctl add 0x180 1
-check "sysfs with lifespan 0" "$(<$folder/out_of_buffer)" $((before + 10))
+check "sysfs with lifespan 0" "$(<$dir/out_of_buffer)" $((before + 10))
 
 release_qp
 check "100 reads with lifespan 0" "$(cost read_100_times)" 300

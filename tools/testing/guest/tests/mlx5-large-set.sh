@@ -154,7 +154,7 @@ grow_to 150
 others="set $middle: 1 QPs,set $set: 150 QPs"
 check "a release during a dump" "$(sets -x "rdma $UNBIND $low")" "set $low: 1 QPs,$others"
 check "an allocation during a dump" "$(sets -x "rdma $BIND ${qps[QPS]}")" "$others"
-# Or a dump could follow new objects without end
+# Otherwise a dump could follow new objects without end.
 check "a later set during a dump" "$(sets -x "rdma $BIND ${qps[QPS - 2]}")" "set $low: 1 QPs,$others"
 rdma statistic qp unbind link mlx5_0/1 cntn $((set + 1))
 for set in $low $middle $set; do

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Every counter of the stock driver keeps its value and its place in the order,
-# the optional ones too. Unloading gives every firmware object back.
+# the optional ones too. Unloading frees every firmware object.
 # device: mlx5-model
 # stock: passes
 

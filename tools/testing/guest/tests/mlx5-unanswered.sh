@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A poll that is never answered holds up no other set, card or reset, and is not
-# joined by more. The first card's timeout is longer than this test may run.
+# A poll that is never answered blocks no other set, NIC or reset, and no further
+# polls queue up behind it. The first NIC's timeout is longer than this test may run.
 # device: mlx5-model,cmd-timeout-ms=600000
 # device: mlx5-model,cmd-timeout-ms=2000
 # clock: instructions
@@ -53,7 +53,7 @@ wanted=$(netlink_counters mlx5_1/1)
 
 hang_a_poll first "$(port_set mlx5_0/1)"
 until_it_rises second commands 0x773
-expect "the other card" "$(netlink_counters mlx5_1/1)" "$wanted"
+expect "the other NIC" "$(netlink_counters mlx5_1/1)" "$wanted"
 bind_sets mlx5_0 1
 rdma statistic qp show link mlx5_0/1 | grep -q out_of_buffer
 release_qp

@@ -17,7 +17,7 @@ qedctl mib class-3 roce:8 v2:8
 expect "the flag" "$(edpm_flag)" "EDPM active : on"
 
 hold_qp qedr0
-expect "with a queue pair" "$(edpm dpm_enabled dpm_off_reason qps_exist)" "true none true"
+expect "with a QP" "$(edpm dpm_enabled dpm_off_reason qps_exist)" "true none true"
 announce roce:4 v2:4 | grep 'dpm=0'
 await_edpm error
 expect "the dump" "$(edpm_dump reason dpm_enabled dpm_off_reason qps_exist)" \
@@ -28,7 +28,7 @@ announce roce:8 v2:8 | grep 'dpm=0'
 expect "only the change counts" "$(dcbx_counters)" "4 0 1"
 
 release_qp
-wait_for "the queue pair to go" no_qps
+wait_for "the QP to go" no_qps
 edpm_is error
 qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0
 edpm_recover
@@ -36,12 +36,12 @@ edpm_is healthy
 qedctl show recovered | grep 'edpm=0x011 .* dpm=1'
 expect "the flag after recover" "$(edpm_flag)" "EDPM active : on"
 
-# An event without queue pairs turns it back on, as in the stock driver.
+# An event without QPs turns it back on, as in the stock driver.
 hold_qp qedr0
 qedctl mib again roce:8 v2:8
 await_edpm error
 release_qp
-wait_for "the queue pair to go" no_qps
+wait_for "the QP to go" no_qps
 announce roce:8 v2:8 | grep 'dpm=1'
 await_edpm healthy
 

@@ -16,7 +16,7 @@ expect_reporter
 expect "the reason" "$(edpm dpm_enabled dpm_off_reason)" "false doorbell_bar_too_small"
 
 hold_qp qedr0
-qedctl mib with-a-queue-pair roce:8 v2:8
+qedctl mib with-a-qp roce:8 v2:8
 release_qp
 expect "it was off already" "$(dcbx_counters)" "3 0 0"
 edpm_is healthy

@@ -5,7 +5,7 @@
 # stock: fails with FAIL: a bad first MIB
 # expect-log: MIB read err
 
-# A sibling has set the card up and programmed the register.
+# Another function of the port has initialised the NIC and programmed the register.
 load qede
 qede unbind
 qedctl mode 0 0 1

@@ -6,7 +6,7 @@
 # stock: fails with NULL pointer dereference
 # timeout: 600
 
-readonly CARD_DIR=/sys/bus/pci/devices/${QED#pci/}
+readonly PCI_DIR=/sys/bus/pci/devices/${QED#pci/}
 # A recovery removes the VFs before it takes RTNL.
 readonly BEFORE_RTNL=qed:qed_sriov_configure
 
@@ -30,20 +30,20 @@ come_at()
 	local log
 
 	hold_recovery "$1"
-	send "modprobe qedr" "echo 2 >$CARD_DIR/sriov_numvfs"
+	send "modprobe qedr" "echo 2 >$PCI_DIR/sriov_numvfs"
 	log=$(dmesg)
 	[[ $log != *BUG:* ]] || fail "a request has crashed at $1"
 	ask_devlink "$1"
 	finish_recovery "$1"
 	collect
-	expect "coming at $1" "$refusals$(<"$CARD_DIR/sriov_numvfs")" 2
+	expect "coming at $1" "$refusals$(<"$PCI_DIR/sriov_numvfs")" 2
 	hold_qp qedr0
 	release_qp
 }
 
 go_at()
 {
-	local requests=("echo 0 >$CARD_DIR/sriov_numvfs" "echo ${QED#pci/} >$CARD_DIR/driver/unbind")
+	local requests=("echo 0 >$PCI_DIR/sriov_numvfs" "echo ${QED#pci/} >$PCI_DIR/driver/unbind")
 
 	[[ $1 == users ]] || requests+=("rmmod qedr")
 	hold_recovery "$1"
@@ -51,14 +51,14 @@ go_at()
 	send "${requests[@]}"
 	finish_recovery "$1"
 	collect
-	expect "going at $1" "$refusals$(<"$CARD_DIR/sriov_numvfs")$(ls /sys/class/infiniband)" 0
+	expect "going at $1" "$refusals$(<"$PCI_DIR/sriov_numvfs")$(ls /sys/class/infiniband)" 0
 	[[ $1 != users ]] || rmmod qedr
 	qede bind
 	ip link set eth0 up
 }
 
 load qede ib_uverbs
-echo 0 >"$CARD_DIR/sriov_drivers_autoprobe"
+echo 0 >"$PCI_DIR/sriov_drivers_autoprobe"
 qedctl mib class-3 roce:8 v2:8
 ip link set eth0 up
 
@@ -73,10 +73,10 @@ done
 
 # This starts the statistics task again, which the recovery has just stopped. qedr is in
 # time to get a device, and to lose it.
-echo 2 >"$CARD_DIR/sriov_numvfs"
+echo 2 >"$PCI_DIR/sriov_numvfs"
 hold_recovery $BEFORE_RTNL
 ethtool -C eth0 stats-block-usecs 10000
-send "modprobe qedr" "echo 0 >$CARD_DIR/sriov_numvfs"
+send "modprobe qedr" "echo 0 >$PCI_DIR/sriov_numvfs"
 finish_recovery $BEFORE_RTNL
 collect
 devices=$(ls /sys/class/infiniband)
@@ -95,7 +95,7 @@ stop_intercepting
 # An unbind that waits for RDMA users leaves the interface working, recoveries included.
 reload_qedr
 hold_qp qedr0
-send "echo ${QED#pci/} >$CARD_DIR/driver/unbind"
+send "echo ${QED#pci/} >$PCI_DIR/driver/unbind"
 wait_for "uverbs0 to go" test ! -e /sys/class/infiniband_verbs/uverbs0
 start_recovery
 wait_for "a recovery" recovery_began

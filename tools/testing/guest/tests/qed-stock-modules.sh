@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The stock qedr, qedf and qedi load on our qed, qedr opens a queue pair, and
+# The stock qedr, qedf and qedi load on our qed, qedr opens a QP, and
 # devlink offers what it did.
 # device: qed-model
 # stock: passes

@@ -39,14 +39,14 @@ uint32_t ctl_number(const char *text, uint32_t max)
 	return val;
 }
 
-static void open_card(uint16_t vendor, uint16_t device)
+static void open_nic(uint16_t vendor, uint16_t device)
 {
-	const char *card = getenv("CARD") ?: "*";
+	const char *nic = getenv("CARD") ?: "*";
 	glob_t found = { 0 };
 	char *pattern;
 	size_t i;
 
-	if (asprintf(&pattern, "/sys/bus/pci/devices/%s/config", card) < 0)
+	if (asprintf(&pattern, "/sys/bus/pci/devices/%s/config", nic) < 0)
 		err(EXIT_FAILURE, "asprintf");
 	glob(pattern, 0, NULL, &found);
 	free(pattern);
@@ -61,7 +61,7 @@ static void open_card(uint16_t vendor, uint16_t device)
 		}
 		close(config_fd);
 	}
-	errx(EXIT_FAILURE, "no card %04x:%04x at PCI address %s", vendor, device, card);
+	errx(EXIT_FAILURE, "no NIC %04x:%04x at PCI address %s", vendor, device, nic);
 }
 
 int ctl_main(char **argv, const struct ctl_command *commands, uint16_t vendor, uint16_t device)
@@ -78,7 +78,7 @@ int ctl_main(char **argv, const struct ctl_command *commands, uint16_t vendor, u
 		if (num_args < cmd->min_args || num_args > cmd->max_args)
 			errx(EXIT_USAGE, "usage: %s %s", cmd->name, cmd->args);
 
-		open_card(vendor, device);
+		open_nic(vendor, device);
 		cmd->run(argv + 2);
 		return EXIT_SUCCESS;
 	}

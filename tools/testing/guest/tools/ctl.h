@@ -23,7 +23,7 @@ void ctl_write(unsigned int control, uint32_t val);
 uint32_t ctl_number(const char *text, uint32_t max);
 
 /*
- * Run one of the commands, which end with an empty one, on the first card with
+ * Run one of the commands, which end with an empty one, on the first NIC with
  * these IDs, or on the one whose PCI address is in $CARD.
  */
 int ctl_main(char **argv, const struct ctl_command *commands, uint16_t vendor, uint16_t device);

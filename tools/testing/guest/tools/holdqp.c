@@ -2,7 +2,7 @@
 /*
  * usage: holdqp [DEVICE [COUNT]]
  *
- * Open RC queue pairs on port 1 of that RDMA device, or one on the first. Move
+ * Open RC QPs on port 1 of that RDMA device, or one on the first. Move
  * them to INIT, print their numbers in a line, and hold them until killed.
  * With EVENTS=FILE in the environment, write the device's events there meanwhile.
  * With PEER="ADDRESS GID-INDEX TOS SL", connect them to that IPv4 address, whose
@@ -43,7 +43,7 @@ static void change_state(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
 	int error = ibv_modify_qp(qp, attr, IBV_QP_STATE | mask);
 
 	if (error)
-		errx(EXIT_FAILURE, "cannot move the queue pair to state %d: %s", attr->qp_state,
+		errx(EXIT_FAILURE, "cannot move the QP to state %d: %s", attr->qp_state,
 		     strerror(error));
 }
 
@@ -93,7 +93,7 @@ static unsigned int open_qp(struct ibv_pd *pd, struct ibv_cq *cq)
 			.max_recv_sge = 1,
 		},
 	};
-	struct ibv_qp *qp = need(ibv_create_qp(pd, &attr), "create a queue pair");
+	struct ibv_qp *qp = need(ibv_create_qp(pd, &attr), "create a QP");
 	const char *peer = getenv("PEER");
 
 	change_state(qp, &init, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);

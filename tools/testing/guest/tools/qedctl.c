@@ -200,7 +200,7 @@ static const struct ctl_command commands[] = {
 	{ "event", "N", 1, 1, raise_event, "raise 4 (remote MIB), 5 (MIB), 6 (recovery)..." },
 	{ "loads", "", 0, 0, show_loads, "count the completed driver loads" },
 	{ "mode", "NOTIFY FIRST_PF RDMA", 3, 3, set_mode, "set these options for the next load" },
-	{ "power-cycle", "", 0, 0, power_cycle, "make the card as new; unload its driver first" },
+	{ "power-cycle", "", 0, 0, power_cycle, "reset the NIC; unload its driver first" },
 	{ }
 };
 

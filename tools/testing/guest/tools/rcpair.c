@@ -3,9 +3,9 @@
  * usage: rcpair [OPTION...] REQUESTER-DEVICE RESPONDER-DEVICE
  *        rcpair -C [OPTION...] REQUESTER-ADDRESS RESPONDER-ADDRESS
  *
- * Two processes, each with an RC queue pair, connected by GID 1 or by the connection
+ * Two processes, each with an RC QP, connected by GID 1 or by the connection
  * manager. It prints their pids once they are, and a second line when the requests
- * are done or one has failed. Then it keeps the queue pairs until it is killed.
+ * are done or one has failed. Then it keeps the QPs until it is killed.
  *
  *   -o send|write|read   -n COUNT   -s BYTES   -d DEPTH   -i MICROSECONDS between requests
  *   -t LOG     the ACK timeout is 4.096 us << LOG
@@ -66,7 +66,7 @@ static void meet(void)
 	need(read(partner, &peer, sizeof(peer)) == sizeof(peer));
 }
 
-/* Gives the protection domain. */
+/* Returns the protection domain. */
 static struct ibv_pd *set_up(struct ibv_context *context, struct ibv_qp_init_attr *init)
 {
 	struct ibv_pd *pd = ibv_alloc_pd(context);
@@ -195,7 +195,7 @@ static void request(void)
 		if (ibv_poll_cq(cq, 1, &completion) > 0) {
 			done += completion.status == IBV_WC_SUCCESS;
 		} else if (posted < count && posted - done < depth) {
-			/* A queue pair that has just failed may refuse. Its completion says why. */
+			/* A QP that has just failed may refuse. Its completion says why. */
 			posted += !ibv_post_send(qp, &work, &bad);
 			usleep(gap);
 		} else {
