@@ -27,14 +27,16 @@ others_run()
 	return 1
 }
 
+# This counts rounds and not seconds, since the clock runs on while a busy host stalls the guest.
 end_processes()
 {
-	local end=$((SECONDS + 5))
+	local rounds=0
 
 	[[ ! -e /sys/module/intercept ]] || echo >/sys/module/intercept/parameters/hold
 	kill -KILL -1 2>/dev/null || true
 	while others_run; do
-		((SECONDS < end))
+		((++rounds < 50))
+		sleep 0.1
 	done
 }
 
