@@ -21,12 +21,10 @@ add_case lint/assertions -- $check assertions
 add_case lint/spdx -- $check spdx
 add_case lint/refresh needs="linux/$MAINLINE" -- scripts/refresh --check
 
+# On mainline, host/compile already runs W=1 and sparse on every file that the mailed patches touch.
 for kernel in "${KERNELS[@]}"; do
-	case $kernel in
-	"${KERNELS[0]}")	tier='test' ;;
-	"$MAINLINE")		tier=ci ;;
-	*)			tier='more' ;;
-	esac
+	tier='more'
+	[[ $kernel != "${KERNELS[0]}" ]] || tier='test'
 	add_case "$kernel/types" tier=$tier takes=55 needs="sparse linux/$kernel" \
 		 inputs="$inputs-$kernel" -- $check types "$kernel"
 done
