@@ -10,7 +10,7 @@
 
 static void offer(const char *typed, const char *word, size_t length)
 {
-	if (strlen(typed) <= length && !strncmp(word, typed, strlen(typed)))
+	if (strlen(typed) <= length && starts_with(word, typed))
 		printf("%.*s\n", (int)length, word);
 }
 

@@ -67,8 +67,7 @@ static struct groups grouped(const struct doctor_finding *finding, likeness *ali
 			list_add(&groups, *qp);
 		groups.items[i].count++;
 	}
-	if (groups.count)
-		qsort(groups.items, groups.count, sizeof(*groups.items), largest_first);
+	list_sort(&groups, largest_first);
 	return groups;
 }
 

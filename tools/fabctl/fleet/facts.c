@@ -71,8 +71,7 @@ static void emit_setting(const struct sink *to, const struct roce_port *port,
 			strings_addf(&values, "%s", value);
 		unknown = why ?: unknown;
 	}
-	if (values.count)
-		qsort(values.items, values.count, sizeof(*values.items), by_text);
+	list_sort(&values, by_text);
 	for_each(value, &values)
 		append_item(&text, " or ", "%s", *value);
 	emit_joined(to, setting->attribute ?: setting->name, setting->joint ?: "",

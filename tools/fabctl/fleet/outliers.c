@@ -37,8 +37,7 @@ static int by_rank(const void *a, const void *b)
 
 static void sort(struct deviations *deviations)
 {
-	if (deviations->count)
-		qsort(deviations->items, deviations->count, sizeof(struct deviation), by_rank);
+	list_sort(deviations, by_rank);
 }
 
 /* @seen has, for each topic, the last host that had it. */
@@ -126,8 +125,7 @@ struct cohorts fleet_outliers(const struct fleet *fleet)
 	qsort(hosts, fleet->count, sizeof(*hosts), alike_together);
 	for (size_t i = 0; i < fleet->count; i++)
 		gather(&cohorts, &hosts[i]);
-	if (cohorts.count)
-		qsort(cohorts.items, cohorts.count, sizeof(*cohorts.items), smallest_first);
+	list_sort(&cohorts, smallest_first);
 	free(ports.items);
 	free(seen);
 	free(hosts);

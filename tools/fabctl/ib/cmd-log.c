@@ -141,13 +141,11 @@ static int most_events_first(const void *left, const void *right)
 /* Programs may rely on the order of the JSON, which is that of the LIDs. */
 static void print_ranked(const struct ib_nodes *nodes, struct entries *entries)
 {
-	if (!entries->count)
-		return;
-	qsort(entries->items, entries->count, sizeof(*entries->items), most_events_first);
+	list_sort(entries, most_events_first);
 	for (size_t i = 0; i < entries->count; i++)
 		entries->items[i].rank = i + 1;
 	if (print_is_json())
-		qsort(entries->items, entries->count, sizeof(*entries->items), by_lid);
+		list_sort(entries, by_lid);
 	for_each(entry, entries)
 		print_log(nodes, entry);
 }

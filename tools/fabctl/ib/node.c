@@ -105,8 +105,7 @@ void ib_nodes_take_ends(struct ib_nodes *nodes)
 {
 	struct ib_ends *ends = &nodes->ends;
 
-	if (ends->count)
-		qsort(ends->items, ends->count, sizeof(*ends->items), by_node_and_port);
+	list_sort(ends, by_node_and_port);
 	for_each(end, ends)
 		if (!end->node->ends.count++)
 			end->node->ends.items = end;
@@ -131,11 +130,7 @@ struct identity ib_end_identity(const struct ib_end *end)
 
 void ib_node_fail(struct ib_node *node, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	node->cause = node->cause ?: xvasprintf(format, args);
-	va_end(args);
+	node->cause = node->cause ?: format_args(format);
 }
 
 char *ib_refusal(int error, const char *what, bool set)

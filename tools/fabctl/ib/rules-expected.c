@@ -22,8 +22,7 @@ static int switches_first(const void *left, const void *right)
 
 static void sort_members(struct survey_members *members, int (*order)(const void *, const void *))
 {
-	if (members->count)
-		qsort(members->items, members->count, sizeof(*members->items), order);
+	list_sort(members, order);
 }
 
 /* Sorted, and without names of their own */

@@ -172,7 +172,7 @@ int ib_saved_take(struct ib_saved *saved, const struct survey *survey, const cha
 	}
 	if (!saved->count)
 		return fail_why(why, STATUS_USAGE, "%s holds the settings of no node", path);
-	qsort(saved->items, saved->count, sizeof(*saved->items), settings_first);
+	list_sort(saved, settings_first);
 	odd = join_tables(saved);
 	if (odd)
 		return fail_why(why, STATUS_USAGE,

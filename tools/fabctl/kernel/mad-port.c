@@ -112,8 +112,7 @@ static int by_use(const void *left, const void *right)
 
 static void sort_ports(struct local_ports *ports)
 {
-	if (ports->count)
-		qsort(ports->items, ports->count, sizeof(*ports->items), by_use);
+	list_sort(ports, by_use);
 }
 
 static const struct local_port *best_plane(const struct local_ports *all, u64 guid)

@@ -149,8 +149,7 @@ static int by_number(const void *a, const void *b)
 
 void qp_list_sort(struct qp_list *list)
 {
-	if (list->count)
-		qsort(list->items, list->count, sizeof(*list->items), by_number);
+	list_sort(list, by_number);
 }
 
 struct qp *qp_find(const struct qp_list *list, u64 number)

@@ -32,65 +32,41 @@ static char *first_line(char *path)
 
 char *line_at(const char *format, ...)
 {
-	va_list args;
-	char *line;
-
-	va_start(args, format);
-	line = first_line(xvasprintf(format, args));
-	va_end(args);
-	return line;
+	return first_line(format_args(format));
 }
 
 bool number_at(u64 *number, const char *format, ...)
 {
-	va_list args;
-	char *line;
-	bool valid;
+	__autofree char *line = first_line(format_args(format));
+	bool valid = line && parse_u64(line, 10, number);
 
-	va_start(args, format);
-	line = first_line(xvasprintf(format, args));
-	va_end(args);
-
-	valid = line && parse_u64(line, 10, number);
 	if (line && !valid)
 		errno = EBADMSG;
-	free(line);
 	return valid;
 }
 
 char *field_at(const char *start, const char *format, ...)
 {
-	char *path, *line = NULL, *rest = NULL;
+	__autofree char *path = format_args(format);
+	char *line = NULL, *rest = NULL;
 	size_t length = strlen(start), room;
-	va_list args;
-	FILE *file;
+	FILE *file = fopen(path, "r");
 
-	va_start(args, format);
-	path = xvasprintf(format, args);
-	va_end(args);
-
-	file = fopen(path, "r");
 	while (file && !rest && getline(&line, &room, file) > 0)
 		if (!strncmp(line, start, length))
 			rest = xasprintf("%.*s", (int)strcspn(line + length, "\n"), line + length);
 	if (file)
 		fclose(file);
 	free(line);
-	free(path);
 	return rest;
 }
 
 struct strings names_at(const char *format, ...)
 {
+	__autofree char *path = format_args(format);
 	struct strings names = {};
 	struct dirent **entries;
-	va_list args;
-	char *path;
 	int count;
-
-	va_start(args, format);
-	path = xvasprintf(format, args);
-	va_end(args);
 
 	count = scandir(path, &entries, NULL, versionsort);
 	for (int i = 0; i < count; i++) {
@@ -100,41 +76,27 @@ struct strings names_at(const char *format, ...)
 	}
 	if (count >= 0)
 		free(entries);
-	free(path);
 	return names;
 }
 
 char *link_at(const char *format, ...)
 {
-	char *path, target[PATH_MAX] = "";
-	ssize_t length;
-	va_list args;
+	__autofree char *path = format_args(format);
+	char target[PATH_MAX] = "";
 
-	va_start(args, format);
-	path = xvasprintf(format, args);
-	va_end(args);
-
-	length = readlink(path, target, sizeof(target) - 1);
-	free(path);
-	return length > 0 ? xstrdup(target) : NULL;
+	return readlink(path, target, sizeof(target) - 1) > 0 ? xstrdup(target) : NULL;
 }
 
 char *write_at(const char *text, const char *format, ...)
 {
-	char *path, *why = NULL;
-	va_list args;
-	int fd;
+	__autofree char *path = format_args(format);
+	int fd = open(path, O_WRONLY);
+	char *why = NULL;
 
-	va_start(args, format);
-	path = xvasprintf(format, args);
-	va_end(args);
-
-	fd = open(path, O_WRONLY);
 	if (fd < 0 || write(fd, text, strlen(text)) < 0)
 		why = xasprintf("%s: %s", path, strerror(errno));
 	if (fd >= 0)
 		close(fd);
-	free(path);
 	return why;
 }
 

@@ -245,9 +245,7 @@ static int start(struct child *child)
 		close(ends[0]);
 	if (child->pid < 0)
 		return -1;
-	child->inbox = open_memstream(&child->bytes, &child->size);
-	if (!child->inbox)
-		out_of_memory();
+	child->inbox = memory_open(&child->bytes, &child->size);
 	return ends[0];
 }
 

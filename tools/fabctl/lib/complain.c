@@ -11,18 +11,11 @@
 
 void complain(const char *format, ...)
 {
-	char *message, *safe;
-	va_list args;
+	__autofree char *message = format_args(format);
+	__autofree char *safe = text_escaped(message, strlen(message));
 
-	va_start(args, format);
-	message = xvasprintf(format, args);
-	va_end(args);
-
-	safe = text_escaped(message, strlen(message));
 	progress_end();
 	fprintf(stderr, "fabctl: %s\n", safe);
-	free(safe);
-	free(message);
 }
 
 int fail_with(int status, char *why)

@@ -18,11 +18,8 @@ struct finding *findings_addf(struct findings *findings, const struct rule *rule
 			      const char *format, ...)
 {
 	struct finding *finding = list_add(findings, rule);
-	va_list args;
 
-	va_start(args, format);
-	finding->message = xvasprintf(format, args);
-	va_end(args);
+	finding->message = format_args(format);
 	return finding;
 }
 
@@ -36,12 +33,8 @@ void findings_free(struct findings *findings)
 
 void finding_append(struct finding *finding, const char *format, ...)
 {
-	__autofree char *sentence = NULL;
-	va_list args;
+	__autofree char *sentence = format_args(format);
 
-	va_start(args, format);
-	sentence = xvasprintf(format, args);
-	va_end(args);
 	append(&finding->message, "%s%s", finding->message ? " " : "", sentence);
 }
 

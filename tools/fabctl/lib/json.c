@@ -54,7 +54,7 @@ static bool accept(struct json_reader *reader, char c)
 
 static bool accept_word(struct json_reader *reader, const char *word)
 {
-	bool found = peek(reader) == *word && !strncmp(reader->at, word, strlen(word));
+	bool found = peek(reader) == *word && starts_with(reader->at, word);
 
 	reader->at += found ? strlen(word) : 0;
 	return found;
@@ -360,7 +360,7 @@ bool json_claims_format(const char *text, const char *format)
 		return false;
 	at += strlen(FORMAT_KEY);
 	at += strspn(at, ": \t\r\n");
-	return *at == '"' && !strncmp(at + 1, format, strlen(format)) &&
+	return *at == '"' && starts_with(at + 1, format) &&
 	       at[1 + strlen(format)] == '"';
 }
 

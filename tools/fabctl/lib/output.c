@@ -246,16 +246,12 @@ static void put_text(FILE *stream, void *text)
 static char *printed_json(void (*fill)(void *context), void *context, size_t *size)
 {
 	char *text = NULL;
-	FILE *stream = open_memstream(&text, size);
-	struct print_target old;
+	FILE *stream = memory_open(&text, size);
+	struct print_target old = print_to((struct print_target){ stream, true });
 
-	if (!stream)
-		out_of_memory();
-	old = print_to((struct print_target){ stream, true });
 	fill(context);
 	print_to(old);
-	if (ferror(stream) || fclose(stream) || !text)
-		out_of_memory();
+	memory_close(stream, &text);
 	return text;
 }
 

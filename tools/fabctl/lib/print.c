@@ -315,28 +315,24 @@ void print_null(const char *key, const char *format)
 
 void print_double(const char *key, const char *format, double value, int decimals)
 {
-	char *number;
+	__autofree char *number = xasprintf("%.*f", decimals, value);
 
-	if (!isfinite(value)) {
+	if (isfinite(value))
+		put_field(key, format, number, false);
+	else
 		print_null(key, format);
-		return;
-	}
-	number = xasprintf("%.*f", decimals, value);
-	put_field(key, format, number, false);
-	free(number);
 }
 
 void print_time(const char *key, const char *format)
 {
-	char *text = time_text();
+	__autofree char *text = time_text();
 
 	put_field(key, format, text, true);
-	free(text);
 }
 
 void print_string(const char *key, const char *format, const char *string)
 {
-	char *safe;
+	__autofree char *safe = NULL;
 
 	if (!string) {
 		print_null(key, format);
@@ -347,7 +343,6 @@ void print_string(const char *key, const char *format, const char *string)
 	} else {
 		safe = text_escaped(string, strlen(string));
 		put_field(key, format, safe, false);
-		free(safe);
 	}
 }
 
@@ -361,21 +356,16 @@ void print_literal(const char *key, const char *format, const char *json)
 
 void print_line(const char *format, ...)
 {
-	char *line, *safe;
-	va_list args;
+	__autofree char *line = NULL;
+	__autofree char *safe = NULL;
 
 	if (out.target.json)
 		return;
-	va_start(args, format);
-	line = xvasprintf(format, args);
-	va_end(args);
-
+	line = format_args(format);
 	safe = text_escaped(line, strlen(line));
 	put_indent();
 	put(safe);
 	put_char('\n');
-	free(safe);
-	free(line);
 }
 
 void print_wrapped(const char *head, int hang, int width, const char *text)

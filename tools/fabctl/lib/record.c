@@ -93,14 +93,11 @@ struct value record_value(const struct record *record, const void *data)
 /* An error starts with the way to the value, to which each level adds its step. */
 static __printf(2, 3) char *under(char *error, const char *format, ...)
 {
-	va_list args;
 	char *way;
 
 	if (!error)
 		return NULL;
-	va_start(args, format);
-	way = xvasprintf(format, args);
-	va_end(args);
+	way = format_args(format);
 	append(&way, "%s", error);
 	free(error);
 	return way;

@@ -36,15 +36,12 @@ static char *text_of(void (*print)(void *context), void *context)
 {
 	char *text;
 	size_t size;
-	FILE *memory = open_memstream(&text, &size);
-	struct print_target old;
+	FILE *memory = memory_open(&text, &size);
+	struct print_target old = print_to((struct print_target){ fold_open(memory) });
 
-	if (!memory)
-		out_of_memory();
-	old = print_to((struct print_target){ fold_open(memory) });
 	print(context);
-	if (fclose(print_to(old).stream) || fclose(memory))
-		out_of_memory();
+	fclose(print_to(old).stream);
+	memory_close(memory, &text);
 	return text;
 }
 

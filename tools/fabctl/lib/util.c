@@ -4,9 +4,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <malloc.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "lib/util.h"
 
@@ -52,26 +49,26 @@ char *xvasprintf(const char *format, va_list args)
 
 char *xasprintf(const char *format, ...)
 {
-	va_list args;
-	char *string;
-
-	va_start(args, format);
-	string = xvasprintf(format, args);
-	va_end(args);
-	return string;
+	return format_args(format);
 }
 
 void append(char **string, const char *format, ...)
 {
-	char *old = *string, *more;
-	va_list args;
+	__autofree char *more = format_args(format);
+	__autofree char *old = *string;
 
-	va_start(args, format);
-	more = xvasprintf(format, args);
-	va_end(args);
 	*string = xasprintf("%s%s", old ?: "", more);
-	free(old);
-	free(more);
+}
+
+FILE *memory_open(char **text, size_t *size)
+{
+	return allocated(open_memstream(text, size));
+}
+
+void memory_close(FILE *stream, char *const *text)
+{
+	if (ferror(stream) || fclose(stream) || !*text)
+		out_of_memory();
 }
 
 /*
@@ -93,11 +90,7 @@ void strings_add(struct strings *list, const char *string)
 
 void strings_addf(struct strings *list, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	strings_add(list, xvasprintf(format, args));
-	va_end(args);
+	strings_add(list, format_args(format));
 }
 
 bool strings_have(const struct strings *list, const char *string)
@@ -129,16 +122,14 @@ bool parse_u64(const char *text, int base, u64 *value)
 
 bool parse_guid(const char *text, u64 *guid)
 {
-	char *digits = xstrdup(text), *end = digits;
-	bool valid;
+	__autofree char *digits = xstrdup(text);
+	char *end = digits;
 
 	for (; *text; text++)
 		if (*text != ':')
 			*end++ = *text;
 	*end = '\0';
-	valid = parse_u64(digits, 16, guid);
-	free(digits);
-	return valid;
+	return parse_u64(digits, 16, guid);
 }
 
 bool same_string(const char *a, const char *b)

@@ -7,7 +7,9 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef __u8 u8;
 typedef __u16 u16;
@@ -32,6 +34,13 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 	list_->items = grow(list_->items, list_->count, sizeof(typeof(*list_->items))); \
 	list_->items[list_->count] = (typeof(*list_->items)){ __VA_ARGS__ }; \
 	&list_->items[list_->count++]; \
+})
+
+/* qsort() must not be given NULL, which an empty list may have. */
+#define list_sort(list, order) ({ \
+	typeof(list) list_ = (list); \
+	if (list_->count) \
+		qsort(list_->items, list_->count, sizeof(typeof(*list_->items)), order); \
 })
 
 enum status {
@@ -67,12 +76,25 @@ char *xstrdup(const char *string);
 char *copy_string(const char *string);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
+/* In a function whose last parameters are "@format, ...": returns them as a new string. */
+#define format_args(format) ({ \
+	va_list args_; \
+	char *text_; \
+	va_start(args_, format); \
+	text_ = xvasprintf(format, args_); \
+	va_end(args_); \
+	text_; \
+})
 /* @string is NULL or from one of those, and stays short. */
 __printf(2, 3) void append(char **string, const char *format, ...);
 
 /* Like append(), with @separator first if @string is not NULL. */
 #define append_item(string, separator, format, ...) \
 	append(string, "%s" format, *(string) ? (separator) : "", ##__VA_ARGS__)
+
+/* open_memstream(), and the fclose() after which its text is valid */
+FILE *memory_open(char **text, size_t *size);
+void memory_close(FILE *stream, char *const *text);
 
 /* Make room for element number @count of an array that is NULL or on the heap. */
 void *grow(void *array, size_t count, size_t size);
@@ -109,6 +131,11 @@ static inline u64 get_bits(const u8 *bytes, size_t bit, unsigned int bits)
 	for (; have < bits; have += 8)
 		value = value << 8 | *++byte;
 	return value >> (have - bits);
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
 }
 
 static inline const char *plural(size_t count)

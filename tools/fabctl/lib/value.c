@@ -10,13 +10,7 @@
 
 struct value value_string(const char *format, ...)
 {
-	struct value value = value_new(VALUE_STRING);
-	va_list args;
-
-	va_start(args, format);
-	value.text = xvasprintf(format, args);
-	va_end(args);
-	return value;
+	return (struct value){ .type = VALUE_STRING, .text = format_args(format) };
 }
 
 struct value value_fraction(double number, int decimals)
@@ -148,12 +142,9 @@ char *value_json(const struct value *value)
 {
 	char *json;
 	size_t size;
-	FILE *stream = open_memstream(&json, &size);
+	FILE *stream = memory_open(&json, &size);
 
-	if (!stream)
-		out_of_memory();
 	put_json(stream, value);
-	if (ferror(stream) || fclose(stream) || !json)
-		out_of_memory();
+	memory_close(stream, &json);
 	return json;
 }

@@ -63,7 +63,6 @@ struct link_changes survey_diff_links(const struct survey *before, const struct 
 	for_each(link, &after->links)
 		if (!same_in(before, link) && !ends_in_gap(before, link))
 			list_add(&changes, LINK_ADDED, NULL, link);
-	if (changes.count)
-		qsort(changes.items, changes.count, sizeof(*changes.items), by_type);
+	list_sort(&changes, by_type);
 	return changes;
 }

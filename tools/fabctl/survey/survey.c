@@ -87,8 +87,7 @@ static int by_identity(const void *left, const void *right)
 
 static void sort_members(struct survey_members *members)
 {
-	if (members->count)
-		qsort(members->items, members->count, sizeof(*members->items), by_identity);
+	list_sort(members, by_identity);
 }
 
 const struct survey_member *survey_find(const struct survey_members *members,
@@ -130,9 +129,7 @@ void survey_sort(struct survey *survey)
 
 	sort_members(&survey->failed);
 	sort_members(&survey->passed_over);
-	if (survey->links.count)
-		qsort(survey->links.items, survey->links.count, sizeof(*survey->links.items),
-		      survey_link_order);
+	list_sort(&survey->links, survey_link_order);
 	if (!survey->count)
 		return;
 	qsort(survey->groups, survey->count, sizeof(struct survey_group *), by_kind_largest_first);

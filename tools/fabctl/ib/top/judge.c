@@ -67,8 +67,7 @@ static int by_weight(const void *left, const void *right)
 
 static void sort_ports(struct ib_top_ports *ports, int (*order)(const void *, const void *))
 {
-	if (ports->count)
-		qsort(ports->items, ports->count, sizeof(*ports->items), order);
+	list_sort(ports, order);
 }
 
 /* A link is named from its switch. */

@@ -228,8 +228,7 @@ struct ib_roots ib_find_roots(struct ib_waits *waits)
 		root->kind = IB_SILENT_PEER;
 		root->doubt = doubt_peer;
 	}
-	if (roots.count)
-		qsort(roots.items, roots.count, sizeof(*roots.items), by_rank);
+	list_sort(&roots, by_rank);
 	return roots;
 }
 
