@@ -10,7 +10,7 @@
 #include "ib/top/report-diff.h"
 #include "lib/complain.h"
 #include "lib/file.h"
-#include "lib/fold.h"
+#include "lib/print.h"
 #include "survey/document.h"
 #include "survey/print-diff.h"
 #include "survey/snapshot.h"

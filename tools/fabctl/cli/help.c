@@ -6,7 +6,7 @@
 
 #include "cli/help.h"
 #include "cli/options.h"
-#include "lib/table.h"
+#include "lib/print.h"
 #include "lib/text.h"
 
 #define WIDTH		80

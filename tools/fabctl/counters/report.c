@@ -7,7 +7,6 @@
 
 #include "counters/report.h"
 #include "lib/print.h"
-#include "lib/table.h"
 
 /* It leaves room for the bytes of a fast port, which overflow their columns. */
 #define LINE_WIDTH	78

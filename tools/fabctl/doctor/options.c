@@ -8,7 +8,7 @@
 #include "kernel/port-names.h"
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 
 int host_choose(struct strings *chosen, const struct args *args)
 {

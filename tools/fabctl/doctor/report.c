@@ -9,7 +9,6 @@
 #include "doctor/report-finding.h"
 #include "doctor/report.h"
 #include "lib/print.h"
-#include "lib/table.h"
 #include "lib/text.h"
 
 #define MAX_NAMED	3	/* ports, in a line that sums several up */

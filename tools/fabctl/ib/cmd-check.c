@@ -7,8 +7,7 @@
 #include "cli/command.h"
 #include "ib/options.h"
 #include "lib/complain.h"
-#include "lib/fold.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 
 static void print_problem(const struct finding *problem)
 {

@@ -7,7 +7,7 @@
 #include "ib/options.h"
 #include "ib/settings.h"
 #include "lib/complain.h"
-#include "lib/fold.h"
+#include "lib/print.h"
 
 struct ib_options ib_options;
 

@@ -6,7 +6,7 @@
 
 #include "ib/report.h"
 #include "ib/rules-node.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 #include "survey/print.h"
 
 #define SHOWN_MISSING	10

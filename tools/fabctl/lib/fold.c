@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/fold.h"
 #include "lib/print.h"
 #include "lib/text.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A tree of values as text or as JSON. */
 
-#include "lib/print-value.h"
+#include "lib/print.h"
 
 void print_items(const struct value *value)
 {

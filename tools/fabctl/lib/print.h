@@ -14,9 +14,7 @@
 #ifndef FABCTL_LIB_PRINT_H
 #define FABCTL_LIB_PRINT_H
 
-#include <stdio.h>
-
-#include "lib/util.h"
+#include "lib/value.h"
 
 #define NO_TEXT	""	/* as a format or a heading */
 
@@ -68,5 +66,44 @@ void print_newline(void);
 bool print_shows(size_t index, size_t limit);
 /* The line that follows such a list, if any of its @count items were left out */
 void print_more(const char *indent, size_t count, size_t limit);
+
+/* print-value.c */
+
+/* For an object, @format is its heading. An array takes no format. */
+void print_value(const char *key, const char *format, const struct value *value);
+/* These two print into an open object or array. */
+void print_items(const struct value *value);
+struct value_sink print_sink(void);
+
+/* table.c: text tables, which print nothing in JSON */
+
+struct column {
+	const char *title;	/* NULL in all columns of a table without a heading */
+	int width;		/* a longer cell overflows */
+	int gap;		/* number of spaces after the column */
+	bool right;
+};
+
+struct table {
+	struct column *columns;
+	size_t count;
+	size_t rows;		/* printed so far */
+};
+
+/* Widen @column so that @cell fits. */
+void column_fit(struct column *column, const char *cell);
+/* Print one cell, which may be untrusted, for each column. The first row adds the heading. */
+void table_row(struct table *table, const char *const *cells);
+
+/* fold.c and screen.c: text that fits a terminal */
+
+#define FOLD_WIDTH	80
+
+/* Returns a stream that wraps long lines and writes to @target. Closing it leaves @target open. */
+FILE *fold_open(FILE *target);
+/* Wrap all text that is printed from now on. JSON is not affected. */
+void fold_printing(void);
+/* Replace the contents of the terminal with the text that @print prints. */
+void screen_redraw(void (*print)(void *context), void *context);
 
 #endif

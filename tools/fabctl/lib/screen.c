@@ -9,9 +9,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "lib/fold.h"
 #include "lib/print.h"
-#include "lib/screen.h"
 
 #define HOME_AND_CLEAR	"\033[H\033[J"
 #define USUAL_ROWS	24

@@ -6,7 +6,6 @@
 #include <sys/param.h>
 
 #include "lib/print.h"
-#include "lib/table.h"
 #include "lib/text.h"
 
 void column_fit(struct column *column, const char *cell)

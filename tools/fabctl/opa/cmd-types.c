@@ -5,7 +5,6 @@
 
 #include "cli/command.h"
 #include "lib/print.h"
-#include "lib/table.h"
 #include "opa/mad.h"
 
 static void print_type(struct table *table, const struct opa_type *type)

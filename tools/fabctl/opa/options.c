@@ -2,7 +2,7 @@
 /* What the commands of "fabctl opa" share: printing records, and reading a survey. */
 
 #include "lib/complain.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 #include "opa/cable.h"
 #include "opa/decode.h"
 #include "opa/options.h"

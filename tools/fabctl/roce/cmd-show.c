@@ -5,7 +5,7 @@
 #include "host/roce-saved.h"
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 #include "roce/report-conf.h"
 #include "roce/report.h"
 #include "roce/settings.h"

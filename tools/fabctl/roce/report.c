@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/print-value.h"
+#include "lib/print.h"
 #include "roce/job.h"
 #include "roce/report.h"
 

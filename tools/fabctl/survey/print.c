@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A survey as text or as JSON. Text leaves out what would fill pages. */
 
-#include "lib/print-value.h"
+#include "lib/print.h"
 #include "survey/compare.h"
 #include "survey/print.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ib/opensm/print.h"
-#include "lib/print-value.h"
+#include "lib/print.h"
 
 static void print_and_free(const char *format, struct value value)
 {

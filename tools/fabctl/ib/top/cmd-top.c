@@ -14,7 +14,6 @@
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-#include "lib/screen.h"
 #include "survey/document.h"
 
 /* Links, rates and LIDs change, so they are found anew after so many seconds. */

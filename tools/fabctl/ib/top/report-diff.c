@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include "ib/top/report-diff.h"
-#include "lib/fold.h"
 #include "lib/print.h"
 #include "survey/print.h"
 
