@@ -5,7 +5,6 @@
 
 #include "doctor/diagnosis.h"
 #include "doctor/health-rules.h"
-#include "kernel/worker.h"
 
 static const struct signal_limit limits[] = {
 	{ SIGNAL_FIRMWARE_FATAL, true, "firmware errors" },
@@ -256,18 +255,19 @@ static void judge_unread(const struct health_context *ctx, struct findings *find
 	const struct port *port = ctx->port;
 	const struct {
 		const char *what, *why;
+		enum cause cause;
 	} parts[] = {
-		{ "its link's counters", port->counters[SOURCE_LINK].unknown },
+		{ "its link's counters", WHY_UNKNOWN(port->counters[SOURCE_LINK]) },
 		{ "some of its link's counters", port->counters[SOURCE_LINK].refused },
-		{ "its flaps", port->counters[SOURCE_KERNEL].unknown },
-		{ "its firmware's health", port->counters[SOURCE_DEVLINK].unknown },
-		{ "its bus", port->bus.unknown },
+		{ "its flaps", WHY_UNKNOWN(port->counters[SOURCE_KERNEL]) },
+		{ "its firmware's health", WHY_UNKNOWN(port->counters[SOURCE_DEVLINK]) },
+		{ "its bus", WHY_UNKNOWN(port->bus) },
 	};
 
 	if (link_is_up(&port->link) && port_is_elsewhere(port))
 		add_finding(findings, &health_unchecked, ctx, "its cable (%s)", ELSEWHERE);
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && link_is_up(&port->link); i++) {
-		if (worker_failed(parts[i].why)) {
+		if (cause_is_no_answer(parts[i].cause)) {
 			add_finding(findings, &health_unknown, ctx, "%s: %s", parts[i].what,
 				    parts[i].why);
 			return;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "doctor/rules.h"
-#include "kernel/worker.h"
 
 static void describe_reloaded(struct doctor_finding *finding)
 {
@@ -221,22 +220,23 @@ void doctor_unread(const struct doctor_context *ctx, struct doctor_finding *find
 	const struct port *port = ctx->port;
 	const struct {
 		const char *what, *why;
+		enum cause cause;
 		bool is_needed;
 	} parts[] = {
-		{ "counters", port->counters[SOURCE_RDMA].unknown, true },
-		{ "state", port->link.unknown, true },
-		{ "link's counters", port->counters[SOURCE_LINK].unknown },
-		{ "firmware's health", port->counters[SOURCE_DEVLINK].unknown },
-		{ "QPs", port->qps.unknown },
+		{ "counters", WHY_UNKNOWN(port->counters[SOURCE_RDMA]), true },
+		{ "state", WHY_UNKNOWN(port->link), true },
+		{ "link's counters", WHY_UNKNOWN(port->counters[SOURCE_LINK]) },
+		{ "firmware's health", WHY_UNKNOWN(port->counters[SOURCE_DEVLINK]) },
+		{ "QPs", WHY_UNKNOWN(port->qps) },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && !port->hung && !port->gone; i++) {
 		const char *why = parts[i].why;
 
-		if (!why || !(parts[i].is_needed || worker_failed(why)))
+		if (!why || !(parts[i].is_needed || cause_is_no_answer(parts[i].cause)))
 			continue;
 		doctor_append(finding, "Its %s could not be read: %s.", parts[i].what, why);
-		if (!worker_failed(why))
+		if (!cause_is_no_answer(parts[i].cause))
 			finding->advice = "Look at 'dmesg'.";
 		return;
 	}

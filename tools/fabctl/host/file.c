@@ -25,7 +25,7 @@ static const struct record lower = PLAIN(lower_netdev,
 	{ "up", OF(lower_netdev, up), MEMBER_BOOL },
 	{ "disabled", OF(lower_netdev, disabled), MEMBER_BOOL, .optional = true });
 
-const struct record port_link_record = READING(port_link,
+const struct record port_link_record = CODED_READING(port_link,
 	{ "state", OF(port_link, state), MEMBER_NAME, .names = link_state_names },
 	{ "physical", OF(port_link, physical), MEMBER_NUMBER, UINT8_MAX },
 	{ "wires", OF(port_link, lowers), MEMBER_LIST, MAX_LOWERS, .record = &lower },
@@ -56,7 +56,7 @@ static const struct record bus_link = PLAIN(bus_link,
 	{ "lower", OF(bus_link, lower), MEMBER_RECORD, .record = &bus_mode },
 	{ "upper", OF(bus_link, upper), MEMBER_RECORD, .record = &bus_mode });
 
-const struct record port_bus_record = READING(port_bus,
+const struct record port_bus_record = CODED_READING(port_bus,
 	{ "links", OF(port_bus, links), MEMBER_LIST, MAX_BUS_LINKS, .record = &bus_link },
 	{ "acs_known", OF(port_bus, acs_known), MEMBER_BOOL },
 	TEXT("acs", port_bus, acs),
@@ -68,7 +68,7 @@ static const struct record count = PLAIN(counter,
 	{ "change", OF(counter, change), MEMBER_NUMBER, NONE, 0, true },
 	{ "age", OF(counter, age), MEMBER_NUMBER, ANY, 0, true });
 
-const struct record counters_record = READING(counters,
+const struct record counters_record = CODED_READING(counters,
 	{ "time", OF(counters, time), MEMBER_NUMBER, ANY },
 	{ "span", OF(counters, span), MEMBER_NUMBER, ANY },
 	{ "refused", OF(counters, refused), MEMBER_STRING, .nullable = true },

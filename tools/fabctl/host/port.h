@@ -30,6 +30,7 @@ struct counters {
 	u64 time;		/* milliseconds since boot */
 	u64 span;		/* those over which they changed, or 0 */
 	char *refused;		/* why some are missing, or NULL */
+	enum cause cause;
 };
 
 /* What administration has done to a port. sample/reconfig.c says how this is used. */

@@ -43,7 +43,7 @@ const struct record process_record = PLAIN(process,
 	{ "job", OF(process, job), MEMBER_STRING, .nullable = true },
 	{ "pod", OF(process, pod), MEMBER_STRING, .nullable = true });
 
-const struct record qp_list_record = READING(qp_list,
+const struct record qp_list_record = CODED_READING(qp_list,
 	{ "items", OF(qp_list, items), MEMBER_LIST, MAX_QPS, .record = &qp_record },
 	{ "omitted", OF(qp_list, omitted), MEMBER_NUMBER, UINT32_MAX },
 	{ "processes", OF(qp_list, processes), MEMBER_LIST, MAX_PROCESSES,

@@ -28,7 +28,7 @@ static const struct record app = READING(roce_app,
 	{ "dscp", OF(roce_app, dscp), MEMBER_NUMBER, LAST, DSCPS, true },
 	{ "roce", OF(roce_app, roce), MEMBER_NUMBER, LAST, 0, true });
 
-static const struct record pfc = READING(roce_pfc,
+static const struct record pfc = CODED_READING(roce_pfc,
 	{ "priorities", OF(roce_pfc, priorities), MEMBER_BITS, LAST },
 	{ "cable", OF(roce_pfc, cable), MEMBER_NUMBER, UINT16_MAX, 0, true });
 
@@ -62,7 +62,7 @@ static const struct record parameter = PLAIN(roce_parameter,
 static const struct record tuning = READING(roce_tuning,
 	{ "items", OF(roce_tuning, items), MEMBER_LIST, MAX_PARAMETERS, .record = &parameter });
 
-const struct record roce_traffic_record = READING(roce_traffic,
+const struct record roce_traffic_record = CODED_READING(roce_traffic,
 	{ "rdma_rx", OF(roce_traffic, rdma_rx), MEMBER_NUMBER, ANY },
 	{ "rdma_tx", OF(roce_traffic, rdma_tx), MEMBER_NUMBER, ANY },
 	{ "rx", OF(roce_traffic, rx), MEMBER_NUMBER, ANY, PRIORITIES },

@@ -9,6 +9,7 @@
 #define FABCTL_HOST_ROCE_H
 
 #include "kernel/netlink.h"
+#include "lib/cause.h"
 
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
 #define DSCPS		64
@@ -35,12 +36,14 @@ struct roce_app {
 	char *unknown;
 	u64 dscp[DSCPS];
 	u64 roce;			/* by RoCE v2's UDP port */
+	bool in_doubt;			/* not saved: see link_as_known() */
 };
 
 struct roce_pfc {
 	char *unknown;
 	u64 priorities;
 	u64 cable;			/* metres; NONE but on mlx5 */
+	enum cause cause;
 };
 
 struct roce_buffers {
@@ -95,6 +98,7 @@ struct roce_traffic {
 	u64 rx[PRIORITIES], tx[PRIORITIES];
 	u64 discards[PRIORITIES];	/* packets, or NONE */
 	u64 storms;			/* times that the watchdog fired, or NONE */
+	enum cause cause;
 };
 
 /* What the switch advertises */

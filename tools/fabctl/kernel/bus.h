@@ -3,7 +3,7 @@
 #ifndef FABCTL_KERNEL_BUS_H
 #define FABCTL_KERNEL_BUS_H
 
-#include "lib/util.h"
+#include "lib/cause.h"
 
 /* Speeds are in MT/s. */
 struct bus_mode {
@@ -25,6 +25,7 @@ struct port_bus {
 	bool acs_known;			/* which needs root */
 	char *acs;			/* a bridge that redirects traffic between peers, or NULL */
 	bool translated;		/* by an IOMMU */
+	enum cause cause;
 };
 
 /* Tests point it at a tree of their own. */

@@ -31,6 +31,7 @@ struct port_link {
 	u64 physical;
 	struct lower_netdevs lowers;	/* of an Ethernet port, if they are in this namespace */
 	bool default_route;	/* it leaves by one of them */
+	enum cause cause;
 };
 
 struct port_rate {

@@ -77,27 +77,32 @@ static struct nlmsghdr *link_request(struct netlink *nl, u16 type, u16 flags)
 	return request;
 }
 
+struct listing {
+	struct netdevs *netdevs;
+	int error;
+};
+
 static int list(struct netlink *nl, void *context)
 {
-	struct netdevs *netdevs = context;
+	struct listing *listing = context;
 
-	netdevs->count = 0;
+	listing->netdevs->count = 0;
 	mnl_attr_put_u32(link_request(nl, RTM_GETLINK, NLM_F_DUMP), IFLA_EXT_MASK,
 			 RTEXT_FILTER_SKIP_STATS);
-	return netlink_exchange(nl, parse_netdev, netdevs);
+	listing->error = netlink_exchange(nl, parse_netdev, listing->netdevs);
+	return listing->error;
 }
 
 /* The kernel marks a dump as interrupted if an interface comes or goes meanwhile. */
 char *netdevs_read(struct netdevs *netdevs)
 {
+	struct listing listing = { netdevs, -EINTR };
 	char *why = NULL;
 
 	*netdevs = (struct netdevs){};
-	for (int dumps = 0; dumps < MAX_DUMPS; dumps++) {
+	for (int dumps = 0; dumps < MAX_DUMPS && listing.error == -EINTR; dumps++) {
 		free(why);
-		why = netlink_with(NETLINK_ROUTE, list, netdevs);
-		if (!same_string(why, strerror(EINTR)))
-			break;
+		why = netlink_with(NETLINK_ROUTE, list, &listing);
 	}
 	return why;
 }

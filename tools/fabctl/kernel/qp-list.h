@@ -48,6 +48,7 @@ struct qp_list {
 	struct processes processes;	/* that have the device open */
 	u64 hidden;			/* its open contexts whose process is out of sight */
 	char *no_path;			/* why a path could not be read, or NULL */
+	enum cause cause;
 };
 
 extern const struct record qp_list_record, qp_record, process_record;

@@ -38,6 +38,7 @@ struct port_reading {
 struct link_reading {
 	char *unknown;
 	struct roce_link link;
+	enum cause cause;
 };
 
 /* The subjects of workers. The context is the port or the link as it was listed. */
@@ -65,7 +66,7 @@ struct samples {
 static const struct record port_reading = READING(port_reading,
 	{ "port", OF(port_reading, port), MEMBER_RECORD, .record = &roce_port_record });
 
-static const struct record link_reading = READING(link_reading,
+static const struct record link_reading = CODED_READING(link_reading,
 	{ "link", OF(link_reading, link), MEMBER_RECORD, .record = &roce_link_record });
 
 static const char *nic_of_link(const struct roce_link *link)
@@ -162,12 +163,14 @@ static void read_links(const struct links *links, double timeout)
 		list_add(&workers, &works[i], steps, links->items[i], nic_of_link(links->items[i]));
 	roce_workers_run(&workers, timeout, 0);
 	for (size_t i = 0; i < links->count; i++) {
-		const char *why = works[i].partial.unknown ?: works[i].whole.unknown;
+		const struct link_reading *last = works[i].partial.unknown ? &works[i].partial :
+									     &works[i].whole;
 
-		if (why)
-			skip_link(links->items[i], why);
+		if (last->unknown)
+			skip_link(links->items[i], last->unknown);
 		else
 			take_link(links->items[i], &works[i].whole);
+		links->items[i]->pfc.cause = last->cause;
 		record_free(&link_reading, &works[i].partial);
 		record_free(&link_reading, &works[i].whole);
 	}
@@ -251,9 +254,10 @@ static void watch_traffic(struct roce_host *host, const struct links *distinct,
 
 	for_each(link, distinct) {
 		/* A NIC that gave no answer must not get the RTNL lock now. */
-		if (worker_failed((*link)->pfc.unknown)) {
+		if (cause_is_no_answer((*link)->pfc.cause)) {
 			(*link)->traffic = xcalloc(1, sizeof(*(*link)->traffic));
-			(*link)->traffic->unknown = xstrdup((*link)->pfc.unknown);
+			record_fail(&roce_traffic_record, (*link)->traffic, (*link)->pfc.cause,
+				    NULL);
 		}
 		list_add(&samples, {}, &(*link)->traffic, (*link)->ifindex, nic_of_link(*link));
 	}

@@ -43,7 +43,7 @@ void roce_wait_for_rtnl(double seconds)
 	double end = monotonic_time() + seconds;
 	static bool was_in_vain;
 
-	while (!was_in_vain && worker_blocked(NULL, WAITS_FOR_RTNL)) {
+	while (!was_in_vain && worker_blocks_rtnl()) {
 		poll(NULL, 0, POLL_MILLISECONDS);
 		was_in_vain = monotonic_time() >= end;
 	}

@@ -51,6 +51,7 @@ struct roce_traffic traffic_read(u32 ifindex)
 	bool complete = true;
 
 	memset(&totals, 0xff, sizeof(totals));
+	totals.cause = CAUSE_OTHER;
 	totals.unknown = ethtool_read_counters(netdev_name(ifindex, name), take_counter, &totals);
 	for (const struct traffic_counter *counter = counters; counter->name; counter++)
 		for (int i = 0; i < counter->count; i++)
@@ -64,8 +65,10 @@ void traffic_subtract(struct roce_traffic *traffic, const struct roce_traffic *l
 {
 	bool fell = false;
 
-	if (!traffic->unknown)
+	if (!traffic->unknown) {
 		traffic->unknown = copy_string(later->unknown);
+		traffic->cause = later->cause;
+	}
 	if (traffic->unknown)
 		return;
 	for (const struct traffic_counter *counter = counters; counter->name; counter++) {

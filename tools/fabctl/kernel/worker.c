@@ -4,8 +4,9 @@
  *
  * A slow reading is told from a hung one by whether the child ever wakes: ten thousand
  * firmware commands, or a busy host, take long but are no fault. One child may also wait
- * for a lock that the others hold in turn, so none is given up while any gets on. Or it
- * may wait behind the commands of other programs, so a NIC that completes those is not hung.
+ * for a lock that the others hold in turn, so none is given up while any makes progress.
+ * A child may also wait behind the commands of other programs, so a NIC that completes
+ * those is not hung.
  */
 
 #include <errno.h>
@@ -25,26 +26,25 @@
 #include "kernel/worker.h"
 #include "lib/clock.h"
 
-#define DIED		"the process that was to read it died"
 #define MAX_AT_ONCE	256	/* each takes a file descriptor */
-#define LOOK_SECONDS	0.25
+#define POLL_SECONDS	0.25
 #define READ_SIZE	65536
-/* Commands of a NIC's other functions between two looks, that may keep this one waiting */
+/* Commands of a NIC's other functions between two checks that may keep a worker waiting */
 #define FLOOD_COMMANDS	25
-/* After which a worker that only missed the deadline is held up, if all has stood still */
+/* A worker that only missed the deadline has timed out if nothing moves for this long. */
 #define STILL_SECONDS	10
 
 struct child {
 	struct worker *worker;
 	pid_t pid;
-	size_t steps;		/* that it is to take */
-	const char *blocked;	/* why not the next one too, or NULL */
-	FILE *inbox;		/* that writes to @bytes */
+	size_t steps;		/* the number that it is to take */
+	enum cause blocked;	/* why it may not take the next one too */
+	FILE *inbox;		/* a stream that appends to @bytes */
 	char *bytes;
 	size_t size, taken;
 	u64 sleeps;
 	struct nic_activity activity;
-	double awake;		/* when it was last seen so */
+	double awake;		/* when it last made progress */
 };
 
 static void *reading_of(void *subject, const struct worker_step *step)
@@ -58,10 +58,10 @@ static void *cleared(void *subject, const struct worker_step *step)
 	return memset(reading_of(subject, step), 0, step->record->size);
 }
 
-void worker_skip(void *subject, const struct worker_step *steps, const char *why)
+void worker_skip(void *subject, const struct worker_step *steps, enum cause cause, const char *why)
 {
 	for (; steps->record; steps++)
-		*(char **)cleared(subject, steps) = xstrdup(why);
+		record_fail(steps->record, reading_of(subject, steps), cause, why);
 }
 
 /*
@@ -88,7 +88,7 @@ static pid_t fork_mortal(void)
 	return child;
 }
 
-/* Each reading goes after its size, so that half of one is not taken for it. */
+/* Each reading follows its size, so that the parent can tell when it is complete. */
 static _Noreturn void run_child(const struct worker *worker, size_t steps, int fd)
 {
 	FILE *parent = fdopen(fd, "w");
@@ -123,20 +123,16 @@ static const char *waits_for(const struct worker *worker, const struct worker_st
 
 static u64 sleeps_of(pid_t pid)
 {
-	char *field = field_at("voluntary_ctxt_switches:", "/proc/%d/status", pid);
-	u64 sleeps = field ? strtoull(field, NULL, 10) : 0;
+	char *field __autofree = field_at("voluntary_ctxt_switches:", "/proc/%d/status", pid);
 
-	free(field);
-	return sleeps;
+	return field ? strtoull(field, NULL, 10) : 0;
 }
 
 static bool is_asleep(pid_t pid)
 {
-	char *state = field_at("State:\t", "/proc/%d/status", pid);
-	bool asleep = state && strchr("DIS", *state);
+	char *state __autofree = field_at("State:\t", "/proc/%d/status", pid);
 
-	free(state);
-	return asleep;
+	return state && strchr("DIS", *state);
 }
 
 /* A worker that was killed a moment ago may be about to exit, and blocks nothing yet. */
@@ -157,7 +153,7 @@ static struct stuck_workers find_blockers(void)
 			stuck->timed_out = nic_activity_of(&irqs, stuck->nic).own == stuck->irqs &&
 					  sleeps_of(stuck->pid) == stuck->sleeps;
 		}
-		if (stuck->timed_out || age >= LOOK_SECONDS)
+		if (stuck->timed_out || age >= POLL_SECONDS)
 			blockers.items[count++] = *stuck;
 	}
 	blockers.count = count;
@@ -174,28 +170,25 @@ static bool blocks(const struct stuck_worker *stuck, const char *nic, const char
 	return same_nic && !strcmp(stuck->waits_for, WAITS_FOR_NIC);
 }
 
-static const char *why_blocked(const struct stuck_workers *blockers, const char *nic,
-			       const char *what)
+/* Returns CAUSE_OTHER if the step is not blocked. */
+static enum cause why_blocked(const struct stuck_workers *blockers, const char *nic,
+			      const char *what)
 {
-	const char *why = NULL;
+	enum cause cause = CAUSE_OTHER;
 
-	for_each(stuck, blockers) {
-		if (!blocks(stuck, nic, what))
-			continue;
-		if (stuck->timed_out)
-			return HELD_UP;
-		why = OUT_OF_TIME;
-	}
-	return why;
+	for_each(stuck, blockers)
+		if (cause != CAUSE_TIMED_OUT && blocks(stuck, nic, what))
+			cause = stuck->timed_out ? CAUSE_TIMED_OUT : CAUSE_DEADLINE;
+	return cause;
 }
 
-const char *worker_blocked(const char *nic, const char *what)
+bool worker_blocks_rtnl(void)
 {
 	struct stuck_workers blockers = find_blockers();
-	const char *why = why_blocked(&blockers, nic, what);
+	enum cause cause = why_blocked(&blockers, NULL, WAITS_FOR_RTNL);
 
 	free(blockers.items);
-	return why;
+	return cause;
 }
 
 static struct child plan(struct worker *worker, const struct stuck_workers *blockers)
@@ -203,8 +196,7 @@ static struct child plan(struct worker *worker, const struct stuck_workers *bloc
 	struct child child = { worker, .awake = monotonic_time() };
 
 	worker->done = 0;
-	worker->unfinished = false;
-	worker->timed_out = false;
+	worker->cause = CAUSE_OTHER;
 	for (const struct worker_step *step = worker->steps; step->record; step++, child.steps++) {
 		child.blocked = why_blocked(blockers, worker->nic, waits_for(worker, step));
 		if (child.blocked)
@@ -214,14 +206,14 @@ static struct child plan(struct worker *worker, const struct stuck_workers *bloc
 }
 
 /* Ends a worker before its next step. */
-static void cut_short(struct worker *worker, const char *why)
+static void cut_short(struct worker *worker, enum cause cause, const char *why)
 {
 	const struct worker_step *step = worker->steps + worker->done;
 
-	worker->timed_out = same_string(why, HELD_UP);
-	worker->unfinished = worker->timed_out || same_string(why, OUT_OF_TIME);
-	worker_skip(worker->subject, step + 1, worker->timed_out ? NOT_ASKED : why);
-	*(char **)cleared(worker->subject, step) = xstrdup(why);
+	worker->cause = cause;
+	record_fail(step->record, reading_of(worker->subject, step), cause, why);
+	worker_skip(worker->subject, step + 1, cause == CAUSE_TIMED_OUT ? CAUSE_NOT_ASKED : cause,
+		    why);
 }
 
 /* Returns the end of its pipe, or -1 if there is nothing to wait for. */
@@ -231,14 +223,14 @@ static int start(struct child *child)
 
 	if (!child->steps) {
 		if (child->blocked)
-			cut_short(child->worker, child->blocked);
+			cut_short(child->worker, child->blocked, NULL);
 		return -1;
 	}
 	child->pid = pipe(ends) ?: fork_mortal();
 	if (!child->pid)
 		run_child(child->worker, child->steps, ends[1]);
 	if (child->pid < 0)
-		cut_short(child->worker, strerror(errno));
+		cut_short(child->worker, CAUSE_OTHER, strerror(errno));
 	if (ends[1] >= 0)
 		close(ends[1]);
 	if (child->pid < 0 && ends[0] >= 0)
@@ -270,19 +262,19 @@ static void take_readings(struct child *child)
 	}
 }
 
-static void finish(struct child *child, struct pollfd *end, const char *why_no_more)
+static void finish(struct child *child, struct pollfd *end, enum cause if_early)
 {
-	const char *why = child->worker->done < child->steps ? why_no_more : child->blocked;
+	enum cause cause = child->worker->done < child->steps ? if_early : child->blocked;
 
 	close(end->fd);
 	end->fd = -1;
 	fclose(child->inbox);
 	free(child->bytes);
-	if (why)
-		cut_short(child->worker, why);
+	if (cause)
+		cut_short(child->worker, cause, NULL);
 }
 
-/* After its last step it may still wait for the NIC, to destroy what it has made there. */
+/* After its last step a child may still wait for the NIC, to destroy what it has made there. */
 static const char *awaited_by(const struct child *child)
 {
 	const struct worker *worker = child->worker;
@@ -292,7 +284,7 @@ static const char *awaited_by(const struct child *child)
 	return waits_for(worker, worker->steps + worker->done);
 }
 
-/* The signal takes effect when the kernel lets go of it, before it can ask for more. */
+/* SIGKILL takes effect when the system call returns, before the child can send more. */
 static void leave_behind(const struct child *child, bool timed_out)
 {
 	struct stuck_worker stuck = {
@@ -330,7 +322,7 @@ static void receive(struct child *child, struct pollfd *end)
 	}
 	if (!has_exited(child->pid))
 		leave_behind(child, false);
-	finish(child, end, DIED);
+	finish(child, end, CAUSE_DIED);
 }
 
 static bool nic_is_busy(const struct child *child, struct nic_activity now)
@@ -340,7 +332,7 @@ static bool nic_is_busy(const struct child *child, struct nic_activity now)
 		now.shared - child->activity.shared >= FLOOD_COMMANDS);
 }
 
-static void look_at(struct child *child, const struct nic_irqs *irqs)
+static void check_progress(struct child *child, const struct nic_irqs *irqs)
 {
 	struct nic_activity activity = nic_activity_of(irqs, child->worker->nic);
 	bool asleep = is_asleep(child->pid);
@@ -359,42 +351,42 @@ static void run_some(struct worker *workers, size_t count, double timeout, doubl
 	struct pollfd ends[MAX_AT_ONCE];
 	bool waiting = false, silent = false;
 	struct nic_irqs irqs = {};
-	double looked;
+	double checked;
 
 	for (size_t i = 0; i < count; i++) {
 		children[i] = plan(&workers[i], &blockers);
 		if (children[i].steps && monotonic_time() >= deadline)
-			children[i] = (struct child){ &workers[i], .blocked = OUT_OF_TIME };
+			children[i] = (struct child){ &workers[i], .blocked = CAUSE_DEADLINE };
 		ends[i] = (struct pollfd){ start(&children[i]), POLLIN };
 		waiting |= ends[i].fd >= 0;
 	}
-	looked = monotonic_time();
+	checked = monotonic_time();
 	while (waiting) {
 		double awake = 0;
-		bool look;
+		bool is_due;
 
-		poll(ends, count, LOOK_SECONDS * 1000);
-		look = monotonic_time() - looked >= LOOK_SECONDS;
-		if (look) {
-			looked = monotonic_time();
+		poll(ends, count, POLL_SECONDS * 1000);
+		is_due = monotonic_time() - checked >= POLL_SECONDS;
+		if (is_due) {
+			checked = monotonic_time();
 			nic_irqs_read(&irqs);
 		}
 		for (size_t i = 0; i < count; i++) {
 			if (ends[i].fd >= 0 && ends[i].revents)
 				receive(&children[i], &ends[i]);
-			else if (ends[i].fd >= 0 && look)
-				look_at(&children[i], &irqs);
+			else if (ends[i].fd >= 0 && is_due)
+				check_progress(&children[i], &irqs);
 			if (ends[i].fd >= 0)
 				awake = MAX(awake, children[i].awake);
 		}
-		silent = looked - awake >= timeout;
-		waiting = awake && !silent && looked < deadline;
+		silent = checked - awake >= timeout;
+		waiting = awake && !silent && checked < deadline;
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (ends[i].fd < 0)
 			continue;
 		leave_behind(&children[i], silent);
-		finish(&children[i], &ends[i], silent ? HELD_UP : OUT_OF_TIME);
+		finish(&children[i], &ends[i], silent ? CAUSE_TIMED_OUT : CAUSE_DEADLINE);
 	}
 	nic_irqs_free(&irqs);
 	free(blockers.items);
@@ -407,14 +399,19 @@ void workers_run(struct workers *workers, double deadline)
 			 MAX(workers->timeout, WORKER_TIMEOUT), deadline);
 }
 
-bool worker_failed(const char *why)
+void worker_run(struct worker worker, double deadline)
 {
-	return same_string(why, HELD_UP) || same_string(why, OUT_OF_TIME) ||
-	       same_string(why, NOT_ASKED) || same_string(why, DIED);
+	workers_run(&(struct workers){ &worker, 1 }, deadline);
+}
+
+bool worker_is_stuck(const struct worker *worker)
+{
+	return worker->cause == CAUSE_TIMED_OUT || worker->cause == CAUSE_DEADLINE;
 }
 
 bool worker_found_hung(const struct worker *worker)
 {
-	return worker->timed_out && same_string(worker->steps[worker->done].waits_for,
+	return worker->cause == CAUSE_TIMED_OUT &&
+	       same_string(worker->steps[worker->done].waits_for,
 						WAITS_FOR_NIC);
 }

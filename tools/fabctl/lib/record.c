@@ -25,6 +25,11 @@ static void *at(const void *data, const struct member *member)
 	return (char *)data + member->offset;
 }
 
+static enum cause *cause_at(const struct record *record, const void *data)
+{
+	return (enum cause *)((char *)data + record->cause);
+}
+
 static void *item(const struct member *member, const struct list *list, size_t index)
 {
 	return list->items + index * member->record->size;
@@ -85,8 +90,11 @@ struct value record_value(const struct record *record, const void *data)
 
 	if (unknown)
 		value_add(&object, "unknown", text_value(unknown));
+	if (unknown && record->cause && *cause_at(record, data))
+		value_add(&object, "cause", text_value(cause_name(*cause_at(record, data))));
 	for (const struct member *member = record->members; !unknown && member->key; member++)
-		value_add(&object, member->key, member_value(member, at(data, member)));
+		if (*member->key)
+			value_add(&object, member->key, member_value(member, at(data, member)));
 	return object;
 }
 
@@ -114,7 +122,7 @@ struct loading {
 
 	const struct record *record;
 	u64 seen;			/* a bit for each member */
-	char *unknown;
+	char *unknown, *cause;
 };
 
 static char *load_integer(struct json_reader *json, u64 max, u64 *number)
@@ -282,6 +290,8 @@ static char *load_missing(const struct member *member, void *field)
 {
 	struct json_reader null;
 
+	if (!*member->key)
+		return NULL;
 	if (member->optional) {
 		set_default(member, field);
 		return NULL;
@@ -317,10 +327,14 @@ static void load_unknown(struct loading *object)
 static void load_keyed(const char *key, void *context)
 {
 	struct loading *object = context;
-	const struct member *member = find_member(object, key);
+	const struct member *member = *key ? find_member(object, key) : NULL;
 
 	if (!member && object->record->is_reading && !strcmp(key, "unknown")) {
 		load_unknown(object);
+		return;
+	}
+	if (!member && object->record->cause && !object->cause && !strcmp(key, "cause")) {
+		object->cause = json_read_string(object->json);
 		return;
 	}
 	if (member && !object->error && object->seen & bit_of(object->record, member))
@@ -339,16 +353,17 @@ static void load_keyed(const char *key, void *context)
 char *record_load(const struct record *record, struct json_reader *json, void *data)
 {
 	struct loading object = { json, data, .member = record->members, .record = record };
+	char *cause __autofree = NULL;
 
 	if (record->is_reading && json_read_null(json))
 		object.unknown = xstrdup(LACKING);
 	else if (!json_read_object(json, load_keyed, &object))
 		return xstrdup(" is no object");
 
+	cause = object.cause;
 	if (object.unknown) {
-		record_free(record, data);
-		memset(data, 0, record->size);
-		*(char **)data = object.unknown;
+		record_fail(record, data, cause_of_saved(cause, object.unknown), object.unknown);
+		free(object.unknown);
 		free(object.error);
 		return NULL;
 	}
@@ -483,4 +498,14 @@ void record_free(const struct record *record, void *data)
 		else if (member->type == MEMBER_LIST)
 			free_all(member->record, list->items, list->count);
 	}
+}
+
+void record_fail(const struct record *record, void *data, enum cause cause, const char *why)
+{
+	char *text = xstrdup(why ?: cause_text(cause));
+
+	record_free(record, data);
+	*(char **)memset(data, 0, record->size) = text;
+	if (record->cause)
+		*cause_at(record, data) = cause;
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "lib/cause.h"
 #include "lib/json.h"
 
 /* With the C type of the member */
@@ -38,6 +39,7 @@ struct record {
 	/* It starts with a "char *unknown", which may say why the rest is not set. */
 	bool is_reading;
 	const struct member *members;
+	size_t cause;		/* the offset of a reading's enum cause, or 0 if it has none */
 };
 
 /* For writing the tables */
@@ -46,6 +48,10 @@ struct record {
 #define MEMBERS(...)		(const struct member[]){ __VA_ARGS__, {} }
 #define PLAIN(type, ...)	{ sizeof(struct type), false, MEMBERS(__VA_ARGS__) }
 #define READING(type, ...)	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__) }
+#define CODED_READING(type, ...) \
+	{ sizeof(struct type), true, MEMBERS(__VA_ARGS__), OF(type, cause) }
+/* The key of a member that is copied and freed, but left out of files */
+#define UNSAVED			""
 
 /* For an item of a struct strings */
 extern const struct record name_record;
@@ -67,5 +73,8 @@ const char *record_unpack(const struct record *record, void *data, const char *b
 /* Over a struct that owns nothing */
 void record_copy(const struct record *record, void *to, const void *from);
 void record_free(const struct record *record, void *data);
+
+/* Frees a reading and makes it unknown. A @why of NULL stands for the text of the @cause. */
+void record_fail(const struct record *record, void *data, enum cause cause, const char *why);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/worker.h"
 #include "lib/text.h"
 #include "roce/audit.h"
 #include "roce/queues.h"
@@ -169,7 +168,8 @@ static bool link_is_proven(const struct audit *audit)
 	const struct roce_link *link = audit->link;
 
 	/* It may be this NIC that has hung since its settings were read. */
-	if (roce_trust_in_doubt(link) || (link->traffic && worker_failed(link->traffic->unknown)))
+	if (roce_trust_in_doubt(link) ||
+	    (link->traffic && cause_is_no_answer(link->traffic->cause)))
 		return false;
 	switch (audit->target.flow_control) {
 	case FLOW_PFC:

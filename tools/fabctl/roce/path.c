@@ -223,6 +223,7 @@ struct roce_link roce_link_as_known(const struct roce_port *port, const struct r
 		     (target->priority && !roce_path_of(port, link, target->tos).priority);
 	if (needs_dscp)
 		known.app.unknown = TRUST_IN_DOUBT;
+	known.app.in_doubt = needs_dscp;
 	return known;
 }
 
@@ -236,7 +237,7 @@ struct roce_link roce_link_as_found(const struct roce_port *port, const struct r
 
 bool roce_trust_in_doubt(const struct roce_link *link)
 {
-	return same_string(link->app.unknown, TRUST_IN_DOUBT);
+	return link->app.in_doubt;
 }
 
 static u64 tos_with(u64 dscp)

@@ -76,7 +76,7 @@ static bool is_down(const struct roce_port *port)
 {
 	const struct roce_link *link = port->links.items;
 
-	return link->netdev && !worker_failed(link->pfc.unknown) && !roce_port_is_up(port);
+	return link->netdev && !cause_is_no_answer(link->pfc.cause) && !roce_port_is_up(port);
 }
 
 /* A port has not passed while nobody has seen what is wanted of it. */

@@ -47,6 +47,7 @@ void counters_compare(struct counters *counters, const struct counters *before,
 		      enum counter_source source)
 {
 	if (counters->unknown) {
+		enum cause cause = counters->cause;
 		char *why = counters->unknown;
 
 		counters->unknown = NULL;
@@ -54,6 +55,7 @@ void counters_compare(struct counters *counters, const struct counters *before,
 		record_copy(&counters_record, counters, before);
 		free(counters->unknown);
 		counters->unknown = why;
+		counters->cause = cause;
 		return;
 	}
 	if (!before->time || before->time > counters->time)

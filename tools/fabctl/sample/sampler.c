@@ -182,7 +182,7 @@ static void run(struct round *round)
 		if (!worker->nic)
 			continue;
 		port->hung |= worker_found_hung(worker);
-		port->schedule.stuck |= worker->unfinished;
+		port->schedule.stuck |= worker_is_stuck(worker);
 	}
 	free(round->workers.items);
 	round->workers = (struct workers){};
@@ -365,7 +365,7 @@ static void list_qps(struct round *round)
 		struct signal_values values = port_signals(port);
 
 		if (round->sampler->listing == LIST_NEVER) {
-			worker_skip(port, qps_steps, "they were not asked for");
+			worker_skip(port, qps_steps, CAUSE_OTHER, "they were not asked for");
 		} else if (!port->schedule.stuck && list_is_due(round, port, &values)) {
 			*list_add(&round->workers) = port_worker(port, qps_steps,
 								 old ? &old->qps : NULL);
@@ -375,7 +375,7 @@ static void list_qps(struct round *round)
 		} else if (old) {
 			keep_list(port, old);
 		} else {
-			worker_skip(port, qps_steps, NOT_ASKED);
+			worker_skip(port, qps_steps, CAUSE_NOT_ASKED, NULL);
 		}
 		port->schedule.troubled = values.moving & SIGNALS_OF_TROUBLE;
 	}
@@ -428,7 +428,7 @@ static void read_details(struct round *round)
 			record_copy(&port_rate_record, &port->rate, &old->rate);
 			record_copy(&port_fec_record, &port->fec, &old->fec);
 		} else {
-			worker_skip(port, detail_steps, NOT_ASKED);
+			worker_skip(port, detail_steps, CAUSE_NOT_ASKED, NULL);
 		}
 	}
 	if (round->workers.count || settings_due)

@@ -64,7 +64,7 @@ static void take_trial(void *subject, const void *context)
 	else if (selftest_spares(&run->test, trial))
 		outcome->unknown = xstrdup("not tried, since it could confirm nothing here");
 	else if (monotonic_time() > run->deadline - RESERVE_SECONDS)
-		outcome->unknown = xstrdup(OUT_OF_TIME);
+		outcome->unknown = xstrdup("there was no time left for that");
 	else
 		*outcome = measure_test_case(&run->test, &run->loopback, trial);
 }

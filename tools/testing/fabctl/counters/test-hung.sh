@@ -4,7 +4,7 @@
 
 . "$TOP/tools/testing/fabctl/counters/fake-kernel.sh"
 
-HELD_UP='a lock of the kernel or the card held that up'
+TIMED_OUT='timed out waiting for the NIC or a kernel lock'
 
 # host STATE: of the NIC a. The NIC b is sound. Workers hang until release.
 host()
@@ -63,14 +63,14 @@ test_all_commands_share_one_worker()
 	for mode in --all '-i1 -n1' --no-link --by-process --prometheus; do
 		# shellcheck disable=SC2086
 		counters 1 $mode
-		has err "a/1: cannot read the counters: $HELD_UP"
+		has err "a/1: cannot read the counters: $TIMED_OUT"
 		lacks err b/1
 	done
 	expect_states 'hung up'
 	exits 1 "${ON_KERNEL[@]}" fabctl health --state state
 	has out 'a/1' 'does not answer'
 	exits 1 "${ON_KERNEL[@]}" fabctl selftest a
-	has out 'Nothing could be confirmed: a lock'
+	has out 'Nothing could be confirmed: timed out'
 	expect_workers 1
 
 	host ok
@@ -89,7 +89,7 @@ test_each_mode_gives_up()
 		flock "$lock"
 		# shellcheck disable=SC2086
 		counters 1 $mode
-		has err "a/1: cannot read the counters: $HELD_UP"
+		has err "a/1: cannot read the counters: $TIMED_OUT"
 		release
 	done
 	expect_workers 3
@@ -114,7 +114,7 @@ test_the_rtnl_lock()
 	host ok
 	touch rtnl
 	counters 0 a
-	has out "a/1: the link's counters are unknown: a lock"
+	has out "a/1: the link's counters are unknown: timed out"
 	counters 0 --prometheus
 	has out 'rdma_hw_link_read_success{device="b",port="1"} 0' 'rdma_port_up{device="b",port="1"} 1' \
 	    'rdma_hw_n_total{device="b",port="1"} 2'

@@ -154,7 +154,7 @@ test_an_audit_that_hangs()
 	mkfifo profile
 	echo 'rdma_audit_passed 1' >audit.prom
 	exits 1 fabctl roce check --prometheus -c profile -o audit.prom
-	has err 'held that up'
+	has err 'timed out'
 	expect "the metrics" "$(grep -v '^#' audit.prom)" 'rdma_audit_success 0'
 }
 

@@ -96,7 +96,7 @@ test_a_hung_nic_blocks_no_other()
 	[[ ! -e asked ]]
 	ib 0 show
 	has out "local port: b port 1"
-	has err "warning: a was left out: a lock"
+	has err "warning: a was left out: timed out"
 	ib 3 show -C a
 	has err "a was left out"
 }

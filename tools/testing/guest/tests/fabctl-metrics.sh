@@ -37,7 +37,7 @@ release_qp
 fabctl counters --prometheus -o hw.prom
 mlx5ctl fault hang
 exits 1 fabctl counters --prometheus -o hw.prom
-has err 'mlx5_0/1: cannot read the counters: a lock of the kernel or the card held that up'
+has err 'mlx5_0/1: cannot read the counters: timed out waiting for the NIC or a kernel lock'
 has hw.prom 'rdma_hw_read_success{device="mlx5_0",port="1"} 0' 'rdma_port_info{device="mlx5_0"' \
     'rdma_hw_read_success{device="mlx5_1",port="1"} 1' 'rdma_hw_link_downed_total{device="mlx5_1"'
 lacks hw.prom '_total{device="mlx5_0"' 'rdma_port_up{device="mlx5_0"'

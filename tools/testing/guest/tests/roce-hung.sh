@@ -34,12 +34,12 @@ exits 1 fabctl roce check --json
 expect_json '[.ports[].verdict == "unknown"] | sort' '[false,false,true]'
 hung=$(jq -r '.ports[] | select(.verdict == "unknown").device' out)
 exits 0 fabctl roce show -i 0.01 --lldp 0.01
-says "held that up" "DCQCN sender on"
+says "timed out" "DCQCN sender on"
 exits 1 fabctl roce check --prometheus
 has out "rdma_audit_success 0"
 expect "the other ports in the metrics" "$(grep -v "$hung" out | grep -c 'rule="default-tos"')" 2
 exits 1 fabctl roce apply "$hung" "${USUAL[@]}" --yes
-says "nothing was changed" "held that up"
+says "nothing was changed" "timed out"
 expect "the workers" "$(stuck_workers)" 1
 release
 
@@ -49,7 +49,7 @@ exits 1 fabctl roce apply mlx5_0 "${USUAL[@]}" --yes
 says "the writes did not finish" "perhaps the trust of eth0"
 for command in show check check; do
 	exits 1 fabctl roce $command
-	has err "cannot list the RoCE ports" "held that up"
+	has err "cannot list the RoCE ports" "timed out"
 done
 expect "the writer and one reader" "$(stuck_workers)" 2
 

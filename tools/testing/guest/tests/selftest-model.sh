@@ -36,7 +36,7 @@ lacks out cntn
 
 mlx5ctl fault hang
 exits 1 fabctl selftest mlx5_0
-says "Nothing could be confirmed: a lock of the kernel or the card held that up."
+says "Nothing could be confirmed: timed out waiting for the NIC or a kernel lock."
 mlx5ctl fault none
 wait_for "its child to go" has_no_selftest
 pass
