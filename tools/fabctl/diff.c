@@ -11,7 +11,6 @@
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/print.h"
-#include "survey/document.h"
 #include "survey/print-diff.h"
 #include "survey/snapshot.h"
 
@@ -28,8 +27,8 @@ static int print_diff(char **paths, const struct snapshot *a, const struct snaps
 static int diff_fabrics(char **paths, char **why)
 {
 	struct snapshot a = {}, b = {};
-	int status = snapshot_read(&a, paths[0], why) ?: snapshot_read(&b, paths[1], why) ?:
-		     print_diff(paths, &a, &b);
+	int status = document_load(&snapshot_format, paths[0], &a, why) ?:
+		     document_load(&snapshot_format, paths[1], &b, why) ?: print_diff(paths, &a, &b);
 
 	snapshot_free(&a);
 	snapshot_free(&b);
@@ -44,12 +43,12 @@ static int run_diff(const struct args *args)
 
 	if (!is_pair(args))
 		return diff_hosts(args);
-	first = file_peek(args->operands[0], DOCUMENT_LIMIT, &why);
+	first = file_peek(args->operands[0], SURVEY_FILE_LIMIT, &why);
 	if (!first)
 		status = STATUS_USAGE;
-	else if (json_claims_format(first, HOST_FORMAT))
+	else if (json_claims_format(first, host_format.name))
 		status = diff_hosts(args);
-	else if (json_claims_format(first, IB_TOP_FORMAT))
+	else if (json_claims_format(first, ib_top_format.name))
 		status = ib_top_diff(args->operands, &why);
 	else
 		status = diff_fabrics(args->operands, &why);

@@ -78,7 +78,7 @@ static char *help_text(const struct line *first, const struct line *end)
 
 static void put_metric(FILE *stream, const struct line *first, const struct line *end)
 {
-	char *help __autofree = help_text(first, end);
+	__autofree char *help = help_text(first, end);
 	struct prometheus writer = { stream, first->metric, help };
 
 	for (const struct line *line = first; line < end; line++) {

@@ -47,7 +47,8 @@ static int parse_rate(u64 *mbits)
 static bool is_ours(const char *path)
 {
 	char *line = line_at("%s", path);
-	bool is = !strcmp(path, DEFAULT_STATE) || (line && json_claims_format(line, HOST_FORMAT));
+	bool is = !strcmp(path, DEFAULT_STATE) ||
+		  (line && json_claims_format(line, host_format.name));
 
 	free(line);
 	return is;

@@ -33,16 +33,16 @@ int host_load(struct host_sample *sample)
 
 static void print_sample(void *sample)
 {
-	struct value value = host_sample_value(sample);
+	struct value value = record_value(&host_sample_record, sample);
 
-	print_value(NULL, NULL, &value);
+	print_items(&value);
 	value_free(&value);
 }
 
 int host_sample_write(const char *path, const struct host_sample *sample)
 {
-	return output_write_json(path, print_sample, (void *)sample, HOST_FILE_LIMIT,
-				 host_sample_check);
+	return document_write(&host_format, HOST_VERSION_SAMPLE, path, print_sample,
+			      (void *)sample);
 }
 
 int host_check_ports(const struct sampler *sampler)

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables by which the view of a host is saved, and the file that holds it. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "host/file.h"
 #include "host/roce-saved.h"
-#include "lib/file.h"
 
 #define MAX_COUNTS	4096
 #define MAX_NETDEVS	65536
@@ -17,8 +13,6 @@
 #define TEXT(key, type, name)	{ key, OF(type, name), MEMBER_STRING, .nullable = true }
 #define COUNTS(key, source)	{ key, offsetof(struct port, counters[source]), MEMBER_RECORD, \
 				  .record = &counters_record }
-
-enum { SETTINGS_VERSION = 1, VIEW_VERSION };
 
 static const struct record lower = PLAIN(lower_netdev,
 	{ "name", OF(lower_netdev, name), MEMBER_STRING },
@@ -125,123 +119,29 @@ static const struct record host_facts = PLAIN(host_facts,
 const struct record host_sample_record = PLAIN(host_sample,
 	{ "host", OF(host_sample, host), MEMBER_RECORD, .record = &host_facts },
 	{ "ports", OF(host_sample, ports), MEMBER_RECORD, .record = &ports_record },
-	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record });
+	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record,
+	  .required = true });
 
 /* Version 1 */
 static const struct record settings_record = PLAIN(host_sample,
-	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record });
-
-static struct value saved_value(u64 version, const struct record *record,
-				const struct host_sample *sample)
-{
-	struct value value = value_new(VALUE_OBJECT), parts = record_value(record, sample);
-
-	value_add(&value, "format", value_string(HOST_FORMAT));
-	value_add(&value, "version", value_number(version));
-	for_each(part, &parts)
-		value_add(&value, part->key, *part);
-	free(parts.items);
-	return value;
-}
+	{ "roce", OF(host_sample, roce), MEMBER_RECORD, .record = &roce_host_record,
+	  .required = true });
 
 struct value roce_host_value(const struct roce_host *host)
 {
-	return saved_value(SETTINGS_VERSION, &settings_record,
-			   &(struct host_sample){ .roce = *host });
+	return record_value(&settings_record, &(struct host_sample){ .roce = *host });
 }
 
-struct value host_sample_value(const struct host_sample *sample)
+static char *load(struct json_reader *json, u64 version, void *data)
 {
-	return saved_value(VIEW_VERSION, &host_sample_record, sample);
-}
-
-/* What must be known before the rest is loaded, wherever it stands in the file */
-struct header {
-	struct json_reader json;
-	char *format;
-	struct value version;
-	bool has_roce;
-};
-
-static void read_header_member(const char *key, void *context)
-{
-	struct header *header = context;
-
-	if (!strcmp(key, "format")) {
-		free(header->format);
-		header->format = json_read_string(&header->json);
-	} else if (!strcmp(key, "version")) {
-		value_free(&header->version);
-		header->version = json_read_scalar(&header->json);
-	} else if (!json_read_null(&header->json)) {
-		header->has_roce |= !strcmp(key, "roce");
-		json_skip(&header->json);
-	}
-}
-
-/* This and the next four return NULL, or what is wrong. */
-static char *reader_error(const struct json_reader *json)
-{
-	if (!*json->error)
-		return NULL;
-	return xasprintf("%s at byte %td", json->error, json->at - json->start);
-}
-
-static char *check_header(const struct header *header, u64 version)
-{
-	char *stated, *error;
-
-	if (!same_string(header->format, HOST_FORMAT))
-		return xstrdup("neither 'fabctl snapshot' nor 'fabctl roce show --json' wrote it");
-	if (version == SETTINGS_VERSION || version == VIEW_VERSION)
-		return header->has_roce ? NULL : xstrdup(".roce is no object");
-	stated = value_json(&header->version);
-	error = xasprintf("its version is %s, and this fabctl reads %d and %d", stated,
-			  SETTINGS_VERSION, VIEW_VERSION);
-	free(stated);
-	return error;
-}
-
-static char *read_version(const char *text, u64 *version)
-{
-	struct header header = {};
+	bool only_settings = version == HOST_VERSION_SETTINGS;
+	struct host_sample *sample = data;
 	char *error;
 
-	json_reader_open(&header.json, text, HOST_FILE_LIMIT);
-	json_read_object(&header.json, read_header_member, &header);
-	json_reader_close(&header.json);
-	*version = header.version.type == VALUE_NUMBER ? header.version.number : 0;
-	error = reader_error(&header.json) ?: check_header(&header, *version);
-	value_free(&header.version);
-	free(header.format);
-	return error;
-}
-
-static char *read_record(const struct record *record, const char *text, struct host_sample *sample)
-{
-	struct json_reader json;
-	char *error;
-
-	json_reader_open(&json, text, HOST_FILE_LIMIT);
-	error = record_load(record, &json, sample);
-	json_reader_close(&json);
-	if (!*json.error)
+	error = record_load(only_settings ? &settings_record : &host_sample_record, json, sample);
+	if (error || *json->error)
 		return error;
-	free(error);
-	return reader_error(&json);
-}
-
-static char *parse(struct host_sample *sample, const char *text)
-{
-	u64 version;
-	char *error = read_version(text, &version);
-
-	if (!error)
-		error = read_record(version == VIEW_VERSION ? &host_sample_record : &settings_record,
-				    text, sample);
-	if (error)
-		return error;
-	if (version == SETTINGS_VERSION)
+	if (only_settings)
 		sample->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
 	for_each(port, &sample->ports)
 		qp_list_sort(&port->qps);
@@ -252,33 +152,20 @@ static char *parse(struct host_sample *sample, const char *text)
 	return NULL;
 }
 
-char *host_sample_check(const char *text)
+static void free_sample(void *sample)
 {
-	struct host_sample sample = {};
-	char *error = parse(&sample, text);
-
-	host_sample_free(&sample);
-	return error;
+	host_sample_free(sample);
 }
+
+const struct document_format host_format = {
+	"fabctl-host", HOST_VERSION_SAMPLE, (size_t)128 << 20, "a saved host",
+	"'fabctl snapshot' or 'fabctl roce show --json'",
+	sizeof(struct host_sample), load, free_sample,
+};
 
 int host_sample_load(struct host_sample *sample, const char *path, char **why)
 {
-	size_t size;
-	char *text = file_read(path, HOST_FILE_LIMIT, &size, why), *error;
-
-	*sample = (struct host_sample){};
-	if (!text)
-		return STATUS_USAGE;
-	if (strlen(text) != size)
-		error = xstrdup("it has a NUL byte, as text in UTF-16 does");
-	else
-		error = size ? parse(sample, skip_bom(text)) : xstrdup("it is empty");
-	free(text);
-	if (!error)
-		return STATUS_OK;
-	*why = xasprintf("%s is no saved host: %s", path, error);
-	free(error);
-	return STATUS_USAGE;
+	return document_load(&host_format, path, sample, why);
 }
 
 void host_sample_free(struct host_sample *sample)

@@ -7,26 +7,23 @@
 #define FABCTL_HOST_FILE_H
 
 #include "host/port.h"
+#include "lib/document.h"
 
-#define HOST_FORMAT	"fabctl-host"
-/* On the size of a file, and on the memory that its contents take */
-#define HOST_FILE_LIMIT	((size_t)128 << 20)
+enum { HOST_VERSION_SETTINGS = 1, HOST_VERSION_SAMPLE };
 
+extern const struct document_format host_format;
 extern const struct record host_sample_record, ports_record, port_record;
 extern const struct record port_link_record, port_rate_record, port_fec_record, port_bus_record;
 extern const struct record counters_record;
 
-/* Of version 1 */
+/* Returns the members of a file of HOST_VERSION_SETTINGS. */
 struct value roce_host_value(const struct roce_host *host);
-struct value host_sample_value(const struct host_sample *sample);
 
 /*
  * Returns a status, and says @why if it is not 0. Free the @sample whatever it is.
  * From version 1, the ports are unknown.
  */
 int host_sample_load(struct host_sample *sample, const char *path, char **why);
-/* Returns NULL if a file with that @text would load, or else why not, to be freed. */
-char *host_sample_check(const char *text);
 void host_sample_free(struct host_sample *sample);
 
 #endif

@@ -23,7 +23,7 @@ struct ib_saved {
 	} tables;			/* which the nodes share */
 };
 
-/* Read a snapshot that must be of InfiniBand. As snapshot_read() otherwise. */
+/* Read a snapshot that must be of InfiniBand. As document_load() otherwise. */
 int ib_snapshot_read(struct snapshot *snapshot, const char *path, char **why);
 
 /* Fails, and says @why, if any value could not be sent as it is. Free it anyway. */

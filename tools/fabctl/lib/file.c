@@ -85,6 +85,18 @@ char *file_read(const char *path, size_t limit, size_t *size, char **why)
 	return NULL;
 }
 
+char *file_read_text(const char *path, size_t limit, char **why)
+{
+	size_t size;
+	char *text = file_read(path, limit, &size, why);
+
+	if (!text || strlen(text) == size)
+		return text;
+	*why = xasprintf("%s has a NUL byte, as text in UTF-16 does; save it as UTF-8", path);
+	free(text);
+	return NULL;
+}
+
 const char *file_peek(const char *path, size_t limit, char **why)
 {
 	free(peeked.data);

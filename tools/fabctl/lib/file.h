@@ -10,6 +10,8 @@
  * standard input. A file of over @limit bytes is refused.
  */
 char *file_read(const char *path, size_t limit, size_t *size, char **why);
+/* Like file_read(), but also refuses a file that contains a NUL byte. */
+char *file_read_text(const char *path, size_t limit, char **why);
 
 /* The same, but it lasts only until a file_read() of that path, which then gets it. */
 const char *file_peek(const char *path, size_t limit, char **why);

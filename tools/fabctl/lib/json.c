@@ -66,6 +66,11 @@ static void set_error(struct json_reader *reader, const char *error)
 		snprintf(reader->error, sizeof(reader->error), "%s", error);
 }
 
+void json_reader_stop(struct json_reader *reader)
+{
+	set_error(reader, "stopped");
+}
+
 static void syntax_error(struct json_reader *reader)
 {
 	set_error(reader, *reader->at ? "unexpected character" : "unexpected end of data");

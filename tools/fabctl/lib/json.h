@@ -28,6 +28,8 @@ typedef void json_item_fn(const char *key, void *context);
 void json_reader_open(struct json_reader *reader, const char *text, size_t limit);
 /* Anything but blanks that is still to be read is an error. */
 void json_reader_close(struct json_reader *reader);
+/* Ends the reading early, as an error does. The reader must still be closed. */
+void json_reader_stop(struct json_reader *reader);
 
 /*
  * Count @size bytes against the limit, before allocating them. Returns false after any error.

@@ -20,7 +20,6 @@
 
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "lib/print.h"
 
 #define ACL	"system.posix_acl_access"
 
@@ -235,43 +234,5 @@ int output_write(const char *path, enum output_mode mode, output_fn *fill, void 
 	int status = name ? replace(&output, name) : write_in_place(&output);
 
 	free(name);
-	return status;
-}
-
-static void put_text(FILE *stream, void *text)
-{
-	fputs(text, stream);
-}
-
-static char *printed_json(void (*fill)(void *context), void *context, size_t *size)
-{
-	char *text = NULL;
-	FILE *stream = memory_open(&text, size);
-	struct print_target old = print_to((struct print_target){ stream, true });
-
-	fill(context);
-	print_to(old);
-	memory_close(stream, &text);
-	return text;
-}
-
-int output_write_json(const char *path, void (*fill)(void *context), void *context, size_t limit,
-		      output_check_fn *check)
-{
-	size_t size;
-	char *text = printed_json(fill, context, &size);
-	char *why = size <= limit ? check(text) :
-		    xasprintf("it is larger than the limit of %zu MiB", limit >> 20);
-	int status = STATUS_OK;
-
-	if (why)
-		status = fail(STATUS_NO_ROOM, "cannot write %s, which fabctl could not read: %s",
-			      path && strcmp(path, "-") != 0 ? path : "the output", why);
-	else if (path)
-		status = output_write(path, OUTPUT_UMASK, put_text, text);
-	else
-		print_literal(NULL, "%s", text);
-	free(why);
-	free(text);
 	return status;
 }

@@ -21,17 +21,6 @@ typedef void output_fn(FILE *stream, void *context);
  */
 int output_write(const char *path, enum output_mode mode, output_fn *fill, void *context);
 
-/* Returns NULL if its reader takes that @text, or else why not, to be freed. */
-typedef char *output_check_fn(const char *text);
-
-/*
- * The same for a JSON file that fabctl will read again. @fill prints it into memory, and
- * nothing is written if it has over @limit bytes or fails the @check. A @path of NULL stands
- * for the target of print.h.
- */
-int output_write_json(const char *path, void (*fill)(void *context), void *context, size_t limit,
-		      output_check_fn *check);
-
 /* Then nothing else may be printed, or the two would be mixed. */
 bool output_is_stdout(const char *path);
 

@@ -31,7 +31,7 @@ static void begin_label(struct prometheus *writer, const char *label)
 
 void prometheus_label(struct prometheus *writer, const char *label, const char *value)
 {
-	char *safe __autofree = text_escaped(value ?: "", value ? strlen(value) : 0);
+	__autofree char *safe = text_escaped(value ?: "", value ? strlen(value) : 0);
 
 	begin_label(writer, label);
 	putc('"', writer->stream);

@@ -255,6 +255,8 @@ static char *load_member(const struct member *member, struct json_reader *json, 
 		*pointer = json_read_string(json);
 		return *pointer ? NULL : xstrdup(" is no text");
 	case MEMBER_RECORD:
+		if (member->required && json_read_null(json))
+			return xstrdup(" is no object");
 		return record_load(member->record, json, field);
 	case MEMBER_POINTER:
 		if (json_read_null(json) || !json_reserve(json, member->record->size))

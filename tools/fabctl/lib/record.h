@@ -32,6 +32,7 @@ struct member {
 	const struct record *record;
 	/* Older files lack it. It is then NONE or NULL if nullable, or else 0, false or empty. */
 	bool optional;
+	bool required;		/* a file that lacks this reading is invalid */
 };
 
 struct record {

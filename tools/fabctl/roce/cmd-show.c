@@ -179,7 +179,6 @@ static void show_json(void *context)
 	const struct roce_host *host = context;
 	struct value saved = roce_host_value(host);
 
-	open_object(NULL, NULL);
 	print_items(&saved);
 	open_array("paths", NULL);
 	for_each(port, &host->ports) {
@@ -190,7 +189,6 @@ static void show_json(void *context)
 			roce_print_path(port, &known, tos == NONE ? other_tos(port, link) : tos);
 		}
 	}
-	print_close();
 	print_close();
 	value_free(&saved);
 }
@@ -209,8 +207,8 @@ static int run_show(const struct args *args)
 		if (conf)
 			roce_print_conf(&job, args);
 		else if (args->json)
-			status = output_write_json(NULL, show_json, &job.host, HOST_FILE_LIMIT,
-						   host_sample_check);
+			status = document_write(&host_format, HOST_VERSION_SETTINGS, NULL,
+						show_json, &job.host);
 		else
 			show_text(&job.host);
 	}

@@ -3,7 +3,6 @@
 
 #include "lib/output.h"
 #include "lib/print.h"
-#include "survey/document.h"
 #include "survey/print.h"
 #include "survey/save.h"
 #include "survey/snapshot.h"
@@ -40,8 +39,8 @@ int save_snapshot(const char *path, const char *fabric, const struct survey *sur
 	bool write = survey->count || !output_replaces(path);
 	bool to_stdout = output_is_stdout(path);
 
-	if (write && output_write_json(path, fill, &(struct contents){ fabric, survey },
-				       DOCUMENT_LIMIT, snapshot_check))
+	if (write && document_write(&snapshot_format, snapshot_format.version, path, fill,
+				    &(struct contents){ fabric, survey }))
 		return STATUS_NO_ROOM;
 	if (to_stdout)
 		survey_complain_of_failed(survey);

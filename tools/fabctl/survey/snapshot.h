@@ -3,6 +3,7 @@
 #ifndef FABCTL_SURVEY_SNAPSHOT_H
 #define FABCTL_SURVEY_SNAPSHOT_H
 
+#include "survey/entry.h"
 #include "survey/survey.h"
 
 struct snapshot {
@@ -10,13 +11,10 @@ struct snapshot {
 	struct survey survey;	/* without its origin */
 };
 
-/* The target must be JSON. */
-void snapshot_print(const char *fabric, const struct survey *survey);
-/* Returns NULL if a file with that @text could be read, or else why not, to be freed. */
-char *snapshot_check(const char *text);
+extern const struct document_format snapshot_format;
 
-/* Returns a status, and says @why if it is not 0. Free the snapshot whatever it is. */
-int snapshot_read(struct snapshot *snapshot, const char *path, char **why);
-void snapshot_free(struct snapshot *snapshot);
+/* Prints the members that follow the envelope. The target must be JSON. */
+void snapshot_print(const char *fabric, const struct survey *survey);
+void snapshot_free(void *snapshot);
 
 #endif

@@ -340,20 +340,13 @@ void opensm_parse(struct opensm_conf *conf, char *text)
 
 int opensm_read(struct opensm_conf *conf, const char *path, char **why)
 {
-	size_t size = 0;
-	char *text = path ? file_read(path, MAX_FILE_SIZE, &size, why) : xstrdup("");
-	int status = STATUS_USAGE;
+	__autofree char *text = path ? file_read_text(path, MAX_FILE_SIZE, why) : xstrdup("");
 
 	*conf = (struct opensm_conf){};
-	if (text && strlen(text) < size) {
-		*why = xasprintf("%s has NUL bytes, as UTF-16 does; save it as ASCII or UTF-8",
-				 path);
-	} else if (text) {
-		opensm_parse(conf, text);
-		status = STATUS_OK;
-	}
-	free(text);
-	return status;
+	if (!text)
+		return STATUS_USAGE;
+	opensm_parse(conf, text);
+	return STATUS_OK;
 }
 
 void opensm_free(struct opensm_conf *conf)

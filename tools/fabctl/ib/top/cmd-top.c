@@ -14,7 +14,6 @@
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-#include "survey/document.h"
 
 /* Links, rates and LIDs change, so they are found anew after so many seconds. */
 #define DISCOVERY_LASTS	60
@@ -37,14 +36,19 @@ struct run {
 	struct port_id origin;
 };
 
-static void print_result(void *context)
+static void print_members(void *context)
 {
 	const struct run *run = context;
 
-	open_object(NULL, NULL);
 	ib_top_print(run->top, &run->origin, options.interval);
 	if (options.compare)
 		ib_top_print_comparison(&run->earlier, run->top);
+}
+
+static void print_result(void *run)
+{
+	document_open(&ib_top_format, ib_top_format.version);
+	print_members(run);
 	print_close();
 }
 
@@ -62,8 +66,9 @@ static int put_result(struct run *run)
 {
 	if (options.prometheus)
 		return export_metrics(run);
-	if (options.output && output_write_json(options.output, print_result, run, DOCUMENT_LIMIT,
-						ib_saved_top_check))
+	if (options.output &&
+	    document_write(&ib_top_format, ib_top_format.version, options.output, print_members,
+			   run))
 		return STATUS_NO_ROOM;
 	if (options.output && output_is_stdout(options.output))
 		return STATUS_OK;
@@ -164,7 +169,7 @@ static int run_top(const struct args *args)
 	int status = check_options(args);
 
 	if (!status && options.compare)
-		status = ib_saved_top_read(&run.earlier, options.compare, &why);
+		status = document_load(&ib_top_format, options.compare, &run.earlier, &why);
 	status = status ?: ib_prepare(args, &run.conf, false) ?: watch(&run, &why);
 	ib_saved_top_free(&run.earlier);
 	opensm_free(&run.conf);

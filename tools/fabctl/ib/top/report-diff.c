@@ -146,8 +146,8 @@ int ib_top_diff(char **paths, char **why)
 	if (!strcmp(paths[0], "-") || stat(paths[0], &file) || !S_ISREG(file.st_mode))
 		return fail_why(why, STATUS_USAGE,
 				"the first result of 'ib top' must be a file, and not a pipe");
-	status = ib_saved_top_read(&before, paths[0], why) ?:
-		 ib_saved_top_read(&now, paths[1], why);
+	status = document_load(&ib_top_format, paths[0], &before, why) ?:
+		 document_load(&ib_top_format, paths[1], &now, why);
 	if (!status) {
 		fold_printing();
 		open_object(NULL, NULL);

@@ -29,7 +29,7 @@ static void put_total(FILE *stream, const char *name, double value, const char *
 static void put_port(struct prometheus *metric, const struct ib_end *end, const char *label,
 		     const char *word, double value)
 {
-	char *guid __autofree = xasprintf("0x%016llx", end->node->id.guid);
+	__autofree char *guid = xasprintf("0x%016llx", end->node->id.guid);
 
 	if (isnan(value))
 		return;

@@ -229,8 +229,6 @@ static void print_headline(const struct ib_top *top)
 
 void ib_top_print(const struct ib_top *top, const struct port_id *origin, double interval)
 {
-	print_string("format", NO_TEXT, IB_TOP_FORMAT);
-	print_uint("version", NO_TEXT, IB_TOP_VERSION);
 	print_headline(top);
 	print_double("interval", NO_TEXT, interval, 3);
 	if (print_is_json())

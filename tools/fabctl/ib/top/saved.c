@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "ib/top/saved.h"
-#include "survey/document.h"
 
 const struct ib_total_name ib_total_names[IB_TOTALS] = {
 	[IB_PORTS] = { "ports", "linked ports" },
@@ -17,7 +16,7 @@ const struct ib_total_name ib_total_names[IB_TOTALS] = {
 };
 
 struct reader {
-	struct document document;
+	struct survey_loader loader;
 	struct ib_saved_top *top;
 	bool has_roots, has_totals[IB_TOTALS];
 	u64 *total;		/* that is being counted */
@@ -32,25 +31,25 @@ void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const c
 
 static void read_root(const char *unused, void *context)
 {
-	struct document_entry root = { "kind", "victims" };
+	struct survey_entry root = { "kind", "victims" };
 	struct reader *reader = context;
 
-	if (document_read_entry(&reader->document, &root, sizeof(struct ib_saved_root)))
+	if (survey_load_entry(&reader->loader, &root, sizeof(struct ib_saved_root)))
 		ib_saved_top_add_root(reader->top, root.id, root.text, root.number);
-	document_entry_free(&root);
+	survey_entry_free(&root);
 }
 
 static void count_item(const char *unused, void *context)
 {
 	struct reader *reader = context;
 
-	json_skip(&reader->document.json);
+	json_skip(reader->loader.json);
 	++*reader->total;
 }
 
 static void read_complete(struct reader *reader)
 {
-	struct value value = json_read_scalar(&reader->document.json);
+	struct value value = json_read_scalar(reader->loader.json);
 
 	value_is_bool(&value, &reader->top->complete);
 	value_free(&value);
@@ -58,7 +57,7 @@ static void read_complete(struct reader *reader)
 
 static void read_gbps(struct reader *reader)
 {
-	struct value value = json_read_scalar(&reader->document.json);
+	struct value value = json_read_scalar(reader->loader.json);
 	bool truth;
 
 	if (value.type == VALUE_NUMBER)
@@ -71,7 +70,7 @@ static void read_gbps(struct reader *reader)
 static void read_member(const char *key, void *context)
 {
 	struct reader *reader = context;
-	struct json_reader *json = &reader->document.json;
+	struct json_reader *json = reader->loader.json;
 
 	for (enum ib_total i = 0; i < IB_TOTALS; i++) {
 		if (strcmp(key, ib_total_names[i].key) != 0)
@@ -86,7 +85,7 @@ static void read_member(const char *key, void *context)
 	if (!strcmp(key, "roots"))
 		reader->has_roots = json_read_array(json, read_root, reader);
 	else if (!strcmp(key, "time"))
-		document_read_string(&reader->document, &reader->top->time);
+		survey_load_string(&reader->loader, &reader->top->time);
 	else if (!strcmp(key, "complete"))
 		read_complete(reader);
 	else if (!strcmp(key, "gbps_to_hosts"))
@@ -95,44 +94,23 @@ static void read_member(const char *key, void *context)
 		json_skip(json);
 }
 
-static void check_members(void *context)
+static char *load(struct json_reader *json, u64 version, void *top)
 {
-	struct reader *reader = context;
+	struct reader reader = { { json }, top };
 
-	document_require(&reader->document, reader->top->time, "time");
-	document_require(&reader->document, reader->has_roots, "roots");
+	reader.top->gbps = NAN;
+	json_read_object(json, read_member, &reader);
+	survey_require(&reader.loader, reader.top->time, "time");
+	survey_require(&reader.loader, reader.has_roots, "roots");
 	for (enum ib_total i = 0; i < IB_TOTALS; i++)
-		document_require(&reader->document, reader->has_totals[i], ib_total_names[i].key);
+		survey_require(&reader.loader, reader.has_totals[i], ib_total_names[i].key);
+	return survey_loader_error(&reader.loader);
 }
 
-static int load(struct ib_saved_top *top, const char *name, const char *text, char **why)
+void ib_saved_top_free(void *data)
 {
-	static const struct document_type type = {
-		IB_TOP_FORMAT, IB_TOP_VERSION, "a result of 'ib top'", read_member, check_members
-	};
-	struct reader reader = { .top = top };
+	struct ib_saved_top *top = data;
 
-	*top = (struct ib_saved_top){ .gbps = NAN };
-	return document_read(&reader.document, &type, name, text, why);
-}
-
-int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why)
-{
-	return load(top, path, NULL, why);
-}
-
-char *ib_saved_top_check(const char *text)
-{
-	struct ib_saved_top top;
-	char *why = NULL;
-
-	load(&top, "it", text, &why);
-	ib_saved_top_free(&top);
-	return why;
-}
-
-void ib_saved_top_free(struct ib_saved_top *top)
-{
 	for_each(root, &top->roots) {
 		free((char *)root->id.name);
 		free(root->kind);
@@ -140,3 +118,8 @@ void ib_saved_top_free(struct ib_saved_top *top)
 	free(top->roots.items);
 	free(top->time);
 }
+
+const struct document_format ib_top_format = {
+	"fabctl-ib-top", 1, SURVEY_FILE_LIMIT, "a result of 'ib top'", "'fabctl ib top'",
+	sizeof(struct ib_saved_top), load, ib_saved_top_free,
+};

@@ -3,10 +3,7 @@
 #ifndef FABCTL_IB_TOP_SAVED_H
 #define FABCTL_IB_TOP_SAVED_H
 
-#include "survey/identity.h"
-
-#define IB_TOP_FORMAT	"fabctl-ib-top"
-#define IB_TOP_VERSION	1
+#include "survey/entry.h"
 
 struct ib_saved_root {
 	struct identity id;
@@ -32,11 +29,9 @@ struct ib_saved_top {
 	} roots;
 };
 
-/* Returns a status, and says @why if it is not 0. Free the result whatever it is. */
-int ib_saved_top_read(struct ib_saved_top *top, const char *path, char **why);
-/* Returns NULL if a file with that @text could be read, or else why not, to be freed. */
-char *ib_saved_top_check(const char *text);
-void ib_saved_top_free(struct ib_saved_top *top);
+extern const struct document_format ib_top_format;
+
+void ib_saved_top_free(void *top);
 
 /* This copies the name and the kind. */
 void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,

@@ -181,9 +181,9 @@ test_the_stored_result_opens()
 	has err '"victims" is missing'
 	jq '.version = 2' "$stored" >bad.json
 	exits 2 fabctl diff bad.json "$stored"
-	has err "format version 2"
+	has err "its version is 2"
 	exits 2 fabctl diff "$stored" "$VECTORS/snapshot-v1.json"
-	has err "is not a result of 'ib top'"
+	has err "as a result of 'ib top': it was not written by"
 	exits 2 fabctl diff - later.json <"$stored"
 	has err "must be a file"
 }

@@ -189,10 +189,11 @@ test_bad_saved_hosts()
 	while IFS=';' read -r change cause; do
 		save "$change"
 		roce 2 check
-		says "host.json is no saved host" "$cause"
+		says "cannot load host.json as a saved host" "$cause"
 	done <<-'EOF'
+	del(.roce);.roce is no object
 	.version = 3;its version is 3
-	.format = "x";nor 'fabctl roce show --json' wrote it
+	.format = "x";not written by 'fabctl snapshot' or 'fabctl roce show --json'
 	link.app.dscp[5] = 8;.roce.ports[0].links[0].app.dscp[5] is no number from 0 to 7
 	link.pfc.priorities = 8;priorities is no list
 	del(port.cm.tos);tos is no number

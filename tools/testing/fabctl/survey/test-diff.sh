@@ -39,8 +39,8 @@ refuses()
 test_bad_snapshots()
 {
 	head -c 200 "$STORED" | refuses "is not JSON"
-	echo '[]' | refuses "not a snapshot"
-	jq '.version = 2' "$STORED" | refuses "format version 2"
+	echo '[]' | refuses "as a snapshot: it was not written by"
+	jq '.version = 2' "$STORED" | refuses "its version is 2"
 	jq 'del(.groups[0].nodes[0].guid)' "$STORED" | refuses '"guid" is missing'
 	jq '.fabric = "opa"' "$STORED" | refuses "'opa'"
 	iconv -t UTF-16 "$STORED" | refuses UTF-16

@@ -71,7 +71,7 @@ test_settings_cannot_outgrow_the_limit()
 	repeated 9000000 0 >items
 	sed '1r items' parts >wide.json
 	exits 2 limited 600000 diff wide.json wide.json
-	has err "wide.json is beyond a limit: the contents take over 256 MiB of memory"
+	has err "wide.json as a snapshot: it exceeds a limit: the contents take over 256 MiB of memory"
 }
 
 # Each of 3,600 nodes moves between its own pair of groups, which differ in 256 settings.

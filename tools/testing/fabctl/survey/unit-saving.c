@@ -3,7 +3,6 @@
 
 #include "ib/top/saved.h"
 #include "lib/file.h"
-#include "lib/output.h"
 #include "survey/save.h"
 #include "unit.h"
 
@@ -34,27 +33,40 @@ static int save_with(const char *key)
 
 static void print_text(void *text)
 {
-	print_literal(NULL, NULL, text);
+	print_literal("text", NULL, text);
 }
 
-static char *take_any(const char *text)
+static char *load_any(struct json_reader *json, u64 version, void *data)
 {
+	json_skip(json);
 	return NULL;
+}
+
+static void free_nothing(void *data)
+{
+}
+
+static const struct document_format any_format = {
+	"any", 1, 1 << 20, .load = load_any, .free = free_nothing
+};
+
+/* Writes a file of exactly @size bytes. */
+static int save_of_size(size_t size)
+{
+	int digits = size - strlen("{\"format\":\"any\",\"version\":1,\"text\":\"\"}\n");
+	__autofree char *text = xasprintf("\"%0*d\"", digits, 112);
+
+	return document_write(&any_format, 1, PATH, print_text, text);
 }
 
 int main(void)
 {
-	char *text = memset(xcalloc(2, 1 << 20), '1', 1 << 20);
-
 	CHECK_EQ(save_with("good"), STATUS_OK);
 	CHECK_EQ(save_with("NOT GOOD"), STATUS_NO_ROOM);
-	CHECK_EQ(output_write_json(PATH, print_text, "{}", 1 << 20, ib_saved_top_check),
-		 STATUS_NO_ROOM);
-	text[1 << 20] = '2';
-	CHECK_EQ(output_write_json(PATH, print_text, text, 1 << 20, take_any), STATUS_NO_ROOM);
+	CHECK_EQ(document_write(&ib_top_format, 1, PATH, print_text, "{}"), STATUS_NO_ROOM);
+	CHECK_EQ(save_of_size(any_format.limit + 1), STATUS_NO_ROOM);
 	CHECK(file_has("\"good\""));
-	CHECK_EQ(output_write_json(PATH, print_text, text + 1, 1 << 20, take_any), STATUS_OK);
-	CHECK(file_has("112"));
-	free(text);
+	CHECK_EQ(save_of_size(any_format.limit), STATUS_OK);
+	CHECK(file_has("0112"));
 	return 0;
 }

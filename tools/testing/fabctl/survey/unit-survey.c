@@ -37,10 +37,12 @@ static struct snapshot saved_and_loaded(const struct survey *survey)
 
 	CHECK(file);
 	print_to((struct print_target){ file, true });
+	document_open(&snapshot_format, snapshot_format.version);
 	snapshot_print("hosts", survey);
+	print_close();
 	print_to((struct print_target){});
 	CHECK(!fclose(file));
-	CHECK(!snapshot_read(&snapshot, "snapshot", &why));
+	CHECK(!document_load(&snapshot_format, "snapshot", &snapshot, &why));
 	return snapshot;
 }
 
