@@ -19,11 +19,12 @@ const struct counter_info cloud_catalogue[] = {
 		"RDMA reads or writes that failed, here or at the peer.",
 		"A peer is gone, or an application used a wrong key or address.",
 		"See whether unresponsive_remote_events rose, and read the application's log.",
-		ALSO({ "rdma_write_wr_err" }),
+		SIGNAL_REQUEST_ERRORS, ALSO({ "rdma_write_wr_err", SIGNAL_REQUEST_ERRORS }),
 	}, {
 		"no_completion_cmds", KIND_ERROR, HOST, NEVER, &efa,
 		"Commands of the driver that the device did not complete.",
-		ADAPTER_FAILED,
+		ADAPTER_FAILED, .no_signal =
+		"It is a device counter. The driver then refuses all commands, so the port's counters become unreadable, and the doctor reports that.",
 	}, {
 		"cmds_err", KIND_WARNING, HOST, RARELY, &efa,
 		"Commands that failed: all of them, or those that make an object of one type.",
@@ -76,59 +77,61 @@ const struct counter_info cloud_catalogue[] = {
 	}, {
 		"requester_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
-		PEER_SILENT, SIGNAL_NONE, TEST_RETRIES,
+		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES,
 	}, {
 		"requester_rnr_nak_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests given up because the peer stayed not ready (IBV_WC_RNR_RETRY_EXC_ERR).",
-		PEER_NEVER_READY, SIGNAL_NONE, TEST_RNR_RETRIES,
+		PEER_NEVER_READY, SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES,
 	}, {
 		"requestor_local_prot_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"Requests whose local buffer could not be accessed (IBV_WC_LOC_PROT_ERR).",
-		LOCAL_MEMORY, SIGNAL_NONE, TEST_LKEY,
+		LOCAL_MEMORY, SIGNAL_LOCAL_PROTECTION, TEST_LKEY,
 	}, {
 		"nak_access_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for a denied access to memory.",
-		PEER_DENIES, SIGNAL_NONE, TEST_RKEY,
+		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY,
 	}, {
 		"responder_rem_access_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming requests that were denied memory here.",
-		WE_DENY, SIGNAL_NONE, TEST_RKEY,
+		WE_DENY, SIGNAL_PEER_MISTAKES, TEST_RKEY,
 	}, {
 		"nak_inv_req", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for an invalid request or read.",
-		PEER_REFUSES, SIGNAL_NONE, TEST_INVALID, ALSO({ "nak_inv_read" }),
+		PEER_REFUSES, SIGNAL_OWN_MISTAKES, TEST_INVALID,
+		ALSO({ "nak_inv_read", SIGNAL_OWN_MISTAKES }),
 	}, {
 		"nak_opp_error", KIND_ERROR, REQUESTER, NEVER, &mana,
 		"NAKs for a valid request that could not be carried out.",
-		PEER_FAILED, SIGNAL_NONE, TEST_RECEIVE_LKEY,
+		PEER_FAILED, SIGNAL_OWN_MISTAKES, TEST_RECEIVE_LKEY,
 	}, {
 		"responder_local_len_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming messages that did not fit their receive buffer.",
-		TOO_LONG_FOR_US, SIGNAL_NONE, TEST_SHORT_RECEIVE,
+		TOO_LONG_FOR_US, SIGNAL_PEER_MISTAKES, TEST_SHORT_RECEIVE,
 	}, {
 		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
 		"Incoming requests that met a faulty QP or a malformed receive.",
-		BAD_REQUEST, ALSO({ "responder_malformed_wqe" }),
+		BAD_REQUEST, SIGNAL_OWN_MISTAKES,
+		ALSO({ "responder_malformed_wqe", SIGNAL_OWN_MISTAKES, .overlaps = true }),
 	}, {
 		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Waits for an acknowledgment that timed out.",
-		ACK_LOST, SIGNAL_NONE, TEST_RETRIES,
+		ACK_LOST, SIGNAL_TIMEOUTS, TEST_RETRIES,
 	}, {
 		"requester_oos_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"NAKs by which the peer reported a gap in the packet sequence.",
-		LOSS_OUTWARD,
+		LOSS_OUTWARD, SIGNAL_LOST_OUTWARD,
 	}, {
 		"responder_oos", KIND_WARNING, RESPONDER, RARELY, &mana,
 		"Packets that arrived out of sequence.",
-		LOSS_INWARD,
+		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Receiver-not-ready NAKs received.",
-		PEER_LATE, SIGNAL_NONE, TEST_NOT_READY,
+		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
 	}, {
 		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
 		"Receiver-not-ready NAKs sent.",
-		WE_ARE_LATE, SIGNAL_NONE, TEST_NOT_READY,
+		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
 		"The sending rate that congestion control allows now. The driver names no unit.",

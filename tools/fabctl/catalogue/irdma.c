@@ -19,7 +19,7 @@ const struct counter_info irdma_catalogue[] = {
 		ACK_LOST, SIGNAL_TIMEOUTS, TEST_RETRIES,
 	}, {
 		"RetransSegs", KIND_WARNING, REQUESTER, RARELY, &irdma,
-		"Segments that were sent again.",
+		"Segments that were retransmitted, whether after a gap or after a timeout.",
 		ACK_LOST, SIGNAL_LOST_OUTWARD, .older = "tcpRetransSegs",
 	}, {
 		"Nak Sequence Error", KIND_WARNING, REQUESTER, RARELY, &irdma,

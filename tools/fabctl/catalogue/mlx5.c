@@ -100,7 +100,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"Incoming requests that failed on a fault in the QP that received them (IBV_WC_LOC_QP_OP_ERR).",
 		"An application here posted a malformed receive, or overwrote its queue.",
 		"Read vendor_err in the failed completion, and look for req_remote_operation_errors on the peer.",
-		.statuses = "IBV_WC_LOC_QP_OP_ERR",
+		SIGNAL_OWN_MISTAKES, .statuses = "IBV_WC_LOC_QP_OP_ERR",
 	}, {
 		"req_mw_binding", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests to bind a memory window that failed (IBV_WC_MW_BIND_ERR).",
@@ -108,7 +108,8 @@ const struct counter_info mlx5_catalogue[] = {
 	}, {
 		"req_bad_response", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Responses with an opcode that did not fit the request (IBV_WC_BAD_RESP_ERR).",
-		BAD_RESPONSE, .statuses = "IBV_WC_BAD_RESP_ERR",
+		BAD_RESPONSE, SIGNAL_REQUEST_ERRORS, .overlaps = true,
+		.statuses = "IBV_WC_BAD_RESP_ERR",
 	}, {
 		"req_remote_invalid_request", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests that the peer refused as invalid (IBV_WC_REM_INV_REQ_ERR).",

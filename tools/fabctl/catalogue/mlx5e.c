@@ -32,7 +32,8 @@ const struct counter_info mlx5e_catalogue[] = {
 		"The transceiver lacks cooling, or is broken.",
 		"Read its temperature with 'ethtool -m', and swap it if that is normal.",
 		SIGNAL_MODULE,
-		ALSO({ "module_bad_shorted", SIGNAL_MODULE }, { "module_bus_stuck" }),
+		ALSO({ "module_bad_shorted", SIGNAL_MODULE },
+		     { "module_bus_stuck", SIGNAL_MODULE }),
 	}, {
 		"tx_pause_storm_error_events", KIND_ERROR, HOST, NEVER, &mlx5e,
 		"Times that the adapter sent pauses for so long that its watchdog stopped them. It then drops packets.",

@@ -27,8 +27,9 @@ const struct counter_info qede_catalogue[] = {
 		"rx_crc_errors", KIND_ERROR, RECEIVER, NEVER, &stock,
 		"Frames that arrived damaged.",
 		BAD_CABLE, SIGNAL_DAMAGED,
-		ALSO({ "rx_align_errors" }, { "rx_carrier_errors" }, { "rx_jabbers" },
-		     { "rx_fragments" }),
+		ALSO({ "rx_align_errors", SIGNAL_DAMAGED },
+		     { "rx_carrier_errors", .no_signal = "It counts false carriers, not frames." },
+		     { "rx_jabbers", SIGNAL_DAMAGED }, { "rx_fragments", SIGNAL_DAMAGED }),
 	}, {
 		"link_change_count", KIND_WARNING, HOST, RARELY, &stock,
 		"Times that the link went down or came up.",

@@ -24,6 +24,8 @@ const struct counter_info rxe_catalogue[] = {
 		"Packets that the kernel's network stack would not send.",
 		"The interface is down, or it dropped the packet.",
 		"Look at 'ip -s link' and 'tc -s qdisc', and compare the MTU at both ends.",
+		.no_signal =
+		"Linux 6.1 sends the packet again, so nothing is lost. Linux 7.3 puts the QP in error, and the doctor reports that.",
 	}, {
 		"completer_retry_err", KIND_WARNING, REQUESTER, RARELY, &rxe,
 		"Times that requests were sent again, after a timeout or a NAK.",

@@ -31,6 +31,10 @@ static const char *fault_of(const struct catalogue_name *entry)
 
 	if (catalogue_find(group->source, group->driver, name) != info)
 		return "its driver has the name twice";
+	if (info->kind == KIND_ERROR && !entry->signal && !entry->no_signal)
+		return "an error counter needs a signal, or a reason in .no_signal";
+	if (entry->signal && entry->no_signal)
+		return "it has both a signal and a reason to have none";
 	if (entry->signal != (used ? used->signal : SIGNAL_NONE) ||
 	    (used && (used->overlaps != entry->overlaps || used->info->unit != info->unit ||
 		      used->info->limit != info->limit)))
@@ -58,6 +62,16 @@ static void check_rows(void)
 		faults += !!fault;
 	}
 	CHECK_EQ(faults, 0);
+}
+
+static void check_planted_fault(void)
+{
+	const struct catalogue_name *real = signal_named(SOURCE_RDMA, "local_protection_err");
+	struct catalogue_name planted = { real->name, .info = real->info };
+
+	CHECK(strstr(fault_of(&planted) ?: "", "needs a signal"));
+	planted.signal = SIGNAL_TIMEOUTS;
+	CHECK(strstr(fault_of(&planted) ?: "", "a different signal"));
 }
 
 static void check_lookups(void)
@@ -109,6 +123,7 @@ static void print_exported(void)
 int main(int argc, char **argv)
 {
 	check_rows();
+	check_planted_fault();
 	check_lookups();
 	check_patterns();
 	if (same_string(argv[1], "exported"))

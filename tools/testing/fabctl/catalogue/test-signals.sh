@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The doctor judges each driver's error counters by their signals, and counts an event once.
+
+. "$FABCTL_TESTS/doctor/lib.sh"
+
+BARE='no_qps | .roce.ports = [] | (view | .rdma_counters, .link_counters).items = []'
+
+# rise DRIVER CHANGE...: the doctor must find fault with a port that has only these counters.
+rise()
+{
+	snapshot "$BARE | view.driver = \"$1\" $(printf '| %s' "${@:2}")"
+	exits 1 fabctl doctor --from host.json
+}
+
+# counted NUMBER: the finding gives that number of events, wherever its line is wrapped.
+counted()
+{
+	tr -s " \n" " " <out >joined
+	has joined " $1 times"
+}
+
+test_each_error_is_found_and_named()
+{
+	local driver source rule names name
+
+	while read -r driver source rule names; do
+		for name in $names; do
+			rise "$driver" "$source(\"$name\"; 5000)"
+			has out "[$rule]" "$name +5000"
+		done
+	done <<-EOF
+	bnxt_en rdma qp-error unrecoverable_err bad_resp_err
+	bnxt_en rdma application-error local_protection_err res_mem_err res_rx_pci_err res_tx_pci_err
+	bnxt_en rdma application-error remote_invalid_req_err remote_op_err local_qp_op_err mem_mgmt_op_err
+	bnxt_en rdma application-error res_rx_no_perm res_tx_range_err res_opcode_err res_exceeds_wqe
+	bnxt_en rdma application-error res_length_mismatch res_cmp_err res_srq_err
+	bnxt_en rdma packet-loss missing_resp dup_req
+	mana rdma peer-unreachable requester_retries_exceeded
+	mana rdma receiver-not-ready requester_rnr_nak_retries_exceeded requester_rnr_nak responder_rnr_nak
+	mana rdma application-error requestor_local_prot_error nak_access_error nak_inv_req nak_opp_error
+	mana rdma application-error responder_rem_access_error responder_local_len_error responder_malformed_wqe
+	mana rdma packet-loss requester_timeout requester_oos_nak responder_oos
+	efa rdma qp-error rdma_read_wr_err rdma_write_wr_err
+	ice rdma packet-loss tcpRetransSegs
+	mlx5_core rdma application-error resp_local_qp_error
+	mlx5_core rdma qp-error req_bad_response
+	qede wire bad-cable rx_align_errors rx_jabbers rx_fragments
+	EOF
+}
+
+test_gpu_direct_on_bnxt()
+{
+	rise bnxt_en gpu 'view.bus.acs = "0000:00:01.0"' 'rdma("local_protection_err"; 3)'
+	has out '[gpu-direct]' 'local_protection_err +3'
+}
+
+test_a_stuck_module_bus_is_a_warning()
+{
+	snapshot 'wire("module_bus_stuck"; 1)'
+	exits 0 fabctl health --from host.json
+	has out optics
+}
+
+# Linux 7.3's bnxt_re shows some counters both alone and in a sum.
+test_one_event_counts_once()
+{
+	rise bnxt_en 'rdma("res_rx_no_perm"; 3)' 'rdma("res_tx_no_perm"; 4)' \
+	     'rdma("resp_remote_access_errors"; 7)' 'rdma("res_rx_range_err"; 2)'
+	counted 9
+	rise bnxt_en 'rdma("unrecoverable_err"; 3)' 'rdma("bad_resp_err"; 3)' 'rdma("req_cqe_error"; 3)'
+	counted 3
+	rise bnxt_en 'rdma("unrecoverable_err"; 3)' 'rdma("max_retry_exceeded"; 3)'
+	counted 3
+	has out '[peer-unreachable]'
+	lacks out '[qp-error]'
+}
