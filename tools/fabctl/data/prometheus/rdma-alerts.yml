@@ -71,6 +71,8 @@ groups:
           delta(rdma_hw_resp_local_protection_total[5m]) > 0 or
           delta(rdma_hw_local_protection_err_total[5m]) > 0 or
           delta(rdma_hw_res_mem_err_total[5m]) > 0 or
+          delta(rdma_hw_res_rx_pci_err_total[5m]) > 0 or
+          delta(rdma_hw_res_tx_pci_err_total[5m]) > 0 or
           delta(rdma_hw_requestor_local_prot_error_total[5m]) > 0
         for: 1m
         labels:
@@ -99,11 +101,11 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied"
           description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
-      # The many causes for which bnxt_re, mlx5 and mana fail a request
+      # The many causes for which bnxt_re, efa, mlx5 and mana fail a request
       - record: rdma:failures:sum
         expr: >-
           sum without () ({
-            __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp)_err)_total"})
+            __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp|rdma_(read|write)_wr)_err)_total"})
 
       # What no rule above explains. A stock driver has no other name for most failures.
       # bnxt_re leaves the flushed requests out of req_cqe_error, and has no counter of them.
@@ -130,6 +132,8 @@ groups:
             delta(rdma_hw_packet_seq_err_total[5m]) or
             delta(rdma_hw_seq_err_naks_rcvd_total[5m]) or
             delta(rdma_hw_nak_sequence_error_total[5m]) or
+            delta(rdma_hw_retrans_segs_total[5m]) or
+            delta(rdma_hw_tcp_retrans_segs_total[5m]) or
             delta(rdma_hw_rcvd_seq_err_total[5m]) or
             delta(rdma_hw_requester_oos_nak_total[5m]), 0) / 300
         labels:
@@ -152,8 +156,6 @@ groups:
             delta(rdma_hw_local_ack_timeout_err_total[5m]) or
             delta(rdma_hw_to_retransmits_total[5m]) or
             delta(rdma_hw_rto_total[5m]) or
-            delta(rdma_hw_retrans_segs_total[5m]) or
-            delta(rdma_hw_tcp_retrans_segs_total[5m]) or
             delta(rdma_hw_retrans_timeout_events_total[5m]) or
             delta(rdma_hw_completer_retry_err_total[5m]) or
             delta(rdma_hw_requester_timeout_total[5m]), 0) / 300
@@ -247,6 +249,9 @@ groups:
           (rdma:link_errors:rate5m > 0 or
            rdma_hw_port_rcv_errors_total == 65535 or
            delta(rdma_hw_rx_symbol_err_phy_total[5m]) > 0 or
+           delta(rdma_hw_rx_align_errors_total[5m]) > 0 or
+           delta(rdma_hw_rx_jabbers_total[5m]) > 0 or
+           delta(rdma_hw_rx_fragments_total[5m]) > 0 or
            delta(rdma_hw_symbol_error_total[5m]) / 300 > 1 or
            rdma_hw_symbol_error_total == 65535 and on (instance, device, port)
            ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
