@@ -11,7 +11,7 @@
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/print.h"
-#include "survey/print-diff.h"
+#include "survey/report-diff.h"
 #include "survey/snapshot.h"
 
 static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)

@@ -9,7 +9,7 @@
 #include "ib/settings.h"
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 /* A node whose log is not empty */
 struct entry {

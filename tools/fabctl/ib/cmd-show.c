@@ -5,12 +5,12 @@
 #include <sys/param.h>
 
 #include "cli/command.h"
-#include "ib/opensm/print.h"
 #include "ib/options.h"
+#include "ib/report-conf.h"
 #include "ib/settings.h"
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 /* The state of a node that has the commonest settings of a kind */
 struct commonest {

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "ib/opensm/conf.h"
-#include "ib/top/sweep.h"
+#include "ib/sweep.h"
 #include "survey/survey.h"
 
 struct ib_options {

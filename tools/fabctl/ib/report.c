@@ -7,7 +7,7 @@
 #include "ib/report.h"
 #include "ib/rules-node.h"
 #include "lib/print.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 #define SHOWN_MISSING	10
 

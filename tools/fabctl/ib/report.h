@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_REPORT_H
 #define FABCTL_IB_REPORT_H
 
-#include "ib/top/history.h"
+#include "ib/history.h"
 
 /* A document. With a @history, which has taken the sweep in, text gives only the news. */
 void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,

@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_RULES_NODE_H
 #define FABCTL_IB_RULES_NODE_H
 
-#include "ib/top/sweep.h"
+#include "ib/sweep.h"
 #include "lib/finding.h"
 
 /* Of node @index, by its last reading or by the one @before it was written */

@@ -4,7 +4,7 @@
 #define FABCTL_IB_RULES_VERDICT_H
 
 #include "ib/rules-expected.h"
-#include "ib/top/sweep.h"
+#include "ib/sweep.h"
 #include "lib/finding.h"
 
 enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };

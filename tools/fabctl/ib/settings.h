@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_SETTINGS_H
 #define FABCTL_IB_SETTINGS_H
 
-#include "ib/top/sweep.h"
+#include "ib/sweep.h"
 #include "survey/survey.h"
 
 /* One that holds only the nodes that have failed or are passed over */

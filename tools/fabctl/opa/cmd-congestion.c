@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "lib/print.h"
 #include "opa/options.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 static const char settings_note[] =
 	"These are settings, as the fabric manager holds them, and not measured congestion.";

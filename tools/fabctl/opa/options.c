@@ -6,7 +6,7 @@
 #include "opa/cable.h"
 #include "opa/decode.h"
 #include "opa/options.h"
-#include "opa/settings.h"
+#include "opa/survey.h"
 
 double opa_timeout = OPA_DEFAULT_TIMEOUT;
 

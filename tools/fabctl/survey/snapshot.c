@@ -5,7 +5,7 @@
 
 #include "lib/print.h"
 #include "survey/links.h"
-#include "survey/print.h"
+#include "survey/report.h"
 #include "survey/snapshot.h"
 
 #define MAX_KIND	64	/* bytes, which a comparison repeats in each line */

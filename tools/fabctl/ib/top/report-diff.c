@@ -7,7 +7,7 @@
 
 #include "ib/top/report-diff.h"
 #include "lib/print.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 #define SHOWN_OF_A_SORT	5
 

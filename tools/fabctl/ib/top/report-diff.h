@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_TOP_REPORT_DIFF_H
 #define FABCTL_IB_TOP_REPORT_DIFF_H
 
-#include "ib/top/judge.h"
+#include "ib/top/rules.h"
 #include "ib/top/saved.h"
 
 /* With one that was just judged, as "comparison" in an open object */

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "ib/top/judge.h"
+#include "ib/top/rules.h"
 
 /* Without a @top, they say only that the sweep failed. */
 void ib_top_write_metrics(FILE *stream, const struct ib_top *top);

@@ -6,7 +6,7 @@
 #include "ib/top/report.h"
 #include "ib/top/saved.h"
 #include "lib/print.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 #define SHOWN_ROOTS	5
 #define SHOWN_PORTS	5

@@ -225,7 +225,7 @@ test_the_manual_has_each_threshold_kind_and_metric()
 	mapfile -t texts < <(
 		awk '/^#define .*\t0\.[0-9]+$/ { print "| " 100 * $3 "% |" }' \
 		    "$source"/ib/top/{waits.h,links.c}
-		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/ib/top/roots.c"
+		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/ib/top/rules-roots.c"
 		sed -n 's/^# TYPE \(.*\) gauge$/\1/p' out)
 	((${#texts[@]} > 20))
 	has "$manual" "${texts[@]}"

@@ -8,8 +8,8 @@
 #include <infiniband/umad.h>
 #include <json-c/json.h>
 
-#include "opa/settings.h"
-#include "survey/print.h"
+#include "opa/survey.h"
+#include "survey/report.h"
 #include "unit.h"
 
 #define MAX_RECORDS	4

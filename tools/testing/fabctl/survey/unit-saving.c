@@ -3,7 +3,7 @@
 
 #include "ib/top/saved.h"
 #include "lib/file.h"
-#include "survey/save.h"
+#include "survey/report-snapshot.h"
 #include "unit.h"
 
 #define PATH	"saved.json"

@@ -2,7 +2,7 @@
 /* Hosts, which have names and no GUIDs, are grouped, saved, loaded and compared like nodes. */
 
 #include "survey/diff.h"
-#include "survey/print.h"
+#include "survey/report.h"
 #include "survey/snapshot.h"
 #include "unit.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What each port did between two sweeps. */
-#ifndef FABCTL_IB_LOAD_H
-#define FABCTL_IB_LOAD_H
+#ifndef FABCTL_IB_TOP_LOAD_H
+#define FABCTL_IB_TOP_LOAD_H
 
 #include <math.h>
 

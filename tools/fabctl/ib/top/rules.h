@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* All that "ib top" makes of one interval. */
-#ifndef FABCTL_IB_TOP_JUDGE_H
-#define FABCTL_IB_TOP_JUDGE_H
+#ifndef FABCTL_IB_TOP_RULES_H
+#define FABCTL_IB_TOP_RULES_H
 
-#include "ib/top/links.h"
-#include "ib/top/roots.h"
+#include "ib/top/rules-links.h"
+#include "ib/top/rules-roots.h"
 
 #define IB_BUSIEST	10
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opa/settings.h"
 #include "opa/sources.h"
+#include "opa/survey.h"
 
 #define LID_SIZE	4
 #define NO_LID		(1ULL << 32)

@@ -3,7 +3,7 @@
 
 #include "lib/print.h"
 #include "survey/compare.h"
-#include "survey/print.h"
+#include "survey/report.h"
 
 /* How much text says of a group that is no outlier, and of how an outlier differs */
 #define MAX_NAMED	4

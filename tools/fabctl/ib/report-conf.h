@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A node's state as the lines of an opensm.conf that restore it. */
-#ifndef FABCTL_IB_OPENSM_PRINT_H
-#define FABCTL_IB_OPENSM_PRINT_H
+#ifndef FABCTL_IB_REPORT_CONF_H
+#define FABCTL_IB_REPORT_CONF_H
 
 #include "ib/state.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The roots of the trees of waiting ports. */
-#ifndef FABCTL_IB_TOP_ROOTS_H
-#define FABCTL_IB_TOP_ROOTS_H
+#ifndef FABCTL_IB_TOP_RULES_ROOTS_H
+#define FABCTL_IB_TOP_RULES_ROOTS_H
 
 #include "ib/top/waits.h"
 

@@ -3,8 +3,8 @@
 
 #include "lib/output.h"
 #include "lib/print.h"
-#include "survey/print.h"
-#include "survey/save.h"
+#include "survey/report-snapshot.h"
+#include "survey/report.h"
 #include "survey/snapshot.h"
 
 struct contents {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "ib/top/judge.h"
+#include "ib/top/rules.h"
 
 const char *ib_fate_name(enum ib_fate fate)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The fabric's settings, joined by LID with the nodes that have them */
-#ifndef FABCTL_OPA_SETTINGS_H
-#define FABCTL_OPA_SETTINGS_H
+#ifndef FABCTL_OPA_SURVEY_H
+#define FABCTL_OPA_SURVEY_H
 
 #include "opa/sa.h"
 #include "survey/survey.h"

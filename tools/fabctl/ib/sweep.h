@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Read each node, write what differs, and read it again. */
-#ifndef FABCTL_IB_TOP_SWEEP_H
-#define FABCTL_IB_TOP_SWEEP_H
+#ifndef FABCTL_IB_SWEEP_H
+#define FABCTL_IB_SWEEP_H
 
 #include "ib/fabric.h"
 #include "ib/saved.h"

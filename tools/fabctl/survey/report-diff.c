@@ -10,8 +10,8 @@
 
 #include "lib/print.h"
 #include "survey/diff.h"
-#include "survey/print-diff.h"
-#include "survey/print.h"
+#include "survey/report-diff.h"
+#include "survey/report.h"
 
 #define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */
 #define NAMES_SIZE	400

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Whether a link runs below the rate that it should have. */
-#ifndef FABCTL_IB_TOP_LINKS_H
-#define FABCTL_IB_TOP_LINKS_H
+#ifndef FABCTL_IB_TOP_RULES_LINKS_H
+#define FABCTL_IB_TOP_RULES_LINKS_H
 
 #include "ib/node.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What changed from one survey to another, as text or as JSON. */
-#ifndef FABCTL_SURVEY_PRINT_DIFF_H
-#define FABCTL_SURVEY_PRINT_DIFF_H
+#ifndef FABCTL_SURVEY_REPORT_DIFF_H
+#define FABCTL_SURVEY_REPORT_DIFF_H
 
 #include "survey/survey.h"
 

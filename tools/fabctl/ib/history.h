@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What has changed from one round of --watch to the next. */
-#ifndef FABCTL_IB_TOP_HISTORY_H
-#define FABCTL_IB_TOP_HISTORY_H
+#ifndef FABCTL_IB_HISTORY_H
+#define FABCTL_IB_HISTORY_H
 
 #include "ib/rules-verdict.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the commands that save a snapshot share. */
-#ifndef FABCTL_SURVEY_SAVE_H
-#define FABCTL_SURVEY_SAVE_H
+#ifndef FABCTL_SURVEY_REPORT_SNAPSHOT_H
+#define FABCTL_SURVEY_REPORT_SNAPSHOT_H
 
 #include "survey/survey.h"
 

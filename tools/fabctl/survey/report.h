@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A survey that is sorted, and its parts, as text or as JSON. A snapshot holds the JSON. */
-#ifndef FABCTL_SURVEY_PRINT_H
-#define FABCTL_SURVEY_PRINT_H
+#ifndef FABCTL_SURVEY_REPORT_H
+#define FABCTL_SURVEY_REPORT_H
 
 #include "survey/links.h"
 

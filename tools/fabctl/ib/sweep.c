@@ -16,7 +16,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "ib/top/sweep.h"
+#include "ib/sweep.h"
 
 #define FIRST_ENTRY_AT	4
 #define BLOCK_SIZE	(IB_BLOCK_ENTRIES * sizeof(u16))
