@@ -7,11 +7,11 @@
 #include "cli/command.h"
 #include "fleet/cmd-diff.h"
 #include "host/file.h"
-#include "ib/top/report-diff.h"
+#include "ib/top/report.h"
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/print.h"
-#include "survey/report-diff.h"
+#include "survey/report.h"
 #include "survey/snapshot.h"
 
 static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)

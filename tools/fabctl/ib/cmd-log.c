@@ -6,7 +6,6 @@
 #include "cli/command.h"
 #include "ib/log.h"
 #include "ib/options.h"
-#include "ib/settings.h"
 #include "lib/complain.h"
 #include "lib/print.h"
 #include "survey/report.h"

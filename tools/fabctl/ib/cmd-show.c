@@ -6,8 +6,7 @@
 
 #include "cli/command.h"
 #include "ib/options.h"
-#include "ib/report-conf.h"
-#include "ib/settings.h"
+#include "ib/report.h"
 #include "lib/complain.h"
 #include "lib/print.h"
 #include "survey/report.h"

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "ib/options.h"
-#include "survey/report-snapshot.h"
+#include "survey/report.h"
 
 static const char *path;
 

@@ -14,7 +14,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "ib/discover.h"
+#include "ib/fabric.h"
 #include "lib/search.h"
 
 #define LINK_UP		5

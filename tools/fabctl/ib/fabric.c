@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ib/discover.h"
 #include "ib/fabric.h"
 
 static int explore(struct ib_fabric *fabric, const struct local_port *local,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The fabric that a command is to work on. */
+/* Choosing and discovering the fabric that a command works on, and querying its nodes. */
 #ifndef FABCTL_IB_FABRIC_H
 #define FABCTL_IB_FABRIC_H
 
@@ -34,5 +34,14 @@ bool ib_target_takes(const struct ib_target *target, const struct identity *id);
 
 /* From now on no other port than this fabric's will do, whatever comes up or goes down. */
 void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric);
+
+/* Fill in at least one node, sorted, and the links; or else return a status and say @why. */
+int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why);
+
+/*
+ * Run @batch, whose tasks are the nodes, on those that are open. A node that comes
+ * out without a cause is the one that answered. Fails only if the local port does.
+ */
+int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ib/fields.h"
+#include "ib/state.h"
 
 #define FIRST_SL_AT	4
 #define SL_SIZE		8

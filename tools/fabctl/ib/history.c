@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ib/history.h"
+#include "ib/rules.h"
 
 static int by_identity(const void *left, const void *right)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the congestion logs. The layouts are libibmad's, so the values are those of ibccquery. */
 
-#include "ib/ask.h"
+#include "ib/fabric.h"
 #include "ib/log.h"
 
 #define LOG_NAME	"CongestionLog"

@@ -4,7 +4,7 @@
 #define FABCTL_IB_LOG_H
 
 #include "ib/fabric.h"
-#include "ib/fields.h"
+#include "ib/state.h"
 
 #define IB_LOG_EVENTS	15	/* as many as a switch has room for */
 #define IB_EVENT_FIELDS	7

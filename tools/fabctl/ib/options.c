@@ -3,9 +3,8 @@
 
 #include <string.h>
 
-#include "ib/ask.h"
+#include "ib/fabric.h"
 #include "ib/options.h"
-#include "ib/settings.h"
 #include "lib/complain.h"
 #include "lib/print.h"
 

@@ -7,7 +7,7 @@
 #include <infiniband/mad.h>
 #include <stdio.h>
 
-#include "ib/rate.h"
+#include "ib/node.h"
 
 #define PORT_ACTIVE		4
 #define CAP_EXTENDED_SPEEDS	0x4000

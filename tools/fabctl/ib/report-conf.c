@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "ib/report-conf.h"
+#include "ib/report.h"
 #include "lib/print.h"
 
 static void print_and_free(const char *format, struct value value)

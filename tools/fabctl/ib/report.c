@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ib/report.h"
-#include "ib/rules-node.h"
+#include "ib/rules.h"
 #include "lib/print.h"
 #include "survey/report.h"
 

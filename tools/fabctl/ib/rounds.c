@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ib/ask.h"
+#include "ib/fabric.h"
 #include "ib/report.h"
 #include "ib/rounds.h"
 #include "lib/clock.h"

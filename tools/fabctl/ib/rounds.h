@@ -4,7 +4,7 @@
 #define FABCTL_IB_ROUNDS_H
 
 #include "ib/options.h"
-#include "ib/rules-expected.h"
+#include "ib/rules.h"
 
 /*
  * Sweep the fabric in the options' mode, and report: once, or for ever with a @pause

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on a valid configuration of congestion control. */
 
-#include "ib/rules-config.h"
+#include "ib/rules.h"
 
 /* Is that field selected and above 0, for any SL? */
 static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ib/rules-expected.h"
-#include "ib/settings.h"
+#include "ib/rules.h"
 
 static int by_identity(const void *left, const void *right)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on one node's settings. Each finding is a field with its two values. */
 
-#include "ib/rules-node.h"
+#include "ib/rules.h"
 
 struct node {
 	const struct ib_state *wanted, *found;

@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-#include "ib/rules-config.h"
-#include "ib/rules-verdict.h"
+#include "ib/rules.h"
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The way back from ib/settings.c. A value must fit its field, or it would be sent cut. */
+/* The way back from ib/survey.c. A value must fit its field, or it would be sent cut. */
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The settings of a snapshot, as the states that the nodes are to hold again. */
+/* Converting between the states of the nodes and the survey that a snapshot holds. */
 #ifndef FABCTL_IB_SAVED_H
 #define FABCTL_IB_SAVED_H
 

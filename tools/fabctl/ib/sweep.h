@@ -53,6 +53,13 @@ void ib_sweep_free(struct ib_sweep *sweep);
 const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index);
 const char *ib_setting_name(bool is_switch);
 
+/* One that holds only the nodes that have failed or are passed over */
+struct survey ib_survey_unread(const struct ib_fabric *fabric);
+/* Add the links, and sort it. */
+void ib_survey_links(struct survey *survey, const struct ib_nodes *nodes);
+/* With those, and the settings of the rest */
+struct survey ib_survey(const struct ib_sweep *sweep);
+
 #define IB_NOT_SAVED	"has no settings in the snapshot"
 #define IB_TABLE_NAME	"CongestionControlTable"
 

@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Many requests in flight, each tried again within a bound. */
+/* Sending MADs through a local port, many at a time, with bounded retries. */
 #ifndef FABCTL_IB_TRANSPORT_H
 #define FABCTL_IB_TRANSPORT_H
 
 #include <infiniband/mad.h>
 
-#include "ib/access.h"
 #include "kernel/mad-port.h"
+
+struct ib_access {
+	u64 guid;		/* of the subnet manager's port, or 0 */
+	u64 cc_key, m_key;
+	u64 max_outstanding, max_smps;
+	u64 timeout_ms, retries;
+};
 
 #define IB_NO_ANSWER	(-1)
 #define IB_STATUS_BUSY	0x01

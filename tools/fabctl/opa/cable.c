@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "opa/cable.h"
+#include "opa/mad.h"
 
 #define PAGE_START	128
 #define HALF_PAGE	64

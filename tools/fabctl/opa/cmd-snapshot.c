@@ -5,7 +5,7 @@
 #include "lib/output.h"
 #include "lib/print.h"
 #include "opa/options.h"
-#include "survey/report-snapshot.h"
+#include "survey/report.h"
 
 static const char *path;
 

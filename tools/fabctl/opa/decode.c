@@ -6,7 +6,7 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-#include "opa/decode.h"
+#include "opa/mad.h"
 
 #define MAX_ROW_FIELDS	7
 #define PORTS_PER_WORD	64

@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Requests to the SA and its replies, as bytes. A status other than 0 comes with a reason @why. */
+/*
+ * Requests to the SA, its replies, and decoding their records. A function that returns a
+ * status other than 0 also sets @why.
+ */
 #ifndef FABCTL_OPA_MAD_H
 #define FABCTL_OPA_MAD_H
 
 #include <infiniband/umad_sa.h>
 
+#include "lib/value.h"
 #include "opa/types.h"
 
 #define OPA_VERSION		0x80	/* both the base and the class version */
@@ -61,5 +65,20 @@ static inline const u8 *opa_record(const struct opa_reply *reply, size_t index)
 {
 	return reply->mad + OPA_HEADER_SIZE + index * reply->stride;
 }
+
+/* The fields of one, from a reply that has been parsed */
+void opa_decode_record(const struct opa_reply *reply, const u8 *record, struct value_sink *sink);
+
+/* The layout must not depend on a control value. */
+struct value opa_decode_fields(const struct opa_field *layout, const u8 *data);
+struct value opa_decode_number(struct opa_field_ref ref, const u8 *record);
+
+struct opa_cable {
+	u32 lid, port;
+	struct value fields;	/* to be freed */
+};
+
+/* Fill in the @cable, if record @index of a reply of such records and the next describe one. */
+bool opa_decode_cable(const struct opa_reply *reply, size_t index, struct opa_cable *cable);
 
 #endif

@@ -3,8 +3,7 @@
 
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "opa/cable.h"
-#include "opa/decode.h"
+#include "opa/mad.h"
 #include "opa/options.h"
 #include "opa/survey.h"
 

@@ -3,8 +3,8 @@
  * What each type of record adds to a survey. These values are the content of a
  * snapshot, and so are frozen.
  */
-#include "opa/decode.h"
-#include "opa/sources.h"
+#include "opa/mad.h"
+#include "opa/survey.h"
 
 #define TABLE_LIMIT	"hfi_congestion_control_table.ccti_limit"
 #define TABLE_ENTRIES	"hfi_congestion_control_table.cct_block_list.cct_entry_list"

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opa/sources.h"
 #include "opa/survey.h"
 
 #define LID_SIZE	4

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "survey/compare.h"
+#include "survey/diff.h"
 
 struct comparison {
 	difference_fn *report;

@@ -1,10 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What changed from one survey to another. A new name or LID is no change. */
+/* What changed from one survey to another. A new name or LID is not a change. */
 #ifndef FABCTL_SURVEY_DIFF_H
 #define FABCTL_SURVEY_DIFF_H
 
-#include "survey/compare.h"
 #include "survey/survey.h"
+
+/* @field is a path, as "sl[3].ccti_timer". The values are JSON, and "null" where there is none. */
+struct difference {
+	const char *field, *a, *b;
+};
+
+typedef void difference_fn(const struct difference *difference, void *context);
+
+void compare_values(const struct value *a, const struct value *b, difference_fn *report,
+		    void *context);
 
 enum change_type { CHANGE_VALUE, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_UNREAD };
 
@@ -21,5 +30,23 @@ typedef void change_fn(const struct change *change, void *context);
 /* In the order of the nodes */
 void survey_diff(const struct survey *before, const struct survey *after, change_fn *report,
 		 void *context);
+
+enum link_change_type { LINK_LOST, LINK_SLOWER, LINK_FASTER, LINK_ADDED, LINK_CHANGE_TYPES };
+
+struct link_change {
+	enum link_change_type type;
+	const struct survey_link *before, *after;	/* one may be NULL */
+};
+
+struct link_changes {
+	struct link_change *items;	/* by type; to be freed */
+	size_t count;
+};
+
+/*
+ * Of two surveys that are sorted; none unless both hold links. A link is not lost
+ * or added if it is up in both, and one could only not tell who is at its far end.
+ */
+struct link_changes survey_diff_links(const struct survey *before, const struct survey *after);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "survey/entry.h"
+#include "survey/snapshot.h"
 
 struct entry_reader {
 	struct survey_loader *loader;

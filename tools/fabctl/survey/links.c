@@ -3,17 +3,7 @@
 
 #include <stdlib.h>
 
-#include "survey/links.h"
-
-void survey_add_link(struct survey *survey, struct survey_link link)
-{
-	int first = identity_order(&link.ends[0], &link.ends[1]) > 0;
-	struct survey_link *copy = list_add(&survey->links, { link.ends[first], link.ends[!first] },
-					    link.mbps, xstrdup(link.rate));
-
-	copy->ends[0].name = xstrdup(copy->ends[0].name);
-	copy->ends[1].name = xstrdup(copy->ends[1].name);
-}
+#include "survey/diff.h"
 
 static const struct survey_link *same_in(const struct survey *survey,
 					 const struct survey_link *link)

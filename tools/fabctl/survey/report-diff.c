@@ -10,7 +10,6 @@
 
 #include "lib/print.h"
 #include "survey/diff.h"
-#include "survey/report-diff.h"
 #include "survey/report.h"
 
 #define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */

@@ -3,7 +3,6 @@
 
 #include "lib/output.h"
 #include "lib/print.h"
-#include "survey/report-snapshot.h"
 #include "survey/report.h"
 #include "survey/snapshot.h"
 
@@ -11,6 +10,28 @@ struct contents {
 	const char *fabric;
 	const struct survey *survey;
 };
+
+static void print_links(const struct survey *survey)
+{
+	open_array("links", NULL);
+	for_each(link, &survey->links) {
+		open_object(NULL, NULL);
+		link_print(&link->ends[0], &link->ends[1], NO_TEXT);
+		print_string("rate", NULL, link->rate);
+		print_uint("mbps", NULL, link->mbps);
+		print_close();
+	}
+	print_close();
+}
+
+void snapshot_print(const char *fabric, const struct survey *survey)
+{
+	print_string("fabric", NULL, fabric);
+	print_time("time", NULL);
+	survey_print(survey);
+	if (survey->has_links)
+		print_links(survey);
+}
 
 static void fill(void *context)
 {

@@ -2,7 +2,7 @@
 /* A survey as text or as JSON. Text leaves out what would fill pages. */
 
 #include "lib/print.h"
-#include "survey/compare.h"
+#include "survey/diff.h"
 #include "survey/report.h"
 
 /* How much text says of a group that is no outlier, and of how an outlier differs */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A survey that is sorted, and its parts, as text or as JSON. A snapshot holds the JSON. */
+/* Printing a sorted survey, its parts and its changes. A snapshot holds the JSON form. */
 #ifndef FABCTL_SURVEY_REPORT_H
 #define FABCTL_SURVEY_REPORT_H
 
-#include "survey/links.h"
+#include "survey/diff.h"
 
 /* Print "local_port", "complete", "groups", "passed_over" and "failed" into an open object. */
 void survey_print(const struct survey *survey);
@@ -28,5 +28,20 @@ void identity_print(const struct identity *id);
 void port_print(const struct identity *id);
 /* That, and the far end as "peer", after a @joint in text. @far may be NULL if it is unknown. */
 void link_print(const struct identity *near, const struct identity *far, const char *joint);
+
+/* A document, in which the two are called by their @paths. Returns whether they differ. */
+bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths);
+
+/* Prints the members that follow the envelope. The target must be JSON. */
+void snapshot_print(const char *fabric, const struct survey *survey);
+
+#define SNAPSHOT_OPTION(path) \
+	{ "output", 'o', OPT_FILE, path, "FILE", "where to write it", .required = true }
+
+/*
+ * Write @survey of an "ib" or "opa" @fabric to @path, and print the outcome as a
+ * document. A survey without settings replaces no file. Returns the command's status.
+ */
+int save_snapshot(const char *path, const char *fabric, const struct survey *survey);
 
 #endif

@@ -3,34 +3,9 @@
 
 #include <string.h>
 
-#include "lib/print.h"
-#include "survey/links.h"
-#include "survey/report.h"
 #include "survey/snapshot.h"
 
 #define MAX_KIND	64	/* bytes, which a comparison repeats in each line */
-
-static void write_links(const struct survey *survey)
-{
-	open_array("links", NULL);
-	for_each(link, &survey->links) {
-		open_object(NULL, NULL);
-		link_print(&link->ends[0], &link->ends[1], NO_TEXT);
-		print_string("rate", NULL, link->rate);
-		print_uint("mbps", NULL, link->mbps);
-		print_close();
-	}
-	print_close();
-}
-
-void snapshot_print(const char *fabric, const struct survey *survey)
-{
-	print_string("fabric", NULL, fabric);
-	print_time("time", NULL);
-	survey_print(survey);
-	if (survey->has_links)
-		write_links(survey);
-}
 
 /* The members of an object may come in any order. */
 struct reader {

@@ -50,6 +50,16 @@ void survey_add_member(struct survey_members *members, const struct identity *id
 	members->items[members->count++] = member;
 }
 
+void survey_add_link(struct survey *survey, struct survey_link link)
+{
+	int first = identity_order(&link.ends[0], &link.ends[1]) > 0;
+	struct survey_link *copy = list_add(&survey->links, { link.ends[first], link.ends[!first] },
+					    link.mbps, xstrdup(link.rate));
+
+	copy->ends[0].name = xstrdup(copy->ends[0].name);
+	copy->ends[1].name = xstrdup(copy->ends[1].name);
+}
+
 static int by_settings(const void *left, const void *right)
 {
 	const struct survey_group *a = left, *b = right;

@@ -51,6 +51,7 @@ struct survey_group *survey_group(struct survey *survey, const char *kind, struc
 void survey_add_member(struct survey_members *members, const struct identity *id,
 		       const char *cause);
 void survey_free_members(struct survey_members *members);
+void survey_add_link(struct survey *survey, struct survey_link link);
 
 /* Those two in one */
 void survey_add(struct survey *survey, const char *kind, const struct identity *id,

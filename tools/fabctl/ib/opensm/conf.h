@@ -3,9 +3,9 @@
 #ifndef FABCTL_IB_OPENSM_CONF_H
 #define FABCTL_IB_OPENSM_CONF_H
 
-#include "ib/access.h"
 #include "ib/opensm/problem.h"
 #include "ib/state.h"
+#include "ib/transport.h"
 
 #define OPENSM_MAX_ENTRIES	128	/* of cc_cct */
 

@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ib/fields.h"
 #include "ib/opensm/foreign.h"
+#include "ib/state.h"
 
 #define NAME_SIZE	64
 #define DIGITS		"0123456789"

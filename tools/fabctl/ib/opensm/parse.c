@@ -13,7 +13,7 @@
 
 #include "ib/opensm/conf.h"
 #include "ib/opensm/foreign.h"
-#include "ib/rules-config.h"
+#include "ib/rules.h"
 #include "lib/file.h"
 
 #define MAX_FILE_SIZE	((size_t)16 << 20)

@@ -7,8 +7,6 @@
 
 #include "cli/command.h"
 #include "ib/options.h"
-#include "ib/top/report-diff.h"
-#include "ib/top/report-metrics.h"
 #include "ib/top/report.h"
 #include "lib/clock.h"
 #include "lib/complain.h"

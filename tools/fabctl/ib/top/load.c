@@ -4,7 +4,7 @@
  * that fell was cleared. Each rate is over the time between that port's own two replies.
  */
 
-#include "ib/top/load.h"
+#include "ib/top/perf.h"
 
 #define DATA_UNIT_BITS	32
 /* A port cannot send and wait at once, so above this the tick is not what it seemed. */

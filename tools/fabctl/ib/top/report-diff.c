@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "ib/top/report-diff.h"
+#include "ib/top/report.h"
 #include "lib/print.h"
 #include "survey/report.h"
 

@@ -4,7 +4,7 @@
  * port with a problem gets a series. An unknown value gets no sample, and never a 0.
  */
 
-#include "ib/top/report-metrics.h"
+#include "ib/top/report.h"
 #include "lib/prometheus.h"
 
 #define BYTES_IN_GBIT	(1e9 / 8)

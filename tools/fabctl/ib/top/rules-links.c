@@ -5,7 +5,7 @@
  * all links of the same sort on the same switches are faster.
  */
 
-#include "ib/top/rules-links.h"
+#include "ib/top/rules.h"
 
 #define MOST_NEIGHBOURS	0.75
 

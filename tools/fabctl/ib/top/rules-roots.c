@@ -9,8 +9,7 @@
 
 #include <stdlib.h>
 
-#include "ib/top/rules-links.h"
-#include "ib/top/rules-roots.h"
+#include "ib/top/rules.h"
 
 static const char doubt_rival[] = "other ports of this switch could cause the same wait";
 static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";

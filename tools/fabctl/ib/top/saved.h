@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_TOP_SAVED_H
 #define FABCTL_IB_TOP_SAVED_H
 
-#include "survey/entry.h"
+#include "survey/snapshot.h"
 
 struct ib_saved_root {
 	struct identity id;

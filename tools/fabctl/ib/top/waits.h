@@ -3,7 +3,7 @@
 #ifndef FABCTL_IB_TOP_WAITS_H
 #define FABCTL_IB_TOP_WAITS_H
 
-#include "ib/top/load.h"
+#include "ib/top/perf.h"
 
 /* Shares of the time or of a link's rate. All are guesses, and the manual lists them. */
 #define IB_WAITS_FROM	0.05

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What ibsim cannot answer: 64-bit errors and wait, a tick, 32-bit data alone, and fast links. */
 
-#include "ib/top/load.h"
-#include "ib/top/rules-links.h"
+#include "ib/top/perf.h"
+#include "ib/top/rules.h"
 #include "unit.h"
 
 struct agent {

@@ -2,7 +2,7 @@
 /* Seeded random settings, printed as opensm.conf lines, parse back to the same bytes. */
 
 #include "ib/opensm/conf.h"
-#include "ib/report-conf.h"
+#include "ib/report.h"
 #include "unit.h"
 
 #define ROUNDS	200

@@ -3,7 +3,7 @@
 
 #include "ib/top/saved.h"
 #include "lib/file.h"
-#include "survey/report-snapshot.h"
+#include "survey/report.h"
 #include "unit.h"
 
 #define PATH	"saved.json"

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What was read of a fabric, as a survey. A snapshot holds these values, so they are frozen. */
 
-#include "ib/settings.h"
-#include "survey/links.h"
+#include "ib/sweep.h"
 
 static struct value fields_of(const u8 *setting, enum ib_part part, unsigned int sl)
 {

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#include "ib/ask.h"
+#include "ib/fabric.h"
 
 struct asking {
 	struct ib_fabric *fabric;

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rules on a configuration and on a sweep, and the history that --watch keeps of them. */
+#ifndef FABCTL_IB_RULES_H
+#define FABCTL_IB_RULES_H
+
+#include "ib/sweep.h"
+#include "lib/finding.h"
+#include "survey/diff.h"
+
+void ib_check_config(const struct ib_config *config, struct findings *findings);
+
+/* Why it leaves congestion control off, or NULL */
+const char *ib_config_off(const struct ib_config *config);
+
+/* Of node @index, by its last reading or by the one @before it was written */
+struct findings ib_check_node(const struct ib_sweep *sweep, size_t index, bool before);
+
+struct ib_expected {
+	u64 count;			/* of the nodes that are not passed over, or NONE */
+	const struct survey *survey;	/* whose nodes must be there, or NULL */
+	bool links;			/* and its links, at no lower rate */
+	const struct ib_target *target;	/* what that leaves out is not missed */
+};
+
+struct ib_absence {
+	u64 expected;			/* a count of nodes, or NONE */
+	bool miscounted;
+	struct survey_members nodes;
+	struct link_changes links;	/* lost or slower */
+	struct survey present;		/* which those point into */
+};
+
+struct ib_absence ib_find_absence(const struct ib_expected *expected, const struct ib_nodes *nodes);
+void ib_absence_free(struct ib_absence *absence);
+
+/* Add what cannot be compared. */
+void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered);
+
+static inline bool ib_is_all_there(const struct ib_absence *absence)
+{
+	return !absence->miscounted && !absence->nodes.count && !absence->links.count;
+}
+
+enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
+
+struct ib_verdict {
+	size_t counts[IB_RESULTS];
+	bool matches;			/* no node has drift or has failed */
+	const char *off;		/* why congestion control is not on even then, or NULL */
+	struct findings not_covered;	/* what a match says nothing of */
+	const struct ib_absence *absence;	/* if something was expected; it spoils a match */
+};
+
+enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);
+
+/* Free its findings. */
+struct ib_verdict ib_judge(const struct ib_sweep *sweep);
+
+struct ib_past {
+	struct identity id;
+	bool is_gap;
+	u64 trouble;		/* a digest, or 0 */
+	u64 round;		/* the last that found it */
+};
+
+struct ib_history {
+	struct ib_past *nodes;	/* all that were ever found */
+	size_t count;
+	u64 round;
+	u64 remarks;		/* a digest of what a report says besides the nodes */
+
+	/* The news of the last round */
+	bool *changed;		/* for each node of its sweep */
+	bool remarks_changed;
+};
+
+/* Take in a round. Returns whether it has any news. */
+bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
+		    const struct ib_verdict *verdict);
+void ib_history_free(struct ib_history *history);
+
+/* Was it there in the round before the last, and is now gone? */
+static inline bool ib_just_lost(const struct ib_history *history, const struct ib_past *past)
+{
+	return !past->is_gap && past->round + 1 == history->round;
+}
+
+#endif
