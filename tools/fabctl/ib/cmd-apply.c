@@ -1,15 +1,141 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl ib apply */
+/* fabctl ib apply, verify and restore. A round opens the fabric, sweeps it, and reports. */
 
-#include "cli/command.h"
-#include "ib/rounds.h"
+#include <stdlib.h>
+#include <string.h>
 
-static double watch;
+#include "ib/options.h"
+#include "ib/report.h"
+#include "lib/clock.h"
+#include "lib/complain.h"
+#include "lib/print.h"
+
+static struct {
+	double watch;
+	const char *expect;
+} options;
+
+struct rounds {
+	struct opensm_conf conf;
+	struct ib_sweep_mode mode;
+	const struct ib_expected *expected;
+	double pause;
+
+	/* What --watch has said, so that it is not said again */
+	struct ib_history history;
+	char *outage;		/* why there is no fabric, or NULL */
+	u64 warnings;		/* a digest */
+};
+
+static int report(struct rounds *rounds, const struct ib_sweep *sweep)
+{
+	struct ib_history *history = rounds->pause ? &rounds->history : NULL;
+	struct ib_verdict verdict = ib_judge(sweep);
+	struct ib_absence absence = {};
+
+	if (rounds->expected) {
+		absence = ib_find_absence(rounds->expected, &sweep->fabric->nodes);
+		ib_expected_remark(rounds->expected, &verdict.not_covered);
+		verdict.absence = &absence;
+		verdict.matches &= ib_is_all_there(&absence);
+	}
+	if (!history || ib_history_add(history, sweep, &verdict) || rounds->outage)
+		ib_report(sweep, &verdict, history);
+	findings_free(&verdict.not_covered);
+	ib_absence_free(&absence);
+	return verdict.matches ? STATUS_OK : STATUS_FAILED;
+}
+
+static void warn_once(struct rounds *rounds, const struct ib_fabric *fabric)
+{
+	u64 warnings = 0;
+
+	for (size_t i = 0; i < fabric->warnings.count; i++)
+		warnings = digest(warnings, fabric->warnings.items[i],
+				  strlen(fabric->warnings.items[i]));
+	if (warnings != rounds->warnings)
+		ib_fabric_warn(fabric);
+	rounds->warnings = warnings;
+}
+
+static int check_any_saved(const struct ib_sweep *sweep, char **why)
+{
+	if (!sweep->mode.saved)
+		return STATUS_OK;
+	for_each(node, &sweep->fabric->nodes)
+		if (!node->passed_over && !node->is_gap)
+			return STATUS_OK;
+	return fail_why(why, STATUS_USAGE,
+			"the snapshot has none of these nodes; it may be of another fabric");
+}
+
+/* With a status above STATUS_FAILED, it says @why. */
+static int run_round(struct rounds *rounds, char **why)
+{
+	struct ib_fabric fabric;
+	struct ib_sweep sweep;
+	struct ib_batch batch;
+	int status;
+
+	status = ib_fabric_open(&fabric, &ib_options.target, &rounds->conf.access, why);
+	if (status)
+		return status;
+	ib_target_keep(&ib_options.target, &fabric);
+	warn_once(rounds, &fabric);
+
+	batch = ib_sweep_start(&sweep, &fabric, rounds->mode);
+	status = check_any_saved(&sweep, why) ?: ib_ask_nodes(&fabric, &batch, why) ?:
+		 report(rounds, &sweep);
+	ib_sweep_free(&sweep);
+	ib_fabric_close(&fabric);
+	return status;
+}
+
+/* The fabric may come later, or again, so its absence is only told. Returns whether to go on. */
+static bool watch_round(struct rounds *rounds)
+{
+	char *outage = NULL;
+	int status = run_round(rounds, &outage);
+
+	if (outage && (!rounds->outage || strcmp(outage, rounds->outage) != 0))
+		complain("%s", outage);
+	if (!outage)
+		rounds->mode.force = false;
+	free(rounds->outage);
+	rounds->outage = outage;
+	return status != STATUS_USAGE && !print_flush();
+}
+
+/* It is one process that catches no signal, so none is left to write once it is told to stop. */
+static int watch(struct rounds *rounds)
+{
+	while (watch_round(rounds))
+		sleep_interval(monotonic_time(), rounds->pause);
+	ib_history_free(&rounds->history);
+	free(rounds->outage);
+	return STATUS_USAGE;
+}
+
+/* Runs one round, or with a @pause in seconds repeats it forever. @expected may be NULL. */
+static int run_rounds(const struct args *args, const struct ib_expected *expected, double pause)
+{
+	struct rounds rounds = { .mode = ib_options.mode, expected, pause };
+	bool from_conf = !rounds.mode.saved;
+	char *why = NULL;
+	int status;
+
+	rounds.mode.config = from_conf ? &rounds.conf.wanted : NULL;
+	ib_options.target.to_write = rounds.mode.write;
+	status = ib_prepare(args, &rounds.conf, from_conf) ?:
+		 pause ? watch(&rounds) : run_round(&rounds, &why);
+	opensm_free(&rounds.conf);
+	return fail_with(status, why);
+}
 
 static int run_apply(const struct args *args)
 {
 	ib_options.mode.write = !ib_options.mode.dry_run;
-	return ib_run_rounds(args, NULL, watch);
+	return run_rounds(args, NULL, options.watch);
 }
 
 static const struct opt apply_opts[] = {
@@ -18,7 +144,7 @@ static const struct opt apply_opts[] = {
 	IB_WRITE_OPTIONS,
 	{ "force", 0, OPT_FLAG, &ib_options.mode.force, NULL,
 	  "write what is right already, too" },
-	{ "watch", 0, OPT_SECONDS, &watch, "SECONDS",
+	{ "watch", 0, OPT_SECONDS, &options.watch, "SECONDS",
 	  "go on, with this pause between rounds" },
 	IB_TARGET_OPTIONS,
 	{}
@@ -32,4 +158,77 @@ const struct command ib_apply_command = {
 	.opts = apply_opts,
 	.overridable = { "config" },
 	.uses_port = true,
+};
+
+static int run_verify(const struct args *args)
+{
+	struct ib_expected expected = { NONE, .links = true, &ib_options.target };
+	const char *expect = options.expect;
+	struct snapshot snapshot = {};
+	char *why = NULL;
+	int status = STATUS_OK;
+
+	if (expect && !expect[strspn(expect, "0123456789")]) {
+		if (!parse_u64(expect, 10, &expected.count) || expected.count > UINT32_MAX)
+			status = fail(STATUS_USAGE, "no fabric has %s nodes", expect);
+	} else if (expect) {
+		expected.survey = &snapshot.survey;
+		status = ib_snapshot_read(&snapshot, expect, &why);
+	}
+	status = status ?: run_rounds(args, expect ? &expected : NULL, 0);
+	snapshot_free(&snapshot);
+	return fail_with(status, why);
+}
+
+static const struct opt verify_opts[] = {
+	IB_CONFIG_OPTION("the opensm.conf to compare with", .required = true),
+	{ "expect", 0, OPT_FILE, &options.expect, "WHAT",
+	  "a count of nodes, or a snapshot of them all" },
+	IB_ONLY_OPTION,
+	IB_TARGET_OPTIONS,
+	{}
+};
+
+const struct command ib_verify_command = {
+	.name = "ib verify",
+	.summary = "Compare every node with an opensm.conf, and write nothing",
+	.example = "-c /etc/opensm/opensm.conf --expect monday.json",
+	.run = run_verify,
+	.opts = verify_opts,
+	.uses_port = true,
+};
+
+static int run_restore(const struct args *args)
+{
+	struct snapshot snapshot;
+	struct ib_expected expected = { NONE, &snapshot.survey, false, &ib_options.target };
+	const char *path = args->operands[0];
+	struct ib_saved saved = {};
+	char *why = NULL;
+	int status;
+
+	ib_options.mode.write = !ib_options.mode.dry_run;
+	ib_options.mode.saved = &saved;
+	status = ib_snapshot_read(&snapshot, path, &why) ?:
+		 ib_saved_take(&saved, &snapshot.survey, path, &why) ?:
+		 run_rounds(args, &expected, 0);
+	ib_saved_free(&saved);
+	snapshot_free(&snapshot);
+	return fail_with(status, why);
+}
+
+static const struct opt restore_opts[] = {
+	IB_WRITE_OPTIONS, IB_ONLY_OPTION, IB_KEYS_OPTION, IB_TARGET_OPTIONS, {}
+};
+
+const struct command ib_restore_command = {
+	.name = "ib restore",
+	.summary = "Put a snapshot's settings back, and read them back",
+	.example = "monday.json --dry-run",
+	.run = run_restore,
+	.opts = restore_opts,
+	.uses_port = true,
+	.operands = "SNAPSHOT",
+	.min_operands = 1,
+	.max_operands = 1,
 };

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "ib/fabric.h"
 #include "ib/options.h"
 #include "lib/complain.h"
 #include "lib/print.h"
@@ -80,22 +79,4 @@ int ib_with_fabric(const struct args *args, int (*use)(struct ib_fabric *fabric)
 	}
 	opensm_free(&conf);
 	return status;
-}
-
-int ib_with_survey(struct ib_fabric *fabric,
-		   int (*use)(const struct survey *survey, const struct ib_sweep *sweep))
-{
-	struct ib_sweep sweep;
-	struct ib_batch batch = ib_sweep_start(&sweep, fabric, (struct ib_sweep_mode){});
-	char *why = NULL;
-	int status = ib_ask_nodes(fabric, &batch, &why);
-
-	if (!status) {
-		struct survey survey = ib_survey(&sweep);
-
-		status = use(&survey, &sweep);
-		survey_free(&survey);
-	}
-	ib_sweep_free(&sweep);
-	return fail_with(status, why);
 }

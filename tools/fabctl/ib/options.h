@@ -6,7 +6,6 @@
 #include "cli/command.h"
 #include "ib/opensm/conf.h"
 #include "ib/sweep.h"
-#include "survey/survey.h"
 
 struct ib_options {
 	const char *path;	/* of an opensm.conf, or NULL */
@@ -49,9 +48,5 @@ void ib_fabric_warn(const struct ib_fabric *fabric);
 
 /* Prepare, and open the fabric. Returns the status of @use. */
 int ib_with_fabric(const struct args *args, int (*use)(struct ib_fabric *fabric));
-
-/* Read every node's settings. Returns the status of @use. */
-int ib_with_survey(struct ib_fabric *fabric,
-		   int (*use)(const struct survey *survey, const struct ib_sweep *sweep));
 
 #endif

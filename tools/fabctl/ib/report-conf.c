@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A node's state as the lines of an opensm.conf that restore it. */
 
-#include <string.h>
+#include <sys/param.h>
 
+#include "ib/opensm/conf.h"
 #include "ib/report.h"
+#include "lib/complain.h"
 #include "lib/print.h"
+#include "survey/report.h"
+
+/* The state of a node that has the commonest settings of a kind */
+struct commonest {
+	const char *kind;
+	const struct ib_state *state;	/* or NULL */
+	size_t others;
+};
 
 static void print_and_free(const char *format, struct value value)
 {
@@ -45,9 +55,75 @@ void opensm_print_setting(const u8 *found, bool is_switch)
 	}
 }
 
-void opensm_print_table(const struct ib_state *found)
+static void print_table(const struct ib_state *found)
 {
 	for (size_t i = 0; i < ib_entries(found); i++)
 		print_and_free(i ? ",%s" : "cc_cct %s", ib_delay_value(found->table[i]));
 	print_newline();
+}
+
+static struct commonest find_commonest(const struct survey *survey, const struct ib_sweep *sweep,
+				       const char *kind)
+{
+	const struct ib_nodes *nodes = &sweep->fabric->nodes;
+	struct commonest commonest = { kind };
+	const struct survey_group *group = survey_majority(survey, kind, &commonest.others);
+
+	for (size_t i = 0; group && i < nodes->count; i++)
+		if (ib_node_is_open(&nodes->items[i]) &&
+		    !identity_order(&nodes->items[i].id, &group->members.items->id))
+			commonest.state = &sweep->agents[i].found;
+	return commonest;
+}
+
+static void print_commonest(const struct commonest *commonest)
+{
+	const char *have = commonest->others == 1 ? " has" : "s have";
+
+	if (commonest->others) {
+		print_line("# These are the commonest %s settings; %zu node%s other ones.",
+			   commonest->kind, commonest->others, have);
+		complain("warning: %zu node%s other %s settings, which this does not restore",
+			 commonest->others, have, commonest->kind);
+	}
+	if (!strcmp(commonest->kind, IB_TABLE_KIND))
+		print_table(commonest->state);
+	else if (commonest->state)
+		opensm_print_setting(commonest->state->setting,
+				     !strcmp(commonest->kind, IB_SWITCH_KIND));
+}
+
+/* Without a table, such a file would wipe the tables. */
+static int check_restorable(const struct ib_state *table, bool lacks_switches)
+{
+	if (!table || lacks_switches)
+		return fail(STATUS_FAILED, "no %s was read, so no file could restore the fabric",
+			    table ? "switch" : "adapter");
+	if (table->limit >= MIN(ib_entries(table), OPENSM_MAX_ENTRIES))
+		return fail(STATUS_FAILED,
+			    "the commonest table has %u entries, of which a file could restore only %zu",
+			    table->limit + 1, MIN(ib_entries(table), OPENSM_MAX_ENTRIES));
+	return STATUS_OK;
+}
+
+int ib_report_conf(const struct survey *survey, const struct ib_sweep *sweep)
+{
+	struct commonest switches = find_commonest(survey, sweep, IB_SWITCH_KIND);
+	struct commonest adapters = find_commonest(survey, sweep, IB_ADAPTER_KIND);
+	struct commonest tables = find_commonest(survey, sweep, IB_TABLE_KIND);
+
+	survey_complain_of_failed(survey);
+	if (check_restorable(tables.state, !switches.state && !survey_complete(survey)))
+		return STATUS_FAILED;
+
+	print_line("# Read through %s port %d (0x%016llx). Add any guid and keys.",
+		   survey->origin.ca, survey->origin.number, survey->origin.guid);
+	print_line("congestion_control TRUE");
+	print_commonest(&switches);
+	print_commonest(&adapters);
+	print_commonest(&tables);
+	if (survey_complete(survey))
+		return STATUS_OK;
+	print_line("# Some nodes could not be read.");
+	return STATUS_FAILED;
 }

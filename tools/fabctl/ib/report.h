@@ -9,7 +9,9 @@
 void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	       const struct ib_history *history);
 
+/* Prints one node's setting as the opensm.conf lines that restore it. */
 void opensm_print_setting(const u8 *found, bool is_switch);
-void opensm_print_table(const struct ib_state *found);
+/* Prints the most common settings as a whole opensm.conf. Returns the exit status. */
+int ib_report_conf(const struct survey *survey, const struct ib_sweep *sweep);
 
 #endif

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl opa query */
+/* fabctl opa query, and fabctl opa decode for the replies that it saves */
 
 #include <stdlib.h>
 
-#include "cli/command.h"
 #include "lib/complain.h"
+#include "lib/file.h"
 #include "lib/output.h"
 #include "opa/options.h"
 #include "opa/sa.h"
 
 static struct opa_query query;
 static const char *raw_path;
+static double timeout = OPA_DEFAULT_TIMEOUT;
 
 static void write_raw(FILE *stream, void *context)
 {
@@ -31,7 +32,7 @@ static int ask(const struct args *args, struct opa_reply *reply, char **why)
 	struct opa_sa sa;
 	int status;
 
-	status = opa_sa_open(&sa, args->ca, args->port, opa_timeout, why);
+	status = opa_sa_open(&sa, args->ca, args->port, timeout, why);
 	if (status)
 		return status;
 	status = opa_sa_ask(&sa, &query, reply, why);
@@ -82,7 +83,7 @@ static const struct opt query_opts[] = {
 	{ "name", 0, OPT_STRING, &query.name, "NAME", "only this whole name",
 	  .given = &query.given[OPA_BY_NAME] },
 	{ "raw", 0, OPT_FILE, &raw_path, "FILE", "also save the reply, for 'opa decode'" },
-	OPA_TIMEOUT_OPTION,
+	OPA_TIMEOUT_OPTION(&timeout),
 	{}
 };
 
@@ -97,4 +98,29 @@ const struct command opa_query_command = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.operand_word = type_word,
+};
+
+static int run_decode(const struct args *args)
+{
+	struct opa_reply reply = {};
+	char *why = NULL;
+	int status;
+
+	reply.buffer = file_read(args->operands[0], OPA_MAX_REPLY, &reply.size, &why);
+	reply.mad = reply.buffer;
+	status = reply.mad ? opa_reply_parse(&reply, args->operands[0], &why) : STATUS_USAGE;
+	if (!status)
+		opa_print_reply(&reply, NULL);
+	free(reply.buffer);
+	return fail_with(status, why);
+}
+
+const struct command opa_decode_command = {
+	.name = "opa decode",
+	.summary = "Show the records in a saved reply",
+	.example = "nodes.raw",
+	.run = run_decode,
+	.operands = "FILE",
+	.min_operands = 1,
+	.max_operands = 1,
 };

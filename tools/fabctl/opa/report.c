@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the commands of "fabctl opa" share: printing records, and reading a survey. */
+/* Printing the records of an SA reply. */
 
-#include "lib/complain.h"
 #include "lib/print.h"
-#include "opa/mad.h"
 #include "opa/options.h"
-#include "opa/survey.h"
-
-double opa_timeout = OPA_DEFAULT_TIMEOUT;
-
-const char opa_empty_note[] =
-	"The SA has no congestion records, as when congestion control is disabled in opafm.xml.";
 
 static void print_record(const struct opa_reply *reply, const u8 *record)
 {
@@ -58,23 +50,4 @@ void opa_print_reply(const struct opa_reply *reply, const struct opa_query *quer
 	print_newline();
 	print_line("%zu record%s", shown, plural(shown));
 	print_close();
-}
-
-int opa_with_survey(const struct args *args, bool links,
-		    int (*use)(const struct survey *survey, bool empty))
-{
-	struct survey survey;
-	struct opa_sa sa;
-	char *why = NULL;
-	bool empty;
-	int status;
-
-	status = opa_sa_open(&sa, args->ca, args->port, opa_timeout, &why);
-	if (status)
-		return fail_with(status, why);
-	survey = (struct survey){ sa.port.id };
-	status = opa_survey(&sa, &survey, links, &empty, &why) ?: use(&survey, empty);
-	survey_free(&survey);
-	opa_sa_close(&sa);
-	return fail_with(status, why);
 }
