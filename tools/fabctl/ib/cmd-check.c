@@ -9,35 +9,33 @@
 #include "lib/complain.h"
 #include "lib/print.h"
 
-static void print_problem(const struct finding *problem)
+static void print_finding(const struct finding *finding)
 {
-	char *text = ib_problem_text(problem);
+	__autofree char *text = ib_finding_text(finding);
 
 	print_line("%s", text);
-	free(text);
-
 	open_object(NULL, NO_TEXT);
-	print_string("severity", NO_TEXT, severity_name(problem->rule->severity));
-	if (problem->line) {
-		print_uint("line", NO_TEXT, problem->line);
-		print_string("option", NO_TEXT, problem->subject);
-		print_value("value", NO_TEXT, &problem->found);
+	print_string("severity", NO_TEXT, severity_name(finding_severity(finding)));
+	if (finding->line) {
+		print_uint("line", NO_TEXT, finding->line);
+		print_string("option", NO_TEXT, finding->subject);
+		print_value("value", NO_TEXT, &finding->found);
 	}
-	print_string("message", NO_TEXT, problem->message);
+	print_string("message", NO_TEXT, finding->message);
 	print_close();
 }
 
-static int print_check(const struct opensm_problems *problems)
+static int print_check(const struct opensm_conf *conf)
 {
-	bool valid = !opensm_errors(problems, false);
+	bool valid = opensm_is_valid(conf);
 
 	open_object(NULL, NULL);
 	open_array("problems", NO_TEXT);
-	for (size_t i = 0; i < problems->kept.count; i++)
-		print_problem(&problems->kept.items[i]);
+	for_each(finding, &conf->findings)
+		print_finding(finding);
 	print_close();
-	print_uint("more_problems", problems->dropped ? "and %s more problems\n" : NO_TEXT,
-		   problems->dropped);
+	print_uint("more_problems", conf->dropped ? "and %s more problems\n" : NO_TEXT,
+		   conf->dropped);
 	print_string("file", "%s", ib_options.path);
 	print_bool("valid", valid ? " is valid\n" : " is not valid\n", valid);
 	print_close();
@@ -55,7 +53,7 @@ static int run_check(const struct args *args)
 		if (isatty(STDOUT_FILENO))
 			fold_printing();
 		opensm_advise(&conf);
-		status = print_check(&conf.problems);
+		status = print_check(&conf);
 	}
 	opensm_free(&conf);
 	return fail_with(status, why);

@@ -9,25 +9,27 @@
 
 struct ib_options ib_options;
 
-char *ib_problem_text(const struct finding *problem)
+char *ib_finding_text(const struct finding *finding)
 {
-	const char *severity = severity_name(problem->rule->severity);
+	const char *severity = severity_name(finding_severity(finding));
 
-	if (!problem->line)
-		return xasprintf("%s: %s: %s", ib_options.path, severity, problem->message);
-	return xasprintf("%s:%zu: %s: %s '%s': %s", ib_options.path, problem->line, severity,
-			 problem->subject, problem->found.text, problem->message);
+	if (!finding->line)
+		return xasprintf("%s: %s: %s", ib_options.path, severity, finding->message);
+	return xasprintf("%s:%zu: %s: %s '%s': %s", ib_options.path, finding->line, severity,
+			 finding->subject, finding->found.text, finding->message);
 }
 
-static int complain_of(const struct opensm_problems *problems, bool only_of_access)
+static int complain_of(const struct opensm_conf *conf, bool only_access)
 {
-	size_t errors = opensm_errors(problems, only_of_access);
+	size_t errors = conf->errors[OPENSM_ACCESS];
 
-	for (size_t i = 0; i < problems->kept.count; i++)
-		if (!only_of_access || opensm_is_of_access(&problems->kept.items[i]))
-			fail_with(STATUS_USAGE, ib_problem_text(&problems->kept.items[i]));
-	if (problems->dropped)
-		complain("%s: and %zu more problems", ib_options.path, problems->dropped);
+	if (!only_access)
+		errors += conf->errors[OPENSM_SETTING];
+	for_each(finding, &conf->findings)
+		if (!only_access || finding->rule == &opensm_rules[OPENSM_ACCESS])
+			fail_with(STATUS_USAGE, ib_finding_text(finding));
+	if (conf->dropped)
+		complain("%s: and %zu more problems", ib_options.path, conf->dropped);
 	if (errors)
 		return fail(STATUS_USAGE, "%s has %zu error%s; nothing was sent", ib_options.path,
 			    errors, plural(errors));
@@ -46,7 +48,7 @@ int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compar
 		return fail_with(STATUS_USAGE, why);
 	if (to_compare && conf->wanted.enabled)
 		opensm_advise(conf);
-	if (complain_of(&conf->problems, !to_compare))
+	if (complain_of(conf, !to_compare))
 		return STATUS_USAGE;
 	if (to_compare && !conf->wanted.enabled)
 		return fail(STATUS_USAGE,

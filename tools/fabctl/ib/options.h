@@ -35,7 +35,7 @@ extern struct ib_options ib_options;
 	  "send tables as the qib driver takes them" }
 
 /* A problem of that file as a line, to be freed */
-char *ib_problem_text(const struct finding *problem);
+char *ib_finding_text(const struct finding *finding);
 
 /*
  * Add -C and -P to the target, read the file, and complain of its problems. If it is

@@ -10,8 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ib/opensm/foreign.h"
-#include "ib/state.h"
+#include "ib/opensm/conf.h"
 
 #define NAME_SIZE	64
 #define DIGITS		"0123456789"
@@ -112,15 +111,15 @@ static bool check_nvidia(struct opensm_line line, const char *value)
 
 	if (!strcasecmp(line.option, "mlnx_congestion_control")) {
 		if (!is_number_below(value, 1))
-			line_error(&line, value, own);
+			opensm_error(&line, value, own);
 	} else if (!strcasecmp(line.option, "cc_key_enable")) {
 		if (!is_number_below(value, 2))
-			line_error(&line, value, own);
+			opensm_error(&line, value, own);
 	} else if (!strcasecmp(line.option, "m_key_per_port")) {
-		line.of_access = true;
+		line.rule = OPENSM_ACCESS;
 		if (strcasecmp(value, "false") != 0)
-			line_warn(&line, value,
-				  "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
+			opensm_warn(&line, value,
+				    "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
 	} else {
 		return is_one_of(line.option, idle_options);
 	}
@@ -135,8 +134,8 @@ static bool check_ccmgr(const struct opensm_line *line, const char *value)
 	for (const struct ib_cc_field *field = ib_fields; field->name && !found; field++)
 		found = !strcasecmp(line->option, field->name);
 	if (found)
-		line_error(line, value,
-			   "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
+		opensm_error(line, value,
+			     "belongs to the ccmgr plug-in, which fabctl does not manage; use OpenSM's cc_* options");
 	return found;
 }
 
@@ -162,7 +161,7 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 
 	squeeze(squeezed, text);
 	setting = after_one_of(squeezed, setting_starts) || has_our_name(word);
-	line.of_access = !setting;
+	line.rule = setting ? OPENSM_SETTING : OPENSM_ACCESS;
 	if (!setting && !is_like_access(word, squeezed) && strncasecmp(text, "cc_", 3) != 0 &&
 	    strncasecmp(text, "transaction_", 12) != 0)
 		return false;
@@ -170,17 +169,17 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 	cut_name(name, text);
 	line.option = name;
 	if (*word == ';' || !strncmp(word, "//", 2))
-		line_warn(&line, NULL, "is passed over; a comment starts with '#'");
+		opensm_warn(&line, NULL, "is passed over; a comment starts with '#'");
 	else if (text != word)
-		line_error(&line, NULL, "is no option, because of the byte 0x%02x before it",
-			   (u8)*word);
+		opensm_error(&line, NULL, "is no option, because of the byte 0x%02x before it",
+			     (u8)*word);
 	else if (!is_name(word))
-		line_error(&line, NULL,
-			   "is no option; a name has only letters and '_', and a plain blank after it");
+		opensm_error(&line, NULL,
+			     "is no option; a name has only letters and '_', and a plain blank after it");
 	else if (!strncasecmp(word, "transaction_", 12))
-		line_warn(&line, NULL, "is no option that fabctl knows");
+		opensm_warn(&line, NULL, "is no option that fabctl knows");
 	else
-		line_error(&line, NULL, "is no option of OpenSM's congestion control");
+		opensm_error(&line, NULL, "is no option of OpenSM's congestion control");
 	return true;
 }
 
@@ -208,8 +207,8 @@ static bool check_slip(struct opensm_line line)
 	if (!*name || is_one_of(word, near_options))
 		return false;
 	line.option = word;
-	line.of_access = true;
-	line_warn(&line, NULL, "is passed over; was '%s VALUE' meant?", *name);
+	line.rule = OPENSM_ACCESS;
+	opensm_warn(&line, NULL, "is passed over; was '%s VALUE' meant?", *name);
 	return true;
 }
 
@@ -239,15 +238,15 @@ static bool check_wrapped(struct opensm_line line, const char *word,
 	if (before->number &&
 	    (strchr(DIGITS ",:", *word) || !word[strspn(word, DIGITS "abcdefABCDEF")])) {
 		line.option = before->option;
-		line.of_access = before->of_access;
-		line_error(&line, NULL,
-			   "seems to go on from line %zu; an option must stand on one line",
-			   before->number);
+		line.rule = before->rule;
+		opensm_error(&line, NULL,
+			     "seems to go on from line %zu; an option must stand on one line",
+			     before->number);
 		return true;
 	}
 	if (is_like_entries(word)) {
 		line.option = "cc_cct";
-		line_error(&line, NULL, "these entries must stand on the line of that option");
+		opensm_error(&line, NULL, "these entries must stand on the line of that option");
 	}
 	return false;
 }
@@ -261,13 +260,13 @@ bool opensm_check_foreign(struct opensm_line line, const char *value,
 	if (check_nvidia(line, value) || check_ccmgr(&line, value) ||
 	    check_mistyped(line, word, value) || check_slip(line))
 		return false;
-	line.of_access = has_plain_name(value);
-	if (!has_our_name(value) && !line.of_access)
+	line.rule = has_plain_name(value) ? OPENSM_ACCESS : OPENSM_SETTING;
+	if (!has_our_name(value) && line.rule == OPENSM_SETTING)
 		return check_wrapped(line, word, before);
 
 	cut_name(name, word);
 	line.option = name;
-	line_warn(&line, NULL,
-		  "has an option for fabctl after it, which must start a line");
+	opensm_warn(&line, NULL,
+		    "has an option for fabctl after it, which must start a line");
 	return false;
 }

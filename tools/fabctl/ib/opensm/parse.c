@@ -12,11 +12,8 @@
 #include <string.h>
 
 #include "ib/opensm/conf.h"
-#include "ib/opensm/foreign.h"
-#include "ib/rules.h"
 #include "lib/file.h"
 
-#define MAX_FILE_SIZE	((size_t)16 << 20)
 #define BLANKS		" \t\r\v\f"
 
 #define ACCESS(member)	offsetof(struct ib_access, member)
@@ -83,7 +80,7 @@ static void give(const struct parser *p, struct given *given, const char *shown,
 	struct given now = { p->line.number, digest(0, value, size) };
 
 	if (given->line && given->value != now.value)
-		line_warn(&p->line, shown, "takes the place of line %zu", given->line);
+		opensm_warn(&p->line, shown, "takes the place of line %zu", given->line);
 	*given = now;
 }
 
@@ -97,7 +94,7 @@ static bool in_range(const struct parser *p, const char *text, u64 min, u64 max,
 	if (!parse_u64(text, 0, number) || *number < min || *number > max)
 		return false;
 	if (is_octal(text) && *number >= 8)
-		line_warn(&p->line, text, "is read as octal, because of its leading 0");
+		opensm_warn(&p->line, text, "is read as octal, because of its leading 0");
 	return true;
 }
 
@@ -108,9 +105,9 @@ static bool parse_number(const struct parser *p, const char *text, u64 min, u64 
 	if (in_range(p, text, min, max, number))
 		return true;
 	if (max == ~0ULL)
-		line_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
+		opensm_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
 	else
-		line_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
+		opensm_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
 	return false;
 }
 
@@ -126,9 +123,9 @@ static bool parse_delay(const struct parser *p, const char *text, const char *wh
 	if (valid)
 		*delay = shift << IB_SHIFT_AT | multiplier;
 	else
-		line_error(&p->line, text,
-			   "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d", what,
-			   IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
+		opensm_error(&p->line, text,
+			     "%smust be SHIFT:MULTIPLIER, from 0 to %d and from 0 to %d", what,
+			     IB_MAX_SHIFT, IB_MAX_MULTIPLIER);
 	return valid;
 }
 
@@ -136,7 +133,7 @@ static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 {
 	if (ib_parse_mask(p->value, mask))
 		return true;
-	line_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
+	opensm_error(&p->line, p->value, "must be 1 to %d hexadecimal digits", 2 * IB_MASK_SIZE);
 	return false;
 }
 
@@ -148,14 +145,14 @@ static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *numb
 	u64 sl = 0;
 
 	if (!*p->value) {
-		line_error(&p->line, word,
-			   "must be an SL from 0 to %d and then a number from 0 to %u", IB_SLS - 1,
-			   ref->field->max);
+		opensm_error(&p->line, word,
+			     "must be an SL from 0 to %d and then a number from 0 to %u", IB_SLS - 1,
+			     ref->field->max);
 		return false;
 	}
 	valid = in_range(p, word, 0, IB_SLS - 1, &sl);
 	if (!valid)
-		line_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
+		opensm_error(&p->line, word, "the SL must be a number from 0 to %d", IB_SLS - 1);
 	ref->sl = sl;
 	return parse_number(p, p->value, 0, ref->field->max, number) && valid;
 }
@@ -203,10 +200,10 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 	while ((entry = strsep(&rest, ","))) {
 		entry = trim(entry);
 		if (!*entry && rest)
-			line_warn(&p->line, "", "entry %zu is empty, so the next takes its place",
-				  count);
+			opensm_warn(&p->line, "", "entry %zu is empty, so the next takes its place",
+				    count);
 		else if (!*entry)
-			line_warn(&p->line, "", "ends with a comma, after %zu entries", count);
+			opensm_warn(&p->line, "", "ends with a comma, after %zu entries", count);
 		if (!*entry || ++count > OPENSM_MAX_ENTRIES)
 			continue;
 		snprintf(text, sizeof(text), "entry %zu ", count - 1);
@@ -227,7 +224,7 @@ static void take_table(struct parser *p)
 		count = parse_entries(p, p->value, state->table);
 	snprintf(text, sizeof(text), "%zu entries", count);
 	if (count > OPENSM_MAX_ENTRIES) {
-		line_error(&p->line, text, "must have 0 to %d entries", OPENSM_MAX_ENTRIES);
+		opensm_error(&p->line, text, "must have 0 to %d entries", OPENSM_MAX_ENTRIES);
 		return;
 	}
 	state->limit = count ? count - 1 : 0;
@@ -244,7 +241,7 @@ static void take_access(struct parser *p, const struct access_option *option)
 {
 	u64 *number = number_in(p->conf, option);
 
-	p->line.of_access = true;
+	p->line.rule = OPENSM_ACCESS;
 	if (parse_number(p, p->value, option->min, option->max, number))
 		give(p, &p->access[option - access_options], p->value, number, sizeof(*number));
 }
@@ -257,7 +254,7 @@ static void take_enabled(struct parser *p)
 	if (*enabled || !strcasecmp(p->value, "false"))
 		give(p, &p->enabled, p->value, enabled, sizeof(*enabled));
 	else
-		line_error(&p->line, p->value, "must be TRUE or FALSE");
+		opensm_error(&p->line, p->value, "must be TRUE or FALSE");
 }
 
 static const struct ib_cc_field *field_named(const char *name)
@@ -328,7 +325,7 @@ void opensm_parse(struct opensm_conf *conf, char *text)
 		rest = trim(skip_bom(rest));
 		if (!*rest)
 			continue;
-		p.line = (struct opensm_line){ &conf->problems, number, strcasestr(rest, "key") };
+		p.line = (struct opensm_line){ conf, number, strcasestr(rest, "key") };
 		p.line.option = take_word(&rest);
 		p.value = unquote(rest);
 		if (take_option(&p))
@@ -336,27 +333,4 @@ void opensm_parse(struct opensm_conf *conf, char *text)
 		else if (!opensm_check_foreign(p.line, p.value, &before))
 			before.number = 0;
 	}
-}
-
-int opensm_read(struct opensm_conf *conf, const char *path, char **why)
-{
-	__autofree char *text = path ? file_read_text(path, MAX_FILE_SIZE, why) : xstrdup("");
-
-	*conf = (struct opensm_conf){};
-	if (!text)
-		return STATUS_USAGE;
-	opensm_parse(conf, text);
-	return STATUS_OK;
-}
-
-void opensm_free(struct opensm_conf *conf)
-{
-	findings_free(&conf->problems.kept);
-	free(conf->wanted.adapters.table);
-}
-
-void opensm_advise(struct opensm_conf *conf)
-{
-	if (!opensm_errors(&conf->problems, false))
-		ib_check_config(&conf->wanted, &conf->problems.kept);
 }

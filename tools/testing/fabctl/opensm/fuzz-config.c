@@ -13,9 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	opensm_advise(&conf);
 	CHECK(conf.wanted.adapters.limit < OPENSM_MAX_ENTRIES);
 	CHECK_EQ(ib_entries(&conf.wanted.adapters), conf.wanted.adapters.limit + 1);
-	CHECK(conf.problems.kept.count <= (size_t)5 * OPENSM_MAX_PROBLEMS);
-	for (size_t i = 0; i < conf.problems.kept.count; i++) {
-		const struct finding *problem = &conf.problems.kept.items[i];
+	CHECK(conf.findings.count <= (size_t)5 * OPENSM_MAX_FINDINGS);
+	for (size_t i = 0; i < conf.findings.count; i++) {
+		const struct finding *problem = &conf.findings.items[i];
 
 		CHECK(!problem->line || !strcasestr(problem->subject, "key") ||
 		      !strcmp(problem->found.text, "(not shown)"));

@@ -75,7 +75,7 @@ static void check_round(bool is_switch)
 
 	opensm_parse(&conf, captured.text);
 	parsed = is_switch ? &conf.wanted.switches : &conf.wanted.adapters;
-	CHECK_EQ(conf.problems.kept.count, 0);
+	CHECK_EQ(conf.findings.count, 0);
 	copy_control_map(parsed->setting, setting, is_switch);
 	CHECK(!memcmp(parsed->setting, setting, sizeof(setting)));
 	check_selection(parsed, is_switch);
