@@ -63,7 +63,7 @@ static int check_any_saved(const struct ib_sweep *sweep, char **why)
 	if (!sweep->mode.saved)
 		return STATUS_OK;
 	for_each(node, &sweep->fabric->nodes)
-		if (!node->passed_over && !node->is_gap)
+		if (!node->skip && !node->is_gap)
 			return STATUS_OK;
 	return fail_why(why, STATUS_USAGE,
 			"the snapshot has none of these nodes; it may be of another fabric");

@@ -168,7 +168,7 @@ static struct found *add_found(struct walk *walk, const struct found *key, u8 *i
 	node->vendor = mad_get_field(info, 0, IB_NODE_VENDORID_F);
 	node->ports = node->is_switch ? mad_get_field(info, 0, IB_NODE_NPORTS_F) : 0;
 	if (mad_get_field(info, 0, IB_NODE_TYPE_F) == IB_NODE_ROUTER)
-		node->passed_over = "is a router";
+		node->skip = IB_SKIP_ROUTER;
 
 	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->sockets));
 	*found = *key;
@@ -232,7 +232,7 @@ static enum stage take_name(struct ib_node *node, const u8 *data)
 	free((char *)node->id.name);
 	node->id.name = xasprintf("%.*s", IB_SMP_DATA_SIZE, data);
 	if (is_aggregation_node(node))
-		node->passed_over = "is a switch's aggregation node";
+		node->skip = IB_SKIP_AGGREGATION;
 	return ASK_LID;
 }
 
@@ -322,7 +322,7 @@ static void join_end(struct walk *walk, struct ib_end *end)
 	if (!far)
 		return;
 	end->peer = ib_end_at(far, peer->port);
-	if (end->node->is_switch && !far->is_switch && !far->passed_over)
+	if (end->node->is_switch && !far->is_switch && !far->skip)
 		end->node->last_adapter_port = end->port;
 }
 

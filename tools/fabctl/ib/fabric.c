@@ -204,8 +204,7 @@ static void leave_out(struct ib_fabric *fabric, const char *word)
 	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
 		if (!is_meant(node, word))
 			continue;
-		node->passed_over = "is excluded";
-		node->excluded = true;
+		node->skip = IB_SKIP_EXCLUDED;
 		found = true;
 	}
 	if (!found)
@@ -253,10 +252,9 @@ static int keep_only(struct ib_fabric *fabric, const struct ib_target *target, c
 		strings_addf(&fabric->warnings, "--only '%s' matches no node", *word);
 	}
 	for_each(node, &fabric->nodes) {
-		if (!target->only.count || node->passed_over || any_means(&target->only, node))
+		if (!target->only.count || node->skip || any_means(&target->only, node))
 			continue;
-		node->passed_over = IB_NOT_NAMED;
-		node->excluded = true;
+		node->skip = IB_SKIP_NOT_NAMED;
 	}
 	return STATUS_OK;
 }
@@ -265,7 +263,7 @@ static int check_any_left(const struct ib_fabric *fabric, const struct ib_target
 			  char **why)
 {
 	for_each(node, &fabric->nodes)
-		if (!node->passed_over)
+		if (!node->skip)
 			return STATUS_OK;
 	if (target->was_open && target->only.count)
 		return fail_why(why, STATUS_NO_FABRIC, "no node that --only names is there");

@@ -6,8 +6,6 @@
 #include "ib/node.h"
 #include "ib/transport.h"
 
-#define IB_NOT_NAMED	"is not named by --only"
-
 struct ib_target {
 	struct port_filter port;
 	struct strings excluded;	/* names, patterns of names, and GUIDs */

@@ -10,6 +10,14 @@
 #define STATUS_CODE		0x1c
 #define CODE_BAD_FIELD		0x1c
 
+const char *const ib_skip_causes[] = {
+	[IB_SKIP_ROUTER] = "is a router",
+	[IB_SKIP_AGGREGATION] = "is a switch's aggregation node",
+	[IB_SKIP_EXCLUDED] = "is excluded",
+	[IB_SKIP_NOT_NAMED] = "is not named by --only",
+	[IB_SKIP_NOT_SAVED] = "has no settings in the snapshot",
+};
+
 struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id)
 {
 	id.name = xstrdup(id.name);

@@ -56,6 +56,18 @@ struct ib_ends {
 	size_t count;
 };
 
+/* Why a node is deliberately skipped. Reports call such a node "passed over". */
+enum ib_skip {
+	IB_SKIP_NONE,
+	IB_SKIP_ROUTER,
+	IB_SKIP_AGGREGATION,
+	IB_SKIP_EXCLUDED,
+	IB_SKIP_NOT_NAMED,
+	IB_SKIP_NOT_SAVED,
+};
+
+extern const char *const ib_skip_causes[];
+
 struct ib_node {
 	struct identity id;
 	bool is_switch;
@@ -70,10 +82,9 @@ struct ib_node {
 	size_t serial;		/* its index before they were sorted */
 
 	/* With either of these, nothing more is sent to it. */
-	const char *passed_over;	/* why it is none of our business */
-	char *cause;			/* of its failure */
-	bool excluded;			/* it is passed over by the user's choice */
-	bool unanswered;		/* that cause is silence */
+	enum ib_skip skip;
+	char *cause;		/* why the node failed */
+	bool unanswered;	/* it failed because it did not answer */
 };
 
 struct ib_nodes {
@@ -111,9 +122,14 @@ static inline bool ib_leads_to_switch(const struct ib_end *end)
 	return end->peer && end->peer->node->is_switch;
 }
 
+static inline bool ib_node_is_excluded(const struct ib_node *node)
+{
+	return node->skip == IB_SKIP_EXCLUDED || node->skip == IB_SKIP_NOT_NAMED;
+}
+
 static inline bool ib_node_is_open(const struct ib_node *node)
 {
-	return !node->cause && !node->passed_over;
+	return !node->cause && !node->skip;
 }
 
 #endif

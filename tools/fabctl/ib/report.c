@@ -110,9 +110,9 @@ static void print_passed_over(const struct ib_fabric *fabric)
 	struct survey survey = {};
 
 	for_each(node, &fabric->nodes)
-		if (node->passed_over &&
-		    (print_is_json() || strcmp(node->passed_over, IB_NOT_NAMED) != 0))
-			survey_add_member(&survey.passed_over, &node->id, node->passed_over);
+		if (node->skip && (print_is_json() || node->skip != IB_SKIP_NOT_NAMED))
+			survey_add_member(&survey.passed_over, &node->id,
+					  ib_skip_causes[node->skip]);
 	survey_sort(&survey);
 	survey_print_passed_over(&survey);
 	survey_free(&survey);

@@ -100,7 +100,7 @@ struct ib_absence ib_find_absence(const struct ib_expected *expected, const stru
 	size_t count = 0;
 
 	for_each(node, nodes)
-		count += !node->passed_over;
+		count += !node->skip;
 	absence.miscounted = expected->count != NONE && count != expected->count;
 	if (expected->survey)
 		find_nodes(&absence, expected, nodes);

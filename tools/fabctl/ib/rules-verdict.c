@@ -10,7 +10,7 @@ enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 	const struct ib_node *node = &sweep->fabric->nodes.items[index];
 	const struct ib_agent *agent = &sweep->agents[index];
 
-	if (node->passed_over)
+	if (node->skip)
 		return IB_PASSED_OVER;
 	if (node->cause)
 		return IB_FAILED;
@@ -141,7 +141,7 @@ static bool all_are_left_out(const struct ib_sweep *sweep, bool is_switch)
 	const struct ib_nodes *nodes = &sweep->fabric->nodes;
 
 	for (size_t i = 0; i < nodes->count; i++)
-		if (nodes->items[i].is_switch == is_switch && !nodes->items[i].passed_over)
+		if (nodes->items[i].is_switch == is_switch && !nodes->items[i].skip)
 			return false;
 	return has_any(sweep, is_switch);
 }
@@ -154,18 +154,18 @@ static void judge_left_out(const struct rule *rule, const void *sweep, struct fi
 		findings_addf(findings, rule, "the adapters, which are all left out");
 }
 
-static size_t count_passed_over(const struct ib_sweep *sweep, const char *cause)
+static size_t count_skipped(const struct ib_sweep *sweep, enum ib_skip skip)
 {
 	size_t count = 0;
 
 	for_each(node, &sweep->fabric->nodes)
-		count += same_string(node->passed_over, cause);
+		count += node->skip == skip;
 	return count;
 }
 
 static void judge_only(const struct rule *rule, const void *sweep, struct findings *findings)
 {
-	size_t count = count_passed_over(sweep, IB_NOT_NAMED);
+	size_t count = count_skipped(sweep, IB_SKIP_NOT_NAMED);
 
 	if (count)
 		findings_addf(findings, rule, "%zu node%s that --only leaves out", count,
@@ -174,7 +174,7 @@ static void judge_only(const struct rule *rule, const void *sweep, struct findin
 
 static void judge_not_saved(const struct rule *rule, const void *sweep, struct findings *findings)
 {
-	size_t count = count_passed_over(sweep, IB_NOT_SAVED);
+	size_t count = count_skipped(sweep, IB_SKIP_NOT_SAVED);
 
 	if (count)
 		findings_addf(findings, rule, "%zu node%s of which the snapshot has no settings",

@@ -64,8 +64,9 @@ struct survey ib_survey_unread(const struct ib_fabric *fabric)
 	for (size_t i = 0; i < fabric->nodes.count; i++) {
 		const struct ib_node *node = &fabric->nodes.items[i];
 
-		if (node->passed_over)
-			survey_add_member(&survey.passed_over, &node->id, node->passed_over);
+		if (node->skip)
+			survey_add_member(&survey.passed_over, &node->id,
+					  ib_skip_causes[node->skip]);
 		else if (node->cause)
 			survey_add_member(&survey.failed, &node->id, node->cause);
 	}

@@ -276,7 +276,7 @@ struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
 		sweep->agents[i].stage = nodes->items[i].is_switch ? IB_GET_SETTING : IB_GET_INFO;
 	for_each(node, nodes)
 		if (mode.saved && !node->is_gap && !ib_saved_state(mode.saved, node))
-			node->passed_over = node->passed_over ?: IB_NOT_SAVED;
+			node->skip = node->skip ?: IB_SKIP_NOT_SAVED;
 	return (struct ib_batch){
 		mode.write ? "Configuring nodes" : "Reading nodes", next_request, take_reply, sweep
 	};

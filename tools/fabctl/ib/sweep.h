@@ -60,7 +60,6 @@ void ib_survey_links(struct survey *survey, const struct ib_nodes *nodes);
 /* With those, and the settings of the rest */
 struct survey ib_survey(const struct ib_sweep *sweep);
 
-#define IB_NOT_SAVED	"has no settings in the snapshot"
 #define IB_TABLE_NAME	"CongestionControlTable"
 
 #endif

@@ -125,8 +125,8 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 	top.roots = ib_find_roots(&waits);
 	top.cycles = ib_find_cycles(&waits);
 	for_each(end, &nodes->ends) {
-		top.ports += !end->node->excluded;
-		top.excluded += end->node->excluded;
+		top.ports += !ib_node_is_excluded(end->node);
+		top.excluded += ib_node_is_excluded(end->node);
 		top.waiting += ib_flow_of(&waits, end) == IB_WAITS;
 		judge_port(&top, end, ib_load_of(&waits, end));
 		if (stands_for_link(end))
@@ -137,7 +137,7 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 	for_each(node, nodes) {
 		const char *cause = why_silent(&top, node, &perf->agents[node - nodes->items]);
 
-		if (cause && !node->passed_over)
+		if (cause && !node->skip)
 			list_add(&top.silent, node, cause);
 	}
 	sort_ports(&top.errors, by_errors);

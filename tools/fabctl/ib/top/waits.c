@@ -85,7 +85,7 @@ static void enqueue(struct ib_waits *waits, const struct ib_end *end)
 /* An aggregation node is no host: every switch has one. */
 static bool joins_host(const struct ib_end *end)
 {
-	return !end->node->is_switch && (!end->node->passed_over || end->node->excluded) &&
+	return !end->node->is_switch && (!end->node->skip || ib_node_is_excluded(end->node)) &&
 	       ib_leads_to_switch(end);
 }
 
