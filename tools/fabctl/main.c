@@ -31,30 +31,30 @@ extern const struct command selftest_command;
 extern const struct command snapshot_command;
 
 static command_list commands = {
-	&doctor_command,
-	&health_command,
-	&snapshot_command,
-	&selftest_command,
-	&roce_show_command,
-	&roce_check_command,
-	&roce_apply_command,
-	&counters_command,
-	&explain_command,
-	&ib_check_command,
-	&ib_apply_command,
-	&ib_verify_command,
-	&ib_show_command,
-	&ib_top_command,
-	&ib_log_command,
-	&ib_snapshot_command,
-	&ib_restore_command,
-	&opa_query_command,
-	&opa_types_command,
-	&opa_decode_command,
-	&opa_congestion_command,
-	&opa_snapshot_command,
-	&diff_command,
-	NULL
+	{ &doctor_command, "Find out why traffic stalls or a job failed" },
+	{ &explain_command },
+	{ &counters_command },
+	{ &selftest_command },
+	{ &health_command, "Check the hosts of a cluster" },
+	{ &snapshot_command },
+	{ &diff_command },
+	{ &roce_show_command, "Set up lossless RoCE" },
+	{ &roce_check_command },
+	{ &roce_apply_command },
+	{ &ib_top_command, "Find congestion on an InfiniBand fabric" },
+	{ &ib_log_command },
+	{ &ib_show_command, "Set up InfiniBand congestion control" },
+	{ &ib_check_command },
+	{ &ib_apply_command },
+	{ &ib_verify_command },
+	{ &ib_snapshot_command },
+	{ &ib_restore_command },
+	{ &opa_congestion_command, "Inspect an Omni-Path fabric" },
+	{ &opa_query_command },
+	{ &opa_types_command },
+	{ &opa_decode_command },
+	{ &opa_snapshot_command },
+	{}
 };
 
 int main(int argc, char **argv)
@@ -63,7 +63,7 @@ int main(int argc, char **argv)
 	struct args args;
 	int status;
 
-	/* Past "ulimit -f" a write then fails, and is reported like any other. */
+	/* Make a write beyond "ulimit -f" fail like any other write, so that it is reported. */
 	signal(SIGXFSZ, SIG_IGN);
 	status = cmdline_parse(commands, argc, argv, &command, &args);
 	if (command) {

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the command line to a command. The common options may stand before it. */
-
-#include <stdio.h>
-#include <string.h>
+/* Finding the command on the command line. The common options may come before it. */
 
 #include "cli/cmdline.h"
-#include "cli/complete.h"
-#include "cli/help.h"
-#include "cli/options.h"
 #include "lib/complain.h"
 
 #define QUOTED(words)	#words
@@ -17,12 +11,12 @@ const char fabctl_version[] = STRING(FABCTL_VERSION);
 
 static bool is_family(command_list commands, const char *word)
 {
-	while (*commands && !command_in_family(*commands, word))
+	while (commands->command && !command_in_family(commands->command, word))
 		commands++;
-	return *commands;
+	return commands->command;
 }
 
-/* Move the first word from @at on that is no option, if there is one, to @at. */
+/* Find the first word at or after @at that is not an option, and move it to @at. */
 static void pull_forward(int count, char **words, int at)
 {
 	char *word;
@@ -58,12 +52,9 @@ static int no_command(command_list commands, int count, char **words, bool help)
 	if (!word || word[0] == '-' || asks_for_help(word)) {
 		help_list(commands, family);
 		return help || (word && asks_for_help(word)) ? STATUS_OK :
-			fail(STATUS_USAGE, "name a command");
+			fail(STATUS_USAGE, "no command was given");
 	}
-	if (family)
-		return fail(STATUS_USAGE, "'%s %s' is no command; try 'fabctl help %s'",
-			    family, word, family);
-	return fail(STATUS_USAGE, "'%s' is no command; try 'fabctl help'", word);
+	return unknown_command(commands, family, word);
 }
 
 static int answer_help(command_list commands, int count, char **words)

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding a command by its words. */
+/* Looking up a command by its name. */
 
-#include <string.h>
-
-#include "cli/command.h"
+#include "cli/cmdline.h"
 
 bool command_in_family(const struct command *command, const char *family)
 {
@@ -14,13 +12,13 @@ bool command_in_family(const struct command *command, const char *family)
 
 const struct command *command_find(command_list commands, int count, char **words, int *used)
 {
-	for (; count && *commands; commands++) {
-		const char *blank = strchr((*commands)->name, ' ');
+	for (; count && commands->command; commands++) {
+		const char *blank = strchr(commands->command->name, ' ');
 
 		*used = blank ? 2 : 1;
-		if (command_in_family(*commands, words[0]) &&
+		if (command_in_family(commands->command, words[0]) &&
 		    (!blank || (count > 1 && !strcmp(blank + 1, words[1]))))
-			return *commands;
+			return commands->command;
 	}
 	return NULL;
 }

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tables that drive dispatch, option parsing, help and completion. */
+/* How a command describes itself, for dispatch, option parsing, help and completion. */
 #ifndef FABCTL_CLI_COMMAND_H
 #define FABCTL_CLI_COMMAND_H
 
 #include "lib/util.h"
 
-/* With what an option's @value points to */
+/* Each comment gives the type that an option's @value points to. */
 enum opt_type {
 	OPT_FLAG,		/* bool */
 	OPT_STRING,		/* const char * */
-	OPT_FILE,		/* const char *; completes as a file name, and takes only one */
-	OPT_STRINGS,		/* struct strings, which grows each time that it is given */
-	OPT_WORDS,		/* the same, and it takes the operands that directly follow */
+	OPT_FILE,		/* const char *; completes as a file name; a second file is an error */
+	OPT_STRINGS,		/* struct strings; the option may be repeated */
+	OPT_WORDS,		/* like OPT_STRINGS, and also takes the words that follow it */
 	OPT_NUMBER,		/* u64 from @min to @max, in decimal or with 0x */
-	OPT_GUID,		/* u64, from @min */
+	OPT_GUID,		/* u64, at least @min */
 	OPT_SECONDS,		/* double, from a millisecond to a year */
 };
 
@@ -21,12 +21,12 @@ struct opt {
 	const char *name;	/* without the dashes; NULL ends a table */
 	char letter;		/* or 0 */
 	enum opt_type type;
-	void *value;		/* left alone unless the option is given */
-	const char *argument;	/* its name in the help, as "FILE" */
-	const char *help;
+	void *value;		/* holds the default until the option is parsed */
+	const char *argument;	/* the name of the value in the help, such as "FILE" */
+	const char *help;	/* for an optional value, it states the "(default: ...)" */
 	u64 min, max;
 	bool required;
-	bool *given;		/* optional */
+	bool *given;		/* may be NULL; set if the option is on the command line */
 };
 
 struct args {
@@ -40,25 +40,16 @@ struct args {
 struct command {
 	const char *name;	/* one or two words */
 	const char *summary;
-	const char *example;	/* what follows the name */
+	const char *example;	/* the arguments of the example in the help */
 	int (*run)(const struct args *args);	/* returns an enum status */
-	const struct opt *opts;	/* beside -C, -P, --json and --help, which all take */
-	bool uses_port;		/* or else -C and -P are taken, but not offered */
-	const char *operands;	/* for the help, as "A B" */
+	const struct opt *opts;	/* in addition to --json and --help */
+	bool uses_port;		/* the command takes -C and -P */
+	const char *operands;	/* for the help, such as "A B" */
 	int min_operands, max_operands;
-	/* Word @index that completes an operand, then NULL. Without it, file names do. */
+	/* Returns completion @index of an operand, or NULL past the last. Default: file names. */
 	const char *(*operand_word)(size_t index);
-	/* Options of OPT_FILE that may come from /etc/default, and so yield to a later one */
+	/* OPT_FILE options that /etc/default may set, so that a later value overrides them */
 	const char *overridable[2];
 };
-
-/* A list of commands ends with NULL. */
-typedef const struct command *const command_list[];
-
-/* Is @family the first word of its name? */
-bool command_in_family(const struct command *command, const char *family);
-
-/* The command that @words start with, and how many of them name it; or NULL */
-const struct command *command_find(command_list commands, int count, char **words, int *used);
 
 #endif

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words that completion.bash offers. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "cli/complete.h"
-#include "cli/options.h"
+#include "cli/cmdline.h"
 
 static void offer(const char *typed, const char *word, size_t length)
 {
@@ -18,13 +13,13 @@ static void offer_commands(command_list commands, const char *typed, const char 
 {
 	const char *previous = "";
 
-	for (; *commands; commands++) {
-		const char *name = (*commands)->name;
+	for (; commands->command; commands++) {
+		const char *name = commands->command->name;
 		size_t first = strcspn(name, " ");
 
 		if (!family && strncmp(name, previous, first + 1) != 0)
 			offer(typed, name, first);
-		else if (family && command_in_family(*commands, family))
+		else if (family && command_in_family(commands->command, family))
 			offer(typed, name + first + 1, strlen(name + first + 1));
 		previous = name;
 	}
@@ -34,11 +29,10 @@ static void offer_options(const char *typed, const struct command *command)
 {
 	const struct opt *opt;
 
-	for (size_t i = 0; (opt = option_offered(command, i)); i++) {
-		char *word = xasprintf("--%s", opt->name);
+	for (size_t i = 0; (opt = option_at(command, i)); i++) {
+		__autofree char *word = xasprintf("--%s", opt->name);
 
 		offer(typed, word, strlen(word));
-		free(word);
 	}
 }
 

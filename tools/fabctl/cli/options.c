@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The options of one command, by getopt_long(). */
+/* Parsing the options of one command with getopt_long(). */
 
 #include <assert.h>
 #include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "cli/options.h"
+#include "cli/cmdline.h"
 #include "lib/complain.h"
 
 #define MAX_OPTIONS	24
@@ -20,33 +18,25 @@ static struct {
 	bool json, help;
 } common;
 
-#define PORT_OPTS	2
+#define PORT_OPTS	2	/* the first of common_opts */
 
-/* Those of the port come first. */
 static const struct opt common_opts[] = {
-	{ "Ca", 'C', OPT_STRING, &common.ca, "CA", "use this local adapter" },
-	{ "Port", 'P', OPT_NUMBER, &common.port, "PORT", "use this local port", .max = 254 },
+	{ "Ca", 'C', OPT_STRING, &common.ca, "CA", "local RDMA device to use (default: any)" },
+	{ "Port", 'P', OPT_NUMBER, &common.port, "PORT", "local port number to use (default: any)",
+	  .max = 254 },
 	{ "json", 0, OPT_FLAG, &common.json, NULL, "print JSON" },
 	{ "help", 'h', OPT_FLAG, &common.help, NULL, "print this help" },
 };
 
-static const struct opt *own_or_common(const struct command *command, size_t index, size_t skipped)
+/* -C and -P may come before the command, so they count while the command is still unknown. */
+const struct opt *option_at(const struct command *command, size_t index)
 {
 	for (const struct opt *opt = command ? command->opts : NULL; opt && opt->name; opt++)
 		if (!index--)
 			return opt;
-	index += skipped;
+	if (command && !command->uses_port)
+		index += PORT_OPTS;
 	return index < ARRAY_SIZE(common_opts) ? &common_opts[index] : NULL;
-}
-
-static const struct opt *option_at(const struct command *command, size_t index)
-{
-	return own_or_common(command, index, 0);
-}
-
-const struct opt *option_offered(const struct command *command, size_t index)
-{
-	return own_or_common(command, index, command && command->uses_port ? 0 : PORT_OPTS);
 }
 
 const struct opt *option_wanting_argument(const struct command *command, const char *word)
@@ -130,7 +120,7 @@ struct getopt_tables {
 	char letters[2 * MAX_OPTIONS + 3];
 };
 
-/* The leading "-" has operands come back in order, whatever POSIXLY_CORRECT says. */
+/* The leading "-" makes getopt return operands in order, even with POSIXLY_CORRECT. */
 static void fill_tables(const struct command *command, struct getopt_tables *tables)
 {
 	char *letter = stpcpy(tables->letters, "-:");
@@ -153,11 +143,10 @@ static int refuse_option(const struct command *command, int code, const char *wo
 
 	if (code == ':')
 		return fail(STATUS_USAGE, "%s needs an argument", word);
-	return fail(STATUS_USAGE, "'%s' is no option of 'fabctl %s'; try --help",
-		    optopt && strncmp(word, "--", 2) != 0 ? letter : word, command->name);
+	return unknown_option(command, starts_with(word, "--") ? word : letter);
 }
 
-/* A second file would silently take the place of the first. */
+/* Refuse a second file, which would silently replace the first. */
 static int check_repeated(const struct command *command, const struct opt *opt, const char *text)
 {
 	const char *const *first = opt->value;
@@ -197,9 +186,10 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 	fill_tables(command, &tables);
 	memset(&common, 0, sizeof(common));
 	optind = 0;
-	/* The operands gather in the words that getopt has left behind. */
+	/* The operands are collected in the part of argv that getopt has passed. */
 	*args = (struct args){ .operands = argv + 1 };
-	while ((code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
+	for (int at = 1; (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1;
+	     at = optind) {
 		if (code == 1 && last && last->type == OPT_WORDS) {
 			if (store(last, optarg))
 				return STATUS_USAGE;
@@ -210,7 +200,7 @@ int options_parse(const struct command *command, int argc, char **argv, struct a
 			continue;
 		}
 		if (code == ':' || code == '?')
-			return refuse_option(command, code, argv[optind - 1]);
+			return refuse_option(command, code, argv[at]);
 		for (i = 0; tables.longs[i].val != code; i++)
 			;
 		last = option_at(command, i);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The input is a command line, a word on a line. What is let through suits its command. */
+/* The input is a command line, one word per line. Accepted arguments must suit their command. */
 
-#include "cli/options.h"
+#include "cli/cmdline.h"
 #include "unit.h"
 
 int fabctl_main(int argc, char **argv);
@@ -16,6 +16,7 @@ static void check_args(const struct command *command, const struct args *args)
 {
 	CHECK(args->count >= command->min_operands && args->count <= command->max_operands);
 	CHECK(args->port >= 0 && args->port <= 254);
+	CHECK(command->uses_port || (!args->ca && !args->port));
 	CHECK(!args->ca || *args->ca);
 	for (int i = 0; i <= args->count; i++)
 		CHECK_EQ(!args->operands[i], i == args->count);

@@ -4,7 +4,7 @@
 
 commands()
 {
-	fabctl --help | sed -En '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?) +[A-Z].*/\1/p'
+	fabctl --help | sed -En 's/^  ([a-z]+( [a-z]+)?) +[A-Z].*/\1/p'
 }
 
 # completions WORD...: what bash offers for the last
@@ -22,15 +22,47 @@ test_bad_usage()
 {
 	exits 2 fabctl
 	exits 2 fabctl ib frob
-	has err "'ib frob' is no command"
+	has err "unknown command 'ib frob'; try 'fabctl help ib'"
 	exits 2 fabctl ib verify
 	has err "needs --config FILE"
 	exits 2 fabctl ib show --force
-	has err "'--force' is no option"
+	has err "'fabctl ib show' has no option '--force'"
 	exits 2 fabctl ib show -P 1x
 	has err "from 0 to 254"
 	exits 2 fabctl ib apply -c x --watch 0
 	exits 2 fabctl diff only-one
+}
+
+test_a_mistyped_name_gets_a_suggestion()
+{
+	local words wanted
+
+	while IFS=: read -r words wanted; do
+		# shellcheck disable=SC2086
+		exits 2 fabctl $words
+		has err "; did you mean $wanted?"
+	done <<-EOF
+	docter:'doctor'
+	help docter:'doctor'
+	hepl:'help'
+	self:'selftest'
+	rcoe check:'roce'
+	ib vreify:'ib verify'
+	roce aply:'roce apply'
+	top:'ib top'
+	check:'roce check' or 'ib check'
+	doctor --intervall=3:'--interval'
+	ib show --con:'--conf' or '--config'
+	EOF
+}
+
+test_help_groups_the_commands()
+{
+	exits 0 fabctl help
+	has out $'\nSet up lossless RoCE:\n  roce show '
+	exits 0 fabctl help ib
+	expect "the headings" "$(grep -c '^[A-Z].*:$' out)" 2
+	expect "the headings of InfiniBand" "$(grep -c 'InfiniBand.*:$' out)" 2
 }
 
 test_version()
@@ -60,10 +92,10 @@ test_each_command_has_help_with_an_example()
 	exits 0 fabctl help opa
 	lacks out "ib apply"
 	exits 2 fabctl help frob
-	has err "'frob' is no command"
+	has err "unknown command 'frob'; try 'fabctl help'"
 }
 
-test_an_option_without_effect_is_taken_but_not_offered()
+test_only_commands_that_use_a_local_port_take_one()
 {
 	local command
 
@@ -71,10 +103,15 @@ test_an_option_without_effect_is_taken_but_not_offered()
 		# shellcheck disable=SC2086
 		exits 0 fabctl help $command
 		lacks out --Ca --Port
+		# shellcheck disable=SC2086
+		exits 2 fabctl $command -C mlx5_0
+		has err "'fabctl $command' has no option '-C'"
 	done
 	exits 0 fabctl help ib show
 	has out --Ca --Port
-	exits 0 fabctl opa types -C mlx5_0 -P 1
+	exits 0 fabctl -C mlx5_0 ib -P 1 show --help
+	exits 2 fabctl --json -P1 doctor
+	has err "has no option '-P'; name the port as an argument"
 }
 
 test_a_second_file_does_not_drop_the_first()

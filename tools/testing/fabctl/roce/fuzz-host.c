@@ -13,8 +13,8 @@ extern const struct command roce_show_command, roce_check_command, roce_apply_co
 extern const struct command doctor_command, health_command, diff_command;
 
 static command_list commands = {
-	&roce_show_command, &roce_check_command, &roce_apply_command, &doctor_command,
-	&health_command, &diff_command, NULL
+	{ &roce_show_command }, { &roce_check_command }, { &roce_apply_command },
+	{ &doctor_command }, { &health_command }, { &diff_command }, {}
 };
 
 static char *file_of(FILE **stream, const u8 *data, size_t size)
