@@ -34,31 +34,31 @@ static int load(struct sampler *sampler)
 	return STATUS_OK;
 }
 
-/* With @open, only what begins or ends is printed. */
+/* With the @state of a watch, only events are printed, and a finding is no failure. */
 static int judge(const struct sampler *sampler, const struct roce_policy *wanted,
-		 struct doctor_events *open)
+		 struct doctor_state *state)
 {
 	const struct host_sample *sample = &sampler->sample;
-	struct roce_config *configs = host_configs(wanted, sample, &sampler->chosen);
+	__autofree struct roce_config *configs = host_configs(wanted, sample, &sampler->chosen);
 	struct doctor_report report;
 
 	if (!configs)
 		return STATUS_USAGE;
-	report = doctor_judge(sample, configs);
-	if (open)
-		doctor_events_update(open, &report, monotonic_time(), &doctor_log);
-	else
-		doctor_print(sample, &report);
+	if (state) {
+		doctor_watch(state, sample, configs, monotonic_time(), &doctor_log);
+		return STATUS_OK;
+	}
+	report = doctor_judge(sample, configs, NULL);
+	doctor_print(sample, &report);
 	doctor_report_free(&report);
-	free(configs);
 	return report.healthy ? STATUS_OK : STATUS_FAILED;
 }
 
-/* A service starts before the drivers load, so only a name that is given must be there. */
+/* The service starts before the drivers load, so only a port that was named must exist. */
 static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 {
 	double beat = monotonic_time();
-	struct doctor_events open = {};
+	struct doctor_state state = {};
 	bool was_listed = true;
 	int status;
 
@@ -74,14 +74,14 @@ static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 		if (why && was_listed)
 			complain("cannot list the RDMA devices: %s", why);
 		was_listed = !why;
-		if (!why && judge(sampler, wanted, &open) == STATUS_USAGE)
-			status = STATUS_USAGE;
+		if (!why)
+			status = judge(sampler, wanted, &state);
 		if (status || print_flush())
 			break;
 		beat = sleep_interval(beat, options.interval);
 		sampler_take(sampler);
 	}
-	doctor_events_free(&open);
+	doctor_state_free(&state);
 	return status;
 }
 

@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "doctor/health.h"
 #include "doctor/options.h"
-#include "doctor/report-health.h"
+#include "doctor/report.h"
 #include "host/file.h"
 #include "kernel/ports.h"
 #include "kernel/sysfs.h"

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "doctor/diagnosis.h"
+#include "doctor/doctor.h"
 #include "doctor/health-rules.h"
 
 static const struct signal_limit limits[] = {

@@ -265,3 +265,8 @@ bool link_of_vf_is_lost(const struct port *port, const struct link_verdict *verd
 {
 	return verdict->status == LINK_LOST && !port_is_elsewhere(port);
 }
+
+char *link_pcie_expected(const struct bus_link *link)
+{
+	return bus_text(bus_is_degraded(link) ? bus_best(link) : link->lower);
+}

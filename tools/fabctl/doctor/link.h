@@ -59,4 +59,7 @@ bool link_of_vf_is_lost(const struct port *port, const struct link_verdict *verd
 /* Has the link been up since its driver was loaded? */
 bool link_was_up(const struct port *port, const struct signal_values *values);
 
+/* Returns the speed and width that a bottleneck should have, as text to be freed. */
+char *link_pcie_expected(const struct bus_link *link);
+
 #endif

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One of the doctor's findings: who is hit, by which peer, the evidence and the next step. */
+/* Printing one of the doctor's findings: its processes, peers, evidence and advice. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "doctor/report-finding.h"
+#include "doctor/report.h"
 #include "lib/print.h"
 #include "lib/text.h"
 
@@ -14,7 +13,7 @@
 
 enum { PART_PROCESS, PART_PEER, PART_EVIDENCE, PART_NEXT, PARTS };
 
-static const char * const part_names[] = { "Process", "Peer", "Evidence", "Next" };
+static const char * const part_names[] = { "Process:", "Peer:", "Evidence:", "Next:" };
 
 static const struct {
 	const char *name, *phrase;
@@ -24,7 +23,7 @@ static const struct {
 	[QPS_PRESENT] = { "present", "in use" },
 };
 
-/* The first of its QPs stands for each. */
+/* QPs that have the same owner, or the same peer */
 struct group {
 	const struct qp *first;
 	size_t count;
@@ -35,7 +34,7 @@ struct groups {
 	size_t count;
 };
 
-typedef bool likeness(const struct qp *a, const struct qp *b);
+typedef bool qp_equal_fn(const struct qp *a, const struct qp *b);
 
 static bool same_owner(const struct qp *a, const struct qp *b)
 {
@@ -54,14 +53,14 @@ static int largest_first(const void *a, const void *b)
 	return ORDER(right->count, left->count) ?: ORDER(left->first->number, right->first->number);
 }
 
-static struct groups grouped(const struct doctor_finding *finding, likeness *alike)
+static struct groups grouped(const struct doctor_finding *finding, qp_equal_fn *equal)
 {
 	struct groups groups = {};
 
 	for_each(qp, &finding->qps) {
 		size_t i = 0;
 
-		while (i < groups.count && !alike(groups.items[i].first, *qp))
+		while (i < groups.count && !equal(groups.items[i].first, *qp))
 			i++;
 		if (i == groups.count)
 			list_add(&groups, *qp);
@@ -71,12 +70,11 @@ static struct groups grouped(const struct doctor_finding *finding, likeness *ali
 	return groups;
 }
 
-static const struct process *process_of(const struct doctor_finding *finding,
-					const struct qp *qp)
+static const struct process *process_of(const struct doctor_finding *finding, const struct qp *qp)
 {
 	static const struct process nameless;
 
-	return process_find(&finding->port->qps.processes, qp->pid) ?: &nameless;
+	return process_find(&finding->report->port->qps.processes, qp->pid) ?: &nameless;
 }
 
 static void append_owner(char **text, const struct doctor_finding *finding,
@@ -88,7 +86,7 @@ static void append_owner(char **text, const struct doctor_finding *finding,
 	if (qp->module)
 		append(text, "the kernel's %s", qp->module);
 	else if (qp->pid == NONE)
-		append(text, "one in another pid namespace");
+		append(text, "a process in another pid namespace");
 	else
 		append(text, "pid %llu (%s)", qp->pid, process->command ?: "name unknown");
 	if (process->job)
@@ -103,7 +101,7 @@ static void append_owner(char **text, const struct doctor_finding *finding,
 static void append_peer(char **text, const struct doctor_finding *finding, const struct group *peer)
 {
 	const struct qp *qp = peer->first;
-	const char *why = finding->port->qps.no_path;
+	const char *why = finding->report->port->qps.no_path;
 	bool has_number = peer->count == 1 && qp->remote != NONE;
 
 	if (has_number)
@@ -117,10 +115,10 @@ static void append_peer(char **text, const struct doctor_finding *finding, const
 		append(text, " (%zu QPs)", peer->count);
 }
 
-static char *groups_text(const struct doctor_finding *finding, likeness *alike,
+static char *groups_text(const struct doctor_finding *finding, qp_equal_fn *equal,
 			 void (*add)(char **, const struct doctor_finding *, const struct group *))
 {
-	struct groups groups = grouped(finding, alike);
+	struct groups groups = grouped(finding, equal);
 	char *text = NULL;
 
 	for (size_t i = 0; i < groups.count && i < MAX_SHOWN; i++) {
@@ -132,10 +130,10 @@ static char *groups_text(const struct doctor_finding *finding, likeness *alike,
 	return text;
 }
 
-/* NULL if it has some, or is about none */
+/* Returns NULL if the finding has QPs, or does not concern any. */
 static const char *why_no_process(const struct doctor_finding *finding)
 {
-	const struct qp_list *list = &finding->port->qps;
+	const struct qp_list *list = &finding->report->port->qps;
 
 	if (!finding->has_users || finding->qps.count)
 		return NULL;
@@ -143,24 +141,12 @@ static const char *why_no_process(const struct doctor_finding *finding)
 		return list->unknown ?: "the QPs were not listed this time";
 	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
 		return "it has ended, or uses DEVX, whose QPs are in no list";
-	if (finding->port->layer == LAYER_OTHER)
+	if (finding->report->port->layer == LAYER_OTHER)
 		return "it has ended, or this driver does not list its QPs";
 	return "its QPs have gone";
 }
 
-static char *evidence_text(const struct doctor_finding *finding)
-{
-	char *text = NULL;
-
-	for (enum counter_source source = 0; source < SOURCES; source++)
-		for_each(counter, &finding->port->counters[source])
-			if (is_evidence(finding, source, counter))
-				append(&text, "%s%s +%llu", text ? ", " : "", counter->name,
-				       counter->change);
-	return text;
-}
-
-/* Each is to be freed, or NULL. */
+/* Each of the @parts is NULL, or must be freed. */
 static void parts_of(const struct doctor_finding *finding, char *parts[PARTS])
 {
 	const char *why = why_no_process(finding);
@@ -168,43 +154,32 @@ static void parts_of(const struct doctor_finding *finding, char *parts[PARTS])
 	parts[PART_PROCESS] = why ? xasprintf("unknown (%s)", why) :
 				    groups_text(finding, same_owner, append_owner);
 	parts[PART_PEER] = groups_text(finding, same_peer, append_peer);
-	parts[PART_EVIDENCE] = evidence_text(finding);
-	parts[PART_NEXT] = copy_string(finding->advice);
+	parts[PART_EVIDENCE] = NULL;
+	for_each(counter, &finding->evidence)
+		append(&parts[PART_EVIDENCE], "%s%s +%llu", parts[PART_EVIDENCE] ? ", " : "",
+		       counter->name, counter->number);
+	parts[PART_NEXT] = copy_string(finding_advice(&finding->base));
+}
+
+static char *headline_of(const struct doctor_finding *finding)
+{
+	return xasprintf("%s [%s] %s: %s", severity_name(finding_severity(&finding->base)),
+			 finding->base.rule->name, finding->report->name, finding->base.message);
 }
 
 void doctor_print_paragraphs(const struct doctor_finding *finding)
 {
-	char *parts[PARTS], *text;
+	__autofree char *headline = headline_of(finding);
+	char *parts[PARTS];
 
-	text = xasprintf("%s [%s] %s/%llu: %s", severity_name(finding->severity),
-			 finding->rule->name, finding->port->device, finding->port->number,
-			 finding->message);
-	print_wrapped("", 2, DOCTOR_WIDTH, text);
-	free(text);
-
+	print_wrapped("", 2, DOCTOR_WIDTH, headline);
 	parts_of(finding, parts);
 	for (int i = 0; i < PARTS; i++) {
-		char *head = xasprintf("  %s:%*s", part_names[i],
-				       (int)(HANG - strlen("  :") - strlen(part_names[i])), "");
+		__autofree char *head = xasprintf("  %-*s", HANG - 2, part_names[i]);
 
 		print_wrapped(head, HANG, DOCTOR_WIDTH, parts[i] ?: "");
-		free(head);
 		free(parts[i]);
 	}
-}
-
-char *doctor_finding_line(const struct doctor_finding *finding)
-{
-	char *parts[PARTS], *line = xstrdup(finding->message);
-
-	parts_of(finding, parts);
-	for (int i = 0; i < PARTS; i++) {
-		if (parts[i])
-			append(&line, " %s: %s%s", part_names[i], parts[i],
-			       i == PART_NEXT ? "" : ".");
-		free(parts[i]);
-	}
-	return line;
 }
 
 static void print_process(const struct doctor_finding *finding, const struct group *owner)
@@ -233,11 +208,11 @@ static void print_process(const struct doctor_finding *finding, const struct gro
 	print_close();
 }
 
-/* Of several that were merely there, none is singled out. */
+/* If several processes were only present, none of them is singled out. */
 static void print_users(const struct doctor_finding *finding)
 {
-	struct groups owners = grouped(finding, same_owner),
-		      peers = grouped(finding, same_peer);
+	struct groups owners = grouped(finding, same_owner);
+	struct groups peers = grouped(finding, same_peer);
 	bool is_sure = finding->involvement == QPS_FAILED;
 
 	print_known("pid", NO_TEXT, owners.count == 1 || (owners.count && is_sure) ?
@@ -257,7 +232,7 @@ static void print_users(const struct doctor_finding *finding)
 	free(peers.items);
 }
 
-void print_unseen(const struct port_report *report)
+void doctor_print_unchecked(const struct port_report *report)
 {
 	open_array("unseen", NO_TEXT);
 	for_each(item, &report->unchecked) {
@@ -269,33 +244,68 @@ void print_unseen(const struct port_report *report)
 	print_close();
 }
 
-void doctor_print_fields(const struct doctor_finding *finding, const struct port_report *report)
+void doctor_print_counts(const char *key, const char *number_key, const struct counts *counts)
 {
-	const struct port *port = finding->port;
+	open_array(key, NO_TEXT);
+	for_each(counter, counts) {
+		open_object(NULL, NO_TEXT);
+		print_string("counter", NO_TEXT, counter->name);
+		print_uint(number_key, NO_TEXT, counter->number);
+		print_close();
+	}
+	print_close();
+}
 
-	print_string("rule", NO_TEXT, finding->rule->name);
-	print_string("severity", NO_TEXT, severity_name(finding->severity));
-	print_string("device", NO_TEXT, port->device);
-	print_uint("port", NO_TEXT, port->number);
-	print_string("message", NO_TEXT, finding->message);
+void doctor_print_fields(const struct doctor_finding *finding)
+{
+	print_string("rule", NO_TEXT, finding->base.rule->name);
+	print_string("severity", NO_TEXT, severity_name(finding_severity(&finding->base)));
+	print_string("device", NO_TEXT, finding->report->port->device);
+	print_uint("port", NO_TEXT, finding->report->port->number);
+	print_string("message", NO_TEXT, finding->base.message);
 	print_string("follows", NO_TEXT, finding->follows ? finding->follows->name : NULL);
 	if (finding->path_worked == ANSWER_UNKNOWN)
 		print_null("path_worked", NO_TEXT);
 	else
 		print_bool("path_worked", NO_TEXT, finding->path_worked == ANSWER_YES);
 	print_users(finding);
-	open_array("evidence", NO_TEXT);
-	for (enum counter_source source = 0; source < SOURCES; source++) {
-		for_each(counter, &port->counters[source]) {
-			if (!is_evidence(finding, source, counter))
-				continue;
-			open_object(NULL, NO_TEXT);
-			print_string("counter", NO_TEXT, counter->name);
-			print_uint("change", NO_TEXT, counter->change);
-			print_close();
-		}
-	}
-	print_close();
-	print_string("advice", NO_TEXT, finding->advice);
-	print_unseen(report);
+	doctor_print_counts("evidence", "change", &finding->evidence);
+	print_string("advice", NO_TEXT, finding_advice(&finding->base));
+	doctor_print_unchecked(finding->report);
 }
+
+static void log_begin(const struct doctor_finding *finding)
+{
+	__autofree char *line = headline_of(finding);
+	char *parts[PARTS];
+
+	parts_of(finding, parts);
+	for (int i = 0; i < PARTS; i++) {
+		if (parts[i])
+			append(&line, " %s %s%s", part_names[i], parts[i],
+			       i == PART_NEXT ? "" : ".");
+		free(parts[i]);
+	}
+	open_object(NULL, NULL);
+	print_time("time", "%s ");
+	print_string("event", "%s ", "begin");
+	print_line("%s", line);
+	doctor_print_fields(finding);
+	print_close();
+}
+
+static void log_end(const struct doctor_event *event)
+{
+	open_object(NULL, NULL);
+	print_time("time", "%s ");
+	print_string("event", "%s ", "end");
+	print_string("severity", "%s ", severity_name(event->severity));
+	print_string("rule", "[%s] ", event->rule->base.name);
+	print_string("device", "%s/", event->device);
+	print_uint("port", "%s: ", event->number);
+	print_double("seconds", event->last > event->first ? "It lasted %s s.\n" :
+		     "It was seen once.\n", event->last - event->first, 0);
+	print_close();
+}
+
+const struct doctor_event_ops doctor_log = { log_begin, log_end };

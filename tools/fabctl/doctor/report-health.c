@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "doctor/report-health.h"
+#include "doctor/report.h"
 #include "lib/print.h"
 #include "lib/text.h"
 

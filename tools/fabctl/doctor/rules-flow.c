@@ -2,25 +2,23 @@
 /* The doctor's rules for pauses, congestion and loss. A comparison with NAN is false. */
 
 #include <math.h>
-#include <stdlib.h>
-#include <sys/param.h>
 
 #include "doctor/rules.h"
 #include "roce/path.h"
 #include "roce/settings.h"
 
-/* Shares of the interval */
+/* Fractions of the interval */
 #define NOTABLY_PAUSED	0.1
 #define MUCH_PAUSING	0.2
 #define MOSTLY_PAUSED	0.5
 #define ALWAYS_PAUSED	0.8
-/* Shares of the port's rate */
+/* Fractions of the port's rate */
 #define NEARLY_NOTHING	0.01
 #define LINE_RATE	0.8
 
-#define LEAST_LOSSES	2	/* one stray event is no finding */
-#define RARE_LOSS	0.001	/* of the packets, where lossy is meant */
-#define LOSSES_PER_RNR	16	/* the packets that follow a refused one are out of sequence */
+#define LEAST_LOSSES	2	/* a single event is no finding */
+#define RARE_LOSS	0.001	/* of the packets, if lossy RoCE is intended */
+#define LOSSES_PER_RNR	16	/* the packets after an RNR NAK are out of sequence */
 
 double doctor_time_share(const struct signal_values *values, enum signal signal)
 {
@@ -38,7 +36,7 @@ double doctor_gbits(const struct signal_values *values, enum signal signal)
 	       8 / 1e9;
 }
 
-/* What share of the port's rate so many bytes in a second are */
+/* Returns the fraction of the port's rate that @bytes per second are. */
 static double load(const struct doctor_context *ctx, double bytes)
 {
 	const struct port_rate *rate = &ctx->port->rate;
@@ -51,10 +49,10 @@ static double rate_of(const struct doctor_context *ctx, enum signal signal)
 	return signal_rate(&ctx->values->of[signal]);
 }
 
-/* NONE for global pause */
-static u64 most_paused(const struct doctor_context *ctx, enum signal signal)
+/* Returns the priority that was paused the longest, or NONE for global pause. */
+static u64 most_paused(const struct doctor_context *ctx)
 {
-	const struct signal_value *value = &ctx->values->of[signal];
+	const struct signal_value *value = &ctx->values->of[SIGNAL_PAUSED];
 
 	for (u64 i = 0; i < PRIORITIES; i++)
 		if (value->by_priority[i] == value->change)
@@ -62,41 +60,36 @@ static u64 most_paused(const struct doctor_context *ctx, enum signal signal)
 	return NONE;
 }
 
-static void describe_short_stall(struct doctor_finding *finding)
-{
-	doctor_append(finding,
-		      "This host stalled for most of the time that the stall watchdog allows.");
-	doctor_override(finding, SEVERITY_WARNING, 0, finding->advice);
-}
-
-/* At line rate, pauses only say that more is sent than the link can carry. */
+/* At line rate, pauses only mean that the peers send more than the link can carry. */
 void doctor_host_stall(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	double pausing = doctor_time_share(ctx->values, SIGNAL_PAUSING);
 	bool is_full = load(ctx, rate_of(ctx, SIGNAL_RECEIVED_BYTES)) >= LINE_RATE ||
 		       load(ctx, rate_of(ctx, SIGNAL_PRIORITY_RECEIVED)) >= LINE_RATE;
 
-	if (doctor_delta(ctx, SIG(STORMS)))
+	if (doctor_delta(ctx, SIG(STORMS))) {
 		doctor_append(finding,
-			      "This host took nothing from its NIC for so long that the stall watchdog fired.");
-	else if (pausing >= MUCH_PAUSING && !is_full)
+			      "This host stopped receiving, and the stall watchdog fired.");
+	} else if (pausing >= MUCH_PAUSING && !is_full) {
 		doctor_append(finding,
-			      "This host cannot take what arrives, and paused the switch for %.0f%% of the time.",
+			      "This host cannot keep up with incoming traffic, and paused the switch for %.0f%% of the time.",
 			      100 * pausing);
-	else if (doctor_delta(ctx, SIG(STALLS)))
-		describe_short_stall(finding);
-	else
+	} else if (doctor_delta(ctx, SIG(STALLS))) {
+		doctor_append(finding, "This host stalled, and the stall watchdog nearly fired.");
+		doctor_override(finding, SEVERITY_WARNING, 0, NULL);
+	} else {
 		return;
+	}
 	if (doctor_delta(ctx, SIG(BUS_STALLS)))
 		doctor_append(finding, "The NIC waits for PCIe.");
 	if (bus_bottleneck(&ctx->port->bus, ctx->port->rate.mbits))
-		doctor_append(finding, "Its PCIe link is too slow for the port.");
+		doctor_append(finding, "The PCIe link is too slow for the port.");
 }
 
 static double sent_while_paused(const struct doctor_context *ctx)
 {
 	const struct signal_value *sent = &ctx->values->of[SIGNAL_PRIORITY_SENT];
-	u64 priority = most_paused(ctx, SIGNAL_PAUSED);
+	u64 priority = most_paused(ctx);
 
 	if (priority == NONE || sent->by_priority[priority] == NONE)
 		return rate_of(ctx, SIGNAL_SENT_BYTES);
@@ -105,22 +98,22 @@ static double sent_while_paused(const struct doctor_context *ctx)
 
 void doctor_pause_storm(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	double paused = doctor_time_share(ctx->values,
-					  SIGNAL_PAUSED), sent = sent_while_paused(ctx);
-	u64 priority = most_paused(ctx, SIGNAL_PAUSED);
+	double paused = doctor_time_share(ctx->values, SIGNAL_PAUSED);
+	double sent = sent_while_paused(ctx);
+	u64 priority = most_paused(ctx);
 
 	if (paused >= ALWAYS_PAUSED && (!sent || load(ctx, sent) < NEARLY_NOTHING)) {
 		if (priority == NONE)
 			doctor_append(finding, "The switch paused this port");
 		else
 			doctor_append(finding, "The switch paused priority %llu", priority);
-		doctor_append(finding, "for %.0f%% of the time, and next to nothing left.",
+		doctor_append(finding, "for %.0f%% of the time, and almost nothing was sent.",
 			      100 * paused);
 	} else if (doctor_delta(ctx, SIG(WAITS)) && !sent) {
-		doctor_append(finding, "The switch gave no credits, and nothing left.");
-		finding->advice = "Find the port of the fabric that takes nothing.";
+		doctor_append(finding, "The switch gave no credits, and nothing was sent.");
+		finding->base.advice = "Find the port in the fabric that has stopped receiving.";
 	}
-	if (finding->message)
+	if (finding->base.message)
 		doctor_add_stranded(ctx, finding);
 }
 
@@ -136,18 +129,17 @@ void doctor_pause_without_ecn(const struct doctor_context *ctx, struct doctor_fi
 		why = "this port ignores congestion notifications: DCQCN is off";
 	else if (doctor_has_counter(ctx, SIGNAL_CNPS_HANDLED) &&
 		 !doctor_delta(ctx, SIG(CNPS_HANDLED)))
-		why = "no congestion was notified: ECN is off, or others' traffic is the cause";
+		why = "no CNP arrived: ECN is off, or other hosts' traffic is the cause";
 	else if (paused >= MOSTLY_PAUSED)
-		why = "ECN does not prevent that: marking starts too late";
+		why = "ECN does not prevent the pauses: marking starts too late";
 	else
 		return;
 	doctor_append(finding, "The switch paused this port for %.0f%% of the time, and %s.",
-		      100 * paused,
-		      why);
+		      100 * paused, why);
 	doctor_add_users(ctx, finding);
 }
 
-/* Those of a priority that mostly carries RDMA. TCP may well account for any others. */
+/* Returns the discards on a priority that mostly carries RDMA. Any others may be TCP. */
 static u64 discarded(const struct doctor_context *ctx)
 {
 	const u64 *bytes = ctx->values->of[SIGNAL_PRIORITY_RECEIVED].by_priority;
@@ -164,7 +156,7 @@ static u64 discarded(const struct doctor_context *ctx)
 	return discards[carrier];
 }
 
-/* Timeouts alone are also what a dead peer gives. 0 if there were too few to matter. */
+/* Returns 0 if too few packets were lost to matter. A dead peer also causes timeouts. */
 static u64 losses(const struct doctor_context *ctx, bool with_timeouts)
 {
 	u64 outward = doctor_delta(ctx, SIG(LOST_OUTWARD) | (with_timeouts ? SIG(TIMEOUTS) : 0));
@@ -216,11 +208,11 @@ static u64 stray(const struct doctor_context *ctx, enum signal rdma, enum signal
 	return roce_stray_priority(ctx->link->pfc.priorities, doctor_delta(ctx, BIT(rdma)), bytes);
 }
 
-/* By the bytes, or else by the QPs that work */
+/* Finds the priority from the byte counters, or else from the QPs that are busy. */
 void doctor_wrong_priority(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	const char *verb = "leaves";
-	char *lossless;
+	__autofree char *lossless = NULL;
 	u64 priority;
 
 	if (!knows_pfc(ctx) || !ctx->link->pfc.priorities || !losses(ctx, false) ||
@@ -243,7 +235,6 @@ void doctor_wrong_priority(const struct doctor_context *ctx, struct doctor_findi
 	doctor_append(finding,
 		      "Packets are lost, and RDMA traffic %s on priority %llu, which has no PFC. PFC is only on %s.",
 		      verb, priority, lossless);
-	free(lossless);
 }
 
 void doctor_loss_without_pfc(const struct doctor_context *ctx, struct doctor_finding *finding)
@@ -253,7 +244,7 @@ void doctor_loss_without_pfc(const struct doctor_context *ctx, struct doctor_fin
 		return;
 	doctor_append(finding, "Packets are lost, and the port has neither PFC nor global pause.");
 	if (ctx->config->flow_control == FLOW_NONE)
-		finding->advice = "That is many even for lossy RoCE. Mark with ECN earlier.";
+		finding->base.advice = "Too much loss even for lossy RoCE. Mark with ECN earlier.";
 	doctor_add_users(ctx, finding);
 }
 
@@ -264,7 +255,7 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 	bool is_silent = false;
 
 	for_each(earlier, &ctx->report->findings)
-		is_silent |= earlier->rule->judge == doctor_peer_unreachable;
+		is_silent |= doctor_rule_of(earlier)->check == doctor_peer_unreachable;
 	if (!losses(ctx, !is_silent))
 		return;
 	if (outward || inward)
@@ -274,18 +265,18 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 		doctor_append(finding,
 			      "Requests are sent again: they or their acknowledgments are lost or late.");
 	if (discarded(ctx))
-		doctor_append(finding, "This port discards some itself.");
+		doctor_append(finding, "This port itself discards packets.");
 	else if (knows_pfc(ctx) && ctx->link->pfc.priorities)
 		doctor_append(finding, "This port has PFC, so suspect a switch that does not.");
 	else
-		doctor_append(finding, "Nothing on this host explains it.");
+		doctor_append(finding, "Nothing on this host explains the loss.");
 	doctor_add_users(ctx, finding);
 }
 
-/* A receiver also answers loss with CNPs, so those that it sends prove nothing. */
+/* A receiver also answers loss with CNPs, so the CNPs that this port sends prove nothing. */
 void doctor_congestion(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	if (doctor_delta(ctx, SIG(MARKS) | SIG(CNPS_HANDLED)) && !ctx->report->findings.count)
 		doctor_append(finding,
-			      "There is congestion, and ECN handles it. Nothing needs doing.");
+			      "There is congestion, and ECN handles it. No action is needed.");
 }

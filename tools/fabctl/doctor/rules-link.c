@@ -1,50 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The doctor's rules for the adapter, its bus and its link. */
-
-#include <stdlib.h>
+/* The doctor's rules for the NIC, its PCIe link and its network link. */
 
 #include "doctor/rules.h"
 
-static void describe_reloaded(struct doctor_finding *finding)
+/* Returns the message for a failure of the NIC, or NULL. */
+static const char *failure_of(const struct doctor_context *ctx)
 {
-	doctor_append(finding, "The device was reset: it recovered, or its driver was reloaded.");
-	doctor_override(finding, SEVERITY_WARNING, finding->explains,
-			"If nobody reloaded it, see 'dmesg' and 'devlink health'.");
-}
-
-static void firmware_warnings(const struct doctor_context *ctx, struct doctor_finding *finding)
-{
-	if (doctor_delta(ctx, SIG(FIRMWARE_REPORTS))) {
-		doctor_append(finding, "The firmware reported a problem, and goes on working.");
-		doctor_override(finding, SEVERITY_WARNING, 0,
-				"'dmesg' has its cause and its severity. It may be heat.");
-	} else if (ctx->verdict.firmware_uncleared) {
-		doctor_append(finding, "The firmware failed earlier, and answers again.");
-		doctor_override(finding, SEVERITY_WARNING, 0,
-				"Clear that with 'devlink health recover pci/ADDRESS reporter fw_fatal', which resets the NIC.");
-	}
+	if (ctx->port->gone)
+		return "The device has gone: it failed, or its driver was unloaded.";
+	if (ctx->port->hung)
+		return "The NIC does not answer: a query of its counters hangs.";
+	if (doctor_delta(ctx, SIG(BUS_FATAL)))
+		return "PCIe reported a fatal error.";
+	if (ctx->verdict.firmware_failed)
+		return "The firmware has failed, and has not recovered.";
+	return doctor_delta(ctx, SIG(FIRMWARE_FATAL)) ? "The firmware reported an error." : NULL;
 }
 
 void doctor_adapter_failed(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const struct port *port = ctx->port;
+	const char *failure = failure_of(ctx);
 
-	if (port->gone)
-		doctor_append(finding,
-			      "The device has gone: it failed, or its driver was unloaded.");
-	else if (port->hung)
-		doctor_append(finding, "The NIC does not answer: a query of its counters hangs.");
-	else if (doctor_delta(ctx, SIG(BUS_FATAL)))
-		doctor_append(finding, "PCIe reported a fatal error.");
-	else if (ctx->verdict.firmware_failed)
-		doctor_append(finding, "The firmware has failed, and has not recovered.");
-	else if (doctor_delta(ctx, SIG(FIRMWARE_FATAL)))
-		doctor_append(finding, "The firmware reported an error.");
-	else if (port->reloaded)
-		describe_reloaded(finding);
-	if (!finding->message)
-		firmware_warnings(ctx, finding);
-	else if (port->qps.count)
+	if (failure) {
+		doctor_append(finding, "%s", failure);
+	} else if (ctx->port->reloaded) {
+		doctor_append(finding, "The device was reset, by a recovery or a driver reload.");
+		doctor_override(finding, SEVERITY_WARNING, finding->explains,
+				"If nobody reloaded the driver, check 'dmesg' and 'devlink health'.");
+	} else if (doctor_delta(ctx, SIG(FIRMWARE_REPORTS))) {
+		doctor_append(finding, "The firmware reported a problem, but still works.");
+		doctor_override(finding, SEVERITY_WARNING, 0,
+				"'dmesg' shows the cause and its severity. The NIC may be too hot.");
+	} else if (ctx->verdict.firmware_uncleared) {
+		doctor_append(finding, "The firmware failed earlier, but answers again.");
+		doctor_override(finding, SEVERITY_WARNING, 0,
+				"Clear the error with 'devlink health recover pci/ADDRESS reporter fw_fatal', which resets the NIC.");
+	}
+	if ((failure || ctx->port->reloaded) && ctx->port->qps.count)
 		doctor_add_stranded(ctx, finding);
 }
 
@@ -59,11 +51,11 @@ static bool no_port_is_up(const struct host_sample *sample, bool with_vfs)
 
 static bool has_users(const struct doctor_context *ctx)
 {
-	return doctor_count_qps(ctx, doctor_qp_in_use) || doctor_count_qps(ctx,
-									   doctor_qp_just_failed);
+	return doctor_count_qps(ctx, doctor_qp_in_use) ||
+	       doctor_count_qps(ctx, doctor_qp_just_failed);
 }
 
-/* A spare port, an ignored one, and a function beside its parent matter only if they are used. */
+/* A spare port, an ignored port, and a VF beside its physical port matter only if in use. */
 static bool link_matters(const struct doctor_context *ctx)
 {
 	if (has_users(ctx))
@@ -75,8 +67,7 @@ static bool link_matters(const struct doctor_context *ctx)
 	if (!ctx->port->is_virtual)
 		return ctx->verdict.status != LINK_SPARE;
 	return no_port_is_up(ctx->sample, false) &&
-	       (link_is_up(&ctx->port->link) ||
-		link_of_vf_is_lost(ctx->port, &ctx->verdict));
+	       (link_is_up(&ctx->port->link) || link_of_vf_is_lost(ctx->port, &ctx->verdict));
 }
 
 static void describe_why_down(const struct doctor_context *ctx, struct doctor_finding *finding)
@@ -86,12 +77,12 @@ static void describe_why_down(const struct doctor_context *ctx, struct doctor_fi
 	if (link_is_waiting(&ctx->port->link)) {
 		doctor_append(finding,
 			      "The cable works, but no subnet manager has made the port active.");
-		finding->advice = "See that a subnet manager runs on this fabric: 'sminfo'.";
+		finding->base.advice = "Check with 'sminfo' that a subnet manager is running.";
 	} else if (link->member) {
-		doctor_append(finding, "The member %s of its bond is down.", link->member->name);
+		doctor_append(finding, "The bond member %s is down.", link->member->name);
 	} else if (link->status == LINK_DISABLED) {
 		doctor_append(finding, "The link is down, because its netdev was set down.");
-		finding->advice = "Bring it up with 'ip link set NETDEV up'.";
+		finding->base.advice = "Bring it up with 'ip link set NETDEV up'.";
 	} else if (!link_was_up(ctx->port, ctx->values)) {
 		doctor_append(finding,
 			      "The link is down, and has not been up since its driver loaded.");
@@ -101,16 +92,16 @@ static void describe_why_down(const struct doctor_context *ctx, struct doctor_fi
 		doctor_append(finding, "The link is down, and was up before.");
 	}
 	if (link->may_come_up) {
-		doctor_append(finding, "It may still be coming up, after the boot or a change.");
+		doctor_append(finding, "The link may still be coming up after a boot or a change.");
 		doctor_override(finding, SEVERITY_UNKNOWN, finding->explains,
-				"Try again in a minute. If it stays down, check the cable, the switch's port and any subnet manager.");
+				"Try again in a minute. If the link stays down, check the cable, the switch port and any subnet manager.");
 	} else if (link->status == LINK_UNCABLED && !has_users(ctx)) {
-		doctor_append(finding, "Every other NIC of its model has more links.");
-		finding->severity = SEVERITY_WARNING;
+		doctor_append(finding, "Every other NIC of this model has more links.");
+		finding_set_severity(&finding->base, SEVERITY_WARNING);
 	}
 }
 
-/* Beside other ports, it may be for TCP. */
+/* On a host with other RDMA ports, this one may be meant for TCP. */
 static void describe_roce_is_off(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	bool has_other = false;
@@ -119,7 +110,7 @@ static void describe_roce_is_off(const struct doctor_context *ctx, struct doctor
 		has_other |= link_is_up(&port->link) && !port->roce_off;
 	doctor_append(finding, "The link is up, but RoCE is off, so the port carries no RDMA.");
 	doctor_override(finding, has_other ? SEVERITY_NOTE : SEVERITY_ERROR, 0,
-			"To use it, set enable_roce with 'devlink dev param set', and reload the device.");
+			"To use RoCE, set enable_roce with 'devlink dev param set', and reload the device.");
 }
 
 void doctor_link_down(const struct doctor_context *ctx, struct doctor_finding *finding)
@@ -142,19 +133,19 @@ void doctor_link_down(const struct doctor_context *ctx, struct doctor_finding *f
 		doctor_append(finding,
 			      "The link went down %s while it was reconfigured, and is up again.",
 			      times);
-		doctor_override(finding, SEVERITY_NOTE, EXPLAINS_LOSS | EXPLAINS_DAMAGE, NULL);
+		doctor_override(finding, SEVERITY_NOTE, EXPLAINS_LOSS | EXPLAINS_DAMAGE, NO_ADVICE);
 		return;
 	case LINK_CARRIER_DROPPED:
-		doctor_append(finding, "The carrier dropped %s. Tuning the netdev does that too.",
+		doctor_append(finding, "The carrier dropped %s. Tuning the netdev can cause that.",
 			      times);
 		doctor_override(finding, doctor_delta(ctx, SIGNALS_OF_LOSS | SIGNALS_OF_FAILURE) ?
-				SEVERITY_WARNING : SEVERITY_NOTE, EXPLAINS_LOSS, finding->advice);
+				SEVERITY_WARNING : SEVERITY_NOTE, EXPLAINS_LOSS, NULL);
 		return;
 	case LINK_CARRIER_BLIP:
-		doctor_append(finding, "The carrier dropped %s, as when the netdev is tuned.",
+		doctor_append(finding,
+			      "The carrier dropped %s, as when the netdev is tuned. The link stayed up.",
 			      times);
-		doctor_append(finding, "The link stayed up.");
-		doctor_override(finding, SEVERITY_NOTE, 0, NULL);
+		doctor_override(finding, SEVERITY_NOTE, 0, NO_ADVICE);
 		return;
 	default:
 		describe_why_down(ctx, finding);
@@ -172,29 +163,24 @@ void doctor_bad_cable(const struct doctor_context *ctx, struct doctor_finding *f
 	doctor_append(finding, "Data arrives damaged%s, so the cable or its optics are bad.",
 		      errors->explain_loss ? " and is sent again" : "");
 	if (!errors->explain_loss)
-		doctor_override(finding, SEVERITY_WARNING, 0, finding->advice);
+		doctor_override(finding, SEVERITY_WARNING, 0, NULL);
 }
 
-/* Nothing can be done for a NIC that is itself too slow for its port. */
+/* A NIC whose own PCIe interface is too slow for its port is no bottleneck: nothing can fix it. */
 void doctor_slow_bus(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	const struct bus_link *link = ctx->verdict.bottleneck;
-	char *now, *best;
-	bool by_slot;
+	__autofree char *now = NULL, *best = NULL;
 
 	if (!link || !link_matters(ctx))
 		return;
-	by_slot = !bus_is_degraded(link);
 	now = bus_text(link->now);
-	best = bus_text(by_slot ? link->lower : bus_best(link));
+	best = link_pcie_expected(link);
 	doctor_append(finding, "The PCIe link of %s runs at %s, %s %s.", link->pci, now,
-		      by_slot ? "the most that its slot can do, and not at" : "though both ends can do",
-		      best);
-	doctor_append(finding, "That carries %llu of the port's %g Gb/s.",
-		      bus_mbits(link->now) / 1000,
-		      ctx->port->rate.mbits / 1e3);
-	free(now);
-	free(best);
+		      bus_is_degraded(link) ? "though both ends can do" :
+					      "the most that its slot can do, and not at", best);
+	doctor_append(finding, "That link carries %llu of the port's %g Gb/s.",
+		      bus_mbits(link->now) / 1000, ctx->port->rate.mbits / 1e3);
 }
 
 void doctor_slow_link(const struct doctor_context *ctx, struct doctor_finding *finding)
@@ -204,17 +190,16 @@ void doctor_slow_link(const struct doctor_context *ctx, struct doctor_finding *f
 	if (ctx->explained & EXPLAINS_DAMAGE || !link_matters(ctx))
 		return;
 	if (ctx->verdict.rate == RATE_FELL)
-		doctor_append(finding, "The link has come back at %g Gb/s, and had %g.", gbits,
+		doctor_append(finding, "The link came back at %g Gb/s, down from %g.", gbits,
 			      expected);
 	else if (ctx->verdict.rate == RATE_BELOW_PEERS)
-		doctor_append(finding, "The link runs at %g Gb/s, and the others like it at %g.",
-			      gbits,
-			      expected);
+		doctor_append(finding, "The link runs at %g Gb/s, but similar ports run at %g.",
+			      gbits, expected);
 	else if (ctx->verdict.rate == RATE_ONE_LANE)
 		doctor_append(finding, "The link runs on one lane, at %g Gb/s.", gbits);
 }
 
-/* What a driver simply lacks is only a blind spot. */
+/* A reading that the driver does not offer is no finding. It is listed as not checked. */
 void doctor_unread(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	const struct port *port = ctx->port;
@@ -224,7 +209,7 @@ void doctor_unread(const struct doctor_context *ctx, struct doctor_finding *find
 		bool is_needed;
 	} parts[] = {
 		{ "counters", WHY_UNKNOWN(port->counters[SOURCE_RDMA]), true },
-		{ "state", WHY_UNKNOWN(port->link), true },
+		{ "link state", WHY_UNKNOWN(port->link), true },
 		{ "link's counters", WHY_UNKNOWN(port->counters[SOURCE_LINK]) },
 		{ "firmware's health", WHY_UNKNOWN(port->counters[SOURCE_DEVLINK]) },
 		{ "QPs", WHY_UNKNOWN(port->qps) },
@@ -235,9 +220,9 @@ void doctor_unread(const struct doctor_context *ctx, struct doctor_finding *find
 
 		if (!why || !(parts[i].is_needed || cause_is_no_answer(parts[i].cause)))
 			continue;
-		doctor_append(finding, "Its %s could not be read: %s.", parts[i].what, why);
+		doctor_append(finding, "The %s could not be read: %s.", parts[i].what, why);
 		if (!cause_is_no_answer(parts[i].cause))
-			finding->advice = "Look at 'dmesg'.";
+			finding->base.advice = "Check 'dmesg'.";
 		return;
 	}
 }

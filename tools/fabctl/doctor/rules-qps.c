@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The doctor's rules for requests and QPs that fail. */
 
-#include <sys/param.h>
-
 #include "doctor/rules.h"
 #include "roce/path.h"
 
 #define MANY_RNR	10
-#define RNR_SHARE	100	/* with fewer packets for each, hardly anything else flows */
+#define RNR_SHARE	100	/* with fewer packets per RNR NAK, little else flows */
 #define SLOW_RNR_US	100000
 #define LEAST_TIMEOUTS	2
 #define LAST_PSN	0xffffff
 
 #define NEVER_WORKED \
-	"See whether the peer's process lives. Compare GID, VLAN, partition and MTU at both " \
-	"ends, and ping at full size with -M do."
+	"Check that the peer's process is running. Compare GID, VLAN, partition and MTU at " \
+	"both ends, and run 'ping -M do' at full size."
 
 void doctor_gpu_direct(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
@@ -27,12 +25,12 @@ void doctor_gpu_direct(const struct doctor_context *ctx, struct doctor_finding *
 	if (!host->has_gpu || host->is_guest || (!bus->acs && !bus->translated))
 		return;
 	if (has_counter ? !doctor_delta(ctx, SIG(LOCAL_PROTECTION)) :
-		      !doctor_failed(ctx) || doctor_age(ctx, others) != NONE)
+			  !doctor_failed(ctx) || doctor_age(ctx, others) != NONE)
 		return;
 	doctor_append(finding, has_counter ? "The NIC was refused access to local memory." :
-				 "Work requests failed, and no counter says why.");
+					     "Work requests failed, and no counter says why.");
 	if (bus->acs)
-		doctor_append(finding, "The bridge %s redirects by ACS,", bus->acs);
+		doctor_append(finding, "The bridge %s redirects traffic with ACS,", bus->acs);
 	else
 		doctor_append(finding, "The IOMMU translates the NIC's addresses,");
 	doctor_append(finding, "which can break access to a GPU's memory.");
@@ -44,7 +42,7 @@ static bool makes_senders_wait(const struct doctor_context *ctx, const struct qp
 	return doctor_qp_in_use(ctx, qp) && qp->path && qp->path->rnr_microseconds >= SLOW_RNR_US;
 }
 
-/* A few at the start of a job are usual, unless each holds the sender up for long. */
+/* A few RNR NAKs at the start of a job are normal, unless each delays the sender for long. */
 static bool are_many(const struct doctor_context *ctx, u64 events)
 {
 	return events >= MANY_RNR ||
@@ -52,7 +50,7 @@ static bool are_many(const struct doctor_context *ctx, u64 events)
 		doctor_delta(ctx, SIG(SENT_PACKETS)) < events * RNR_SHARE);
 }
 
-/* Where no counter tells, a request that fails amid refusals has run out of them. */
+/* Without a counter for it, assume that a request that fails among RNR NAKs ran out of retries. */
 static u64 rnr_exhausted(const struct doctor_context *ctx)
 {
 	if (doctor_has_counter(ctx, SIGNAL_RNR_EXHAUSTED))
@@ -63,14 +61,14 @@ static u64 rnr_exhausted(const struct doctor_context *ctx)
 
 void doctor_receiver_not_ready(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	u64 there = doctor_delta(ctx, SIG(PEER_NOT_READY)), here = doctor_delta(ctx,
-										SIG(NOT_READY));
+	u64 there = doctor_delta(ctx, SIG(PEER_NOT_READY));
+	u64 here = doctor_delta(ctx, SIG(NOT_READY));
 	bool waits_long = here > 1 && doctor_count_qps(ctx, makes_senders_wait);
 
 	if (rnr_exhausted(ctx)) {
 		doctor_append(finding,
-			      "The peer had no receive buffer through every retry (IBV_WC_RNR_RETRY_EXC_ERR).");
-		finding->severity = SEVERITY_ERROR;
+			      "The peer had no receive buffer at any of the retries (IBV_WC_RNR_RETRY_EXC_ERR).");
+		finding_set_severity(&finding->base, SEVERITY_ERROR);
 		doctor_add_victims(ctx, finding);
 		return;
 	}
@@ -83,7 +81,7 @@ void doctor_receiver_not_ready(const struct doctor_context *ctx, struct doctor_f
 	if (are_many(ctx, there))
 		doctor_append(finding, "The peer had no receive buffer %s, so sending waits.",
 			      doctor_times(there));
-	if (finding->message &&
+	if (finding->base.message &&
 	    !(waits_long && doctor_add_qps(ctx, finding, makes_senders_wait, QPS_PRESENT)))
 		doctor_add_users(ctx, finding);
 }
@@ -104,13 +102,13 @@ static bool was_connected(const struct doctor_context *ctx, const struct qp *qp)
 	       (qp->gone && !ctx->port->qps.stale);
 }
 
-/* NCCL and UCX count their packets from 0, which is inferred to read so until one is answered. */
+/* NCCL and UCX start at PSN 0. We infer that the QP reads like this until its first ACK. */
 static bool is_unanswered(const struct qp *qp)
 {
 	return qp->path && qp->path->acknowledged == LAST_PSN && !qp->receive_psn;
 }
 
-/* The port's counters speak for its QPs only if it has no others. */
+/* The port's counters describe the finding's QPs only if the port has no other QPs. */
 static enum answer path_worked(const struct doctor_context *ctx,
 			       const struct doctor_finding *finding)
 {
@@ -150,36 +148,35 @@ static void describe_odd_path(const struct doctor_context *ctx, struct doctor_fi
 	const struct roce_gid *gid = qp ? gid_of(ctx, qp) : NULL;
 
 	if (gid && !roce_gid_is_routable(gid))
-		doctor_append(finding, "It sends from GID %llu, which is %s and crosses no router.",
-			      gid->index, gid->version == ROCE_V1 ? "of RoCE v1" : "link-local");
+		doctor_append(finding, "The QP sends from GID %llu, which is %s and unroutable.",
+			      gid->index, gid->version == ROCE_V1 ? "RoCE v1" : "link-local");
 	if (gid && ctx->link->mtu != NONE && qp->path->mtu > roce_mtu(ctx->link->mtu))
-		doctor_append(finding, "Its path MTU of %llu does not fit the netdev's %llu.",
+		doctor_append(finding,
+			      "The path MTU of %llu does not fit the netdev's MTU of %llu.",
 			      qp->path->mtu, ctx->link->mtu);
 }
 
-static void describe_whether_it_worked(const struct doctor_context *ctx,
-				       struct doctor_finding *finding)
+static void describe_path(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	u64 flap = doctor_age(ctx, SIGNALS_OF_FLAPS);
 
 	finding->path_worked = path_worked(ctx, finding);
 	if (finding->path_worked == ANSWER_YES) {
-		doctor_append(finding,
-			      "The path had worked, so the peer or the way to it has died.");
+		doctor_append(finding, "The path had worked, so the peer or the path has failed.");
 	} else if (finding->path_worked == ANSWER_NO) {
 		doctor_append(finding, "The path never worked: the peer has not answered once.");
-		finding->advice = NEVER_WORKED;
+		finding->base.advice = NEVER_WORKED;
 	} else {
 		doctor_append(finding, "Whether the path ever worked is unknown.");
 	}
 	if (finding->path_worked != ANSWER_YES)
 		describe_odd_path(ctx, finding);
 	if (flap != NONE)
-		doctor_append(finding, "This link was down %llu s ago, which may be why.",
+		doctor_append(finding, "This link was down %llu s ago, which may be the cause.",
 			      flap / 1000);
 }
 
-/* Soft-RoCE retries for ever at a count of 7, and a NIC for half a minute. */
+/* At a retry count of 7, Soft-RoCE retries forever and a NIC for half a minute. */
 void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	u64 exhausted = doctor_exhausted(ctx), timeouts = doctor_delta(ctx, SIG(TIMEOUTS));
@@ -198,14 +195,14 @@ void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_fin
 		return;
 	}
 	for_each(earlier, &ctx->report->findings)
-		if (earlier->rule->explains & EXPLAINS_SILENCE && !finding->follows)
-			finding->follows = earlier->rule;
+		if (doctor_rule_of(earlier)->explains & EXPLAINS_SILENCE && !finding->follows)
+			finding->follows = earlier->base.rule;
 	if (!finding->follows) {
-		describe_whether_it_worked(ctx, finding);
+		describe_path(ctx, finding);
 		return;
 	}
-	doctor_append(finding, "That follows from %s above.", finding->follows->name);
-	finding->advice = NULL;
+	doctor_append(finding, "The cause is %s, above.", finding->follows->name);
+	finding->base.advice = NO_ADVICE;
 }
 
 void doctor_application_error(const struct doctor_context *ctx, struct doctor_finding *finding)
@@ -216,22 +213,20 @@ void doctor_application_error(const struct doctor_context *ctx, struct doctor_fi
 	if (own)
 		doctor_append(finding, "A program here made a bad request %s.", doctor_times(own));
 	if (peers)
-		doctor_append(finding, "A peer made a request that did not fit %s.",
-			      doctor_times(peers));
-	if (!finding->message)
+		doctor_append(finding, "A peer made a bad request %s.", doctor_times(peers));
+	if (!finding->base.message)
 		return;
-	doctor_append(finding,
-		      "A stale key does that, as does a wrong size, or a peer that is exiting.");
+	doctor_append(finding, "Possible causes are a stale key, a wrong size or an exiting peer.");
 	doctor_add_victims(ctx, finding);
 }
 
 static bool is_old_error(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
+	return doctor_qp_unreported(ctx, qp) && !qp->disconnected &&
 	       !doctor_qp_just_failed(ctx, qp);
 }
 
-/* To end a connection, a program puts it in error itself, which flushes what was posted. */
+/* To end a connection, a program moves its QP to the error state, which flushes its work. */
 void doctor_job_ended(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	u64 failures = SIGNALS_OF_FAILURE & ~(SIG(REQUEST_ERRORS) | SIG(RESPONSE_ERRORS));
@@ -240,7 +235,7 @@ void doctor_job_ended(const struct doctor_context *ctx, struct doctor_finding *f
 	    doctor_failed(ctx) ||
 	    doctor_age(ctx, failures) != NONE || doctor_count_qps(ctx, is_old_error))
 		return;
-	doctor_append(finding, "Work was flushed and none failed, as when a job ends.");
+	doctor_append(finding, "Work requests were flushed and none failed, as when a job ends.");
 	if (!ctx->port->qps.stale)
 		doctor_add_victims(ctx, finding);
 	finding->has_users = finding->qps.count;
@@ -248,44 +243,33 @@ void doctor_job_ended(const struct doctor_context *ctx, struct doctor_finding *f
 		finding->involvement = QPS_ENDED;
 }
 
-static bool was_named(const struct doctor_context *ctx, const struct qp *qp)
-{
-	for_each(earlier, &ctx->report->findings)
-		for_each(named, &earlier->qps)
-			if (*named == qp)
-				return true;
-	return false;
-}
-
 static bool is_unexplained(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return qp_is_in_error(qp) && !qp->gone && !qp->blamed && !qp->disconnected &&
-	       !was_named(ctx, qp);
+	if (!doctor_qp_unreported(ctx, qp) || qp->disconnected)
+		return false;
+	for_each(earlier, &ctx->report->findings)
+		for_each(reported, &earlier->qps)
+			if (*reported == qp)
+				return false;
+	return true;
 }
 
-static bool any_failure_is_explained(const struct doctor_context *ctx)
-{
-	return ctx->explained & EXPLAINS_FAILURES || doctor_exhausted(ctx) ||
-	       rnr_exhausted(ctx);
-}
-
-/* A long list may have been made some looks after the counter moved. */
-static void describe_what_was_counted(const struct doctor_context *ctx,
-				      struct doctor_finding *finding)
+/* A long list of QPs may be read only several samples after the counter changed. */
+static void describe_cause(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	const struct signal_value *exhausted = &ctx->values->of[SIGNAL_EXHAUSTED];
+	u64 age = doctor_age(ctx, SIG(EXHAUSTED));
 	bool is_new = false;
 
 	for_each(qp, &finding->qps)
 		is_new |= doctor_qp_just_failed(ctx, *qp);
-	if (is_new && doctor_age(ctx, SIG(EXHAUSTED)) != NONE)
-		doctor_append(finding, "Retries ran out %llu s ago.",
-			      doctor_age(ctx, SIG(EXHAUSTED)) / 1000);
+	if (is_new && age != NONE)
+		doctor_append(finding, "Retries ran out %llu s ago.", age / 1000);
 	else if (is_new)
 		doctor_append(finding,
-			      "No counter says why. A bad key, a short receive buffer and unequal path MTUs all do that.");
+			      "No counter says why. Possible causes are a bad key, a short receive buffer or unequal path MTUs.");
 	else
-		doctor_append(finding, "That happened before this interval.");
+		doctor_append(finding, "The failure happened before this interval.");
 	if (!is_new && exhausted->total && exhausted->total != NONE)
 		doctor_append(finding, "Retries have run out %s since the driver loaded.",
 			      doctor_times(exhausted->total));
@@ -300,8 +284,9 @@ void doctor_qp_error(const struct doctor_context *ctx, struct doctor_finding *fi
 	if (doctor_add_qps(ctx, finding, is_unexplained, QPS_FAILED)) {
 		count = finding->qps.count;
 		doctor_append(finding, "%zu QP%s in error.", count, count == 1 ? " is" : "s are");
-		describe_what_was_counted(ctx, finding);
-	} else if (doctor_failed(ctx) && !any_failure_is_explained(ctx)) {
+		describe_cause(ctx, finding);
+	} else if (doctor_failed(ctx) && !(ctx->explained & EXPLAINS_FAILURES) &&
+		   !doctor_exhausted(ctx) && !rnr_exhausted(ctx)) {
 		doctor_append(finding, "A work request failed %s, and no counter says why.",
 			      doctor_times(doctor_failed(ctx)));
 		doctor_add_victims(ctx, finding);

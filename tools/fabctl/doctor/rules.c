@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of diagnoses, in which a cause stands before its consequences, and its words. */
+/* The doctor's rules, each cause before its consequences, and the helpers that they share. */
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "doctor/rules.h"
@@ -15,103 +14,79 @@
 #define ECN		(SIG(MARKS) | SIG(CNPS_SENT) | SIG(CNPS_HANDLED) | SIG(CNPS_IGNORED))
 #define COMPLETIONS	(SIG(REQUEST_ERRORS) | SIG(REQUEST_FLUSHES) | SIG(RESPONSE_ERRORS) | \
 			 SIG(RESPONSE_FLUSHES))
+#define CABLE		(SIG(DAMAGED) | SIG(SYMBOLS) | SIG(BAD_BITS) | SIG(LINK_FAULTS) | \
+			 SIG(RECOVERIES))
+#define HOST_STALLS	(SIG(PAUSING) | SIG(STALLS) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS))
 #define MISTAKES	(SIG(LOCAL_PROTECTION) | SIG(OWN_MISTAKES) | SIG(PEER_MISTAKES))
 
+#define RULE(name, severity, advice, ...)	{ { name, severity, NULL, advice }, __VA_ARGS__ }
+
 const struct doctor_rule doctor_rules[] = {
-	{
-		"adapter-failed", SEVERITY_ERROR, doctor_adapter_failed,
-		SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL),
-		"Drain this host. Keep what 'dmesg' and 'devlink health' say, and reset the NIC.",
-		EXPLAINS_ALL, .while_down = true,
-	}, {
-		"link-down", SEVERITY_ERROR, doctor_link_down, SIGNALS_OF_FLAPS | SIG(MODULE) | RETRIES,
-		"Look at the cable and the switch's port. 'dmesg' has the time, and on Ethernet 'ethtool NETDEV' the reason.",
-		EXPLAINS_ALL, .while_down = true,
-	}, {
-		"bad-cable", SEVERITY_ERROR, doctor_bad_cable,
-		SIG(DAMAGED) | SIG(SYMBOLS) | SIG(BAD_BITS) | SIG(LINK_FAULTS) | SIG(RECOVERIES) |
-		SIGNALS_OF_LOSS,
-		"Clean or swap the cable and its optics. Errors of the other direction show only at the switch.",
-		EXPLAINS_LOSS, EXPLAINS_DAMAGE,
-	}, {
-		"host-stall", SEVERITY_ERROR, doctor_host_stall,
-		SIG(PAUSING) | SIG(STALLS) | SIG(STORMS) | SIG(BUS_STALLS) | SIG(DISCARDS),
-		"Look at the NIC's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
-		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
-	}, {
-		"pause-storm", SEVERITY_ERROR, doctor_pause_storm, SIG(PAUSED) | SIG(WAITS) | RETRIES,
-		"Follow the switches' pause counters to the host that takes nothing, and run 'fabctl doctor' there.",
-		EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true,
-	}, {
-		"gpu-direct", SEVERITY_ERROR, doctor_gpu_direct, SIG(LOCAL_PROTECTION) | COMPLETIONS,
-		"If the job works with NCCL_NET_GDR_LEVEL=0, turn ACS off and boot with iommu=pt.",
-		EXPLAINS_FAILURES, EXPLAINS_FAILURES,
-	}, {
-		"wrong-priority", SEVERITY_ERROR, doctor_wrong_priority, LOSSES,
-		"Check the sender's traffic class (NCCL_IB_TC, UCX_IB_TRAFFIC_CLASS), and this port's trust mode with 'fabctl roce check'.",
-		EXPLAINS_LOSS, EXPLAINS_LOSS,
-	}, {
-		"loss-without-pfc", SEVERITY_WARNING, doctor_loss_without_pfc, LOSSES,
-		"'fabctl roce check' says how to make the port lossless. If lossy is meant, say --lossy.",
-		EXPLAINS_LOSS, EXPLAINS_LOSS,
-	}, {
-		"receiver-not-ready", SEVERITY_WARNING, doctor_receiver_not_ready, SIGNALS_OF_RNR,
-		"The receiving program needs a deeper receive queue or more CPU.",
-	}, {
-		"peer-unreachable", SEVERITY_ERROR, doctor_peer_unreachable, RETRIES | SIG(REQUEST_ERRORS),
-		"See whether the peer's process lives, and run 'fabctl doctor' on its host.",
-	}, {
-		"application-error", SEVERITY_ERROR, doctor_application_error, MISTAKES,
-		"Look at the program's keys, buffer sizes and path MTU.",
-		EXPLAINS_FAILURES, EXPLAINS_FAILURES,
-	}, {
-		"packet-loss", SEVERITY_WARNING, doctor_packet_loss, LOSSES,
-		"Read the discard and CRC counters of the switches on the way, and run 'fabctl doctor' on the peers.",
-		EXPLAINS_LOSS, EXPLAINS_LOSS,
-	}, {
-		"job-ended", SEVERITY_NOTE, doctor_job_ended, COMPLETIONS, NULL, 0, EXPLAINS_FAILURES,
-	}, {
-		"qp-error", SEVERITY_ERROR, doctor_qp_error, COMPLETIONS,
-		"The program's log has the status of the first failed completion. Give that to 'fabctl explain'.",
-		.while_down = true,
-	}, {
-		"pause-without-ecn", SEVERITY_WARNING, doctor_pause_without_ecn, SIG(PAUSED) | ECN,
-		"Have the switches mark with ECN before they pause, and check DCQCN here with 'fabctl roce check'.",
-		EXPLAINS_PAUSES, EXPLAINS_PAUSES,
-	}, {
-		"slow-bus", SEVERITY_WARNING, doctor_slow_bus, SIG(BUS_STALLS),
-		"Reseat the NIC or move it to another slot. 'lspci -vv' shows both ends of the link.",
-	}, {
-		"slow-link", SEVERITY_WARNING, doctor_slow_link, SIG(RECOVERIES),
-		"Check the cable, and the speed that the switch's port is set to.",
-	}, {
-		"congestion", SEVERITY_NOTE, doctor_congestion, ECN, NULL, 0, EXPLAINS_ALL,
-	}, {
-		"unread", SEVERITY_UNKNOWN, doctor_unread, 0,
-		"Another NIC that hangs can hold the lock. If none does, look at 'dmesg'.",
-		.while_down = true,
-	},
+	RULE("adapter-failed", SEVERITY_ERROR,
+	     "Drain this host. Save the output of 'dmesg' and 'devlink health', and reset the NIC.",
+	     doctor_adapter_failed, SIGNALS_OF_FIRMWARE | SIG(BUS_FATAL), EXPLAINS_ALL,
+	     .while_down = true),
+	RULE("link-down", SEVERITY_ERROR,
+	     "Check the cable and the switch port. 'dmesg' shows the time, and on Ethernet 'ethtool NETDEV' shows the reason.",
+	     doctor_link_down, SIGNALS_OF_FLAPS | SIG(MODULE) | RETRIES, EXPLAINS_ALL,
+	     .while_down = true),
+	RULE("bad-cable", SEVERITY_ERROR,
+	     "Clean or replace the cable and its optics. Errors in the other direction show only at the switch.",
+	     doctor_bad_cable, CABLE | SIGNALS_OF_LOSS, EXPLAINS_LOSS, EXPLAINS_DAMAGE),
+	RULE("host-stall", SEVERITY_ERROR,
+	     "Check the NIC's PCIe link, the NUMA node of the job's memory, and the IOMMU. Huge pages help.",
+	     doctor_host_stall, HOST_STALLS, EXPLAINS_STALL, EXPLAINS_PAUSES, .by_member = true),
+	RULE("pause-storm", SEVERITY_ERROR,
+	     "Follow the switches' pause counters to the host that has stopped receiving, and run 'fabctl doctor' there.",
+	     doctor_pause_storm, SIG(PAUSED) | SIG(WAITS) | RETRIES, EXPLAINS_STALL,
+	     EXPLAINS_PAUSES, .by_member = true),
+	RULE("gpu-direct", SEVERITY_ERROR,
+	     "If the job works with NCCL_NET_GDR_LEVEL=0, turn ACS off and boot with iommu=pt.",
+	     doctor_gpu_direct, SIG(LOCAL_PROTECTION) | COMPLETIONS, EXPLAINS_FAILURES,
+	     EXPLAINS_FAILURES),
+	RULE("wrong-priority", SEVERITY_ERROR,
+	     "Check the sender's traffic class (NCCL_IB_TC, UCX_IB_TRAFFIC_CLASS), and this port's trust mode with 'fabctl roce check'.",
+	     doctor_wrong_priority, LOSSES, EXPLAINS_LOSS, EXPLAINS_LOSS),
+	RULE("loss-without-pfc", SEVERITY_WARNING,
+	     "'fabctl roce check' shows how to make the port lossless. If lossy RoCE is intended, pass --lossy.",
+	     doctor_loss_without_pfc, LOSSES, EXPLAINS_LOSS, EXPLAINS_LOSS),
+	RULE("receiver-not-ready", SEVERITY_WARNING,
+	     "The receiving program needs a deeper receive queue or more CPU.",
+	     doctor_receiver_not_ready, SIGNALS_OF_RNR),
+	RULE("peer-unreachable", SEVERITY_ERROR,
+	     "Check that the peer's process is running, and run 'fabctl doctor' on its host.",
+	     doctor_peer_unreachable, RETRIES | SIG(REQUEST_ERRORS)),
+	RULE("application-error", SEVERITY_ERROR,
+	     "Check the program's memory keys, buffer sizes and path MTU.",
+	     doctor_application_error, MISTAKES, EXPLAINS_FAILURES, EXPLAINS_FAILURES),
+	RULE("packet-loss", SEVERITY_WARNING,
+	     "Read the discard and CRC counters of the switches on the path, and run 'fabctl doctor' on the peers.",
+	     doctor_packet_loss, LOSSES, EXPLAINS_LOSS, EXPLAINS_LOSS),
+	RULE("job-ended", SEVERITY_NOTE, NULL, doctor_job_ended, COMPLETIONS, 0, EXPLAINS_FAILURES),
+	RULE("qp-error", SEVERITY_ERROR,
+	     "The program's log has the status of the first failed completion. Pass that status to 'fabctl explain'.",
+	     doctor_qp_error, COMPLETIONS, .while_down = true),
+	RULE("pause-without-ecn", SEVERITY_WARNING,
+	     "Have the switches mark with ECN before they pause, and check DCQCN here with 'fabctl roce check'.",
+	     doctor_pause_without_ecn, SIG(PAUSED) | ECN, EXPLAINS_PAUSES, EXPLAINS_PAUSES),
+	RULE("slow-bus", SEVERITY_WARNING,
+	     "Reseat the NIC or move it to another slot. 'lspci -vv' shows both ends of the link.",
+	     doctor_slow_bus, SIG(BUS_STALLS)),
+	RULE("slow-link", SEVERITY_WARNING, "Check the cable and the speed of the switch port.",
+	     doctor_slow_link, SIG(RECOVERIES)),
+	RULE("congestion", SEVERITY_NOTE, NULL, doctor_congestion, ECN, 0, EXPLAINS_ALL),
+	RULE("unread", SEVERITY_UNKNOWN,
+	     "Another NIC may be hung while it holds a kernel lock. If none is, check 'dmesg'.",
+	     doctor_unread, .while_down = true),
 	{}
 };
-
-void doctor_append(struct doctor_finding *finding, const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
-	append(&finding->message, "%s%s", finding->message ? " " : "", text);
-	free(text);
-}
 
 void doctor_override(struct doctor_finding *finding, enum severity severity, unsigned int explains,
 		     const char *advice)
 {
-	finding->severity = severity;
+	finding_set_severity(&finding->base, severity);
 	finding->explains = explains;
-	finding->advice = advice;
+	finding->base.advice = advice;
 }
 
 const char *doctor_times(u64 count)
@@ -142,28 +117,26 @@ u64 doctor_age(const struct doctor_context *ctx, u64 signals)
 	return age <= RECENT_MS ? age : NONE;
 }
 
-u64 sub_or_zero(u64 count, u64 explained)
+static u64 failed_sends(const struct doctor_context *ctx)
 {
-	return count - MIN(count, explained);
+	return sub_or_zero(doctor_delta(ctx, SIG(REQUEST_ERRORS)),
+			   doctor_delta(ctx, SIG(REQUEST_FLUSHES)));
 }
 
 u64 doctor_failed(const struct doctor_context *ctx)
 {
-	return sub_or_zero(doctor_delta(ctx, SIG(REQUEST_ERRORS)),
-			   doctor_delta(ctx, SIG(REQUEST_FLUSHES))) +
-	       sub_or_zero(doctor_delta(ctx, SIG(RESPONSE_ERRORS)),
-			   doctor_delta(ctx, SIG(RESPONSE_FLUSHES)));
+	return failed_sends(ctx) + sub_or_zero(doctor_delta(ctx, SIG(RESPONSE_ERRORS)),
+					       doctor_delta(ctx, SIG(RESPONSE_FLUSHES)));
 }
 
-/* Stock Linux 6.1 has no counter for it on mlx5. */
+/* Stock Linux 6.1 has no such counter on mlx5, so infer it from failures after a timeout. */
 u64 doctor_exhausted(const struct doctor_context *ctx)
 {
-	u64 failed = sub_or_zero(doctor_delta(ctx, SIG(REQUEST_ERRORS)),
-				 doctor_delta(ctx, SIG(REQUEST_FLUSHES)));
+	u64 mistakes = doctor_delta(ctx, SIG(OWN_MISTAKES) | SIG(LOCAL_PROTECTION));
 
 	if (doctor_has_counter(ctx, SIGNAL_EXHAUSTED))
 		return doctor_delta(ctx, SIG(EXHAUSTED));
 	if (doctor_age(ctx, SIG(TIMEOUTS)) == NONE)
 		return 0;
-	return sub_or_zero(failed, doctor_delta(ctx, SIG(OWN_MISTAKES) | SIG(LOCAL_PROTECTION)));
+	return sub_or_zero(failed_sends(ctx), mistakes);
 }

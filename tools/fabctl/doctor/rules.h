@@ -3,66 +3,71 @@
 #ifndef FABCTL_DOCTOR_RULES_H
 #define FABCTL_DOCTOR_RULES_H
 
-#include "doctor/diagnosis.h"
+#include "doctor/doctor.h"
 #include "doctor/link.h"
 
-/* Retries can run out this long after their cause: 34 s with NCCL's usual timeout */
+/* Retries can run out this long after their cause: 34 s with NCCL's usual timeout. */
 #define RECENT_MS	60000
 
-/* The data of a rule */
+/* The input of a rule */
 struct doctor_context {
 	const struct host_sample *sample;
 	const struct port *port;
 	const struct roce_port *settings;	/* or NULL */
-	const struct roce_link *link;		/* the first of those, or NULL */
+	const struct roce_link *link;		/* the first link of @settings, or NULL */
 	const struct roce_config *config;
-	const struct port_report *report;	/* so far */
+	const struct doctor_state *state;	/* NULL outside a watch */
+	const struct port_report *report;	/* with the findings of the earlier rules */
 	const struct signal_values *values;
 	struct link_verdict verdict;
-	unsigned int explained;
+	unsigned int explained;			/* by those findings */
 };
 
-typedef void doctor_check_fn(const struct doctor_context *ctx, struct doctor_finding *finding);
-
-/* doctor-link.c */
-doctor_check_fn doctor_adapter_failed, doctor_link_down, doctor_bad_cable, doctor_slow_bus, doctor_slow_link, doctor_unread;
-/* doctor-flow.c */
-doctor_check_fn doctor_host_stall, doctor_pause_storm, doctor_wrong_priority, doctor_loss_without_pfc, doctor_packet_loss;
-doctor_check_fn doctor_pause_without_ecn, doctor_congestion;
-/* doctor-qps.c */
-doctor_check_fn doctor_gpu_direct, doctor_receiver_not_ready, doctor_peer_unreachable, doctor_application_error, doctor_job_ended, doctor_qp_error;
-/* doctor-unseen.c */
+/* rules-link.c */
+doctor_check_fn doctor_adapter_failed, doctor_link_down, doctor_bad_cable, doctor_slow_bus;
+doctor_check_fn doctor_slow_link, doctor_unread;
+/* rules-flow.c */
+doctor_check_fn doctor_host_stall, doctor_pause_storm, doctor_wrong_priority, doctor_packet_loss;
+doctor_check_fn doctor_loss_without_pfc, doctor_pause_without_ecn, doctor_congestion;
+/* rules-qps.c */
+doctor_check_fn doctor_gpu_direct, doctor_receiver_not_ready, doctor_peer_unreachable;
+doctor_check_fn doctor_application_error, doctor_job_ended, doctor_qp_error;
+/* unchecked.c */
 void doctor_list_unchecked(const struct doctor_context *ctx, struct port_report *report);
 
-/* Add a sentence to the message. */
-__printf(2, 3) void doctor_append(struct doctor_finding *finding, const char *format, ...);
-/* For a case that differs from its rule's row of the table */
+#define doctor_append(finding, ...)	finding_append(&(finding)->base, __VA_ARGS__)
+
+/* For a case that differs from its row of the table. An @advice of NULL keeps the rule's. */
 void doctor_override(struct doctor_finding *finding, enum severity severity, unsigned int explains,
 		     const char *advice);
 
-/* The sum of the changes of a set of @signals, where what is unknown counts nothing */
+/* Returns the sum of the changes of a set of @signals. An unknown change counts as 0. */
 u64 doctor_delta(const struct doctor_context *ctx, u64 signals);
 bool doctor_has_counter(const struct doctor_context *ctx, enum signal signal);
-/* The milliseconds since one of them moved, if that is within the look-back; or NONE */
+/* Returns the milliseconds since one of @signals changed, or NONE if that exceeds RECENT_MS. */
 u64 doctor_age(const struct doctor_context *ctx, u64 signals);
-u64 sub_or_zero(u64 count, u64 explained);
-
-/* Work requests that failed, and were not merely flushed */
+/* Returns the number of work requests that failed, without those that were only flushed. */
 u64 doctor_failed(const struct doctor_context *ctx);
+/* Returns the number of work requests whose retries ran out. */
 u64 doctor_exhausted(const struct doctor_context *ctx);
+
+static inline u64 sub_or_zero(u64 a, u64 b)
+{
+	return a > b ? a - b : 0;
+}
 
 typedef bool qp_test(const struct doctor_context *ctx, const struct qp *qp);
 
-/* Give the @finding those that pass. Were there any? */
+qp_test doctor_qp_just_failed, doctor_qp_in_use, doctor_qp_unreported;
+size_t doctor_count_qps(const struct doctor_context *ctx, qp_test *test);
+/* Adds the QPs that pass @test to @finding. Returns whether there were any. */
 bool doctor_add_qps(const struct doctor_context *ctx, struct doctor_finding *finding, qp_test *test,
 		    enum involvement involvement);
-/* Those of a request that failed in the interval */
+/* Adds the QPs on which a request failed in this interval. */
 void doctor_add_victims(const struct doctor_context *ctx, struct doctor_finding *finding);
-/* Those of a port that carries nothing, and may not have for long */
+/* Adds the QPs of a port that carries no traffic. They may have failed long ago. */
 void doctor_add_stranded(const struct doctor_context *ctx, struct doctor_finding *finding);
-/* Those that carry traffic; or else the likeliest to */
+/* Adds the QPs that carry traffic, or else those that most likely did. */
 void doctor_add_users(const struct doctor_context *ctx, struct doctor_finding *finding);
-qp_test doctor_qp_just_failed, doctor_qp_in_use;
-size_t doctor_count_qps(const struct doctor_context *ctx, qp_test *test);
 
 #endif

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the doctor could not see of a port, so that no silence is taken for health. */
-
-#include <stdlib.h>
+/* What the doctor could not check on a port, so that nobody mistakes silence for health. */
 
 #include "doctor/rules.h"
 
 static void unchecked(struct port_report *report, const char *what, const char *why)
 {
 	if (why)
-		list_add(&report->unchecked, xstrdup(what), xstrdup(why));
+		list_add(&report->unchecked, what, why);
 }
 
 static bool is_saturated(const struct port *port, enum signal signal)
@@ -20,7 +18,7 @@ static bool is_saturated(const struct port *port, enum signal signal)
 	return false;
 }
 
-/* mlx5 then shows no counter of it. */
+/* Is flow control off? mlx5 then has no pause counter. */
 static bool is_unpaused(const struct doctor_context *ctx)
 {
 	const struct roce_link *link = ctx->link;
@@ -29,7 +27,7 @@ static bool is_unpaused(const struct doctor_context *ctx)
 	       !link->pause.rx;
 }
 
-static void find_lacking(const struct doctor_context *ctx, struct port_report *report)
+static void list_missing_counters(const struct doctor_context *ctx, struct port_report *report)
 {
 	const struct port *port = ctx->port;
 	const struct signal_value *of = ctx->values->of;
@@ -58,24 +56,23 @@ static void find_lacking(const struct doctor_context *ctx, struct port_report *r
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		const struct counters *counters = &port->counters[kinds[i].source];
+		bool is_elsewhere = kinds[i].source == SOURCE_LINK && port_is_elsewhere(port);
 		const char *why = NULL;
 
 		if (is_saturated(port, kinds[i].signal))
 			why = "the counter is stuck at its maximum until 'perfquery -R' clears it";
 		else if (kinds[i].matters && of[kinds[i].signal].total == NONE)
 			why = counters->unknown ?: counters->refused ?:
-			      kinds[i].source == SOURCE_LINK &&
-							 port_is_elsewhere(port) ? ELSEWHERE :
-			      "this driver has no counter";
+			      is_elsewhere ? ELSEWHERE : "this driver has no counter";
 		unchecked(report, kinds[i].what, why);
 	}
 	if (is_unpaused(ctx) && of[SIGNAL_PAUSED].total == NONE)
 		unchecked(report, "pauses", "flow control is off");
 	if (!port->counters[SOURCE_RDMA].unknown && !port->counters[SOURCE_RDMA].span)
-		unchecked(report, "changes of its counters", "there is only one sample of them");
+		unchecked(report, "changes of the counters", "there is only one sample");
 }
 
-static bool shows_none(const struct qp_list *list, const struct process *process)
+static bool has_no_qp(const struct qp_list *list, const struct process *process)
 {
 	for_each(qp, list)
 		if (qp->pid == process->pid)
@@ -83,8 +80,8 @@ static bool shows_none(const struct qp_list *list, const struct process *process
 	return true;
 }
 
-/* Most programs open every device to choose among them, so this is only said on mlx5. */
-static void find_hidden_users(const struct doctor_context *ctx, struct port_report *report)
+/* Most programs open every device to choose among them, so DEVX is suspected only on mlx5. */
+static void list_hidden_users(const struct doctor_context *ctx, struct port_report *report)
 {
 	const struct qp_list *list = &ctx->port->qps;
 	bool peerless = false;
@@ -94,10 +91,10 @@ static void find_hidden_users(const struct doctor_context *ctx, struct port_repo
 	if (list->unknown)
 		return;
 	for_each(process, &list->processes)
-		count += shows_none(list, process);
+		count += has_no_qp(list, process);
 	if (count && !list->omitted && !same_string(list->no_path, NOT_SHOWN))
 		unchecked(report, "DEVX QPs",
-			  "a process has the device open and shows none, as UCX does");
+			  "a process has the device open but lists no QP, as UCX does");
 	if (list->hidden)
 		unchecked(report, "some processes", "they are in another pid namespace");
 	for_each(qp, list)
@@ -112,8 +109,8 @@ void doctor_list_unchecked(const struct doctor_context *ctx, struct port_report 
 
 	if (port->hung || port->gone || !link_is_up(&port->link))
 		return;
-	find_lacking(ctx, report);
-	find_hidden_users(ctx, report);
+	list_missing_counters(ctx, report);
+	list_hidden_users(ctx, report);
 	unchecked(report, "the rate", port->rate.unknown);
 	unchecked(report, "the firmware's health", port->counters[SOURCE_DEVLINK].unknown);
 	unchecked(report, "PCIe", port->bus.unknown);

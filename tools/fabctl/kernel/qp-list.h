@@ -36,7 +36,6 @@ struct qp {
 	bool busy;			/* it came, or sent or received, since the last list */
 	bool worked;			/* the peer was seen to answer */
 	bool just_failed;		/* the last list did not have it in error */
-	const char *blamed;		/* the rule that has explained its error, or NULL */
 };
 
 struct qp_list {

@@ -98,7 +98,6 @@ static void inherit(struct qp *qp, const struct qp *old)
 	qp->worked = old->worked || was_answered(qp, old);
 	qp->busy = qp->send_psn != old->send_psn || qp->receive_psn != old->receive_psn;
 	qp->just_failed = qp_is_in_error(qp) && !qp_is_in_error(old);
-	qp->blamed = qp_is_in_error(qp) ? old->blamed : NULL;
 	qp->pid = old->pid;
 	qp->peer = qp->peer ?: copy_string(old->peer);
 	if (!qp->path && old->path) {

@@ -61,7 +61,7 @@ test_eight_busy_ports_fit_one_screen()
 		  view.qps.processes += [{ pid: 9 }] | one_of(8; .)'
 	fits_the_screen
 	says "mlx5_7/1 eth7 up 100 40.00 40.00 2%" "Healthy" "note [congestion] 8 ports" \
-	     "req_transport_retries_exceeded 32 on 8 ports" "Not seen on 8 ports: DEVX QPs" \
+	     "req_transport_retries_exceeded 32 on 8 ports" "Not checked on 8 ports: DEVX QPs" \
 	     "peers' addresses (that needs root)"
 }
 
@@ -104,7 +104,7 @@ test_it_names_the_process_and_the_peer()
 	doctor 1 'exhausted | qp += { pid: null, module: "nvme_rdma" }'
 	says "the kernel's nvme_rdma"
 	doctor 1 'exhausted | view.qps.items = []'
-	says "Process: unknown (it has ended, or uses DEVX" "Not seen on mlx5_0/1: DEVX"
+	says "Process: unknown (it has ended, or uses DEVX" "Not checked on mlx5_0/1: DEVX"
 	doctor 1 'exhausted | view.qps.items = [range(500) as $i | qp |
 		  .number = $i | .pid = $i | .peer = "192.0.2.\($i % 250)"]'
 	says "and 497 more" "and 247 more"

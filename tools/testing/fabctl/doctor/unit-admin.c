@@ -9,8 +9,8 @@
 
 #include <sys/param.h>
 
+#include "doctor/doctor.h"
 #include "doctor/health.h"
-#include "doctor/judge.h"
 #include "host/file.h"
 #include "host/roce-saved.h"
 #include "sample/compare.h"
@@ -191,7 +191,7 @@ static bool check_health(void)
 	last = sample;
 
 	health = health_judge(&sample, &(struct kernel_log){}, &demand);
-	report = doctor_judge(&sample, configs);
+	report = doctor_judge(&sample, configs, NULL);
 	append(&history, "\n  check at %llu:", now);
 	for_each(finding, &health.findings)
 		append(&history, " [%s] %s;", finding->rule->name, finding->message);

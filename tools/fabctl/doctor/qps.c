@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which QPs a diagnosis is about. The counters are of the whole port, and do not say. */
+/* Choosing the QPs that a finding concerns. The counters cover the whole port and name none. */
 
 #include "doctor/rules.h"
 
-static bool is_fresh(const struct doctor_context *ctx)
-{
-	return !ctx->port->qps.stale;
-}
-
 bool doctor_qp_just_failed(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_fresh(ctx) && qp->just_failed;
+	return !ctx->port->qps.stale && qp->just_failed;
 }
 
 bool doctor_qp_in_use(const struct doctor_context *ctx, const struct qp *qp)
@@ -20,12 +15,13 @@ bool doctor_qp_in_use(const struct doctor_context *ctx, const struct qp *qp)
 
 static bool has_just_gone(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return is_fresh(ctx) && qp->gone && !qp->blamed;
+	return !ctx->port->qps.stale && qp->gone && !doctor_blame(ctx->state, ctx->port, qp);
 }
 
-static bool has_failed(const struct doctor_context *ctx, const struct qp *qp)
+/* Is the QP in error, and has no earlier sample of a watch reported that? */
+bool doctor_qp_unreported(const struct doctor_context *ctx, const struct qp *qp)
 {
-	return !qp->gone && qp_is_in_error(qp) && !qp->blamed;
+	return !qp->gone && qp_is_in_error(qp) && !doctor_blame(ctx->state, ctx->port, qp);
 }
 
 static bool is_busy(const struct doctor_context *ctx, const struct qp *qp)
@@ -60,10 +56,10 @@ void doctor_add_users(const struct doctor_context *ctx, struct doctor_finding *f
 		doctor_add_qps(ctx, finding, doctor_qp_in_use, QPS_PRESENT);
 }
 
-/* A request that fails puts its QP in error, so one that is listed as sound is so. */
+/* A failed request puts its QP in error, so a fresh list rules out every QP that is not. */
 void doctor_add_victims(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if (!is_fresh(ctx))
+	if (ctx->port->qps.stale)
 		doctor_add_users(ctx, finding);
 	else if (!doctor_add_qps(ctx, finding, doctor_qp_just_failed, QPS_FAILED))
 		doctor_add_qps(ctx, finding, has_just_gone, QPS_ENDED);
@@ -72,6 +68,6 @@ void doctor_add_victims(const struct doctor_context *ctx, struct doctor_finding 
 void doctor_add_stranded(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	if (!doctor_add_qps(ctx, finding, doctor_qp_just_failed, QPS_FAILED) &&
-	    !doctor_add_qps(ctx, finding, has_failed, QPS_FAILED))
+	    !doctor_add_qps(ctx, finding, doctor_qp_unreported, QPS_FAILED))
 		doctor_add_users(ctx, finding);
 }
