@@ -9,7 +9,7 @@
 enum opt_type {
 	OPT_FLAG,		/* bool */
 	OPT_STRING,		/* const char * */
-	OPT_FILE,		/* const char *; completes as a file name; a second file is an error */
+	OPT_FILE,		/* const char *; completes as a file name; takes only one file */
 	OPT_STRINGS,		/* struct strings; the option may be repeated */
 	OPT_WORDS,		/* like OPT_STRINGS, and also takes the words that follow it */
 	OPT_NUMBER,		/* u64 from @min to @max, in decimal or with 0x */

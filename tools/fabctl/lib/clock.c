@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Time, and waiting for it. */
+/* Clocks and sleeping. */
 
 #include <errno.h>
 #include <time.h>
@@ -26,14 +26,14 @@ char *time_text(void)
 
 double sleep_interval(double last, double interval)
 {
-	double beat = last + interval, now = monotonic_time();
+	double deadline = last + interval, now = monotonic_time();
 	struct timespec until;
 
-	if (beat <= now)
-		beat = now + interval;
-	until.tv_sec = beat;
-	until.tv_nsec = (beat - until.tv_sec) * 1e9;
+	if (deadline <= now)
+		deadline = now + interval;
+	until.tv_sec = deadline;
+	until.tv_nsec = (deadline - until.tv_sec) * 1e9;
 	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
 		;
-	return beat;
+	return deadline;
 }

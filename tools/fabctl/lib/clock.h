@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Time, and waiting for it. */
+/* Clocks and sleeping. */
 #ifndef FABCTL_LIB_CLOCK_H
 #define FABCTL_LIB_CLOCK_H
 
-/* Seconds on a clock that never steps */
+/* Returns the seconds on the monotonic clock. */
 double monotonic_time(void);
 
-/* The present, as "2026-01-31T12:00:00Z"; to be freed */
+/* Returns the current time as a new string, such as "2026-01-31T12:00:00Z". */
 char *time_text(void);
 
 /*
- * Sleep until an @interval after the time @last, and return that time. If it has
- * passed, the interval starts now, so that no burst follows a delay.
+ * Sleep until the monotonic time @last + @interval, and return that time. If it has
+ * passed already, the interval starts now, so that no burst of samples follows a delay.
  */
 double sleep_interval(double last, double interval);
 

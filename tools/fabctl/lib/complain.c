@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Messages on stderr. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "lib/complain.h"
 #include "lib/progress.h"
 #include "lib/text.h"

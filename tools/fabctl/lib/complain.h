@@ -5,13 +5,13 @@
 
 #include "lib/util.h"
 
-/* "fabctl: MESSAGE" as one line on stderr. The arguments may be untrusted text. */
+/* Print "fabctl: MESSAGE" as one line on stderr. The arguments may be untrusted text. */
 __printf(1, 2) void complain(const char *format, ...);
 
-/* The same, for "return fail(STATUS_USAGE, ...)" */
+/* Complain and yield @status, for "return fail(STATUS_USAGE, ...)" */
 #define fail(status, ...)	(complain(__VA_ARGS__), (status))
 
-/* The same for a reason that a reader has given, which this frees. NULL is none. */
+/* Print and free the error @why, unless it is NULL. Returns @status. */
 int fail_with(int status, char *why);
 
 #endif

@@ -2,9 +2,6 @@
 /* Reading a whole file, within a limit. */
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 
@@ -13,14 +10,14 @@
 
 #define FIRST_READ_SIZE	65536
 
-/* A pipe cannot be read twice. */
+/* The result of file_peek(), which is kept because a pipe cannot be read twice */
 static struct {
 	const char *path;
 	char *data;
 	size_t size;
 } peeked;
 
-/* Stops one byte past @limit, or at once where the size is known. */
+/* Reads at most one byte past @limit, and nothing of a regular file that is too large. */
 static char *read_stream(FILE *stream, size_t limit, size_t *size)
 {
 	char *data = NULL;
@@ -52,10 +49,8 @@ static char *read_path(const char *path, size_t limit, size_t *size, char **why)
 	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
 	char *data;
 
-	if (!stream) {
-		*why = xasprintf("cannot read %s: %s", path, strerror(errno));
-		return NULL;
-	}
+	if (!stream)
+		return fail_why(why, NULL, "cannot read %s: %s", path, strerror(errno));
 	data = read_stream(stream, limit, size);
 	if (ferror(stream) || *size > limit) {
 		if (*size > limit)

@@ -6,17 +6,17 @@
 #include <stddef.h>
 
 /*
- * The contents and a NUL, to be freed; or NULL, and the reason @why. "-" is
- * standard input. A file of over @limit bytes is refused.
+ * Returns the NUL-terminated contents, which the caller frees; or NULL, with the reason
+ * in @why. "-" is standard input. A file of more than @limit bytes is refused.
  */
 char *file_read(const char *path, size_t limit, size_t *size, char **why);
 /* Like file_read(), but also refuses a file that contains a NUL byte. */
 char *file_read_text(const char *path, size_t limit, char **why);
 
-/* The same, but it lasts only until a file_read() of that path, which then gets it. */
+/* Like file_read(), but the contents are kept for the next file_read() of @path. */
 const char *file_peek(const char *path, size_t limit, char **why);
 
-/* @text without the mark that some editors put before UTF-8 */
+/* Returns @text past its UTF-8 byte order mark, if it has one. */
 char *skip_bom(char *text);
 
 #endif

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A stream that wraps long lines, and indents their continuations. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "lib/print.h"
 #include "lib/text.h"
 

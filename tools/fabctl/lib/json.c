@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a large JSON text piece by piece. */
+/*
+ * A pull parser for JSON, which loads each value straight into its struct.
+ *
+ * json-c only decodes escapes and unusual numbers here. It has no streaming interface and
+ * no allocation limit: it builds a whole tree, which can take 250 times the size of the
+ * text. Giving it one small part at a time would still need this scanner to find and bound
+ * the parts, and would add an allocation for every value.
+ */
 
 #include <ctype.h>
 #include <errno.h>
 #include <json-c/json.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "lib/json.h"
 #include "lib/text.h"
@@ -103,7 +107,7 @@ bool json_reserve(struct json_reader *reader, size_t size)
 
 /*
  * Have json-c decode the next @length bytes, which are one string or number. It needs one
- * byte more to see where a number ends, and tells of a lack of memory only by errno.
+ * byte more to see where a number ends, and reports a lack of memory only in errno.
  */
 static struct json_object *decode(struct json_reader *reader, size_t length)
 {
@@ -125,7 +129,7 @@ static struct json_object *decode(struct json_reader *reader, size_t length)
 	return NULL;
 }
 
-/* Returns 0 if it is not valid. */
+/* Returns 0 if the escape sequence is not valid. */
 static size_t escape_length(const char *escape)
 {
 	if (escape[1] != 'u')
@@ -206,7 +210,7 @@ static struct value read_string(struct json_reader *reader)
 	return text_value(reader, VALUE_STRING, text);
 }
 
-/* One with a sign, a fraction or many digits. Its text is only made if it is @kept. */
+/* A number with a sign, a fraction or many digits. Its text is allocated only if @kept. */
 static struct value read_unusual_number(struct json_reader *reader, bool kept)
 {
 	size_t length = strspn(reader->at, "+-.0123456789Ee");

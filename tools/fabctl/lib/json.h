@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Reading a large JSON text piece by piece, in bounded memory. json-c's tree can take
- * 250 times the size of its text, so json-c only decodes escapes and unusual numbers.
- */
+/* Reading a large JSON text piece by piece, in bounded memory. */
 #ifndef FABCTL_LIB_JSON_H
 #define FABCTL_LIB_JSON_H
 
@@ -17,16 +14,16 @@ struct json_reader {
 	const char *start, *at;
 	struct json_tokener *tokener;
 	int depth;
-	size_t limit, used;	/* bytes of memory, for what is made of the text */
-	char error[64];		/* the first, which was at @at; or "" */
-	bool over_limit;	/* the error is not one of syntax */
+	size_t limit, used;	/* bytes of memory for the values that are read */
+	char error[64];		/* the first error, which was at @at; or "" */
+	bool over_limit;	/* the error is an exceeded limit, not bad syntax */
 };
 
-/* It must read one value. @key is NULL in an array. */
+/* The callback must read exactly one value. @key is NULL in an array. */
 typedef void json_item_fn(const char *key, void *context);
 
 void json_reader_open(struct json_reader *reader, const char *text, size_t limit);
-/* Anything but blanks that is still to be read is an error. */
+/* Any unread text but white space is an error. */
 void json_reader_close(struct json_reader *reader);
 /* Ends the reading early, as an error does. The reader must still be closed. */
 void json_reader_stop(struct json_reader *reader);
@@ -40,19 +37,19 @@ bool json_reserve(struct json_reader *reader, size_t size);
 void json_skip(struct json_reader *reader);
 /* Read the next value only if it is null. Returns whether it was. */
 bool json_read_null(struct json_reader *reader);
-/* The next value, to be freed. An object or array is skipped, and is returned empty. */
+/* Returns the next value, to be freed. An object or array is skipped, and returned empty. */
 struct value json_read_scalar(struct json_reader *reader);
-/* Each skips a value of another type, and then returns NULL or false. Free the string. */
+/* These two skip a value of another type, and return NULL or false. Free the string. */
 char *json_read_string(struct json_reader *reader);
 bool json_read_number(struct json_reader *reader, u64 max, u64 *number);
-/* Returns false for a tree that is too deep or too wide, or has odd keys. Free it anyway. */
+/* Returns false if the tree is too deep, too wide or has invalid keys. Always free @value. */
 bool json_read_tree(struct json_reader *reader, struct value *value);
 
-/* Call @fn for each item of the next value. One of another type is skipped, and gives false. */
+/* Call @fn for each item of the next value. Another type is skipped, and returns false. */
 bool json_read_object(struct json_reader *reader, json_item_fn *fn, void *context);
 bool json_read_array(struct json_reader *reader, json_item_fn *fn, void *context);
 
-/* Has that @text such a "format"? This looks no further, and parses nothing. */
+/* Returns whether the first "format" key in @text has that value. Nothing is parsed. */
 bool json_claims_format(const char *text, const char *format);
 
 #endif

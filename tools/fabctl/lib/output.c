@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Writing the file that an option names. Links are followed one at a time,
- * because realpath() fails on one whose target is still to be made, and looks
- * through /proc/self/fd/N to a file that somebody else is writing.
+ * because realpath() fails on a link whose target does not exist yet, and resolves
+ * /proc/self/fd/N to a file that another process is writing.
  */
 
 #include <errno.h>
@@ -10,8 +10,6 @@
 #include <limits.h>
 #include <linux/magic.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -50,7 +48,7 @@ bool output_is_stdout(const char *path)
 	return !strcmp(path, "-") || is_open_as(path, STDOUT_FILENO);
 }
 
-/* @name in the directory of @path */
+/* Returns the path of @name, taken relative to the directory of @path. */
 static char *beside(const char *path, const char *name)
 {
 	const char *slash = strrchr(path, '/');
@@ -60,15 +58,13 @@ static char *beside(const char *path, const char *name)
 
 static bool is_in_proc(const char *path)
 {
-	char *dir = beside(path, ".");
+	__autofree char *dir = beside(path, ".");
 	struct statfs system;
-	bool found = !statfs(dir, &system) && system.f_type == PROC_SUPER_MAGIC;
 
-	free(dir);
-	return found;
+	return !statfs(dir, &system) && system.f_type == PROC_SUPER_MAGIC;
 }
 
-/* The name to give the new file, or NULL if @path is to be written in place */
+/* Returns the name of the file to replace, or NULL if @path must be written in place. */
 static char *name_to_replace(const char *path)
 {
 	struct stat file;
@@ -76,7 +72,7 @@ static char *name_to_replace(const char *path)
 
 	if (output_is_stdout(path) || is_open_as(path, STDERR_FILENO))
 		return NULL;
-	/* A link that the kernel refuses to follow is left to open(), which says so. */
+	/* A link that the kernel refuses to follow is left to open(), which reports it. */
 	if (stat(path, &file) ? errno != ENOENT : !S_ISREG(file.st_mode))
 		return NULL;
 
@@ -95,15 +91,13 @@ static char *name_to_replace(const char *path)
 
 bool output_replaces(const char *path)
 {
-	char *name = name_to_replace(path);
+	__autofree char *name = name_to_replace(path);
 	struct stat old;
-	bool replaces = name && !stat(name, &old) && old.st_size;
 
-	free(name);
-	return replaces;
+	return name && !stat(name, &old) && old.st_size;
 }
 
-/* Takes @fd over. */
+/* Closes @fd. */
 static int fill_file(const struct output *output, int fd, bool sync)
 {
 	FILE *stream = fdopen(fd, "w");
@@ -119,7 +113,7 @@ static int fill_file(const struct output *output, int fd, bool sync)
 	return status;
 }
 
-/* A socket, which is what a service has for its output, cannot be opened by name. */
+/* A service's output is a socket, which cannot be opened by name. */
 static int open_in_place(const char *path)
 {
 	if (output_is_stdout(path))
@@ -158,14 +152,13 @@ static mode_t new_mode(enum output_mode mode)
 
 static int copy_acl(const char *name, int fd)
 {
-	char *acl = xcalloc(1, XATTR_SIZE_MAX);
+	__autofree char *acl = xcalloc(1, XATTR_SIZE_MAX);
 	ssize_t size = getxattr(name, ACL, acl, XATTR_SIZE_MAX);
 	int result = size > 0 ? fsetxattr(fd, ACL, acl, size, 0) : 0;
 
-	/* The new file may have one from its directory. */
+	/* The new file may have inherited an ACL from its directory. */
 	if (size < 0 && errno == ENODATA)
 		fremovexattr(fd, ACL);
-	free(acl);
 	return result;
 }
 
@@ -185,7 +178,7 @@ static int set_access(const struct output *output, const char *name, int fd)
 	return 0;
 }
 
-/* Also at an exit() for lack of memory */
+/* This also runs at exit(), in case memory runs out. */
 static void remove_temporary(void)
 {
 	if (temporary)
@@ -205,7 +198,7 @@ static int fill_temporary(const struct output *output, const char *name, int fd)
 	       rename(temporary, name) ? cannot_write(output->path) : STATUS_OK;
 }
 
-/* A signal waits until the temporary file is gone. */
+/* Signals are blocked until the temporary file is gone. */
 static int replace(const struct output *output, const char *name)
 {
 	sigset_t all, saved;
@@ -230,9 +223,7 @@ static int replace(const struct output *output, const char *name)
 int output_write(const char *path, enum output_mode mode, output_fn *fill, void *context)
 {
 	struct output output = { path, mode, fill, context };
-	char *name = name_to_replace(path);
-	int status = name ? replace(&output, name) : write_in_place(&output);
+	__autofree char *name = name_to_replace(path);
 
-	free(name);
-	return status;
+	return name ? replace(&output, name) : write_in_place(&output);
 }

@@ -3,8 +3,7 @@
 #ifndef FABCTL_LIB_OUTPUT_H
 #define FABCTL_LIB_OUTPUT_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "lib/util.h"
 
 enum output_mode {
 	OUTPUT_UMASK,		/* a new file follows the umask */
@@ -12,19 +11,19 @@ enum output_mode {
 	OUTPUT_SECRET,		/* any file becomes 0600 */
 };
 
-/* It need not check its writes. */
+/* The callback need not check its writes. */
 typedef void output_fn(FILE *stream, void *context);
 
 /*
- * Replace a regular file whole, or leave it as it was. "-", pipes, devices and
- * files that are open already are written in place. Complains, and returns a status.
+ * Replace a regular file atomically, or leave it unchanged. "-", pipes, devices and
+ * files that are already open are written in place. Prints any error, and returns a status.
  */
 int output_write(const char *path, enum output_mode mode, output_fn *fill, void *context);
 
-/* Then nothing else may be printed, or the two would be mixed. */
+/* If this returns true, print nothing else, or the two outputs would be mixed. */
 bool output_is_stdout(const char *path);
 
-/* Would output_write() take the place of something? */
+/* Returns whether output_write() would replace a file that is not empty. */
 bool output_replaces(const char *path);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A tree of values as text or as JSON. */
+/* Printing a tree of values as text or as JSON. */
 
 #include "lib/print.h"
 
@@ -9,7 +9,7 @@ void print_items(const struct value *value)
 		print_value(value->items[i].key, NULL, &value->items[i]);
 }
 
-/* Each under its index or its range of indices */
+/* Print each run of equal elements once, under its index or range of indices. */
 static void print_runs(const struct value *array)
 {
 	char label[VALUE_LABEL_SIZE];

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fields as text or as JSON. */
+/* Printing fields as text or as JSON. */
 
 #include <assert.h>
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "lib/clock.h"
 #include "lib/complain.h"
@@ -43,7 +41,7 @@ static void drain(void)
 	out.pending = 0;
 }
 
-/* A document's many small pieces are gathered, since stdio would take a third of the time. */
+/* A document's many small pieces are buffered here; stdio would take a third of the time. */
 static inline void put_bytes(const char *bytes, size_t size)
 {
 	if (out.depth && size <= sizeof(out.buffer) - out.pending) {
@@ -125,7 +123,7 @@ static void begin_json(const char *key)
 	}
 }
 
-/* All that stands before a value, but for the last blank */
+/* Print all that precedes a value, except for the last space. */
 static void begin_text(const char *key)
 {
 	struct level *level = &out.levels[out.depth];
@@ -141,7 +139,7 @@ static void begin_text(const char *key)
 	level->filled = true;
 }
 
-/* @value is safe as it is. */
+/* @value needs no escaping. */
 static void put_field(const char *key, const char *format, const char *value, bool quoted)
 {
 	if (out.target.json) {

@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * One call prints a field as text or as JSON, straight to the stream.
+ * Printing fields as text or as JSON, straight to the stream.
  *
  * In JSON, the outermost object is a document and takes one line. In text, a
- * field is a line "key: value", indented under the keys of what holds it.
+ * field is a line "key: value", indented under the keys of its containers.
  * A key is plain ASCII; it is NULL for a document and inside an array or list.
  * Values may be untrusted bytes.
  *
- * A @format that is not NULL takes the place of key, indent and newline in text.
- * Its one %s, if it has one, stands for the value. A @heading likewise takes the
- * place of the key of an object or array, whose fields are then not indented.
+ * A @format that is not NULL replaces the key, indent and newline in text.
+ * Its one %s, if it has one, stands for the value. A @heading likewise replaces
+ * the key of an object or array, whose fields are then not indented. Reports that
+ * are prose print their fields with NO_TEXT, and their text with print_line().
  */
 #ifndef FABCTL_LIB_PRINT_H
 #define FABCTL_LIB_PRINT_H
@@ -23,11 +24,11 @@ struct print_target {
 	bool json;
 };
 
-/* Print there from now on, and return the old target. Call it between documents. */
+/* Print to @target from now on, and return the old target. Call this between documents. */
 struct print_target print_to(struct print_target target);
 bool print_is_json(void);
 
-/* Flush. If any write has failed, say so once and return -1. */
+/* Flush. If any write has failed, report it once and return -1. */
 int print_flush(void);
 
 void open_object(const char *key, const char *heading);
@@ -39,26 +40,26 @@ void open_list(const char *key);
 void print_close(void);
 
 void print_uint(const char *key, const char *format, u64 value);
-/* NONE is null. */
+/* NONE is printed as null. */
 void print_known(const char *key, const char *format, u64 value);
 void print_bool(const char *key, const char *format, bool value);
 void print_null(const char *key, const char *format);
 void print_double(const char *key, const char *format, double value, int decimals);
 /* "0x" and at least @digits digits; in JSON a string */
 void print_hex(const char *key, const char *format, u64 value, int digits);
-/* Text has any @digits in hex, and any @name, which is never untrusted: "4 (Active)". */
+/* In text, hexadecimal if @digits is not 0, and with the trusted @name: "4 (Active)". */
 #define PRINT_NAME_SIZE	256
 void print_number(const char *key, const char *format, u64 value, int digits, const char *name);
-/* NULL is null. */
+/* NULL is printed as null. */
 void print_string(const char *key, const char *format, const char *string);
-/* The present, as "2026-01-31T12:00:00Z" */
+/* The current time, as "2026-01-31T12:00:00Z" */
 void print_time(const char *key, const char *format);
 /* A value that is JSON already; text shows it as it is. */
 void print_literal(const char *key, const char *format, const char *json);
 
-/* A line of text at the current indent; nothing in JSON. The arguments may be untrusted. */
+/* Print a line at the current indent, or nothing in JSON. The arguments may be untrusted. */
 __printf(1, 2) void print_line(const char *format, ...);
-/* The same, broken at blanks to fit @width. The first line starts with @head, others with @hang. */
+/* Print @head and @text, wrapped at @width. Continuation lines are indented by @hang. */
 void print_wrapped(const char *head, int hang, int width, const char *text);
 void print_newline(void);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A line of progress on a terminal. */
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "lib/clock.h"

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Walking a struct by its table. */
+/* Saving, loading, copying and freeing a struct by the table of its members. */
 
 #include <assert.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "lib/record.h"
 
 #define LACKING		"the file lacks it"
 #define MAX_MEMBERS	64
-/* Users choose some texts, such as a job's name. Each byte may become three of U+FFFD. */
+/* Users choose some strings, such as a job's name. A byte may become the 3 bytes of U+FFFD. */
 #define MAX_TEXT	1024
 static_assert(3 * MAX_TEXT <= JSON_MAX_STRING, "a saved text must load");
 
@@ -98,17 +96,17 @@ struct value record_value(const struct record *record, const void *data)
 	return object;
 }
 
-/* An error starts with the way to the value, to which each level adds its step. */
+/* An error starts with the JSON path of the value. Each level prepends its own part. */
 static __printf(2, 3) char *under(char *error, const char *format, ...)
 {
-	char *way;
+	char *path;
 
 	if (!error)
 		return NULL;
-	way = format_args(format);
-	append(&way, "%s", error);
+	path = format_args(format);
+	append(&path, "%s", error);
 	free(error);
-	return way;
+	return path;
 }
 
 /* An object or an array that is being loaded. After an error the rest of it is skipped. */
@@ -117,7 +115,7 @@ struct loading {
 	void *data;
 	char *error;
 
-	const struct member *member;	/* of an array; in an object, the likeliest next */
+	const struct member *member;	/* of an array; in an object, the one expected next */
 	size_t count;			/* of the array's items so far */
 
 	const struct record *record;
@@ -128,7 +126,7 @@ struct loading {
 static char *load_integer(struct json_reader *json, u64 max, u64 *number)
 {
 	return json_read_number(json, max, number) ? NULL :
-		xasprintf(" is no number from 0 to %llu", max);
+		xasprintf(" is not a number from 0 to %llu", max);
 }
 
 /* Returns whether to load the next item of an array, which may have @max. Skips it if not. */
@@ -160,17 +158,16 @@ static char *load_bits(const struct member *member, struct json_reader *json, u6
 {
 	struct loading array = { json, bits, .member = member };
 
-	return json_read_array(json, load_bit, &array) ? array.error : xstrdup(" is no list");
+	return json_read_array(json, load_bit, &array) ? array.error : xstrdup(" is not a list");
 }
 
 static char *load_name(const struct member *member, struct json_reader *json, u64 *number)
 {
-	char *name = json_read_string(json);
+	__autofree char *name = json_read_string(json);
 	u64 index = 0;
 
 	while (member->names[index] && !same_string(member->names[index], name))
 		index++;
-	free(name);
 	if (!member->names[index])
 		return xasprintf(" is not a word such as \"%s\"", member->names[0]);
 	*number = index;
@@ -204,7 +201,7 @@ static char *load_numbers(const struct member *member, struct json_reader *json,
 	if (json_read_array(json, load_nth_number, &array) && array.count == member->count)
 		return array.error;
 	free(array.error);
-	return xasprintf(" is no list of %zu values", member->count);
+	return xasprintf(" is not a list of %zu values", member->count);
 }
 
 static void load_item(const char *key, void *context)
@@ -230,7 +227,7 @@ static char *load_list(const struct member *member, struct json_reader *json, st
 	if (is_list && array.count <= member->max)
 		return array.error;
 	free(array.error);
-	return xasprintf(" is no list of at most %llu items", member->max);
+	return xasprintf(" is not a list of at most %llu items", member->max);
 }
 
 static char *load_bool(struct json_reader *json, bool *truth)
@@ -253,10 +250,10 @@ static char *load_member(const struct member *member, struct json_reader *json, 
 		if (member->nullable && json_read_null(json))
 			return NULL;
 		*pointer = json_read_string(json);
-		return *pointer ? NULL : xstrdup(" is no text");
+		return *pointer ? NULL : xstrdup(" is not a string");
 	case MEMBER_RECORD:
 		if (member->required && json_read_null(json))
-			return xstrdup(" is no object");
+			return xstrdup(" is not an object");
 		return record_load(member->record, json, field);
 	case MEMBER_POINTER:
 		if (json_read_null(json) || !json_reserve(json, member->record->size))
@@ -351,7 +348,7 @@ static void load_keyed(const char *key, void *context)
 			      key);
 }
 
-/* A reading that the file lacks is unknown, so that a later format can add one. */
+/* A reading that is missing from the file is unknown, so that a later format can add readings. */
 char *record_load(const struct record *record, struct json_reader *json, void *data)
 {
 	struct loading object = { json, data, .member = record->members, .record = record };
@@ -360,7 +357,7 @@ char *record_load(const struct record *record, struct json_reader *json, void *d
 	if (record->is_reading && json_read_null(json))
 		object.unknown = xstrdup(LACKING);
 	else if (!json_read_object(json, load_keyed, &object))
-		return xstrdup(" is no object");
+		return xstrdup(" is not an object");
 
 	cause = object.cause;
 	if (object.unknown) {
@@ -406,7 +403,7 @@ void record_copy(const struct record *record, void *to, const void *from)
 	}
 }
 
-/* The struct, whose pointers tell what there is, and then all that they point to */
+/* Write all that the struct points to. The reader tells from its pointers what follows. */
 static void pack_parts(const struct record *record, const void *data, FILE *stream)
 {
 	char *const *unknown = data;

@@ -9,7 +9,7 @@
 #include "lib/cause.h"
 #include "lib/json.h"
 
-/* With the C type of the member */
+/* Each comment gives the member's C type. */
 enum member_type {
 	MEMBER_NUMBER,		/* u64 up to @max, or @count of them */
 	MEMBER_BITS,		/* u64, saved as the list of its bits, which go up to @max */
@@ -37,7 +37,7 @@ struct member {
 
 struct record {
 	size_t size;
-	/* It starts with a "char *unknown", which may say why the rest is not set. */
+	/* It starts with a "char *unknown", which if set says why the rest is not valid. */
 	bool is_reading;
 	const struct member *members;
 	size_t cause;		/* the offset of a reading's enum cause, or 0 if it has none */
@@ -57,21 +57,21 @@ struct record {
 /* For an item of a struct strings */
 extern const struct record name_record;
 
-/* A text is cut after 1,024 bytes. */
+/* Returns @data as a tree of values. Strings are cut after 1,024 bytes. */
 struct value record_value(const struct record *record, const void *data);
 
 /*
- * The next value, into zeros. Returns NULL, or what is wrong; an error of the @json reader
- * takes precedence. Free the @data either way.
+ * Load the next value into the zeroed @data. Returns NULL, or the error as a new string;
+ * an error of the @json reader takes precedence. The caller frees @data either way.
  */
 char *record_load(const struct record *record, struct json_reader *json, void *data);
 
-/* As bytes, for a process that this one has forked or was forked from */
+/* Serialize @data for a parent or child process, which has the same struct layout. */
 void record_pack(const struct record *record, const void *data, FILE *stream);
-/* Over a struct that owns nothing. The @bytes are trusted. Gives what follows them. */
+/* @data must own no memory. @bytes are trusted. Returns a pointer past those that were used. */
 const char *record_unpack(const struct record *record, void *data, const char *bytes);
 
-/* Over a struct that owns nothing */
+/* Make a deep copy. @to must own no memory. */
 void record_copy(const struct record *record, void *to, const void *from);
 void record_free(const struct record *record, void *data);
 

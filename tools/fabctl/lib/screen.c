@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A screen is cut at the bottom, so that its head never scrolls away. The terminal's
- * modes stay as they are, so a signal has nothing to undo and leaves the last screen.
+ * Redrawing a terminal. The text is cut at the bottom, so that its top never scrolls away.
+ * No terminal mode is changed, so a signal needs no clean-up and leaves the last screen.
  */
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "lib/print.h"
 
 #define HOME_AND_CLEAR	"\033[H\033[J"
-#define USUAL_ROWS	24
+#define DEFAULT_ROWS	24
 
-/* The bytes of @text that fit into so many @rows */
+/* Returns how many bytes of @text fit into @rows. */
 static size_t fitting(const char *text, int rows, size_t columns)
 {
 	const char *line = text;
@@ -45,13 +43,13 @@ static char *text_of(void (*print)(void *context), void *context)
 
 void screen_redraw(void (*print)(void *context), void *context)
 {
-	char *text = text_of(print, context);
+	__autofree char *text = text_of(print, context);
 	struct winsize size = {};
 	size_t columns;
 	int rows;
 
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-	rows = (size.ws_row ?: USUAL_ROWS) - 1;	/* the cursor takes the last */
+	rows = (size.ws_row ?: DEFAULT_ROWS) - 1;	/* the cursor takes the last */
 	columns = size.ws_col ?: FOLD_WIDTH;
 	if (!text[fitting(text, rows, columns)])
 		printf(HOME_AND_CLEAR "%s", text);
@@ -59,5 +57,4 @@ void screen_redraw(void (*print)(void *context), void *context)
 		printf(HOME_AND_CLEAR "%.*s(more with -n 1)\n",
 		       (int)fitting(text, rows - 1, columns), text);
 	fflush(stdout);
-	free(text);
 }

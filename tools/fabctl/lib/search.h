@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* <search.h>, with what glibc 2.28 lacks of it. */
+/* <search.h>, plus twalk_r() for glibc before 2.30. */
 #ifndef FABCTL_LIB_SEARCH_H
 #define FABCTL_LIB_SEARCH_H
 
@@ -14,7 +14,7 @@ static inline void twalk_step(const void *node, VISIT visit, int depth)
 	twalk_action(node, visit, twalk_context);
 }
 
-/* Unlike the real one, it cannot be nested. */
+/* Unlike glibc's twalk_r(), this cannot be nested. */
 static inline void twalk_r(const void *root, typeof(twalk_action) action, void *context)
 {
 	twalk_action = action;

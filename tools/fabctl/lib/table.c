@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tables in text. */
+/* Text tables with aligned columns. */
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "lib/print.h"
@@ -13,22 +11,20 @@ void column_fit(struct column *column, const char *cell)
 	column->width = MAX(column->width, (int)strlen(cell));
 }
 
-/* Without @cells, the titles */
+/* If @cells is NULL, print the titles. */
 static void print_cells(const struct table *table, const char *const *cells)
 {
-	char *line = NULL;
+	__autofree char *line = NULL;
 
 	for (size_t i = 0; i < table->count; i++) {
 		const struct column *column = &table->columns[i];
 		const char *cell = cells ? cells[i] : column->title ?: "";
-		char *safe = text_escaped(cell, strlen(cell));
+		__autofree char *safe = text_escaped(cell, strlen(cell));
 
 		append(&line, "%*s%*s", column->right ? column->width : -column->width, safe,
 		       column->gap, "");
-		free(safe);
 	}
 	print_line("%s", line);
-	free(line);
 }
 
 void table_row(struct table *table, const char *const *cells)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Untrusted bytes as text that is safe on a terminal, or as a JSON string. */
+/* Escaping untrusted bytes for a terminal, a shell or JSON, and laying out text. */
 
-#include <string.h>
 #include <sys/param.h>
 
 #include "lib/text.h"
@@ -36,7 +35,7 @@ size_t utf8_decode(const char *bytes, size_t size, u32 *character)
 	return length;
 }
 
-/* C0, C1, and what breaks a line, reverses its direction or cannot be seen */
+/* C0, C1, line separators, bidirectional controls and zero-width characters */
 static bool is_control(u32 c)
 {
 	if (c < 0xa0)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Untrusted bytes as text. */
+/* Escaping, joining, wrapping and comparing text. The caller frees each returned string. */
 #ifndef FABCTL_LIB_TEXT_H
 #define FABCTL_LIB_TEXT_H
 
@@ -7,22 +7,22 @@
 
 #include "lib/util.h"
 
-/* The length of the UTF-8 character at @bytes, or 0 if it is not valid. @size is not 0. */
+/* Returns the length of the UTF-8 character at @bytes, or 0 if invalid. @size is not 0. */
 size_t utf8_decode(const char *bytes, size_t size, u32 *character);
 
-/* A copy that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
+/* Returns a copy that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
 char *text_escaped(const char *bytes, size_t size);
 
-/* @word as a shell takes it literally, to be freed */
+/* Returns @word, quoted for a shell if necessary. */
 char *text_quoted(const char *word);
 
-/* "a", "a and b" or "a, b and c", to be freed */
+/* Returns "a", "a and b" or "a, b and c". */
 char *text_list(const struct strings *words);
 
 /* If only @shown of @count items were listed, append @separator and "and N more" to @text. */
 void text_more(char **text, const char *separator, size_t count, size_t shown);
 
-/* As "4,999", to be freed */
+/* Returns @number with thousands separators, such as "4,999". */
 char *text_grouped(u64 number);
 
 enum wrap_style {

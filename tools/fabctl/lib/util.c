@@ -72,8 +72,9 @@ void memory_close(FILE *stream, char *const *text)
 }
 
 /*
- * The allocator knows the capacity, so no list stores it. This is never inlined, or
- * _FORTIFY_SOURCE would hold the caller to the size that was first asked for.
+ * The capacity comes from the allocator, so this works on an array of any origin: loaded,
+ * copied or shrunk. It must not be inlined, or _FORTIFY_SOURCE would limit the caller to
+ * the size that was first requested.
  */
 __attribute__((__noinline__)) void *grow(void *array, size_t count, size_t size)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Exit codes, memory and numbers. */
+/* Basic types, exit codes, memory, lists and strings. */
 #ifndef FABCTL_LIB_UTIL_H
 #define FABCTL_LIB_UTIL_H
 
@@ -21,14 +21,14 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 #define __printf(string, first)	__attribute__((__format__(printf, string, first)))
 
 #define BIT(number)		(1ULL << (number))
-#define NONE			(~0ULL)	/* in a u64: there is no such number */
+#define NONE			(~0ULL)	/* a u64 that is unknown or absent */
 
-/* Over anything that has "items" and a "count" */
+/* A list is any struct with the members "items" and "count". */
 #define for_each(item, list) \
 	for (typeof(&*(list)->items) (item) = (list)->items; \
 	     (list)->count && (item) != (list)->items + (list)->count; (item)++)
 
-/* Add an item to it, which may move the others, and give the item's address. */
+/* Append an item, and return its address. The other items may move. */
 #define list_add(list, ...) ({ \
 	typeof(list) list_ = (list); \
 	list_->items = grow(list_->items, list_->count, sizeof(typeof(*list_->items))); \
@@ -45,7 +45,7 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 
 enum status {
 	STATUS_OK,
-	STATUS_FAILED,		/* drift, or nodes that failed */
+	STATUS_FAILED,		/* a fault, a difference, or a node that failed */
 	STATUS_USAGE,		/* or bad input */
 	STATUS_NO_FABRIC,
 	STATUS_NO_ROOM = STATUS_USAGE,	/* no memory, or output that cannot be written */
@@ -61,18 +61,18 @@ static inline void free_pointer(void *pointer)
 	free(*(void **)pointer);
 }
 
-/* For a local pointer that is freed when it goes out of scope. Give it a value at once. */
+/* For a local pointer that is freed when it goes out of scope. Always initialize it. */
 #define __autofree	__attribute__((__cleanup__(free_pointer)))
 
 /* For a reader, which prints nothing: "return fail_why(why, STATUS_FAILED, ...)" */
 #define fail_why(why, status, ...)	(*(why) = xasprintf(__VA_ARGS__), (status))
 
-/* Say so, and end the program. The functions below do that when memory runs out. */
+/* Print an error and exit. The functions below call it when an allocation fails. */
 _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
 char *xstrdup(const char *string);
-/* NULL for NULL */
+/* Like xstrdup(), but returns NULL for NULL. */
 char *copy_string(const char *string);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
@@ -85,7 +85,7 @@ __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 	va_end(args_); \
 	text_; \
 })
-/* @string is NULL or from one of those, and stays short. */
+/* @string is NULL or allocated. Each call copies it, so this suits only short strings. */
 __printf(2, 3) void append(char **string, const char *format, ...);
 
 /* Like append(), with @separator first if @string is not NULL. */
@@ -102,25 +102,25 @@ void *grow(void *array, size_t count, size_t size);
 void strings_add(struct strings *list, const char *string);
 __printf(2, 3) void strings_addf(struct strings *list, const char *format, ...);
 bool strings_have(const struct strings *list, const char *string);
-/* With its strings */
+/* Frees the strings too. */
 void strings_free(struct strings *list);
 #define __autofree_strings	__attribute__((__cleanup__(strings_free)))
 
-/* All of @text as a number without a sign; @base is strtoull()'s. */
+/* Parse all of @text as an unsigned number. @base is as for strtoull(). */
 bool parse_u64(const char *text, int base, u64 *value);
 
-/* Always hexadecimal, so that one without "0x" is not taken for another. Sysfs adds colons. */
+/* A GUID is hexadecimal even without "0x", and may have colons as in sysfs. */
 bool parse_guid(const char *text, u64 *guid);
 
-/* @sum with those bytes added, to tell whether they change. */
+/* Returns the checksum @sum extended by @bytes, for detecting changes. Start with 0. */
 u64 digest(u64 sum, const void *bytes, size_t size);
 
-/* Are both strings there, and equal? */
+/* Returns true if neither string is NULL and they are equal. */
 bool same_string(const char *a, const char *b);
 
 /*
- * A big-endian field, with bit 0 at the top of the first byte. It has at most
- * 64 bits, and only a whole number of bytes may span eight.
+ * Returns a big-endian field. Bit 0 is the top bit of the first byte. The field has
+ * at most 64 bits, and must be byte-aligned if it would span more than eight bytes.
  */
 static inline u64 get_bits(const u8 *bytes, size_t bit, unsigned int bits)
 {

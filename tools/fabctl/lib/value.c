@@ -2,8 +2,6 @@
 /* Building, ordering and freeing trees of values. */
 
 #include <assert.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "lib/text.h"
 #include "lib/value.h"
@@ -44,7 +42,7 @@ static enum value_type json_type(const struct value *value)
 	return value_is_array(value) ? VALUE_LIST : value->type;
 }
 
-/* The shorter text comes first, so that numbers in text have their order. */
+/* The shorter text comes first, so that numbers in text sort numerically. */
 int value_order(const struct value *a, const struct value *b)
 {
 	int order = ORDER(json_type(a), json_type(b)) ?: ORDER(a->count, b->count);

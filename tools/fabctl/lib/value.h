@@ -5,12 +5,12 @@
 
 #include "lib/util.h"
 
-/* Only text tells one sort of object, or of array, from another. */
+/* The kinds of object, and the kinds of array, differ only in text output. */
 enum value_type {
 	VALUE_NULL,
-	VALUE_LITERAL,		/* @text is JSON: a fraction, a truth or a negative number */
+	VALUE_LITERAL,		/* @text is JSON: a fraction, a boolean or a negative number */
 	VALUE_STRING,		/* @text, which may be untrusted */
-	VALUE_NUMBER,		/* text shows any @digits in hex, and any @text as its name */
+	VALUE_NUMBER,		/* in text, hexadecimal if @digits is set, and named by any @text */
 	VALUE_OBJECT,		/* a line for each member */
 	VALUE_ROW,		/* an object on one line */
 	VALUE_LIST,		/* an array on one line */
@@ -73,26 +73,26 @@ static inline struct value value_bool(bool truth)
 __printf(1, 2) struct value value_string(const char *format, ...);
 struct value value_fraction(double number, int decimals);
 
-/* This takes @item over, and @key must last. It is NULL in an array. */
+/* Takes ownership of @item. @key must outlive @container, and is NULL in an array. */
 void value_add(struct value *container, const char *key, struct value item);
 void value_free(struct value *value);
 
-/* By what JSON would show. Objects are equal only with their members in one order. */
+/* Compares what JSON would show. Equal objects have their members in the same order. */
 int value_order(const struct value *a, const struct value *b);
 
-/* Returns whether it is true or false, and then sets @truth. */
+/* Returns whether @value is a boolean, and if so stores it in @truth. */
 bool value_is_bool(const struct value *value, bool *truth);
 
-/* Are all of its numbers 0, and has it nothing else? */
+/* Returns whether @value holds nothing but zeros and nulls. */
 bool value_is_zero(const struct value *value);
 
-/* It takes a tree piece by piece, so that a large one can be printed and never built. */
+/* A sink takes a tree piece by piece, so that a large tree can be printed without building it. */
 struct value_sink {
 	void (*open)(struct value_sink *sink, const char *key, enum value_type type);
-	/* It takes the @value over. */
+	/* Takes ownership of @value. */
 	void (*put)(struct value_sink *sink, const char *key, struct value *value);
 	void (*close)(struct value_sink *sink);
-	bool takes_runs;	/* of VALUE_RUNS: each once, under its value_run_label() */
+	bool takes_runs;	/* it wants each run of VALUE_RUNS once, with value_run_label() */
 };
 
 #define VALUE_LABEL_SIZE	64
@@ -100,7 +100,7 @@ struct value_sink {
 
 const char *value_run_label(char label[VALUE_LABEL_SIZE], u32 first, u32 last);
 
-/* The sink that builds an object, which is then the first of its @levels */
+/* A sink that builds an object in levels[0] */
 struct value_builder {
 	struct value_sink sink;
 	struct value levels[VALUE_MAX_DEPTH];
@@ -109,7 +109,7 @@ struct value_builder {
 
 struct value_builder value_builder(void);
 
-/* As compact JSON, to be freed */
+/* Returns compact JSON as a new string. */
 char *value_json(const struct value *value);
 
 #endif

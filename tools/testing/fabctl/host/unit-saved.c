@@ -138,10 +138,10 @@ static void test_what_is_over_a_limit_keeps_the_old_file(void)
 	struct host_sample sample = host_with(1, 4097);
 
 	check_refused(&sample,
-		      ".ports.items[0].rdma_counters.items is no list of at most 4096 items");
+		      ".ports.items[0].rdma_counters.items is not a list of at most 4096 items");
 	sample = host_with(1, 0);
 	sample.ports.items->link.physical = 256;
-	check_refused(&sample, ".ports.items[0].link.physical is no number from 0 to 255");
+	check_refused(&sample, ".ports.items[0].link.physical is not a number from 0 to 255");
 }
 
 int main(void)

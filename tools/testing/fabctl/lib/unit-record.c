@@ -91,7 +91,7 @@ static void test_optional_members(void)
 	CHECK_STR(load(&shelf, "{\"flag\": true, \"plain\": 7}"), "");
 	CHECK(shelf.flag && shelf.plain == 7);
 	CHECK_STR(load(&shelf, "{\"flag\": null}"), ".flag is not true or false");
-	CHECK_STR(load(&shelf, "{\"plain\": 10}"), ".plain is no number from 0 to 9");
+	CHECK_STR(load(&shelf, "{\"plain\": 10}"), ".plain is not a number from 0 to 9");
 }
 
 int main(void)

@@ -191,12 +191,12 @@ test_bad_saved_hosts()
 		roce 2 check
 		says "cannot load host.json as a saved host" "$cause"
 	done <<-'EOF'
-	del(.roce);.roce is no object
+	del(.roce);.roce is not an object
 	.version = 3;its version is 3
 	.format = "x";not written by 'fabctl snapshot' or 'fabctl roce show --json'
-	link.app.dscp[5] = 8;.roce.ports[0].links[0].app.dscp[5] is no number from 0 to 7
-	link.pfc.priorities = 8;priorities is no list
-	del(port.cm.tos);tos is no number
+	link.app.dscp[5] = 8;.roce.ports[0].links[0].app.dscp[5] is not a number from 0 to 7
+	link.pfc.priorities = 8;priorities is not a list
+	del(port.cm.tos);tos is not a number
 	port.links = [];mlx5_0 has no link
 	EOF
 	echo '{"format"' >host.json
