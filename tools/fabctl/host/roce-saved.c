@@ -164,6 +164,19 @@ const struct record roce_host_record = READING(roce_host,
 	{ "ports", OF(roce_host, ports), MEMBER_LIST, MAX_SAVED_PORTS,
 	  .record = &roce_port_record });
 
+struct roce_port roce_port_copy(const struct roce_port *port)
+{
+	struct roce_port copy;
+
+	record_copy(&roce_port_record, &copy, port);
+	return copy;
+}
+
+void roce_port_free(struct roce_port *port)
+{
+	record_free(&roce_port_record, port);
+}
+
 void roce_host_free(struct roce_host *host)
 {
 	record_free(&roce_host_record, host);

@@ -233,7 +233,11 @@ struct roce_host {
 	} ports;
 };
 
-/* Entries for none */
+struct roce_port roce_port_copy(const struct roce_port *port);
+void roce_port_free(struct roce_port *port);
+#define __autofree_port	__attribute__((__cleanup__(roce_port_free)))
+
+/* Returns an APP table without entries. */
 struct roce_app roce_app_empty(void);
 
 bool roce_link_driven_by(const struct roce_link *link, const char *driver);

@@ -15,7 +15,6 @@
 #include "kernel/netlink.h"
 #include "kernel/sysfs.h"
 
-#define PORT_FILE	CM_DIR "/%s/ports/%llu/%s"
 #define MAX_VISITS	5
 
 const char * const kernel_roce_versions[] = { [ROCE_V1] = "IB/RoCE v1", [ROCE_V2] = "RoCE v2" };
@@ -61,8 +60,8 @@ static char *read_files(struct visit *visit)
 	const struct roce_port *port = visit->port;
 	char *mode = NULL;
 
-	if (number_at(&visit->cm.tos, PORT_FILE, port->device, port->number, CM_TOS_FILE))
-		mode = line_at(PORT_FILE, port->device, port->number, CM_MODE_FILE);
+	if (number_at(&visit->cm.tos, CM_PORT_FILE, port->device, port->number, CM_TOS_FILE))
+		mode = line_at(CM_PORT_FILE, port->device, port->number, CM_MODE_FILE);
 	if (!mode)
 		return xasprintf(CM_DIR ": %s", strerror(errno));
 	visit->cm.version = strcmp(mode, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2;
@@ -80,7 +79,7 @@ struct roce_cm cm_read(const struct roce_port *port)
 
 static char *write_file(struct visit *visit)
 {
-	return write_at(visit->text, PORT_FILE, visit->port->device, visit->port->number,
+	return write_at(visit->text, CM_PORT_FILE, visit->port->device, visit->port->number,
 			visit->file);
 }
 

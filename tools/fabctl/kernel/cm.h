@@ -5,7 +5,8 @@
 
 #include "host/roce.h"
 
-#define CM_DIR	"/sys/kernel/config/rdma_cm"
+#define CM_DIR		"/sys/kernel/config/rdma_cm"
+#define CM_PORT_FILE	CM_DIR "/%s/ports/%llu/%s"	/* takes the device, port and file */
 #define CM_TOS_FILE	"default_roce_tos"
 #define CM_MODE_FILE	"default_roce_mode"
 

@@ -1,37 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Writing a plan, reading it back, and undoing it. One write can change other
- * settings too, and one that fails may have been taken in part. So the port is
- * read again after each, and nothing is concluded from what was sent.
+ * Writing a plan, reading it back, and undoing it. One write can change other settings too,
+ * and a write that fails may have taken partial effect. So the port is read again after each
+ * write, and nothing is concluded from what was sent.
  *
- * The names in a plan may be another NIC's by now. Each write and each reading
+ * The names in a plan may belong to another NIC by now. Each write and each read therefore
  * finds the port again by its indexes.
  */
 
-#include <stdlib.h>
-
-#include "host/roce-saved.h"
 #include "kernel/link-resets.h"
 #include "kernel/netdev.h"
 #include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"
-#include "roce/apply.h"
-#include "roce/desired.h"
+#include "roce/plan.h"
 #include "roce/queues.h"
 
-#define WRITE_SECONDS	600	/* a writer that makes progress is not to be cut short */
+#define WRITE_SECONDS	600	/* so that a worker that makes progress is not interrupted */
 
 struct work {
 	const struct roce_plan *plan;
 	struct roce_port before, now;
-	struct roce_changes tried;	/* without their words */
+	struct roce_changes tried;	/* only the setting and the link of each */
 };
-
-static struct roce_place place(const struct roce_port *port, size_t link)
-{
-	return (struct roce_place){ port, &port->links.items[link] };
-}
 
 static bool has_change(const struct roce_changes *changes, const struct roce_setting *setting,
 		       size_t link)
@@ -43,18 +34,16 @@ static bool has_change(const struct roce_changes *changes, const struct roce_set
 }
 
 static char *mismatch(const struct roce_setting *setting, const struct roce_place *now,
-		      const struct roce_place *desired)
+		      const struct roce_place *want)
 {
-	char *found = roce_setting_text(setting, now), *wanted = roce_setting_text(setting, desired);
-	char *text = xasprintf("%s shows its %s as \"%s\", not \"%s\"", roce_setting_owner(setting, now),
-			       setting->name, found, wanted);
+	__autofree char *actual = roce_setting_text(setting, now);
+	__autofree char *expected = roce_setting_text(setting, want);
 
-	free(found);
-	free(wanted);
-	return text;
+	return xasprintf("%s shows its %s as \"%s\", not \"%s\"", roce_setting_owner(setting, now),
+			 setting->name, actual, expected);
 }
 
-/* The MTU of a bond is that of each member, while a virtual function's leaves the link up. */
+/* A new MTU resets each member of a bond. On a virtual function it leaves the physical link up. */
 static void note_resets(const struct roce_setting *setting, const struct roce_place *now,
 			const struct roce_place *desired)
 {
@@ -70,28 +59,18 @@ static void note_resets(const struct roce_setting *setting, const struct roce_pl
 	}
 }
 
-static char *write_setting(const struct roce_setting *setting, const struct roce_place *now,
-			   const struct roce_place *desired)
+/* Gives one setting the value that it has in @port. Returns NULL, or why that failed. */
+static char *write_setting(struct work *work, const struct roce_setting *setting, size_t link,
+			   const struct roce_port *port)
 {
+	struct roce_place now = roce_place(&work->now, link), want = roce_place(port, link);
+	__autofree char *error = NULL;
 	char *why;
 
-	note_resets(setting, now, desired);
-	why = setting->write(now, desired);
-	note_resets(setting, now, desired);
-	return why;
-}
-
-/* Make one setting as it is in @port. Gives NULL, or why that failed. */
-static char *bring(struct work *work, const struct roce_setting *setting, size_t link,
-		   const struct roce_port *port)
-{
-	struct roce_place now = place(&work->now, link), desired = place(port, link);
-	char *cause, *why;
-
-	if (!roce_setting_differs(setting, &now, &desired))
+	if (!roce_setting_differs(setting, &now, &want))
 		return NULL;
 	if (roce_setting_unknown(setting, &now))
-		return mismatch(setting, &now, &desired);
+		return mismatch(setting, &now, &want);
 
 	why = roce_port_locate(&work->now);
 	if (why)
@@ -99,118 +78,102 @@ static char *bring(struct work *work, const struct roce_setting *setting, size_t
 
 	if (!has_change(&work->tried, setting, link))
 		list_add(&work->tried, setting, link);
-	cause = write_setting(setting, &now, &desired);
-	record_free(&roce_port_record, &work->now);
+	note_resets(setting, &now, &want);
+	error = setting->write(&now, &want);
+	note_resets(setting, &now, &want);
+	roce_port_free(&work->now);
 	why = roce_port_reread(port, &work->now);
-	now = place(&work->now, link);
+	if (why)
+		return why;
 
-	if (!why && cause)
-		why = xasprintf("cannot write the %s of %s: %s", setting->name,
-				roce_setting_owner(setting, &now), cause);
-	else if (!why && roce_setting_differs(setting, &now, &desired))
-		why = mismatch(setting, &now, &desired);
-	free(cause);
-	return why;
+	now = roce_place(&work->now, link);
+	if (error)
+		return xasprintf("cannot write the %s of %s: %s", setting->name,
+				 roce_setting_owner(setting, &now), error);
+	return roce_setting_differs(setting, &now, &want) ? mismatch(setting, &now, &want) : NULL;
 }
 
-static bool is_buffers(const struct roce_setting *setting)
-{
-	return setting == &roce_settings[SETTING_BUFFERS];
-}
+static const struct roce_setting * const buffers = &roce_settings[SETTING_BUFFERS];
 
-/* A new PFC mask makes firmware move the buffers, so their goal is made anew. */
+/* A new PFC mask makes firmware move the buffers, so their desired state is computed again. */
 static char *write_buffers(struct work *work)
 {
-	const struct roce_setting *setting = &roce_settings[SETTING_BUFFERS];
-	struct roce_port desired;
+	__autofree_port struct roce_port desired = roce_port_copy(&work->now);
 	char *why = NULL;
 
-	record_copy(&roce_port_record, &desired, &work->now);
 	free(desired_set_stated(&desired, work->plan->config));
 	for (size_t link = 0; link < desired.links.count && !why; link++)
-		if (has_change(&work->plan->changes, setting, link) ||
+		if (has_change(&work->plan->changes, buffers, link) ||
 		    has_change(&work->tried, &roce_settings[SETTING_FLOW_CONTROL], link))
-			why = bring(work, setting, link, &desired);
-	record_free(&roce_port_record, &desired);
+			why = write_setting(work, buffers, link, &desired);
 	return why;
 }
 
 /*
- * The driver fails a new PFC priority whose buffer the host has made too small.
- * The wanted map may not suit the old priorities, so the new ones wait in a large buffer.
+ * The driver rejects PFC on a priority whose buffer the host has made too small. The desired
+ * map may not suit the old priorities, so the new ones are first moved to a large buffer.
  */
-static char *make_room(struct work *work, size_t index)
+static char *make_room(struct work *work, size_t link)
 {
-	const struct roce_setting *setting = &roce_settings[SETTING_BUFFERS];
-	struct roce_port parked;
-	char *why = NULL;
+	__autofree_port struct roce_port parked = roce_port_copy(&work->now);
+	u64 priorities = work->plan->desired.links.items[link].pfc.priorities;
 
-	if (!has_change(&work->plan->changes, setting, index))
+	if (!has_change(&work->plan->changes, buffers, link) ||
+	    !queue_park_priorities(&parked.links.items[link], priorities))
 		return NULL;
-	record_copy(&roce_port_record, &parked, &work->now);
-	if (queue_park_priorities(&parked.links.items[index],
-				  work->plan->desired.links.items[index].pfc.priorities))
-		why = *work->plan->config->prio_buffer == NONE ? write_buffers(work) :
-							       bring(work, setting, index, &parked);
-	record_free(&roce_port_record, &parked);
-	return why;
+	return *work->plan->config->prio_buffer == NONE ? write_buffers(work) :
+	       write_setting(work, buffers, link, &parked);
 }
 
 static char *write_plan(struct work *work)
 {
+	const struct roce_plan *plan = work->plan;
 	char *why = NULL;
 
-	for_each(change, &work->plan->changes) {
+	for_each(change, &plan->changes) {
 		if (!why && change->setting == &roce_settings[SETTING_FLOW_CONTROL])
 			why = make_room(work, change->link);
-		if (!why && !is_buffers(change->setting))
-			why = bring(work, change->setting, change->link, &work->plan->desired);
+		if (!why && change->setting != buffers)
+			why = write_setting(work, change->setting, change->link, &plan->desired);
 	}
 	return why ?: write_buffers(work);
 }
 
-/* Against a goal made anew, so that what the wish leaves open may have changed meanwhile */
+/* The desired state is computed again, since settings that the config leaves open may change. */
 static char *verify(const struct work *work)
 {
-	struct roce_changes left;
-	struct roce_port desired;
-	char *why;
+	__autofree_port struct roce_port desired = roce_port_copy(&work->now);
+	char *why = desired_set_all(&desired, work->plan->config);
+	__autofree_changes struct roce_changes left = plan_diff(&work->now, &desired, true);
+	struct roce_place now, want;
 
-	record_copy(&roce_port_record, &desired, &work->now);
-	why = desired_set_all(&desired, work->plan->config);
-	left = plan_diff(&work->now, &desired, true);
-	if (!why && left.count) {
-		struct roce_place now = place(&work->now, left.items->link);
-		struct roce_place wanted = place(&desired, left.items->link);
-
-		why = mismatch(left.items->setting, &now, &wanted);
-	}
-	plan_changes_free(&left);
-	record_free(&roce_port_record, &desired);
-	return why;
+	if (why || !left.count)
+		return why;
+	now = roce_place(&work->now, left.items->link);
+	want = roce_place(&desired, left.items->link);
+	return mismatch(left.items->setting, &now, &want);
 }
 
-static void name_hidden(const struct work *work, struct strings *lost)
+static void list_hidden(const struct work *work, struct strings *lost)
 {
 	for_each(change, &work->tried) {
-		struct roce_place before = place(&work->before, change->link);
-		const char *what = change->setting->hidden ? change->setting->hidden(&before) :
-							     NULL;
+		const struct roce_setting *setting = change->setting;
+		struct roce_place at = roce_place(&work->before, change->link);
 
-		if (what)
-			strings_addf(lost, "%s on %s, which the driver hides", what,
-				     roce_setting_owner(change->setting, &before));
+		if (setting->hidden && setting->hidden(&at))
+			strings_addf(lost, "%s on %s, which the driver hides", setting->hidden(&at),
+				     roce_setting_owner(setting, &at));
 	}
 }
 
-/* A lower MTU has pulled those of the VLANs down, and a higher one does not lift them. */
+/* Lowering an MTU also lowers those of the VLANs, but raising it does not raise theirs. */
 static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 {
 	if (!has_change(&work->tried, &roce_settings[SETTING_MTU], 0))
 		return;
 	for (size_t i = 0; i < work->before.interfaces.count; i++) {
 		const struct roce_interface *before = &work->before.interfaces.items[i];
-		char *why;
+		__autofree char *why = NULL;
 
 		if (work->now.interfaces.items[i].mtu == before->mtu ||
 		    same_string(before->name, work->before.netdev))
@@ -219,11 +182,10 @@ static void undo_vlan_mtus(const struct work *work, struct strings *lost)
 		if (why)
 			strings_addf(lost, "the MTU of %s, which was %llu: %s", before->name,
 				     before->mtu, why);
-		free(why);
 	}
 }
 
-/* Deleting the entries would send every DSCP to priority 0, if the NIC had been trusting DSCP. */
+/* If the NIC did trust DSCP before, deleting the entries would map every DSCP to priority 0. */
 static bool must_stay(const struct work *work, const struct roce_change *change)
 {
 	const struct roce_config *config = work->plan->config;
@@ -235,42 +197,39 @@ static bool must_stay(const struct work *work, const struct roce_change *change)
 	return change->setting == &roce_settings[SETTING_TRUST] && roce_trust_in_doubt(&known);
 }
 
-/* The last write is undone first. Buffers wait for the PFC that they belong to. */
+/* Undoes the last write first. The buffers come last, after the PFC that they depend on. */
 static void undo(struct work *work, struct strings *lost)
 {
-	struct roce_changes left;
-	bool buffers = false;
-	char *gone;
+	__autofree_changes struct roce_changes left = {};
+	__autofree char *gone = NULL;
+	bool wrote_buffers = false;
 
 	for (size_t i = work->tried.count; i--;) {
 		struct roce_change change = work->tried.items[i];
 
-		if (!is_buffers(change.setting) && !must_stay(work, &change))
-			free(bring(work, change.setting, change.link, &work->before));
+		if (change.setting != buffers && !must_stay(work, &change))
+			free(write_setting(work, change.setting, change.link, &work->before));
 	}
 	for (size_t i = 0; i < work->tried.count; i++) {
-		struct roce_change change = work->tried.items[i];
-
-		if (is_buffers(change.setting))
-			free(bring(work, change.setting, change.link, &work->before));
-		buffers |= is_buffers(change.setting);
+		if (work->tried.items[i].setting != buffers)
+			continue;
+		free(write_setting(work, buffers, work->tried.items[i].link, &work->before));
+		wrote_buffers = true;
 	}
 
 	gone = roce_port_locate(&work->now);
 	if (gone) {
 		for_each(change, &work->tried)
 			strings_addf(lost, "the %s: %s", change->setting->name, gone);
-		free(gone);
 		return;
 	}
 	undo_vlan_mtus(work, lost);
 
-	left = plan_diff(&work->now, &work->before, buffers);
+	left = plan_diff(&work->now, &work->before, wrote_buffers);
 	for_each(change, &left)
 		strings_addf(lost, "the %s of %s: now \"%s\", before \"%s\"", change->setting->name,
 			     change->owner, change->from, change->to);
-	plan_changes_free(&left);
-	name_hidden(work, lost);
+	list_hidden(work, lost);
 }
 
 struct attempt {
@@ -291,16 +250,16 @@ static void carry_out(void *subject, const void *context)
 	struct roce_outcome *outcome = &((struct attempt *)subject)->outcome;
 	struct work work = *(const struct work *)context;
 
-	record_copy(&roce_port_record, &work.now, &work.before);
+	work.now = roce_port_copy(&work.before);
 	outcome->failure = write_plan(&work) ?: verify(&work);
 	outcome->written = work.tried.count;
 	if (outcome->failure)
 		undo(&work, &outcome->lost);
 	plan_changes_free(&work.tried);
-	record_free(&roce_port_record, &work.now);
+	roce_port_free(&work.now);
 }
 
-/* A worker that is given up on writes nothing more, and nobody knows how far it got. */
+/* A worker that has timed out writes nothing more, but how far it got is unknown. */
 static void abandon(const struct roce_plan *plan, const char *why, struct roce_outcome *outcome)
 {
 	outcome->failure = xasprintf("the writes did not finish: %s", why);
@@ -324,7 +283,7 @@ struct roce_outcome plan_apply(const struct roce_plan *plan)
 	if (attempt.unknown)
 		abandon(plan, attempt.unknown, &attempt.outcome);
 	free(attempt.unknown);
-	record_free(&roce_port_record, &work.before);
+	roce_port_free(&work.before);
 	return attempt.outcome;
 }
 

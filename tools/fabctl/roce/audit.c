@@ -1,49 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running RoCE's rules on a port, naming what they could not see, and the verdict. */
+/* Running RoCE's rules on a port, reporting what could not be read, and reaching a verdict. */
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "lib/text.h"
 #include "roce/audit.h"
 #include "roce/queues.h"
 #include "roce/rules.h"
 
-#define NO_LINK		"firmware negotiates that once the link is up"
-#define IDLE		"too little RDMA flowed in the interval"
-#define IN_SOFTWARE	"a device in software has none"
+#define NO_LINK		"firmware negotiates that only once the link is up"
+#define IDLE		"there was too little RDMA traffic in the interval"
+#define IN_SOFTWARE	"a software device has none"
 
 struct unread {
 	const char *what, *why;
 };
 
-static const struct rule unread_rule = { "unread", SEVERITY_UNKNOWN };
+const struct rule roce_unread_rule = { "unread", SEVERITY_UNKNOWN };
 
-/* One finding for each reason */
-static void report_unread(struct findings *findings, const char *subject, struct unread *parts,
-			  size_t count)
+/* Adds one finding for each distinct reason. */
+static void report_unread(struct audit *audit, struct unread *parts, size_t count)
 {
+	audit->rule = &roce_unread_rule;
 	for (size_t i = 0; i < count; i++) {
-		const char *why = parts[i].why, *last = parts[i].what;
-		char *names = NULL;
+		__autofree_strings struct strings names = {};
+		const char *why = parts[i].why;
+		__autofree char *list = NULL;
 
-		for (size_t j = i + 1; j < count; j++) {
+		if (!why)
+			continue;
+		for (size_t j = i; j < count; j++) {
 			if (!same_string(parts[j].why, why))
 				continue;
-			append(&names, "%s%s", names ? ", " : "", last);
-			last = parts[j].what;
+			strings_addf(&names, "%s", parts[j].what);
 			parts[j].why = NULL;
 		}
-		if (why)
-			found(findings, &unread_rule, subject, "Cannot read %s's %s%s%s: %s.",
-			      subject, names ?: "", names ? " and " : "", last, why);
-		free(names);
+		list = text_list(&names);
+		audit_add(audit, "Cannot read %s's %s: %s.", audit->name, list, why);
 	}
 }
 
-static bool has_queues(const struct audit *audit)
+static struct unread unread_if(const struct audit *audit, bool needed, enum roce_setting_id id)
 {
-	return wants_pfc(audit) && !roce_link_driven_by(audit->link, DRIVER_QEDE);
+	const struct roce_setting *setting = &roce_settings[id];
+	struct roce_place at = { audit->port, audit->link };
+
+	return (struct unread){ setting->name, needed ? roce_setting_unknown(setting, &at) : NULL };
 }
 
 static const char *traffic_unread(const struct audit *audit)
@@ -57,36 +56,37 @@ static const char *traffic_unread(const struct audit *audit)
 	return own->rdma_tx < ROCE_IDLE_BYTES && own->rdma_rx < ROCE_IDLE_BYTES ? IDLE : NULL;
 }
 
-/* Only what some rule would have used. qede has no buffers, limits or watchdog to set. */
-static void link_unread(const struct audit *audit, struct findings *findings)
+/* Reports only what some rule would have used. qede has no buffers, limits or watchdog to set. */
+static void link_unread(struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 	bool blind = !link->app.unknown && audit->path.priority == NONE && wants_pfc(audit);
+	bool has_queues = wants_pfc(audit) && !roce_link_driven_by(link, DRIVER_QEDE);
 	struct unread parts[] = {
-		{ "PFC", link->pfc.unknown },
-		{ "trust", roce_trust_in_doubt(link) ? NULL : link->app.unknown },
+		unread_if(audit, true, SETTING_PFC),
+		unread_if(audit, !roce_trust_in_doubt(link), SETTING_TRUST),
 		{ "priority for RoCE", !blind ? NULL : roce_is_on_vlan(audit->port) &&
 		  roce_trust(link) == TRUST_PCP ? "mqprio decides that" : NOT_SHOWN },
-		{ "global pause", link->pause.unknown },
-		{ "classes", wants_pfc(audit) ? link->ets.unknown : NULL },
-		{ "rate limits", has_queues(audit) ? link->rates.unknown : NULL },
-		{ "buffers", has_queues(audit) ? link->buffers.unknown : NULL },
+		unread_if(audit, true, SETTING_PAUSE),
+		unread_if(audit, wants_pfc(audit), SETTING_CLASSES),
+		unread_if(audit, has_queues, SETTING_RATES),
+		unread_if(audit, has_queues, SETTING_BUFFERS),
 		{ "speed", is_lossless(audit) && !link->buffers.unknown && link->mbits == NONE &&
 		  !queue_firmware_layout(link) ? "the link is down" : NULL },
-		{ "watchdog", has_queues(audit) ? link->watchdog.unknown : NULL },
-		{ "DCBX mode", link->dcbx.unknown },
-		{ "DCQCN", may_use_dcqcn(audit->config) ? link->dcqcn.unknown : NULL },
-		{ "CNP settings", may_use_dcqcn(audit->config) ? link->cnp.unknown : NULL },
-		{ "EDPM state", link->edpm ? link->edpm->unknown : NULL },
+		unread_if(audit, has_queues, SETTING_WATCHDOG),
+		unread_if(audit, true, SETTING_DCBX),
+		unread_if(audit, may_use_dcqcn(audit->config), SETTING_DCQCN),
+		unread_if(audit, may_use_dcqcn(audit->config), SETTING_CNP),
+		unread_if(audit, true, SETTING_EDPM),
 		{ "traffic", traffic_unread(audit) },
 		{ "switch", !link->peer ? NULL : link->peer->unknown ?:
-		  link->peer->pfc == NONE ? "it does not advertise IEEE PFC" : NULL },
+		  link->peer->pfc == NONE ? "the switch does not advertise IEEE PFC" : NULL },
 	};
 
-	report_unread(findings, audit->name, parts, ARRAY_SIZE(parts));
+	report_unread(audit, parts, ARRAY_SIZE(parts));
 }
 
-/* Where an APP entry gives the priority, no ToS or DSCP can lead off it. */
+/* If an APP entry for RoCE gives the priority, a QP's ToS or DSCP cannot change that. */
 static bool qps_matter(const struct audit *audit)
 {
 	enum trust trust = roce_trust(audit->link);
@@ -106,12 +106,12 @@ static const char *qps_unread(const struct audit *audit)
 		struct roce_path path = roce_path_of_qp(audit->port, audit->link, group);
 
 		if (path.priority == NONE)
-			return "the priority of some is not known here";
+			return "the priority of some QPs is unknown";
 		if (path.assumed && group->dscp != audit->target.dscp)
-			return "the DSCP of some has no entry";
+			return "the DSCP of some QPs has no entry";
 	}
 	return qps->unseen && (!audit->link->traffic || traffic_unread(audit)) ?
-	       "a process has the device open and shows none, as with DEVX; use -i" : NULL;
+	       "a process has the device open but shows no QPs, as with DEVX; use -i" : NULL;
 }
 
 static bool qps_are_proven(const struct audit *audit)
@@ -132,7 +132,7 @@ static const char *cm_unread(const struct audit *audit)
 	return audit->port->cm.unknown;
 }
 
-static void port_unread(const struct audit *audit, struct findings *findings)
+static void port_unread(struct audit *audit)
 {
 	const struct roce_port *port = audit->port;
 	struct unread parts[] = {
@@ -142,10 +142,10 @@ static void port_unread(const struct audit *audit, struct findings *findings)
 		{ "QPs", qps_unread(audit) },
 	};
 
-	report_unread(findings, port->device, parts, ARRAY_SIZE(parts));
+	report_unread(audit, parts, ARRAY_SIZE(parts));
 }
 
-/* The @link without the values that say nothing of RoCE. It owns nothing. */
+/* Returns a shallow copy of @link, in which the values that do not affect RoCE are unknown. */
 static struct roce_link in_force(const struct roce_port *port, const struct roce_link *link)
 {
 	struct roce_link seen = *link;
@@ -167,7 +167,7 @@ static bool link_is_proven(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
 
-	/* It may be this NIC that has hung since its settings were read. */
+	/* If the traffic could not be read in time, the NIC may have hung meanwhile. */
 	if (roce_trust_in_doubt(link) ||
 	    (link->traffic && cause_is_no_answer(link->traffic->cause)))
 		return false;
@@ -198,7 +198,7 @@ static enum roce_verdict verdict_of(const struct roce_report *report, bool read,
 	return report->target.flow_control == FLOW_NONE ? VERDICT_LOSSY : VERDICT_PAUSE;
 }
 
-/* Those of one severity stay in the order of the rules, which is that of the path. */
+/* Findings of one severity stay in the order of the rules, which follows the path. */
 static void sort_and_count(struct roce_report *report)
 {
 	struct findings sorted = {};
@@ -215,7 +215,10 @@ static void sort_and_count(struct roce_report *report)
 	report->findings = sorted;
 }
 
-/* To say that PFC is not meant is no statement of the path, and does not forbid global pause. */
+/*
+ * Returns true if an error of @rule contradicts what @config states. Lossy alone says nothing
+ * about the path, and does not forbid global pause.
+ */
 static bool is_breach(const struct roce_config *config, const char *rule)
 {
 	const struct {
@@ -244,14 +247,14 @@ static bool is_breach(const struct roce_config *config, const char *rule)
 	       (config->flow_control != NONE || config->pfc != NONE);
 }
 
-/* DCQCN is read through the RDMA device, and so says nothing of a netdev that is elsewhere. */
+/* DCQCN is read through the RDMA device, so it does not count if the netdev is out of reach. */
 static bool was_read(const struct roce_link *link)
 {
 	return link->netdev &&
 	       (!link->pfc.unknown || !link->pause.unknown || !link->dcqcn.unknown);
 }
 
-/* Trust that was read, but is in doubt after a pod, does not count. */
+/* Trust that was read, but is in doubt after a change of namespace, does not count as lacking. */
 static bool lacks_reading(const struct audit *audit, const struct roce_link *as_read)
 {
 	const struct roce_link *link = audit->link;
@@ -265,55 +268,66 @@ static bool lacks_reading(const struct audit *audit, const struct roce_link *as_
 	       (config->dcqcn == CONFIG_YES && link->dcqcn.unknown);
 }
 
-static void turn_to(struct audit *audit, const struct roce_link *link)
+static void run_rules(struct audit *audit, const struct roce_rule *rules)
 {
-	free((char *)audit->dev);
-	audit->link = link;
-	audit->path = roce_path_of(audit->port, link, audit->target.tos);
-	audit->name = roce_link_name(link);
-	audit->dev = text_quoted(audit->name);
+	for_each_rule(entry, rules) {
+		audit->rule = &entry->rule;
+		entry->check(audit);
+	}
+}
+
+/* Runs the rules for @link or, if that is NULL, those for the port. Returns true if proven. */
+static bool judge(struct audit *audit, const struct roce_link *link)
+{
+	const struct roce_port *port = audit->port;
+	__autofree char *dev = NULL, *pci = NULL;
+
+	audit->link = link ?: port->links.items;
+	audit->path = roce_path_of(port, audit->link, audit->target.tos);
+	audit->name = link ? roce_link_name(link) : port->device;
+	dev = text_quoted(audit->name);
+	pci = text_quoted(audit->link->pci ?: "");
+	audit->dev = dev;
+	audit->pci = pci;
+	if (!link) {
+		run_rules(audit, roce_port_rules);
+		port_unread(audit);
+		return !cm_unread(audit) && !roce_tos_may_be_forced(port) && qps_are_proven(audit);
+	}
+	run_rules(audit, roce_path_rules);
+	run_rules(audit, roce_queue_rules);
+	run_rules(audit, roce_live_rules);
+	link_unread(audit);
+	return link_is_proven(audit);
 }
 
 struct roce_report roce_judge(const struct roce_host *host, const struct roce_port *port,
 			      const struct roce_config *config, const char *profile)
 {
-	struct roce_port seen = *port;
-	struct audit audit = { host, &seen, NULL, config, profile };
+	__autofree struct roce_link *links = xcalloc(port->links.count, sizeof(*links));
 	struct roce_report report = { port };
+	struct roce_port seen = *port;
+	struct audit audit = { host, &seen, NULL, config, profile, .findings = &report.findings };
 	bool read = false, proven = true;
 
-	seen.links.items = xcalloc(port->links.count, sizeof(*seen.links.items));
+	seen.links.items = links;
 	for (size_t i = 0; i < port->links.count; i++)
-		seen.links.items[i] = in_force(port, &port->links.items[i]);
+		links[i] = in_force(port, &port->links.items[i]);
 	audit.target = roce_target_of(&seen, config);
 	report.target = audit.target;
-	for (size_t i = 0; i < seen.links.count; i++)
-		seen.links.items[i] = roce_link_as_known(&seen, &seen.links.items[i], config,
-							 &audit.target);
+	for (size_t i = 0; i < port->links.count; i++)
+		links[i] = roce_link_as_known(&seen, &links[i], config, &audit.target);
 
-	for_each(link, &seen.links) {
-		turn_to(&audit, link);
-		rules_judge(roce_path_rules, &audit, &report.findings);
-		rules_judge(roce_queue_rules, &audit, &report.findings);
-		rules_judge(roce_live_rules, &audit, &report.findings);
-		link_unread(&audit, &report.findings);
-		proven &= link_is_proven(&audit);
-		report.lacks_reading |= lacks_reading(&audit,
-						      &port->links.items[link - seen.links.items]);
+	for (size_t i = 0; i < port->links.count; i++) {
+		proven &= judge(&audit, &links[i]);
+		read |= was_read(&port->links.items[i]);
+		report.lacks_reading |= lacks_reading(&audit, &port->links.items[i]);
 	}
-	for_each(link, &port->links)
-		read |= was_read(link);
-
-	turn_to(&audit, seen.links.items);
-	rules_judge(roce_port_rules, &audit, &report.findings);
-	port_unread(&audit, &report.findings);
-	proven &= !cm_unread(&audit) && !roce_tos_may_be_forced(&seen) && qps_are_proven(&audit);
+	proven &= judge(&audit, NULL);
 
 	sort_and_count(&report);
 	for (size_t i = 0; i < report.count[SEVERITY_ERROR]; i++)
 		report.breaches |= is_breach(config, report.findings.items[i].rule->name);
 	report.verdict = verdict_of(&report, read, proven);
-	free((char *)audit.dev);
-	free(seen.links.items);
 	return report;
 }

@@ -1,20 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl roce apply: show the plan, ask, write, and say what came of it. */
+/* fabctl roce apply: show the plan, ask for confirmation, write, and report the result. */
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "cli/command.h"
-#include "host/roce-saved.h"
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "roce/apply.h"
-#include "roce/job.h"
+#include "roce/plan.h"
 #include "roce/report.h"
 
 #define ANSWER_SIZE	16
@@ -32,10 +27,10 @@ struct run {
 };
 
 /*
- * The functions of a NIC share its settings, so runs take turns. Whoever can open a file
- * can lock it, so only root may. Another user's run does without, and can write nothing.
+ * The functions of a NIC share its settings, so runs are serialized. Anyone who can open a file
+ * can lock it, so only root may open this one. Other users run unlocked, and cannot write anyway.
  */
-static void take_turn(void)
+static void take_lock(void)
 {
 	if (lock < 0 && !dry_run)
 		lock = open(LOCK_FILE, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
@@ -43,7 +38,7 @@ static void take_turn(void)
 		flock(lock, LOCK_EX);
 }
 
-static void end_turn(void)
+static void release_lock(void)
 {
 	if (lock >= 0)
 		flock(lock, LOCK_UN);
@@ -68,13 +63,6 @@ static int check_configs(const struct roce_job *job)
 	return STATUS_OK;
 }
 
-/* This frees the @text. */
-static void say(const char *head, char *text)
-{
-	print_wrapped(head, strlen(head) + 2, ROCE_WIDTH, text);
-	free(text);
-}
-
 static void print_override(const struct roce_plan *plan)
 {
 	u64 tos = roce_forced_tos(&plan->desired);
@@ -91,18 +79,16 @@ static void print_override(const struct roce_plan *plan)
 
 static void print_plan_text(const struct roce_plan *plan)
 {
-	char *title = roce_port_title(&plan->desired);
+	__autofree char *title = roce_port_title(&plan->desired);
 
-	if (plan->changes.count && (!plan->refusal || dry_run)) {
-		print_line("Plan for %s:", title);
-		for_each(change, &plan->changes)
-			say("  ",
-			    xasprintf("%s %s: %s -> %s%s", change->owner, change->setting->name,
-				      change->from, change->to,
-				      change->takes_link_down ? " (takes the link down)" : ""));
-		print_override(plan);
-	}
-	free(title);
+	if (!plan->changes.count || (plan->refusal && !dry_run))
+		return;
+	print_line("Plan for %s:", title);
+	for_each(change, &plan->changes)
+		roce_print_wrapped("  ", 4, "%s %s: %s -> %s%s", change->owner,
+				   change->setting->name, change->from, change->to,
+				   change->takes_link_down ? " (takes the link down)" : "");
+	print_override(plan);
 }
 
 static void print_changes(const struct roce_changes *changes)
@@ -120,7 +106,7 @@ static void print_changes(const struct roce_changes *changes)
 	print_close();
 }
 
-/* With --json the plan is still shown to whoever is asked. */
+/* With --json, the plan is printed on stderr before the question. */
 static bool is_agreed(const struct run *run)
 {
 	char answer[ANSWER_SIZE] = "";
@@ -137,15 +123,15 @@ static bool is_agreed(const struct run *run)
 		print_to(old);
 	}
 	fputs("This takes a link down for a moment, with all its traffic. Go on? [y/N] ", stderr);
-	end_turn();
+	release_lock();
 	if (!fgets(answer, sizeof(answer), stdin))
 		fputc('\n', stderr);
-	take_turn();
+	take_lock();
 	answer[strcspn(answer, " \t\r\n")] = '\0';
 	return !strcasecmp(answer, "y") || !strcasecmp(answer, "yes");
 }
 
-/* The link that goes down may be the terminal's. No signal may leave a port half set. */
+/* Signals are blocked so that no port is left half set. The terminal may be on the link. */
 static struct roce_outcome *write_plans(const struct run *run)
 {
 	struct roce_outcome *outcomes = xcalloc(run->count, sizeof(*outcomes));
@@ -162,21 +148,19 @@ static struct roce_outcome *write_plans(const struct run *run)
 	return outcomes;
 }
 
-/* What apply does not touch, such as buffers, can still stand in the way. */
+/* Settings that apply does not touch, such as the buffers, can still be wrong. */
 static bool print_errors_left(const struct run *run, size_t index)
 {
 	const struct roce_job *job = run->job;
 	const struct roce_port *listed = &job->host.ports.items[index];
 	struct roce_port port = *listed;
-	char *why = run->writes ? roce_port_reread_guarded(listed, &port) : NULL;
+	__autofree char *why = run->writes ? roce_port_reread_guarded(listed, &port) : NULL;
 	struct roce_report report = roce_judge(&job->host, &port, &job->configs[index],
 					       job->profile.path);
 	size_t errors = report.count[SEVERITY_ERROR];
-	bool failed = why || errors;
 
 	if (why)
-		say("  ", xasprintf("But it cannot be checked now: %s.", why));
-	free(why);
+		roce_print_wrapped("  ", 4, "But the port cannot be checked now: %s.", why);
 	if (errors)
 		print_line("  But 'fabctl roce check' still finds %zu error%s:", errors,
 			   plural(errors));
@@ -184,8 +168,8 @@ static bool print_errors_left(const struct run *run, size_t index)
 		roce_print_finding(&report.findings.items[i]);
 	findings_free(&report.findings);
 	if (run->writes)
-		record_free(&roce_port_record, &port);
-	return failed;
+		roce_port_free(&port);
+	return why || errors;
 }
 
 enum result { UNCHANGED, APPLIED, SKIPPED, PLANNED, DECLINED, REFUSED, FAILED };
@@ -212,7 +196,7 @@ static const char *reason_of(const struct roce_plan *plan, const struct roce_out
 static void print_result_text(enum result result, const struct roce_plan *plan,
 			      const struct roce_outcome *outcome)
 {
-	char *text = xasprintf("%s/%llu: ", plan->desired.device, plan->desired.number);
+	__autofree char *text = xasprintf("%s/%llu: ", plan->desired.device, plan->desired.number);
 
 	if (result == UNCHANGED)
 		append(&text, "nothing to change");
@@ -222,17 +206,17 @@ static void print_result_text(enum result result, const struct roce_plan *plan,
 	else if (result == SKIPPED || result == REFUSED)
 		append(&text, "nothing was changed, since %s", reason_of(plan, outcome));
 	else if (result == FAILED)
-		append(&text, "%s. All was put back%s", outcome->failure,
+		append(&text, "%s. All settings were restored%s", outcome->failure,
 		       outcome->lost.count ? ", except:" : ".");
 	else
 		append(&text, "nothing was changed%s",
 		       result == PLANNED ? ", as this is a dry run" : "");
-	say("", text);
+	print_wrapped("", 2, ROCE_WIDTH, text);
 	for_each(lost, &outcome->lost)
-		say("  ", xstrdup(*lost));
+		print_wrapped("  ", 4, ROCE_WIDTH, *lost);
 }
 
-/* Is all in order? */
+/* Returns true if the port counts as a success. */
 static bool print_result(const struct run *run, size_t index, const struct roce_outcome *outcome)
 {
 	static const char * const names[] = {
@@ -265,7 +249,7 @@ static int apply(const struct roce_job *job)
 	struct run run = {
 		job, plan_make_all(&job->host, job->configs, &job->spared), job->host.ports.count
 	};
-	struct roce_outcome *outcomes;
+	__autofree struct roce_outcome *outcomes = NULL;
 	bool good = !roce_job_lacks_ports(job);
 
 	for (size_t i = 0; i < run.count; i++) {
@@ -289,7 +273,6 @@ static int apply(const struct roce_job *job)
 	print_bool("succeeded", NO_TEXT, good);
 	print_close();
 
-	free(outcomes);
 	plan_free_all(run.plans, run.count);
 	return run.declined ? STATUS_USAGE : good ? STATUS_OK : STATUS_FAILED;
 }
@@ -301,7 +284,7 @@ static int run_apply(const struct args *args)
 
 	if (roce_options.from && !dry_run)
 		return fail(STATUS_USAGE, "--from needs --dry-run");
-	take_turn();
+	take_lock();
 	status = roce_job_with_configs(&job, args, true) ?: check_configs(&job);
 	if (!status) {
 		roce_job_read(&job);
@@ -314,7 +297,7 @@ static int run_apply(const struct args *args)
 static const struct opt apply_opts[] = {
 	ROCE_CONFIG_OPTIONS,
 	{ "pfc", 0, OPT_STRING, &roce_options.pfc, "LIST",
-	  "have PFC on just these priorities, or none" },
+	  "enable PFC on exactly these priorities, or 'none' (default: add RoCE's priority)" },
 	{ "dry-run", 'n', OPT_FLAG, &dry_run, NULL, "only show the plan" },
 	{ "yes", 'y', OPT_FLAG, &yes, NULL, "take a link down without asking" },
 	ROCE_FROM_OPTION,
@@ -323,7 +306,7 @@ static const struct opt apply_opts[] = {
 
 const struct command roce_apply_command = {
 	.name = "roce apply",
-	.summary = "Set RoCE up, and read it back",
+	.summary = "Configure RoCE, and verify the result",
 	.example = "--dscp 26 --priority 3",
 	.run = run_apply,
 	.opts = apply_opts,

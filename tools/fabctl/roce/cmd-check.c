@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl roce check */
 
-#include <stdlib.h>
+#include <string.h>
 
-#include "cli/command.h"
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "roce/job.h"
-#include "roce/report-metrics.h"
 #include "roce/report.h"
 
 static bool prometheus;
@@ -17,14 +14,14 @@ static const struct {
 	const char *name, *phrase;
 } verdicts[] = {
 	[VERDICT_LOSSLESS] = { "lossless", "is lossless" },
-	[VERDICT_LOSSY] = { "lossy", "is lossy, as wanted" },
-	[VERDICT_PAUSE] = { "pause", "has global pause, as wanted" },
+	[VERDICT_LOSSY] = { "lossy", "is lossy, as intended" },
+	[VERDICT_PAUSE] = { "pause", "has global pause, as intended" },
 	[VERDICT_UNPROVEN] = { "unproven", "is unproven" },
 	[VERDICT_BROKEN] = { "broken", "is broken" },
 	[VERDICT_UNREAD] = { "unknown", "could not be read" },
 };
 
-/* The virtual functions of a NIC, and the ports of a bond, find the same on their links. */
+/* The virtual functions of a NIC, and the ports of a bond, share links and so findings. */
 static bool was_shown(const struct roce_report *reports, size_t index,
 		      const struct finding *finding)
 {
@@ -55,7 +52,7 @@ static void print_findings(const struct roce_report *reports, size_t index)
 			   plural(repeated));
 }
 
-/* That of the CM's connections, unless the profile accepts that they go elsewhere */
+/* Prints the path of the CM's connections, unless the profile accepts that they go elsewhere. */
 static void print_paths(const struct roce_report *report, const struct roce_config *config)
 {
 	const struct roce_port *port = report->port;
@@ -67,14 +64,12 @@ static void print_paths(const struct roce_report *report, const struct roce_conf
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
 		struct roce_link known = roce_link_as_known(port, link, config, &report->target);
-		char *text = roce_path_text(port, &known, tos);
-		char *head = xasprintf(same_string(link->netdev, port->netdev) ? "  " : "  %s: ",
-				       roce_link_name(link));
+		__autofree char *text = roce_path_text(port, &known, tos);
+		__autofree char *head = same_string(link->netdev, port->netdev) ?
+					xstrdup("  ") : xasprintf("  %s: ", roce_link_name(link));
 
-		roce_print_paragraph(head, text);
+		print_wrapped(head, strlen(head), ROCE_WIDTH, text);
 		roce_print_path(port, &known, tos);
-		free(head);
-		free(text);
 	}
 	print_close();
 }
@@ -86,14 +81,13 @@ static void print_report(const struct roce_job *job, const struct roce_report *r
 	size_t errors = report->count[SEVERITY_ERROR], notes = report->count[SEVERITY_NOTE];
 	bool in_profile = roce_job_profile(job, report->port);
 	bool assumed = job->configs[index].priority == NONE;
-	char *text = roce_port_title(report->port);
+	__autofree char *text = roce_port_title(report->port);
 
 	append(&text, " %s: %zu error%s, %zu note%s, %zu unknown", verdicts[report->verdict].phrase,
 	       errors, plural(errors), notes, plural(notes), report->count[SEVERITY_UNKNOWN]);
 	if (assumed && report->target.flow_control == FLOW_PFC && report->verdict != VERDICT_UNREAD)
 		append(&text, " (priority %llu assumed)", report->target.priority);
 	print_wrapped("", 2, ROCE_WIDTH, text);
-	free(text);
 	if (job->profile.path && !in_profile)
 		print_line("  The profile has no settings for this port.");
 
@@ -119,14 +113,9 @@ static void print_left_out(const struct roce_job *job)
 {
 	open_array("left_out", NO_TEXT);
 	for_each(port, &job->left_out) {
-		char *text = xasprintf("%s/%llu was not checked: %s.", port->device, port->number,
-				       port->reason);
-
-		if (port->is_needed)
-			append(&text, " If no job uses it, put 'ignore = yes' in the profile.");
-		print_wrapped("", 2, ROCE_WIDTH, text);
-		free(text);
-
+		roce_print_wrapped("", 2, "%s/%llu was not checked: %s.%s", port->device,
+				   port->number, port->reason, !port->is_needed ? "" :
+				   " If no job uses it, put 'ignore = yes' in the profile.");
 		open_object(NULL, NO_TEXT);
 		print_string("device", NO_TEXT, port->device);
 		print_uint("port", NO_TEXT, port->number);
@@ -137,7 +126,7 @@ static void print_left_out(const struct roce_job *job)
 	print_close();
 }
 
-/* One fault can hide another, as no PFC hides the buffer that it will get. */
+/* One fault can hide another: the buffer of a priority is checked only once it has PFC. */
 static void print_ending(const struct roce_host *host, bool broken, bool can_apply)
 {
 	bool traffic = true, peer = true;
@@ -149,8 +138,8 @@ static void print_ending(const struct roce_host *host, bool broken, bool can_app
 		}
 	}
 	if (broken)
-		print_line("Fix that and check again.%s",
-			   can_apply ? " 'fabctl roce apply' can set most of it." : "");
+		print_line("Fix the errors and check again.%s",
+			   can_apply ? " 'fabctl roce apply' can fix most of them." : "");
 	else if (!traffic || !peer)
 		print_line("Not checked: %s%s%s.", traffic ? "" : "the traffic (-i 1)",
 			   traffic || peer ? "" : " and ", peer ? "" : "the switch (--lldp 35)");
@@ -169,7 +158,7 @@ static bool has_error(const struct roce_report *report, const char *rule)
 static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
-	struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	__autofree struct roce_report *reports = xcalloc(count, sizeof(*reports));
 	bool passed = !roce_job_lacks_ports(job), broken = false, can_apply = false;
 
 	open_object(NULL, NULL);
@@ -198,7 +187,6 @@ static int check(const struct roce_job *job)
 
 	for (size_t i = 0; i < count; i++)
 		findings_free(&reports[i].findings);
-	free(reports);
 	return passed ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -224,8 +212,8 @@ static int run_check(const struct args *args)
 
 static const struct opt check_opts[] = {
 	ROCE_CONFIG_OPTIONS, ROCE_WATCH_OPTIONS, ROCE_FROM_OPTION,
-	{ "prometheus", 0, OPT_FLAG, &prometheus, NULL, "print Prometheus metrics" },
-	{ "output", 'o', OPT_FILE, &output, "FILE", "write the metrics to FILE" },
+	{ "prometheus", 0, OPT_FLAG, &prometheus, NULL, "print the result as Prometheus metrics" },
+	{ "output", 'o', OPT_FILE, &output, "FILE", "write the metrics to FILE (default: stdout)" },
 	{}
 };
 

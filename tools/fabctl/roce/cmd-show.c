@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl roce show */
 
+#include <string.h>
+
 #include "host/file.h"
 #include "host/roce-saved.h"
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-#include "roce/report-conf.h"
 #include "roce/report.h"
 #include "roce/settings.h"
 
@@ -14,7 +15,7 @@
 
 static bool conf;
 
-__printf(2, 3) static void row(const char *label, const char *format, ...)
+static __printf(2, 3) void row(const char *label, const char *format, ...)
 {
 	__autofree char *head = xasprintf("  %-*s", LABEL_WIDTH, label), *text = NULL;
 	va_list args;
@@ -22,7 +23,7 @@ __printf(2, 3) static void row(const char *label, const char *format, ...)
 	va_start(args, format);
 	text = xvasprintf(format, args);
 	va_end(args);
-	roce_print_paragraph(head, text);
+	print_wrapped(head, strlen(head), ROCE_WIDTH, text);
 }
 
 /* Prints a row with the reason if the reading is unknown. */

@@ -263,7 +263,8 @@ char *roce_config_merge(struct roce_config *config, const struct roce_config *mo
 
 void roce_config_override(struct roce_config *config, const struct roce_config *options)
 {
-	bool new_dscp = options->dscp != NONE && config->dscp != NONE && options->dscp != config->dscp;
+	bool new_dscp = options->dscp != NONE && config->dscp != NONE &&
+			options->dscp != config->dscp;
 	bool new_priority = options->priority != NONE && options->priority != config->priority;
 
 	free(roce_config_merge(config, options, true));

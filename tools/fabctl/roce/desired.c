@@ -1,32 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a wish to the settings that fulfil it, and back. */
+/* From a config to the settings that satisfy it, and back. */
 
 #include <string.h>
 
-#include "roce/desired.h"
+#include "roce/plan.h"
 #include "roce/queues.h"
 
-#define WITHOUT_TOS	". A profile with 'tos = keep' does without it"
+#define WITHOUT_TOS	". With 'tos = keep' in the profile, it is not needed"
 
 struct maker {
 	struct roce_port *port;
 	const struct roce_config *config;
-	char *missing;
+	char *missing;		/* names the first setting that is needed and unknown */
 };
 
-static bool need(struct maker *maker, const char *what, const char *owner, const char *unknown)
+/* Returns true if the setting is known. @link is NULL for a setting of the port. */
+static bool need(struct maker *maker, enum roce_setting_id id, const struct roce_link *link)
 {
+	const struct roce_setting *setting = &roce_settings[id];
+	struct roce_place at = { maker->port, link };
+	const char *unknown = roce_setting_unknown(setting, &at);
+
 	if (unknown && !maker->missing)
-		maker->missing = xasprintf("the %s of %s cannot be read: %s", what, owner, unknown);
+		maker->missing = xasprintf("the %s of %s cannot be read: %s", setting->name,
+					   roce_setting_owner(setting, &at), unknown);
 	return !unknown;
 }
 
-/* Copy @count numbers, if they are stated. */
-static void take(struct maker *maker, const char *what, const struct roce_link *link,
-		 const char *unknown, u64 *to, const u64 *from, size_t count)
+/* Copies the number, or the array of numbers, @from to @to if the config states it. */
+#define take(maker, id, link, to, from) \
+	take_numbers(maker, id, link, (u64 *)&(to), (const u64 *)&(from), sizeof(to))
+
+static void take_numbers(struct maker *maker, enum roce_setting_id id, const struct roce_link *link,
+			 u64 *to, const u64 *from, size_t size)
 {
-	if (*from != NONE && need(maker, what, roce_link_name(link), unknown))
-		memcpy(to, from, count * sizeof(*to));
+	if (*from != NONE && need(maker, id, link))
+		memcpy(to, from, size);
 }
 
 static void state_queues(struct maker *maker, struct roce_link *link)
@@ -34,41 +43,35 @@ static void state_queues(struct maker *maker, struct roce_link *link)
 	const struct roce_config *config = maker->config;
 	struct roce_ets *ets = &link->ets;
 
-	take(maker, "classes", link, ets->unknown, ets->prio_tc, config->prio_tc, PRIORITIES);
-	take(maker, "classes", link, ets->unknown, ets->tc_bw, config->tc_share, PRIORITIES);
+	take(maker, SETTING_CLASSES, link, ets->prio_tc, config->prio_tc);
+	take(maker, SETTING_CLASSES, link, ets->tc_bw, config->tc_share);
 	for (int i = 0; i < PRIORITIES && *config->tc_share != NONE && !ets->unknown; i++) {
 		bool is_word = ets->tc_bw[i] >= SHARE_WORD(0);
 
 		ets->tsa[i] = is_word ? ets->tc_bw[i] - SHARE_WORD(0) : TC_ETS;
 		ets->tc_bw[i] = is_word ? 0 : ets->tc_bw[i];
 	}
-	take(maker, "rate limits", link, link->rates.unknown, link->rates.mbits, config->tc_rate,
-	     PRIORITIES);
-	take(maker, "buffers", link, link->buffers.unknown, link->buffers.prio_buffer,
-	     config->prio_buffer, PRIORITIES);
-	take(maker, "buffers", link, link->buffers.unknown, link->buffers.buffer_size,
-	     config->buffer_size,
-	     PRIORITIES);
+	take(maker, SETTING_RATES, link, link->rates.mbits, config->tc_rate);
+	take(maker, SETTING_BUFFERS, link, link->buffers.prio_buffer, config->prio_buffer);
+	take(maker, SETTING_BUFFERS, link, link->buffers.buffer_size, config->buffer_size);
 }
 
-/* On mlx5 an entry that is not wanted gets the usual priority, since deleting would give it 0. */
+/* On mlx5 a surplus entry gets the default priority, since deleting it would give priority 0. */
 static void state_trust(struct maker *maker, struct roce_link *link)
 {
-	bool can_hide = roce_link_driven_by(link, DRIVER_MLX5);
+	bool is_mlx5 = roce_link_driven_by(link, DRIVER_MLX5);
 	const struct roce_config *config = maker->config;
+	u64 fills = config->dscp_map.fills;
 
-	if ((config->trust != CONFIG_PCP && config->dscp_map.fills == NONE) ||
-	    !need(maker, "trust", roce_link_name(link), link->app.unknown))
+	if ((config->trust != CONFIG_PCP && fills == NONE) || !need(maker, SETTING_TRUST, link))
 		return;
 	for (u64 i = 0; i < DSCPS; i++) {
 		if (config->trust == CONFIG_PCP)
 			link->app.dscp[i] = NONE;
 		else if (config->dscp_map.priority[i] != NONE)
 			link->app.dscp[i] = config->dscp_map.priority[i];
-		else if (i != config->dscp && (config->dscp_map.fills || link->app.dscp[i] != NONE))
-			link->app.dscp[i] = config->dscp_map.fills ||
-					  can_hide ? default_priority(i) :
-									       NONE;
+		else if (i != config->dscp && (fills || link->app.dscp[i] != NONE))
+			link->app.dscp[i] = fills || is_mlx5 ? default_priority(i) : NONE;
 	}
 }
 
@@ -78,44 +81,37 @@ static void state_link(struct maker *maker, struct roce_link *link)
 
 	state_trust(maker, link);
 	state_queues(maker, link);
-	take(maker, "PFC", link, link->pfc.unknown, &link->pfc.priorities, &config->pfc, 1);
-	take(maker, "cable length", link,
-	     link->pfc.unknown ?: link->pfc.cable == NONE ? NOT_SHOWN : NULL, &link->pfc.cable,
-	     &config->cable, 1);
-	take(maker, "watchdog", link, link->watchdog.unknown, &link->watchdog.milliseconds,
-	     &config->watchdog, 1);
+	take(maker, SETTING_PFC, link, link->pfc.priorities, config->pfc);
+	take(maker, SETTING_CABLE, link, link->pfc.cable, config->cable);
+	take(maker, SETTING_WATCHDOG, link, link->watchdog.milliseconds, config->watchdog);
 	/* In mlx5's own bonding, one RDMA device stands for all members. */
 	if (!link->device && maker->port->links.count > 1)
 		return;
-	take(maker, "CNP settings", link, link->cnp.unknown, &link->cnp.dscp, &config->cnp_dscp, 1);
-	take(maker, "CNP settings", link, link->cnp.unknown, &link->cnp.priority,
-	     &config->cnp_priority, 1);
+	take(maker, SETTING_CNP, link, link->cnp.dscp, config->cnp_dscp);
+	take(maker, SETTING_CNP, link, link->cnp.priority, config->cnp_priority);
 	if (link->cnp.priority == CNP_SAME)
 		link->cnp.priority = NONE;
 }
 
 char *desired_set_stated(struct roce_port *port, const struct roce_config *config)
 {
-	struct roce_interface *own = (struct roce_interface *)roce_port_interface(port,
-										  port->netdev);
+	struct roce_interface *own = (void *)roce_port_interface(port, port->netdev);
 	struct maker maker = { port, config };
 
 	for_each(link, &port->links)
 		state_link(&maker, link);
-	if (config->tos < TOS_KEEP && need(&maker, "default ToS", port->device, port->cm.unknown))
-		port->cm.tos = config->tos;
-	if (config->cm_version != NONE &&
-	    need(&maker, "CM version", port->device, port->cm.unknown))
-		port->cm.version = config->cm_version;
+	if (config->tos != TOS_KEEP)
+		take(&maker, SETTING_TOS, NULL, port->cm.tos, config->tos);
+	take(&maker, SETTING_CM_VERSION, NULL, port->cm.version, config->cm_version);
 	/* A container sets the MTU of its own virtual function. */
 	if (config->mtu != NONE && own)
 		own->mtu = config->mtu;
 	else if (config->mtu != NONE && !port->is_virtual)
-		need(&maker, "MTU", port->device, ELSEWHERE);
+		need(&maker, SETTING_MTU, NULL);
 	return maker.missing;
 }
 
-/* mlx5 hides the priority of a DSCP that has no entry, so there each gets one. */
+/* mlx5 hides the priority of a DSCP that has no entry, so on mlx5 every DSCP gets an entry. */
 static void make_trust(struct maker *maker, struct roce_link *link,
 		       const struct roce_target *target)
 {
@@ -123,7 +119,7 @@ static void make_trust(struct maker *maker, struct roce_link *link,
 	struct roce_app *app = &link->app;
 
 	if (config->trust == CONFIG_KEEP || config->trust == CONFIG_PCP ||
-	    !need(maker, "trust", roce_link_name(link), app->unknown))
+	    !need(maker, SETTING_TRUST, link))
 		return;
 	if (app->roce != NONE)
 		app->roce = target->priority;
@@ -142,26 +138,26 @@ static void make_flow_control(struct maker *maker, struct roce_link *link,
 {
 	enum flow_control flow = target->flow_control;
 
-	if (flow == FLOW_KEEP || !need(maker, "PFC", roce_link_name(link), link->pfc.unknown))
+	if (flow == FLOW_KEEP || !need(maker, SETTING_PFC, link))
 		return;
 	if (flow == FLOW_PFC)
 		link->pfc.priorities |= BIT(target->priority);
 	else if (flow == FLOW_NONE)
 		link->pfc.priorities &= ~BIT(target->priority);
-	else if (need(maker, "global pause", roce_link_name(link), link->pause.unknown))
+	else if (need(maker, SETTING_PAUSE, link))
 		link->pfc.priorities = 0;
 	link->pause.rx = flow == FLOW_PAUSE || flow == FLOW_PAUSE_RX;
 	link->pause.tx = flow == FLOW_PAUSE || flow == FLOW_PAUSE_TX;
 }
 
-/* Buffers are left to firmware, which gives them up for good at the first write. */
+/* The buffers are left to firmware, which stops managing them for good at the first write. */
 static void fix_link(const struct maker *maker, struct roce_link *link,
 		     const struct roce_target *target)
 {
 	const struct roce_config *config = maker->config;
 	bool pauses = roce_has_pfc(link, target->priority) || roce_has_pause(link);
 	bool may_remap = config->dscp_map.fills == NONE && config->trust != CONFIG_KEEP;
-	struct roce_link trial = *link;
+	struct roce_link fixed = *link;
 
 	if (target->flow_control == FLOW_KEEP)
 		return;
@@ -171,12 +167,12 @@ static void fix_link(const struct maker *maker, struct roce_link *link,
 		return;
 
 	if (!link->ets.unknown && *config->prio_tc == NONE && *config->tc_share == NONE &&
-	    link->dcbx.owner == DCBX_HOST && queue_fix_classes(&trial, target->priority))
-		link->ets = trial.ets;
+	    link->dcbx.owner == DCBX_HOST && queue_fix_classes(&fixed, target->priority))
+		link->ets = fixed.ets;
 	if (!link->cnp.unknown && config->cnp_dscp == NONE && config->cnp_priority == NONE &&
-	    may_use_dcqcn(config) && queue_fix_cnp(maker->port, &trial, target, may_remap)) {
-		link->app = trial.app;
-		link->cnp = trial.cnp;
+	    may_use_dcqcn(config) && queue_fix_cnp(maker->port, &fixed, target, may_remap)) {
+		link->app = fixed.app;
+		link->cnp = fixed.cnp;
 	}
 }
 
@@ -192,9 +188,9 @@ char *desired_set_all(struct roce_port *port, const struct roce_config *config)
 	}
 	if (config->tos == NONE && !port->cm.unknown)
 		port->cm.tos = target.tos;
-	else if (config->tos == NONE && roce_forced_tos(port) == NONE && !maker.missing)
-		maker.missing = xasprintf("the default ToS of %s cannot be read: %s%s",
-					  port->device, port->cm.unknown, WITHOUT_TOS);
+	else if (config->tos == NONE && roce_forced_tos(port) == NONE && !maker.missing &&
+		 !need(&maker, SETTING_TOS, NULL))
+		append(&maker.missing, WITHOUT_TOS);
 	if (config->cm_version == NONE && config->tos != TOS_KEEP)
 		port->cm.version = ROCE_V2;
 	return maker.missing;
@@ -229,7 +225,7 @@ static void describe_flow_control(struct roce_config *config, const struct roce_
 	config->cable = link->pfc.cable;
 }
 
-/* Some drivers show shares that no write would be allowed to set. */
+/* Some drivers show shares that would be rejected in a write. Those are omitted. */
 static void describe_queues(struct roce_config *config, const struct roce_link *link)
 {
 	const struct roce_ets *ets = &link->ets;
@@ -255,7 +251,7 @@ static void describe_queues(struct roce_config *config, const struct roce_link *
 	}
 }
 
-/* The lossless path if the link has one, and otherwise the one that the ToS takes */
+/* Describes the lossless path if the link has one, or else the path that the ToS takes. */
 static void describe_path(struct roce_config *config, const struct roce_port *port,
 			  const struct roce_link *link)
 {
@@ -275,8 +271,7 @@ struct roce_config roce_config_of(const struct roce_host *host, const struct roc
 {
 	const struct roce_interface *own = roce_port_interface(port, port->netdev);
 	struct roce_config config = roce_config_empty();
-	struct roce_target target = roce_target_of(port, &config);
-	struct roce_link known = roce_link_as_known(port, link, &config, &target);
+	struct roce_link known = roce_link_as_found(port, link);
 
 	describe_path(&config, port, &known);
 	describe_trust(&config, &known);

@@ -10,8 +10,6 @@
 #include "kernel/roce-read.h"
 #include "roce/profile.h"
 
-#define ROCE_WIDTH	79
-
 extern struct roce_options {
 	const char *dscp, *priority, *pfc;
 	bool lossy;

@@ -211,7 +211,8 @@ static bool looks_set_up(const struct roce_port *port, const struct roce_link *l
 }
 
 struct roce_link roce_link_as_known(const struct roce_port *port, const struct roce_link *link,
-				    const struct roce_config *config, const struct roce_target *target)
+				    const struct roce_config *config,
+				    const struct roce_target *target)
 {
 	struct roce_link known = *link;
 	bool needs_dscp;

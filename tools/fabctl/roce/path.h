@@ -83,7 +83,8 @@ u64 roce_mtu(u64 netdev_mtu);
  * set up for the @target. Returns a shallow copy of the @link, whose APP table is then unknown.
  */
 struct roce_link roce_link_as_known(const struct roce_port *port, const struct roce_link *link,
-				    const struct roce_config *config, const struct roce_target *target);
+				    const struct roce_config *config,
+				    const struct roce_target *target);
 /* The same for a port for which nothing is stated */
 struct roce_link roce_link_as_found(const struct roce_port *port, const struct roce_link *link);
 bool roce_trust_in_doubt(const struct roce_link *link);

@@ -1,21 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The differences between a port and its goal, and the reasons not to touch it. */
-
-#include <stdlib.h>
+/* The differences between a port and its desired state, and the reasons not to change it. */
 
 #include "host/roce-saved.h"
 #include "kernel/forced-tos.h"
 #include "kernel/sysfs.h"
 #include "lib/text.h"
-#include "roce/desired.h"
-#include "roce/path.h"
 #include "roce/plan.h"
 
 static void add_change(struct roce_changes *changes, const struct roce_setting *setting,
 		       size_t link, const struct roce_port *now, const struct roce_port *desired)
 {
-	struct roce_place from = { now, &now->links.items[link] };
-	struct roce_place to = { desired, &desired->links.items[link] };
+	struct roce_place from = roce_place(now, link), to = roce_place(desired, link);
 
 	if (roce_setting_differs(setting, &from, &to))
 		list_add(changes, setting, link, xstrdup(roce_setting_owner(setting, &from)),
@@ -45,10 +40,9 @@ void plan_changes_free(struct roce_changes *changes)
 		free(change->to);
 	}
 	free(changes->items);
-	*changes = (struct roce_changes){};
 }
 
-/* Give the @port the links that it has in common with the @other. Are there any? */
+/* Copies the links that both ports share from @other to @port. Returns true if there are any. */
 static bool take_links(struct roce_port *port, const struct roce_port *other)
 {
 	bool any = false;
@@ -68,17 +62,12 @@ static bool take_links(struct roce_port *port, const struct roce_port *other)
 static char *refusal_by(u64 owner, const struct roce_link *link)
 {
 	const char *name = roce_link_name(link);
-	char *why = xasprintf("%s is in charge of %s; ", dcbx_owner_names[owner], name), *dev;
+	char *why = xasprintf("%s is in charge of %s; ", dcbx_owner_names[owner], name);
+	__autofree char *dev = text_quoted(name);
 
-	if (owner == DCBX_LLDPAD) {
-		append(&why, "configure that, or stop it");
-		return why;
-	}
-	append(&why, "configure the switch");
-	dev = text_quoted(name);
-	if (roce_link_driven_by(link, DRIVER_MLX5))
+	append(&why, "configure %s", owner == DCBX_LLDPAD ? "lldpad, or stop it" : "the switch");
+	if (owner != DCBX_LLDPAD && roce_link_driven_by(link, DRIVER_MLX5))
 		append(&why, ", or take over with: dcb dcbx set dev %s host ieee", dev);
-	free(dev);
 	return why;
 }
 
@@ -102,26 +91,21 @@ static char *dcbx_refusal(const struct roce_host *host, const struct roce_plan *
 	return NULL;
 }
 
-/* Would the @earlier plan, on its next run, undo what this one does to a shared link? */
+/* Returns a refusal if the next run of the @earlier plan would undo a change to a shared link. */
 static char *conflict(const struct roce_plan *plan, const struct roce_plan *earlier)
 {
-	struct roce_changes changes = {};
-	struct roce_port after, again;
-	char *why = NULL;
+	__autofree_port struct roce_port after = roce_port_copy(&earlier->desired), again = {};
+	__autofree_changes struct roce_changes changes = {};
 
-	record_copy(&roce_port_record, &after, &earlier->desired);
-	if (take_links(&after, &plan->desired)) {
-		record_copy(&roce_port_record, &again, &after);
-		free(desired_set_all(&again, earlier->config));
-		changes = plan_diff(&after, &again, true);
-		record_free(&roce_port_record, &again);
-	}
-	if (changes.count)
-		why = xasprintf("%s needs the %s of %s to be otherwise", earlier->desired.device,
-				changes.items->setting->name, changes.items->owner);
-	plan_changes_free(&changes);
-	record_free(&roce_port_record, &after);
-	return why;
+	if (!take_links(&after, &plan->desired))
+		return NULL;
+	again = roce_port_copy(&after);
+	free(desired_set_all(&again, earlier->config));
+	changes = plan_diff(&after, &again, true);
+	if (!changes.count)
+		return NULL;
+	return xasprintf("%s needs another value for the %s of %s", earlier->desired.device,
+			 changes.items->setting->name, changes.items->owner);
 }
 
 static bool changes_a_link(const struct roce_plan *plan)
@@ -132,7 +116,7 @@ static bool changes_a_link(const struct roce_plan *plan)
 	return false;
 }
 
-/* Each RDMA device of a bond leads to all of its members. */
+/* Each RDMA device of a bond has all members as its links, including those that are spared. */
 static char *spared_refusal(const struct roce_plan *plan, const struct strings *spared)
 {
 	for_each(change, &plan->changes)
@@ -142,7 +126,7 @@ static char *spared_refusal(const struct roce_plan *plan, const struct strings *
 	return NULL;
 }
 
-/* No setting of ours would move the traffic. */
+/* While the driver forces another DSCP, no setting that apply writes would move the traffic. */
 static char *forced_refusal(const struct roce_plan *plan)
 {
 	const struct roce_port *port = &plan->desired;
@@ -162,25 +146,19 @@ static bool is_in_force(const struct roce_plan *plan)
 static void make_plan(const struct roce_host *host, const struct strings *spared,
 		      struct roce_plan *plans, size_t index)
 {
+	__autofree_port struct roce_port start = roce_port_copy(&host->ports.items[index]);
 	struct roce_plan *plan = &plans[index];
-	struct roce_port start;
-	char *missing;
+	__autofree char *missing = NULL;
 
-	record_copy(&roce_port_record, &start, &host->ports.items[index]);
 	for (size_t i = 0; i < index; i++)
 		if (is_in_force(&plans[i]))
 			take_links(&start, &plans[i].desired);
-	record_copy(&roce_port_record, &plan->desired, &start);
+	plan->desired = roce_port_copy(&start);
 	missing = desired_set_all(&plan->desired, plan->config);
 	plan->changes = plan_diff(&start, &plan->desired, true);
-	record_free(&roce_port_record, &start);
 
 	plan->refusal = spared_refusal(plan, spared) ?: dcbx_refusal(host, plan) ?:
-			forced_refusal(plan);
-	if (plan->refusal)
-		free(missing);
-	else
-		plan->refusal = missing;
+			forced_refusal(plan) ?: copy_string(missing);
 	for (size_t i = 0; i < index && !plan->refusal && changes_a_link(plan); i++)
 		plan->refusal = is_in_force(&plans[i]) ? conflict(plan, &plans[i]) : NULL;
 }
@@ -194,7 +172,7 @@ struct roce_plan *plan_make_all(const struct roce_host *host, const struct roce_
 		plans[i].config = &configs[i];
 		plans[i].skipped = roce_config_check_only(&configs[i]);
 		if (plans[i].skipped)
-			record_copy(&roce_port_record, &plans[i].desired, &host->ports.items[i]);
+			plans[i].desired = roce_port_copy(&host->ports.items[i]);
 		else
 			make_plan(host, spared, plans, i);
 	}
@@ -204,7 +182,7 @@ struct roce_plan *plan_make_all(const struct roce_host *host, const struct roce_
 void plan_free_all(struct roce_plan *plans, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		record_free(&roce_port_record, &plans[i].desired);
+		roce_port_free(&plans[i].desired);
 		plan_changes_free(&plans[i].changes);
 		free(plans[i].refusal);
 	}

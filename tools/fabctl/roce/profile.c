@@ -40,6 +40,7 @@ static char *parse_heading(struct roce_profile *profile, char *line, size_t numb
 /* The "=" may be left out, and "_" stands for "-". */
 static char *parse_setting(struct roce_profile *profile, char *line)
 {
+	struct roce_section *sections = profile->sections.items;
 	size_t count = profile->sections.count, length = strcspn(line, BLANKS "=");
 	char *value = line + length + strspn(line + length, BLANKS);
 
@@ -47,8 +48,7 @@ static char *parse_setting(struct roce_profile *profile, char *line)
 	line[length] = '\0';
 	for (char *mark = line; (mark = strchr(mark, '_'));)
 		*mark = '-';
-	return roce_config_set(count ? &profile->sections.items[count - 1].config : &profile->common,
-			       line, value);
+	return roce_config_set(count ? &sections[count - 1].config : &profile->common, line, value);
 }
 
 int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why)

@@ -61,7 +61,8 @@ bool queue_firmware_layout(const struct roce_link *link)
 	for (int i = 0; i < PRIORITIES; i++)
 		if (buffers->prio_buffer[i] != roce_has_pfc(link, i))
 			return false;
-	return buffers->buffer_size[1] && buffers->buffer_size[0] + buffers->buffer_size[1] >= buffers->total_size / 4 * 3;
+	return buffers->buffer_size[1] &&
+	       buffers->buffer_size[0] + buffers->buffer_size[1] >= buffers->total_size / 4 * 3;
 }
 
 bool queue_delays_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority)

@@ -19,7 +19,8 @@ bool queue_buffer_small(const struct roce_link *link, u64 priority);
 /* The driver hides who divides the buffers. Firmware hands out all, and buffer 1 is for PFC. */
 bool queue_firmware_layout(const struct roce_link *link);
 /* Would CNPs on this priority be paused, or wait behind RoCE's data? */
-bool queue_delays_cnps(const struct roce_link *link, const struct roce_target *target, u64 priority);
+bool queue_delays_cnps(const struct roce_link *link, const struct roce_target *target,
+		       u64 priority);
 
 /* These fail if they see no way. */
 bool queue_fix_classes(struct roce_link *link, u64 priority);

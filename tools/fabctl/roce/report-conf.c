@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ports' settings as a profile. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/complain.h"
 #include "lib/print.h"
-#include "roce/desired.h"
-#include "roce/path.h"
-#include "roce/report-conf.h"
+#include "roce/plan.h"
+#include "roce/report.h"
 
 /* A profile has one wish for all members of a bond. One that is named gives it. */
 static const struct roce_link *pattern(const struct roce_port *port, const struct args *args)

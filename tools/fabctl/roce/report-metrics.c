@@ -5,7 +5,6 @@
  * audit is a worker, since nothing that hangs may leave the last verdict standing.
  */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "catalogue/metrics.h"
@@ -13,9 +12,7 @@
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/output.h"
-#include "roce/audit.h"
-#include "roce/job.h"
-#include "roce/report-metrics.h"
+#include "roce/report.h"
 
 #define DEADLINE_SECONDS	45
 
@@ -96,8 +93,8 @@ static void put_verdicts(FILE *stream, const struct roce_report *reports, size_t
 		if (is_down(report->port) || !has_verdict(report))
 			continue;
 		metric_label_port(&writer, report->port->device, report->port->number);
-		prometheus_value(&writer,
-				 id == METRIC_AUDIT_PASSED ? roce_passes(report) : report->breaches);
+		prometheus_value(&writer, id == METRIC_AUDIT_PASSED ? roce_passes(report) :
+								      report->breaches);
 	}
 }
 

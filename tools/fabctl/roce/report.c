@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The names of ports, paths and findings, as text and as JSON. */
-
-#include <stdlib.h>
-#include <string.h>
+/* Printing ports, paths and findings, as text and as JSON. */
 
 #include "lib/print.h"
-#include "roce/job.h"
 #include "roce/report.h"
 
 char *roce_port_title(const struct roce_port *port)
@@ -29,7 +25,7 @@ static u64 place_of(const char *unknown, const u64 *map, u64 priority)
 	return unknown || priority == NONE ? NONE : map[priority];
 }
 
-/* NULL if it is unknown */
+/* Returns NULL if the flow control is unknown. */
 static const char *flow_control_of(const struct roce_link *link, u64 priority)
 {
 	if (roce_has_pfc(link, priority))
@@ -41,11 +37,6 @@ static const char *flow_control_of(const struct roce_link *link, u64 priority)
 	return flow_control_names[FLOW_NONE];
 }
 
-static bool is_default_tos(const struct roce_port *port, u64 tos)
-{
-	return roce_effective_tos(port) == tos;
-}
-
 char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
 	struct roce_path path = roce_path_of(port, link, tos);
@@ -54,7 +45,7 @@ char *roce_path_text(const struct roce_port *port, const struct roce_link *link,
 	const char *flow = flow_control_of(link, path.priority);
 	char *text = NULL;
 
-	if (is_default_tos(port, tos))
+	if (roce_effective_tos(port) == tos)
 		append(&text, "%sToS %llu%s > ", roce_forced_tos(port) == NONE ? "" : "forced ",
 		       tos,
 		       roce_tos_may_be_forced(port) ? "?" : "");
@@ -80,7 +71,7 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
 	print_string("link", NO_TEXT, link->netdev);
-	print_known("tos", NO_TEXT, is_default_tos(port, tos) ? tos : NONE);
+	print_known("tos", NO_TEXT, roce_effective_tos(port) == tos ? tos : NONE);
 	print_bool("tos_forced", NO_TEXT, roce_forced_tos(port) == tos);
 	print_uint("dscp", NO_TEXT, dscp_of(tos));
 	print_known("priority", NO_TEXT, path.priority);
@@ -93,9 +84,15 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 	print_close();
 }
 
-void roce_print_paragraph(const char *head, const char *text)
+void roce_print_wrapped(const char *head, int hang, const char *format, ...)
 {
-	print_wrapped(head, strlen(head), ROCE_WIDTH, text);
+	__autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	print_wrapped(head, hang, ROCE_WIDTH, text);
 }
 
 /* A command is never wrapped, so that it can be pasted. */
@@ -103,15 +100,11 @@ void roce_print_finding(const struct finding *finding)
 {
 	const struct rule *rule = finding->rule;
 	const char *severity = severity_name(finding_severity(finding));
-	const char *advice = finding->advice ?: rule->advice;
-	char *text = xasprintf("%s [%s] %s", severity, rule->name, finding->message);
+	const char *advice = finding_advice(finding);
 
-	if (rule->cost)
-		append(&text, " %s", rule->cost);
-	if (advice)
-		append(&text, " %s", advice);
-	print_wrapped("  ", 2, ROCE_WIDTH, text);
-	free(text);
+	roce_print_wrapped("  ", 2, "%s [%s] %s%s%s%s%s", severity, rule->name, finding->message,
+			   rule->cost ? " " : "", rule->cost ?: "", advice ? " " : "",
+			   advice ?: "");
 
 	open_object(NULL, NO_TEXT);
 	print_string("rule", NO_TEXT, rule->name);

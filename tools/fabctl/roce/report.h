@@ -4,20 +4,27 @@
 #define FABCTL_ROCE_REPORT_H
 
 #include "roce/audit.h"
+#include "roce/job.h"
 
-/* "mlx5_0/1 (eth0)", to be freed */
+#define ROCE_WIDTH	79
+
+/* Returns "mlx5_0/1 (eth0)", to be freed. */
 char *roce_port_title(const struct roce_port *port);
-/* Its device, number and netdev; nothing in text */
+/* Prints the port's device, number and netdev, in JSON only. */
 void roce_print_identity(const struct roce_port *port);
 
-/* The path of a @tos as one line of text, to be freed, and as a JSON object */
+/* The path of @tos as one line of text, to be freed; and the same as a JSON object */
 char *roce_path_text(const struct roce_port *port, const struct roce_link *link, u64 tos);
 void roce_print_path(const struct roce_port *port, const struct roce_link *link, u64 tos);
 
-/* Into an object or array that is open */
+/* The caller must have opened an array. */
 void roce_print_finding(const struct finding *finding);
+/* Prints @head and wrapped text, whose further lines are indented by @hang. */
+__printf(3, 4) void roce_print_wrapped(const char *head, int hang, const char *format, ...);
 
-/* @text from a @head on, wrapped under its own start */
-void roce_print_paragraph(const char *head, const char *text);
+/* "roce show --conf" */
+void roce_print_conf(const struct roce_job *job, const struct args *args);
+/* "roce check --prometheus". Writes @output even if the check fails. Returns a status. */
+int roce_export(const struct args *args, const char *output);
 
 #endif

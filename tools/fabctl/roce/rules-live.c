@@ -1,115 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for what really happens on a link: its counters, and what the switch advertises. */
-
-#include <stdlib.h>
+/* Rules for what happens on a link: its counters, and what the switch advertises. */
 
 #include "roce/rules.h"
-#include "roce/settings.h"
 
-static const struct roce_traffic *traffic_of(const struct roce_traffic *traffic)
-{
-	return traffic && !traffic->unknown ? traffic : NULL;
-}
+/* Returns @reading if it was taken and is known, or else NULL. */
+#define known(reading)	({ typeof(reading) r_ = (reading); r_ && !r_->unknown ? r_ : NULL; })
 
-/* Another lossless priority is worth a note if a certain one is wanted. */
-static struct finding *found_stray(const struct audit *audit, struct findings *findings,
-				   const struct rule *rule, const char *verb, u64 rdma,
-				   const u64 *bytes)
+/* Traffic on another lossless priority is a note, and only if a priority is stated. */
+static struct finding *add_stray(const struct audit *audit, const char *verb, u64 rdma,
+				 const u64 *bytes)
 {
-	u64 wanted = BIT(audit->target.priority);
-	u64 lossy = roce_stray_priority(wanted | audit->link->pfc.priorities, rdma, bytes);
-	u64 stray = lossy;
+	u64 expected = BIT(audit->target.priority);
+	u64 lossy = roce_stray_priority(expected | audit->link->pfc.priorities, rdma, bytes);
 	struct finding *finding;
+	u64 stray = lossy;
 
 	if (stray == NONE && audit->config->priority != NONE)
-		stray = roce_stray_priority(wanted, rdma, bytes);
+		stray = roce_stray_priority(expected, rdma, bytes);
 	if (stray == NONE)
 		return NULL;
-	finding = found(findings, rule, audit->name, "%s %s RDMA on priority %llu, not %llu.",
-			audit->name, verb, stray, audit->target.priority);
+	finding = audit_add(audit, "%s %s RDMA on priority %llu, not %llu.", audit->name, verb,
+			    stray, audit->target.priority);
 	finding->downgraded = lossy == NONE;
 	return finding;
 }
 
-static void traffic(const struct rule *rule, const void *data, struct findings *findings)
+static void traffic(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_traffic *link = traffic_of(audit->link->traffic);
-	const struct roce_traffic *own = traffic_of(audit->port->traffic ?: link);
+	const struct roce_traffic *link = known(audit->link->traffic);
+	const struct roce_traffic *own = known(audit->port->traffic ?: link);
 	struct finding *finding;
 
 	if (!link || !own || audit->link->pfc.unknown || !priority_matters(audit))
 		return;
-	finding = found_stray(audit, findings, rule, "sends", own->rdma_tx, link->tx);
+	finding = add_stray(audit, "sends", own->rdma_tx, link->tx);
 	if (finding)
 		audit_fix_verbs(audit, finding);
-	finding = found_stray(audit, findings, rule, "receives", own->rdma_rx, link->rx);
+	finding = add_stray(audit, "receives", own->rdma_rx, link->rx);
 	if (finding)
-		finding->advice = "Check the peers, and whether the switch keeps their marks.";
+		finding->advice = "Check the peers, and that the switch keeps their DSCP and PCP.";
 }
 
-/* Those of another priority with PFC may be storage's. */
-static void discards(const struct rule *rule, const void *data, struct findings *findings)
+/* Discards on another lossless priority are a note, since storage may be using it. */
+static void discards(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_traffic *counted = traffic_of(audit->link->traffic);
+	const struct roce_traffic *counted = known(audit->link->traffic);
 
 	for (u64 i = 0; counted && i < PRIORITIES; i++) {
 		u64 count = counted->discards[i];
 
-		if (roce_has_pfc(audit->link, i) && count && count != NONE)
-			found(findings, rule, audit->name,
-			      "%s dropped %llu packet%s of priority %llu.", audit->name, count,
-			      plural(count), i)
-				->downgraded = i != audit->target.priority;
+		if (!roce_has_pfc(audit->link, i) || !count || count == NONE)
+			continue;
+		audit_add(audit, "%s dropped %llu packet%s of priority %llu.", audit->name, count,
+			  plural(count), i)->downgraded = i != audit->target.priority;
 	}
 }
 
-static void pause_storm(const struct rule *rule, const void *data, struct findings *findings)
+static void pause_storm(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_traffic *counted = traffic_of(audit->link->traffic);
+	const struct roce_traffic *counted = known(audit->link->traffic);
 
 	if (counted && counted->storms && counted->storms != NONE)
-		found(findings, rule, audit->name, "The stall watchdog of %s fired %llu time%s.",
-		      audit->name, counted->storms, plural(counted->storms));
+		audit_add(audit, "The stall watchdog of %s fired %llu time%s.", audit->name,
+			  counted->storms, plural(counted->storms));
 }
 
-static const struct roce_peer *peer_of(const struct audit *audit)
+/* If only this host lacks PFC on RoCE's priority, "pfc-off" reports the error. */
+static void switch_pfc(const struct audit *audit)
 {
-	const struct roce_peer *peer = audit->link->peer;
-
-	return peer && !peer->unknown ? peer : NULL;
-}
-
-/* If it is this host that is wrong about RoCE's priority, another rule says so. */
-static void switch_pfc(const struct rule *rule, const void *data, struct findings *findings)
-{
-	const struct audit *audit = data;
-	const struct roce_peer *peer = peer_of(audit);
+	const struct roce_peer *peer = known(audit->link->peer);
 	const struct roce_pfc *pfc = &audit->link->pfc;
-	bool theirs_has;
-	char *ours, *theirs;
+	__autofree char *ours = NULL, *theirs = NULL;
+	bool suits_roce;
 
 	if (!peer || peer->pfc == NONE || pfc->unknown)
 		return;
-	theirs_has = peer->pfc & BIT(audit->target.priority);
-	if (peer->pfc == pfc->priorities && (theirs_has || !wants_pfc(audit)))
+	suits_roce = peer->pfc & BIT(audit->target.priority) || !wants_pfc(audit);
+	if (peer->pfc == pfc->priorities && suits_roce)
 		return;
 	ours = roce_priorities_text(pfc->priorities);
 	theirs = roce_priorities_text(peer->pfc);
-	found(findings, rule, audit->name,
-	      "The switch%s%s advertises PFC on %s, and %s has it on %s.", peer->name ? " " : "",
-	      peer->name ?: "", theirs, audit->name, ours)
-		->downgraded = theirs_has || !wants_pfc(audit);
-	free(ours);
-	free(theirs);
+	audit_add(audit, "The switch%s%s advertises PFC on %s, and %s has it on %s.",
+		  peer->name ? " " : "", peer->name ?: "", theirs, audit->name,
+		  ours)->downgraded = suits_roce;
 }
 
-static void switch_priority(const struct rule *rule, const void *data, struct findings *findings)
+static void switch_priority(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_peer *peer = peer_of(audit);
+	const struct roce_peer *peer = known(audit->link->peer);
 	u64 priority;
 
 	if (!peer || peer->app.unknown || !priority_matters(audit))
@@ -118,23 +96,20 @@ static void switch_priority(const struct rule *rule, const void *data, struct fi
 	if (priority == NONE)
 		priority = peer->app.roce;
 	if (priority != NONE && priority != audit->target.priority)
-		found(findings, rule, audit->name,
-		      "The switch%s%s of %s advertises RoCE on priority %llu, not %llu.",
-		      peer->name ? " " : "", peer->name ?: "", audit->name, priority,
-		      audit->target.priority);
+		audit_add(audit, "The switch%s%s of %s advertises RoCE on priority %llu, not %llu.",
+			  peer->name ? " " : "", peer->name ?: "", audit->name, priority,
+			  audit->target.priority);
 }
 
-const struct rule roce_live_rules[] = {
-	{ "traffic", SEVERITY_ERROR, traffic, NULL, "The path that is set up goes unused." },
-	{ "discards", SEVERITY_ERROR, discards,
-	  "See that the switch honours PFC, and that the cable length is set.",
-	  "The path is not lossless." },
-	{ "pause-storm", SEVERITY_ERROR, pause_storm,
-	  "The NIC could not deliver to the host, so look at PCIe and memory.",
-	  "It then drops packets." },
-	{ "switch-pfc", SEVERITY_ERROR, switch_pfc, "Change one of the two.",
-	  "One side ignores the other's pauses." },
-	{ "switch-priority", SEVERITY_ERROR, switch_priority, "Change one of the two.",
-	  "The two pause different queues." },
+const struct roce_rule roce_live_rules[] = {
+	ROCE_RULE("traffic", ERROR, traffic, "The configured path is not used."),
+	ROCE_RULE("discards", ERROR, discards, "The path is not lossless.",
+		  "Check that the switch honours PFC, and that the cable length is set."),
+	ROCE_RULE("pause-storm", ERROR, pause_storm, "The NIC then drops packets.",
+		  "It could not deliver packets to the host, so check PCIe and memory."),
+	ROCE_RULE("switch-pfc", ERROR, switch_pfc, "One side ignores the other's pause frames.",
+		  "Change the host or the switch."),
+	ROCE_RULE("switch-priority", ERROR, switch_priority,
+		  "The two sides pause different queues.", "Change the host or the switch."),
 	{}
 };

@@ -1,20 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for the way from a DSCP to flow control, and for who may change it. */
+/* Rules for the path from a DSCP to flow control, and for who controls those settings. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "lib/text.h"
 #include "roce/rules.h"
-#include "roce/settings.h"
 
-#define LOSSY_ADVICE	"If lossy is meant, say --lossy."
-#define BOUNCE_ADVICE	"A change of PFC takes the link down for a moment."
-
-static const char *add_verb(const struct audit *audit)
-{
-	return roce_link_driven_by(audit->link, DRIVER_MLX5) ? "app add" : "app replace";
-}
+#define RESET_ADVICE	"A change of PFC takes the link down for a moment."
 
 static bool cnp_is_unlisted(const struct audit *audit)
 {
@@ -24,142 +15,126 @@ static bool cnp_is_unlisted(const struct audit *audit)
 	       link->cnp.dscp != audit->target.dscp && link->app.dscp[link->cnp.dscp] == NONE;
 }
 
-static void list_dscps(const struct audit *audit, struct finding *finding, bool roce, bool cnp)
+/* Adds the command that creates APP entries for the DSCPs of @roce, of the CNPs, or of both. */
+static void add_entries(const struct audit *audit, struct finding *finding, bool roce, bool cnp)
 {
+	bool is_mlx5 = roce_link_driven_by(audit->link, DRIVER_MLX5);
 	u64 cnp_dscp = audit->link->cnp.dscp;
-	char *pairs = xstrdup("dscp-prio");
+	__autofree char *pairs = NULL;
 
 	if (roce)
 		append(&pairs, " %llu:%llu", audit->target.dscp, audit->target.priority);
 	if (cnp)
 		append(&pairs, " %llu:%llu", cnp_dscp, default_priority(cnp_dscp));
-	audit_add_dcb(audit, finding, add_verb(audit), "%s", pairs);
-	free(pairs);
+	audit_add_dcb(audit, finding, is_mlx5 ? "app add" : "app replace", "dscp-prio%s", pairs);
 }
 
-static bool leads_elsewhere(const struct audit *audit)
+static bool misses_priority(const struct audit *audit)
 {
 	return audit->path.priority != NONE && audit->path.priority != audit->target.priority;
 }
 
-static void doubt_trust(const struct rule *rule, const struct audit *audit,
-			struct findings *findings)
+static void doubt_trust(const struct audit *audit)
 {
-	struct finding *finding;
+	struct finding *finding = audit_add(audit, "%s lists no DSCP.", audit->name);
 
-	finding = found(findings, rule, audit->name,
-			"%s lists no DSCP. Either it ignores DSCP, or the kernel dropped the list when it changed its network namespace.",
-			audit->name);
+	finding_append(finding,
+		       "Either it ignores DSCP, or the kernel dropped the list when the netdev changed its network namespace.");
 	finding->downgraded = true;
 	finding->advice = roce_is_on_vlan(audit->port) ?
 			  "State 'trust = pcp' if the VLAN tag gives the priority, or else run:" :
-			  "The traffic (-i 1) shows which. This is right in both cases:";
-	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
+			  "The traffic (-i 1) shows which. This command is right in both cases:";
+	add_entries(audit, finding, true, cnp_is_unlisted(audit));
 }
 
-static void trust(const struct rule *rule, const void *data, struct findings *findings)
+static void trust(const struct audit *audit)
 {
-	const struct audit *audit = data;
+	bool untagged = misses_priority(audit) && !roce_is_on_vlan(audit->port);
 	struct finding *finding;
 
 	if (roce_trust_in_doubt(audit->link))
-		doubt_trust(rule, audit, findings);
-	if (roce_trust(audit->link) != TRUST_PCP)
+		doubt_trust(audit);
+	if (roce_trust(audit->link) != TRUST_PCP ||
+	    (!untagged && audit->config->trust != CONFIG_DSCP))
 		return;
-	if (leads_elsewhere(audit) && !roce_is_on_vlan(audit->port))
-		finding = found(findings, rule, audit->name,
-				"%s ignores DSCP, and RoCE is on no VLAN.", audit->name);
-	else if (audit->config->trust == CONFIG_DSCP)
-		finding = found(findings, rule, audit->name, "%s ignores DSCP.", audit->name);
-	else
-		return;
-	list_dscps(audit, finding, true, cnp_is_unlisted(audit));
+	finding = audit_add(audit, "%s ignores DSCP%s.", audit->name,
+			    untagged ? ", and RoCE is on no VLAN" : "");
+	add_entries(audit, finding, true, cnp_is_unlisted(audit));
 	if (audit->config->trust == CONFIG_PCP)
 		audit_blame_profile(finding);
 }
 
-static void wrong_priority(const struct rule *rule, const void *data, struct findings *findings)
+static void wrong_priority(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_target *target = &audit->target;
 	struct finding *finding;
 
-	if (!leads_elsewhere(audit))
+	if (!misses_priority(audit))
 		return;
 	if (roce_trust(audit->link) == TRUST_APP) {
-		finding = found(findings, rule, audit->name,
-				"%s puts RoCE on priority %llu, not %llu.", audit->name,
-				audit->path.priority, target->priority);
+		finding = audit_add(audit, "%s puts RoCE on priority %llu, not %llu.", audit->name,
+				    audit->path.priority, target->priority);
 		audit_add_dcb(audit, finding, "app replace", "dgram-port-prio 4791:%llu",
 			      target->priority);
 	} else if (roce_trust(audit->link) == TRUST_DSCP) {
-		finding = found(findings, rule, audit->name,
-				"%s %s DSCP %llu to priority %llu, not %llu.", audit->name,
-				audit->path.assumed ? "lacks an entry, so likely leads" : "leads",
-				target->dscp, audit->path.priority, target->priority);
-		list_dscps(audit, finding, true, false);
+		finding = audit_add(audit, "%s %smaps DSCP %llu to priority %llu, not %llu.",
+				    audit->name,
+				    audit->path.assumed ? "lacks an entry, so it likely " : "",
+				    target->dscp, audit->path.priority, target->priority);
+		add_entries(audit, finding, true, false);
 	}
 }
 
-static void unlisted(const struct rule *rule, const void *data, struct findings *findings)
+static void unlisted(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	bool roce, cnp;
+	bool cnp = cnp_is_unlisted(audit);
+	bool roce = audit->link->app.dscp[audit->target.dscp] == NONE && !misses_priority(audit) &&
+		    (wants_pfc(audit) || audit->config->dscp != NONE);
+	const char *whose = !cnp ? "RoCE" : roce ? "RoCE or of CNPs" : "CNPs";
 
-	if (roce_trust(audit->link) != TRUST_DSCP)
-		return;
-	roce = audit->link->app.dscp[audit->target.dscp] == NONE && !leads_elsewhere(audit) &&
-	       (wants_pfc(audit) || audit->config->dscp != NONE);
-	cnp = cnp_is_unlisted(audit);
-	if (roce || cnp)
-		list_dscps(audit,
-			   found(findings, rule, audit->name, "%s has no entry for the DSCP of %s.",
-				 audit->name,
-				 !cnp ? "RoCE" :
-				 roce ? "RoCE or of CNPs" :
-					"CNPs"),
-			   roce, cnp);
+	if (roce_trust(audit->link) == TRUST_DSCP && (roce || cnp))
+		add_entries(audit, audit_add(audit, "%s has no entry for the DSCP of %s.",
+					     audit->name, whose), roce, cnp);
 }
 
-/* Other VLANs than RoCE's, and a CM that nobody uses, may lead anywhere. */
-static void vlan_map(const struct rule *rule, const void *data, struct findings *findings)
+/* A wrong map is only a note on a VLAN that RoCE need not use, or if the CM may be unused. */
+static void vlan_map(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_config *config = audit->config;
-	bool guessed = audit->port->cm.unknown && config->dscp == NONE && config->tos == NONE;
-	u64 index = roce_socket_priority(audit->target.tos);
+	const struct roce_port *port = audit->port;
+	bool guessed = port->cm.unknown && config->dscp == NONE && config->tos == NONE;
+	u64 index = roce_socket_priority(audit->target.tos), priority = audit->target.priority;
 
-	if (roce_trust(audit->link) != TRUST_PCP || !roce_is_on_vlan(audit->port) ||
-	    audit->link != audit->port->links.items)
+	if (roce_trust(audit->link) != TRUST_PCP || !roce_is_on_vlan(port) ||
+	    audit->link != port->links.items)
 		return;
-	for_each(interface, &audit->port->interfaces) {
-		u64 mapped = interface->vlan == NONE ? 0 : interface->egress[index];
+	for_each(interface, &port->interfaces) {
+		__autofree char *dev = text_quoted(interface->name);
+		bool is_vlan = interface->vlan != NONE;
+		u64 mapped = is_vlan ? interface->egress[index] : 0;
 		struct finding *finding;
-		char *dev;
 
-		if (mapped == NONE || mapped == audit->target.priority ||
-		    !roce_uses_interface(audit->port, interface) ||
-		    (interface->vlan == NONE && !roce_has_address(audit->port)))
+		if (mapped == NONE || mapped == priority || !roce_uses_interface(port, interface) ||
+		    (!is_vlan && !roce_has_address(port)))
 			continue;
-		finding = found(findings, rule, interface->name,
-				"%s leads ToS %llu to priority %llu, not %llu.", interface->name,
-				audit->target.tos, mapped, audit->target.priority);
-		finding->downgraded = !leads_elsewhere(audit) || interface->vlan == NONE ||
-							guessed ||
-				   config->tos == TOS_KEEP;
-		dev = text_quoted(interface->name);
-		if (interface->vlan == NONE)
-			finding->advice = "It is no VLAN, so keep RoCE off its address.";
+		finding = audit_add_about(audit, interface->name,
+					  "%s maps ToS %llu to priority %llu, not %llu.",
+					  interface->name, audit->target.tos, mapped, priority);
+		finding->downgraded = !misses_priority(audit) || !is_vlan || guessed ||
+				      config->tos == TOS_KEEP;
+		if (is_vlan)
+			audit_add_command(finding,
+					  "ip link set dev %s type vlan egress-qos-map %llu:%llu",
+					  dev, index, priority);
 		else
-			run(finding, "ip link set dev %s type vlan egress-qos-map %llu:%llu", dev,
-			    index, audit->target.priority);
-		free(dev);
+			finding->advice = "It is not a VLAN, so do not use its address for RoCE.";
 	}
 }
 
 static void set_pause(const struct audit *audit, struct finding *finding, bool rx, bool tx)
 {
-	run(finding, "ethtool -A %s rx %s tx %s", audit->dev, rx ? "on" : "off", tx ? "on" : "off");
+	audit_add_command(finding, "ethtool -A %s rx %s tx %s", audit->dev, rx ? "on" : "off",
+			  tx ? "on" : "off");
 }
 
 static void set_pfc(const struct audit *audit, struct finding *finding, const char *state)
@@ -167,33 +142,31 @@ static void set_pfc(const struct audit *audit, struct finding *finding, const ch
 	audit_add_dcb(audit, finding, "pfc set", "prio-pfc %llu:%s", audit->target.priority, state);
 }
 
-/* On mlx5 a change of PFC turns it off. */
-static void global_pause(const struct rule *rule, const void *data, struct findings *findings)
+/* On mlx5, a change of PFC also turns global pause off. */
+static void global_pause(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
 	bool adds_pfc = wants_pfc(audit) && !roce_has_pfc(link, audit->target.priority);
 	struct finding *finding;
 
 	if (!roce_has_pause(link) || audit->target.flow_control > FLOW_NONE)
 		return;
-	finding = found(findings, rule, audit->name, adds_pfc && !link->pfc.unknown ?
-			"%s uses global pause, not PFC." : "%s has global pause on.", audit->name);
+	finding = audit_add(audit, "%s %s.", audit->name, adds_pfc && !link->pfc.unknown ?
+			    "uses global pause, not PFC" : "has global pause on");
 	if (link->pfc.unknown) {
 		finding->downgraded = true;
 		return;
 	}
 	if (!adds_pfc || !roce_link_driven_by(link, DRIVER_MLX5))
 		set_pause(audit, finding, false, false);
-	if (adds_pfc)
+	if (adds_pfc) {
+		finding->advice = RESET_ADVICE;
 		set_pfc(audit, finding, "on");
-	if (adds_pfc && !finding->advice)
-		finding->advice = BOUNCE_ADVICE;
+	}
 }
 
-static void pause_off(const struct rule *rule, const void *data, struct findings *findings)
+static void pause_off(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	enum flow_control flow = audit->target.flow_control;
 	const struct roce_pause *pause = &audit->link->pause;
 	bool rx = flow != FLOW_PAUSE_TX, tx = flow != FLOW_PAUSE_RX;
@@ -201,9 +174,8 @@ static void pause_off(const struct rule *rule, const void *data, struct findings
 	if (flow < FLOW_PAUSE || flow == FLOW_KEEP || pause->unknown ||
 	    (pause->rx == rx && pause->tx == tx))
 		return;
-	set_pause(audit, found(findings, rule, audit->name,
-			       "%s has global pause %s for rx and %s for tx.", audit->name,
-			       pause->rx ? "on" : "off", pause->tx ? "on" : "off"), rx, tx);
+	set_pause(audit, audit_add(audit, "%s has global pause rx %s, tx %s.", audit->name,
+				   pause->rx ? "on" : "off", pause->tx ? "on" : "off"), rx, tx);
 }
 
 static bool dcqcn_is_off(const struct audit *audit)
@@ -214,6 +186,7 @@ static bool dcqcn_is_off(const struct audit *audit)
 	       (!dcqcn->receiver || !(dcqcn->sender & BIT(audit->target.priority)));
 }
 
+/* Returns true if the link has neither flow control nor congestion control. */
 static bool has_no_control(const struct audit *audit)
 {
 	const struct roce_link *link = audit->link;
@@ -223,57 +196,47 @@ static bool has_no_control(const struct audit *audit)
 	       audit->target.flow_control <= FLOW_NONE;
 }
 
-static void pfc_off(const struct rule *rule, const void *data, struct findings *findings)
+static void pfc_off(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_link *link = audit->link;
-	char *others;
+	__autofree char *others = roce_priorities_text(link->pfc.priorities);
 
 	if (!wants_pfc(audit) || link->pfc.unknown || is_lossless(audit) || roce_has_pause(link) ||
 	    has_no_control(audit))
 		return;
-	others = roce_priorities_text(link->pfc.priorities);
-	set_pfc(audit, found(findings, rule, audit->name, link->pfc.priorities ?
-			     "%s has no PFC on priority %llu, only on %s." :
-			     "%s has no PFC on priority %llu.", audit->name, audit->target.priority,
-			     others), "on");
-	free(others);
+	set_pfc(audit, audit_add(audit, link->pfc.priorities ?
+				 "%s has no PFC on priority %llu, only on %s." :
+				 "%s has no PFC on priority %llu.",
+				 audit->name, audit->target.priority, others), "on");
 }
 
-static void pfc_on(const struct rule *rule, const void *data, struct findings *findings)
+static void pfc_on(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	u64 priority = audit->target.priority;
 
 	if (audit->target.flow_control == FLOW_NONE && roce_has_pfc(audit->link, priority))
-		set_pfc(audit, found(findings, rule, audit->name,
-				     "%s has PFC on priority %llu, which is meant to be lossy.",
-				     audit->name, priority), "off");
+		set_pfc(audit, audit_add(audit, "%s has PFC on the lossy priority %llu.",
+					 audit->name, priority), "off");
 }
 
-/* The switch for each priority is in the NIC's flash. Function 1 is taken to be port 2. */
+/* The mask of priorities is in the NIC's flash. PCI function 1 is assumed to be port 2. */
 static void turn_dcqcn_on(const struct audit *audit, struct finding *finding)
 {
 	const char *pci = audit->link->pci;
-	char *word = text_quoted(pci ?: "");
 
-	finding->advice = "Reset the NIC after this command, which fails under Secure Boot.";
-	run(finding, "mstconfig -d %s set ROCE_CC_PRIO_MASK_P%d=255", word,
-	    pci && *pci && pci[strlen(pci) - 1] == '1' ? 2 : 1);
-	free(word);
+	finding->advice = "Run this command, which fails under Secure Boot, then reset the NIC.";
+	audit_add_command(finding, "mstconfig -d %s set ROCE_CC_PRIO_MASK_P%d=255", audit->pci,
+			  pci && *pci && pci[strlen(pci) - 1] == '1' ? 2 : 1);
 }
 
-static void no_congestion_control(const struct rule *rule, const void *data,
-				  struct findings *findings)
+static void no_congestion_control(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	struct finding *finding;
 
 	if (!has_no_control(audit))
 		return;
-	finding = found(findings, rule, audit->name,
-			"%s has no PFC, no global pause and no DCQCN on priority %llu.",
-			audit->name, audit->target.priority);
+	finding = audit_add(audit, "%s has no PFC, no global pause and no DCQCN on priority %llu.",
+			    audit->name, audit->target.priority);
 	finding->downgraded = !wants_pfc(audit) && !may_use_dcqcn(audit->config);
 	if (wants_pfc(audit))
 		set_pfc(audit, finding, "on");
@@ -281,90 +244,82 @@ static void no_congestion_control(const struct rule *rule, const void *data,
 		turn_dcqcn_on(audit, finding);
 }
 
-static void dcqcn_off(const struct rule *rule, const void *data, struct findings *findings)
+static void dcqcn_off(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	struct finding *finding;
 
 	if (!dcqcn_is_off(audit) || has_no_control(audit) || !may_use_dcqcn(audit->config))
 		return;
-	finding = found(findings, rule, audit->name,
-			audit->link->dcqcn.receiver ?
-				"%s has DCQCN's sender off for priority %llu." :
-				"%s has DCQCN's receiver off.",
-			audit->name, audit->target.priority);
+	finding = audit_add(audit, audit->link->dcqcn.receiver ?
+			    "%s has DCQCN's sender off for priority %llu." :
+			    "%s has DCQCN's receiver off.", audit->name, audit->target.priority);
 	finding->downgraded = audit->config->dcqcn == NONE;
 	turn_dcqcn_on(audit, finding);
 }
 
-static void hand_dcbx_to(const struct audit *audit, struct finding *finding, u64 owner)
+static void set_dcbx_owner(const struct audit *audit, struct finding *finding, u64 owner)
 {
-	bool to_lldpad = owner == DCBX_LLDPAD, to_firmware = owner == DCBX_FIRMWARE;
 	bool firmware = audit->link->dcbx.owner == DCBX_FIRMWARE;
 
-	if (audit->host->lldpad != to_lldpad)
-		run(finding, "systemctl %s --now lldpad.socket lldpad.service",
-		    audit->host->lldpad ? "disable" : "enable");
-	if (firmware == to_firmware)
+	if (audit->host->lldpad != (owner == DCBX_LLDPAD))
+		audit_add_command(finding, "systemctl %s --now lldpad.socket lldpad.service",
+				  audit->host->lldpad ? "disable" : "enable");
+	if (firmware == (owner == DCBX_FIRMWARE))
 		return;
 	if (firmware && roce_link_driven_by(audit->link, DRIVER_MLX5))
-		run(finding, "dcb dcbx set dev %s host ieee", audit->dev);
+		audit_add_command(finding, "dcb dcbx set dev %s host ieee", audit->dev);
 	else
-		finding->advice =
-			"Firmware's DCBX is turned on and off in the NIC's own settings.";
+		finding->advice = "Turn firmware DCBX on or off in the NIC's own configuration.";
 }
 
-/* Without a profile, nothing says that DCBX is not meant. qede has no other way. */
-static void dcbx(const struct rule *rule, const void *data, struct findings *findings)
+/* Without a profile, DCBX may be intended, so it is a note. qede always uses firmware DCBX. */
+static void dcbx(const struct audit *audit)
 {
-	const struct audit *audit = data;
+	u64 expected = audit->config->dcbx == NONE ? DCBX_HOST : audit->config->dcbx;
 	u64 owner = roce_dcbx_owner(audit->host, audit->link);
-	u64 wanted = audit->config->dcbx == NONE ? DCBX_HOST : audit->config->dcbx;
 	bool both = owner == DCBX_FIRMWARE && audit->host->lldpad;
 	struct finding *finding;
 
 	if (roce_link_driven_by(audit->link, DRIVER_QEDE))
-		wanted = DCBX_FIRMWARE;
-	if (owner == NONE || (owner == wanted && !both))
+		expected = DCBX_FIRMWARE;
+	if (owner == NONE || (owner == expected && !both))
 		return;
-	finding = found(findings, rule, audit->name, "%s in charge of DCBX on %s.",
-			both ? "Both firmware and lldpad are" : owner == DCBX_HOST ? "Nothing is" :
-			owner == DCBX_LLDPAD ? "lldpad is" : "Firmware is", audit->name);
-	/* lldpad stands back where a driver says that firmware manages, which mlx5 does not. */
+	finding = audit_add(audit, "%s in charge of DCBX on %s.",
+			    both ? "Both firmware and lldpad are" :
+			    owner == DCBX_HOST ? "Nothing is" :
+			    owner == DCBX_LLDPAD ? "lldpad is" : "Firmware is", audit->name);
+	/* lldpad skips a link whose driver reports firmware DCBX. mlx5 does not report it. */
 	finding->downgraded = both ? !roce_link_driven_by(audit->link, DRIVER_MLX5) :
-			   !audit->profile || owner == DCBX_HOST;
-	hand_dcbx_to(audit, finding, wanted);
+				     !audit->profile || owner == DCBX_HOST;
+	set_dcbx_owner(audit, finding, expected);
 }
 
-static void untested_driver(const struct rule *rule, const void *data, struct findings *findings)
+static void untested_driver(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_link *link = audit->link;
-
-	if (!link->pfc.unknown && !roce_link_is_tested(link))
-		found(findings, rule, audit->name, "fabctl is untested with %s, the driver of %s.",
-		      link->driver ?: "this", audit->name);
+	if (!audit->link->pfc.unknown && !roce_link_is_tested(audit->link))
+		audit_add(audit, "fabctl is untested with %s, the driver of %s.",
+			  audit->link->driver ?: "this", audit->name);
 }
 
-const struct rule roce_path_rules[] = {
-	{ "trust", SEVERITY_ERROR, trust, NULL, "Without a VLAN, all traffic takes priority 0." },
-	{ "priority", SEVERITY_ERROR, wrong_priority, NULL,
-	  "RoCE misses the queue that is meant for it." },
-	{ "dscp-unlisted", SEVERITY_NOTE, unlisted, NULL,
-	  "The driver then hides the priority, which may be 0." },
-	{ "vlan-map", SEVERITY_ERROR, vlan_map, NULL,
-	  "Connections of the CM there miss the queue that is meant for them." },
-	{ "global-pause", SEVERITY_ERROR, global_pause, NULL, "One stall stops all traffic." },
-	{ "pause-off", SEVERITY_ERROR, pause_off, NULL, "Packets are dropped under load." },
-	{ "pfc-off", SEVERITY_ERROR, pfc_off, LOSSY_ADVICE " " BOUNCE_ADVICE,
-	  "Packets are dropped under load, and sent again." },
-	{ "pfc-on", SEVERITY_NOTE, pfc_on, BOUNCE_ADVICE, "Pauses can spread from it." },
-	{ "no-brake", SEVERITY_ERROR, no_congestion_control, BOUNCE_ADVICE,
-	  "Throughput collapses under load." },
-	{ "dcqcn-off", SEVERITY_ERROR, dcqcn_off, NULL, "Only pauses brake, and they spread." },
-	{ "dcbx", SEVERITY_ERROR, dcbx, "If that is meant, put it in the profile as dcbx.",
-	  "The settings can change at any time." },
-	{ "untested", SEVERITY_NOTE, untested_driver, NULL,
-	  "It judges only what dcbnl and ethtool show." },
+const struct roce_rule roce_path_rules[] = {
+	ROCE_RULE("trust", ERROR, trust, "Without a VLAN, all traffic takes priority 0."),
+	ROCE_RULE("priority", ERROR, wrong_priority, "RoCE does not use its intended queue."),
+	ROCE_RULE("dscp-unlisted", NOTE, unlisted,
+		  "The driver then hides the priority, which may be 0."),
+	ROCE_RULE("vlan-map", ERROR, vlan_map,
+		  "RDMA CM connections on that netdev do not use their intended queue."),
+	ROCE_RULE("global-pause", ERROR, global_pause, "One stall stops all traffic."),
+	ROCE_RULE("pause-off", ERROR, pause_off, "Packets are dropped under load."),
+	ROCE_RULE("pfc-off", ERROR, pfc_off, "Packets are dropped under load, and retransmitted.",
+		  "If lossy RoCE is intended, use --lossy. " RESET_ADVICE),
+	ROCE_RULE("pfc-on", NOTE, pfc_on, "Pauses can spread through the fabric.", RESET_ADVICE),
+	ROCE_RULE("no-brake", ERROR, no_congestion_control, "Throughput collapses under load.",
+		  RESET_ADVICE),
+	ROCE_RULE("dcqcn-off", ERROR, dcqcn_off,
+		  "Only pause frames slow the senders, and pauses spread through the fabric."),
+	ROCE_RULE("dcbx", ERROR, dcbx, "The settings can change at any time.",
+		  "If that is intended, state it with the profile's key 'dcbx'."),
+	ROCE_RULE("untested", NOTE, untested_driver,
+		  "Only what dcbnl and ethtool show is checked."),
 	{}
 };

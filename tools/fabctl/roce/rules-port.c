@@ -1,94 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules for an RDMA port as a whole: the CM's defaults, its QPs, GIDs and members. */
+/* Rules for an RDMA port as a whole: the CM's defaults, the QPs, the GIDs and a bond's members. */
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "host/roce-saved.h"
 #include "kernel/cm.h"
-#include "lib/text.h"
-#include "roce/desired.h"
 #include "roce/plan.h"
 #include "roce/rules.h"
 
-#define DEFAULT_MTU	4200
+#define ADVISED_MTU	4200
+#define COPY_SETTINGS	"fabctl roce show --conf %s | fabctl roce apply -c - --yes"
 
 static void write_cm(const struct audit *audit, struct finding *finding, const char *file,
 		     const char *value)
 {
-	char *device = text_quoted(audit->port->device), *word = text_quoted(value);
+	__autofree char *word = text_quoted(value);
 
-	run(finding, "mkdir -p " CM_DIR "/%s", device);
-	run(finding, "echo %s >" CM_DIR "/%s/ports/%llu/%s", word, device, audit->port->number,
-	    file);
-	free(device);
-	free(word);
+	audit_add_command(finding, "mkdir -p " CM_DIR "/%s", audit->dev);
+	audit_add_command(finding, "echo %s >" CM_PORT_FILE, word, audit->dev, audit->port->number,
+			  file);
 }
 
-static void forced_class(const struct rule *rule, const void *data, struct findings *findings)
+static void forced_tos(const struct audit *audit)
 {
-	const struct audit *audit = data;
+	const struct roce_config *config = audit->config;
 	const struct roce_port *port = audit->port;
 	u64 tos = roce_forced_tos(port);
 	struct finding *finding;
 
 	if (tos != NONE && dscp_of(tos) != audit->target.dscp) {
-		finding = found(findings, rule, port->device,
-				"The driver forces ToS %llu, with DSCP %llu and not %llu.", tos,
-				dscp_of(tos), audit->target.dscp);
-		finding->downgraded = audit->config->dscp == NONE &&
-								 audit->config->tos >= TOS_KEEP &&
-				   roce_path_of(port, audit->link, tos).priority == NONE;
+		finding = audit_add(audit, "The driver forces ToS %llu, with DSCP %llu, not %llu.",
+				    tos, dscp_of(tos), audit->target.dscp);
+		finding->downgraded = config->dscp == NONE && config->tos >= TOS_KEEP &&
+				      roce_path_of(port, audit->link, tos).priority == NONE;
 		audit_fix_forced_tos(audit, finding);
 	} else if (roce_tos_may_be_forced(port) && !port->forced_tos->unknown) {
-		size_t count = port->forced_tos->rules.count;
-
-		finding = found(findings, rule, port->device,
-				"The driver has %zu rule%s to force a ToS by address.", count,
-				plural(count));
+		finding = audit_add(audit, "The driver has %zu rule%s to force a ToS by address.",
+				    port->forced_tos->rules.count,
+				    plural(port->forced_tos->rules.count));
 		finding->downgraded = true;
-		finding->advice = "'fabctl roce show' lists them, and -i shows the result.";
+		finding->advice = "'fabctl roce show' lists the rules, and -i shows their effect.";
 	}
 }
 
-/* A ToS that the profile states, or leaves alone, can only be worth a note. */
-static void default_tos(const struct rule *rule, const void *data, struct findings *findings)
+/* A ToS that the profile states, or keeps, is at most a note. */
+static void default_tos(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_port *port = audit->port;
 	const struct roce_config *config = audit->config;
+	const struct roce_port *port = audit->port;
 	u64 tos = port->cm.tos, priority = roce_path_of(port, audit->link, tos).priority;
-	u64 wanted = config->tos < TOS_KEEP && config->tos != tos ? config->tos : audit->target.tos;
+	u64 want = config->tos < TOS_KEEP && config->tos != tos ? config->tos : audit->target.tos;
+	bool lossy = wants_pfc(audit) && priority != NONE && !roce_has_pfc(audit->link, priority);
 	bool accepted = config->tos == TOS_KEEP || config->tos == tos;
+	__autofree char *value = xasprintf("%llu", want);
 	struct finding *finding;
-	char *value;
 
-	if (port->cm.unknown || tos == wanted || roce_forced_tos(port) != NONE ||
-	    (accepted &&
-	     (!wants_pfc(audit) || priority == NONE || roce_has_pfc(audit->link, priority))))
+	if (port->cm.unknown || tos == want || roce_forced_tos(port) != NONE || (accepted && !lossy))
 		return;
-	finding = found(findings, rule, port->device, "The CM's default ToS is %llu, not %llu.",
-			tos, wanted);
+	finding = audit_add(audit, "The CM's default ToS is %llu, not %llu.", tos, want);
 	finding->downgraded = accepted || roce_tos_may_be_forced(port) ||
-			   (config->dscp == NONE && config->tos == NONE && priority == NONE);
+			      (config->dscp == NONE && config->tos == NONE && priority == NONE);
 	if (tos && tos == audit->target.dscp)
-		finding->advice = "That is the DSCP, and a ToS is four times as much.";
-	value = xasprintf("%llu", wanted);
+		finding->advice = "That value is the DSCP; a ToS is four times the DSCP.";
 	write_cm(audit, finding, CM_TOS_FILE, value);
-	free(value);
 	if (config->tos == tos)
 		audit_blame_profile(finding);
 }
 
-static void cm_version(const struct rule *rule, const void *data, struct findings *findings)
+static void cm_version(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_port *port = audit->port;
+	const struct roce_cm *cm = &audit->port->cm;
 
-	if (!port->cm.unknown && port->cm.version == ROCE_V1 &&
-	    audit->config->cm_version != ROCE_V1)
-		write_cm(audit, found(findings, rule, port->device, "The CM connects by RoCE v1."),
-			 CM_MODE_FILE, kernel_roce_versions[ROCE_V2]);
+	if (!cm->unknown && cm->version == ROCE_V1 && audit->config->cm_version != ROCE_V1)
+		write_cm(audit, audit_add(audit, "The CM connects by RoCE v1."), CM_MODE_FILE,
+			 kernel_roce_versions[ROCE_V2]);
 }
 
 static bool is_on_target(const struct audit *audit, const struct roce_qp_group *group)
@@ -110,7 +92,7 @@ static bool owner_is_mostly_on_target(const struct audit *audit, u64 pid)
 	return pid != NONE && right >= wrong;
 }
 
-/* Without a tag, no SL can help. */
+/* The SL has no effect without a VLAN tag, so an untagged QP also needs a VLAN's GID. */
 static void set_gid(const struct audit *audit, struct finding *finding,
 		    const struct roce_qp_group *group)
 {
@@ -122,8 +104,8 @@ static void set_gid(const struct audit *audit, struct finding *finding,
 		interface = roce_port_interface(audit->port, gid->netdev);
 		if (!roce_gid_is_routable(gid) || !interface || interface->vlan == NONE)
 			continue;
-		run(finding, "export NCCL_IB_GID_INDEX=%llu UCX_IB_GID_INDEX=%llu", gid->index,
-		    gid->index);
+		audit_add_command(finding, "export NCCL_IB_GID_INDEX=%llu UCX_IB_GID_INDEX=%llu",
+				  gid->index, gid->index);
 		return;
 	}
 }
@@ -133,90 +115,81 @@ static char *owner_of(const struct roce_qp_group *group)
 	if (group->kernel)
 		return xasprintf("The kernel's %s", group->name ?: "code");
 	if (group->pid == NONE)
-		return xstrdup("A process that is hidden from here");
+		return xstrdup("A process that is not visible from here");
 	return xasprintf("Process %llu (%s)", group->pid, group->name ?: "gone");
 }
 
-static void found_stray(const struct audit *audit, struct findings *findings,
-			const struct rule *rule, const struct roce_qp_group *group)
+static void add_stray(const struct audit *audit, const struct roce_qp_group *group)
 {
+	u64 priority = roce_path_of_qp(audit->port, audit->link, group).priority;
 	bool by_sl = roce_trust(audit->link) == TRUST_PCP;
-	char *owner = owner_of(group);
+	__autofree char *owner = owner_of(group);
 	struct finding *finding;
 
-	finding = found(findings, rule, audit->port->device,
-			"%s has %llu QP%s with %s %llu, on priority %llu and not %llu.",
-			owner, group->count, plural(group->count), by_sl ? "SL" : "DSCP",
-			by_sl ? group->sl : group->dscp,
-			roce_path_of_qp(audit->port, audit->link, group).priority,
-			audit->target.priority);
+	finding = audit_add(audit, "%s has %llu QP%s with %s %llu, on priority %llu and not %llu.",
+			    owner, group->count, plural(group->count), by_sl ? "SL" : "DSCP",
+			    by_sl ? group->sl : group->dscp, priority, audit->target.priority);
 	finding->found = group->pid == NONE ? value_new(VALUE_NULL) : value_number(group->pid);
 	finding->downgraded = !wants_pfc(audit) || owner_is_mostly_on_target(audit, group->pid);
 	if (group->kernel && roce_forced_tos(audit->port) == NONE) {
-		finding->advice = "Connect it anew once the default ToS is right.";
+		finding->advice = "Fix the default ToS, and then reconnect.";
 	} else {
 		audit_fix_verbs(audit, finding);
 		set_gid(audit, finding, group);
 	}
-	free(owner);
 }
 
-/* While the path itself is wrong, no program can be right. */
-static void queue_pairs(const struct rule *rule, const void *data, struct findings *findings)
+/* Programs are not blamed while the path itself is wrong. */
+static void stray_qps(const struct audit *audit)
 {
-	const struct audit *audit = data;
-	const struct roce_qps *qps = audit->port->qps;
 	bool by_sl = roce_trust(audit->link) == TRUST_PCP && roce_is_on_vlan(audit->port);
+	const struct roce_qps *qps = audit->port->qps;
 
 	if (!qps || qps->unknown || (!by_sl && audit->path.priority != audit->target.priority) ||
 	    !priority_matters(audit))
 		return;
 	for_each(group, qps)
 		if (!is_on_target(audit, group))
-			found_stray(audit, findings, rule, group);
+			add_stray(audit, group);
 }
 
 static void set_mtu(struct finding *finding, const struct roce_interface *interface)
 {
-	char *dev = text_quoted(interface->name);
+	__autofree char *dev = text_quoted(interface->name);
 
-	run(finding, "ip link set dev %s mtu %d", dev, DEFAULT_MTU);
-	free(dev);
+	audit_add_command(finding, "ip link set dev %s mtu %d", dev, ADVISED_MTU);
 }
 
-/* A VLAN cannot have more than what it rests on. */
-static void mtu(const struct rule *rule, const void *data, struct findings *findings)
+/* A VLAN's MTU cannot exceed that of its lower netdev, so the lower one is raised first. */
+static void mtu(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_port *port = audit->port;
 	const struct roce_interface *own = roce_port_interface(port, port->netdev);
 
 	for_each(interface, &port->interfaces) {
+		bool used = roce_has_address(port) ? roce_uses_interface(port, interface) :
+						     interface == own;
 		struct finding *finding;
 
-		if (roce_mtu(interface->mtu) == MAX_ROCE_MTU || !own ||
-		    (roce_has_address(port) ? !roce_uses_interface(port,
-								   interface) : interface != own) ||
+		if (roce_mtu(interface->mtu) == MAX_ROCE_MTU || !own || !used ||
 		    (audit->config->mtu != NONE && interface->mtu >= own->mtu))
 			continue;
-		finding = found(findings, rule, interface->name,
-				"%s has an MTU of %llu, which leaves RoCE %llu.", interface->name,
-				interface->mtu, roce_mtu(interface->mtu));
+		finding = audit_add_about(audit, interface->name,
+					  "%s has an MTU of %llu, so RoCE's is %llu.", interface->name,
+					  interface->mtu, roce_mtu(interface->mtu));
 		finding->downgraded = roce_mtu(interface->mtu);
-		if (interface != own && own->mtu < DEFAULT_MTU)
+		if (interface != own && own->mtu < ADVISED_MTU)
 			set_mtu(finding, own);
 		set_mtu(finding, interface);
 	}
 }
 
-static void gid(const struct rule *rule, const void *data, struct findings *findings)
+static void gid(const struct audit *audit)
 {
-	const struct audit *audit = data;
+	const struct roce_port *port = audit->port;
 
-	if (roce_port_is_up(audit->port) && !audit->port->gids.unknown &&
-	    !roce_has_address(audit->port))
-		found(findings, rule, audit->port->device,
-		      "%s has no RoCE v2 GID but a link-local one.", audit->port->device);
+	if (roce_port_is_up(port) && !port->gids.unknown && !roce_has_address(port))
+		audit_add(audit, "%s has no RoCE v2 GID except a link-local one.", audit->name);
 }
 
 static bool maps_differ(const struct audit *audit, const struct roce_link *a,
@@ -229,7 +202,7 @@ static bool maps_differ(const struct audit *audit, const struct roce_link *a,
 	return false;
 }
 
-/* The sizes of buffers and cables may well differ. */
+/* Returns the names of the settings that differ, or NULL. Buffers and cables may differ. */
 static char *differences(const struct audit *audit, const struct roce_link *a,
 			 const struct roce_link *b, bool *can_apply)
 {
@@ -239,122 +212,109 @@ static char *differences(const struct audit *audit, const struct roce_link *a,
 	for (int i = 0; i < WRITABLE_SETTINGS; i++) {
 		const struct roce_setting *setting = &roce_settings[i];
 
-		if (i == SETTING_BUFFERS || i == SETTING_CABLE || roce_setting_unknown(setting, &left))
+		if (i == SETTING_BUFFERS || i == SETTING_CABLE ||
+		    roce_setting_unknown(setting, &left))
 			continue;
 		if (i == SETTING_TRUST ? maps_differ(audit, a, b) :
-		    roce_setting_differs(setting, &left, &right))
-			append(&names, "%s%s", names ? ", " : "", setting->name);
+					 roce_setting_differs(setting, &left, &right))
+			append_item(&names, ", ", "%s", setting->name);
 	}
 	*can_apply = names;
 	if (!a->dcqcn.unknown && !b->dcqcn.unknown &&
 	    (!a->dcqcn.receiver != !b->dcqcn.receiver ||
 	     (a->dcqcn.sender ^ b->dcqcn.sender) & BIT(audit->target.priority)))
-		append(&names, "%sDCQCN", names ? ", " : "");
+		append_item(&names, ", ", "DCQCN");
 	return names;
 }
 
-static size_t findings_of(const struct findings *findings, const struct roce_link *link)
+static size_t fixes_for(const struct audit *audit, const struct roce_link *link)
 {
 	size_t count = 0;
 
-	for_each(finding, findings)
+	for_each(finding, audit->findings)
 		count += same_string(finding->subject, link->netdev) && finding->commands.count;
 	return count;
 }
 
-/* The member with the least to fix is the pattern. */
-static void bond(const struct rule *rule, const void *data, struct findings *findings)
+/* Each member is compared with the one that needs the fewest fixes. */
+static void bond(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	const struct roce_link *best = audit->link;
 
 	for_each(link, &audit->port->links)
-		if (findings_of(findings, link) < findings_of(findings, best))
+		if (fixes_for(audit, link) < fixes_for(audit, best))
 			best = link;
 	for_each(link, &audit->port->links) {
+		__autofree char *dev = text_quoted(roce_link_name(best));
 		bool can_apply;
-		char *names = differences(audit, link, best, &can_apply), *pattern;
+		__autofree char *names = differences(audit, link, best, &can_apply);
 		struct finding *finding;
 
 		if (!names)
 			continue;
-		finding = found(findings, rule, roce_link_name(link), "%s differs from %s in: %s.",
-				roce_link_name(link), roce_link_name(best), names);
-		pattern = text_quoted(roce_link_name(best));
+		finding = audit_add_about(audit, roce_link_name(link), "%s differs from %s in: %s.",
+					  roce_link_name(link), roce_link_name(best), names);
 		if (can_apply)
-			run(finding, "fabctl roce show --conf %s | fabctl roce apply -c - --yes",
-			    pattern);
+			audit_add_command(finding, COPY_SETTINGS, dev);
 		else
-			finding->advice = "Turn it on where it is off.";
-		free(pattern);
-		free(names);
+			finding->advice = "Turn DCQCN on for the member that has it off.";
 	}
 }
 
-/* The ToS has a rule of its own. */
+/* Returns the settings that differ from the profile, or NULL. The ToS has its own rule. */
 static char *drift(const struct audit *audit, bool *takes_link_down)
 {
-	struct roce_changes changes;
-	struct roce_port desired;
+	__autofree_port struct roce_port desired = roce_port_copy(audit->port);
+	__autofree_changes struct roce_changes changes = {};
 	char *names = NULL;
 
-	record_copy(&roce_port_record, &desired, audit->port);
 	free(desired_set_stated(&desired, audit->config));
 	changes = plan_diff(audit->port, &desired, true);
 	for_each(change, &changes) {
 		if (change->setting == &roce_settings[SETTING_TOS])
 			continue;
-		append(&names, "%sthe %s of %s", names ? ", " : "", change->setting->name,
-		       change->owner);
+		append_item(&names, ", ", "the %s of %s", change->setting->name, change->owner);
 		*takes_link_down |= change->takes_link_down;
 	}
-	plan_changes_free(&changes);
-	record_free(&roce_port_record, &desired);
 	return names;
 }
 
-static void profile_drift(const struct rule *rule, const void *data, struct findings *findings)
+static void profile_drift(const struct audit *audit)
 {
-	const struct audit *audit = data;
 	bool takes_link_down = false;
-	char *names = audit->profile ? drift(audit, &takes_link_down) : NULL, *device, *file;
+	__autofree char *names = audit->profile ? drift(audit, &takes_link_down) : NULL;
+	__autofree char *file = text_quoted(audit->profile ?: "");
 	struct finding *finding;
 
 	if (!names)
 		return;
-	finding = found(findings, rule, audit->port->device, "The profile has other values for %s.",
-			names);
-	free(names);
+	finding = audit_add(audit, "The profile has other values for %s.", names);
 	if (audit->config->apply == CONFIG_NO) {
-		finding->advice = "It says 'apply = no', so fix whatever sets this host up.";
+		finding->advice = "The profile says 'apply = no', so fix what sets this host up.";
 		return;
 	}
-	device = text_quoted(audit->port->device);
-	file = text_quoted(audit->profile);
-	run(finding, "fabctl roce apply %s -c %s --dscp %llu --priority %llu%s%s", device, file,
-	    audit->target.dscp, audit->target.priority,
-	    audit->target.flow_control == FLOW_NONE ? " --lossy" : "",
-	    takes_link_down ? " --yes" : "");
+	audit_add_command(finding, "fabctl roce apply %s -c %s --dscp %llu --priority %llu%s%s",
+			  audit->dev, file, audit->target.dscp, audit->target.priority,
+			  audit->target.flow_control == FLOW_NONE ? " --lossy" : "",
+			  takes_link_down ? " --yes" : "");
 	if (takes_link_down)
 		finding->advice = "The command takes the link down for a moment.";
-	free(device);
-	free(file);
 }
 
-const struct rule roce_port_rules[] = {
-	{ "forced-tos", SEVERITY_ERROR, forced_class, NULL,
-	  "That overrides the CM's default and what programs ask for." },
-	{ "default-tos", SEVERITY_ERROR, default_tos, NULL,
-	  "NVMe-oF, NFS and the CM's other users miss the path." },
-	{ "cm-version", SEVERITY_ERROR, cm_version, NULL, "That has no routing, DSCP or ECN." },
-	{ "queue-pairs", SEVERITY_ERROR, queue_pairs, NULL, "Its packets miss the path." },
-	{ "mtu", SEVERITY_ERROR, mtu, "Raise it only along with the switch and the peers.",
-	  "Small packets are slower, and with 0 no connection works." },
-	{ "gid", SEVERITY_NOTE, gid, "Give its netdev an address, unless a container has one.",
-	  "RoCE cannot be routed." },
-	{ "bond", SEVERITY_ERROR, bond, "The command can take a link down for a moment.",
-	  "Faults then depend on the member that a flow takes." },
-	{ "profile", SEVERITY_ERROR, profile_drift, NULL,
-	  "The host is not as it was meant to be." },
+const struct roce_rule roce_port_rules[] = {
+	ROCE_RULE("forced-tos", ERROR, forced_tos,
+		  "A forced ToS overrides the CM's default and what programs ask for."),
+	ROCE_RULE("default-tos", ERROR, default_tos,
+		  "NVMe-oF, NFS and other users of the RDMA CM do not take the intended path."),
+	ROCE_RULE("cm-version", ERROR, cm_version, "RoCE v1 has no routing, DSCP or ECN."),
+	ROCE_RULE("queue-pairs", ERROR, stray_qps, "Its packets do not take the intended path."),
+	ROCE_RULE("mtu", ERROR, mtu,
+		  "Small packets are slower, and with a RoCE MTU of 0 no connection works.",
+		  "Raise the MTU only together with that of the switch and the peers."),
+	ROCE_RULE("gid", NOTE, gid, "RoCE cannot be routed.",
+		  "Give the port's netdev an IP address, unless a container has one."),
+	ROCE_RULE("bond", ERROR, bond, "Faults then depend on which member a flow takes.",
+		  "The command can take a link down for a moment."),
+	ROCE_RULE("profile", ERROR, profile_drift, "The host is not configured as intended."),
 	{}
 };

@@ -59,3 +59,9 @@ says()
 	cat out err | tr -s '\n ' ' ' >unwrapped
 	has unwrapped "$@"
 }
+
+# names_of rule|key: those in fabctl's tables, sorted
+names_of()
+{
+	"$FABCTL_BUILD/roce/unit-tables" | sed -n "s/^$1 //p" | sort
+}

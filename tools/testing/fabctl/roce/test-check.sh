@@ -31,7 +31,7 @@ test_each_rule_fires_and_spares_its_near_miss()
 
 test_each_rule_has_both_and_is_in_the_manual()
 {
-	grep -ohP '\{ "\K[a-z-]+(?=", SEVERITY_)' "$TOP"/tools/fabctl/roce/{rules*,audit}.c | sort >rules
+	names_of rule >rules
 	has rules pfc-off unread
 	rows | grep -oP '^[a-z]+:\K[a-z-]+' | sort -u | diff rules -
 	rows | grep -oP '^-\K[a-z-]+' | sort -u | diff rules -

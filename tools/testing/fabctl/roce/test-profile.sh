@@ -96,7 +96,7 @@ test_a_function_never_overrules_its_parent()
 	roce 1 apply --dry-run -c roce.conf --json a
 	diff all out
 	expect_json '[.ports[].result]' '["planned","refused"]'
-	says "mlx5_0 needs the trust of eth0 to be otherwise"
+	says "mlx5_0 needs another value for the trust of eth0"
 	plan 0 dscp=26 priority=3 '[a]' dscp=32 priority=4
 	expect_json '.ports[1].changes[-1].to' '"PFC on 3 and 4"'
 	plan 0 dscp=26 priority=3 watchdog=500 '[mlx5_0]' ignore=yes
@@ -120,7 +120,7 @@ test_apply_no_is_checked_and_never_written()
 	save .
 	plan 0 watchdog=500 apply=no
 	roce 1 check -c roce.conf
-	says "[profile]" "It says 'apply = no'"
+	says "[profile]" "The profile says 'apply = no'"
 	lacks unwrapped "roce apply"
 }
 
@@ -221,7 +221,7 @@ test_no_command_goes_against_the_profile()
 		printf '%s\n' dscp=26 priority=3 "$line" >roce.conf
 		roce 1 check -c roce.conf --json
 		expect_json '.ports[0].findings | map([.advice, .commands])' \
-			    '[["The profile says so. Change it there.",[]]]'
+			    '[["The profile states this value, so change it there.",[]]]'
 	done <<-'EOF'
 	idle | pcp;trust = pcp
 	link.cnp.dscp = 26;cnp-dscp = 26
@@ -258,7 +258,7 @@ test_options_override_what_conf_printed()
 
 test_each_key_is_in_the_manual()
 {
-	grep -oP '^\t\{ "\K[a-z-]+(?=", (ONE|EACH|offsetof))' "$TOP/tools/fabctl/roce/config.c" | sort >keys
+	names_of key >keys
 	has keys dscp-map
 	sed -n '/^## The profile/,/^## The rules/p' "$TOP/Documentation/fabctl-roce.md" |
 		grep -oP '^[|] [^|]*' | grep -oP ' `\K[a-z-]+' | sort | diff keys -

@@ -3,7 +3,6 @@
 
 #include "host/roce-saved.h"
 #include "roce/audit.h"
-#include "roce/desired.h"
 #include "roce/plan.h"
 #include "roce/profile.h"
 #include "roce/queues.h"

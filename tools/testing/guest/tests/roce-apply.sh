@@ -121,7 +121,7 @@ apply 1 -c rate.conf --yes
 says "cannot write the rate limits of eth0: Input/output error"
 mlx5ctl ignore $QETCR
 apply 1 -c rate.conf --yes
-says 'eth0 shows its rate limits as "none"' "All was put back."
+says 'eth0 shows its rate limits as "none"' "All settings were restored."
 mlx5ctl refuse $PFCC
 apply 1 "${USUAL[@]}" --yes
 says "cannot write the flow control of eth0" "DSCPs that had no entry"
@@ -141,7 +141,7 @@ writes_nothing 0 "${USUAL[@]}"
 apply 0 "${USUAL[@]}" --lossy --yes
 expect "lossy, beside storage" "$(holds pfc pause)" "16 00"
 exits 0 fabctl roce check --lossy
-says "is lossy, as wanted"
+says "is lossy, as intended"
 apply 0 --dscp 48 --priority 6 --pfc 6 --yes
 expect "RoCE where the CNPs were" "$(holds pfc cnp) $(tos)" "64 56,7 194"
 

@@ -108,7 +108,7 @@ untouched="$(state 0000:02:00.0)"
 before=$(state 0000:01:00.0)
 mlx5ctl refuse 0x5007
 apply_across 1 swap_names -c other.conf
-says "cannot write the flow control of eth1" "All was put back."
+says "cannot write the flow control of eth1" "All settings were restored."
 expect "the NIC that was put back" "$(state 0000:01:00.0)" "$before"
 apply_across 0 swap_names -c other.conf
 expect "the NIC of the plan" "$(state 0000:01:00.0)" "16 130 9000"
