@@ -121,16 +121,14 @@ const struct counter_info *catalogue_find(enum counter_source source, const char
 	return entry && (!prefix || entry->info->group->has_vport) ? entry->info : NULL;
 }
 
-struct scope catalogue_scope(const struct counter_info *info, const char *name)
+int catalogue_priority(const struct counter_info *info, const char *name)
 {
 	const struct catalogue_name *entry;
 	const char *pattern;
 
 	entry = info ? lookup(info->group->source, info->group->driver, name) : NULL;
 	pattern = entry ? strstr(entry->name, PRIORITY_PATTERN) : NULL;
-	if (!pattern)
-		return (struct scope){ SCOPE_PORT };
-	return (struct scope){ SCOPE_PRIORITY, name[pattern - entry->name] - '0' };
+	return pattern ? name[pattern - entry->name] - '0' : -1;
 }
 
 const char *rdma_driver_above(const char *driver)

@@ -3,7 +3,6 @@
 #ifndef FABCTL_CATALOGUE_CATALOGUE_H
 #define FABCTL_CATALOGUE_CATALOGUE_H
 
-#include <net/if.h>
 #include <string.h>
 
 #include "lib/util.h"
@@ -213,26 +212,6 @@ struct catalogue_names {
 	size_t count;
 };
 
-/* What part of a port's traffic is counted */
-struct scope {
-	enum { SCOPE_PORT, SCOPE_PRIORITY, SCOPE_PROCESS } type;
-	u32 number;		/* the priority, or the pid, which is 0 if unknown */
-	u32 set;		/* a process may have several */
-	char member[IF_NAMESIZE];	/* of a bond, or empty */
-};
-
-static inline int scope_order(struct scope a, struct scope b)
-{
-	return ORDER(a.type, b.type) ?: ORDER(a.number, b.number) ?: ORDER(a.set, b.set) ?:
-	       strcmp(a.member, b.member);
-}
-
-/* The label or JSON key for the number of one that is not the port */
-static inline const char *scope_key(struct scope scope)
-{
-	return scope.type == SCOPE_PRIORITY ? "priority" : "pid";
-}
-
 /* Each table ends with a row that has no name. */
 extern const struct counter_info mlx5_catalogue[];
 extern const struct counter_info mlx5e_catalogue[];
@@ -251,8 +230,8 @@ const struct counter_info *catalogue_find(enum counter_source source, const char
 					  const char *name);
 /* Returns the entry for @name if it feeds a signal in any driver, or else NULL. */
 const struct catalogue_name *signal_named(enum counter_source source, const char *name);
-/* @info is what catalogue_find() returned for @name, and may be NULL. */
-struct scope catalogue_scope(const struct counter_info *info, const char *name);
+/* Returns the priority in @name, or -1. @info is its row from catalogue_find(), or NULL. */
+int catalogue_priority(const struct counter_info *info, const char *name);
 
 /* Returns the RDMA driver that runs on top of a device's @driver, or NULL if it has no rows. */
 const char *rdma_driver_above(const char *driver);

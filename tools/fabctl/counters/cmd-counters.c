@@ -5,16 +5,13 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "counters/delta.h"
-#include "counters/report-metrics.h"
-#include "counters/report.h"
-#include "counters/take.h"
-#include "kernel/port-names.h"
+#include "counters/counters.h"
+#include "kernel/worker.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-#include "roce/job.h"
+#include "sample/sampler.h"
 
 static struct {
 	double interval;
@@ -50,147 +47,102 @@ static bool is_name(const char *word)
 	return strpbrk(slash, "*?[") || (parse_u64(slash + 1, 10, &port) && port <= UINT32_MAX);
 }
 
-static int parse_selection(const struct args *args, struct selection *selection)
+static int choose_ports(const struct args *args, struct sampler *sampler)
 {
-	*selection = (struct selection){ .port = args->port, .for_metrics = options.prometheus };
-	if (options.by_process)
-		selection->depth = DEPTH_SETS;
-	else if (options.no_link)
-		selection->depth = DEPTH_RDMA;
 	if (args->count && (args->ca || args->port))
 		return fail(STATUS_USAGE, "give either DEVICE[/PORT] or -C and -P");
-	for (int i = 0; i < args->count; i++)
+	for (int i = 0; i < args->count; i++) {
 		if (!is_name(args->operands[i]))
 			return fail(STATUS_USAGE,
 				    "'%s' is not DEVICE or DEVICE/PORT, such as mlx5_0/1",
 				    args->operands[i]);
-
+		strings_add(&sampler->chosen, args->operands[i]);
+	}
 	if (args->ca)
-		strings_addf(&selection->patterns, "%s", port_name_resolve(args->ca));
-	for (int i = 0; i < args->count; i++)
-		strings_addf(&selection->patterns, "%s", port_name_resolve(args->operands[i]));
+		strings_add(&sampler->chosen, args->ca);
+	port_patterns_resolve(&sampler->chosen);
+	sampler->number = args->port;
 	return STATUS_OK;
 }
 
-static int take(struct sample *sample, struct selection *selection,
-		const struct sample *previous)
-{
-	char *why = NULL;
-	int status = sample_take(sample, selection, previous, &why);
-
-	return fail_with(status, why);
-}
-
-/* Name each port that failed or is gone, and return STATUS_FAILED if there is one. */
-static int complain_of(const struct sample *sample)
+/* Names each port that failed or has just gone. Returns STATUS_FAILED if there is one. */
+static int complain_of(const struct ports *ports)
 {
 	int status = STATUS_OK;
 
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct counter_port *port = &sample->ports[i];
-
-		if (port->status == PORT_GONE)
-			status = fail(STATUS_FAILED, "%s/%u is gone", port->device, port->number);
-		else if (port->status == PORT_FAILED)
-			status = fail(STATUS_FAILED, "%s/%u: cannot read the counters: %s",
-				      port->device, port->number, port->error);
+	for_each(port, ports) {
+		if (port_status(port, false) == PORT_GONE && !port->was_gone)
+			status = fail(STATUS_FAILED, "%s/%llu is gone", port->device, port->number);
+		else if (port_status(port, false) == PORT_FAILED)
+			status = fail(STATUS_FAILED, "%s/%llu: cannot read the counters: %s",
+				      port->device, port->number,
+				      port->counters[SOURCE_RDMA].unknown);
 	}
 	return status;
 }
 
-static struct report_style style_of(bool changes)
+static int show(struct sampler *sampler, double beat)
 {
-	return (struct report_style){ changes, options.all, options.by_process, .first = true };
-}
+	struct counters_style style = { options.interval, options.all, options.by_process, true };
+	const struct ports *ports = &sampler->sample.ports;
+	int status = complain_of(ports);
 
-static int show_totals(struct selection *selection)
-{
-	struct report_style style = style_of(false);
-	struct sample sample = {};
-	int status;
-
-	status = take(&sample, selection, NULL);
-	if (status)
-		return status;
-	status = complain_of(&sample);
-	report_print(&sample, &style);
-	sample_free(&sample);
-	return status;
-}
-
-/* Report what differs from @last, and put the new sample in its place. */
-static int show_change(struct selection *selection, struct sample *last,
-		       struct report_style *style)
-{
-	struct sample sample = {};
-	int status;
-
-	status = take(&sample, selection, last);
-	if (status)
-		return status;
-	delta_compare(&sample, last);
-	status = complain_of(&sample);
-	report_print(&sample, style);
-	style->first = false;
-	sample_free(last);
-	*last = sample;
-	return status;
-}
-
-static int show_changes(struct selection *selection)
-{
-	struct report_style style = style_of(true);
-	double beat = monotonic_time();
-	struct sample last = {};
-	int status;
-
-	status = take(&last, selection, NULL);
-	if (status)
-		return status;
-	status = complain_of(&last);
-
-	for (u64 i = 0; (!options.count || i < options.count) && !print_flush(); i++) {
+	if (!style.changes)
+		counters_print(ports, &style);
+	for (u64 i = 0; style.changes && (!options.count || i < options.count); i++) {
+		if (print_flush())
+			break;
 		beat = sleep_interval(beat, options.interval);
-		status = show_change(selection, &last, &style) ?: status;
+		sampler_take(sampler);
+		if (ports->unknown) {
+			status = sampler_check(sampler);
+			continue;
+		}
+		status = complain_of(ports) ?: status;
+		counters_print(ports, &style);
+		style.first = false;
 	}
-	sample_free(&last);
 	return status;
 }
 
-static void write_metrics(FILE *stream, void *sample)
+static void write_metrics(FILE *stream, void *ports)
 {
-	metrics_write(stream, sample);
+	counters_write_metrics(stream, ports);
 }
 
-/* The file is written whatever fails, or its last values would be served as new ones. */
-static int export_metrics(struct selection *selection)
+/* The file is written whatever has failed, or its last values would be served as new ones. */
+static int export_metrics(struct ports *ports, int status)
 {
-	struct sample sample = {};
-	int status;
+	struct ports none = {};
 
-	status = take(&sample, selection, NULL);
-	sample.unlisted = status == STATUS_FAILED;
-	status = complain_of(&sample) ?: status;
-
-	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, &sample))
-		status = STATUS_NO_ROOM;
-	sample_free(&sample);
+	if (status == STATUS_NO_FABRIC)
+		ports = &none;
+	status = complain_of(ports) ?: status;
+	if (output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, ports))
+		return STATUS_NO_ROOM;
 	return status;
 }
 
 static int run_counters(const struct args *args)
 {
-	struct selection selection;
-	int status;
+	struct sampler sampler = {
+		options.by_process ? DEPTH_SETS : options.no_link ? DEPTH_RDMA :
+		options.prometheus ? DEPTH_METRICS : DEPTH_COUNTERS,
+		.seconds = WORKER_DEADLINE, .finds_nvswitches = options.prometheus
+	};
+	double start = monotonic_time();
+	int status = check_options(args) ?: choose_ports(args, &sampler);
 
-	if (check_options(args) || parse_selection(args, &selection))
-		return STATUS_USAGE;
-	if (options.prometheus)
-		status = export_metrics(&selection);
-	else
-		status = options.interval ? show_changes(&selection) : show_totals(&selection);
-	strings_free(&selection.patterns);
-	sample_free(&selection.followed);
+	if (!status) {
+		sampler_take(&sampler);
+		status = sampler_check(&sampler);
+		if (options.prometheus)
+			status = export_metrics(&sampler.sample.ports, status);
+		else if (!status)
+			status = show(&sampler, start);
+	}
+	sampler_reset(&sampler);
+	free(sampler.chosen.items);
 	return status;
 }
 
@@ -216,5 +168,5 @@ const struct command counters_command = {
 	.run = run_counters,
 	.opts = counters_opts,
 	.uses_port = true,
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample as a table or as JSON, with the worst of all ports first. */
+/* A sample's counters as a table or as JSON, with the worst of all ports first. */
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "counters/report.h"
+#include "counters/counters.h"
 #include "lib/print.h"
 
-/* It leaves room for the bytes of a fast port, which overflow their columns. */
+/* This leaves room for the bytes of a fast port, which overflow their columns. */
 #define LINE_WIDTH	78
 
 enum { PORT, KIND, COUNTER, AMOUNT, RATE, COLUMNS };
 
 struct report {
-	const struct report_style *style;
+	const struct counters_style *style;
+	struct counter_rows rows;
 	struct table table;
-	size_t rows;				/* of all its tables */
-	const struct counter_set *set;		/* whose table this is, or NULL */
-	char *heading;				/* the last, if headings name the ports */
+	size_t printed;		/* rows of all its tables */
+	char *heading;		/* the last one, if headings name the ports */
 };
 
 static const struct {
@@ -33,38 +33,35 @@ static const struct {
 	[PORT_GONE] = { "gone" },
 };
 
-static char *label_of(const struct counter_port *port, const struct series *series)
+static char *label_of(const struct counter_row *row)
 {
-	const char *member = series->scope.member;
-
-	if (series->source == SOURCE_DEVICE)
-		return xstrdup(port->device);
-	return xasprintf("%s/%u%s%s", port->device, port->number, *member ? " " : "", member);
+	if (row->source == SOURCE_DEVICE)
+		return xstrdup(row->port->device);
+	return xasprintf("%s/%llu%s%s", row->port->device, row->port->number,
+			 row->member ? " " : "", row->member ?: "");
 }
 
-/* By every counter, shown or not, so that the columns stay put from report to report */
-static void measure(struct column *columns, const struct counter_port *port)
+/*
+ * Every counter is measured, shown or not, so that the columns stay put from report to report.
+ * Where the table would be too wide, headings take the place of its first column.
+ */
+static void fit_columns(struct report *report)
 {
-	for (size_t i = 0; i < port->nr_series; i++) {
-		char *label = label_of(port, &port->series[i]);
-
-		if (port_was_read(port))
-			column_fit(&columns[PORT], label);
-		column_fit(&columns[COUNTER], port->series[i].name);
-		free(label);
-	}
-}
-
-/* Where the table would be too wide, headings take the place of its first column. */
-static void fit_screen(struct report *report)
-{
+	struct column *columns = report->table.columns;
 	int width = 0;
 
+	for_each(row, &report->rows) {
+		char *label __autofree = label_of(row);
+
+		if (port_was_read(row->port))
+			column_fit(&columns[PORT], label);
+		column_fit(&columns[COUNTER], row->name);
+	}
 	for (size_t i = 0; i < report->table.count; i++)
-		width += report->table.columns[i].width + report->table.columns[i].gap;
+		width += columns[i].width + columns[i].gap;
 	if (width <= LINE_WIDTH)
 		return;
-	report->table.columns[PORT] = (struct column){ "" };
+	columns[PORT] = (struct column){ "" };
 	report->heading = xstrdup("");
 }
 
@@ -85,235 +82,223 @@ static void print_heading(struct report *report, const char *label)
 	report->heading = xstrdup(label);
 }
 
-static const char *state_of(const struct counter_port *port)
+static const char *state_of(const struct port *port)
 {
-	if (!port->has_link || port->link.unknown)
+	if (!port_has_link(port) || port->link.unknown)
 		return NULL;
 	if (port->link.state >= LINK_ACTIVE && !link_is_up(&port->link))
 		return link_state_names[LINK_DOWN];
 	return link_state_names[port->link.state];
 }
 
-static void print_port(const struct counter_port *port, const struct report_style *style)
+static void print_port(const struct port *port, const struct counters_style *style)
 {
-	const char *note = statuses[port->status].note;
+	enum port_status status = port_status(port, style->changes);
+	char *unread __autofree = port_unread(port);
 
-	if (note && (port->status != PORT_NO_COUNTERS || style->first))
-		print_line("%s/%u %s", port->device, port->number, note);
+	if (statuses[status].note && (status != PORT_NO_COUNTERS || style->first))
+		print_line("%s/%llu %s", port->device, port->number, statuses[status].note);
 	if (state_of(port) && !link_is_up(&port->link))
-		print_line("%s/%u is not active: its state is %s", port->device, port->number,
+		print_line("%s/%llu is not active: its state is %s", port->device, port->number,
 			   state_of(port));
-	if (port->unread)
-		print_line("%s/%u: %s", port->device, port->number, port->unread);
+	if (unread)
+		print_line("%s/%llu: %s", port->device, port->number, unread);
 
 	open_object(NULL, NO_TEXT);
 	print_string("device", NO_TEXT, port->device);
 	print_uint("port", NO_TEXT, port->number);
-	print_string("status", NO_TEXT, statuses[port->status].name);
-	if (style->changes && port->status == PORT_OK)
-		print_double("seconds", NO_TEXT, port->seconds, 3);
+	print_string("status", NO_TEXT, statuses[status].name);
+	if (style->changes && status == PORT_OK)
+		print_double("seconds", NO_TEXT, port->counters[SOURCE_RDMA].exact_span, 3);
 	if (state_of(port))
 		print_string("state", NO_TEXT, state_of(port));
-	if (port->unread)
-		print_string("unread", NO_TEXT, port->unread);
+	if (unread)
+		print_string("unread", NO_TEXT, unread);
 	if (style->by_process && port_was_read(port))
 		print_bool("auto_pid", NO_TEXT, port->sets.auto_pid);
 	print_close();
 }
 
-static enum counter_kind kind_of(const struct series *series)
+static enum counter_kind kind_of(const struct counter_row *row)
 {
-	return series->info ? series->info->kind : KIND_UNKNOWN;
+	return row->info ? row->info->kind : KIND_UNKNOWN;
 }
 
-static bool fell(const struct series *series)
+static bool fell(const struct counter_row *row)
 {
-	return series->compared && series->value < series->previous && !is_level(series);
+	return counter_fell(row->counter) && !row_is_level(row);
 }
 
-/* Such a counter says nothing of what happens now. */
-static bool is_stuck(const struct series *series)
+/* A saturated counter says nothing of what happens now. */
+static bool is_saturated(const struct counter_row *row)
 {
-	return series->info && series->info->limit && series->value == series->info->limit;
+	return row->info && row->info->limit && row->counter->total == row->info->limit;
 }
 
-static bool rose(const struct series *series, const struct report_style *style)
+static bool has_change(const struct counter_row *row)
 {
-	if (style->changes && !(is_level(series) && kind_of(series) != KIND_ACTIVITY))
-		return series->compared && series->value > series->previous;
-	return series->value;
+	return row->counter->change != NONE && !row_is_level(row) &&
+	       !(is_saturated(row) && !row->counter->change);
 }
 
-static bool has_change(const struct series *series)
+static bool rose(const struct counter_row *row, const struct counters_style *style)
 {
-	return series->compared && !fell(series) && !is_level(series) &&
-	       !(is_stuck(series) && series->value == series->previous);
+	const struct counter *counter = row->counter;
+
+	if (!style->changes || (row_is_level(row) && kind_of(row) != KIND_ACTIVITY))
+		return counter->total;
+	return row_is_level(row) ? counter->total > counter->previous :
+				   has_change(row) && counter->change;
 }
 
-static bool is_shown(const struct series *series, const struct report_style *style)
+static bool is_shown(const struct counter_row *row, const struct counters_style *style)
 {
-	return style->all || rose(series, style) || is_stuck(series) ||
-	       (series->compared && series->value != series->previous);
+	return port_was_read(row->port) && !row->reading->unknown &&
+	       (style->all || rose(row, style) || is_saturated(row) || counter_fell(row->counter));
 }
 
-static const char *cause_of(const struct counter_port *port, const struct series *series,
-			    const struct report_style *style)
+static const char *cause_of(const struct report *report, const struct counter_row *row)
 {
-	const struct counter_info *info = series->info;
-	const struct series *other;
-
-	other = info->unless ? port_find_series(port, info->unless, series->scope) : NULL;
-	return other && !rose(other, style) && !fell(other) ? info->otherwise : info->cause;
+	for_each(other, &report->rows)
+		if (same_string(other->name, row->info->unless) && other->port == row->port &&
+		    !counter_scope_order(other, row) && !rose(other, report->style) && !fell(other))
+			return row->info->otherwise;
+	return row->info->cause;
 }
 
 /* One error in a long interval must not read as 0.0. */
-static void print_cells(struct report *report, const struct counter_port *port,
-			const struct series *series)
+static void print_cells(struct report *report, const struct counter_row *row)
 {
-	char *label = label_of(port, series), *amount, *rate = NULL;
-	u64 change = series->value - series->previous;
+	char *label __autofree = label_of(row);
+	char *amount __autofree = NULL;
+	char *rate __autofree = NULL;
 
-	if (is_level(series)) {
-		amount = xasprintf("now %llu", series->value);
+	if (row_is_level(row)) {
+		amount = xasprintf("now %llu", row->counter->total);
 	} else if (!report->style->changes) {
-		amount = xasprintf("%llu", series->value);
-	} else if (has_change(series)) {
-		double speed = change / port->seconds;
+		amount = xasprintf("%llu", row->counter->total);
+	} else if (has_change(row)) {
+		double speed = row->counter->change / row->reading->exact_span;
 
-		amount = xasprintf("%llu", change);
+		amount = xasprintf("%llu", row->counter->change);
 		if (isfinite(speed))
 			rate = xasprintf("%.*f", speed > 0 && speed < 0.1 ? 6 : 1, speed);
 	} else {
-		amount = xstrdup(fell(series) ? "reset" : "-");
+		amount = xstrdup(fell(row) ? "reset" : "-");
 	}
 	if (report->heading)
 		print_heading(report, label);
 	table_row(&report->table, (const char *[]){ report->heading ? "" : label,
-		  kind_name(kind_of(series)), series->name, amount, rate ?: "-" });
-	free(label);
-	free(amount);
-	free(rate);
+		  kind_name(kind_of(row)), row->name, amount, rate ?: "-" });
 }
 
-static void print_change(const struct counter_port *port, const struct series *series)
+static void print_change(const struct counter_row *row)
 {
-	u64 change = series->value - series->previous;
+	const struct counter *counter = row->counter;
 
-	if (has_change(series)) {
-		print_uint("change", NO_TEXT, change);
-		print_double("rate", NO_TEXT, change / port->seconds, 6);
+	if (has_change(row)) {
+		print_uint("change", NO_TEXT, counter->change);
+		print_double("rate", NO_TEXT, counter->change / row->reading->exact_span, 6);
 	} else {
 		print_null("change", NO_TEXT);
 		print_null("rate", NO_TEXT);
 	}
-	print_bool("reset", NO_TEXT, fell(series));
-	if (fell(series))
-		print_line("    It fell from %llu to %llu.", series->previous, series->value);
+	print_bool("reset", NO_TEXT, fell(row));
+	if (fell(row))
+		print_line("    It fell from %llu to %llu.", counter->previous, counter->total);
 }
 
-static void print_scope(struct scope scope, const struct counter_set *set)
+static void print_scope(const struct counter_row *row)
 {
-	if (set && set->pid == NONE)
-		print_null(scope_key(scope), NO_TEXT);
-	else if (scope.type != SCOPE_PORT)
-		print_uint(scope_key(scope), NO_TEXT, scope.number);
-	if (*scope.member)
-		print_string("member", NO_TEXT, scope.member);
-	if (set) {
-		print_string("command", NO_TEXT, set->command);
-		print_uint("set", NO_TEXT, set->id);
-		print_uint("queue_pairs", NO_TEXT, set->qps.count);
-	}
+	if (row->priority >= 0)
+		print_uint("priority", NO_TEXT, row->priority);
+	if (row->member)
+		print_string("member", NO_TEXT, row->member);
+	if (!row->set)
+		return;
+	if (row->set->pid == NONE)
+		print_null("pid", NO_TEXT);
+	else
+		print_uint("pid", NO_TEXT, row->set->pid);
+	print_string("command", NO_TEXT, row->set->command);
+	print_uint("set", NO_TEXT, row->set->id);
+	print_uint("queue_pairs", NO_TEXT, row->set->qps.count);
 }
 
-static void print_row(struct report *report, const struct counter_port *port,
-		      const struct series *series)
+static void print_row(struct report *report, const struct counter_row *row)
 {
-	report->rows++;
-	print_cells(report, port, series);
+	report->printed++;
+	print_cells(report, row);
 	open_object(NULL, NO_TEXT);
-	print_string("device", NO_TEXT, port->device);
-	print_uint("port", NO_TEXT, port->number);
-	print_scope(series->scope, report->set);
-	print_string("kind", NO_TEXT, kind_name(kind_of(series)));
-	print_string("name", NO_TEXT, series->name);
-	print_uint("value", NO_TEXT, series->value);
-	if (series->source != SOURCE_RDMA)
-		print_string("source", NO_TEXT, series->source == SOURCE_DEVICE ? "device" :
-			     port->identity.layer == LAYER_ETHERNET ? "ethtool" : "port");
-	if (is_level(series))
+	print_string("device", NO_TEXT, row->port->device);
+	print_uint("port", NO_TEXT, row->port->number);
+	print_scope(row);
+	print_string("kind", NO_TEXT, kind_name(kind_of(row)));
+	print_string("name", NO_TEXT, row->name);
+	print_uint("value", NO_TEXT, row->counter->total);
+	if (row->source != SOURCE_RDMA)
+		print_string("source", NO_TEXT, row->source == SOURCE_DEVICE ? "device" :
+			     row->port->layer == LAYER_ETHERNET ? "ethtool" : "port");
+	if (row_is_level(row))
 		print_bool("level", NO_TEXT, true);
 	if (report->style->changes)
-		print_change(port, series);
-	if (series->info && rose(series, report->style))
-		print_string("cause", "    %s\n", cause_of(port, series, report->style));
-	if (is_stuck(series))
+		print_change(row);
+	if (row->info && rose(row, report->style))
+		print_string("cause", "    %s\n", row->info->unless ? cause_of(report, row) :
+								    row->info->cause);
+	if (is_saturated(row))
 		print_bool("saturated", "    It is at its maximum, and counts no more.\n", true);
 	print_close();
 }
 
-static bool is_row(const struct report *report, const struct series *series,
-		   enum counter_kind kind)
+static void print_rows(struct report *report, const struct counter_rows *rows)
 {
-	return (!report->set || !scope_order(series->scope, scope_of_set(report->set))) &&
-	       kind_of(series) == kind && is_shown(series, report->style);
+	for (enum counter_kind kind = KIND_ERROR; kind <= KIND_UNKNOWN; kind++)
+		for_each(row, rows)
+			if (kind_of(row) == kind && is_shown(row, report->style))
+				print_row(report, row);
 }
 
-static void print_rows(struct report *report, const struct counter_port *port,
-		       enum counter_kind kind)
+/* Prints a table for the @rows of one set, if the worst that is shown is of that @kind. */
+static void print_set(struct report *report, struct counter_rows rows, enum counter_kind kind)
 {
-	for (size_t i = 0; port_was_read(port) && i < port->nr_series; i++)
-		if (is_row(report, &port->series[i], kind))
-			print_row(report, port, &port->series[i]);
+	const struct counter_set *set = rows.items->set;
+	char *owner __autofree = NULL;
+	int worst = KIND_UNKNOWN + 1;
+
+	for_each(row, &rows)
+		if (is_shown(row, report->style))
+			worst = MIN(worst, (int)kind_of(row));
+	if (worst != (int)kind)
+		return;
+	if (report->printed)
+		print_newline();
+	if (set->pid != NONE)
+		owner = xasprintf("%s (pid %llu)", set->command ?: "?", set->pid);
+	print_line("%s: set %llu, with %zu QP%s", owner ?: "Several or unknown processes", set->id,
+		   set->qps.count, plural(set->qps.count));
+	report->table.rows = 0;
+	print_rows(report, &rows);
 }
 
-static bool is_worst(const struct report *report, const struct counter_port *port,
-		     enum counter_kind kind)
+/* The rows of a set follow each other. */
+static void print_sets(struct report *report)
 {
-	for (enum counter_kind worst = KIND_ERROR; worst <= kind; worst++)
-		for (size_t i = 0; i < port->nr_series; i++)
-			if (is_row(report, &port->series[i], worst))
-				return worst == kind;
-	return false;
+	for (enum counter_kind kind = KIND_ERROR; kind <= KIND_UNKNOWN; kind++)
+		for_each(row, &report->rows)
+			if (row->counter == row->reading->items)
+				print_set(report, (struct counter_rows){ row, row->reading->count },
+					  kind);
 }
 
-static void print_owner(const struct counter_set *set)
+static void print_how_to_bind(const struct ports *ports)
 {
-	char *owner = set->pid == NONE ? xstrdup("Several or unknown processes") :
-					 xasprintf("%s (pid %llu)", set->command ?: "?", set->pid);
+	const struct port *off = NULL;
 
-	print_line("%s: set %llu, with %zu QP%s", owner, set->id, set->qps.count,
-		   plural(set->qps.count));
-	free(owner);
-}
-
-/* A table for each set whose worst row is of that @kind */
-static void print_sets(struct report *report, const struct counter_port *port,
-		       enum counter_kind kind)
-{
-	for_each(set, &port->sets) {
-		report->set = set;
-		if (!port_was_read(port) || !is_worst(report, port, kind))
-			continue;
-		if (report->rows)
-			print_newline();
-		print_owner(set);
-		report->table.rows = 0;
-		for (enum counter_kind each = kind; each <= KIND_UNKNOWN; each++)
-			print_rows(report, port, each);
-	}
-}
-
-static void print_how_to_bind(const struct sample *sample)
-{
-	const struct counter_port *off = NULL;
-
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		const struct counter_port *port = &sample->ports[i];
-
+	for_each(port, ports) {
 		if (!port_was_read(port) || port->sets.count)
 			continue;
-		print_line("%s/%u has no counter sets%s", port->device, port->number,
+		print_line("%s/%llu has no counter sets%s", port->device, port->number,
 			   port->sets.auto_pid ? " yet: only new QPs get one" : "");
 		if (!port->sets.auto_pid && !off)
 			off = port;
@@ -321,20 +306,19 @@ static void print_how_to_bind(const struct sample *sample)
 	if (!off)
 		return;
 	print_line("On mlx5 and ionic, root can give a set to each job that starts from now on:");
-	print_line("    rdma statistic qp set link %s/%u auto pid on", off->device, off->number);
-	print_line("Each set makes every read of the port more expensive, and UCX's errors may then go");
-	print_line("uncounted. 'auto off' ends it.");
+	print_line("    rdma statistic qp set link %s/%llu auto pid on", off->device, off->number);
+	print_line("Each set adds to the cost of every read of the port, and UCX's errors may");
+	print_line("then go uncounted. 'auto off' ends it.");
 }
 
-/* "Nothing moved" is never said of a port that was not looked at. */
-static void print_empty(const struct sample *sample, const struct report_style *style)
+/* "Nothing moved" is never said of a port that was not read. */
+static void print_empty(const struct ports *ports, const struct counters_style *style)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < sample->nr_ports; i++)
-		count += sample->ports[i].status == PORT_OK &&
-			 (!style->by_process || sample->ports[i].sets.count);
-
+	for_each(port, ports)
+		count += port_status(port, style->changes) == PORT_OK &&
+			 (!style->by_process || port->sets.count);
 	if (!count)
 		print_line("no port has %s to show", style->changes ? "changes" : "counters");
 	else
@@ -342,7 +326,7 @@ static void print_empty(const struct sample *sample, const struct report_style *
 			   count, plural(count));
 }
 
-void report_print(const struct sample *sample, const struct report_style *style)
+void counters_print(const struct ports *ports, const struct counters_style *style)
 {
 	struct column columns[COLUMNS] = {
 		[PORT] = { "PORT", sizeof("PORT") - 1, 2 },
@@ -352,30 +336,31 @@ void report_print(const struct sample *sample, const struct report_style *style)
 					    (struct column){ "TOTAL", 15, .right = true },
 		[RATE] = { "PER SECOND", 12, .right = true },
 	};
-	typeof(print_rows) *print_kind = style->by_process ? print_sets : print_rows;
-	struct report report = { style, { columns, style->changes ? COLUMNS : RATE } };
+	struct report report = {
+		style, counter_rows(ports), { columns, style->changes ? COLUMNS : RATE }
+	};
 
 	open_object(NULL, NULL);
 	print_time("time", !style->changes ? NO_TEXT : style->first ? "%s\n" : "\n%s\n");
-
 	open_array("ports", NO_TEXT);
-	for (size_t i = 0; i < sample->nr_ports; i++) {
-		print_port(&sample->ports[i], style);
-		measure(columns, &sample->ports[i]);
-	}
+	for_each(port, ports)
+		if (!port->was_gone)
+			print_port(port, style);
 	print_close();
-	fit_screen(&report);
+	fit_columns(&report);
 	if (style->by_process && style->first)
-		print_how_to_bind(sample);
+		print_how_to_bind(ports);
 
 	open_array("counters", NO_TEXT);
-	for (enum counter_kind kind = KIND_ERROR; kind <= KIND_UNKNOWN; kind++)
-		for (size_t i = 0; i < sample->nr_ports; i++)
-			print_kind(&report, &sample->ports[i], kind);
+	if (style->by_process)
+		print_sets(&report);
+	else
+		print_rows(&report, &report.rows);
 	print_close();
 
-	if (!report.rows)
-		print_empty(sample, style);
+	if (!report.printed)
+		print_empty(ports, style);
 	print_close();
 	free(report.heading);
+	free(report.rows.items);
 }

@@ -19,18 +19,9 @@ static struct {
 
 static int load(struct sampler *sampler)
 {
-	struct ports *ports = &sampler->sample.ports;
-	size_t count = 0;
-
 	if (host_load(&sampler->sample))
 		return STATUS_USAGE;
-	for_each(port, ports) {
-		if (port_is_selected(port, &sampler->chosen))
-			ports->items[count++] = *port;
-		else
-			record_free(&port_record, port);
-	}
-	ports->count = count;
+	sampler_select_saved(sampler);
 	return STATUS_OK;
 }
 
@@ -64,7 +55,7 @@ static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 
 	sampler->listing = LIST_SPARINGLY;
 	sampler_take(sampler);
-	status = sampler->chosen.count ? host_check_ports(sampler) : STATUS_OK;
+	status = sampler->chosen.count ? sampler_check(sampler) : STATUS_OK;
 	if (!status && isatty(STDERR_FILENO))
 		complain("watching %zu port%s; a line follows when a finding begins or ends",
 			 sampler->sample.ports.count, plural(sampler->sample.ports.count));
@@ -90,26 +81,26 @@ static int examine(struct sampler *sampler, const struct roce_policy *wanted)
 	if (roce_options.from && (options.watch || options.interval))
 		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
 	if (roce_options.from)
-		return load(sampler) ?: host_check_ports(sampler) ?:
+		return load(sampler) ?: sampler_check(sampler) ?:
 		       judge(sampler, wanted, NULL);
 
-	options.interval = options.interval ?: HOST_INTERVAL;
+	options.interval = options.interval ?: SAMPLE_INTERVAL;
 	if (options.watch)
 		return watch(sampler, wanted);
 	sampler_take_two(sampler, options.interval);
-	return host_check_ports(sampler) ?: judge(sampler, wanted, NULL);
+	return sampler_check(sampler) ?: judge(sampler, wanted, NULL);
 }
 
 static int run_doctor(const struct args *args)
 {
-	struct sampler sampler = { .seconds = LOOK_SECONDS };
+	struct sampler sampler = { .seconds = SAMPLE_SECONDS };
 	struct roce_policy wanted;
 	int status;
 
-	status = roce_policy_read(&wanted) ?: host_choose(&sampler.chosen, args) ?:
-		 examine(&sampler, &wanted);
+	sampler.chosen = port_operands(args, roce_options.from);
+	status = roce_policy_read(&wanted) ?: examine(&sampler, &wanted);
 	roce_profile_free(&wanted.profile);
-	host_sample_free(&sampler.sample);
+	sampler_reset(&sampler);
 	return status;
 }
 
@@ -128,5 +119,5 @@ const struct command doctor_command = {
 	.run = run_doctor,
 	.opts = doctor_opts,
 	.overridable = { "config" },
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

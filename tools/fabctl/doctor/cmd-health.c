@@ -11,7 +11,7 @@
 #include "doctor/options.h"
 #include "doctor/report.h"
 #include "host/file.h"
-#include "kernel/ports.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
@@ -132,10 +132,7 @@ static void sample_host(struct sampler *sampler, const struct roce_policy *wante
 {
 	free((void *)demand->configs);
 	demand->configs = NULL;
-	host_sample_free(&sampler->sample);
-	sampler->sample = (struct host_sample){};
-	sampler->settings_time = 0;
-	strings_free(&sampler->skipped);
+	sampler_reset(sampler);
 	if (load_state(&sampler->sample, why_not))
 		return;
 	sampler_take(sampler);
@@ -166,8 +163,7 @@ static struct health examine(const struct roce_policy *wanted, struct health_dem
 	else
 		judge_now(&sampler.sample, demand, why_not, &health);
 	free((void *)demand->configs);
-	strings_free(&demand->unread);
-	host_sample_free(&sampler.sample);
+	sampler_reset(&sampler);
 	return health;
 }
 
@@ -196,9 +192,10 @@ static int run_health(const struct args *args)
 	struct health health = {};
 	int status;
 
-	status = roce_policy_read(&wanted) ?: host_choose(&demand.chosen, args) ?:
-		 parse_rate(&demand.mbits);
-	roce_resolve_names(demand.excluded.items, demand.excluded.count);
+	demand.chosen = port_operands(args, roce_options.from);
+	status = roce_policy_read(&wanted) ?: parse_rate(&demand.mbits);
+	if (!roce_options.from)
+		port_patterns_resolve(&demand.excluded);
 	demand.profile = &wanted.profile;
 	if (!status)
 		health = (roce_options.from ? replay : examine)(&wanted, &demand, &status);
@@ -229,5 +226,5 @@ const struct command health_command = {
 	.run = run_health,
 	.opts = health_opts,
 	.overridable = { "config", "state" },
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 #include "doctor/health.h"
-#include "kernel/port-names.h"
+#include "kernel/port.h"
 
 const struct rule health_hardware = { "hardware", SEVERITY_ERROR };
 const struct rule health_breach = { "breach", SEVERITY_ERROR };

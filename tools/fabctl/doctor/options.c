@@ -5,19 +5,9 @@
 
 #include "doctor/options.h"
 #include "host/file.h"
-#include "kernel/port-names.h"
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-
-int host_choose(struct strings *chosen, const struct args *args)
-{
-	*chosen = (struct strings){ (const char **)args->operands, args->count };
-	if (args->ca || args->port)
-		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
-	roce_resolve_names(chosen->items, chosen->count);
-	return STATUS_OK;
-}
 
 int host_load(struct host_sample *sample)
 {
@@ -43,18 +33,6 @@ int host_sample_write(const char *path, const struct host_sample *sample)
 {
 	return document_write(&host_format, HOST_VERSION_SAMPLE, path, print_sample,
 			      (void *)sample);
-}
-
-int host_check_ports(const struct sampler *sampler)
-{
-	const struct ports *ports = &sampler->sample.ports;
-
-	if (ports->unknown)
-		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
-	for_each(pattern, &sampler->chosen)
-		if (!sample_has_port(&sampler->sample, *pattern))
-			return fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'", *pattern);
-	return ports->count ? STATUS_OK : fail(STATUS_NO_FABRIC, "there is no RDMA device");
 }
 
 static bool is_spelled_out(const struct port *port, const struct strings *chosen)

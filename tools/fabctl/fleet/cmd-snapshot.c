@@ -53,15 +53,14 @@ static int save(struct host_sample *sample)
 
 static int run_snapshot(const struct args *args)
 {
-	struct sampler sampler = { .seconds = LOOK_SECONDS, .audits = true };
-	int status = host_choose(&sampler.chosen, args);
+	struct sampler sampler = { .seconds = SAMPLE_SECONDS, .audits = true };
+	int status;
 
-	if (status)
-		return status;
-	sampler_take_two(&sampler, options.interval ?: HOST_INTERVAL);
+	sampler.chosen = port_operands(args, false);
+	sampler_take_two(&sampler, options.interval ?: SAMPLE_INTERVAL);
 	sample_trim(&sampler.sample);
-	status = sampler.sample.ports.unknown ? host_check_ports(&sampler) : save(&sampler.sample);
-	host_sample_free(&sampler.sample);
+	status = sampler.sample.ports.unknown ? sampler_check(&sampler) : save(&sampler.sample);
+	sampler_reset(&sampler);
 	return status;
 }
 

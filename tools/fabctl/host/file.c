@@ -4,7 +4,6 @@
 #include "host/file.h"
 #include "host/roce-saved.h"
 
-#define MAX_COUNTS	4096
 #define MAX_NETDEVS	65536
 #define MAX_LOWERS	64
 #define MAX_BUS_LINKS	32
@@ -56,18 +55,6 @@ const struct record port_bus_record = CODED_READING(port_bus,
 	TEXT("acs", port_bus, acs),
 	{ "translated", OF(port_bus, translated), MEMBER_BOOL });
 
-static const struct record count = PLAIN(counter,
-	{ "name", OF(counter, name), MEMBER_STRING },
-	{ "total", OF(counter, total), MEMBER_NUMBER, NONE, 0, true },
-	{ "change", OF(counter, change), MEMBER_NUMBER, NONE, 0, true },
-	{ "age", OF(counter, age), MEMBER_NUMBER, ANY, 0, true });
-
-const struct record counters_record = CODED_READING(counters,
-	{ "time", OF(counters, time), MEMBER_NUMBER, ANY },
-	{ "span", OF(counters, span), MEMBER_NUMBER, ANY },
-	{ "refused", OF(counters, refused), MEMBER_STRING, .nullable = true },
-	{ "items", OF(counters, items), MEMBER_LIST, MAX_COUNTS, .record = &count });
-
 const struct record port_record = PLAIN(port,
 	{ "device", OF(port, device), MEMBER_STRING },
 	{ "port", OF(port, number), MEMBER_NUMBER, UINT32_MAX },
@@ -100,7 +87,10 @@ const struct record port_record = PLAIN(port,
 	COUNTS("link_counters", SOURCE_LINK),
 	COUNTS("kernel_counters", SOURCE_KERNEL),
 	COUNTS("devlink_counters", SOURCE_DEVLINK),
-	{ "qps", OF(port, qps), MEMBER_RECORD, .record = &qp_list_record });
+	{ "qps", OF(port, qps), MEMBER_RECORD, .record = &qp_list_record },
+	TEXT(UNSAVED, port, parent),
+	{ UNSAVED, OF(port, device_counters), MEMBER_RECORD, .record = &counters_record },
+	{ UNSAVED, OF(port, sets), MEMBER_RECORD, .record = &counter_sets_record });
 
 const struct record ports_record = READING(ports,
 	{ "items", OF(ports, items), MEMBER_LIST, MAX_SAVED_PORTS,

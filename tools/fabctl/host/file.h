@@ -12,9 +12,6 @@
 enum { HOST_VERSION_SETTINGS = 1, HOST_VERSION_SAMPLE };
 
 extern const struct document_format host_format;
-extern const struct record host_sample_record, ports_record, port_record;
-extern const struct record port_link_record, port_rate_record, port_fec_record, port_bus_record;
-extern const struct record counters_record;
 
 /* Returns the members of a file of HOST_VERSION_SETTINGS. */
 struct value roce_host_value(const struct roce_host *host);

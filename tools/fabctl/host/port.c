@@ -1,17 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Simple questions about what was seen of a host. */
+/* The names of a port, and simple questions about a sample. */
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "host/port.h"
-#include "kernel/port-names.h"
 
-struct port *ports_find(const struct ports *ports, const char *device, u64 number)
+/* nvidia-smi and most BMCs print a PCI address in upper case. */
+static void add_pci(struct strings *names, const char *pci)
 {
-	for_each(port, ports)
-		if (port->number == number && !strcmp(port->device, device))
-			return port;
-	return NULL;
+	char *upper = xstrdup(pci);
+
+	for (char *c = upper; *c; c++)
+		*c = toupper((unsigned char)*c);
+	strings_addf(names, "%s", pci);
+	strings_add(names, upper);
+}
+
+struct strings port_names(const char *device, u64 number, const char *pci,
+			  const struct strings *netdevs)
+{
+	struct strings names = {};
+
+	strings_addf(&names, "%s", device);
+	strings_addf(&names, "%s/%llu", device, number);
+	if (pci)
+		add_pci(&names, pci);
+	for (size_t i = 0; netdevs && i < netdevs->count; i++)
+		strings_addf(&names, "%s", netdevs->items[i]);
+	return names;
+}
+
+bool names_match(const struct strings *names, const char *pattern)
+{
+	for_each(name, names)
+		if (!strcmp(pattern, *name) || !fnmatch(pattern, *name, 0))
+			return true;
+	return false;
+}
+
+bool names_are_selected(const struct strings *names, const struct strings *patterns)
+{
+	for_each(pattern, patterns)
+		if (names_match(names, *pattern))
+			return true;
+	return !patterns->count;
+}
+
+bool names_are_spelled_out(const struct strings *names, const struct strings *patterns)
+{
+	for_each(pattern, patterns)
+		if (strings_have(names, *pattern))
+			return true;
+	return false;
+}
+
+void ports_filter(struct ports *ports, bool (*keeps)(const struct port *port, void *context),
+		  void *context)
+{
+	size_t count = 0;
+
+	for_each(port, ports) {
+		if (keeps(port, context))
+			ports->items[count++] = *port;
+		else
+			record_free(&port_record, port);
+	}
+	ports->count = count;
 }
 
 const struct roce_port *sample_settings(const struct host_sample *sample, const struct port *port)
@@ -29,11 +85,11 @@ struct strings port_all_names(const struct port *port)
 
 bool port_is_selected(const struct port *port, const struct strings *patterns)
 {
-	struct strings names = port_all_names(port);
-	bool selected = names_are_selected(&names, patterns);
+	struct strings names __autofree_strings = {};
 
-	strings_free(&names);
-	return selected;
+	if (patterns->count)
+		names = port_all_names(port);
+	return names_are_selected(&names, patterns);
 }
 
 bool port_is_named(const struct port *port, const char *pattern)
@@ -64,6 +120,11 @@ void sample_fill_netdevs(struct host_sample *sample)
 	}
 }
 
+bool port_is_mlx5(const struct port *port)
+{
+	return port->driver && !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));
+}
+
 bool port_is_elsewhere(const struct port *port)
 {
 	return port->layer == LAYER_ETHERNET && port->pci && !port->link.unknown &&
@@ -78,19 +139,4 @@ bool port_is_starting(const struct host_sample *sample, const struct port *port)
 bool ports_share_nic(const struct port *port, const struct port *nic)
 {
 	return port->pci && nic->pci && !strncmp(port->pci, nic->pci, strcspn(nic->pci, "."));
-}
-
-struct host_port port_identity_of(const struct port *port)
-{
-	return (struct host_port){
-		.device = port->device, .index = port->index, .number = port->number,
-		.driver = port->driver, .pci = port->pci, .netdev = port->netdev,
-	};
-}
-
-const char *counter_name(const struct counter *counter)
-{
-	const char *slash = strchr(counter->name, '/');
-
-	return slash ? slash + 1 : counter->name;
 }

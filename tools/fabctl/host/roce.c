@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/port.h"
 #include "host/roce.h"
-#include "kernel/port-names.h"
 
 struct roce_app roce_app_empty(void)
 {

@@ -8,7 +8,6 @@
 #ifndef FABCTL_HOST_ROCE_H
 #define FABCTL_HOST_ROCE_H
 
-#include "kernel/netlink.h"
 #include "lib/cause.h"
 
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
@@ -250,7 +249,7 @@ const char *roce_link_name(const struct roce_link *link);
 const char *roce_port_nic(const struct roce_port *port);
 /* Any one of its links */
 bool roce_port_is_up(const struct roce_port *port);
-/* See kernel/port-names.h. The first adds a copy of the name of each netdev that leads to it. */
+/* See host/port.h. The first adds a copy of the name of each netdev that leads to it. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
 struct strings roce_port_names(const struct roce_port *port);
 bool roce_port_is_named(const struct roce_port *port, const char *pattern);

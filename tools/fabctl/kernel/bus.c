@@ -6,10 +6,9 @@
 #include <linux/pci_regs.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
-#include "kernel/bus.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 
 #define MAX_CAPABILITIES	480	/* that fit the configuration space */
@@ -150,43 +149,4 @@ bool bus_has_gpu(void)
 	}
 	strings_free(&devices);
 	return has;
-}
-
-/* 8b/10b up to 5 GT/s, and then 128b/130b */
-u64 bus_mbits(struct bus_mode mode)
-{
-	return mode.lanes * (mode.speed <= 5000 ? mode.speed * 8 / 10 : mode.speed * 128 / 130);
-}
-
-struct bus_mode bus_best(const struct bus_link *link)
-{
-	return (struct bus_mode){ MIN(link->lower.speed, link->upper.speed),
-				  MIN(link->lower.lanes, link->upper.lanes) };
-}
-
-const struct bus_link *bus_narrowest(const struct port_bus *bus)
-{
-	const struct bus_link *narrowest = NULL;
-
-	for_each(link, &bus->links)
-		if (!narrowest || bus_mbits(link->now) < bus_mbits(narrowest->now))
-			narrowest = link;
-	return narrowest;
-}
-
-const struct bus_link *bus_bottleneck(const struct port_bus *bus, u64 mbits)
-{
-	const struct bus_link *link = bus_narrowest(bus);
-
-	return link && bus_mbits(link->now) < MIN(mbits, bus_mbits(link->lower)) ? link : NULL;
-}
-
-bool bus_is_degraded(const struct bus_link *link)
-{
-	return bus_mbits(link->now) < bus_mbits(bus_best(link));
-}
-
-char *bus_text(struct bus_mode mode)
-{
-	return xasprintf("%g GT/s x%llu", mode.speed / 1000.0, mode.lanes);
 }

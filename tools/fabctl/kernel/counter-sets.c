@@ -11,14 +11,15 @@
 #include <rdma/rdma_netlink.h>
 #include <stdlib.h>
 
-#include "kernel/counter-sets.h"
 #include "kernel/nldev.h"
-#include "kernel/process.h"
+#include "kernel/port.h"
+#include "kernel/qp.h"
+#include "lib/clock.h"
 
 #define MAX_EMPTY_PARTS	2
 
 struct listing {
-	const struct host_port *port;
+	const struct port *port;
 	struct counter_sets sets;
 	unsigned int empty_parts;	/* in a row */
 };
@@ -65,7 +66,7 @@ static int parse_set(const struct nlattr *entry, struct counter_sets *sets)
 	if (set->counters.count)
 		return 0;
 	table = netlink_find_nested(entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTERS, MNL_TYPE_NESTED);
-	return nldev_parse_counters(table, hw_counters_add, &set->counters);
+	return nldev_parse_counters(table, counters_add, &set->counters);
 }
 
 static int parse_part(const struct nlmsghdr *message, void *context)
@@ -104,7 +105,7 @@ static int parse_owner(const struct nlmsghdr *message, void *pid)
 }
 
 /* A set that was bound by hand has no pid of its own. */
-static u64 common_owner(struct netlink *nl, const struct host_port *port,
+static u64 common_owner(struct netlink *nl, const struct port *port,
 			const struct counter_set *set)
 {
 	u64 owner = NONE, pid;
@@ -120,7 +121,7 @@ static u64 common_owner(struct netlink *nl, const struct host_port *port,
 	return owner;
 }
 
-static struct nlmsghdr *set_request(struct netlink *nl, const struct host_port *port, u16 flags)
+static struct nlmsghdr *set_request(struct netlink *nl, const struct port *port, u16 flags)
 {
 	struct nlmsghdr *request;
 
@@ -140,7 +141,7 @@ static int read_mode(struct netlink *nl, void *context)
 static int list(struct netlink *nl, void *context)
 {
 	struct listing *listing = context;
-	const struct host_port *port = listing->port;
+	const struct port *port = listing->port;
 	int error;
 
 	error = read_mode(nl, listing);
@@ -152,7 +153,9 @@ static int list(struct netlink *nl, void *context)
 	if (error)
 		return error;
 
+	listing->sets.time = monotonic_time();
 	for_each(set, &listing->sets) {
+		counters_set_time(&set->counters, listing->sets.time);
 		if (set->by_hand)
 			set->pid = common_owner(nl, port, set);
 		if (set->pid != NONE)
@@ -161,15 +164,15 @@ static int list(struct netlink *nl, void *context)
 	return 0;
 }
 
-/* On a socket of its own, since only closing that ends a dump. */
-struct counter_sets counter_sets_read(const struct host_port *port)
+/* The socket is its own, since only closing it ends a dump. */
+struct counter_sets counter_sets_read(const struct port *port)
 {
 	struct listing listing = { port };
 	char *why = netlink_with(NETLINK_RDMA, list, &listing);
 
 	if (!why)
 		return listing.sets;
-	counter_sets_free(&listing.sets);
+	record_free(&counter_sets_record, &listing.sets);
 	if (listing.empty_parts > MAX_EMPTY_PARTS) {
 		free(why);
 		why = xstrdup("a set has more QPs than this kernel can list");
@@ -177,7 +180,7 @@ struct counter_sets counter_sets_read(const struct host_port *port)
 	return (struct counter_sets){ why };
 }
 
-struct counter_sets counter_sets_mode(const struct host_port *port)
+struct counter_sets counter_sets_mode(const struct port *port)
 {
 	struct listing listing = { port };
 
@@ -186,10 +189,11 @@ struct counter_sets counter_sets_mode(const struct host_port *port)
 }
 
 struct one_set {
-	const struct host_port *port;
+	const struct port *port;
 	u64 id;
 	u32 qp;
-	struct hw_counters counters;
+	int error;
+	struct counters counters;
 };
 
 static int parse_id(const struct nlmsghdr *message, void *id)
@@ -210,22 +214,23 @@ static int bind_qp(struct netlink *nl, void *context)
 	mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_RES_LQPN, set->qp);
 	if (set->id != NONE)
 		mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_STAT_COUNTER_ID, set->id);
-	return netlink_exchange(nl, parse_id, &set->id);
+	set->error = netlink_exchange(nl, parse_id, &set->id);
+	return 0;
 }
 
-char *counter_set_bind(const struct host_port *port, u32 qp, u64 *id)
+int counter_set_bind(const struct port *port, u32 qp, u64 *id)
 {
-	struct one_set set = { port, *id, qp };
-	char *why = netlink_with(NETLINK_RDMA, bind_qp, &set);
+	struct one_set set = { port, *id, qp, -EIO };
 
+	free(netlink_with(NETLINK_RDMA, bind_qp, &set));
 	*id = set.id;
-	return why;
+	return set.error;
 }
 
 static int parse_counters(const struct nlmsghdr *message, void *counters)
 {
 	return nldev_parse_counters(netlink_find(message, 0, RDMA_NLDEV_ATTR_STAT_HWCOUNTERS,
-						 MNL_TYPE_NESTED), hw_counters_add, counters);
+						 MNL_TYPE_NESTED), counters_add, counters);
 }
 
 static int read_set(struct netlink *nl, void *context)
@@ -236,22 +241,11 @@ static int read_set(struct netlink *nl, void *context)
 	return netlink_exchange(nl, parse_counters, &set->counters);
 }
 
-struct hw_counters counter_set_read(const struct host_port *port, u32 id)
+struct counters counter_set_read(const struct port *port, u32 id)
 {
 	struct one_set set = { port, id };
 
-	set.counters.error = netlink_with(NETLINK_RDMA, read_set, &set);
-	set.counters.result = set.counters.error ? HW_FAILED : HW_READ;
+	set.counters.unknown = netlink_with(NETLINK_RDMA, read_set, &set);
+	counters_set_time(&set.counters, monotonic_time());
 	return set.counters;
-}
-
-void counter_sets_free(struct counter_sets *sets)
-{
-	for_each(set, sets) {
-		free(set->command);
-		free(set->qps.items);
-		hw_counters_free(&set->counters);
-	}
-	free(sets->items);
-	free(sets->unknown);
 }

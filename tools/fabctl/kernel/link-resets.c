@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A note is one byte of a file under /run, which only root can write and a reboot removes. */
+/*
+ * Notes of the link resets that fabctl causes. A note is one byte of a file under /run, which
+ * only root can write and a reboot removes.
+ */
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -8,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "kernel/link-resets.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 
 static char *notes_path(const char *pci)
@@ -39,13 +42,13 @@ static u64 count_notes(const char *pci)
 	return notes;
 }
 
-u64 link_reset_notes(const char *pci, const struct lower_netdevs *lowers)
+u64 link_reset_notes(const struct port *port)
 {
 	u64 notes = 0;
 
-	if (lowers->count <= 1)
-		return pci ? count_notes(pci) : 0;
-	for_each(lower, lowers) {
+	if (port->link.lowers.count <= 1)
+		return port->pci ? count_notes(port->pci) : 0;
+	for_each(lower, &port->link.lowers) {
 		char *function = link_at("/sys/class/net/%s/device", lower->name);
 
 		notes += function ? count_notes(basename(function)) : 0;

@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "kernel/ethtool.h"
-#include "kernel/link.h"
 #include "kernel/nldev.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 
 #define LOWER		"lower_"
@@ -18,14 +18,8 @@
 /* What the RDMA drivers give for an Ethernet port whose speed they do not know */
 #define GUESSED_MBITS	40000
 
-const char * const link_state_names[] = {
-	"none", "down", "init", "armed", "active", "deferred", NULL
-};
-
-const char * const link_layer_names[] = { "other", "ethernet", "infiniband", NULL };
-
 struct query {
-	const struct host_port *port;
+	const struct port *port;
 	struct port_link link;
 	char *netdev;
 };
@@ -111,20 +105,19 @@ static int parse_port(const struct nlmsghdr *message, void *context)
 
 static int ask(struct netlink *nl, void *context)
 {
-	const struct host_port *port = ((struct query *)context)->port;
+	const struct port *port = ((struct query *)context)->port;
 
 	nldev_request(nl, RDMA_NLDEV_CMD_PORT_GET, 0, port->index, port->number);
 	return netlink_exchange(nl, parse_port, context);
 }
 
 /* The kernel names the netdev only if it is in this namespace, but of a bond only a member. */
-struct port_link link_read(const struct host_port *port)
+struct port_link link_read(const struct port *port)
 {
-	enum link_layer layer = link_layer_of(port);
 	struct query query = { port };
 
 	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
-	if (query.netdev && layer != LAYER_INFINIBAND) {
+	if (query.netdev && port->layer != LAYER_INFINIBAND) {
 		char *of_gid = netdev_of_gid(port->device, port->number);
 
 		add_lowers(&query.link.lowers, of_gid ?: query.netdev);
@@ -132,52 +125,23 @@ struct port_link link_read(const struct host_port *port)
 		query.link.default_route = has_default_route(&query.link.lowers);
 	}
 	/* operstate lags by up to a second. */
-	if (query.link.lowers.count == 1 && layer == LAYER_ETHERNET)
+	if (query.link.lowers.count == 1 && port->layer == LAYER_ETHERNET)
 		query.link.lowers.items->up = query.link.state >= LINK_ACTIVE;
 	free(query.netdev);
 	return query.link;
 }
 
-char *link_netdev(const struct host_port *port, const struct port_link *link)
+char *link_netdev(const struct port *port)
 {
+	const struct port_link *link = &port->link;
+
 	if (link->lowers.count != 1)
 		return copy_string(port->netdev);
 	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->lowers.items->name);
 }
 
-/* efa calls its port active whatever happens. */
-bool link_is_up(const struct port_link *link)
-{
-	bool carrier = !link->lowers.count;
-
-	for_each(lower, &link->lowers)
-		carrier |= lower->up;
-	return !link->unknown && link->state >= LINK_ACTIVE && carrier;
-}
-
-bool link_is_whole(const struct port_link *link)
-{
-	for_each(lower, &link->lowers)
-		if (!lower->up)
-			return false;
-	return link_is_up(link);
-}
-
-bool link_is_waiting(const struct port_link *link)
-{
-	return link->state == LINK_INIT || link->state == LINK_ARMED;
-}
-
-bool link_is_disabled(const struct port_link *link)
-{
-	for_each(lower, &link->lowers)
-		if (!lower->disabled)
-			return false;
-	return link->lowers.count;
-}
-
 /* A bond knows whether its members add up. */
-static struct port_rate rate_of_lowers(const struct host_port *port,
+static struct port_rate rate_of_lowers(const struct port *port,
 				       const struct lower_netdevs *lowers)
 {
 	struct port_rate rate = { .lanes = NONE };
@@ -190,45 +154,40 @@ static struct port_rate rate_of_lowers(const struct host_port *port,
 }
 
 /* As "100 Gb/sec (4X EDR)" */
-static struct port_rate rate_of_port(const struct host_port *port)
+static struct port_rate rate_of_port(const struct port *port)
 {
-	char *line = line_at("%s/%s/ports/%u/rate", sysfs_devices, port->device, port->number);
+	char *line = line_at("%s/%s/ports/%llu/rate", sysfs_devices, port->device, port->number);
 	struct port_rate rate = { .lanes = NONE };
 	const char *lanes = line ? strchr(line, '(') : NULL;
-	enum link_layer layer = link_layer_of(port);
 
 	if (lanes)
 		rate.mbits = strtod(line, NULL) * 1000;
-	if (lanes && layer == LAYER_INFINIBAND)
+	if (lanes && port->layer == LAYER_INFINIBAND)
 		rate.lanes = strtoul(lanes + 1, NULL, 10);
-	if (!rate.mbits || (layer == LAYER_ETHERNET && rate.mbits == GUESSED_MBITS))
+	if (!rate.mbits || (port->layer == LAYER_ETHERNET && rate.mbits == GUESSED_MBITS))
 		rate.unknown = xstrdup(NOT_SHOWN);
 	free(line);
 	return rate;
 }
 
-struct port_rate rate_read(const struct host_port *port, const struct port_link *link)
+struct port_rate rate_read(const struct port *port)
 {
+	const struct port_link *link = &port->link;
+
 	if (!link_is_up(link))
 		return (struct port_rate){ xstrdup(link->unknown ?: "the link is down") };
 	return link->lowers.count ? rate_of_lowers(port, &link->lowers) : rate_of_port(port);
 }
 
-struct port_fec fec_read(const struct port_link *link)
+struct port_fec fec_read(const struct port *port)
 {
-	struct port_fec fec = { link->lowers.count ? NULL : xstrdup(NOT_SHOWN) };
+	struct port_fec fec = { port->link.lowers.count ? NULL : xstrdup(NOT_SHOWN) };
 
-	for_each(lower, &link->lowers) {
+	for_each(lower, &port->link.lowers) {
 		u64 modes = 0;
 
 		fec.unknown = fec.unknown ?: ethtool_read_fec(lower->name, &modes);
 		fec.modes |= modes;
 	}
 	return fec;
-}
-
-void link_free(struct port_link *link)
-{
-	free(link->unknown);
-	lowers_free(&link->lowers);
 }

@@ -14,14 +14,12 @@
 #include <string.h>
 
 #include "kernel/mad-port.h"
-#include "kernel/nvswitch.h"
-#include "kernel/port-names.h"
+#include "kernel/port.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 
 #define PORT_ACTIVE	4
 #define SM_DISABLED	(1 << 10)
-#define DEADLINE_SECONDS	45
 
 struct adapter {
 	char *unknown;
@@ -31,11 +29,11 @@ struct adapter {
 	} ports;
 };
 
-static const struct record port_record = PLAIN(local_port,
-					       { "active", OF(local_port, active), MEMBER_BOOL });
+static const struct record local_port_record = PLAIN(local_port,
+	{ UNSAVED, OF(local_port, active), MEMBER_BOOL });
 
 static const struct record adapter_record = READING(adapter,
-	{ "ports", OF(adapter, ports), MEMBER_LIST, .record = &port_record });
+	{ "ports", OF(adapter, ports), MEMBER_LIST, .record = &local_port_record });
 
 static const char * const link_names[] = {
 	[LINK_INFINIBAND] = "InfiniBand",
@@ -66,13 +64,13 @@ static int pkey_index(const umad_port_t *port, u16 key)
 
 static struct local_port describe(const char *ca, const umad_port_t *from)
 {
-	struct host_port host = host_port_read(ca, from->portnum);
+	struct port host = port_read(ca, from->portnum);
 	struct local_port port = {
 		.id = { .number = from->portnum, .guid = be64toh(from->port_guid) },
 		.link = link_of(from, host.driver),
 		.active = from->state == PORT_ACTIVE,
 		.has_smi = !(be32toh(from->capmask) & SM_DISABLED),
-		.is_function = host_port_is_function(&host),
+		.is_function = host.is_function,
 		.prefix = be64toh(from->gid_prefix),
 		.lid = from->base_lid,
 		.sm_lid = from->sm_lid,
@@ -83,7 +81,7 @@ static struct local_port describe(const char *ca, const umad_port_t *from)
 
 	snprintf(port.id.ca, sizeof(port.id.ca), "%s", ca);
 	port.smi = port.id;
-	host_port_free(&host);
+	record_free(&port_record, &host);
 	return port;
 }
 
@@ -149,46 +147,42 @@ static void pair_planes(struct local_ports *all)
 	sort_ports(all);
 }
 
-/* Each device stands there by its first port. */
-static struct inventory list_devices(void)
+/* Returns the first port of each device. */
+static struct ports list_devices(void)
 {
 	struct umad_device_node *devices;
-	struct inventory inventory = {};
+	struct ports ports = {};
 
 	umad_init();
 	devices = umad_get_ca_device_list();
-	for (struct umad_device_node *device = devices; device; device = device->next) {
-		inventory.ports = grow(inventory.ports, inventory.count, sizeof(*inventory.ports));
-		inventory.ports[inventory.count++] = host_port_read(device->ca_name, 1);
-	}
+	for (struct umad_device_node *device = devices; device; device = device->next)
+		*list_add(&ports) = port_read(device->ca_name, 1);
 	umad_free_ca_device_list(devices);
-	return inventory;
+	return ports;
 }
 
 static bool has_name(const char *device, u32 number, const char *pattern)
 {
-	struct host_port port = host_port_read(device, number);
-	struct strings names = host_port_names(&port);
-	bool has = names_match(&names, pattern);
+	struct port port = port_read(device, number);
+	bool has = port_is_named(&port, pattern);
 
-	strings_free(&names);
-	host_port_free(&port);
+	record_free(&port_record, &port);
 	return has;
 }
 
 /* The addresses of the NICs that a name means. The two devices of an XDR port have the same. */
-static struct strings named_nics(const struct inventory *devices, const char *pattern)
+static struct strings named_nics(const struct ports *devices, const char *pattern)
 {
 	struct strings nics = {};
 
 	for (size_t i = 0; pattern && i < devices->count; i++) {
-		struct host_port port = devices->ports[i];
+		const struct port *first = &devices->items[i];
+		u32 number = first->number;
 
 		do {
-			if (has_name(port.device, port.number, pattern))
-				strings_addf(&nics, "%s", port.pci ?: "");
-			port.number++;
-		} while (link_layer_of(&port) != LAYER_OTHER);
+			if (has_name(first->device, number, pattern))
+				strings_addf(&nics, "%s", first->pci ?: "");
+		} while (link_layer_of(first->device, ++number) != LAYER_OTHER);
 	}
 	return nics;
 }
@@ -211,7 +205,7 @@ static struct local_ports list_ports(struct port_filter filter)
 	static const struct worker_step steps[] = {
 		{ &adapter_record, 0, read_adapter, "link" }, {}
 	};
-	struct inventory devices = list_devices();
+	struct ports devices = list_devices();
 	struct adapter *adapters = xcalloc(devices.count, sizeof(*adapters));
 	struct local_ports all = { xcalloc(1, sizeof(*all.items)) };
 	struct strings nics = named_nics(&devices, filter.ca);
@@ -220,7 +214,7 @@ static struct local_ports list_ports(struct port_filter filter)
 	if (!filter.guid && (!filter.ca || strpbrk(filter.ca, "*?[")))
 		nvswitch_mark(&devices);
 	for (size_t i = 0; i < devices.count; i++) {
-		const struct host_port *device = &devices.ports[i];
+		const struct port *device = &devices.items[i];
 
 		if (device->manages_nvswitch ||
 		    (nics.count && !strings_have(&nics, device->pci ?: "")))
@@ -228,7 +222,7 @@ static struct local_ports list_ports(struct port_filter filter)
 		list_add(&workers, &adapters[i], steps, device->device,
 			 device->pci ?: device->device);
 	}
-	workers_run(&workers, monotonic_time() + DEADLINE_SECONDS);
+	workers_run(&workers, monotonic_time() + WORKER_DEADLINE);
 	for_each(worker, &workers)
 		take_adapter(&all, worker);
 	pair_planes(&all);
@@ -236,7 +230,7 @@ static struct local_ports list_ports(struct port_filter filter)
 	free(workers.items);
 	strings_free(&nics);
 	free(adapters);
-	inventory_free(&devices);
+	record_free(&ports_record, &devices);
 	return all;
 }
 

@@ -36,7 +36,7 @@ struct local_ports {
 
 /* Zeros stand for any. */
 struct port_filter {
-	const char *ca;		/* any name or pattern of kernel/port-names.h */
+	const char *ca;		/* any name or pattern of host/port.h */
 	int number;
 	u64 guid;
 };

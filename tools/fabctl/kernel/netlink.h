@@ -7,14 +7,11 @@
 #include <libmnl/libmnl.h>
 
 #include "kernel/uapi.h"
-#include "lib/util.h"
+#include "lib/cause.h"
 
 /* The most that the kernel puts in one datagram */
 #define NETLINK_BUFFER_SIZE	32768
 #define NETLINK_REASON_SIZE	128
-
-#define NEEDS_ROOT		"that needs root"
-#define NOT_SHOWN		"the driver does not show that"
 
 /* For a request that the kernel does not know. Netlink never gives this errno itself. */
 #define EOLDKERNEL		ENOPKG

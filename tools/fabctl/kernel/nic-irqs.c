@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/inventory.h"
 #include "kernel/nic-irqs.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 
 #define IRQS		"/sys/kernel/irq"

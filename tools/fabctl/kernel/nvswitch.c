@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/nvswitch.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
@@ -39,7 +39,7 @@ struct nics {
 };
 
 static const struct record verdict_record = READING(verdict,
-						    { "marked", OF(verdict, marked), MEMBER_BOOL });
+	{ UNSAVED, OF(verdict, marked), MEMBER_BOOL });
 
 /* The slots whose VPD this process has read, and those of them that have the marker */
 static struct strings known_slots, marked_slots;
@@ -67,18 +67,13 @@ static void read_nic(void *subject, const void *context)
 			read_vpd(*device, &nic->verdict);
 }
 
-static bool is_candidate(const struct host_port *port)
+static bool is_candidate(const struct port *port)
 {
-	char *model;
-	bool is;
+	char *model __autofree = NULL;
 
-	if (port->is_auxiliary || link_layer_of(port) != LAYER_INFINIBAND ||
-	    host_port_is_function(port))
-		return false;
-	model = host_port_model(port);
-	is = same_string(model, CONNECTX_7);
-	free(model);
-	return is;
+	if (!port->is_auxiliary && port->layer == LAYER_INFINIBAND && !port->is_function)
+		model = port_model(port);
+	return same_string(model, CONNECTX_7);
 }
 
 static void add_function(struct nics *nics, const char *slot, const char *device)
@@ -113,24 +108,21 @@ static void read_nics(struct nics *nics)
 	free(workers.items);
 }
 
-void nvswitch_mark(struct inventory *inventory)
+void nvswitch_mark(struct ports *ports)
 {
 	struct nics nics = {};
 
-	for (size_t i = 0; i < inventory->count; i++) {
-		const struct host_port *port = &inventory->ports[i];
-		char *slot = pci_slot(port->pci ?: "");
+	for_each(port, ports) {
+		char *slot __autofree = pci_slot(port->pci ?: "");
 
 		if (port->pci && !strings_have(&known_slots, slot) && is_candidate(port))
 			add_function(&nics, slot, port->device);
-		free(slot);
 	}
 	read_nics(&nics);
-	for (size_t i = 0; i < inventory->count; i++) {
-		char *slot = pci_slot(inventory->ports[i].pci ?: "");
+	for_each(port, ports) {
+		char *slot __autofree = pci_slot(port->pci ?: "");
 
-		inventory->ports[i].manages_nvswitch = strings_have(&marked_slots, slot);
-		free(slot);
+		port->manages_nvswitch = strings_have(&marked_slots, slot);
 	}
 	for_each(nic, &nics) {
 		record_free(&verdict_record, &nic->verdict);

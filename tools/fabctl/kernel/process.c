@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "kernel/process.h"
+#include "kernel/qp.h"
 #include "kernel/sysfs.h"
 
 #define SLURM_JOB	"/job_"
@@ -135,12 +135,4 @@ struct process process_read(u64 pid)
 	free(line);
 	free(path);
 	return process;
-}
-
-const struct process *process_find(const struct processes *processes, u64 pid)
-{
-	for_each(process, processes)
-		if (process->pid == pid)
-			return process;
-	return NULL;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "kernel/nldev.h"
-#include "kernel/qp-list.h"
+#include "kernel/qp.h"
 
 #define CM_CONNECT	5	/* of enum rdma_cm_state, which no header exports */
 #define CM_DISCONNECT	6
@@ -139,34 +139,6 @@ static void take_connection(const struct nlattr *entry, struct listing *listing)
 				    mnl_attr_get_payload_len(address), text, sizeof(text), NULL, 0,
 				    NI_NUMERICHOST))
 		qp->peer = xstrdup(text);
-}
-
-static int by_number(const void *a, const void *b)
-{
-	return ORDER(((const struct qp *)a)->number,
-		     ((const struct qp *)b)->number);
-}
-
-void qp_list_sort(struct qp_list *list)
-{
-	list_sort(list, by_number);
-}
-
-struct qp *qp_find(const struct qp_list *list, u64 number)
-{
-	if (!list->count)
-		return NULL;
-	return bsearch(&(struct qp){ number }, list->items, list->count,
-		       sizeof(*list->items), by_number);
-}
-
-u64 qp_list_live(const struct qp_list *list)
-{
-	u64 count = list->omitted;
-
-	for_each(qp, list)
-		count += !qp->gone;
-	return list->unknown ? NONE : count;
 }
 
 /* A dump resumes by position, so it repeats one when another comes meanwhile. */

@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "kernel/nldev.h"
-#include "kernel/qp-path.h"
+#include "kernel/qp.h"
 
 #define SEGMENT_COMMAND		0xfffa
 #define FIRST_CONTROL_SEGMENT	0xfff0
@@ -31,6 +31,14 @@
 #define CONTEXT_RNR_TIMER	0x4a3, 5
 
 #define FIRST_MULTICAST_LID	0xc000
+#define MAX_PATHS		256	/* for one list, since each costs a firmware command */
+
+struct listing {
+	const struct port *port;
+	const struct qp_list *before;
+	struct qp_list list;
+	size_t asked;
+};
 
 const u8 *qp_context(const u8 *dump, size_t size, u32 number)
 {
@@ -114,4 +122,54 @@ int qp_path_read(struct netlink *nl, u32 index, u32 port, struct qp *qp)
 			 RDMA_NLDEV_ATTR_RES_LQPN, qp->number);
 	error = netlink_exchange(nl, parse_dump, qp);
 	return error == -ENOENT ? 0 : error == -EINVAL ? -EOPNOTSUPP : error;
+}
+
+static bool has_path(const struct qp_list *list, const struct qp *qp)
+{
+	const struct qp *old = list ? qp_find(list, qp->number) : NULL;
+
+	return old && old->path && old->remote == qp->remote && old->pid == qp->pid &&
+	       qp_is_in_error(old) == qp_is_in_error(qp);
+}
+
+static int read_paths(struct netlink *nl, void *context)
+{
+	struct listing *listing = context;
+	const struct port *port = listing->port;
+	int error = 0;
+
+	for (int failed = 1; failed >= 0; failed--) {
+		for_each(qp, &listing->list) {
+			if (error || listing->asked == MAX_PATHS || qp->remote == NONE ||
+			    !(failed ? qp_is_in_error(qp) : qp_is_connected(qp)) ||
+			    has_path(listing->before, qp))
+				continue;
+			error = qp_path_read(nl, port->index, port->number, qp);
+			listing->asked++;
+		}
+	}
+	return error;
+}
+
+static int read_list(struct netlink *nl, void *context)
+{
+	struct listing *listing = context;
+
+	return qp_list_read(nl, listing->port->index, listing->port->number, &listing->list);
+}
+
+struct qp_list port_qps_read(const struct port *port, const struct qp_list *before)
+{
+	struct listing listing = { port, before };
+	char *why = netlink_reading(NETLINK_RDMA, read_list, &listing);
+
+	if (why) {
+		record_free(&qp_list_record, &listing.list);
+		return (struct qp_list){ why };
+	}
+	if (port_is_mlx5(port))
+		listing.list.no_path = netlink_reading(NETLINK_RDMA, read_paths, &listing);
+	else
+		listing.list.no_path = xstrdup(NOT_SHOWN);
+	return listing.list;
 }

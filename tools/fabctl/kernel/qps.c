@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The connected QPs, in groups that have one owner and send alike. */
 
-#include "kernel/qp-path.h"
+#include "kernel/qp.h"
 #include "kernel/qps.h"
 
 struct listing {

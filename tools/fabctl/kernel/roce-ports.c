@@ -10,12 +10,13 @@
 
 #include "host/roce-saved.h"
 #include "kernel/ethtool.h"
-#include "kernel/inventory-guarded.h"
 #include "kernel/netdev.h"
 #include "kernel/nldev.h"
+#include "kernel/port.h"
 #include "kernel/roce-ports.h"
 #include "kernel/roce-workers.h"
 #include "kernel/sysfs.h"
+#include "lib/clock.h"
 
 #define NETDEV_LEFT	" was removed, or moved to another network namespace"
 
@@ -27,12 +28,12 @@ struct answer {
 
 struct candidate {
 	struct answer answer;
-	const struct host_port *port;
+	const struct port *port;
 };
 
 struct search {
 	struct roce_host *host;
-	struct inventory inventory;
+	struct ports ports;
 	struct {
 		struct candidate *items;
 		size_t count;
@@ -40,23 +41,12 @@ struct search {
 	struct netdevs netdevs;
 };
 
-static bool line_is(char *line, const char *text)
-{
-	bool is = same_string(line, text);
-
-	free(line);
-	return is;
-}
-
 /* iWARP is an "RNIC". */
-static bool is_on_ethernet(const struct host_port *port)
+static bool is_on_ethernet(const struct port *port)
 {
-	char *name = xasprintf("ports/%u/link_layer", port->number);
-	bool is = line_is(sysfs_line(port->device, name), "Ethernet") &&
-		  line_is(sysfs_line(port->device, "node_type"), "1: CA");
+	char *type __autofree = sysfs_line(port->device, "node_type");
 
-	free(name);
-	return is;
+	return port->layer == LAYER_ETHERNET && same_string(type, "1: CA");
 }
 
 /* The bond that it is in, or itself */
@@ -67,7 +57,7 @@ static const struct netdev *bonded(const struct netdevs *netdevs, const struct n
 	return master && master->is_bond ? master : netdev;
 }
 
-static void set_device(struct roce_link *link, const struct host_port *port)
+static void set_device(struct roce_link *link, const struct port *port)
 {
 	if (!port)
 		return;
@@ -75,12 +65,11 @@ static void set_device(struct roce_link *link, const struct host_port *port)
 	link->device_index = port->index;
 }
 
-static const struct host_port *device_at(const struct inventory *inventory, const char *pci)
+static const struct port *device_at(const struct ports *ports, const char *pci)
 {
-	for (size_t i = 0; i < inventory->count; i++)
-		if (same_string(inventory->ports[i].pci, pci) &&
-		    !host_port_is_function(&inventory->ports[i]))
-			return &inventory->ports[i];
+	for_each(port, ports)
+		if (same_string(port->pci, pci) && !port->is_function)
+			return port;
 	return NULL;
 }
 
@@ -102,11 +91,11 @@ static void add_links(const struct search *search, struct roce_port *port,
 	link = list_add(&port->links, xstrdup(netdev->name), .up = netdev->up, .mtu = netdev->mtu,
 			.max_mtu = netdev->max_mtu, .mbits = NONE, .ifindex = netdev->index);
 	ethtool_read_driver(link);
-	set_device(link, device_at(&search->inventory, link->pci));
+	set_device(link, device_at(&search->ports, link->pci));
 }
 
 /* In switchdev mode, the representors of its functions stand beside it. */
-static const struct netdev *parent_netdev(const struct search *search, const struct host_port *port)
+static const struct netdev *parent_netdev(const struct search *search, const struct port *port)
 {
 	const char *parent = same_string(port->driver, "mlx5_core.sf") ? ".." : "physfn";
 	char *dir = xasprintf("%s/%s/device/%s/net", sysfs_devices, port->device, parent);
@@ -142,11 +131,10 @@ static void add_interfaces(const struct netdevs *netdevs, struct roce_port *port
 	}
 }
 
-static void add_port(const struct search *search, const struct host_port *found,
+static void add_port(const struct search *search, const struct port *found,
 		     const struct netdev *own)
 {
-	const struct netdev *parent = host_port_is_function(found) ? parent_netdev(search, found) :
-				      NULL;
+	const struct netdev *parent = found->is_function ? parent_netdev(search, found) : NULL;
 	struct roce_port *port = list_add(&search->host->ports, xstrdup(found->device),
 					  found->number, found->index, copy_string(found->pci),
 					  .is_virtual = parent);
@@ -201,11 +189,10 @@ static void ask_for_netdevs(struct search *search, double timeout)
 	struct workers workers = {};
 
 	for_each(candidate, &search->candidates) {
-		const struct host_port *port = candidate->port;
-		bool is_mlx5 = port->driver &&
-			       !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));
+		const struct port *port = candidate->port;
 
-		list_add(&workers, candidate, steps[is_mlx5], .nic = port->pci ?: port->device);
+		list_add(&workers, candidate, steps[port_is_mlx5(port)], .nic = port->pci ?:
+			 port->device);
 	}
 	roce_workers_run(&workers, MIN(timeout, WORKER_TIMEOUT), 0);
 }
@@ -213,12 +200,10 @@ static void ask_for_netdevs(struct search *search, double timeout)
 static void find_candidates(struct search *search, const struct strings *spared,
 			    struct strings *without_gids)
 {
-	for (size_t i = 0; i < search->inventory.count; i++) {
-		const struct host_port *port = &search->inventory.ports[i];
-
+	for_each(port, &search->ports) {
 		if (!is_on_ethernet(port) || (spared && strings_have(spared, port->device)))
 			continue;
-		if (host_port_has_gids(port))
+		if (port_has_gids(port))
 			list_add(&search->candidates, .port = port);
 		else if (port->number == 1)
 			strings_addf(without_gids, "%s", port->device);
@@ -252,8 +237,9 @@ static int find_ports(struct roce_host *host, const struct strings *spared, doub
 	int status = STATUS_OK;
 
 	*host = (struct roce_host){};
-	host->unknown = timeout > ROCE_IN_PROCESS ? inventory_list_guarded(&search.inventory) :
-						     inventory_list(&search.inventory);
+	search.ports = timeout > ROCE_IN_PROCESS ?
+		       ports_list_guarded(false, monotonic_time() + WORKER_DEADLINE) : ports_list();
+	host->unknown = copy_string(search.ports.unknown);
 	find_candidates(&search, spared, without_gids);
 	ask_for_netdevs(&search, timeout);
 	if (search.candidates.count)
@@ -267,7 +253,7 @@ static int find_ports(struct roce_host *host, const struct strings *spared, doub
 	for_each(candidate, &search.candidates)
 		free(candidate->answer.unknown);
 	free(search.candidates.items);
-	inventory_free(&search.inventory);
+	record_free(&ports_record, &search.ports);
 	return status;
 }
 

@@ -12,15 +12,13 @@
 #include "kernel/gids.h"
 #include "kernel/lldp.h"
 #include "kernel/netdev.h"
-#include "kernel/process.h"
 #include "kernel/qede.h"
+#include "kernel/qp.h"
 #include "kernel/qps.h"
 #include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"
 #include "kernel/sysfs.h"
-#include "kernel/traffic.h"
-#include "lib/clock.h"
 
 #define MAX_REREADS	3
 #define QPS_SECONDS	600	/* each QP costs firmware commands */
@@ -49,18 +47,6 @@ struct port_work {
 
 struct link_work {
 	struct link_reading partial, whole;
-};
-
-struct sample {
-	struct roce_traffic totals;
-	struct roce_traffic **traffic;
-	u32 ifindex;
-	const char *nic;
-};
-
-struct samples {
-	struct sample *items;
-	size_t count;
 };
 
 static const struct record port_reading = READING(port_reading,
@@ -213,67 +199,6 @@ static struct roce_link *first_like(const struct links *distinct, struct roce_li
 	return link;
 }
 
-static void step_traffic(void *subject, const void *context)
-{
-	struct sample *sample = subject;
-
-	if (sample->ifindex)
-		sample->totals = traffic_read(sample->ifindex);
-	else
-		sample->totals.unknown = xstrdup(ELSEWHERE);
-}
-
-static void take_samples(struct samples *samples, double timeout)
-{
-	static const struct worker_step steps[] = {
-		{ &roce_traffic_record, 0, step_traffic, WAITS_FOR_RTNL }, {}
-	};
-	struct workers workers = {};
-
-	for_each(sample, samples)
-		if (!*sample->traffic || !(*sample->traffic)->unknown)
-			list_add(&workers, sample, steps, .nic = sample->nic);
-	roce_workers_run(&workers, timeout, 0);
-	for_each(sample, samples) {
-		if (*sample->traffic) {
-			traffic_subtract(*sample->traffic, &sample->totals);
-			free(sample->totals.unknown);
-		} else {
-			*sample->traffic = xcalloc(1, sizeof(**sample->traffic));
-			**sample->traffic = sample->totals;
-		}
-		sample->totals = (struct roce_traffic){};
-	}
-}
-
-/* RDMA's bytes are counted for each function, and those of the priorities for the link. */
-static void watch_traffic(struct roce_host *host, const struct links *distinct,
-			  const struct roce_watch *watch)
-{
-	struct samples samples = {};
-
-	for_each(link, distinct) {
-		/* A NIC that gave no answer must not get the RTNL lock now. */
-		if (cause_is_no_answer((*link)->pfc.cause)) {
-			(*link)->traffic = xcalloc(1, sizeof(*(*link)->traffic));
-			record_fail(&roce_traffic_record, (*link)->traffic, (*link)->pfc.cause,
-				    NULL);
-		}
-		list_add(&samples, {}, &(*link)->traffic, (*link)->ifindex, nic_of_link(*link));
-	}
-	for_each(port, &host->ports) {
-		const struct roce_interface *own = roce_port_interface(port, port->netdev);
-
-		if (port->is_virtual)
-			list_add(&samples, {}, &port->traffic, own ? own->ifindex : 0,
-				 roce_port_nic(port));
-	}
-	take_samples(&samples, watch->timeout);
-	sleep_interval(monotonic_time(), watch->traffic);
-	take_samples(&samples, watch->timeout);
-	free(samples.items);
-}
-
 static void read_port(struct roce_port *port)
 {
 	port->gids = gids_read(port);
@@ -364,8 +289,6 @@ void roce_host_read(struct roce_host *host, const struct roce_watch *watch)
 			if (first_like(&distinct, link) == link)
 				list_add(&distinct, link);
 	read_links(&distinct, watch->timeout);
-	if (watch->traffic)
-		watch_traffic(host, &distinct, watch);
 	if (watch->lldp)
 		listen_on_links(&distinct, watch);
 	share_links(host, &distinct);

@@ -8,6 +8,10 @@
 
 #include "lib/util.h"
 
+/* Two texts that many readers share */
+#define NEEDS_ROOT		"that needs root"
+#define NOT_SHOWN		"the driver does not show that"
+
 enum cause {
 	CAUSE_OTHER,		/* only the text tells, or nothing failed */
 	CAUSE_GONE,		/* the device was removed meanwhile */

@@ -8,8 +8,8 @@
  * finds the port again by its indexes.
  */
 
-#include "kernel/link-resets.h"
 #include "kernel/netdev.h"
+#include "kernel/port.h"
 #include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"

@@ -310,5 +310,5 @@ const struct command roce_apply_command = {
 	.example = "--dscp 26 --priority 3",
 	.run = run_apply,
 	.opts = apply_opts,
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

@@ -223,5 +223,5 @@ const struct command roce_check_command = {
 	.example = "--dscp 26 --priority 3 -i 1",
 	.run = run_check,
 	.opts = check_opts,
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

@@ -228,5 +228,5 @@ const struct command roce_show_command = {
 	.example = "--conf >roce.conf",
 	.run = run_show,
 	.opts = show_opts,
-	ROCE_OPERANDS,
+	PORT_OPERANDS,
 };

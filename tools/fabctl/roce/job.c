@@ -8,7 +8,7 @@
 
 #include "host/file.h"
 #include "host/roce-saved.h"
-#include "kernel/port-names.h"
+#include "kernel/port.h"
 #include "kernel/roce-ports.h"
 #include "kernel/roce-workers.h"
 #include "kernel/sysfs.h"
@@ -122,15 +122,15 @@ static int load_ports(struct roce_job *job, const struct args *args, char **why)
 static void leave_out_without_gids(struct roce_job *job, const struct args *args,
 				   const char *device)
 {
-	struct host_port port = host_port_read(device, 1);
+	struct port port = port_read(device, 1);
 	char *state = port.netdev ? line_at("/sys/class/net/%s/operstate", port.netdev) : NULL;
-	bool is_needed = !same_string(state, "down") && !host_port_is_function(&port) &&
+	bool is_needed = !same_string(state, "down") && !port.is_function &&
 			 !is_a_link(&job->host, port.pci);
 
-	leave_out(job, args, host_port_names(&port),
+	leave_out(job, args, port_all_names(&port),
 		  (struct roce_left_out){ port.device, port.number, NO_ROCE, is_needed });
 	free(state);
-	host_port_free(&port);
+	record_free(&port_record, &port);
 }
 
 static double timeout_of(const struct roce_job *job)
@@ -156,12 +156,6 @@ static int list_ports(struct roce_job *job, const struct args *args)
 	return fail_with(status, why);
 }
 
-void roce_resolve_names(const char **names, size_t count)
-{
-	for (size_t i = 0; i < count && !roce_options.from; i++)
-		names[i] = port_name_resolve(names[i]);
-}
-
 /* To "roce check", a NIC with RoCE off is a finding, even if the host has no other. */
 static bool can_do_without_ports(const struct roce_job *job)
 {
@@ -173,12 +167,10 @@ static int find_ports(struct roce_job *job, const struct args *args)
 	const struct roce_host *host = &job->host;
 	int status;
 
-	if (args->ca || args->port)
-		return fail(STATUS_USAGE, "name a device without -C and -P, as mlx5_0 or mlx5_0/1");
 	if (roce_options.from && (roce_options.watch.traffic || roce_options.watch.lldp))
 		return fail(STATUS_USAGE, "-i and --lldp do not go with --from");
 
-	roce_resolve_names((const char **)args->operands, args->count);
+	port_operands(args, roce_options.from);
 	status = list_ports(job, args);
 	if (!status && can_do_without_ports(job))
 		return STATUS_OK;
@@ -513,6 +505,8 @@ void roce_job_read(struct roce_job *job)
 	if (job->writes)
 		roce_wait_for_rtnl(ROCE_APPLY_TIMEOUT);
 	roce_host_read(&job->host, &roce_options.watch);
+	if (roce_options.watch.traffic)
+		sampler_watch_traffic(&job->host, roce_options.watch.traffic, timeout_of(job));
 }
 
 void roce_job_free(struct roce_job *job)
@@ -524,13 +518,4 @@ void roce_job_free(struct roce_job *job)
 	free(job->left_out.items);
 	strings_free(&job->spared);
 	free(job->configs);
-}
-
-const char *roce_device_word(size_t index)
-{
-	static struct strings devices;
-
-	if (!devices.count)
-		devices = names_at("%s", sysfs_devices);
-	return index < devices.count ? devices.items[index] : NULL;
 }

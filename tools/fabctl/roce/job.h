@@ -3,12 +3,10 @@
 #ifndef FABCTL_ROCE_JOB_H
 #define FABCTL_ROCE_JOB_H
 
-#include <limits.h>
-
 #include "cli/command.h"
-#include "host/port.h"
 #include "kernel/roce-read.h"
 #include "roce/profile.h"
+#include "sample/sampler.h"
 
 extern struct roce_options {
 	const char *dscp, *priority, *pfc;
@@ -36,9 +34,6 @@ extern struct roce_options {
 
 #define ROCE_FROM_OPTION \
 	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", "take the host from 'fabctl snapshot'" }
-
-#define ROCE_OPERANDS \
-	.operands = "[DEVICE...]", .max_operands = INT_MAX, .operand_word = roce_device_word
 
 /* An Ethernet port of an RDMA device that was asked for, and is not among a job's ports */
 struct roce_left_out {
@@ -85,12 +80,7 @@ int roce_policy_read(struct roce_policy *policy);
 int roce_policy_config(const struct roce_policy *policy, const struct port *port,
 		       struct roce_config *config);
 
-/* Replace each alternative name of a netdev by its proper one, unless the host is a saved one. */
-void roce_resolve_names(const char **names, size_t count);
-
 /* Read the ports, unless they are from a file. */
 void roce_job_read(struct roce_job *job);
-
-const char *roce_device_word(size_t index);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/port-names.h"
+#include "kernel/port.h"
 #include "lib/file.h"
 #include "roce/profile.h"
 

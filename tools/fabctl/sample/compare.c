@@ -1,79 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How a port differs from its earlier view: its counters, its QPs, or all of it. */
+/* How a port differs from an earlier sample: its counters, its QPs, or all of it. */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "host/file.h"
-#include "host/signals.h"
-#include "sample/compare.h"
-#include "sample/reconfig.h"
+#include "sample/round.h"
 
-#define GONE	"the device has gone"
-
-/* Counters come and go, so @position is only where the search starts. */
-static const struct counter *counter_before(const struct counters *before, const char *name,
-					size_t position)
-{
-	for (size_t i = 0; i < before->count; i++) {
-		const struct counter *old = &before->items[(position + i) % before->count];
-
-		if (!strcmp(old->name, name))
-			return old;
-	}
-	return NULL;
-}
-
-/*
- * A counter that fell was cleared, has wrapped or has dipped, and nothing tells which. The sum
- * of an RDMA port dips while a bound set is released or cannot be read, so its return to where
- * it was is no rise either.
- */
-static void subtract(struct counter *counter, const struct counter *old, enum counter_source source)
-{
-	counter->change = NONE;
-	counter->peak = 0;
-	if (!old || counter->total == NONE || old->total == NONE)
-		return;
-	if (source == SOURCE_RDMA && counter->total < MAX(old->total, old->peak))
-		counter->peak = MAX(old->total, old->peak);
-	if (counter->total < old->total || counter_is_saturated(source, old))
-		return;
-	counter->change = counter->total - (old->peak && !counter->peak ? old->peak : old->total);
-}
-
-void counters_compare(struct counters *counters, const struct counters *before,
-		      enum counter_source source)
-{
-	if (counters->unknown) {
-		enum cause cause = counters->cause;
-		char *why = counters->unknown;
-
-		counters->unknown = NULL;
-		record_free(&counters_record, counters);
-		record_copy(&counters_record, counters, before);
-		free(counters->unknown);
-		counters->unknown = why;
-		counters->cause = cause;
-		return;
-	}
-	if (!before->time || before->time > counters->time)
-		return;
-	counters->span = MAX(counters->time - before->time, 1);
-	for_each(counter, counters) {
-		const struct counter *old = counter_before(before, counter->name,
-							   counter - counters->items);
-
-		subtract(counter, old, source);
-		if (counter->change && counter->change != NONE)
-			counter->age = 0;
-		else
-			counter->age = !old || old->age == NONE ? NONE : old->age + counters->span;
-	}
-}
-
-/* Numbers are given out again. */
+/* The kernel gives the numbers of destroyed QPs out again. */
 static const struct qp *qp_before(const struct qp_list *before, const struct qp *qp)
 {
 	const struct qp *old = qp_find(before, qp->number);
@@ -83,7 +16,7 @@ static const struct qp *qp_before(const struct qp_list *before, const struct qp 
 	return old->remote == qp->remote || old->state < QP_RTR ? old : NULL;
 }
 
-/* What it sends moves its sequence number whether or not anything arrives. */
+/* Sending moves a QP's send PSN whether or not anything arrives, so that proves nothing. */
 static bool was_answered(const struct qp *qp, const struct qp *old)
 {
 	return old->state >= QP_RTR &&
@@ -149,24 +82,34 @@ void qps_compare(struct qp_list *list, const struct qp_list *before)
 
 static bool is_on_function(const struct port *old, const struct port *port)
 {
-	return old->number == port->number && !strcmp(old->pci ?: "", port->pci ?: "");
+	return old->number == port->number && old->is_auxiliary == port->is_auxiliary &&
+	       !strcmp(old->pci ?: "", port->pci ?: "");
 }
 
-/* Subfunctions share the PCI address of their parent, and a device in software has none. */
+/*
+ * Subfunctions share their parent's PCI address, and only their directory in sysfs tells them
+ * apart, which a saved port lacks. A software device has nothing but its name and its netdev.
+ */
 struct port *port_before(const struct ports *before, const struct port *port)
 {
 	struct port *by_name = NULL, *by_address = NULL;
 
 	for_each(old, before) {
+		bool has_parents;
+
 		if (!is_on_function(old, port))
 			continue;
 		if (!old->gone && old->index == port->index)
 			return old;
-		if (old->is_virtual != port->is_virtual)
+		has_parents = port->pci && old->parent && port->parent;
+		if (old->is_virtual != port->is_virtual ||
+		    (has_parents && strcmp(old->parent, port->parent) != 0))
 			continue;
 		if (!strcmp(old->device, port->device))
 			by_name = old;
-		else if (!port->is_virtual && (port->pci || same_string(old->netdev, port->netdev)))
+		else if (has_parents ||
+			 (!port->is_virtual &&
+			  (port->pci || same_string(old->netdev, port->netdev))))
 			by_address = old;
 	}
 	return by_name ?: by_address;
@@ -181,17 +124,24 @@ static u64 best_rate(const struct port *port, const struct port *before)
 	return MAX(is_rebonded ? 0 : before->best_mbits, port->rate.unknown ? 0 : port->rate.mbits);
 }
 
-/* Only the counters of devlink and of PCIe outlast a recovery. A route goes with its link. */
+/* Only the counters of devlink and of PCIe outlast a reload. A route goes with its link. */
 static void port_compare(struct port *port, const struct port *before)
 {
 	port->best_mbits = best_rate(port, before);
 	port->reloaded = !before->gone && before->index != port->index;
 	port->link.default_route |= before->link.default_route && !link_is_up(&port->link);
-	for (enum counter_source source = 0; source < SOURCES; source++)
-		if (before->device && (source == SOURCE_DEVLINK || source == SOURCE_KERNEL ||
-				       !(before->gone || port->reloaded)))
-			counters_compare(&port->counters[source], &before->counters[source],
-					 source);
+	if (!before->device)
+		return;
+	counters_compare(&port->counters[SOURCE_KERNEL], &before->counters[SOURCE_KERNEL],
+			 SOURCE_KERNEL);
+	counters_compare(&port->counters[SOURCE_DEVLINK], &before->counters[SOURCE_DEVLINK],
+			 SOURCE_DEVLINK);
+	if (before->gone || port->reloaded)
+		return;
+	counters_compare(&port->counters[SOURCE_RDMA], &before->counters[SOURCE_RDMA], SOURCE_RDMA);
+	counters_compare(&port->counters[SOURCE_LINK], &before->counters[SOURCE_LINK], SOURCE_LINK);
+	counters_compare(&port->device_counters, &before->device_counters, SOURCE_DEVICE);
+	counter_sets_compare(&port->sets, &before->sets);
 }
 
 void ports_compare(struct ports *ports, const struct ports *before)
@@ -202,54 +152,65 @@ void ports_compare(struct ports *ports, const struct ports *before)
 		port_compare(port, port_before(before, port) ?: &unseen);
 }
 
-static void say_gone(char **unknown)
+/*
+ * Virtual functions go to guests and containers all the time. When a NIC's ports are bonded,
+ * or no longer are, other devices take the place of theirs.
+ */
+static bool left_routinely(const struct ports *ports, const struct port *old)
 {
-	free(*unknown);
-	*unknown = xstrdup(GONE);
-}
-
-/* When a NIC's ports are bonded, or no longer, other devices take the place of theirs. */
-static bool is_still_there(const struct ports *ports, const struct ports *before,
-			   const struct port *old)
-{
+	if (old->is_virtual)
+		return true;
 	for_each(port, ports)
-		if (!port->gone && (port_before(before, port) == old ||
-				    (ports_share_nic(port, old) && !port->is_virtual &&
-				     (port->link.lowers.count > 1 || old->link.lowers.count > 1))))
+		if (!port->gone && ports_share_nic(port, old) && !port->is_virtual &&
+		    (port->link.lowers.count > 1 || old->link.lowers.count > 1))
 			return true;
 	return false;
 }
 
-/* Virtual functions go to guests and containers all the time. */
-static void add_gone(struct ports *ports, const struct ports *before)
+/* The reading keeps its values, for the counters that outlast a reload. */
+static void say_gone(char **unknown, enum cause *cause)
 {
-	for_each(old, before) {
-		struct port *port;
+	free(*unknown);
+	*unknown = xstrdup(cause_text(CAUSE_GONE));
+	if (cause)
+		*cause = CAUSE_GONE;
+}
 
-		if (old->is_virtual || is_still_there(ports, before, old))
-			continue;
-		port = list_add(ports);
-		record_copy(&port_record, port, old);
-		port->qps.stale = port->gone;
-		port->gone = true;
-		port->hung = false;
-		port->reloaded = false;
-		port->reconfig.changes = 0;
-		say_gone(&port->link.unknown);
-		say_gone(&port->rate.unknown);
-		for (enum counter_source source = 0; source < SOURCES; source++)
-			say_gone(&port->counters[source].unknown);
-		for_each(qp, &port->qps) {
-			qp->gone = true;
-			qp->just_failed = false;
-		}
+static void mark_gone(struct port *port)
+{
+	port->was_gone = port->gone || port->counters[SOURCE_RDMA].cause == CAUSE_GONE;
+	port->qps.stale = port->gone;
+	port->gone = true;
+	port->hung = false;
+	port->reloaded = false;
+	port->reconfig.changes = 0;
+	say_gone(&port->link.unknown, &port->link.cause);
+	say_gone(&port->rate.unknown, NULL);
+	for (enum counter_source source = 0; source < SOURCES; source++)
+		say_gone(&port->counters[source].unknown, &port->counters[source].cause);
+	for_each(qp, &port->qps) {
+		qp->gone = true;
+		qp->just_failed = false;
 	}
 }
 
-void sample_compare(struct host_sample *sample, const struct ports *before)
+void ports_add_gone(struct ports *ports, const struct ports *before, bool all)
 {
-	ports_compare(&sample->ports, before);
-	for_each(port, &sample->ports)
-		reconfig_compare(sample, port, port_before(before, port));
-	add_gone(&sample->ports, before);
+	bool *is_there __autofree = xcalloc(before->count, sizeof(*is_there));
+
+	for_each(port, ports) {
+		const struct port *old = port_before(before, port);
+
+		if (old)
+			is_there[old - before->items] = true;
+	}
+	for_each(old, before) {
+		struct port *port;
+
+		if (is_there[old - before->items] || (!all && left_routinely(ports, old)))
+			continue;
+		port = list_add(ports);
+		record_copy(&port_record, port, old);
+		mark_gone(port);
+	}
 }

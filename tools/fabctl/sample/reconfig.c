@@ -12,7 +12,7 @@
 #include <sys/param.h>
 
 #include "host/signals.h"
-#include "sample/reconfig.h"
+#include "sample/round.h"
 
 /* A script may change a setting in several steps, of which only the result is seen. */
 #define FLAPS_PER_CHANGE	4
@@ -96,8 +96,8 @@ static u64 ready_by(const struct host_sample *sample, const struct port *port,
 	return old;
 }
 
-void reconfig_compare(const struct host_sample *sample, struct port *port,
-		      const struct port *before)
+static void reconfig_compare(const struct host_sample *sample, struct port *port,
+			     const struct port *before)
 {
 	struct port_reconfig *reconfig = &port->reconfig;
 
@@ -110,4 +110,11 @@ void reconfig_compare(const struct host_sample *sample, struct port *port,
 	if (before && !before->link.unknown && !link_is_up(&before->link) &&
 	    link_is_up(&port->link))
 		reconfig->expected_flaps += FLAPS_PER_CHANGE;
+}
+
+void sample_compare(struct host_sample *sample, const struct ports *before)
+{
+	ports_compare(&sample->ports, before);
+	for_each(port, &sample->ports)
+		reconfig_compare(sample, port, port_before(before, port));
 }

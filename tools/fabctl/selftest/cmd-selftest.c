@@ -2,10 +2,10 @@
 /* fabctl selftest: choosing its one port, and the warning. */
 
 #include "cli/command.h"
-#include "doctor/options.h"
-#include "host/file.h"
+#include "kernel/port.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
+#include "sample/sampler.h"
 #include "selftest/report.h"
 #include "selftest/run.h"
 
@@ -32,7 +32,7 @@ static int test_named(const struct ports *ports, const char *name, double deadli
 	if (ports->unknown)
 		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
 	for_each(port, ports) {
-		if (!port_is_named(port, name))
+		if (port->is_auxiliary || !port_is_named(port, name))
 			continue;
 		if (named)
 			return fail(STATUS_USAGE, "'%s' has several ports; name one, as %s/%llu",
@@ -46,14 +46,9 @@ static int test_named(const struct ports *ports, const char *name, double deadli
 static int run_selftest(const struct args *args)
 {
 	double deadline = monotonic_time() + SELFTEST_SECONDS;
-	struct ports ports;
-	struct strings chosen;
-	int status = host_choose(&chosen, args);
+	struct ports ports = ports_list_guarded(true, deadline);
+	int status = test_named(&ports, *port_operands(args, false).items, deadline);
 
-	if (status)
-		return status;
-	ports = selftest_ports(deadline);
-	status = test_named(&ports, *chosen.items, deadline);
 	record_free(&ports_record, &ports);
 	return status;
 }
@@ -66,5 +61,5 @@ const struct command selftest_command = {
 	.operands = "DEVICE[/PORT]",
 	.min_operands = 1,
 	.max_operands = 1,
-	.operand_word = roce_device_word,
+	.operand_word = port_operand_word,
 };

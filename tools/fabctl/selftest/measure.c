@@ -1,22 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters do during a trial. They are read by netlink, which has no cache. */
+/* What the counters do during a test case. They are read by netlink, which has no cache. */
 
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
 
-#include "host/file.h"
-#include "kernel/counter-sets.h"
-#include "kernel/ports.h"
+#include "kernel/port.h"
 #include "lib/clock.h"
 #include "selftest/measure.h"
 #include "selftest/pair.h"
 
 #define IDLE_SECONDS	1.0
 /* A NIC may count a moment after it has written the completion. */
-#define LOOK_SECONDS	0.2
-#define LOOKS		5
+#define RETRY_SECONDS	0.2
+#define RETRIES		5
 
-static char *find_own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+static char *find_own_set(const struct port *port, const struct pair *pair, u64 *id)
 {
 	struct counter_sets sets = counter_sets_read(port);
 	char *why;
@@ -26,25 +23,22 @@ static char *find_own_set(const struct host_port *port, const struct pair *pair,
 			if (*qp == pair->requester->qp_num)
 				*id = set->id;
 	why = *id == NONE ? xstrdup(sets.unknown ?: "the kernel gave it none") : NULL;
-	counter_sets_free(&sets);
+	record_free(&counter_sets_record, &sets);
 	return why;
 }
 
 /* The kernel has one errno for a driver that has no sets, and for a NIC that has none left. */
-static char *bind_own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+static char *bind_own_set(const struct port *port, const struct pair *pair, u64 *id)
 {
-	char *why = counter_set_bind(port, pair->requester->qp_num, id);
+	int error = counter_set_bind(port, pair->requester->qp_num, id);
 
-	if (!why && !pair->is_silent)
-		why = counter_set_bind(port, pair->responder->qp_num, id);
-	if (!why || !strcmp(why, NEEDS_ROOT))
-		return why;
-	free(why);
-	return xstrdup("the driver gave it none");
+	if (!error && !pair->is_silent)
+		error = counter_set_bind(port, pair->responder->qp_num, id);
+	return error ? xstrdup(error == -EPERM ? NEEDS_ROOT : "the driver gave it none") : NULL;
 }
 
-/* Gives NULL and its @id, or why the pair has none to itself. */
-static char *own_set(const struct host_port *port, const struct pair *pair, u64 *id)
+/* Returns NULL and the set's @id, or why the pair has no set to itself. */
+static char *own_set(const struct port *port, const struct pair *pair, u64 *id)
 {
 	struct counter_sets mode = counter_sets_mode(port);
 
@@ -58,43 +52,22 @@ static char *own_set(const struct host_port *port, const struct pair *pair, u64 
 	return bind_own_set(port, pair, id);
 }
 
-static struct counters set_counts(const struct host_port *port, u32 id)
-{
-	struct hw_counters hw = counter_set_read(port, id);
-	struct counters counters = { copy_string(hw.error) };
-
-	for_each(counter, &hw)
-		list_add(&counters, xstrdup(counter->name), counter->value, NONE, NONE);
-	hw_counters_free(&hw);
-	return counters;
-}
-
 static struct counters since(const struct counters *before, struct counters now)
 {
 	now.unknown = now.unknown ?: copy_string(before->unknown);
-	for_each(counter, &now) {
-		const struct counter *old = counter_named(before, counter->name);
-
-		if (old && counter->total >= old->total)
-			counter->change = counter->total - old->total;
-	}
+	counters_compare(&now, before, SOURCE_RDMA);
 	return now;
 }
 
-static struct counters port_counts(const struct port *port)
-{
-	return counters_read(port, SOURCE_RDMA, NULL);
-}
-
-static bool is_counted(const struct selftest *test, enum test_case_id trial,
+static bool is_counted(const struct selftest *test, enum test_case_id test_case,
 		       const struct outcome *outcome)
 {
 	const struct catalogue_name *row = NULL;
 
-	while ((row = expectation_next(row, selftest_driver(test), trial))) {
+	while ((row = expectation_next(row, selftest_driver(test), test_case))) {
 		bool by_port = outcome->set.unknown || row->info->of_port;
-		const struct counter *counter = counter_expected(by_port ? &outcome->port : &outcome->set,
-							   row);
+		const struct counters *counters = by_port ? &outcome->port : &outcome->set;
+		const struct counter *counter = counter_expected(counters, row);
 
 		if (counter && !counter->change)
 			return false;
@@ -102,43 +75,40 @@ static bool is_counted(const struct selftest *test, enum test_case_id trial,
 	return true;
 }
 
-static void count_changes(const struct selftest *test, enum test_case_id trial, u64 set,
+static void count_changes(const struct selftest *test, enum test_case_id test_case, u64 set,
 			  const struct outcome *before, struct outcome *outcome)
 {
-	struct host_port port = port_identity_of(test->port);
-	char *missed = outcome_missed(trial, outcome);
+	char *missed __autofree = outcome_missed(test_case, outcome);
 
-	for (int looks = missed ? 0 : LOOKS; ; looks--) {
+	for (int retries = missed ? 0 : RETRIES; ; retries--) {
 		outcome->set = since(&before->set, before->set.unknown ? (struct counters){} :
-						   set_counts(&port, set));
-		outcome->port = since(&before->port, port_counts(test->port));
-		if (!looks || is_counted(test, trial, outcome))
+						   counter_set_read(test->port, set));
+		outcome->port = since(&before->port, rdma_counters_read(test->port));
+		if (!retries || is_counted(test, test_case, outcome))
 			break;
 		record_free(&counters_record, &outcome->set);
 		record_free(&counters_record, &outcome->port);
-		sleep_interval(monotonic_time(), LOOK_SECONDS);
+		sleep_interval(monotonic_time(), RETRY_SECONDS);
 	}
-	free(missed);
 }
 
 struct outcome measure_test_case(const struct selftest *test, const struct loopback *loopback,
-				 enum test_case_id trial)
+				 enum test_case_id test_case)
 {
-	struct host_port port = port_identity_of(test->port);
 	struct outcome before = {}, outcome = {};
 	struct pair pair;
 	u64 set = NONE;
 
-	outcome.unknown = pair_open(&pair, loopback, trial);
+	outcome.unknown = pair_open(&pair, loopback, test_case);
 	if (!outcome.unknown) {
-		before.set.unknown = own_set(&port, &pair, &set);
+		before.set.unknown = own_set(test->port, &pair, &set);
 		if (!before.set.unknown)
-			before.set = set_counts(&port, set);
-		before.port = port_counts(test->port);
+			before.set = counter_set_read(test->port, set);
+		before.port = rdma_counters_read(test->port);
 		outcome.unknown = pair_provoke(&pair, &outcome);
 	}
 	if (!outcome.unknown)
-		count_changes(test, trial, set, &before, &outcome);
+		count_changes(test, test_case, set, &before, &outcome);
 	pair_close(&pair);
 	record_free(&outcome_record, &before);
 	return outcome;
@@ -146,10 +116,10 @@ struct outcome measure_test_case(const struct selftest *test, const struct loopb
 
 struct counters measure_idle(const struct port *port)
 {
-	struct counters before = port_counts(port), changes;
+	struct counters before = rdma_counters_read(port), changes;
 
 	sleep_interval(monotonic_time(), IDLE_SECONDS);
-	changes = since(&before, port_counts(port));
+	changes = since(&before, rdma_counters_read(port));
 	record_free(&counters_record, &before);
 	return changes;
 }

@@ -9,9 +9,8 @@
 #include "host/file.h"
 #include "kernel/congestion.h"
 #include "kernel/ethtool.h"
-#include "kernel/hw-counters.h"
-#include "kernel/ports.h"
-#include "kernel/qp-path.h"
+#include "kernel/port.h"
+#include "kernel/qp.h"
 #include "kernel/sysfs.h"
 #include "lib/clock.h"
 #include "selftest/pair.h"
@@ -78,15 +77,15 @@ static char *try_vendor(const struct port *port, const struct loopback *loopback
 
 static char *try_ethtool(const struct port *port, const char *name)
 {
-	struct hw_counters counters = {};
+	struct counters counters = {};
 	char *why;
 
 	if (!port->netdev)
 		return xstrdup(ELSEWHERE);
-	why = ethtool_read_counters(port->netdev, hw_counters_add, &counters);
-	if (!why && !hw_counters_find(&counters, name))
+	why = ethtool_read_counters(port->netdev, counters_add, &counters);
+	if (!why && !counter_named(&counters, name))
 		why = xstrdup(NOT_SHOWN);
-	hw_counters_free(&counters);
+	record_free(&counters_record, &counters);
 	return why;
 }
 
@@ -192,20 +191,19 @@ static u64 microseconds_since(double start)
 
 struct sweep_cost sweep_cost_read(const struct port *port)
 {
-	struct host_port identity = port_identity_of(port);
 	double start = monotonic_time();
-	struct hw_counters files = hw_counters_sweep(&identity);
+	struct counters files = rdma_counters_sweep(port);
 	struct sweep_cost cost = {
-		copy_string(files.error), files.count, microseconds_since(start)
+		copy_string(files.unknown ?: files.refused), files.count, microseconds_since(start)
 	};
 	struct counters counters;
 
 	start = monotonic_time();
-	counters = counters_read(port, SOURCE_RDMA, NULL);
+	counters = rdma_counters_read(port);
 	cost.netlink = counters.unknown ? NONE : microseconds_since(start);
-	if (files.result == HW_NO_COUNTERS)
+	if (files.unsupported)
 		cost.unknown = xstrdup("sysfs shows no hw_counters");
 	record_free(&counters_record, &counters);
-	hw_counters_free(&files);
+	record_free(&counters_record, &files);
 	return cost;
 }

@@ -50,14 +50,6 @@ void selftest_free(struct selftest *test)
 		record_free(&attempt_record, &test->reads[i]);
 }
 
-const struct counter *counter_named(const struct counters *counters, const char *name)
-{
-	for_each(counter, counters)
-		if (same_string(counter->name, name))
-			return counter;
-	return NULL;
-}
-
 const struct counter *counter_expected(const struct counters *counters,
 				       const struct catalogue_name *row)
 {

@@ -69,7 +69,6 @@ extern const struct record outcome_record, attempt_record, sweep_cost_record;
 void selftest_free(struct selftest *test);
 
 /* Or NULL */
-const struct counter *counter_named(const struct counters *counters, const char *name);
 const struct counter *counter_expected(const struct counters *counters,
 				       const struct catalogue_name *row);
 /* The catalogue's name for the port's driver, or NULL */

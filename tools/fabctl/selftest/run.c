@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "host/file.h"
-#include "kernel/ports.h"
+#include "kernel/port.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 #include "selftest/measure.h"
@@ -35,7 +35,7 @@ static void read_counters(void *subject, const void *context)
 {
 	struct selftest *test = &((struct run *)subject)->test;
 
-	test->counters = counters_read(test->port, SOURCE_RDMA, NULL);
+	test->counters = rdma_counters_read(test->port);
 }
 
 static void take_control(void *subject, const void *context)
@@ -95,30 +95,6 @@ static void try_read(void *subject, const void *context)
 						 run->is_open ? &run->loopback : NULL);
 }
 
-static void read_ports(void *subject, const void *context)
-{
-	*(struct ports *)subject = ports_read();
-}
-
-static void run_steps(void *subject, const struct worker_step *steps, const char *nic,
-		      double deadline)
-{
-	struct worker worker = { subject, steps, .nic = nic };
-
-	workers_run(&(struct workers){ &worker, 1 }, deadline);
-}
-
-struct ports selftest_ports(double deadline)
-{
-	static const struct worker_step steps[] = {
-		{ &ports_record, 0, read_ports, "devices" }, {}
-	};
-	struct ports ports = {};
-
-	run_steps(&ports, steps, NULL, deadline);
-	return ports;
-}
-
 struct selftest selftest_run(const struct port *port, double deadline)
 {
 	struct run run = { { port }, deadline };
@@ -138,7 +114,8 @@ struct selftest selftest_run(const struct port *port, double deadline)
 		list_add(&steps, &attempt_record, AT(reads[i]), try_read, "reads");
 	list_add(&steps);
 
-	run_steps(&run, steps.items, port->pci ?: port->device, deadline);
+	worker_run((struct worker){ &run, steps.items, .nic = port->pci ?: port->device },
+		   deadline);
 	free(steps.items);
 	run.test.versions = versions_read(&run.test);
 	return run.test;

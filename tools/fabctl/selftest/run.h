@@ -7,8 +7,6 @@
 
 #define SELFTEST_SECONDS	27
 
-/* Both give up at the monotonic @deadline. */
-struct ports selftest_ports(double deadline);
 /* It borrows the @port. */
 struct selftest selftest_run(const struct port *port, double deadline);
 

@@ -99,15 +99,13 @@ static const struct counter_info *ethtool_row(const char *name)
 static void check_patterns(void)
 {
 	const struct counter_info *pause = ethtool_row("rx_prio3_pause");
-	struct scope scope = catalogue_scope(pause, "rx_prio3_pause");
 
 	CHECK_STR(pause->name, "rx_prio[0-7]_pause");
 	CHECK(!ethtool_row("rx_prio8_pause") && !ethtool_row("rx_prio33_pause"));
 	CHECK(!ethtool_row("rx_prio_pause") && !ethtool_row(pause->name));
 	CHECK(ethtool_row("rx_prio3_pause_duration") != pause);
-	CHECK_EQ(scope.type, SCOPE_PRIORITY);
-	CHECK_EQ(scope.number, 3);
-	CHECK_EQ(catalogue_scope(pause, "rx_global_pause").type, SCOPE_PORT);
+	CHECK_EQ(catalogue_priority(pause, "rx_prio3_pause"), 3);
+	CHECK(catalogue_priority(pause, "rx_global_pause") < 0);
 }
 
 static void print_exported(void)

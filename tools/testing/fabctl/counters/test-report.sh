@@ -74,6 +74,14 @@ test_a_fall_is_no_new_failure()
 	       '[null,false] [] [null,false] [2,true] [null,false] [1,true]'
 }
 
+# The doctor and the report of counters take a dip that lasts several samples alike.
+test_a_long_dip_is_no_new_failure()
+{
+	printf 'a 0 mlx5_core 1 ok req_transport_retries_exceeded=%s\n--\n' 100 40 40 100 >kernel
+	counters 0 -i 1 -n 3 --json
+	expect "the changes" "$(jq -c '[.counters[].change]' out | xargs)" '[null] [] []'
+}
+
 # The list (command 1) and each port (17). Only once is it asked why one has none (24, 1).
 test_requests()
 {
@@ -178,9 +186,9 @@ test_selection()
 		expect_json '[.counters[] | "\(.device)\(.port)"] | join(" ")' "\"${case#*:}\""
 	done
 	counters 3 b
-	has err "there is no RDMA device 'b', only a/1-2, ab/1, switch/0"
+	has err "no RDMA port belongs to 'b'; the ports are a/1-2, ab/1, switch/0"
 	counters 3 a/3 -i 1
-	has err "there is no RDMA port 'a/3'"
+	has err "no RDMA port belongs to 'a/3'"
 }
 
 test_names_and_patterns()
@@ -198,7 +206,7 @@ test_names_and_patterns()
 		expect_json '[.counters[] | "\(.device)\(.port)"] | join(" ")' "\"${case#*=}\""
 	done
 	counters 3 a 'd*'
-	has err "there is no RDMA device 'd*'"
+	has err "no RDMA port belongs to 'd*'"
 }
 
 # It is renamed, unloaded, and returns under a third name. Another NIC is not taken for it.

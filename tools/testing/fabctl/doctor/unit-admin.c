@@ -13,7 +13,7 @@
 #include "doctor/health.h"
 #include "host/file.h"
 #include "host/roce-saved.h"
-#include "sample/compare.h"
+#include "sample/round.h"
 #include "unit.h"
 
 #define SEEDS		60
@@ -187,6 +187,7 @@ static bool check_health(void)
 		for (u64 function = 0; nic->is_loaded && function <= nic->functions; function++)
 			read_port(&sample, nic, function);
 	sample_compare(&sample, &last.ports);
+	ports_add_gone(&sample.ports, &last.ports, false);
 	host_sample_free(&last);
 	last = sample;
 

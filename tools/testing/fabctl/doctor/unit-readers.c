@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "host/file.h"
+#include "kernel/port.h"
+#include "kernel/qp.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 #include "unit.h"
@@ -113,15 +115,15 @@ static void check_workers(void)
 	};
 
 	workers_run(&(struct workers){ all, 3 }, monotonic_time() + 600);
-	CHECK(all[0].timed_out && all[0].done == 1 && hung.first.mbits == 1);
-	CHECK_STR(hung.second.unknown, HELD_UP);
-	CHECK_STR(hung.third.unknown, NOT_ASKED);
-	CHECK(!all[1].timed_out && worker_failed(dead.second.unknown));
-	CHECK(!all[2].unfinished && slow.second.mbits == 2 && !slow.third.unknown);
+	CHECK(all[0].cause == CAUSE_TIMED_OUT && all[0].done == 1 && hung.first.mbits == 1);
+	CHECK_STR(hung.second.unknown, cause_text(CAUSE_TIMED_OUT));
+	CHECK_STR(hung.third.unknown, cause_text(CAUSE_NOT_ASKED));
+	CHECK(all[1].cause == CAUSE_DIED && dead.second.unknown);
+	CHECK(!all[2].cause && slow.second.mbits == 2 && !slow.third.unknown);
 
 	workers_run(&(struct workers){ &all[3], 1 }, monotonic_time() + 0.1);
-	CHECK(!all[3].timed_out);
-	CHECK_STR(late.third.unknown, OUT_OF_TIME);
+	CHECK(all[3].cause == CAUSE_DEADLINE);
+	CHECK_STR(late.third.unknown, cause_text(CAUSE_DEADLINE));
 }
 
 int main(void)

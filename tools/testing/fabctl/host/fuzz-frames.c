@@ -2,7 +2,7 @@
 /* The input is an LLDP message from a switch, and a raw dump of a QP from firmware. */
 
 #include "kernel/lldp.h"
-#include "kernel/qp-path.h"
+#include "kernel/qp.h"
 #include "unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a port is tied to, in trees that have the shapes of the kernel's. */
 
-#include "kernel/inventory.h"
+#include "kernel/port.h"
 #include "kernel/sysfs.h"
 #include "unit.h"
 
@@ -40,13 +40,13 @@ static const struct {
 
 static void check_port(size_t index)
 {
-	struct host_port port = host_port_read(ports[index].device, ports[index].number);
+	struct port port = port_read(ports[index].device, ports[index].number);
 	char *ties = xasprintf("%s %s %s%s", port.driver ?: "-", port.pci ?: "-",
-			       port.netdev ?: "-", host_port_is_function(&port) ? " function" : "");
+			       port.netdev ?: "-", port.is_function ? " function" : "");
 
 	CHECK_STR(ties, ports[index].ties);
 	free(ties);
-	host_port_free(&port);
+	record_free(&port_record, &port);
 }
 
 int main(void)

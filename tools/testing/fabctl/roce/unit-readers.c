@@ -5,7 +5,6 @@
 
 #include "kernel/forced-tos.h"
 #include "kernel/sysfs.h"
-#include "kernel/traffic.h"
 #include "unit.h"
 
 static const struct roce_port port = { "mlx5_0", 1 };
@@ -56,36 +55,8 @@ static void check_forced_tos(void)
 	}
 }
 
-/* Whichever counter falls, its wrapped difference must not pass for discards or a storm. */
-static void check_falling_counters(void)
-{
-	const struct roce_traffic first = {
-		NULL, 9, 9, .rx[3] = 9, .tx[3] = 9, .discards[3] = 9, .storms = 9
-	};
-	struct roce_traffic later, counted;
-	u64 *const counters[] = {
-		&later.rdma_rx, &later.rdma_tx, &later.rx[3], &later.tx[3], &later.discards[3],
-		&later.storms
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
-		counted = first;
-		later = first;
-		*counters[i] = 7;
-		traffic_subtract(&counted, &later);
-		CHECK_STR(counted.unknown ?: "", "the counters were reset meanwhile");
-		free(counted.unknown);
-	}
-	counted = first;
-	later = first;
-	later.discards[3] = 11;
-	traffic_subtract(&counted, &later);
-	CHECK(!counted.unknown && counted.discards[3] == 2 && !counted.storms);
-}
-
 int main(void)
 {
 	check_forced_tos();
-	check_falling_counters();
 	return 0;
 }

@@ -1,11 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The QPs of a port, and whose they are. */
-#ifndef FABCTL_KERNEL_QP_LIST_H
-#define FABCTL_KERNEL_QP_LIST_H
+/* The QPs of a port, and the processes that own them. */
+#ifndef FABCTL_HOST_QP_H
+#define FABCTL_HOST_QP_H
 
-#include "kernel/netlink.h"
-#include "kernel/process.h"
 #include "lib/record.h"
+
+/* A text is NULL if there is no such thing, or if it cannot be read. */
+struct process {
+	u64 pid;
+	char *command;
+	char *job;		/* Slurm's number, or from 26.05 its opaque id */
+	char *pod;		/* the UID; the kernel does not know the name */
+};
+
+struct processes {
+	struct process *items;
+	size_t count;
+};
 
 /* The verbs' numbers. mlx5 has the same for these states. */
 enum qp_state { QP_RESET, QP_INIT, QP_RTR, QP_RTS, QP_DRAINED, QP_SEND_ERROR, QP_ERROR };
@@ -52,18 +63,11 @@ struct qp_list {
 
 extern const struct record qp_list_record, qp_record, process_record;
 
-/*
- * Those of processes, and the kernel's connected ones, without their paths. Each costs
- * a firmware command. @nl is on NETLINK_RDMA. These give 0 or a negative errno.
- */
-int qp_list_read(struct netlink *nl, u32 index, u32 port, struct qp_list *list);
-/* Those of all ports of the device. It costs no firmware command. */
-int qp_count_read(struct netlink *nl, u32 index, u64 *count);
-
-/* Or NULL */
+/* These two return NULL if there is none. */
+const struct process *process_find(const struct processes *processes, u64 pid);
 struct qp *qp_find(const struct qp_list *list, u64 number);
 void qp_list_sort(struct qp_list *list);
-/* How many there are now, or NONE */
+/* Returns the number of QPs that still exist, or NONE. */
 u64 qp_list_live(const struct qp_list *list);
 
 static inline bool qp_is_connected(const struct qp *qp)

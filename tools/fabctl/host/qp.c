@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tables by which a list of QPs is saved and freed. */
+/* Searching a list of QPs, and the tables by which it is saved and freed. */
 
-#include "kernel/qp-list.h"
+#include "host/qp.h"
 
 #define MAX_QPS		4096	/* in a file, which leaves most of a long list out */
 #define MAX_PROCESSES	65536
@@ -50,3 +50,38 @@ const struct record qp_list_record = CODED_READING(qp_list,
 	  .record = &process_record },
 	{ "hidden", OF(qp_list, hidden), MEMBER_NUMBER, UINT32_MAX },
 	{ "no_path", OF(qp_list, no_path), MEMBER_STRING, .nullable = true });
+
+static int by_number(const void *a, const void *b)
+{
+	return ORDER(((const struct qp *)a)->number, ((const struct qp *)b)->number);
+}
+
+void qp_list_sort(struct qp_list *list)
+{
+	list_sort(list, by_number);
+}
+
+struct qp *qp_find(const struct qp_list *list, u64 number)
+{
+	if (!list->count)
+		return NULL;
+	return bsearch(&(struct qp){ number }, list->items, list->count,
+		       sizeof(*list->items), by_number);
+}
+
+u64 qp_list_live(const struct qp_list *list)
+{
+	u64 count = list->omitted;
+
+	for_each(qp, list)
+		count += !qp->gone;
+	return list->unknown ? NONE : count;
+}
+
+const struct process *process_find(const struct processes *processes, u64 pid)
+{
+	for_each(process, processes)
+		if (process->pid == pid)
+			return process;
+	return NULL;
+}
