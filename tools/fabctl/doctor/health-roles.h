@@ -4,7 +4,7 @@
 #define FABCTL_DOCTOR_HEALTH_ROLES_H
 
 #include "host/port.h"
-#include "roce/profile.h"
+#include "roce/config.h"
 
 struct health_demand {
 	u64 ports;			/* that must be good, or NONE */

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The defaults of RDMA's connection manager. A device has files in configfs only
- * while it has a directory there, so we make one and take it away again. The values
- * outlive it.
+ * The defaults of the RDMA connection manager. A device has files in configfs only while it
+ * has a directory there, so the directory is created and removed again. The values persist.
  */
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,11 +13,11 @@
 #include "kernel/netlink.h"
 #include "kernel/sysfs.h"
 
-#define MAX_VISITS	5
+#define MAX_TRIES	5
 
 const char * const kernel_roce_versions[] = { [ROCE_V1] = "IB/RoCE v1", [ROCE_V2] = "RoCE v2" };
 
-struct visit {
+struct request {
 	const struct roce_port *port;
 	struct roce_cm cm;
 	const char *file, *text;
@@ -36,64 +34,61 @@ static char *why_no_dir(int error)
 	return xstrdup("configfs is not mounted on /sys/kernel/config");
 }
 
-/* Whoever else has made the directory, another fabctl perhaps, may take it away meanwhile. */
-static char *in_dir(char *(*job)(struct visit *visit), struct visit *visit)
+/* If another process created the directory, it may remove it meanwhile. The job is then retried. */
+static char *in_dir(char *(*job)(struct request *request), struct request *request)
 {
-	char *dir = xasprintf(CM_DIR "/%s", visit->port->device), *why = NULL;
+	__autofree char *dir = xasprintf(CM_DIR "/%s", request->port->device);
+	char *why = NULL;
 	bool made = false;
 
-	for (int visits = 0; !made && visits < MAX_VISITS; visits++) {
+	for (int tries = 0; !made && tries < MAX_TRIES; tries++) {
 		free(why);
 		made = !mkdir(dir, 0755);
-		why = made || errno == EEXIST ? job(visit) : why_no_dir(errno);
+		why = made || errno == EEXIST ? job(request) : why_no_dir(errno);
 		if (!why)
 			break;
 	}
 	if (made)
 		rmdir(dir);
-	free(dir);
 	return why;
 }
 
-static char *read_files(struct visit *visit)
+static char *read_files(struct request *request)
 {
-	const struct roce_port *port = visit->port;
-	char *mode = NULL;
+	const struct roce_port *port = request->port;
+	__autofree char *mode = NULL;
 
-	if (number_at(&visit->cm.tos, CM_PORT_FILE, port->device, port->number, CM_TOS_FILE))
+	if (number_at(&request->cm.tos, CM_PORT_FILE, port->device, port->number, CM_TOS_FILE))
 		mode = line_at(CM_PORT_FILE, port->device, port->number, CM_MODE_FILE);
 	if (!mode)
 		return xasprintf(CM_DIR ": %s", strerror(errno));
-	visit->cm.version = strcmp(mode, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2;
-	free(mode);
+	request->cm.version = strcmp(mode, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2;
 	return NULL;
 }
 
 struct roce_cm cm_read(const struct roce_port *port)
 {
-	struct visit visit = { port };
+	struct request request = { port };
 
-	visit.cm.unknown = in_dir(read_files, &visit);
-	return visit.cm;
+	request.cm.unknown = in_dir(read_files, &request);
+	return request.cm;
 }
 
-static char *write_file(struct visit *visit)
+static char *write_file(struct request *request)
 {
-	return write_at(visit->text, CM_PORT_FILE, visit->port->device, visit->port->number,
-			visit->file);
+	return write_at(request->text, CM_PORT_FILE, request->port->device, request->port->number,
+			request->file);
 }
 
 char *cm_write_tos(const struct roce_port *port, u64 tos)
 {
-	char *text = xasprintf("%llu", tos);
-	char *why = in_dir(write_file, &(struct visit){ port, {}, CM_TOS_FILE, text });
+	__autofree char *text = xasprintf("%llu", tos);
 
-	free(text);
-	return why;
+	return in_dir(write_file, &(struct request){ port, {}, CM_TOS_FILE, text });
 }
 
 char *cm_write_version(const struct roce_port *port, enum roce_version version)
 {
 	return in_dir(write_file,
-		      &(struct visit){ port, {}, CM_MODE_FILE, kernel_roce_versions[version] });
+		      &(struct request){ port, {}, CM_MODE_FILE, kernel_roce_versions[version] });
 }

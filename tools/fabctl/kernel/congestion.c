@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * DCQCN on mlx5. DEVX reads all of it, without root and under Secure Boot. Where
- * firmware refuses that, debugfs has the parameters, and the vendor's driver has
- * the priorities in sysfs. Only debugfs can write. The layouts are mlx5_ifc.h's.
+ * DCQCN on mlx5. DEVX can read all of it, without root and under Secure Boot. If firmware
+ * refuses DEVX, debugfs has the parameters, and the vendor's driver has the priorities in
+ * sysfs. Only debugfs can write. The layouts are those of mlx5_ifc.h.
  */
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,11 +18,12 @@
 #define STATUS_PRIORITY_SHIFT	4
 #define STATUS_ENABLE		0x60
 #define PARAMS_SIZE		256
+#define VENDOR_FILE		"/sys/class/net/%s/ecn/roce_%s/enable/%d"
 
 enum protocol { SENDER = 1, RECEIVER, PROTOCOLS };
 enum { CNP_DSCP, CNP_COPIES, CNP_PRIORITY, FIRST_TUNING };
 
-/* By their names in debugfs */
+/* The names are those in debugfs. */
 static const struct parameter {
 	const char *name;
 	enum protocol protocol;
@@ -51,16 +51,20 @@ static const struct parameter {
 	{ "rp_initial_alpha_value", SENDER, 0x340, 32 },
 };
 
-static char *query_priorities(int fd, enum protocol protocol, u64 *priorities)
+static char *query_priorities(int fd, struct roce_dcqcn *dcqcn)
 {
 	u8 answer[MLX5_HEADER_SIZE];
 	char *why = NULL;
 
-	*priorities = 0;
-	for (int i = 0; i < PRIORITIES && !why; i++) {
-		why = devx_query(fd, QUERY_CONG_STATUS, i << STATUS_PRIORITY_SHIFT | protocol,
-				 answer, sizeof(answer));
-		*priorities |= get_bits(answer, STATUS_ENABLE, 1) << i;
+	for (int side = SENDER; side < PROTOCOLS; side++) {
+		u64 *priorities = side == SENDER ? &dcqcn->sender : &dcqcn->receiver;
+
+		*priorities = 0;
+		for (int i = 0; i < PRIORITIES && !why; i++) {
+			why = devx_query(fd, QUERY_CONG_STATUS, i << STATUS_PRIORITY_SHIFT | side,
+					 answer, sizeof(answer));
+			*priorities |= get_bits(answer, STATUS_ENABLE, 1) << i;
+		}
 	}
 	return why;
 }
@@ -68,10 +72,10 @@ static char *query_priorities(int fd, enum protocol protocol, u64 *priorities)
 static char *query_parameters(int fd, u64 *values)
 {
 	u8 answers[PROTOCOLS][MLX5_HEADER_SIZE + PARAMS_SIZE];
-	char *why = devx_query(fd, QUERY_CONG_PARAMS, SENDER, answers[SENDER], sizeof(*answers)) ?:
-			    devx_query(fd, QUERY_CONG_PARAMS, RECEIVER, answers[RECEIVER],
-				       sizeof(*answers));
+	char *why = NULL;
 
+	for (int side = SENDER; !why && side < PROTOCOLS; side++)
+		why = devx_query(fd, QUERY_CONG_PARAMS, side, answers[side], sizeof(*answers));
 	for (size_t i = 0; !why && i < ARRAY_SIZE(parameters); i++)
 		values[i] = get_bits(answers[parameters[i].protocol] + MLX5_HEADER_SIZE,
 				     parameters[i].offset, parameters[i].width);
@@ -87,44 +91,43 @@ static bool debugfs_parameters(const struct roce_link *link, u64 *values)
 	return true;
 }
 
-static bool vendor_priorities(const struct roce_link *link, const char *side, u64 *priorities)
+static bool vendor_side(const char *netdev, const char *side, u64 *priorities)
 {
 	u64 enabled;
 
 	*priorities = 0;
 	for (int i = 0; i < PRIORITIES; i++) {
-		if (!link->netdev || !number_at(&enabled, "/sys/class/net/%s/ecn/roce_%s/enable/%d",
-						link->netdev, side, i))
+		if (!number_at(&enabled, VENDOR_FILE, netdev, side, i))
 			return false;
 		*priorities |= enabled ? BIT(i) : 0;
 	}
 	return true;
 }
 
+static bool vendor_priorities(const char *netdev, struct roce_dcqcn *dcqcn)
+{
+	return netdev && vendor_side(netdev, "rp", &dcqcn->sender) &&
+	       vendor_side(netdev, "np", &dcqcn->receiver);
+}
+
 static void read_priorities(struct roce_link *link, int fd, const char *no_devx)
 {
-	struct roce_dcqcn *dcqcn = &link->dcqcn;
-	char *why = no_devx ? xstrdup(no_devx) : query_priorities(fd, SENDER, &dcqcn->sender) ?:
-		    query_priorities(fd, RECEIVER, &dcqcn->receiver);
+	__autofree char *why = copy_string(no_devx) ?: query_priorities(fd, &link->dcqcn);
 
-	if (why && vendor_priorities(link, "rp", &dcqcn->sender) &&
-	    vendor_priorities(link, "np", &dcqcn->receiver))
-		free(why);
-	else
-		dcqcn->unknown = why;
+	if (why && !vendor_priorities(link->netdev, &link->dcqcn))
+		link->dcqcn.unknown = xstrdup(why);
 }
 
 static void read_parameters(struct roce_link *link, int fd, const char *no_devx)
 {
 	u64 values[ARRAY_SIZE(parameters)] = {};
-	char *why = no_devx ? xstrdup(no_devx) : query_parameters(fd, values);
+	__autofree char *why = copy_string(no_devx) ?: query_parameters(fd, values);
 
 	if (why && !debugfs_parameters(link, values)) {
-		link->cnp.unknown = why;
+		link->cnp.unknown = xstrdup(why);
 		link->tuning.unknown = xstrdup(why);
 		return;
 	}
-	free(why);
 	link->cnp.dscp = values[CNP_DSCP] % DSCPS;
 	link->cnp.priority = values[CNP_COPIES] ? NONE : values[CNP_PRIORITY] % PRIORITIES;
 	for (size_t i = FIRST_TUNING; i < ARRAY_SIZE(parameters); i++)
@@ -133,7 +136,7 @@ static void read_parameters(struct roce_link *link, int fd, const char *no_devx)
 
 void congestion_read(struct roce_link *link)
 {
-	char *no_devx;
+	__autofree char *no_devx = NULL;
 	int fd = -1;
 
 	if (!roce_link_driven_by(link, DRIVER_MLX5)) {
@@ -143,25 +146,22 @@ void congestion_read(struct roce_link *link)
 		return;
 	}
 	no_devx = link->device ? devx_open(link->device, &fd) :
-		  xstrdup("it has no RDMA device of its own");
+		  xstrdup("the link has no RDMA device of its own");
 	read_priorities(link, fd, no_devx);
 	read_parameters(link, fd, no_devx);
 	if (fd >= 0)
 		close(fd);
-	free(no_devx);
 }
 
 static char *try_devx(const char *device, bool priorities)
 {
 	u64 values[ARRAY_SIZE(parameters)];
+	struct roce_dcqcn dcqcn;
 	int fd;
 	char *why = devx_open(device, &fd);
 
-	if (!why && priorities)
-		why = query_priorities(fd, SENDER, values) ?:
-		      query_priorities(fd, RECEIVER, values);
-	else if (!why)
-		why = query_parameters(fd, values);
+	if (!why)
+		why = priorities ? query_priorities(fd, &dcqcn) : query_parameters(fd, values);
 	if (fd >= 0)
 		close(fd);
 	return why;
@@ -179,27 +179,20 @@ char *congestion_try_parameters(const char *device)
 
 char *congestion_try_vendor(char *netdev)
 {
-	struct roce_link link = { netdev };
-	u64 priorities;
-
-	if (vendor_priorities(&link, "rp", &priorities) &&
-	    vendor_priorities(&link, "np", &priorities))
-		return NULL;
-	return xstrdup(NOT_SHOWN);
+	return vendor_priorities(netdev, &(struct roce_dcqcn){}) ? NULL : xstrdup(NOT_SHOWN);
 }
 
 static char *write_parameter(const struct roce_link *link, const char *name, u64 value)
 {
-	char *text = xasprintf("%llu", value);
+	__autofree char *text = xasprintf("%llu", value);
 	char *why = write_at(text, CC_DIR "/%s", link->pci ?: "", name);
 
 	if (why && errno == EPERM)
 		append(&why, ", as under Secure Boot");
-	free(text);
 	return why;
 }
 
-/* The priority and the choice to copy it share one write, in which each zeroes the other. */
+/* The priority and the "copy the priority" mode share one command; setting one zeroes the other. */
 char *congestion_write_cnp(const struct roce_link *link, const struct roce_cnp *cnp)
 {
 	char *why = NULL;

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Data center bridging, over dcbnl. It has two traps: a getter that fails only
- * leaves its attribute out, and a write that fails is acknowledged, with the
- * error in a byte of the reply.
+ * Data center bridging, over dcbnl. dcbnl has two traps: a getter that fails only omits its
+ * attribute, and a write that fails is acknowledged, with the error in a byte of the reply.
  */
 
 #include <errno.h>
 #include <linux/dcbnl.h>
 #include <linux/rtnetlink.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -19,12 +17,14 @@
 #define ROCE_V2_UDP_PORT	4791
 #define KBITS_IN_MBIT		1000
 
-#define NO_DCB		"the driver has no DCB there, as on a virtual function"
+#define NO_DCB		"the driver has no DCB for this netdev, as on a virtual function"
+#define NO_ROOM		"a buffer with PFC would be too small; see buffer-size in the profile"
 
-/* A struct that the kernel has left out stays zero. */
+/* A struct that the kernel has omitted stays zero. */
 struct ieee {
 	u32 ifindex;
-	u64 present;		/* by attribute */
+	int error;
+	u64 present;		/* a bit for each attribute */
 	struct ieee_ets ets;
 	struct ieee_maxrate maxrate;
 	struct ieee_pfc pfc, peer_pfc;
@@ -33,7 +33,7 @@ struct ieee {
 	u64 dcbx;
 };
 
-/* dcbnl only takes a name, so that is looked up anew for each request. */
+/* dcbnl takes only a name, so the name is looked up again for each request. */
 static struct nlmsghdr *dcb_request(struct netlink *nl, u16 type, u8 command, u32 ifindex)
 {
 	struct nlmsghdr *request = netlink_request(nl, type, 0);
@@ -50,8 +50,8 @@ static const struct nlattr *find(const struct nlmsghdr *message, u16 type)
 	return netlink_find(message, sizeof(struct dcbmsg), type, MNL_TYPE_UNSPEC);
 }
 
-/* Of two entries for one thing, drivers take the higher priority. */
-void app_take_entry(struct roce_app *app, u8 selector, u16 protocol, u8 priority)
+/* If two entries match the same traffic, drivers take the higher priority. */
+void dcb_app_add(struct roce_app *app, u8 selector, u16 protocol, u8 priority)
 {
 	u64 *entry = NULL;
 
@@ -64,7 +64,7 @@ void app_take_entry(struct roce_app *app, u8 selector, u16 protocol, u8 priority
 		*entry = priority;
 }
 
-/* Only qede has the peer's table, and gives each port there the selector of CEE. */
+/* Only qede has the peer's table, and it gives each port number there the selector of CEE. */
 static struct roce_app parse_app(const struct nlattr *nest, u16 type)
 {
 	const struct nlattr *table = netlink_find_nested(nest, type, MNL_TYPE_NESTED), *attr;
@@ -77,9 +77,9 @@ static struct roce_app parse_app(const struct nlattr *nest, u16 type)
 
 		if (mnl_attr_get_type(attr) == DCB_ATTR_IEEE_APP &&
 		    mnl_attr_get_payload_len(attr) >= sizeof(*entry))
-			app_take_entry(&app, type == DCB_ATTR_IEEE_PEER_APP ?
-				       IEEE_8021QAZ_APP_SEL_ANY : entry->selector,
-				       entry->protocol, entry->priority);
+			dcb_app_add(&app, type == DCB_ATTR_IEEE_PEER_APP ?
+				    IEEE_8021QAZ_APP_SEL_ANY : entry->selector,
+				    entry->protocol, entry->priority);
 	}
 	return app;
 }
@@ -118,7 +118,8 @@ static int get_ieee(struct netlink *nl, void *context)
 	struct ieee *ieee = context;
 
 	dcb_request(nl, RTM_GETDCB, DCB_CMD_IEEE_GET, ieee->ifindex);
-	return netlink_exchange(nl, parse_ieee, ieee);
+	ieee->error = netlink_exchange(nl, parse_ieee, ieee);
+	return ieee->error;
 }
 
 static char *fetch(u32 ifindex, struct ieee *ieee)
@@ -132,28 +133,28 @@ static char *unless_present(const struct ieee *ieee, u16 type, const char *why)
 	return ieee->present & BIT(type) ? NULL : xstrdup(why ?: NOT_SHOWN);
 }
 
-static const u8 tsa_of[] = {
+static const u8 kernel_tsa[] = {
 	[TC_STRICT] = IEEE_8021QAZ_TSA_STRICT,
 	[TC_SHAPED] = IEEE_8021QAZ_TSA_CB_SHAPER,
 	[TC_VENDOR] = IEEE_8021QAZ_TSA_VENDOR,
 	[TC_ETS] = IEEE_8021QAZ_TSA_ETS,
 };
 
-static u64 scheduling_of(u8 tsa)
+static u64 tsa_from_kernel(u8 tsa)
 {
-	const u8 *found = memchr(tsa_of, tsa, sizeof(tsa_of));
+	const u8 *found = memchr(kernel_tsa, tsa, sizeof(kernel_tsa));
 
-	return found ? found - tsa_of : TC_VENDOR;
+	return found ? found - kernel_tsa : TC_VENDOR;
 }
 
-/* Drivers give a class that has no use for a share 0 or 100. */
+/* For a class that does not use ETS, drivers report a share of either 0 or 100. */
 static void take_queues(struct roce_link *link, const struct ieee *ieee)
 {
 	link->ets.ets_cap = MIN(ieee->ets.ets_cap ?: PRIORITIES, PRIORITIES);
 	link->buffers.total_size = ieee->buffer.total_size;
 	for (int i = 0; i < PRIORITIES; i++) {
 		link->ets.prio_tc[i] = ieee->ets.prio_tc[i] % PRIORITIES;
-		link->ets.tsa[i] = scheduling_of(ieee->ets.tc_tsa[i]);
+		link->ets.tsa[i] = tsa_from_kernel(ieee->ets.tc_tsa[i]);
 		link->ets.tc_bw[i] = link->ets.tsa[i] == TC_ETS ? ieee->ets.tc_tx_bw[i] : 0;
 		link->rates.mbits[i] = howmany(ieee->maxrate.tc_maxrate[i], KBITS_IN_MBIT);
 		link->buffers.prio_buffer[i] = ieee->buffer.prio2buffer[i] % PRIORITIES;
@@ -164,26 +165,25 @@ static void take_queues(struct roce_link *link, const struct ieee *ieee)
 void dcb_read(struct roce_link *link)
 {
 	struct ieee ieee;
-	char *error = fetch(link->ifindex, &ieee);
-	const char *why = same_string(error, strerror(EOPNOTSUPP)) ? NO_DCB : error;
+	__autofree char *error = fetch(link->ifindex, &ieee);
+	const char *why = ieee.error == -EOPNOTSUPP ? NO_DCB : error;
 
 	take_queues(link, &ieee);
 	link->app = ieee.app;
 	link->pfc.priorities = ieee.pfc.pfc_en;
 	link->pfc.cable = roce_link_driven_by(link, DRIVER_MLX5) && ieee.pfc.delay ?
 			  ieee.pfc.delay : NONE;
-	/* mlx5 and qede never say LLD_MANAGED. They only leave out HOST. */
+	/* mlx5 and qede never report LLD_MANAGED. They only omit HOST. */
 	link->dcbx.owner = ieee.dcbx & DCB_CAP_DCBX_HOST ? DCBX_HOST : DCBX_FIRMWARE;
 
-	link->app.unknown = why ? xstrdup(why) : NULL;
+	link->app.unknown = copy_string(why);
 	link->dcbx.unknown = why || ieee.dcbx == NONE ? xstrdup(why ?: NOT_SHOWN) : NULL;
 	link->ets.unknown = unless_present(&ieee, DCB_ATTR_IEEE_ETS, why);
 	link->rates.unknown = unless_present(&ieee, DCB_ATTR_IEEE_MAXRATE, why);
 	link->pfc.unknown = unless_present(&ieee, DCB_ATTR_IEEE_PFC, why);
 	link->buffers.unknown = unless_present(&ieee, DCB_ATTR_DCB_BUFFER, why);
-	free(error);
 
-	/* Without a peer, qede gives zeros. */
+	/* Without a peer, qede returns zeros. */
 	if (ieee.peer_pfc.pfc_cap || ieee.peer_pfc.pfc_en) {
 		link->peer = xcalloc(1, sizeof(*link->peer));
 		link->peer->pfc = ieee.peer_pfc.pfc_en;
@@ -191,7 +191,7 @@ void dcb_read(struct roce_link *link)
 	}
 }
 
-/* The requests of the older CEE interface, which qede answers in each mode of DCBX */
+/* A request of the older CEE interface, which qede answers in every DCBX mode */
 struct cee {
 	u32 ifindex;
 	u64 value;
@@ -240,12 +240,11 @@ static int get_cee_pfc(struct netlink *nl, void *context)
 void dcb_read_negotiated_pfc(struct roce_link *link)
 {
 	struct cee cee = { link->ifindex };
-	char *error = netlink_with(NETLINK_ROUTE, get_cee_pfc, &cee);
+	__autofree char *error = netlink_with(NETLINK_ROUTE, get_cee_pfc, &cee);
 
 	free(link->pfc.unknown);
 	link->pfc.unknown = error ? xstrdup(NOT_NEGOTIATED) : NULL;
 	link->pfc.priorities = cee.value;
-	free(error);
 }
 
 static int parse_cee_app(const struct nlmsghdr *message, void *priority)
@@ -270,14 +269,13 @@ static int get_cee_app(struct netlink *nl, void *context)
 void dcb_read_negotiated_app(struct roce_link *link)
 {
 	struct cee cee = { link->ifindex };
-	char *error = netlink_with(NETLINK_ROUTE, get_cee_app, &cee);
+	__autofree char *error = netlink_with(NETLINK_ROUTE, get_cee_app, &cee);
 
 	free(link->app.unknown);
 	link->app = roce_app_empty();
 	link->app.roce = cee.value;
 	if (error)
 		link->app.unknown = xstrdup(link->pfc.unknown ?: "DCBX has no entry for RoCE v2");
-	free(error);
 }
 
 struct change {
@@ -286,6 +284,7 @@ struct change {
 	u16 type;
 	const void *data;
 	size_t size;
+	int error;
 };
 
 static int parse_result(const struct nlmsghdr *message, void *context)
@@ -299,7 +298,7 @@ static int parse_result(const struct nlmsghdr *message, void *context)
 
 static int set_ieee(struct netlink *nl, void *context)
 {
-	const struct change *change = context;
+	struct change *change = context;
 	struct nlmsghdr *request = dcb_request(nl, RTM_SETDCB, change->command, change->ifindex);
 	struct nlattr *nest = mnl_attr_nest_start(request, DCB_ATTR_IEEE), *table;
 
@@ -311,22 +310,20 @@ static int set_ieee(struct netlink *nl, void *context)
 		mnl_attr_put(request, change->type, change->size, change->data);
 	}
 	mnl_attr_nest_end(request, nest);
-	return netlink_exchange(nl, parse_result, NULL);
+	change->error = netlink_exchange(nl, parse_result, NULL);
+	return change->error;
 }
 
-/* mlx5 says that it is out of memory, and means the NIC's. */
+/* With ENOMEM, mlx5 means the NIC's buffers. */
 static char *store(u32 ifindex, u16 type, const void *data, size_t size)
 {
-	char *why = netlink_with(NETLINK_ROUTE, set_ieee,
-				 &(struct change){ ifindex, DCB_CMD_IEEE_SET, type, data, size });
+	struct change change = { ifindex, DCB_CMD_IEEE_SET, type, data, size };
+	__autofree char *why = netlink_with(NETLINK_ROUTE, set_ieee, &change);
 
-	if (!same_string(why, strerror(ENOMEM)))
-		return why;
-	free(why);
-	return xstrdup("a buffer with PFC would be too small; see buffer-size in the profile");
+	return copy_string(change.error == -ENOMEM ? NO_ROOM : why);
 }
 
-/* This and the next fetch the struct first, for the members that they leave alone. */
+/* This and dcb_write_pfc() read the struct first, to keep the members that they do not set. */
 char *dcb_write_ets(u32 ifindex, const struct roce_ets *ets)
 {
 	struct ieee ieee;
@@ -335,7 +332,7 @@ char *dcb_write_ets(u32 ifindex, const struct roce_ets *ets)
 	for (int i = 0; i < PRIORITIES; i++) {
 		ieee.ets.prio_tc[i] = ets->prio_tc[i];
 		ieee.ets.tc_tx_bw[i] = ets->tc_bw[i];
-		ieee.ets.tc_tsa[i] = tsa_of[ets->tsa[i]];
+		ieee.ets.tc_tsa[i] = kernel_tsa[ets->tsa[i]];
 	}
 	return why ?: store(ifindex, DCB_ATTR_IEEE_ETS, &ieee.ets, sizeof(ieee.ets));
 }

@@ -23,6 +23,6 @@ char *dcb_write_buffers(u32 ifindex, const struct roce_buffers *buffers);
 char *dcb_write_app(u32 ifindex, bool add, u64 dscp, u64 priority);
 
 /* Take one entry of an APP table, as dcbnl and LLDP have it. */
-void app_take_entry(struct roce_app *app, u8 selector, u16 protocol, u8 priority);
+void dcb_app_add(struct roce_app *app, u8 selector, u16 protocol, u8 priority);
 
 #endif

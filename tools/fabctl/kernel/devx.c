@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* DEVX with the kernel's headers alone: one ioctl for a context, and one for each query. */
+/* DEVX using only the kernel's headers: one ioctl for a context, and one for each query. */
 
 #include <endian.h>
 #include <errno.h>
@@ -10,7 +10,6 @@
 #include <rdma/mlx5_user_ioctl_cmds.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
@@ -26,8 +25,7 @@ static char *invoke(int fd, u16 object, u16 method, struct ib_uverbs_attr in,
 		    struct ib_uverbs_attr out)
 {
 	size_t size = sizeof(struct ib_uverbs_ioctl_hdr) + sizeof(in) + sizeof(out);
-	struct ib_uverbs_ioctl_hdr *call = xcalloc(1, size);
-	char *why = NULL;
+	__autofree struct ib_uverbs_ioctl_hdr *call = xcalloc(1, size);
 
 	*call = (struct ib_uverbs_ioctl_hdr){
 		.length = size, .object_id = object, .method_id = method, .num_attrs = 2,
@@ -36,25 +34,22 @@ static char *invoke(int fd, u16 object, u16 method, struct ib_uverbs_attr in,
 	call->attrs[0] = in;
 	call->attrs[1] = out;
 	if (ioctl(fd, RDMA_VERBS_IOCTL, call))
-		why = xasprintf("the NIC refuses DEVX (%s)", strerror(errno));
-	free(call);
-	return why;
+		return xasprintf("the NIC refuses DEVX (%s)", strerror(errno));
+	return NULL;
 }
 
 static char *node_of(const char *device)
 {
-	struct strings names = names_at("%s/%s/device/infiniband_verbs", sysfs_devices, device);
-	char *node = NULL;
+	__autofree_strings struct strings names = names_at("%s/%s/device/infiniband_verbs",
+							   sysfs_devices, device);
 
 	for_each(name, &names) {
-		char *owner = line_at("/sys/class/infiniband_verbs/%s/ibdev", *name);
+		__autofree char *owner = line_at("/sys/class/infiniband_verbs/%s/ibdev", *name);
 
-		if (!node && same_string(owner, device))
-			node = xasprintf("/dev/infiniband/%s", *name);
-		free(owner);
+		if (same_string(owner, device))
+			return xasprintf("/dev/infiniband/%s", *name);
 	}
-	strings_free(&names);
-	return node;
+	return NULL;
 }
 
 /* With dynamic UARs, the context takes no doorbell page from the NIC. */
@@ -74,17 +69,12 @@ static char *get_context(int fd)
 
 char *devx_open(const char *device, int *fd)
 {
-	char *node = node_of(device), *why;
+	__autofree char *node = node_of(device);
 
 	*fd = node ? open(node, O_RDWR) : -1;
 	if (!node)
-		why = xstrdup("ib_uverbs is not loaded (modprobe ib_uverbs)");
-	else if (*fd < 0)
-		why = xasprintf("%s: %s", node, strerror(errno));
-	else
-		why = get_context(*fd);
-	free(node);
-	return why;
+		return xstrdup("ib_uverbs is not loaded (modprobe ib_uverbs)");
+	return *fd < 0 ? xasprintf("%s: %s", node, strerror(errno)) : get_context(*fd);
 }
 
 char *devx_query(int fd, u16 opcode, u32 arguments, u8 *answer, size_t size)

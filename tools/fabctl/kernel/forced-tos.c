@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -39,17 +38,16 @@ static bool parse_line(struct roce_forced *forced, const char *line)
 
 struct roce_forced forced_tos_read(const struct roce_port *port)
 {
-	char *path = xasprintf("%s/" FORCED_TOS_FILE, sysfs_devices, port->device, port->number);
+	__autofree char *path = xasprintf("%s/" FORCED_TOS_FILE, sysfs_devices, port->device,
+					  port->number);
 	struct roce_forced forced = { .tos = NONE };
-	char *text = NULL, *line;
+	__autofree char *text = NULL;
 	size_t size;
 
 	if (!access(path, F_OK) || errno != ENOENT)
 		text = file_read(path, MAX_FILE_SIZE, &size, &forced.unknown);
-	for (char *rest = text; !forced.unknown && (line = strsep(&rest, "\n"));)
+	for (char *rest = text, *line; !forced.unknown && (line = strsep(&rest, "\n"));)
 		if (*line && !parse_line(&forced, line))
 			forced.unknown = xasprintf("traffic_class has the line '%.60s'", line);
-	free(text);
-	free(path);
 	return forced;
 }

@@ -3,7 +3,6 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "kernel/cm.h"
@@ -27,12 +26,12 @@ static char *address_text(const struct in6_addr *address)
 	return xstrdup(text);
 }
 
-/* An empty entry is zeros, and one that has just gone has no type. */
+/* An empty entry is all zeros. An entry that has just been removed has no type. */
 static void add_gid(struct roce_gids *gids, const struct roce_port *port, u64 index,
 		    const char *text)
 {
+	__autofree char *type = NULL;
 	struct in6_addr address;
-	char *type;
 
 	if (inet_pton(AF_INET6, text, &address) != 1 || IN6_IS_ADDR_UNSPECIFIED(&address))
 		return;
@@ -41,7 +40,6 @@ static void add_gid(struct roce_gids *gids, const struct roce_port *port, u64 in
 		list_add(gids, index,
 			 strcmp(type, kernel_roce_versions[ROCE_V2]) ? ROCE_V1 : ROCE_V2,
 			 address_text(&address), entry(port, "gid_attrs/ndevs", index));
-	free(type);
 }
 
 struct roce_gids gids_read(const struct roce_port *port)

@@ -6,7 +6,6 @@
 #include <linux/if_ether.h>
 #include <netpacket/packet.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -27,16 +26,16 @@
 #define IEEE_APP		12
 #define APP_ENTRY_SIZE		3
 #define NEAREST_BRIDGE		{ 0x01, 0x80, 0xc2, 0x00, 0x00, 0x0e }
-#define MAX_WAIT_SECONDS	1	/* so that a worker that listens is seen to be awake */
+#define MAX_WAIT_SECONDS	1	/* so that a listening worker does not appear to hang */
 
-/* Both have one byte before what we want. */
+/* In both TLVs, the first byte is of no interest. */
 static void parse_ieee(u8 subtype, const u8 *data, size_t size, struct roce_peer *peer)
 {
 	if (subtype == IEEE_PFC && size > 1)
 		peer->pfc = data[1];
 	for (size_t i = 1; subtype == IEEE_APP && i + APP_ENTRY_SIZE <= size; i += APP_ENTRY_SIZE)
-		app_take_entry(&peer->app, data[i] & 7, data[i + 1] << 8 | data[i + 2],
-			       data[i] >> 5);
+		dcb_app_add(&peer->app, data[i] & 7, data[i + 1] << 8 | data[i + 2],
+			    data[i] >> 5);
 }
 
 bool lldp_parse(const u8 *data, size_t size, struct roce_peer *peer)
@@ -69,7 +68,7 @@ bool lldp_parse(const u8 *data, size_t size, struct roce_peer *peer)
 	return true;
 }
 
-/* The protocol is given last, or frames of other netdevs would come in until then. */
+/* The protocol is set only by bind(), or frames of other netdevs would arrive until then. */
 static int open_socket(int index, char **why)
 {
 	int fd = socket(AF_PACKET, SOCK_DGRAM, 0);
@@ -96,7 +95,7 @@ static int start(struct roce_link *link)
 	return -1;
 }
 
-/* Is the wait over? */
+/* Returns true if the wait is over. */
 static bool receive(int fd, struct roce_peer *peer)
 {
 	u8 frame[ETH_FRAME_LEN];

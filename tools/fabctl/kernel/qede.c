@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* qede's state from our driver's edpm reporter, or from what dcbnl has on the stock driver. */
+/* qede's state, from our driver's edpm reporter or, on the stock driver, from dcbnl. */
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "kernel/dcb.h"
 #include "kernel/devlink.h"
 #include "kernel/qede.h"
+
+#define NO_REPORTER	"the driver has no edpm reporter; the stock driver lacks it"
 
 struct report {
 	struct roce_edpm *edpm;
@@ -36,15 +36,16 @@ static void take_value(const char *name, u64 number, const char *text, void *con
 		report->negotiated = !same_string(text, "none");
 }
 
-static char *diagnose(const struct roce_link *link, struct report *report)
+static char *diagnose(const char *pci, struct report *report)
 {
-	char *why = devlink_diagnose(link->pci ?: "", "edpm", take_value, report);
+	__autofree char *why = devlink_diagnose(pci, "edpm", take_value, report);
+	__autofree char *health_error = NULL;
+	struct devlink_health health;
 
-	if (same_string(why, strerror(EINVAL))) {
-		free(why);
-		return xstrdup("the stock driver has no edpm reporter");
-	}
-	return why ?: report->negotiated ? NULL : xstrdup(NOT_NEGOTIATED);
+	if (!why)
+		return report->negotiated ? NULL : xstrdup(NOT_NEGOTIATED);
+	health_error = devlink_health(pci, "edpm", &health);
+	return xstrdup(!health_error && health.errors == NONE ? NO_REPORTER : why);
 }
 
 void qede_read(struct roce_link *link)
@@ -52,7 +53,7 @@ void qede_read(struct roce_link *link)
 	struct report report = { xcalloc(1, sizeof(*report.edpm)) };
 
 	link->edpm = report.edpm;
-	link->edpm->unknown = diagnose(link, &report);
+	link->edpm->unknown = diagnose(link->pci ?: "", &report);
 	if (link->edpm->unknown) {
 		if (link->pfc.unknown)
 			dcb_read_negotiated_pfc(link);

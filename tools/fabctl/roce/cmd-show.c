@@ -17,12 +17,9 @@ static bool conf;
 
 static __printf(2, 3) void row(const char *label, const char *format, ...)
 {
-	__autofree char *head = xasprintf("  %-*s", LABEL_WIDTH, label), *text = NULL;
-	va_list args;
+	__autofree char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
+	__autofree char *text = format_args(format);
 
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
 	print_wrapped(head, strlen(head), ROCE_WIDTH, text);
 }
 
@@ -200,7 +197,7 @@ static int run_show(const struct args *args)
 	int status;
 
 	if (conf && (args->json || roce_options.watch.traffic || roce_options.watch.lldp))
-		return fail(STATUS_USAGE, "--conf does not go with --json, -i or --lldp");
+		return fail(STATUS_USAGE, "--conf cannot be used with --json, -i or --lldp");
 	status = roce_job_to_show(&job, args);
 	if (!status) {
 		roce_options.watch.qps = !conf;

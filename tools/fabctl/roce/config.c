@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The keys of a profile, as one table by which they are parsed, merged and printed. */
+/* The table of a profile's keys, by which a config is parsed, merged and printed. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "host/roce-saved.h"
@@ -25,7 +24,7 @@ struct key {
 	const char *name;
 	size_t offset, count;
 	u64 min, max;
-	const char *const *words;	/* whose values start at @max + 1 */
+	const char *const *words;	/* their values start at @max + 1 */
 	enum { NUMBERS, PRIORITY_SET, DSCP_MAP } form;
 };
 
@@ -90,7 +89,7 @@ bool roce_config_has_settings(const struct roce_config *config)
 	return !roce_config_is_empty(&rest);
 }
 
-/* A value such as an MTU is meant to be written, so there the missing DSCP is a mistake. */
+/* A key such as mtu is there to be written, so with it a missing dscp is an error instead. */
 const char *roce_config_check_only(const struct roce_config *config)
 {
 	struct roce_config rest = *config;
@@ -122,7 +121,7 @@ struct roce_config roce_config_without_link(const struct roce_config *config)
 	return part;
 }
 
-static char *refuse(const struct key *key, const char *word)
+static char *bad_value(const struct key *key, const char *word)
 {
 	char *text = xasprintf("%s takes ", key->name);
 	u64 number;
@@ -130,11 +129,8 @@ static char *refuse(const struct key *key, const char *word)
 	if (key->max != NONE)
 		append(&text, "a number from %llu to %llu", key->min, key->max);
 	for (size_t i = 0; key->words && key->words[i]; i++)
-		append(&text, "%s%s",
-		       !i && key->max == NONE ? "" :
-		       key->words[i + 1]      ? ", " :
-						" or ",
-		       key->words[i]);
+		append(&text, "%s%s", !i && key->max == NONE ? "" :
+		       key->words[i + 1] ? ", " : " or ", key->words[i]);
 	append(&text, ", not '%.40s'", word);
 	if (key->max == DSCPS - 1 && parse_u64(word, 10, &number) && number < TOS_KEEP)
 		append(&text, "; the DSCP in that ToS is %llu", number / 4);
@@ -151,7 +147,7 @@ static char *parse_word(const struct key *key, const char *word, u64 *number)
 	if (key->max != NONE && parse_u64(word, strncasecmp(word, "0x", 2) ? 10 : 16, number) &&
 	    *number >= key->min && *number <= key->max)
 		return NULL;
-	return refuse(key, word);
+	return bad_value(key, word);
 }
 
 static char *parse_numbers(const struct key *key, const struct strings *words, u64 *numbers)
@@ -185,12 +181,11 @@ static char *parse_set(const struct key *key, const struct strings *words, u64 *
 
 static bool parse_pair(const char *word, u64 *dscp, u64 *priority)
 {
-	char *copy = xstrdup(word), *second = copy;
-	bool valid = parse_u64(strsep(&second, ":"), 10, dscp) && *dscp < DSCPS && second &&
-		     parse_u64(second, 10, priority) && *priority < PRIORITIES;
+	__autofree char *copy = xstrdup(word);
+	char *second = copy;
 
-	free(copy);
-	return valid;
+	return parse_u64(strsep(&second, ":"), 10, dscp) && *dscp < DSCPS && second &&
+	       parse_u64(second, 10, priority) && *priority < PRIORITIES;
 }
 
 static char *parse_map(const struct strings *words, u64 *fills, u64 *map)
@@ -215,23 +210,19 @@ static char *parse_map(const struct strings *words, u64 *fills, u64 *map)
 
 static char *parse_value(const struct key *key, const char *value, u64 *numbers)
 {
-	char *copy = xstrdup(value), *rest, *error;
-	struct strings words = {};
+	__autofree_strings struct strings words = {};
+	__autofree char *copy = xstrdup(value);
 
-	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
-	     word = strtok_r(NULL, SEPARATORS, &rest))
-		strings_add(&words, word);
+	for (char *rest = copy, *word; (word = strsep(&rest, SEPARATORS));)
+		if (*word)
+			strings_add(&words, xstrdup(word));
 	if (!words.count)
-		error = xasprintf("%s has no value", key->name);
-	else if (key->form == DSCP_MAP)
-		error = parse_map(&words, numbers, numbers + 1);
-	else if (key->form == PRIORITY_SET)
-		error = parse_set(key, &words, numbers);
-	else
-		error = parse_numbers(key, &words, numbers);
-	free(words.items);
-	free(copy);
-	return error;
+		return xasprintf("%s has no value", key->name);
+	if (key->form == DSCP_MAP)
+		return parse_map(&words, numbers, numbers + 1);
+	if (key->form == PRIORITY_SET)
+		return parse_set(key, &words, numbers);
+	return parse_numbers(key, &words, numbers);
 }
 
 char *roce_config_set(struct roce_config *config, const char *name, const char *value)
@@ -242,7 +233,7 @@ char *roce_config_set(struct roce_config *config, const char *name, const char *
 	while (key->name && strcasecmp(key->name, name) != 0)
 		key++;
 	if (!key->name)
-		return xasprintf("'%.40s' is no key of a profile", name);
+		return xasprintf("'%.40s' is not a profile key", name);
 	return parse_value(key, value, numbers_of(&more, key)) ?:
 	       roce_config_merge(config, &more, false);
 }
@@ -300,12 +291,11 @@ static char *bad_pfc(const struct roce_config *config)
 	if (config->pfc == NONE)
 		return NULL;
 	if (flow == FLOW_PFC && (!config->pfc || (config->priority != NONE && !has_priority)))
-		return xstrdup("pfc lacks RoCE's priority, and the port is not meant to be lossy");
+		return xstrdup("pfc lacks RoCE's priority, but the port is to be lossless");
 	if (flow == FLOW_NONE && has_priority)
-		return xstrdup("pfc has RoCE's priority, but the port is meant to be lossy");
+		return xstrdup("pfc has RoCE's priority, but the port is to be lossy");
 	if (flow == FLOW_KEEP || (flow >= FLOW_PAUSE && config->pfc))
-		return xasprintf("pfc does not go with flow-control = %s",
-				 flow_control_names[flow]);
+		return xasprintf("pfc conflicts with flow-control = %s", flow_control_names[flow]);
 	return NULL;
 }
 
@@ -316,8 +306,7 @@ char *roce_config_contradiction(const struct roce_config *config)
 	if (config->dscp_map.fills != NONE && config->trust != NONE && config->trust != CONFIG_DSCP)
 		return xstrdup("dscp-map needs trust = dscp");
 	if (mapped != NONE && config->priority != NONE && mapped != config->priority)
-		return xasprintf("dscp-map leads DSCP %llu to priority %llu, not %llu",
-				 config->dscp,
+		return xasprintf("dscp-map maps DSCP %llu to priority %llu, not %llu", config->dscp,
 				 mapped, config->priority);
 	return bad_pfc(config) ?: bad_shares(config->tc_share);
 }

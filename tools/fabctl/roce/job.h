@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "kernel/roce-read.h"
-#include "roce/profile.h"
+#include "roce/config.h"
 #include "sample/sampler.h"
 
 extern struct roce_options {

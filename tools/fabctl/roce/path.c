@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The way from a ToS to a priority, as the kernel and the drivers take it. */
+/* The path from a ToS to a priority, as the kernel and the drivers implement it. */
 
 #include <strings.h>
 
@@ -126,8 +126,8 @@ u64 roce_mtu(u64 netdev_mtu)
 }
 
 /*
- * mlx5 keeps a priority for a DSCP that it does not list. That is the usual one,
- * or 0 once the entry has been deleted, as it must have been from a long list.
+ * mlx5 keeps a priority for a DSCP that it does not list. That is the default priority, or 0
+ * once the entry has been deleted. A DSCP that a long list lacks must have been deleted.
  */
 static struct roce_path by_dscp(const struct roce_link *link, u64 tos)
 {
@@ -145,7 +145,7 @@ static u64 untagged(const struct roce_link *link)
 	return roce_link_driven_by(link, DRIVER_MLX5) ? 0 : NONE;
 }
 
-/* Of several VLANs, the one that leads to PFC is taken to be RoCE's. */
+/* Of several VLANs, the one that maps to a priority with PFC is assumed to be RoCE's. */
 static u64 by_vlan(const struct roce_port *port, const struct roce_link *link, u64 tos)
 {
 	u64 priority = untagged(link);
@@ -199,7 +199,7 @@ struct roce_path roce_path_of_qp(const struct roce_port *port, const struct roce
 	return path;
 }
 
-/* From the factory, a port has global pause, no PFC and ToS 0. */
+/* The factory settings are global pause, no PFC and ToS 0. */
 static bool looks_set_up(const struct roce_port *port, const struct roce_link *link,
 			 const struct roce_target *target)
 {
@@ -246,16 +246,16 @@ static u64 tos_with(u64 dscp)
 	return dscp ? dscp << 2 | ECN_CAPABLE : 0;
 }
 
-/* A ToS that leads to priority 0 is what a host has if nobody has set it, or has set a DSCP. */
+/* A ToS that maps to priority 0 is likely unset, or was set to the DSCP by mistake. */
 static bool is_deliberate(const struct roce_port *port, const struct roce_link *link,
 			  const struct roce_target *target, u64 tos)
 {
 	u64 priority = roce_path_of(port, link,
-				    tos).priority, usual = default_priority(dscp_of(tos));
+				    tos).priority, normal = default_priority(dscp_of(tos));
 
 	if (target->priority != NONE)
-		return priority == target->priority || usual == target->priority;
-	return target->flow_control != FLOW_PFC || usual || roce_has_pfc(link, priority) ||
+		return priority == target->priority || normal == target->priority;
+	return target->flow_control != FLOW_PFC || normal || roce_has_pfc(link, priority) ||
 	       (priority && priority != NONE);
 }
 
@@ -263,35 +263,35 @@ static u64 likely_priority(const struct roce_port *port, const struct roce_link 
 			   const struct roce_target *target)
 {
 	bool lossless = target->flow_control == FLOW_PFC;
-	u64 found = NONE, usual = lossless ? DEFAULT_PRIORITY : 0;
+	u64 found = NONE, normal = lossless ? DEFAULT_PRIORITY : 0;
 
 	if (target->dscp != NONE) {
 		found = roce_path_of(port, link, target->tos).priority;
-		usual = default_priority(target->dscp) ?: usual;
+		normal = default_priority(target->dscp) ?: normal;
 	} else if (roce_trust(link) == TRUST_APP) {
 		found = link->app.roce;
 	}
 	if (found != NONE && (found || !lossless || roce_has_pfc(link, found)))
 		return found;
-	if (!lossless || roce_has_pfc(link, usual) || link->pfc.unknown || !link->pfc.priorities)
-		return usual;
+	if (!lossless || roce_has_pfc(link, normal) || link->pfc.unknown || !link->pfc.priorities)
+		return normal;
 	return roce_has_pfc(link,
 			    DEFAULT_PRIORITY) ? DEFAULT_PRIORITY : ffs(link->pfc.priorities) - 1;
 }
 
 static u64 likely_dscp(const struct roce_link *link, u64 priority)
 {
-	u64 usual = priority ? priority << 3 | (DEFAULT_DSCP & 7) : 0;
+	u64 normal = priority ? priority << 3 | (DEFAULT_DSCP & 7) : 0;
 
-	if (roce_trust(link) != TRUST_DSCP || link->app.dscp[usual] == priority)
-		return usual;
+	if (roce_trust(link) != TRUST_DSCP || link->app.dscp[normal] == priority)
+		return normal;
 	for (int dscp = 0; dscp < DSCPS; dscp++)
 		if (link->app.dscp[dscp] == priority)
 			return dscp;
-	return usual;
+	return normal;
 }
 
-/* All members of a bond are held to one target. */
+/* Returns the link from which the target is inferred. All members of a bond share one target. */
 static const struct roce_link *leading_link(const struct roce_port *port)
 {
 	for_each(link, &port->links)
@@ -309,7 +309,7 @@ struct roce_target roce_target_of(const struct roce_port *port, const struct roc
 		.flow_control = config->flow_control == NONE ? FLOW_PFC : config->flow_control,
 	};
 
-	/* An unknown ToS may well be 0 where that is all it takes. */
+	/* If ToS 0 already reaches a priority with PFC, an unknown ToS is assumed to be 0. */
 	if (tos == NONE && roce_trust(link) == TRUST_PCP &&
 	    roce_has_pfc(link, roce_path_of(port, link, 0).priority))
 		tos = 0;

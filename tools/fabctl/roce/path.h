@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The way from a ToS to a priority, and the way that RoCE is meant to take. */
+/* The path from a ToS to a priority, and the target: the path that RoCE should take. */
 #ifndef FABCTL_ROCE_PATH_H
 #define FABCTL_ROCE_PATH_H
 
@@ -7,22 +7,22 @@
 
 #define DEFAULT_DSCP	26
 #define DEFAULT_PRIORITY	3
-#define ROCE_HEADERS	96	/* the bytes of a netdev's MTU that RoCE's does not have */
+#define ROCE_HEADERS	96	/* the bytes of a netdev's MTU that RoCE's headers use */
 #define MAX_ROCE_MTU	4096
-#define ROCE_IDLE_BYTES	100000	/* of RDMA in an interval; with fewer, the port is idle */
+#define ROCE_IDLE_BYTES	100000	/* a port with less RDMA than this in an interval is idle */
 
-/* What gives a packet its priority */
+/* What determines a packet's priority */
 enum trust { TRUST_UNKNOWN, TRUST_DSCP, TRUST_PCP, TRUST_APP };
 
 struct roce_path {
 	u64 tos;
 	u64 priority;		/* or NONE */
-	bool assumed;		/* since the driver does not list the DSCP */
+	bool assumed;		/* the driver does not list the DSCP, so @priority is a guess */
 };
 
 struct roce_target {
 	u64 dscp, priority;
-	u64 tos;		/* that has the DSCP */
+	u64 tos;		/* contains @dscp */
 	enum flow_control flow_control;
 };
 
@@ -31,7 +31,7 @@ static inline u64 dscp_of(u64 tos)
 	return tos >> 2;
 }
 
-/* It is what a NIC starts with, and what switches expect. */
+/* A NIC starts with this mapping, and switches expect it. */
 static inline u64 default_priority(u64 dscp)
 {
 	return dscp >> 3;
@@ -39,43 +39,43 @@ static inline u64 default_priority(u64 dscp)
 
 size_t roce_dscp_entries(const struct roce_app *app);
 enum trust roce_trust(const struct roce_link *link);
-/* Is PFC known to be on? The @priority may be NONE. */
+/* Returns true if PFC is known to be on. @priority may be NONE. */
 bool roce_has_pfc(const struct roce_link *link, u64 priority);
 bool roce_has_pause(const struct roce_link *link);
 
 /* Returns the ToS that the driver forces on all QPs, or NONE. */
 u64 roce_forced_tos(const struct roce_port *port);
-/* May the driver force a ToS on some QPs, without our knowing on which? */
+/* Returns true if the driver may force a ToS on some QPs, and it is unknown on which. */
 bool roce_tos_may_be_forced(const struct roce_port *port);
 /* Returns the forced ToS, or else the default of the connection manager; or NONE. */
 u64 roce_effective_tos(const struct roce_port *port);
 
-/* Of the connection manager's packets. The priority of verbs programs can differ on a VLAN. */
+/* The path of the RDMA CM's packets. On a VLAN, verbs programs can get another priority. */
 struct roce_path roce_path_of(const struct roce_port *port, const struct roce_link *link, u64 tos);
 struct roce_path roce_path_of_qp(const struct roce_port *port, const struct roce_link *link,
 				 const struct roce_qp_group *group);
-/* The interface of its GID, or NULL */
+/* Returns the netdev of the QPs' GID, or NULL. */
 const struct roce_interface *roce_interface_of_qp(const struct roce_port *port,
 						  const struct roce_qp_group *group);
 
 /*
- * The priority that must have taken the @rdma bytes in place of the @right ones, or NONE.
- * Other traffic counts in the @bytes of a priority too, and RDMA within the host in none.
+ * Returns the priority outside the mask @right that must have carried the @rdma bytes, or NONE.
+ * The @bytes of each priority include other traffic, and exclude RDMA within the host.
  */
 u64 roce_stray_priority(u64 right, u64 rdma, const u64 *bytes);
 
-/* One that RoCE v2 can be routed to */
+/* Returns true if the port has an address to which RoCE v2 can be routed. */
 bool roce_has_address(const struct roce_port *port);
-/* Those with an address do; or all, while the port has no address. */
+/* RoCE uses the netdevs that have an address; or all of them, while the port has no address. */
 bool roce_uses_interface(const struct roce_port *port, const struct roce_interface *interface);
 bool roce_is_on_vlan(const struct roce_port *port);
-/* The index of a VLAN's egress map that a ToS leads to */
+/* Returns the index in a VLAN's egress map for @tos. */
 u64 roce_socket_priority(u64 tos);
-/* 0 if RoCE does not fit */
+/* Returns 0 if no RoCE packet fits. */
 u64 roce_mtu(u64 netdev_mtu);
 
 #define TRUST_IN_DOUBT \
-	"the kernel lists no DSCP, which is also so after a change of network namespace"
+	"the kernel lists no DSCP, which also happens after a change of network namespace"
 
 /*
  * dcbnl drops a netdev's APP entries when the netdev changes its network namespace, while mlx5
@@ -85,11 +85,11 @@ u64 roce_mtu(u64 netdev_mtu);
 struct roce_link roce_link_as_known(const struct roce_port *port, const struct roce_link *link,
 				    const struct roce_config *config,
 				    const struct roce_target *target);
-/* The same for a port for which nothing is stated */
+/* The same with an empty config */
 struct roce_link roce_link_as_found(const struct roce_port *port, const struct roce_link *link);
 bool roce_trust_in_doubt(const struct roce_link *link);
 
-/* What the @config leaves open is taken from the settings that look deliberate. */
+/* Whatever @config does not state is inferred from the settings that look deliberate. */
 struct roce_target roce_target_of(const struct roce_port *port, const struct roce_config *config);
 
 #endif

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a profile, and finding what it says of a port. */
+/* Reading a profile, and finding a port's config in it. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "kernel/port.h"
 #include "lib/file.h"
-#include "roce/profile.h"
+#include "roce/config.h"
 
 #define MAX_FILE_SIZE	(1 << 20)
 #define MAX_SECTIONS	1024
@@ -37,7 +36,7 @@ static char *parse_heading(struct roce_profile *profile, char *line, size_t numb
 	return NULL;
 }
 
-/* The "=" may be left out, and "_" stands for "-". */
+/* The "=" is optional, and "_" in a key is the same as "-". */
 static char *parse_setting(struct roce_profile *profile, char *line)
 {
 	struct roce_section *sections = profile->sections.items;
@@ -53,8 +52,9 @@ static char *parse_setting(struct roce_profile *profile, char *line)
 
 int roce_profile_parse(struct roce_profile *profile, const char *path, char *text, char **why)
 {
-	char *error = NULL, *line;
+	__autofree char *error = NULL;
 	size_t number = 0;
+	char *line;
 
 	*profile = (struct roce_profile){ path, roce_config_empty() };
 	for (text = skip_bom(text); !error && (line = strsep(&text, "\n"));) {
@@ -66,13 +66,10 @@ int roce_profile_parse(struct roce_profile *profile, const char *path, char *tex
 			error = parse_setting(profile, line);
 	}
 	if (error)
-		*why = xasprintf("%s:%zu: %s", path, number, error);
-	else if (!profile->sections.count && roce_config_is_empty(&profile->common))
-		*why = xasprintf("%s states nothing", path);
-	else
-		return STATUS_OK;
-	free(error);
-	return STATUS_USAGE;
+		return fail_why(why, STATUS_USAGE, "%s:%zu: %s", path, number, error);
+	if (!profile->sections.count && roce_config_is_empty(&profile->common))
+		return fail_why(why, STATUS_USAGE, "%s states nothing", path);
+	return STATUS_OK;
 }
 
 int roce_profile_read(struct roce_profile *profile, const char *path, char **why)
@@ -104,15 +101,13 @@ int roce_profile_config(const struct roce_profile *profile, const struct strings
 	struct roce_config own = roce_config_empty();
 
 	for_each(section, &profile->sections) {
-		char *error = names_match(names, section->name) ?
-			      roce_config_merge(&own, &section->config, false) : NULL;
+		__autofree char *error = names_match(names, section->name) ?
+					 roce_config_merge(&own, &section->config, false) : NULL;
 
-		if (error) {
-			*why = xasprintf("%s:%zu: an earlier section is for %s too, and %s",
-					 profile->path, section->line, *names->items, error);
-			free(error);
-			return STATUS_USAGE;
-		}
+		if (error)
+			return fail_why(why, STATUS_USAGE,
+					"%s:%zu: an earlier section is for %s too, and %s",
+					profile->path, section->line, *names->items, error);
 	}
 	*config = profile->common;
 	free(roce_config_merge(config, &own, true));

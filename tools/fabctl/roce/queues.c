@@ -11,21 +11,21 @@
 #define MIN_MAX_MTU	9216
 #define SMALL_BUFFER	16384
 
-/* The best first */
+/* In the order of preference */
 static const u64 cnp_priorities[] = { 6, 7, 5, 4, 3, 2, 1, 0 };
 
-static u64 users_of(const u64 *map, u64 place)
+static u64 priorities_in(const u64 *map, u64 slot)
 {
 	u64 users = 0;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		users |= map[i] == place ? BIT(i) : 0;
+		users |= map[i] == slot ? BIT(i) : 0;
 	return users;
 }
 
 u64 queue_lossy_sharers(const struct roce_link *link, const u64 *map, u64 priority)
 {
-	return users_of(map, map[priority]) & ~(link->pfc.priorities | BIT(priority));
+	return priorities_in(map, map[priority]) & ~(link->pfc.priorities | BIT(priority));
 }
 
 bool queue_class_starved(const struct roce_link *link, u64 priority)
@@ -80,11 +80,11 @@ static u64 largest(const u64 *values, u64 except)
 	return best;
 }
 
-/* From @first on, one of @count places that no priority has */
-static u64 free_place(const u64 *map, u64 first, u64 count)
+/* Returns one of @count classes or buffers that no priority uses, searching from @first. */
+static u64 unused_slot(const u64 *map, u64 first, u64 count)
 {
 	for (u64 i = 0; i < count; i++)
-		if (!users_of(map, (first + i) % count))
+		if (!priorities_in(map, (first + i) % count))
 			return (first + i) % count;
 	return NONE;
 }
@@ -95,10 +95,10 @@ bool queue_fix_classes(struct roce_link *link, u64 priority)
 	u64 class = ets->prio_tc[priority], donor;
 
 	if (queue_lossy_sharers(link, ets->prio_tc, priority))
-		class = free_place(ets->prio_tc, priority, ets->ets_cap);
+		class = unused_slot(ets->prio_tc, priority, ets->ets_cap);
 	if (class == NONE)
 		return false;
-	/* A strict class would put RoCE above all that it has left, CNPs included. */
+	/* A strict class would rank RoCE above all traffic in its old class, including CNPs. */
 	if (ets->tsa[ets->prio_tc[priority]] == TC_ETS)
 		ets->tsa[class] = TC_ETS;
 	ets->prio_tc[priority] = class;
@@ -111,31 +111,31 @@ bool queue_fix_classes(struct roce_link *link, u64 priority)
 	return ets->tc_bw[class];
 }
 
-/* One that has room and no lossy priority, or else one that is unused */
+/* Returns a buffer that has room and no lossy priority, or else an unused one, or NONE. */
 static u64 lossless_buffer(const struct roce_link *link)
 {
 	const struct roce_buffers *buffers = &link->buffers;
 
 	for (u64 i = 0; i < PRIORITIES; i++)
 		if (buffers->buffer_size[i] &&
-		    !(users_of(buffers->prio_buffer, i) & ~link->pfc.priorities))
+		    !(priorities_in(buffers->prio_buffer, i) & ~link->pfc.priorities))
 			return i;
-	return free_place(buffers->prio_buffer, 1, PRIORITIES);
+	return unused_slot(buffers->prio_buffer, 1, PRIORITIES);
 }
 
-/* At its least size a buffer pauses after one packet, so it gets up to twice that. */
+/* At the minimum size a buffer pauses after one packet, so it gets up to twice that size. */
 bool queue_fix_buffers(struct roce_link *link, u64 priority)
 {
 	struct roce_buffers *buffers = &link->buffers;
-	u64 buffer = buffers->prio_buffer[priority], least = queue_min_buffer(link);
+	u64 buffer = buffers->prio_buffer[priority], min_size = queue_min_buffer(link);
 	u64 used = 0, spare, donor, pool, size;
 
 	if (queue_lossy_sharers(link, buffers->prio_buffer, priority))
 		buffer = lossless_buffer(link);
-	if (buffer == NONE || least == NONE)
+	if (buffer == NONE || min_size == NONE)
 		return false;
 	buffers->prio_buffer[priority] = buffer;
-	if (buffers->buffer_size[buffer] >= least)
+	if (buffers->buffer_size[buffer] >= min_size)
 		return true;
 
 	for (int i = 0; i < PRIORITIES; i++)
@@ -143,12 +143,12 @@ bool queue_fix_buffers(struct roce_link *link, u64 priority)
 	spare = buffers->total_size > used ? buffers->total_size - used : 0;
 	donor = largest(buffers->buffer_size, buffer);
 	pool = spare + buffers->buffer_size[buffer] + buffers->buffer_size[donor];
-	size = MIN(2 * least, pool / 2) / CELL_SIZE * CELL_SIZE;
+	size = MIN(2 * min_size, pool / 2) / CELL_SIZE * CELL_SIZE;
 
 	buffers->buffer_size[buffer] = size;
 	buffers->buffer_size[donor] = MIN(buffers->buffer_size[donor],
 					  (pool - size) / CELL_SIZE * CELL_SIZE);
-	return size >= least;
+	return size >= min_size;
 }
 
 bool queue_park_priorities(struct roce_link *link, u64 priorities)
@@ -170,7 +170,7 @@ static bool suits_cnps(const struct roce_port *port, const struct roce_link *lin
 	return !queue_delays_cnps(link, target, roce_path_of(port, link, dscp << 2).priority);
 }
 
-/* Switches know the CNPs by their DSCP, so that changes only if its priority cannot. */
+/* Switches recognize CNPs by their DSCP, so the DSCP changes only if its priority cannot. */
 static bool fix_cnp_dscp(const struct roce_port *port, struct roce_link *link,
 			 const struct roce_target *target, bool may_remap)
 {
@@ -211,7 +211,7 @@ bool queue_fix_cnp(const struct roce_port *port, struct roce_link *link,
 	return false;
 }
 
-/* The buffers that the driver holds to its least size, with this map */
+/* Returns the buffers for which the driver enforces its minimum size under this map. */
 static u64 lossless_buffers(const struct roce_link *link, const struct roce_buffers *buffers)
 {
 	u64 set = 0;
@@ -222,7 +222,7 @@ static u64 lossless_buffers(const struct roce_link *link, const struct roce_buff
 	return set;
 }
 
-/* Sizes that suit both maps: a little for each lossy buffer in use, and equal parts of the rest */
+/* Finds sizes that suit both maps: a little for each lossy buffer, the rest in equal parts. */
 static void share_out(const struct roce_link *link, const struct roce_buffers *desired, u64 *bytes)
 {
 	u64 lossless = lossless_buffers(link, &link->buffers) | lossless_buffers(link, desired);
@@ -231,8 +231,8 @@ static void share_out(const struct roce_link *link, const struct roce_buffers *d
 	for (int i = 0; i < PRIORITIES; i++)
 		rest += desired->buffer_size[i];
 	for (int i = 0; i < PRIORITIES; i++) {
-		bool in_use = users_of(link->buffers.prio_buffer, i) ||
-					       users_of(desired->prio_buffer, i);
+		bool in_use = priorities_in(link->buffers.prio_buffer, i) ||
+					       priorities_in(desired->prio_buffer, i);
 
 		bytes[i] = in_use && !(lossless & BIT(i)) ? MIN(SMALL_BUFFER, rest) : 0;
 		rest -= bytes[i];
@@ -246,7 +246,7 @@ size_t queue_buffer_stages(const struct roce_link *link, const struct roce_buffe
 			   struct roce_buffers stages[MAX_BUFFER_STAGES])
 {
 	const struct roce_buffers *now = &link->buffers;
-	u64 lossless = lossless_buffers(link, now), least = queue_min_buffer(link);
+	u64 lossless = lossless_buffers(link, now), min_size = queue_min_buffer(link);
 	bool squeezes = false;
 
 	stages[0] = *desired;
@@ -255,7 +255,7 @@ size_t queue_buffer_stages(const struct roce_link *link, const struct roce_buffe
 		return 1;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		squeezes |= lossless & BIT(i) && least != NONE && desired->buffer_size[i] < least;
+		squeezes |= lossless & BIT(i) && min_size != NONE && desired->buffer_size[i] < min_size;
 	if (squeezes)
 		share_out(link, desired, stages[0].buffer_size);
 	stages[1] = stages[0];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The ports' settings as a profile. */
+/* Printing the ports' settings as a profile. */
 
 #include <string.h>
 
@@ -8,8 +8,8 @@
 #include "roce/plan.h"
 #include "roce/report.h"
 
-/* A profile has one wish for all members of a bond. One that is named gives it. */
-static const struct roce_link *pattern(const struct roce_port *port, const struct args *args)
+/* A profile has one config for all members of a bond. It is taken from the named one, if any. */
+static const struct roce_link *named_link(const struct roce_port *port, const struct args *args)
 {
 	for (int i = 0; i < args->count; i++)
 		for_each(link, &port->links)
@@ -18,13 +18,8 @@ static const struct roce_link *pattern(const struct roce_port *port, const struc
 	return NULL;
 }
 
-static bool same_config(const struct roce_config *a, const struct roce_config *b)
-{
-	return !memcmp(a, b, sizeof(*a));
-}
-
-/* For what the members of a bond may each have their own way */
-static void leave_out_if_unlike(u64 *numbers, const u64 *others, size_t count)
+/* For the settings in which the members of a bond may differ */
+static void omit_if_different(u64 *numbers, const u64 *others, size_t count)
 {
 	if (memcmp(numbers, others, count * sizeof(*numbers)) != 0)
 		memset(numbers, 0xff, count * sizeof(*numbers));
@@ -33,7 +28,7 @@ static void leave_out_if_unlike(u64 *numbers, const u64 *others, size_t count)
 static struct roce_config port_config(const struct roce_host *host, const struct roce_port *port,
 				      const struct args *args)
 {
-	const struct roce_link *named = pattern(port, args), *first = port->links.items;
+	const struct roce_link *named = named_link(port, args), *first = port->links.items;
 	struct roce_config config = roce_config_of(host, port, named ?: first), other;
 
 	if (port->cm.unknown)
@@ -45,42 +40,40 @@ static struct roce_config port_config(const struct roce_host *host, const struct
 		complain("the trust of %s is left out: %s", roce_link_name(named ?: first),
 			 TRUST_IN_DOUBT);
 	for_each(link, &port->links) {
-		char *differs;
+		__autofree char *differs = NULL;
 
 		other = roce_config_of(host, port, link);
-		leave_out_if_unlike(&config.cable, &other.cable, 1);
-		leave_out_if_unlike(config.prio_buffer, other.prio_buffer, PRIORITIES);
-		leave_out_if_unlike(config.buffer_size, other.buffer_size, PRIORITIES);
+		omit_if_different(&config.cable, &other.cable, 1);
+		omit_if_different(config.prio_buffer, other.prio_buffer, PRIORITIES);
+		omit_if_different(config.buffer_size, other.buffer_size, PRIORITIES);
 		differs = roce_config_merge(&other, &config, false);
 		if (differs && !named)
-			complain("%s differs from %s, whose settings these are",
+			complain("%s differs from %s, whose settings are printed",
 				 roce_link_name(link), roce_link_name(first));
-		free(differs);
 	}
 	return config;
 }
 
 static void print_config(const struct roce_config *config)
 {
-	struct strings lines = roce_config_lines(config);
+	__autofree_strings struct strings lines = roce_config_lines(config);
 
 	if (config->flow_control == FLOW_NONE)
-		print_line("# RoCE has no PFC here, and this profile says that is meant.");
+		print_line("# RoCE has no PFC here, and this profile states that as intended.");
 	for_each(line, &lines)
 		print_line("%s", *line);
-	strings_free(&lines);
 }
 
-/* Without sections it fits other hosts too, but covers all of their ports. */
+/* A profile without sections also fits other hosts, but it then covers all of their ports. */
 void roce_print_conf(const struct roce_job *job, const struct args *args)
 {
 	const struct roce_host *host = &job->host;
-	struct roce_config *configs = xcalloc(host->ports.count, sizeof(*configs));
+	__autofree struct roce_config *configs = xcalloc(host->ports.count, sizeof(*configs));
 	bool alike = job->whole;
 
 	for (size_t i = 0; i < host->ports.count; i++) {
 		configs[i] = port_config(host, &host->ports.items[i], args);
-		alike &= same_config(&configs[i], configs);
+		alike &= !memcmp(&configs[i], configs, sizeof(*configs));
 	}
 	for (size_t i = 0; i < (alike ? 1 : host->ports.count); i++) {
 		if (i)
@@ -90,5 +83,4 @@ void roce_print_conf(const struct roce_job *job, const struct args *args)
 				   host->ports.items[i].number);
 		print_config(&configs[i]);
 	}
-	free(configs);
 }

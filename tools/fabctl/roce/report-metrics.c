@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The findings of fabctl roce check as Prometheus metrics. A timer asks for these, so
- * the QPs, which cost firmware commands without bound, are left out. The whole
- * audit is a worker, since nothing that hangs may leave the last verdict standing.
+ * The findings of "fabctl roce check" as Prometheus metrics. A timer runs this, so the QPs,
+ * whose cost in firmware commands has no bound, are not read. The whole audit runs in a worker,
+ * because a hang must not leave the previous verdict in the file.
  */
 
 #include <string.h>
@@ -28,28 +28,12 @@ static const struct record outcome_record = READING(outcome,
 	{ "lines", OF(outcome, lines), MEMBER_STRING },
 	{ "complaints", OF(outcome, complaints), MEMBER_STRING });
 
-static FILE *open_text(char **text)
-{
-	static size_t size;
-	FILE *stream = open_memstream(text, &size);
-
-	if (!stream)
-		out_of_memory();
-	return stream;
-}
-
-static void close_text(FILE *stream)
-{
-	if (fclose(stream))
-		out_of_memory();
-}
-
 static bool same_labels(const struct finding *a, const struct finding *b)
 {
 	return !strcmp(a->rule->name, b->rule->name) && finding_severity(a) == finding_severity(b);
 }
 
-/* The first finding of each rule and severity stands for all of them. */
+/* Writes one sample for each pair of rule and severity, with the number of its findings. */
 static void put_findings(struct prometheus *writer, const struct roce_report *report)
 {
 	for_each(finding, &report->findings) {
@@ -68,7 +52,7 @@ static void put_findings(struct prometheus *writer, const struct roce_report *re
 	}
 }
 
-/* A spare port need not be set up. Without its netdev, or if it hangs, it may not be one. */
+/* A spare port need not be set up. A port without its netdev, or one that hangs, may be in use. */
 static bool is_down(const struct roce_port *port)
 {
 	const struct roce_link *link = port->links.items;
@@ -76,7 +60,7 @@ static bool is_down(const struct roce_port *port)
 	return link->netdev && !cause_is_no_answer(link->pfc.cause) && !roce_port_is_up(port);
 }
 
-/* A port has not passed while nobody has seen what is wanted of it. */
+/* A port has not passed while a setting that is required of it is unknown. */
 static bool has_verdict(const struct roce_report *report)
 {
 	return report->verdict != VERDICT_UNREAD &&
@@ -109,7 +93,7 @@ static void put_flag(FILE *stream, enum metric_id id, bool value)
 static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
 {
 	struct prometheus findings = metric_writer(stream, METRIC_AUDIT_FINDINGS);
-	struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	__autofree struct roce_report *reports = xcalloc(count, sizeof(*reports));
 	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
 
 	*complete = passed;
@@ -136,11 +120,10 @@ static int put_ports(FILE *stream, const struct roce_job *job, size_t count, boo
 		put_findings(&findings, &reports[i]);
 		findings_free(&reports[i].findings);
 	}
-	free(reports);
 	return passed ? STATUS_OK : STATUS_FAILED;
 }
 
-/* A host without a RoCE port has been audited too. */
+/* A host without a RoCE port also counts as audited. */
 static void audit(struct outcome *outcome, const struct args *args)
 {
 	struct roce_job job;
@@ -150,29 +133,31 @@ static void audit(struct outcome *outcome, const struct args *args)
 	if (!status)
 		roce_job_read(&job);
 	if (!status || status == STATUS_NO_FABRIC) {
-		FILE *stream = open_text(&outcome->lines);
+		size_t size;
+		FILE *stream = memory_open(&outcome->lines, &size);
 		int result = put_ports(stream, &job, status ? 0 : job.host.ports.count,
 				       &outcome->complete);
 
 		outcome->status = status ?: result;
-		close_text(stream);
+		memory_close(stream, &outcome->lines);
 	}
 	roce_job_free(&job);
 }
 
-/* An worker has no open files, so its parent complains for it. */
-static void audit_apart(void *subject, const void *args)
+/* A worker has no open files, so its parent prints its errors. */
+static void audit_in_worker(void *subject, const void *args)
 {
 	struct outcome *outcome = subject;
+	static size_t size;
 
-	stderr = open_text(&outcome->complaints);
+	stderr = memory_open(&outcome->complaints, &size);
 	audit(outcome, args);
 	fflush(stderr);
 }
 
 static void run_worker(struct outcome *outcome, const struct args *args)
 {
-	static const struct worker_step steps[] = { { &outcome_record, 0, audit_apart }, {} };
+	static const struct worker_step steps[] = { { &outcome_record, 0, audit_in_worker }, {} };
 	struct worker worker = { outcome, steps, args };
 
 	workers_run(&(struct workers){ &worker, 1 }, monotonic_time() + DEADLINE_SECONDS);
@@ -196,7 +181,7 @@ int roce_export(const struct args *args, const char *output)
 	int status;
 
 	if (args->json || roce_options.watch.traffic || roce_options.watch.lldp)
-		return fail(STATUS_USAGE, "--prometheus does not go with -i, --lldp or --json");
+		return fail(STATUS_USAGE, "--prometheus cannot be used with -i, --lldp or --json");
 	if (same_string(roce_options.config, "-"))
 		return fail(STATUS_USAGE, "--prometheus needs its profile in a file");
 

@@ -86,12 +86,8 @@ void roce_print_path(const struct roce_port *port, const struct roce_link *link,
 
 void roce_print_wrapped(const char *head, int hang, const char *format, ...)
 {
-	__autofree char *text = NULL;
-	va_list args;
+	__autofree char *text = format_args(format);
 
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
 	print_wrapped(head, hang, ROCE_WIDTH, text);
 }
 

@@ -12,14 +12,9 @@
 struct finding *
 audit_add_about(const struct audit *audit, const char *subject, const char *format, ...)
 {
-	__autofree char *message = NULL;
-	struct finding *finding;
-	va_list args;
+	__autofree char *message = format_args(format);
+	struct finding *finding = findings_addf(audit->findings, audit->rule, "%s", message);
 
-	va_start(args, format);
-	message = xvasprintf(format, args);
-	va_end(args);
-	finding = findings_addf(audit->findings, audit->rule, "%s", message);
 	finding->subject = xstrdup(subject);
 	return finding;
 }
@@ -29,17 +24,12 @@ void audit_add_dcb(const struct audit *audit, struct finding *finding, const cha
 		   const char *format, ...)
 {
 	u64 owner = roce_dcbx_owner(audit->host, audit->link);
-	__autofree char *rest = NULL;
-	va_list args;
+	__autofree char *rest = format_args(format);
 
-	if (owner == DCBX_FIRMWARE || (owner == DCBX_LLDPAD && audit->config->dcbx == owner)) {
+	if (owner == DCBX_FIRMWARE || (owner == DCBX_LLDPAD && audit->config->dcbx == owner))
 		finding->advice = "DCBX is in charge here, so change it on the switch.";
-		return;
-	}
-	va_start(args, format);
-	rest = xvasprintf(format, args);
-	va_end(args);
-	audit_add_command(finding, "dcb %s dev %s %s", object, audit->dev, rest);
+	else
+		audit_add_command(finding, "dcb %s dev %s %s", object, audit->dev, rest);
 }
 
 void audit_blame_profile(struct finding *finding)

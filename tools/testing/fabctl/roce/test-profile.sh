@@ -41,13 +41,13 @@ test_bad_profiles()
 	done <<-'EOF'
 	cnp-dscp = 106;:3: cnp-dscp takes a number from 0 to 63, not '106'; the DSCP in that ToS is 26
 	priority = 4;:3: priority is given two values
-	prority = 3;:3: 'prority' is no key
+	prority = 3;:3: 'prority' is not a profile key
 	watchdog =;:3: watchdog has no value
 	cable = 7 m;:3: cable takes 1 value, not 2
 	flow-control = on;takes pfc, none, pause, pause-rx, pause-tx or keep
 	[mlx5_0;:3: a section starts
 	pfc = 4;pfc lacks RoCE's priority
-	dscp-map = 26:4;leads DSCP 26 to priority 4, not 3
+	dscp-map = 26:4;maps DSCP 26 to priority 4, not 3
 	tc-share = 50 40 0 0 0 0 0 0;adds up to 90
 	EOF
 	plan 2 '# nothing'

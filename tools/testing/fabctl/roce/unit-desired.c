@@ -4,7 +4,6 @@
 #include "host/roce-saved.h"
 #include "roce/audit.h"
 #include "roce/plan.h"
-#include "roce/profile.h"
 #include "roce/queues.h"
 #include "unit.h"
 
