@@ -116,11 +116,12 @@ static const char *qps_unread(const struct audit *audit)
 
 static bool qps_are_proven(const struct audit *audit)
 {
+	const struct roce_link *link = audit->link;
+
 	if (!qps_matter(audit))
 		return true;
 	for_each(group, audit->port->qps)
-		if (!roce_has_pfc(audit->link,
-				  roce_path_of_qp(audit->port, audit->link, group).priority))
+		if (!roce_has_pfc(link, roce_path_of_qp(audit->port, link, group).priority))
 			return false;
 	return !qps_unread(audit);
 }

@@ -55,10 +55,9 @@ static u64 other_tos(const struct roce_port *port, const struct roce_link *link)
 
 	if (roce_effective_tos(port) == NONE)
 		return tos;
-	if (roce_forced_tos(port) != NONE)
+	if (roce_forced_tos(port) != NONE || tos == port->cm.tos)
 		return NONE;
-	return tos != port->cm.tos && roce_has_pfc(link, roce_path_of(port, link,
-								      tos).priority) ? tos : NONE;
+	return roce_has_pfc(link, roce_path_of(port, link, tos).priority) ? tos : NONE;
 }
 
 static void show_bytes(const char *label, u64 rdma, const u64 *bytes)

@@ -218,7 +218,7 @@ static void describe_flow_control(struct roce_config *config, const struct roce_
 	}
 	if (roce_has_pause(link))
 		config->flow_control = !link->pause.tx ? FLOW_PAUSE_RX :
-				     !link->pause.rx ? FLOW_PAUSE_TX : FLOW_PAUSE;
+				       !link->pause.rx ? FLOW_PAUSE_TX : FLOW_PAUSE;
 	else
 		config->flow_control = roce_has_pfc(link, config->priority) ? FLOW_PFC : FLOW_NONE;
 	config->pfc = link->pfc.priorities;
@@ -241,7 +241,7 @@ static void describe_queues(struct roce_config *config, const struct roce_link *
 			config->prio_tc[i] = ets->prio_tc[i];
 		if (!ets->unknown && (!any || sum == 100))
 			config->tc_share[i] = ets->tsa[i] == TC_ETS ? ets->tc_bw[i] :
-					    SHARE_WORD(ets->tsa[i]);
+					      SHARE_WORD(ets->tsa[i]);
 		if (!link->rates.unknown)
 			config->tc_rate[i] = link->rates.mbits[i];
 		if (!link->buffers.unknown) {

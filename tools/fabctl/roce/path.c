@@ -250,8 +250,8 @@ static u64 tos_with(u64 dscp)
 static bool is_deliberate(const struct roce_port *port, const struct roce_link *link,
 			  const struct roce_target *target, u64 tos)
 {
-	u64 priority = roce_path_of(port, link,
-				    tos).priority, normal = default_priority(dscp_of(tos));
+	u64 priority = roce_path_of(port, link, tos).priority;
+	u64 normal = default_priority(dscp_of(tos));
 
 	if (target->priority != NONE)
 		return priority == target->priority || normal == target->priority;

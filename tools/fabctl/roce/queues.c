@@ -199,8 +199,8 @@ bool queue_fix_cnp(const struct roce_port *port, struct roce_link *link,
 
 	if (!fix_cnp_dscp(port, link, target, may_remap))
 		return false;
-	if (*priority == NONE ? !roce_is_on_vlan(port) : !queue_delays_cnps(link, target,
-									    *priority))
+	if (*priority == NONE ? !roce_is_on_vlan(port) :
+				!queue_delays_cnps(link, target, *priority))
 		return true;
 	for (int i = 0; i < PRIORITIES; i++) {
 		if (!queue_delays_cnps(link, target, cnp_priorities[i])) {
@@ -217,8 +217,8 @@ static u64 lossless_buffers(const struct roce_link *link, const struct roce_buff
 	u64 set = 0;
 
 	for (int i = 0; i < PRIORITIES; i++)
-		set |= roce_has_pfc(link,
-				    i) || roce_has_pause(link) ? BIT(buffers->prio_buffer[i]) : 0;
+		if (roce_has_pfc(link, i) || roce_has_pause(link))
+			set |= BIT(buffers->prio_buffer[i]);
 	return set;
 }
 
@@ -232,7 +232,7 @@ static void share_out(const struct roce_link *link, const struct roce_buffers *d
 		rest += desired->buffer_size[i];
 	for (int i = 0; i < PRIORITIES; i++) {
 		bool in_use = priorities_in(link->buffers.prio_buffer, i) ||
-					       priorities_in(desired->prio_buffer, i);
+			      priorities_in(desired->prio_buffer, i);
 
 		bytes[i] = in_use && !(lossless & BIT(i)) ? MIN(SMALL_BUFFER, rest) : 0;
 		rest -= bytes[i];

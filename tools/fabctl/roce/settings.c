@@ -258,8 +258,7 @@ static bool pfc_differs(const struct roce_place *now, const struct roce_place *w
 
 static char *write_pfc(const struct roce_place *now, const struct roce_place *want)
 {
-	return pfc_differs(now, want) ? dcb_write_pfc(now->link->ifindex,
-						      &want->link->pfc) : NULL;
+	return pfc_differs(now, want) ? dcb_write_pfc(now->link->ifindex, &want->link->pfc) : NULL;
 }
 
 static char *write_pause(const struct roce_place *now, const struct roce_place *want)
