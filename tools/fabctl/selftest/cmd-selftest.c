@@ -1,28 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl selftest: choosing its one port, and the warning. */
+/* fabctl selftest: selecting the port, and warning the user. */
 
 #include "cli/command.h"
 #include "kernel/port.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
 #include "sample/sampler.h"
-#include "selftest/report.h"
-#include "selftest/run.h"
+#include "selftest/selftest.h"
 
 static int test_port(const struct port *port, double deadline)
 {
-	struct selftest_proof proof;
+	struct selftest_result result;
 	struct selftest test;
 
-	complain("this makes QPs of its own fail, for up to 30 s.");
+	complain("the self-test makes its own QPs fail, for up to 30 s.");
 	complain("The port's error counters will rise, and the kernel may log it.");
 	complain("Alerts, 'fabctl doctor' and 'fabctl health' may react.");
 	test = selftest_run(port, deadline);
-	proof = selftest_judge(&test);
-	selftest_print(&test, &proof);
-	selftest_proof_free(&proof);
+	result = selftest_judge(&test);
+	selftest_print(&test, &result);
+	selftest_result_free(&result);
 	selftest_free(&test);
-	return proof.passed ? STATUS_OK : STATUS_FAILED;
+	return result.passed ? STATUS_OK : STATUS_FAILED;
 }
 
 static int test_named(const struct ports *ports, const char *name, double deadline)
@@ -55,7 +54,7 @@ static int run_selftest(const struct args *args)
 
 const struct command selftest_command = {
 	.name = "selftest",
-	.summary = "Provoke failures on a port, and see which counters count them",
+	.summary = "Provoke failures on a port and check which counters rise",
 	.example = "mlx5_0/1",
 	.run = run_selftest,
 	.operands = "DEVICE[/PORT]",

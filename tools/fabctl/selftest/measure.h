@@ -4,7 +4,7 @@
 #define FABCTL_SELFTEST_MEASURE_H
 
 #include "kernel/verbs.h"
-#include "selftest/result.h"
+#include "selftest/selftest.h"
 
 struct outcome measure_test_case(const struct selftest *test, const struct loopback *loopback,
 				 enum test_case_id trial);

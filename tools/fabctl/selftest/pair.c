@@ -1,31 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Setting a pair up. Its address is the port's own and its protection domain is new, so no
- * packet reaches another's QP, and no wrong key another's memory.
+ * Setting up a pair of QPs. They use the port's own address and a new protection domain, so
+ * no packet reaches another program's QP, and no wrong key reaches another program's memory.
  */
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "selftest/pair.h"
 
 #define RETRIES		2
 /*
- * Not 7, which has no end. Linux 5.10's Soft-RoCE retries without waiting for the timer,
- * and on one port all within the call that posts, so it would lock the CPU up. Upstream
+ * Not 7, which means forever. Linux 5.10's Soft-RoCE retries without waiting for the timer,
+ * and on loopback it does so inside the call that posts, which would lock up the CPU. Upstream
  * fixed that with 445fd4f4fb76 ("RDMA/rxe: Fix rnr retry behavior").
  */
 #define MANY_RETRIES	6
 #define RNR_TIMER	28	/* PAIR_RNR_MICROSECONDS */
-/* 4.096 us << these. Some NICs wait half a second at least. */
+/* The timeout is 4.096 us << value. Some NICs wait at least half a second. */
 #define SHORT_TIMEOUT	12
 #define LONG_TIMEOUT	20
 #define DEPTH		4
 
-/* The send queue can overflow the completion queue, whatever size the driver has given that. */
+/* For TEST_OVERFLOW the send queue is deeper than the CQ, whatever size the driver gave the CQ. */
 static struct ibv_qp *create_qp(const struct pair *pair)
 {
-	u32 depth = pair->trial == TEST_OVERFLOW ? 2 * pair->sends->cqe + DEPTH : DEPTH;
+	u32 depth = pair->id == TEST_OVERFLOW ? 2 * pair->sends->cqe + DEPTH : DEPTH;
 	struct ibv_qp_init_attr init = {
 		.qp_type = IBV_QPT_RC, .send_cq = pair->sends, .recv_cq = pair->receives,
 		.cap = { depth, DEPTH, 1, 1 },
@@ -42,10 +41,10 @@ static char *create_queues(struct pair *pair)
 	pair->pd = verbs.alloc_pd(context);
 	if (!pair->pd)
 		return verbs_failure("allocate a protection domain");
-	if (pair->trial == TEST_WINDOW)
+	if (pair->id == TEST_WINDOW)
 		access |= IBV_ACCESS_MW_BIND;
-	/* mlx5 registers memory by a send of its own, and waits for that without end. */
-	if (pair->trial != TEST_CONTROL) {
+	/* mlx5 registers memory with an internal send, and waits for it without a timeout. */
+	if (pair->id != TEST_CONTROL) {
 		pair->mr = verbs.reg_mr(pair->pd, pair->bytes, sizeof(pair->bytes), access);
 		if (!pair->mr)
 			return verbs_failure("register memory");
@@ -54,7 +53,7 @@ static char *create_queues(struct pair *pair)
 	pair->receives = pair->sends ? verbs.create_cq(context, DEPTH, NULL, NULL, 0) : NULL;
 	if (!pair->receives)
 		return verbs_failure("create a completion queue");
-	/* When a process dies, the kernel destroys the newest first. See pair_close(). */
+	/* When a process dies, the kernel destroys its newest QP first. See pair_close(). */
 	pair->responder = create_qp(pair);
 	pair->requester = pair->responder ? create_qp(pair) : NULL;
 	return pair->requester ? NULL : verbs_failure("create a QP");
@@ -77,7 +76,7 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 			.qp_state = state,
 			.pkey_index = loopback->pkey_index,
 			.port_num = loopback->address.port_num,
-			.qp_access_flags = pair->trial == TEST_INVALID ? 0 :
+			.qp_access_flags = pair->id == TEST_INVALID ? 0 :
 					   IBV_ACCESS_REMOTE_WRITE,
 			.ah_attr = loopback->address,
 			.path_mtu = loopback->port.active_mtu,
@@ -85,9 +84,9 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 			.max_dest_rd_atomic = 1,
 			.max_rd_atomic = 1,
 			.min_rnr_timer = RNR_TIMER,
-			.timeout = pair->trial == TEST_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
+			.timeout = pair->id == TEST_RETRIES ? SHORT_TIMEOUT : LONG_TIMEOUT,
 			.retry_cnt = RETRIES,
-			.rnr_retry = pair->trial == TEST_NOT_READY ? MANY_RETRIES : RETRIES,
+			.rnr_retry = pair->id == TEST_NOT_READY ? MANY_RETRIES : RETRIES,
 		};
 
 		errno = verbs.modify_qp(qp, &attr, IBV_QP_STATE | masks[state]);
@@ -97,12 +96,12 @@ static char *bring_up(const struct pair *pair, struct ibv_qp *qp, const struct i
 	return NULL;
 }
 
-char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id trial)
+char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id id)
 {
 	char *why;
 
 	*pair = (struct pair){
-		loopback, trial, .is_silent = trial == TEST_RETRIES || trial == TEST_FLUSH
+		loopback, id, .is_silent = id == TEST_RETRIES || id == TEST_FLUSH
 	};
 	why = create_queues(pair);
 	if (!pair->requester)
@@ -112,7 +111,7 @@ char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_ca
 	       bring_up(pair, pair->requester, pair->responder, IBV_QPS_RTS);
 }
 
-/* The requester goes first, since the responder's number may then become another's. */
+/* Destroy the requester first, since the responder's QP number may be reused at once. */
 void pair_close(struct pair *pair)
 {
 	if (pair->window)

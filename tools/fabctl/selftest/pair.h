@@ -1,31 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Two RC QPs on one port, which know only each other, and the failures between them. */
+/* Two RC QPs on one port, connected to each other, and the failures provoked on them. */
 #ifndef FABCTL_SELFTEST_PAIR_H
 #define FABCTL_SELFTEST_PAIR_H
 
-#include "kernel/verbs.h"
-#include "selftest/result.h"
+#include "selftest/selftest.h"
 
 #define PAIR_BYTES		1024
 #define PAIR_RNR_MICROSECONDS	163840
 
 struct pair {
 	const struct loopback *loopback;
-	enum test_case_id trial;
+	enum test_case_id id;
 	struct ibv_pd *pd;
-	struct ibv_mr *mr;	/* NULL for the control, whose message is empty */
+	struct ibv_mr *mr;	/* NULL for the plain send, whose message is empty */
 	struct ibv_cq *sends, *receives;
 	struct ibv_qp *requester, *responder;
 	struct ibv_mw *window;
-	bool is_silent;		/* the responder is not ready to receive, and drops all */
+	bool is_silent;		/* the responder is not ready to receive, and drops every packet */
 	u8 bytes[PAIR_BYTES];
 };
 
-/* Connected as the @trial needs it. Gives NULL, or why it failed. Close it either way. */
-char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id trial);
+/* Connects the QPs for a test case. Returns NULL, or why it failed. Close the pair either way. */
+char *pair_open(struct pair *pair, const struct loopback *loopback, enum test_case_id id);
 void pair_close(struct pair *pair);
 
-/* Carry its trial out, and note the completions. Gives NULL, or why that could not be done. */
+/* Runs the test case and records its completions. Returns NULL, or why it could not be run. */
 char *pair_provoke(struct pair *pair, struct outcome *outcome);
 
 #endif

@@ -1,23 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Provoking each failure on a pair. Waits are counted in naps and not by the clock, so that
- * a host that stands still for a moment does not make one run out.
+ * Provoking each failure on a pair of QPs. Waits count polls and not elapsed time, so that
+ * they do not expire when the host stalls for a moment.
  */
 
 #include <errno.h>
 #include <stdint.h>
-#include <stdlib.h>
 
 #include "lib/clock.h"
 #include "selftest/pair.h"
 
-/* mlx5 puts a message of up to 64 bytes into its completion, and would not look at the key. */
+/* mlx5 puts a message of up to 64 bytes into its completion, and would not check the key. */
 #define MESSAGE_BYTES		256
 #define WRONG_KEY		1	/* the bit to flip */
-#define NAP_SECONDS		0.01
-#define NAPS			150
-#define RETRY_NAPS		500
-#define LATE_NAPS		10
+#define POLL_SECONDS		0.01
+#define POLLS			150
+#define RETRY_POLLS		500
+#define LATE_POLLS		10
 
 static char *post_receive(struct pair *pair, struct ibv_qp *qp)
 {
@@ -26,9 +25,9 @@ static char *post_receive(struct pair *pair, struct ibv_qp *qp)
 	};
 	struct ibv_recv_wr work = { .sg_list = &buffer, .num_sge = 1 }, *bad;
 
-	if (pair->trial == TEST_RECEIVE_LKEY)
+	if (pair->id == TEST_RECEIVE_LKEY)
 		buffer.lkey ^= WRONG_KEY;
-	if (pair->trial == TEST_SHORT_RECEIVE)
+	if (pair->id == TEST_SHORT_RECEIVE)
 		buffer.length /= 2;
 	errno = abs(ibv_post_recv(qp, &work, &bad));
 	return errno ? verbs_failure("post the receive") : NULL;
@@ -51,11 +50,11 @@ static char *post_request(struct pair *pair, enum ibv_wr_opcode opcode)
 		.wr.rdma = { buffer.addr + MESSAGE_BYTES, pair->mr->rkey },
 	};
 
-	if (pair->trial == TEST_RKEY)
+	if (pair->id == TEST_RKEY)
 		work.wr.rdma.rkey ^= WRONG_KEY;
-	if (pair->trial == TEST_LKEY)
+	if (pair->id == TEST_LKEY)
 		buffer.lkey ^= WRONG_KEY;
-	if (pair->trial == TEST_TOO_LONG)
+	if (pair->id == TEST_TOO_LONG)
 		buffer.length = pair->loopback->port.max_msg_sz + 1;
 	return post_work(pair, &work);
 }
@@ -69,14 +68,14 @@ static char *send_empty(struct pair *pair)
 		       post_work(pair, &(struct ibv_send_wr){ .opcode = IBV_WR_SEND });
 }
 
-/* Its status, or NONE */
-static u64 await(struct ibv_cq *cq, int naps, struct outcome *outcome)
+/* Returns the status of the next completion, or NONE. */
+static u64 await(struct ibv_cq *cq, int polls, struct outcome *outcome)
 {
 	struct ibv_wc completion;
 	int found;
 
-	while (!(found = ibv_poll_cq(cq, 1, &completion)) && naps--)
-		sleep_interval(monotonic_time(), NAP_SECONDS);
+	while (!(found = ibv_poll_cq(cq, 1, &completion)) && polls--)
+		sleep_interval(monotonic_time(), POLL_SECONDS);
 	if (found <= 0)
 		return NONE;
 	if (completion.status != IBV_WC_SUCCESS && outcome->vendor_error == NONE)
@@ -87,10 +86,11 @@ static u64 await(struct ibv_cq *cq, int naps, struct outcome *outcome)
 static char *receive_late(struct pair *pair, struct outcome *outcome)
 {
 	char *why = post_request(pair, IBV_WR_SEND);
-	u64 early = why ? NONE : await(pair->sends, LATE_NAPS, outcome);
+	u64 early = why ? NONE : await(pair->sends, LATE_POLLS, outcome);
 
 	if (early != NONE)
-		return xasprintf("the request did not wait, but ended with %s", status_name(early));
+		return xasprintf("the request did not wait, but ended with %s",
+				 selftest_status_name(early));
 	return why ?: post_receive(pair, pair->responder);
 }
 
@@ -109,8 +109,8 @@ static char *bind_twice(struct pair *pair, struct outcome *outcome)
 		pair->mr, (uintptr_t)pair->bytes, MESSAGE_BYTES, IBV_ACCESS_REMOTE_WRITE
 	};
 	why = post_work(pair, &work);
-	if (!why && await(pair->sends, NAPS, outcome) != IBV_WC_SUCCESS)
-		why = xstrdup("the window could not be bound once");
+	if (!why && await(pair->sends, POLLS, outcome) != IBV_WC_SUCCESS)
+		why = xstrdup("the first bind of the window failed");
 	return why ?: post_work(pair, &work);
 }
 
@@ -126,15 +126,15 @@ static bool has_overflowed(const struct pair *pair)
 	return has;
 }
 
-/* A QP whose completion queue has just failed may refuse the rest. */
+/* A QP whose completion queue has just failed may refuse the remaining requests. */
 static char *overflow(struct pair *pair, struct outcome *outcome)
 {
 	char *why = NULL;
 
 	for (int i = 0; !why && i < 2 * pair->sends->cqe + 2; i++)
 		why = post_request(pair, IBV_WR_RDMA_WRITE);
-	for (int naps = NAPS; !(outcome->overflowed = has_overflowed(pair)) && naps--;)
-		sleep_interval(monotonic_time(), NAP_SECONDS);
+	for (int polls = POLLS; !(outcome->overflowed = has_overflowed(pair)) && polls--;)
+		sleep_interval(monotonic_time(), POLL_SECONDS);
 	if (!outcome->overflowed)
 		return why;
 	free(why);
@@ -154,7 +154,7 @@ static char *flush(struct pair *pair)
 
 static char *start(struct pair *pair, struct outcome *outcome)
 {
-	switch (pair->trial) {
+	switch (pair->id) {
 	case TEST_CONTROL:
 		return send_empty(pair);
 	case TEST_RETRIES:
@@ -185,7 +185,8 @@ static char *start(struct pair *pair, struct outcome *outcome)
 
 char *pair_provoke(struct pair *pair, struct outcome *outcome)
 {
-	const struct trial *trial = &trials[pair->trial];
+	const struct test_case *wanted = &test_cases[pair->id];
+	int polls = pair->id == TEST_RETRIES ? RETRY_POLLS : POLLS;
 	char *why;
 
 	outcome->send = NONE;
@@ -194,10 +195,10 @@ char *pair_provoke(struct pair *pair, struct outcome *outcome)
 	why = start(pair, outcome);
 	if (why)
 		return why;
-	if (trial->send != NONE)
-		outcome->send = await(pair->sends, pair->trial == TEST_RETRIES ? RETRY_NAPS : NAPS,
-				      outcome);
-	if (trial->receive != NONE)
-		outcome->receive = await(pair->receives, outcome->send == NONE ? 0 : NAPS, outcome);
+	if (wanted->send != NONE)
+		outcome->send = await(pair->sends, polls, outcome);
+	if (wanted->receive != NONE)
+		outcome->receive = await(pair->receives, outcome->send == NONE ? 0 : POLLS,
+					 outcome);
 	return NULL;
 }

@@ -1,36 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The report of fabctl selftest, as ASCII that fits a mail. It has no name of a device or
- * netdev, since one can hold an address or whatever its owner chose.
+ * The report of fabctl selftest, as ASCII that fits an email. It names no device or netdev,
+ * since such a name can contain an address or anything else that its owner chose.
  */
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cli/cmdline.h"
 #include "lib/print.h"
-#include "selftest/reads.h"
-#include "selftest/report.h"
+#include "selftest/selftest.h"
 
 #define MAIL_WIDTH	72
 #define FACT_HANG	10
 #define CASE_HANG	16
 
-static __printf(3, 4) void say(const char *head, int hang, const char *format, ...)
+/* Text only: a label, and beside it a text that is wrapped with a hanging indent */
+static __printf(3, 4) void print_row(const char *head, int hang, const char *format, ...)
 {
-	char *text, *padded = xasprintf("%-*s", *head ? hang : 0, head);
-	va_list args;
+	__autofree char *padded = xasprintf("%-*s", *head ? hang : 0, head);
+	__autofree char *text = format_args(format);
 
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
 	for (char *c = text; *c; c++)
 		if (!isprint((u8)*c))
 			*c = '?';
 	print_wrapped(padded, hang, MAIL_WIDTH, text);
-	free(padded);
-	free(text);
 }
 
 static const char *layer_text(const struct port *port)
@@ -41,18 +34,17 @@ static const char *layer_text(const struct port *port)
 
 static void print_nic(const struct port *port, const struct versions *versions)
 {
-	char *nic = xstrdup(port->model ?: port->pci ? "unknown" : "none (software)");
+	__autofree char *nic = xstrdup(port->model ?: port->pci ? "unknown" : "none (software)");
 
 	if (versions->subsystem)
 		append(&nic, ", subsystem %s", versions->subsystem);
 	if (port->board)
 		append(&nic, ", board %s", port->board);
-	say("NIC:", FACT_HANG, "%s", nic);
-	say("Port:", FACT_HANG, "%llu, %s%s", port->number, layer_text(port),
-	    port->is_virtual ? ", virtual" : "");
+	print_row("NIC:", FACT_HANG, "%s", nic);
+	print_row("Port:", FACT_HANG, "%llu, %s%s", port->number, layer_text(port),
+		  port->is_virtual ? ", virtual" : "");
 	if (port->pci)
-		say("Firmware:", FACT_HANG, "%s", port->firmware ?: "unknown");
-	free(nic);
+		print_row("Firmware:", FACT_HANG, "%s", port->firmware ?: "unknown");
 
 	open_object("card", NO_TEXT);
 	print_string("model", NO_TEXT, port->model);
@@ -67,14 +59,14 @@ static void print_nic(const struct port *port, const struct versions *versions)
 
 static void print_versions(const struct versions *versions)
 {
-	char *modules = NULL;
+	__autofree char *modules = NULL;
 
 	print_string("kernel", NO_TEXT, versions->kernel);
 	print_string("machine", NO_TEXT, versions->machine);
 	open_array("modules", NO_TEXT);
 	for_each(module, &versions->modules) {
-		append(&modules, "%s%s (%s%s%s)", modules ? ", " : "", module->name, module->origin,
-		       module->version ? ", " : "", module->version ?: "");
+		append_item(&modules, ", ", "%s (%s%s%s)", module->name, module->origin,
+			    module->version ? ", " : "", module->version ?: "");
 		open_object(NULL, NO_TEXT);
 		print_string("name", NO_TEXT, module->name);
 		print_string("origin", NO_TEXT, module->origin);
@@ -82,14 +74,13 @@ static void print_versions(const struct versions *versions)
 		print_close();
 	}
 	print_close();
-	say("Kernel:", FACT_HANG, "%s on %s", versions->kernel, versions->machine);
-	say("Modules:", FACT_HANG, "%s", modules ?: "unknown");
-	free(modules);
+	print_row("Kernel:", FACT_HANG, "%s on %s", versions->kernel, versions->machine);
+	print_row("Modules:", FACT_HANG, "%s", modules ?: "unknown");
 }
 
 static void print_sweep(const struct sweep_cost *sweep)
 {
-	char *text;
+	__autofree char *text = NULL;
 
 	open_object("sweep", NO_TEXT);
 	print_string("unknown", NO_TEXT, sweep->unknown);
@@ -98,14 +89,13 @@ static void print_sweep(const struct sweep_cost *sweep)
 	print_known("netlink_microseconds", NO_TEXT, sweep->unknown ? NONE : sweep->netlink);
 	print_close();
 	if (sweep->unknown) {
-		say("Sweep:", FACT_HANG, "unknown: %s", sweep->unknown);
+		print_row("Sweep:", FACT_HANG, "unknown: %s", sweep->unknown);
 		return;
 	}
-	text = xasprintf("%.1f ms for %llu files of sysfs", sweep->sysfs / 1e3, sweep->files);
+	text = xasprintf("%.1f ms for %llu sysfs files", sweep->sysfs / 1e3, sweep->files);
 	if (sweep->netlink != NONE)
 		append(&text, ", %.1f ms by netlink", sweep->netlink / 1e3);
-	say("Sweep:", FACT_HANG, "%s", text);
-	free(text);
+	print_row("Sweep:", FACT_HANG, "%s", text);
 }
 
 static void print_counting(const struct outcome *control)
@@ -115,54 +105,52 @@ static void print_counting(const struct outcome *control)
 	print_bool("own_set", NO_TEXT, !no_set);
 	print_string("no_set", NO_TEXT, no_set);
 	if (!no_set)
-		say("Counted:", FACT_HANG, "in a set of its own");
+		print_row("Counted:", FACT_HANG, "in its own counter set");
 	else if (!control->unknown)
-		say("Counted:", FACT_HANG, "on the whole port, for lack of a set: %s", no_set);
+		print_row("Counted:", FACT_HANG, "on the whole port, without a counter set: %s",
+			  no_set);
 }
 
-static void print_counter(const struct counter_proof *counter, const struct trial_proof *trial,
-			  bool has_set)
+static void print_counter(const struct counter_result *counter, bool missed, bool has_set)
 {
-	char *text = xasprintf("%s%s", counter->name, counter->inferred ? "*" : "");
-	char *head = xasprintf("  %s", proof_names[counter->proof]);
+	const struct finding *finding = &counter->finding;
+	__autofree char *text = xasprintf("%s%s", finding->subject, counter->inferred ? "*" : "");
+	__autofree char *head = xasprintf("  %s", finding->rule->name);
 
 	if (counter->change != NONE)
 		append(&text, " +%llu%s", counter->change,
 		       has_set && !counter->in_set ? " on the port" : "");
-	if (counter->why && !trial->missed)
-		append(&text, ": %s", counter->why);
-	if (counter->proof == PROOF_ABSENT)
+	if (finding->message && !missed)
+		append(&text, ": %s", finding->message);
+	if (finding->rule == &selftest_rules[RESULT_ABSENT])
 		append(&text, ": not on this driver");
-	say(head, CASE_HANG, "%s", text);
-	free(head);
-	free(text);
+	print_row(head, CASE_HANG, "%s", text);
 
 	open_object(NULL, NO_TEXT);
-	print_string("name", NO_TEXT, counter->name);
-	print_string("verdict", NO_TEXT, proof_names[counter->proof]);
+	print_string("name", NO_TEXT, finding->subject);
+	print_string("verdict", NO_TEXT, finding->rule->name);
 	print_bool("inferred", NO_TEXT, counter->inferred);
 	print_known("change", NO_TEXT, counter->change);
 	print_string("counted", NO_TEXT,
 		     counter->change == NONE ? NULL : counter->in_set ? "set" : "port");
-	print_string("why", NO_TEXT, counter->why);
+	print_string("why", NO_TEXT, finding->message);
 	print_close();
 }
 
 static void print_statuses(const struct outcome *outcome)
 {
-	const char *send = outcome->unknown ? NULL : status_name(outcome->send);
-	const char *receive = outcome->unknown ? NULL : status_name(outcome->receive);
+	const char *send = outcome->unknown ? NULL : selftest_status_name(outcome->send);
+	const char *receive = outcome->unknown ? NULL : selftest_status_name(outcome->receive);
 	const char *event = outcome->overflowed ? "IBV_EVENT_CQ_ERR" : NULL;
 	u64 vendor = outcome->unknown ? NONE : outcome->vendor_error;
-	char *text = copy_string(send ?: event);
+	__autofree char *text = copy_string(send ?: event);
 
 	if (receive)
-		append(&text, "%sreceive %s", text ? ", " : "", receive);
+		append_item(&text, ", ", "receive %s", receive);
 	if (vendor && vendor != NONE)
 		append(&text, ", vendor error %#llx", vendor);
 	if (text)
-		say("  status", CASE_HANG, "%s", text);
-	free(text);
+		print_row("  status", CASE_HANG, "%s", text);
 	print_string("status", NO_TEXT, send);
 	print_string("receive_status", NO_TEXT, receive);
 	print_string("event", NO_TEXT, event);
@@ -171,11 +159,11 @@ static void print_statuses(const struct outcome *outcome)
 
 static void print_others(const struct counters *others)
 {
-	char *text = NULL;
+	__autofree char *text = NULL;
 
 	open_array("also_moved", NO_TEXT);
 	for_each(counter, others) {
-		append(&text, "%s%s +%llu", text ? ", " : "", counter->name, counter->change);
+		append_item(&text, ", ", "%s +%llu", counter->name, counter->change);
 		open_object(NULL, NO_TEXT);
 		print_string("name", NO_TEXT, counter->name);
 		print_uint("change", NO_TEXT, counter->change);
@@ -183,90 +171,89 @@ static void print_others(const struct counters *others)
 	}
 	print_close();
 	if (text)
-		say("  also moved", CASE_HANG, "%s", text);
-	free(text);
+		print_row("  also moved", CASE_HANG, "%s", text);
 }
 
-static void print_trial(const struct selftest *test, const struct selftest_proof *proof,
-			enum test_case_id id)
+static void print_test_case(const struct selftest *test, const struct selftest_result *result,
+			    enum test_case_id id)
 {
 	const struct outcome *control = &test->outcomes[TEST_CONTROL];
-	const struct trial_proof *trial = &proof->trials[id];
+	const struct case_result *of_case = &result->test_cases[id];
 
 	open_object(NULL, NO_TEXT);
-	say("", 2, "%s: %s", trials[id].name, trials[id].what);
-	print_string("name", NO_TEXT, trials[id].name);
-	print_string("verdict", NO_TEXT, proof_names[trial->proof]);
+	print_row("", 2, "%s: %s", test_cases[id].name, test_cases[id].what);
+	print_string("name", NO_TEXT, test_cases[id].name);
+	print_string("verdict", NO_TEXT, selftest_rules[of_case->result].name);
 	print_statuses(&test->outcomes[id]);
-	print_string("missed", NO_TEXT, trial->missed);
-	if (trial->missed)
-		say("  missed", CASE_HANG, "%s", trial->missed);
+	print_string("missed", NO_TEXT, of_case->missed);
+	if (of_case->missed)
+		print_row("  missed", CASE_HANG, "%s", of_case->missed);
 	open_array("counters", NO_TEXT);
-	for_each(counter, &trial->counters)
-		print_counter(counter, trial, !control->set.unknown);
+	for_each(counter, &of_case->counters)
+		print_counter(counter, of_case->missed, !control->set.unknown);
 	print_close();
-	if (!trial->counters.count && trial->proof == PROOF_ABSENT)
-		say("  absent", CASE_HANG, "this driver has no counter for it");
-	print_others(&trial->others);
+	if (!of_case->counters.count && of_case->result == RESULT_ABSENT)
+		print_row("  absent", CASE_HANG, "this driver has no counter for it");
+	print_others(&of_case->others);
 	print_close();
 }
 
-/* Without the plain send no other was tried, and the text spares the reader that list. */
-static void print_trials(const struct selftest *test, const struct selftest_proof *proof)
+/* If the plain send failed, no other test case ran, and only JSON lists them. */
+static void print_test_cases(const struct selftest *test, const struct selftest_result *result)
 {
 	bool has_inferred = false;
 
-	if (proof->trials[TEST_CONTROL].missed && !print_is_json())
+	if (result->test_cases[TEST_CONTROL].missed && !print_is_json())
 		return;
 	print_newline();
 	open_array("trials", NO_TEXT);
 	for (enum test_case_id id = FIRST_FAILURE; id < TEST_CASES; id++) {
-		print_trial(test, proof, id);
-		for_each(counter, &proof->trials[id].counters)
+		print_test_case(test, result, id);
+		for_each(counter, &result->test_cases[id].counters)
 			has_inferred |= counter->inferred;
 	}
 	print_close();
 	if (has_inferred)
-		print_line("* That this failure should move it is inferred from its name.");
+		print_line("* Only the counter's name suggests that this failure should move it.");
 }
 
 static void print_unprovoked(const struct strings *names)
 {
-	char *text = NULL;
+	__autofree char *text = NULL;
 
 	open_array("unprovoked", NO_TEXT);
 	for_each(name, names) {
-		append(&text, "%s%s", text ? ", " : "", *name);
+		append_item(&text, ", ", "%s", *name);
 		print_string(NULL, NO_TEXT, *name);
 	}
 	print_close();
 	if (!text)
 		return;
 	print_newline();
-	say("", 2, "Counters that it has no trial for: %s", text);
-	free(text);
+	print_row("", 2, "Counters without a test case: %s", text);
 }
 
-static void print_reads(const struct selftest *test)
+static void print_probes(const struct selftest *test)
 {
 	bool is_first = true;
 
 	open_array("reads", NO_TEXT);
-	for (size_t i = 0; i < READS; i++) {
-		const struct doubtful_read *read = &doubtful_reads[i];
-		const char *why = test->reads[i].unknown;
+	for (size_t i = 0; i < PROBES; i++) {
+		const struct probe *probe = &probes[i];
+		const char *why = test->probes[i].unknown;
 
-		if (!read_applies(read, test->port))
+		if (!probe_applies(probe, test->port))
 			continue;
 		if (is_first) {
 			print_newline();
-			print_line("Reads that are unconfirmed on NICs:");
+			print_line("Probes of reads that are unconfirmed on NICs:");
 		}
 		is_first = false;
-		say(why ? "  unread" : "  worked", FACT_HANG, "%s%s%s", read->what, why ? ": " : "",
-		    why ?: "");
+		print_row(why ? "  failed" : "  worked", FACT_HANG, "%s%s%s", probe->what,
+			  why ? ": " : "",
+			  why ?: "");
 		open_object(NULL, NO_TEXT);
-		print_string("name", NO_TEXT, read->name);
+		print_string("name", NO_TEXT, probe->name);
 		print_bool("worked", NO_TEXT, !why);
 		print_string("why", NO_TEXT, why);
 		print_close();
@@ -274,37 +261,37 @@ static void print_reads(const struct selftest *test)
 	print_close();
 }
 
-static void print_result(const struct selftest *test, const struct selftest_proof *proof)
+static void print_result(const struct selftest *test, const struct selftest_result *result)
 {
-	const char *missed = proof->trials[TEST_CONTROL].missed;
+	const char *missed = result->test_cases[TEST_CONTROL].missed;
 	bool is_lost = missed && !test->outcomes[TEST_CONTROL].unknown;
-	const size_t *totals = proof->totals;
-	char *why = NULL;
+	const size_t *totals = result->totals;
+	__autofree char *why = NULL;
 
-	if (proof->blind && (test->counters.unknown || !missed))
-		why = xstrdup(proof->blind);
+	if (result->unknown && (test->counters.unknown || !missed))
+		why = xstrdup(result->unknown);
 	else if (missed)
 		why = xasprintf("%s%s", is_lost ? "in a plain send, " : "", missed);
 	else if (!test->counters.count)
 		why = xstrdup("the port has no counters");
 	print_newline();
 	if (why)
-		say("", 0, "Nothing could be confirmed: %s.", why);
+		print_row("", 0, "Nothing could be confirmed: %s.", why);
 	else
-		say("", 0, "%s: %zu confirmed, %zu contradicted, %zu unknown, %zu absent.",
-		    totals[PROOF_CONFIRMED] ? "Counters" : "Nothing could be confirmed",
-		    totals[PROOF_CONFIRMED], totals[PROOF_CONTRADICTED], totals[PROOF_UNKNOWN],
-		    totals[PROOF_ABSENT]);
+		print_row("", 0, "%s: %zu confirmed, %zu contradicted, %zu unknown, %zu absent.",
+			  totals[RESULT_CONFIRMED] ? "Counters" : "Nothing could be confirmed",
+			  totals[RESULT_CONFIRMED], totals[RESULT_CONTRADICTED],
+			  totals[RESULT_UNKNOWN],
+			  totals[RESULT_ABSENT]);
 	print_string("unknown", NO_TEXT, why);
 	open_object("totals", NO_TEXT);
-	for (size_t i = 0; i < PROOFS; i++)
-		print_uint(proof_names[i], NO_TEXT, totals[i]);
+	for (size_t i = 0; i < RESULTS; i++)
+		print_uint(selftest_rules[i].name, NO_TEXT, totals[i]);
 	print_close();
-	print_bool("passed", NO_TEXT, proof->passed);
-	free(why);
+	print_bool("passed", NO_TEXT, result->passed);
 }
 
-void selftest_print(const struct selftest *test, const struct selftest_proof *proof)
+void selftest_print(const struct selftest *test, const struct selftest_result *result)
 {
 	open_object(NULL, NO_TEXT);
 	print_string("fabctl", "Self-test by fabctl %s\n", fabctl_version);
@@ -312,9 +299,9 @@ void selftest_print(const struct selftest *test, const struct selftest_proof *pr
 	print_versions(&test->versions);
 	print_sweep(&test->sweep);
 	print_counting(&test->outcomes[TEST_CONTROL]);
-	print_trials(test, proof);
-	print_unprovoked(&proof->unprovoked);
-	print_reads(test);
-	print_result(test, proof);
+	print_test_cases(test, result);
+	print_unprovoked(&result->unprovoked);
+	print_probes(test);
+	print_result(test, result);
 	print_close();
 }

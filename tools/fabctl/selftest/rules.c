@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What a self-test proves of each counter. Nothing is confirmed or contradicted unless the
- * failure really occurred. A set of the test's own counts nobody else's failures. The port
- * counts everybody's, so there a counter must have stood still before and after.
+ * Judging each counter of a self-test. A counter is confirmed or contradicted only if the
+ * failure really occurred. The test's own counter set counts no other program's failures. The
+ * port counts everybody's, so a port counter must have been idle before and after the test.
  */
 
-#include <stdlib.h>
 #include <sys/param.h>
 
-#include "selftest/rules.h"
+#include "selftest/selftest.h"
 
-const char *const proof_names[PROOFS] = { "absent", "confirmed", "unknown", "contradicted" };
+const struct rule selftest_rules[RESULTS] = {
+	[RESULT_ABSENT] = { "absent", SEVERITY_NOTE },
+	[RESULT_CONFIRMED] = { "confirmed", SEVERITY_NOTE },
+	[RESULT_UNKNOWN] = { "unknown", SEVERITY_UNKNOWN },
+	[RESULT_CONTRADICTED] = { "contradicted", SEVERITY_ERROR },
+};
 
 static u64 change_of(const struct counters *counters, const char *name)
 {
@@ -25,8 +29,8 @@ static char *why_no_change(const struct counters *counters)
 				 xstrdup("it fell or wrapped");
 }
 
-/* NULL if it is known to have stood still while nothing was provoked */
-static char *why_restless(const struct selftest *test, const char *name)
+/* Returns NULL if the counter is known not to have moved while nothing was provoked. */
+static char *why_not_idle(const struct selftest *test, const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++) {
 		if (test->idle[i].unknown)
@@ -37,13 +41,13 @@ static char *why_restless(const struct selftest *test, const char *name)
 	return NULL;
 }
 
-/* Gives NULL if the @counter's change decides, or else why not. */
-static char *weigh(const struct selftest *test, const struct catalogue_name *row,
-		   struct counter_proof *counter)
+/* Sets the change of @counter. Returns NULL if that change is conclusive, or else why not. */
+static char *find_change(const struct selftest *test, const struct catalogue_name *row,
+			 struct counter_result *counter)
 {
 	const struct outcome *outcome = &test->outcomes[row->test];
-	u64 on_port = change_of(&outcome->port, counter->name);
-	u64 in_set = change_of(&outcome->set, counter->name);
+	const char *name = counter->finding.subject;
+	u64 on_port = change_of(&outcome->port, name), in_set = change_of(&outcome->set, name);
 
 	counter->in_set = in_set != NONE && (in_set || !row->info->of_port);
 	counter->change = counter->in_set ? in_set : on_port;
@@ -52,106 +56,103 @@ static char *weigh(const struct selftest *test, const struct catalogue_name *row
 	if (on_port == NONE)
 		return why_no_change(&outcome->port);
 	if (counter->in_set && on_port)
-		return xstrdup("it moved on the port, but not in the set");
-	return why_restless(test, counter->name);
+		return xstrdup("it moved on the port, but not in the counter set");
+	return why_not_idle(test, name);
 }
 
-static struct counter_proof judge_counter(const struct selftest *test,
-					  const struct catalogue_name *row, const char *missed)
+static enum result judge_counter(const struct selftest *test, const struct catalogue_name *row,
+				 const char *missed, struct counter_result *counter)
 {
 	const struct counter *shown = counter_expected(&test->counters, row);
-	struct counter_proof counter = {
-		shown ? shown->name : row->name, PROOF_ABSENT, row->info->group->inferred,
-		.change = NONE
-	};
+	struct finding *finding = &counter->finding;
 
-	if (!shown && !test->counters.unknown)
-		return counter;
+	finding->subject = xstrdup(shown ? shown->name : row->name);
 	if (test->counters.unknown)
-		counter.why = why_no_change(&test->counters);
+		finding->message = why_no_change(&test->counters);
+	else if (!shown)
+		return RESULT_ABSENT;
 	else
-		counter.why = missed ? xstrdup(missed) : weigh(test, row, &counter);
-	counter.proof = counter.why ? PROOF_UNKNOWN :
-			counter.change ? PROOF_CONFIRMED : PROOF_CONTRADICTED;
-	return counter;
+		finding->message = copy_string(missed) ?: find_change(test, row, counter);
+	return finding->message ? RESULT_UNKNOWN :
+	       counter->change ? RESULT_CONFIRMED : RESULT_CONTRADICTED;
 }
 
-static bool is_expected(const struct trial_proof *trial, const char *name)
+static bool is_expected(const struct case_result *result, const char *name)
 {
-	for_each(counter, &trial->counters)
-		if (same_string(counter->name, name))
+	for_each(counter, &result->counters)
+		if (same_string(counter->finding.subject, name))
 			return true;
 	return false;
 }
 
 static void find_others(const struct selftest *test, const struct outcome *outcome,
-			struct trial_proof *trial)
+			struct case_result *result)
 {
-	const struct counters *counters = outcome->set.unknown ? &outcome->port : &outcome->set;
-
-	for_each(counter, counters) {
+	for_each(counter, outcome->set.unknown ? &outcome->port : &outcome->set) {
+		__autofree char *busy = NULL;
 		const struct counter_info *info;
-		char *restless;
 
 		if (!counter->change || counter->change == NONE ||
-		    is_expected(trial, counter->name))
+		    is_expected(result, counter->name))
 			continue;
 		info = catalogue_find(SOURCE_RDMA, selftest_driver(test), counter->name);
-		restless = outcome->set.unknown ? why_restless(test, counter->name) : NULL;
-		if (!restless && (!info || info->kind != KIND_ACTIVITY))
-			*list_add(&trial->others) = *counter;
-		free(restless);
+		busy = outcome->set.unknown ? why_not_idle(test, counter->name) : NULL;
+		if (!busy && (!info || info->kind != KIND_ACTIVITY))
+			*list_add(&result->others) = *counter;
 	}
 }
 
-static void judge_trial(const struct selftest *test, enum test_case_id id, struct selftest_proof *all)
+static void judge_case(const struct selftest *test, enum test_case_id id,
+		       struct selftest_result *all)
 {
-	struct trial_proof *trial = &all->trials[id];
+	struct case_result *of_case = &all->test_cases[id];
 	const struct catalogue_name *row = NULL;
 
-	trial->missed = outcome_missed(id, &test->outcomes[id]);
-	trial->proof = all->blind ? PROOF_UNKNOWN : PROOF_ABSENT;
+	of_case->missed = outcome_missed(id, &test->outcomes[id]);
+	of_case->result = all->unknown ? RESULT_UNKNOWN : RESULT_ABSENT;
 	while ((row = expectation_next(row, selftest_driver(test), id))) {
-		struct counter_proof *counter = list_add(&trial->counters);
+		struct counter_result *counter =
+			list_add(&of_case->counters, {}, row->info->group->inferred, false, NONE);
+		enum result result = judge_counter(test, row, of_case->missed, counter);
 
-		*counter = judge_counter(test, row, trial->missed);
-		trial->proof = MAX(trial->proof, counter->proof);
-		all->totals[counter->proof]++;
+		counter->finding.rule = &selftest_rules[result];
+		of_case->result = MAX(of_case->result, result);
+		all->totals[result]++;
 	}
-	find_others(test, &test->outcomes[id], trial);
+	find_others(test, &test->outcomes[id], of_case);
 }
 
-struct selftest_proof selftest_judge(const struct selftest *test)
+struct selftest_result selftest_judge(const struct selftest *test)
 {
-	struct selftest_proof proof = { .blind = test->counters.unknown };
+	struct selftest_result result = { .unknown = test->counters.unknown };
 
-	if (!proof.blind && test->counters.count && !selftest_driver(test))
-		proof.blind = "fabctl does not know this driver's counters";
+	if (!result.unknown && test->counters.count && !selftest_driver(test))
+		result.unknown = "fabctl does not know this driver's counters";
 	for (enum test_case_id id = 0; id < TEST_CASES; id++)
-		judge_trial(test, id, &proof);
+		judge_case(test, id, &result);
 	for_each(counter, &test->counters) {
 		bool provoked = false;
 
 		for (size_t i = 0; i < TEST_CASES; i++)
-			provoked |= is_expected(&proof.trials[i], counter->name);
+			provoked |= is_expected(&result.test_cases[i], counter->name);
 		if (!provoked)
-			strings_add(&proof.unprovoked, counter->name);
+			strings_add(&result.unprovoked, counter->name);
 	}
-	proof.passed = proof.totals[PROOF_CONFIRMED] && !proof.totals[PROOF_CONTRADICTED] &&
-		       !proof.totals[PROOF_UNKNOWN];
-	return proof;
+	result.passed = result.totals[RESULT_CONFIRMED] && !result.totals[RESULT_CONTRADICTED] &&
+			!result.totals[RESULT_UNKNOWN];
+	return result;
 }
 
-void selftest_proof_free(struct selftest_proof *proof)
+void selftest_result_free(struct selftest_result *result)
 {
 	for (size_t i = 0; i < TEST_CASES; i++) {
-		struct trial_proof *trial = &proof->trials[i];
+		struct case_result *of_case = &result->test_cases[i];
 
-		for_each(counter, &trial->counters)
-			free(counter->why);
-		free(trial->counters.items);
-		free(trial->others.items);
-		free(trial->missed);
+		for_each(counter, &of_case->counters)
+			finding_free(&counter->finding);
+		free(of_case->counters.items);
+		free(of_case->others.items);
+		free(of_case->missed);
 	}
-	free(proof->unprovoked.items);
+	free(result->unprovoked.items);
 }

@@ -1,34 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The steps of a self-test, in their order. One child process takes them all and owns every
- * QP, so the kernel takes those and their set away however it ends.
+ * The steps of a self-test, in order. One worker process runs them all and owns every QP, so
+ * the kernel frees the QPs and their counter set however the worker ends.
  *
- * The reads of ethtool come last, since they can wait for a lock that is not this NIC's.
+ * The ethtool probes come last, since they can wait for a lock that another NIC holds.
  */
-
-#include <stdlib.h>
 
 #include "host/file.h"
 #include "kernel/port.h"
 #include "kernel/worker.h"
 #include "lib/clock.h"
 #include "selftest/measure.h"
-#include "selftest/reads.h"
-#include "selftest/run.h"
+#include "selftest/selftest.h"
 
 #define NOT_TRIED	"the plain send did not succeed"
-/* No trial starts later than this before the deadline, so that the other steps have time. */
+/* No test case starts within this time of the deadline, so that the later steps can run. */
 #define RESERVE_SECONDS	6
 
 #define AT(member)	offsetof(struct run, test.member)
 
-/* All but the @test is the child's alone. */
+/* Only @test is passed back from the worker. */
 struct run {
 	struct selftest test;
 	double deadline;
 	struct loopback loopback;
 	bool is_open, can_send;
-	size_t trials, idles, reads;	/* that are done */
+	size_t test_cases, idles, probes;	/* how many are done */
 };
 
 static void read_counters(void *subject, const void *context)
@@ -38,11 +35,11 @@ static void read_counters(void *subject, const void *context)
 	test->counters = rdma_counters_read(test->port);
 }
 
-static void take_control(void *subject, const void *context)
+static void run_control(void *subject, const void *context)
 {
 	struct run *run = subject;
-	struct outcome *control = &run->test.outcomes[run->trials++];
-	char *missed;
+	struct outcome *control = &run->test.outcomes[run->test_cases++];
+	__autofree char *missed = NULL;
 
 	control->unknown = loopback_open(&run->loopback, run->test.port);
 	run->is_open = !control->unknown;
@@ -50,26 +47,25 @@ static void take_control(void *subject, const void *context)
 		*control = measure_test_case(&run->test, &run->loopback, TEST_CONTROL);
 	missed = outcome_missed(TEST_CONTROL, control);
 	run->can_send = !missed;
-	free(missed);
 }
 
-static void take_trial(void *subject, const void *context)
+static void run_test_case(void *subject, const void *context)
 {
 	struct run *run = subject;
-	enum test_case_id trial = run->trials++;
-	struct outcome *outcome = &run->test.outcomes[trial];
+	enum test_case_id id = run->test_cases++;
+	struct outcome *outcome = &run->test.outcomes[id];
 
 	if (!run->can_send)
 		outcome->unknown = xstrdup(NOT_TRIED);
-	else if (selftest_spares(&run->test, trial))
-		outcome->unknown = xstrdup("not tried, since it could confirm nothing here");
+	else if (selftest_skips(&run->test, id))
+		outcome->unknown = xstrdup("skipped, since the driver has no counter for it");
 	else if (monotonic_time() > run->deadline - RESERVE_SECONDS)
 		outcome->unknown = xstrdup("there was no time left for that");
 	else
-		*outcome = measure_test_case(&run->test, &run->loopback, trial);
+		*outcome = measure_test_case(&run->test, &run->loopback, id);
 }
 
-static void watch_idle(void *subject, const void *context)
+static void sample_idle(void *subject, const void *context)
 {
 	struct run *run = subject;
 
@@ -84,15 +80,14 @@ static void time_sweep(void *subject, const void *context)
 	test->sweep = sweep_cost_read(test->port);
 }
 
-static void try_read(void *subject, const void *context)
+static void run_probe(void *subject, const void *context)
 {
 	struct run *run = subject;
-	const struct doubtful_read *read = &doubtful_reads[run->reads];
-	struct attempt *attempt = &run->test.reads[run->reads++];
+	const struct probe *probe = &probes[run->probes];
+	struct probe_result *result = &run->test.probes[run->probes++];
 
-	if (read_applies(read, run->test.port))
-		attempt->unknown = read->attempt(run->test.port,
-						 run->is_open ? &run->loopback : NULL);
+	if (probe_applies(probe, run->test.port))
+		result->unknown = probe->run(run->test.port, run->is_open ? &run->loopback : NULL);
 }
 
 struct selftest selftest_run(const struct port *port, double deadline)
@@ -104,14 +99,14 @@ struct selftest selftest_run(const struct port *port, double deadline)
 	} steps = {};
 
 	list_add(&steps, &counters_record, AT(counters), read_counters, WAITS_FOR_NIC);
-	list_add(&steps, &outcome_record, AT(outcomes[TEST_CONTROL]), take_control);
-	list_add(&steps, &counters_record, AT(idle[0]), watch_idle);
+	list_add(&steps, &outcome_record, AT(outcomes[TEST_CONTROL]), run_control);
+	list_add(&steps, &counters_record, AT(idle[0]), sample_idle);
 	for (size_t i = FIRST_FAILURE; i < TEST_CASES; i++)
-		list_add(&steps, &outcome_record, AT(outcomes[i]), take_trial);
-	list_add(&steps, &counters_record, AT(idle[1]), watch_idle);
+		list_add(&steps, &outcome_record, AT(outcomes[i]), run_test_case);
+	list_add(&steps, &counters_record, AT(idle[1]), sample_idle);
 	list_add(&steps, &sweep_cost_record, AT(sweep), time_sweep);
-	for (size_t i = 0; i < READS; i++)
-		list_add(&steps, &attempt_record, AT(reads[i]), try_read, "reads");
+	for (size_t i = 0; i < PROBES; i++)
+		list_add(&steps, &probe_result_record, AT(probes[i]), run_probe, "reads");
 	list_add(&steps);
 
 	worker_run((struct worker){ &run, steps.items, .nic = port->pci ?: port->device },

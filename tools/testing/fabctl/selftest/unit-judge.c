@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The self-test's table, verdicts and report, on outcomes that only a NIC could give. */
+/* The self-test's results and report, on outcomes that only a real NIC could produce. */
 
-#include "selftest/reads.h"
-#include "selftest/report.h"
+#include "selftest/selftest.h"
 #include "unit.h"
 
 #define PROTECTION	"req_local_protection"
@@ -46,28 +45,29 @@ static void begin(void)
 	};
 	for (size_t i = 0; i < TEST_CASES; i++)
 		test.outcomes[i] = (struct outcome){
-			NULL, trials[i].send == ANY_FAILURE ? IBV_WC_REM_OP_ERR : trials[i].send,
-			trials[i].receive, NONE, i == TEST_OVERFLOW, changes(NULL, 0),
+			NULL,
+			test_cases[i].send == ANY_FAILURE ? IBV_WC_REM_OP_ERR : test_cases[i].send,
+			test_cases[i].receive, NONE, i == TEST_OVERFLOW, changes(NULL, 0),
 			changes(NULL, 0)
 		};
 }
 
-static enum proof proof_of(enum test_case_id trial)
+static enum result result_of(enum test_case_id id)
 {
-	struct selftest_proof proof = selftest_judge(&test);
-	enum proof found = proof.trials[trial].proof;
+	struct selftest_result result = selftest_judge(&test);
+	enum result found = result.test_cases[id].result;
 
-	selftest_proof_free(&proof);
+	selftest_result_free(&result);
 	return found;
 }
 
 static const char *report(bool json)
 {
-	struct selftest_proof proof = selftest_judge(&test);
+	struct selftest_result result = selftest_judge(&test);
 
 	capture_begin(json);
-	selftest_print(&test, &proof);
-	selftest_proof_free(&proof);
+	selftest_print(&test, &result);
+	selftest_result_free(&result);
 	return capture_end();
 }
 
@@ -76,31 +76,31 @@ static const char *report(bool json)
 static void check_verdicts(void)
 {
 	static const struct {
-		enum test_case_id trial;
-		enum proof proof;
+		enum test_case_id id;
+		enum result result;
 		u64 in_set, on_port, before, after;
 	} rows[] = {
-		{ TEST_LKEY, PROOF_CONFIRMED, 1, 1 },
-		{ TEST_LKEY, PROOF_CONFIRMED, 1, 9, 9, 9 },
-		{ TEST_LKEY, PROOF_CONTRADICTED, 0, 0 },
-		{ TEST_LKEY, PROOF_UNKNOWN, 0, 1 },
-		{ TEST_LKEY, PROOF_UNKNOWN, 0, 0, 0, 1 },
-		{ TEST_LKEY, PROOF_CONFIRMED, NO_SET, 1 },
-		{ TEST_LKEY, PROOF_CONTRADICTED, NO_SET, 0 },
-		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, 1, 0 },
-		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, 0, 1 },
-		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, 1, NONE, 0 },
-		{ TEST_LKEY, PROOF_UNKNOWN, NO_SET, NONE },
-		{ TEST_OVERFLOW, PROOF_CONFIRMED, 1, 1 },
-		{ TEST_OVERFLOW, PROOF_CONFIRMED, 0, 1 },
-		{ TEST_OVERFLOW, PROOF_UNKNOWN, 0, 1, 1 },
-		{ TEST_OVERFLOW, PROOF_CONTRADICTED, 0, 0 },
-		{ TEST_WINDOW, PROOF_ABSENT },
+		{ TEST_LKEY, RESULT_CONFIRMED, 1, 1 },
+		{ TEST_LKEY, RESULT_CONFIRMED, 1, 9, 9, 9 },
+		{ TEST_LKEY, RESULT_CONTRADICTED, 0, 0 },
+		{ TEST_LKEY, RESULT_UNKNOWN, 0, 1 },
+		{ TEST_LKEY, RESULT_UNKNOWN, 0, 0, 0, 1 },
+		{ TEST_LKEY, RESULT_CONFIRMED, NO_SET, 1 },
+		{ TEST_LKEY, RESULT_CONTRADICTED, NO_SET, 0 },
+		{ TEST_LKEY, RESULT_UNKNOWN, NO_SET, 1, 1, 0 },
+		{ TEST_LKEY, RESULT_UNKNOWN, NO_SET, 1, 0, 1 },
+		{ TEST_LKEY, RESULT_UNKNOWN, NO_SET, 1, NONE, 0 },
+		{ TEST_LKEY, RESULT_UNKNOWN, NO_SET, NONE },
+		{ TEST_OVERFLOW, RESULT_CONFIRMED, 1, 1 },
+		{ TEST_OVERFLOW, RESULT_CONFIRMED, 0, 1 },
+		{ TEST_OVERFLOW, RESULT_UNKNOWN, 0, 1, 1 },
+		{ TEST_OVERFLOW, RESULT_CONTRADICTED, 0, 0 },
+		{ TEST_WINDOW, RESULT_ABSENT },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
-		const char *name = rows[i].trial == TEST_LKEY ? PROTECTION : "cq_overflow";
-		struct outcome *outcome = &test.outcomes[rows[i].trial];
+		const char *name = rows[i].id == TEST_LKEY ? PROTECTION : "cq_overflow";
+		struct outcome *outcome = &test.outcomes[rows[i].id];
 
 		printf("row %zu\n", i);
 		begin();
@@ -110,7 +110,7 @@ static void check_verdicts(void)
 		replace(&outcome->port, changes(name, rows[i].on_port));
 		replace(&test.idle[0], changes(name, rows[i].before));
 		replace(&test.idle[1], changes(name, rows[i].after));
-		CHECK_EQ(proof_of(rows[i].trial), rows[i].proof);
+		CHECK_EQ(result_of(rows[i].id), rows[i].result);
 	}
 }
 
@@ -122,27 +122,27 @@ static void check_failures_that_did_not_occur(void)
 		begin();
 		test.outcomes[TEST_LKEY].send = statuses[i / 2];
 		replace(&test.outcomes[TEST_LKEY].set, changes(PROTECTION, i % 2));
-		CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
+		CHECK_EQ(result_of(TEST_LKEY), RESULT_UNKNOWN);
 	}
 	test.outcomes[TEST_OVERFLOW].overflowed = false;
-	CHECK_EQ(proof_of(TEST_OVERFLOW), PROOF_UNKNOWN);
+	CHECK_EQ(result_of(TEST_OVERFLOW), RESULT_UNKNOWN);
 }
 
 static void check_what_is_unread(void)
 {
 	begin();
 	replace(&test.idle[1], (struct counters){ xstrdup("no time") });
-	CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
+	CHECK_EQ(result_of(TEST_LKEY), RESULT_UNKNOWN);
 	replace(&test.counters, (struct counters){ xstrdup("it hung") });
-	CHECK_EQ(proof_of(TEST_WINDOW), PROOF_UNKNOWN);
+	CHECK_EQ(result_of(TEST_WINDOW), RESULT_UNKNOWN);
 	CHECK(strstr(report(false), "Nothing could be confirmed: it hung."));
 
 	begin();
-	CHECK(selftest_spares(&test, TEST_OPCODE) && !selftest_spares(&test, TEST_RKEY));
+	CHECK(selftest_skips(&test, TEST_OPCODE) && !selftest_skips(&test, TEST_RKEY));
 	list_add(&test.counters, xstrdup("local_operation_error"));
-	CHECK(!selftest_spares(&test, TEST_OPCODE));
+	CHECK(!selftest_skips(&test, TEST_OPCODE));
 	port.driver = "hns3";
-	CHECK_EQ(proof_of(TEST_LKEY), PROOF_UNKNOWN);
+	CHECK_EQ(result_of(TEST_LKEY), RESULT_UNKNOWN);
 	port.driver = "bnxt_en";
 	CHECK(strstr(report(false), "  contradicted  rnr_naks_rcvd* +0\n"));
 	port.driver = "mlx5_core";
@@ -165,7 +165,7 @@ static void check_report(void)
 			   "  also moved    duplicate_request +2\n"));
 	CHECK(strstr(text, "  confirmed     cq_overflow* +1 on the port\nflush"));
 	CHECK(strstr(text, "  absent        req_cqe_error: not on this driver\n"));
-	CHECK(strstr(text, "no trial for: duplicate_request, rx_write_requests,\n"));
+	CHECK(strstr(text, "without a test case: duplicate_request, rx_write_requests,\n"));
 	CHECK(strstr(text, "1 confirmed, 1 contradicted, 0 unknown, 20 absent."));
 	for (const char *c = text; *c; c++) {
 		column = *c == '\n' ? 0 : column + 1;
@@ -190,7 +190,7 @@ static void check_host_names(void)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
-		char *text = without_host(rows[i][0], rows[i][1]);
+		char *text = selftest_hide_host(rows[i][0], rows[i][1]);
 
 		CHECK_STR(text, rows[i][2]);
 		free(text);

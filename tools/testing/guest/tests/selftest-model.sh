@@ -15,9 +15,9 @@ bring_up eth0 192.0.2.1
 
 exits 1 fabctl selftest mlx5_0
 says "Nothing could be confirmed: in a plain send, the request did not complete." \
-     "NIC: 0x15b3:0x1017" "Firmware: 16." "mlx5_ib (stock)" "Counted: in a set of its own" \
-     "files of sysfs" "worked A QP's raw dump" "worked DCQCN's priorities by DEVX" \
-     "worked DCQCN's parameters by DEVX" "unread Counters of FEC"
+     "NIC: 0x15b3:0x1017" "Firmware: 16." "mlx5_ib (stock)" "Counted: in its own counter set" \
+     "sysfs files" "worked A QP's raw dump" "worked DCQCN's priorities by DEVX" \
+     "worked DCQCN's parameters by DEVX" "failed FEC counters"
 lacks out mlx5_0 eth0 01:00 192.0.2 "$(</sys/class/net/eth0/address)"
 
 # On InfiniBand, where the kernel gives each process a set
@@ -38,5 +38,5 @@ mlx5ctl fault hang
 exits 1 fabctl selftest mlx5_0
 says "Nothing could be confirmed: timed out waiting for the NIC or a kernel lock."
 mlx5ctl fault none
-wait_for "its child to go" has_no_selftest
+wait_for "its worker to exit" has_no_selftest
 pass

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tables of what a self-test saw, and simple questions about it. */
-
-#include <string.h>
+/* What the self-test measured: the records that carry it from the worker, and queries on it. */
 
 #include "catalogue/completions.h"
 #include "host/file.h"
-#include "selftest/result.h"
+#include "selftest/selftest.h"
 
 #define TEXT(key, type, name)		{ key, OF(type, name), MEMBER_STRING, .nullable = true }
 #define NUMBER(key, type, name)		{ key, OF(type, name), MEMBER_NUMBER, ANY, 0, true }
@@ -19,7 +17,7 @@ const struct record outcome_record = READING(outcome,
 	PART("port", outcome, port, counters_record),
 	PART("set", outcome, set, counters_record));
 
-const struct record attempt_record = READING(attempt, {});
+const struct record probe_result_record = READING(probe_result, {});
 
 const struct record sweep_cost_record = READING(sweep_cost,
 	NUMBER("files", sweep_cost, files),
@@ -46,8 +44,8 @@ void selftest_free(struct selftest *test)
 	for (size_t i = 0; i < ARRAY_SIZE(test->idle); i++)
 		record_free(&counters_record, &test->idle[i]);
 	record_free(&sweep_cost_record, &test->sweep);
-	for (size_t i = 0; i < READS; i++)
-		record_free(&attempt_record, &test->reads[i]);
+	for (size_t i = 0; i < PROBES; i++)
+		record_free(&probe_result_record, &test->probes[i]);
 }
 
 const struct counter *counter_expected(const struct counters *counters,
@@ -66,17 +64,17 @@ const char *selftest_driver(const struct selftest *test)
 	return driver;
 }
 
-bool selftest_spares(const struct selftest *test, enum test_case_id trial)
+bool selftest_skips(const struct selftest *test, enum test_case_id id)
 {
 	const struct catalogue_name *row = NULL;
 
-	while ((row = expectation_next(row, selftest_driver(test), trial)))
+	while ((row = expectation_next(row, selftest_driver(test), id)))
 		if (counter_expected(&test->counters, row))
 			return false;
-	return trials[trial].is_rare && test->port->pci;
+	return test_cases[id].is_rare && test->port->pci;
 }
 
-const char *status_name(u64 status)
+const char *selftest_status_name(u64 status)
 {
 	if (status == NONE)
 		return NULL;
@@ -91,16 +89,16 @@ static char *status_missed(const char *what, u64 found, u64 wanted)
 		return xasprintf("the %s did not complete", what);
 	if (wanted == ANY_FAILURE)
 		return found == IBV_WC_SUCCESS ? xasprintf("the %s did not fail", what) : NULL;
-	return xasprintf("the %s ended with %s, not %s", what, status_name(found),
-			 status_name(wanted));
+	return xasprintf("the %s ended with %s, not %s", what, selftest_status_name(found),
+			 selftest_status_name(wanted));
 }
 
-char *outcome_missed(enum test_case_id trial, const struct outcome *outcome)
+char *outcome_missed(enum test_case_id id, const struct outcome *outcome)
 {
 	if (outcome->unknown)
 		return xstrdup(outcome->unknown);
-	if (trial == TEST_OVERFLOW && !outcome->overflowed)
-		return xstrdup("no IBV_EVENT_CQ_ERR came");
-	return status_missed("request", outcome->send, trials[trial].send) ?:
-	       status_missed("receive", outcome->receive, trials[trial].receive);
+	if (id == TEST_OVERFLOW && !outcome->overflowed)
+		return xstrdup("no IBV_EVENT_CQ_ERR arrived");
+	return status_missed("request", outcome->send, test_cases[id].send) ?:
+	       status_missed("receive", outcome->receive, test_cases[id].receive);
 }

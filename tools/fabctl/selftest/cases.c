@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The failures that the self-test provokes, and the counters that each should move.
- * The expectations follow from the catalogue's meanings, and are inferred where those are.
- */
+/* The failures that the self-test provokes. The catalogue says which counters each should move. */
 
-#include "selftest/trials.h"
+#include "selftest/selftest.h"
 
-const struct trial trials[TEST_CASES] = {
-	[TEST_CONTROL] = {
-		"control", "a plain send", IBV_WC_SUCCESS, IBV_WC_SUCCESS
-	},
+const struct test_case test_cases[TEST_CASES] = {
+	[TEST_CONTROL] = { "control", "a plain send", IBV_WC_SUCCESS, IBV_WC_SUCCESS },
 	[TEST_RETRIES] = {
 		"retries-exhausted", "a send that is never answered", IBV_WC_RETRY_EXC_ERR, NONE
 	},
@@ -17,15 +12,11 @@ const struct trial trials[TEST_CASES] = {
 		"not-ready", "a receive that is posted late", IBV_WC_SUCCESS, IBV_WC_SUCCESS
 	},
 	[TEST_RNR_RETRIES] = {
-		"rnr-retries-exhausted", "a send that finds no receive",
+		"rnr-retries-exhausted", "a send that finds no receive buffer",
 		IBV_WC_RNR_RETRY_EXC_ERR, NONE
 	},
-	[TEST_RKEY] = {
-		"bad-rkey", "a write with a wrong rkey", IBV_WC_REM_ACCESS_ERR, NONE
-	},
-	[TEST_LKEY] = {
-		"bad-lkey", "a send with a wrong lkey", IBV_WC_LOC_PROT_ERR, NONE
-	},
+	[TEST_RKEY] = { "bad-rkey", "a write with a wrong rkey", IBV_WC_REM_ACCESS_ERR, NONE },
+	[TEST_LKEY] = { "bad-lkey", "a send with a wrong lkey", IBV_WC_LOC_PROT_ERR, NONE },
 	[TEST_RECEIVE_LKEY] = {
 		"bad-receive-lkey", "a receive with a wrong lkey",
 		IBV_WC_REM_OP_ERR, IBV_WC_LOC_PROT_ERR
@@ -34,8 +25,8 @@ const struct trial trials[TEST_CASES] = {
 		"short-receive", "a receive that is too short", ANY_FAILURE, IBV_WC_LOC_LEN_ERR
 	},
 	[TEST_INVALID] = {
-		"invalid-request", "a write to a QP that takes none",
-		IBV_WC_REM_INV_REQ_ERR, NONE
+		"invalid-request", "a write to a QP that allows no writes", IBV_WC_REM_INV_REQ_ERR,
+			   NONE
 	},
 	[TEST_TOO_LONG] = {
 		"too-long", "a write that is longer than the port allows",
@@ -49,9 +40,7 @@ const struct trial trials[TEST_CASES] = {
 		"bad-window", "a memory window that is bound twice",
 		IBV_WC_MW_BIND_ERR, NONE, .is_rare = true
 	},
-	[TEST_OVERFLOW] = {
-		"cq-overflow", "more completions than their queue holds", NONE, NONE
-	},
+	[TEST_OVERFLOW] = { "cq-overflow", "more completions than the CQ holds", NONE, NONE },
 	[TEST_FLUSH] = {
 		"flush", "a QP that is stopped with work outstanding",
 		IBV_WC_WR_FLUSH_ERR, IBV_WC_WR_FLUSH_ERR

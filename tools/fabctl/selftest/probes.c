@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Versions, the cost of a sweep, and the reads that the manual calls unconfirmed. */
+/* The probes of reads that are unconfirmed on NICs, the versions, and the cost of a sweep. */
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 
 #include "host/file.h"
@@ -14,10 +11,9 @@
 #include "kernel/sysfs.h"
 #include "lib/clock.h"
 #include "selftest/pair.h"
-#include "selftest/reads.h"
 
 #define OUR_VERSION	"rdma-lossless-"
-#define SHORTEST_NAME	3	/* of a host, below which a match is chance */
+#define SHORTEST_NAME	3	/* a shorter host name could match by chance */
 
 struct dump {
 	const struct port *port;
@@ -38,15 +34,15 @@ static bool is_path_of(const struct qp_path *path, const struct loopback *loopba
 	       path->rnr_microseconds == PAIR_RNR_MICROSECONDS;
 }
 
-/* Of a QP of our own, so that we know what it must say */
-static char *try_dump(const struct port *port, const struct loopback *loopback)
+/* Dumps one of the test's own QPs, whose attributes are known. */
+static char *probe_qp_dump(const struct port *port, const struct loopback *loopback)
 {
 	struct dump dump = { port };
 	struct pair pair;
 	char *why;
 
 	if (!loopback)
-		return xstrdup("it had no QP to ask about");
+		return xstrdup("the test could not create a QP");
 	why = pair_open(&pair, loopback, TEST_CONTROL);
 	if (!why) {
 		dump.qp.number = pair.requester->qp_num;
@@ -54,28 +50,28 @@ static char *try_dump(const struct port *port, const struct loopback *loopback)
 		why = netlink_reading(NETLINK_RDMA, read_dump, &dump);
 	}
 	if (!why && !is_path_of(dump.qp.path, loopback))
-		why = xstrdup("its fields are not those that were set");
+		why = xstrdup("the dump does not show the attributes that were set");
 	pair_close(&pair);
 	record_free(&qp_record, &dump.qp);
 	return why;
 }
 
-static char *try_priorities(const struct port *port, const struct loopback *loopback)
+static char *probe_priorities(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_priorities(port->device);
 }
 
-static char *try_parameters(const struct port *port, const struct loopback *loopback)
+static char *probe_parameters(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_parameters(port->device);
 }
 
-static char *try_vendor(const struct port *port, const struct loopback *loopback)
+static char *probe_vendor(const struct port *port, const struct loopback *loopback)
 {
 	return congestion_try_vendor(port->netdev);
 }
 
-static char *try_ethtool(const struct port *port, const char *name)
+static char *probe_ethtool(const struct port *port, const char *name)
 {
 	struct counters counters = {};
 	char *why;
@@ -89,46 +85,47 @@ static char *try_ethtool(const struct port *port, const char *name)
 	return why;
 }
 
-static char *try_stalls(const struct port *port, const struct loopback *loopback)
+static char *probe_stalls(const struct port *port, const struct loopback *loopback)
 {
-	return try_ethtool(port, "outbound_pci_stalled_wr_events");
+	return probe_ethtool(port, "outbound_pci_stalled_wr_events");
 }
 
-static char *try_fec(const struct port *port, const struct loopback *loopback)
+static char *probe_fec(const struct port *port, const struct loopback *loopback)
 {
-	return try_ethtool(port, "rx_pcs_symbol_err_phy");
+	return probe_ethtool(port, "rx_pcs_symbol_err_phy");
 }
 
-static char *try_aer(const struct port *port, const struct loopback *loopback)
+static char *probe_aer(const struct port *port, const struct loopback *loopback)
 {
 	u64 count;
 
-	return bus_errors(port->pci, "fatal", &count) ? NULL : xstrdup("the kernel has none");
+	return bus_errors(port->pci, "fatal",
+			  &count) ? NULL : xstrdup("the kernel has no AER counters");
 }
 
-const struct doubtful_read doubtful_reads[READS] = {
-	[READ_QP_DUMP] = { "qp-dump", "A QP's raw dump", true, false, try_dump },
-	[READ_DEVX_PRIORITIES] = {
-		"devx-dcqcn-priorities", "DCQCN's priorities by DEVX", true, true, try_priorities
+const struct probe probes[PROBES] = {
+	[PROBE_QP_DUMP] = { "qp-dump", "A QP's raw dump", true, false, probe_qp_dump },
+	[PROBE_DEVX_PRIORITIES] = {
+		"devx-dcqcn-priorities", "DCQCN's priorities by DEVX", true, true, probe_priorities
 	},
-	[READ_DEVX_PARAMETERS] = {
-		"devx-dcqcn-parameters", "DCQCN's parameters by DEVX", true, true, try_parameters
+	[PROBE_DEVX_PARAMETERS] = {
+		"devx-dcqcn-parameters", "DCQCN's parameters by DEVX", true, true, probe_parameters
 	},
-	[READ_VENDOR_DCQCN] = {
-		"vendor-dcqcn", "DCQCN in the vendor's sysfs", true, true, try_vendor
+	[PROBE_VENDOR_DCQCN] = {
+		"vendor-dcqcn", "DCQCN in the vendor's sysfs", true, true, probe_vendor
 	},
-	[READ_PCIE_STALLS] = { "pcie-stalls", "Counters of PCIe stalls", true, true, try_stalls },
-	[READ_FEC] = { "fec", "Counters of FEC", true, true, try_fec },
-	[READ_AER] = { "aer", "Counters of AER", false, false, try_aer },
+	[PROBE_PCIE_STALLS] = { "pcie-stalls", "PCIe stall counters", true, true, probe_stalls },
+	[PROBE_FEC] = { "fec", "FEC counters", true, true, probe_fec },
+	[PROBE_AER] = { "aer", "AER counters", false, false, probe_aer },
 };
 
-bool read_applies(const struct doubtful_read *read, const struct port *port)
+bool probe_applies(const struct probe *probe, const struct port *port)
 {
-	return port->pci && (!read->needs_ethernet || port->layer == LAYER_ETHERNET) &&
-	       (!read->needs_mlx5 || same_string(ethtool_driver_of(port->driver), DRIVER_MLX5));
+	return port->pci && (!probe->needs_ethernet || port->layer == LAYER_ETHERNET) &&
+	       (!probe->needs_mlx5 || same_string(ethtool_driver_of(port->driver), DRIVER_MLX5));
 }
 
-char *without_host(const char *text, const char *host)
+char *selftest_hide_host(const char *text, const char *host)
 {
 	size_t length = strcspn(host, ".");
 	char *copy = xstrdup("");
@@ -146,31 +143,30 @@ char *without_host(const char *text, const char *host)
 	return copy;
 }
 
-/* One that is built in has no taint, or no directory at all. */
+/* A built-in module has no taint file, or no directory at all. */
 static void add_module(struct versions *versions, const char *name)
 {
-	char *taint = line_at("/sys/module/%s/taint", name);
+	__autofree char *taint = line_at("/sys/module/%s/taint", name);
 	char *version = line_at("/sys/module/%s/version", name);
 	const char *origin = !taint ? "built in" : strchr(taint, 'O') ? "out of tree" : "stock";
 
-	if (version && !strncmp(version, OUR_VERSION, strlen(OUR_VERSION)))
+	if (version && starts_with(version, OUR_VERSION))
 		origin = "ours";
 	list_add(&versions->modules, xstrdup(name), xstrdup(origin), version);
-	free(taint);
 }
 
-/* The kernel's long version names its builder. Its release may name this host. */
+/* Leaves out the kernel's long version, which names its builder. Its release may name this host. */
 struct versions versions_read(const struct selftest *test)
 {
 	const char *device = test->port->device, *driver = selftest_driver(test);
-	char *vendor = sysfs_line(device, "device/subsystem_vendor");
-	char *model = sysfs_line(device, "device/subsystem_device");
-	char *below = sysfs_link(device, "device/driver/module");
+	__autofree char *vendor = sysfs_line(device, "device/subsystem_vendor");
+	__autofree char *model = sysfs_line(device, "device/subsystem_device");
+	__autofree char *below = sysfs_link(device, "device/driver/module");
 	struct versions versions = {};
 	struct utsname names = {};
 
 	uname(&names);
-	versions.kernel = without_host(names.release, names.nodename);
+	versions.kernel = selftest_hide_host(names.release, names.nodename);
 	versions.machine = xstrdup(names.machine);
 	versions.subsystem = vendor && model ? xasprintf("%s:%s", vendor, model) : NULL;
 	add_module(&versions, "ib_core");
@@ -178,9 +174,6 @@ struct versions versions_read(const struct selftest *test)
 		add_module(&versions, driver);
 	if (below && !same_string(basename(below), driver))
 		add_module(&versions, basename(below));
-	free(vendor);
-	free(model);
-	free(below);
 	return versions;
 }
 
