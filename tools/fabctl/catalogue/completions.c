@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What the status of a work completion means, and finding it in a line of a log.
+ * What the status of a work completion means, and how to find it in a line of a log.
  * The numbers are those of libibverbs, and the syndromes those of Linux's mlx5/cq.h.
  */
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "catalogue/advice.h"
 #include "catalogue/completions.h"
@@ -22,103 +20,94 @@
 	"The library that uses the offload should have handled it.", \
 	"Turn tag matching in hardware off, and report it to the library's makers."
 
-static const struct completion completions[] = {
+static const struct verbs_status completions[] = {
 	{
-		"IBV_WC_SUCCESS", "success", 0,
-		"The request was carried out.",
+		"IBV_WC_SUCCESS", "The request was carried out.",
 		"Nothing failed.",
 		"Nothing: it is no error.",
+		"success",
 	}, {
-		"IBV_WC_LOC_LEN_ERR", "local length error", 0x01,
+		"IBV_WC_LOC_LEN_ERR",
 		"A message did not fit the receive buffer here, or a request was longer than the port allows.",
-		TOO_LONG_FOR_US,
+		TOO_LONG_FOR_US, "local length error", 0x01,
 	}, {
-		"IBV_WC_LOC_QP_OP_ERR", "local QP operation error", 0x02,
-		"A request did not agree with its own QP.",
-		BAD_REQUEST,
+		"IBV_WC_LOC_QP_OP_ERR", "A request did not agree with its own QP.",
+		BAD_REQUEST, "local QP operation error", 0x02,
 	}, {
-		"IBV_WC_LOC_EEC_OP_ERR", "local EE context operation error", 0, DATAGRAM_ONLY,
+		"IBV_WC_LOC_EEC_OP_ERR", DATAGRAM_ONLY, "local EE context operation error",
 	}, {
-		"IBV_WC_LOC_PROT_ERR", "local protection error", 0x04,
-		"The adapter could not use a buffer on this host.",
-		LOCAL_MEMORY,
+		"IBV_WC_LOC_PROT_ERR", "The adapter could not use a buffer on this host.",
+		LOCAL_MEMORY, "local protection error", 0x04,
 	}, {
-		"IBV_WC_WR_FLUSH_ERR", "Work Request Flushed Error", 0x05,
+		"IBV_WC_WR_FLUSH_ERR",
 		"A request was handed back undone, because its QP was already in the error state.",
-		FLUSHED,
+		FLUSHED, "Work Request Flushed Error", 0x05,
 	}, {
-		"IBV_WC_MW_BIND_ERR", "memory bind operation error", 0x06,
-		"A memory window could not be bound.",
-		BAD_WINDOW,
+		"IBV_WC_MW_BIND_ERR", "A memory window could not be bound.",
+		BAD_WINDOW, "memory bind operation error", 0x06,
 	}, {
-		"IBV_WC_BAD_RESP_ERR", "bad response error", 0x10,
-		"The peer's response did not fit the request.",
-		BAD_RESPONSE,
+		"IBV_WC_BAD_RESP_ERR", "The peer's response did not fit the request.",
+		BAD_RESPONSE, "bad response error", 0x10,
 	}, {
-		"IBV_WC_LOC_ACCESS_ERR", "local access error", 0x11,
+		"IBV_WC_LOC_ACCESS_ERR",
 		"A peer's write with immediate data was denied access to memory here.",
-		WE_DENY,
+		WE_DENY, "local access error", 0x11,
 	}, {
-		"IBV_WC_REM_INV_REQ_ERR", "remote invalid request error", 0x12,
-		"The peer refused a request as invalid.",
-		PEER_REFUSES,
+		"IBV_WC_REM_INV_REQ_ERR", "The peer refused a request as invalid.",
+		PEER_REFUSES, "remote invalid request error", 0x12,
 	}, {
-		"IBV_WC_REM_ACCESS_ERR", "remote access error", 0x13,
-		"The peer denied access to its memory.",
-		PEER_DENIES,
+		"IBV_WC_REM_ACCESS_ERR", "The peer denied access to its memory.",
+		PEER_DENIES, "remote access error", 0x13,
 	}, {
-		"IBV_WC_REM_OP_ERR", "remote operation error", 0x14,
-		"The peer could not carry out a valid request.",
-		PEER_FAILED,
+		"IBV_WC_REM_OP_ERR", "The peer could not carry out a valid request.",
+		PEER_FAILED, "remote operation error", 0x14,
 	}, {
-		"IBV_WC_RETRY_EXC_ERR", "transport retry counter exceeded", 0x15,
+		"IBV_WC_RETRY_EXC_ERR",
 		"A request was given up because the peer acknowledged none of its retries.",
-		PEER_SILENT,
+		PEER_SILENT, "transport retry counter exceeded", 0x15,
 	}, {
-		"IBV_WC_RNR_RETRY_EXC_ERR", "RNR retry counter exceeded", 0x16,
+		"IBV_WC_RNR_RETRY_EXC_ERR",
 		"A request was given up because the peer stayed not ready through every retry.",
-		PEER_NEVER_READY,
+		PEER_NEVER_READY, "RNR retry counter exceeded", 0x16,
 	}, {
-		"IBV_WC_LOC_RDD_VIOL_ERR", "local RDD violation error", 0, DATAGRAM_ONLY,
+		"IBV_WC_LOC_RDD_VIOL_ERR", DATAGRAM_ONLY, "local RDD violation error",
 	}, {
-		"IBV_WC_REM_INV_RD_REQ_ERR", "remote invalid RD request", 0,
+		"IBV_WC_REM_INV_RD_REQ_ERR",
 		"The peer refused a reliable datagram. EFA uses that transport's errors for its own.",
 		"The peer's QP is gone, or is not the one that was meant.",
 		"See whether the peer's process is up.",
+		"remote invalid RD request",
 	}, {
-		"IBV_WC_REM_ABORT_ERR", "aborted error", 0x22,
-		"The peer broke the operation off.",
+		"IBV_WC_REM_ABORT_ERR", "The peer broke the operation off.",
 		"The peer's QP failed, or was closed meanwhile.",
 		"Read the peer's log.",
+		"aborted error", 0x22,
 	}, {
-		"IBV_WC_INV_EECN_ERR", "invalid EE context number", 0, DATAGRAM_ONLY,
+		"IBV_WC_INV_EECN_ERR", DATAGRAM_ONLY, "invalid EE context number",
 	}, {
-		"IBV_WC_INV_EEC_STATE_ERR", "invalid EE context state", 0, DATAGRAM_ONLY,
+		"IBV_WC_INV_EEC_STATE_ERR", DATAGRAM_ONLY, "invalid EE context state",
 	}, {
-		"IBV_WC_FATAL_ERR", "fatal error", 0,
-		"The adapter met an error from which it cannot recover.",
-		ADAPTER_FAILED,
+		"IBV_WC_FATAL_ERR", "The adapter met an error from which it cannot recover.",
+		ADAPTER_FAILED, "fatal error",
 	}, {
-		"IBV_WC_RESP_TIMEOUT_ERR", "response timeout error", 0,
-		"No response came in time.",
-		PEER_SILENT,
+		"IBV_WC_RESP_TIMEOUT_ERR", "No response came in time.",
+		PEER_SILENT, "response timeout error",
 	}, {
-		"IBV_WC_GENERAL_ERR", "general error", 0,
-		"An error that has no status of its own.",
+		"IBV_WC_GENERAL_ERR", "An error that has no status of its own.",
 		"Only the vendor's error number tells.",
 		"Note vendor_err, and read the kernel's log.",
+		"general error",
 	}, {
-		"IBV_WC_TM_ERR", "TM error", 0,
-		"An operation on the adapter's list of tags failed.",
-		TAG_MATCHING,
+		"IBV_WC_TM_ERR", "An operation on the adapter's list of tags failed.",
+		TAG_MATCHING, "TM error",
 	}, {
-		"IBV_WC_TM_RNDV_INCOMPLETE", "TM software rendezvous", 0,
+		"IBV_WC_TM_RNDV_INCOMPLETE",
 		"The adapter matched a tag, and left the rest of the transfer to software.",
-		TAG_MATCHING,
+		TAG_MATCHING, "TM software rendezvous",
 	},
 };
 
-/* Where the kernel's ib_wc_status_msg() has other words, or had them */
+/* Where the kernel's ib_wc_status_msg() uses, or once used, other words than libibverbs */
 static const struct {
 	const char *words, *name;
 } kernel_words[] = {
@@ -128,7 +117,7 @@ static const struct {
 	{ "operation aborted", "IB_WC_REM_ABORT_ERR" },
 };
 
-const struct completion *completion_at(size_t status)
+const struct verbs_status *completion_at(size_t status)
 {
 	return status < ARRAY_SIZE(completions) ? &completions[status] : NULL;
 }
@@ -138,12 +127,12 @@ static u64 checked(u64 status)
 	return completion_at(status) ? status : NONE;
 }
 
-static const char *short_name(const struct completion *completion)
+static const char *short_name(const struct verbs_status *completion)
 {
 	return completion->name + strlen(COMPLETION_PREFIX);
 }
 
-/* The number after the first @key that starts a word and has one, or NONE */
+/* Returns the number after the first @key that starts a word and is followed by one, or NONE. */
 static u64 number_after(const char *line, const char *key, int base)
 {
 	for (const char *at = line; (at = strcasestr(at, key)); at++) {
@@ -158,7 +147,7 @@ static u64 number_after(const char *line, const char *key, int base)
 /* The kernel's names start with IB_WC_. */
 static u64 by_name(const char *line)
 {
-	const struct completion *completion;
+	const struct verbs_status *completion;
 
 	for (const char *at = line; (at = strcasestr(at, "_WC_")); at++)
 		for (u64 i = FIRST_ERROR; (completion = completion_at(i)); i++)
@@ -172,7 +161,7 @@ static u64 by_name(const char *line)
 static u64 by_syndrome(const char *line)
 {
 	u64 syndrome = strstr(line, "vend") ? number_after(line, "synd", 16) : NONE;
-	const struct completion *completion;
+	const struct verbs_status *completion;
 
 	for (u64 i = 0; syndrome && (completion = completion_at(i)); i++)
 		if (completion->syndrome == syndrome)
@@ -180,19 +169,19 @@ static u64 by_syndrome(const char *line)
 	return NONE;
 }
 
-/* A log has many a status and many an error, so the line must speak of a completion. */
+/* "status" and "error" are common in logs, so the line must also mention a completion. */
 static u64 by_number(const char *line)
 {
 	static const char * const keys[] = { "status", "status number", "with error" };
 	static const char * const signs[] = {
 		"got completion", "work completion", "vendor err", "vendor_err", "wr_id"
 	};
-	bool speaks = false;
+	bool is_completion = false;
 	u64 status = NONE;
 
 	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-		speaks = speaks || strcasestr(line, signs[i]);
-	if (!speaks || strcasestr(line, "exit status"))
+		is_completion = is_completion || strcasestr(line, signs[i]);
+	if (!is_completion || strcasestr(line, "exit status"))
 		return NONE;
 	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(keys); i++)
 		status = number_after(line, keys[i], 10);
@@ -202,7 +191,7 @@ static u64 by_number(const char *line)
 /* The kernel prints the words and then the number: "WR flushed (5)" */
 static u64 by_words_and_number(const char *line)
 {
-	const struct completion *completion;
+	const struct verbs_status *completion;
 
 	if (!strchr(line, '('))
 		return NONE;
@@ -218,10 +207,10 @@ static u64 by_words_and_number(const char *line)
 	return NONE;
 }
 
-/* Not by two words, such as "fatal error", which any program may print. UCX has its own. */
+/* Needs three words, since any program may print "fatal error". UCX has its own wording. */
 static u64 by_words(const char *line)
 {
-	const struct completion *completion;
+	const struct verbs_status *completion;
 
 	for (u64 i = 0; (completion = completion_at(i)); i++)
 		if (strcasestr(line, completion->words) &&
@@ -233,20 +222,20 @@ static u64 by_words(const char *line)
 
 u64 completion_in(const char *line)
 {
-	static u64 (*const ways[])(const char *) = {
+	static u64 (*const parsers[])(const char *) = {
 		by_name, by_syndrome, by_number, by_words_and_number, by_words
 	};
 	u64 status = NONE;
 
-	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(ways); i++)
-		status = ways[i](line);
+	for (size_t i = 0; status == NONE && i < ARRAY_SIZE(parsers); i++)
+		status = parsers[i](line);
 	return status;
 }
 
 u64 completion_named(const char *text)
 {
 	static const char * const keys[] = { "status", "error" };
-	const struct completion *completion;
+	const struct verbs_status *completion;
 	u64 status;
 
 	for (u64 i = 0; (completion = completion_at(i)); i++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the status of a work completion means, and finding it in a line of a log. */
+/* What the statuses of work completions and the asynchronous verbs events mean. */
 #ifndef FABCTL_CATALOGUE_COMPLETIONS_H
 #define FABCTL_CATALOGUE_COMPLETIONS_H
 
@@ -7,21 +7,25 @@
 
 #define COMPLETION_PREFIX	"IBV_WC_"
 
-struct completion {
+/* The texts are as in struct counter_info. */
+struct verbs_status {
 	const char *name;
-	const char *words;	/* as libibverbs prints it */
-	u8 syndrome;		/* mlx5's number for it, or 0 */
 	const char *meaning;
 	const char *cause;
 	const char *check;
+	/* Only for a completion */
+	const char *words;	/* as libibverbs prints it */
+	u8 syndrome;		/* mlx5's number for it, or 0 */
 };
 
-/* That of this @status, then NULL */
-const struct completion *completion_at(size_t status);
-
-/* The status that @text is, by its name, its number or its words; or NONE */
+/* Returns NULL if there is no such @status. */
+const struct verbs_status *completion_at(size_t status);
+/* Returns the status that @text gives by name, by number or in words, or NONE. */
 u64 completion_named(const char *text);
-/* The failure that a @line of a log reports, or NONE */
+/* Returns the status of the failed completion that a @line of a log reports, or NONE. */
 u64 completion_in(const char *line);
+
+/* Takes libibverbs's name or the kernel's. Returns NULL if there is no such event. */
+const struct verbs_status *verbs_event_named(const char *text);
 
 #endif

@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl explain: entries of the catalogue, and the statuses of work completions. */
+/* fabctl explain: counters, metrics, completion statuses and verbs events. */
 
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "catalogue/completions.h"
 #include "catalogue/metrics.h"
 #include "cli/command.h"
-#include "explain/events.h"
-#include "explain/spelling.h"
-#include "explain/suggest.h"
+#include "explain/explain.h"
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/print.h"
@@ -37,13 +33,12 @@ static const char * const frequencies[] = {
 static bool all;
 static size_t shown;
 
-/* Only in text, and not if there is none */
+/* Prints only in text, and nothing for a @text of NULL. */
 static void print_beside(const char *label, const char *text)
 {
-	char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
+	__autofree char *head = xasprintf("  %-*s", LABEL_WIDTH, label);
 
 	print_wrapped(head, strlen(head), LINE_WIDTH, text ?: "");
-	free(head);
 }
 
 static void print_field(const char *key, const char *label, const char *text)
@@ -70,25 +65,29 @@ static const char *shown_by(const struct counter_group *group)
 
 static void print_names(const struct counter_info *info)
 {
-	char *names = NULL;
+	__autofree char *names = NULL;
 
 	open_array("names", NO_TEXT);
 	for_each(entry, catalogue_names()) {
 		if (entry->info != info)
 			continue;
 		print_string(NULL, NO_TEXT, entry->name);
-		append(&names, "%s%s", names ? ", " : "", entry->name);
+		append_item(&names, ", ", "%s", entry->name);
 	}
 	print_close();
 	if (info->older || info->also)
-		print_beside("Entry of", names);
-	free(names);
+		print_beside("Also covers", names);
 }
 
-static void open_counter(const char *name, const struct counter_info *info)
+/*
+ * In JSON each name is one object: the row of the first driver that has the name, which is
+ * mlx5 if it does. The rows of the other drivers are in its array "others".
+ */
+static void print_counter(const char *name, const struct counter_info *info, bool is_first)
 {
 	const struct counter_group *group = info->group;
-	char *meaning = xasprintf("%s%s", info->meaning, is_vport(name) ? " " VPORT_MEANING : "");
+	__autofree char *meaning = xasprintf("%s%s", info->meaning,
+					     is_vport(name) ? " " VPORT_MEANING : "");
 
 	open_entry(name);
 	print_field("meaning", info->level ? "Shows" : "Counts", meaning);
@@ -103,17 +102,10 @@ static void open_counter(const char *name, const struct counter_info *info)
 	print_field("inferred", "Inferred", group->inferred);
 	print_names(info);
 	print_bool("level", NO_TEXT, info->level);
-	free(meaning);
-}
-
-/* A name is one object. Its first entry is mlx5's if that has one, and holds the others. */
-static void print_counter(const char *name, const struct counter_info *info, size_t earlier)
-{
-	open_counter(name, info);
-	if (earlier)
-		print_close();
-	else
+	if (is_first)
 		open_array("others", NO_TEXT);
+	else
+		print_close();
 }
 
 static void close_counters(void)
@@ -133,54 +125,41 @@ static void print_catalogue(void)
 				continue;
 			if (other < entry)
 				break;
-			print_counter(other->name, other->info, count++);
+			print_counter(other->name, other->info, !count++);
 		}
 		if (count)
 			close_counters();
 	}
 }
 
-static void print_related_counters(const char *status)
+/* @number is NONE for an event. Returns whether there is such a @status. */
+static bool print_status(const struct verbs_status *status, u64 number)
 {
-	__autofree char *names = NULL;
+	__autofree char *counters = NULL;
 
+	if (!status)
+		return false;
+	open_entry(status->name);
+	if (number != NONE) {
+		__autofree char *words = xasprintf("%llu, \"%s\"", number, status->words);
+
+		print_uint("status", NO_TEXT, number);
+		print_beside("Status", words);
+	}
 	for_each(entry, catalogue_names())
-		if (is_first_name(entry) && strstr(entry->info->statuses ?: "", status))
-			append(&names, "%s%s", names ? " " : "", entry->name);
-	print_field("counters", "On mlx5, see", names);
+		if (is_first_name(entry) && strstr(entry->info->statuses ?: "", status->name))
+			append_item(&counters, " ", "%s", entry->name);
+	print_field("meaning", "Means", status->meaning);
+	print_field("cause", "Likely cause", status->cause);
+	print_field("check", "Check next", status->check);
+	print_field("counters", "On mlx5, see", counters);
+	print_close();
+	return true;
 }
 
 static bool print_completion(u64 status)
 {
-	const struct completion *completion = completion_at(status);
-	char *words;
-
-	if (!completion)
-		return false;
-	words = xasprintf("%llu, \"%s\"", status, completion->words);
-	open_entry(completion->name);
-	print_uint("status", NO_TEXT, status);
-	print_beside("Status", words);
-	print_field("meaning", "Means", completion->meaning);
-	print_field("cause", "Likely cause", completion->cause);
-	print_field("check", "Check next", completion->check);
-	print_related_counters(completion->name);
-	print_close();
-	free(words);
-	return true;
-}
-
-static bool print_event(const struct verbs_event *event)
-{
-	if (!event)
-		return false;
-	open_entry(event->name);
-	print_field("meaning", "Means", event->meaning);
-	print_field("cause", "Likely cause", event->cause);
-	print_field("check", "Check next", event->check);
-	print_related_counters(event->name);
-	print_close();
-	return true;
+	return print_status(completion_at(status), status);
 }
 
 static bool print_metric(const struct metric *metric)
@@ -189,15 +168,15 @@ static bool print_metric(const struct metric *metric)
 		return false;
 	open_entry(metric->name);
 	print_field("meaning", "Shows", metric->help);
-	print_field("node_exporter", "Is like", metric->like);
+	print_field("node_exporter", "Equivalent", metric->like);
 	print_close();
 	return true;
 }
 
-/* Several drivers may have a counter of one name. Gives how many do. */
+/* Returns the number of drivers that have a counter of this name. */
 static size_t find_counters(const char *word, bool print)
 {
-	char *plain = plain_name(word);
+	__autofree char *plain = spelling_plain(word);
 	const struct counter_info *found = NULL;
 	size_t count = 0;
 
@@ -205,24 +184,23 @@ static size_t find_counters(const char *word, bool print)
 		const struct counter_info *info = entry->info;
 		bool renamed = info->metric && strcasestr(word, METRIC_PREFIX) &&
 			       !same_string(info->metric, plain);
-		char *name = renamed || info == found ? NULL : spelling_in(entry, plain);
+		__autofree char *name = renamed || info == found ? NULL : spelling_in(entry, plain);
 
 		if (name && print)
-			print_counter(name, info, count);
+			print_counter(name, info, !count);
 		found = name ? info : found;
 		count += !!name;
-		free(name);
 	}
 	if (count && print)
 		close_counters();
-	free(plain);
 	return count;
 }
 
 static bool explain_name(const char *word)
 {
 	return find_counters(word, true) || print_metric(metric_named(word)) ||
-	       print_completion(completion_named(word)) || print_event(verbs_event_named(word));
+	       print_completion(completion_named(word)) ||
+	       print_status(verbs_event_named(word), NONE);
 }
 
 static bool has_value(const char *word)
@@ -235,13 +213,13 @@ static bool is_name(const char *word)
 	return has_value(word) || completion_named(word) != NONE || verbs_event_named(word);
 }
 
-/* Each status once, in the order of the log: the first is the cause, as a rule. */
+/* Prints each status once, in the order of the log, since the first is usually the cause. */
 static bool explain_log(const char *text, size_t size)
 {
 	u64 seen = 0;
 
 	for (size_t start = 0, length; start < size; start += length + 1) {
-		char *line;
+		__autofree char *line = NULL;
 		u64 status;
 
 		length = strchrnul(text + start, '\n') - (text + start);
@@ -249,23 +227,20 @@ static bool explain_log(const char *text, size_t size)
 		status = completion_in(line);
 		if (status != NONE && !(seen & BIT(status)) && print_completion(status))
 			seen |= BIT(status);
-		free(line);
 	}
 	return seen;
 }
 
 static int explain_input(void)
 {
-	char *why, *text;
 	size_t size;
-	bool found;
+	char *why;
+	__autofree char *text = file_read("-", MAX_LOG_SIZE, &size, &why);
 
-	text = file_read("-", MAX_LOG_SIZE, &size, &why);
 	if (!text)
 		return fail_with(STATUS_USAGE, why);
-	found = explain_log(text, size);
-	free(text);
-	return found ? STATUS_OK : fail(STATUS_USAGE, "the input reports no failed completion");
+	return explain_log(text, size) ? STATUS_OK :
+	       fail(STATUS_USAGE, "the input reports no failed completion");
 }
 
 static void suggest(const char *word, const char *near)
@@ -284,19 +259,18 @@ static void suggest(const char *word, const char *near)
 
 static int unknown_word(const char *word)
 {
-	char *plain = plain_name(word), *near = suggest_counters(plain);
+	__autofree char *plain = spelling_plain(word);
+	__autofree char *near = suggest_counters(plain);
 	u64 number;
 
 	if (parse_u64(word, 10, &number))
-		complain("%s is no status of a work completion; is it the vendor's error?", word);
+		complain("%s is not a work completion status; is it the vendor error?", word);
 	else if (near)
 		suggest(word, near);
 	else if (strchr(word, ' '))
-		complain("that names no counter and no status of a work completion");
+		complain("that text names no counter and no work completion status");
 	else
 		complain("'%s' is not in the catalogue; try 'fabctl explain --all'", word);
-	free(plain);
-	free(near);
 	return STATUS_USAGE;
 }
 
@@ -308,7 +282,7 @@ static int explain_word(const char *word)
 								       unknown_word(word);
 }
 
-/* A number is the value of the counter before it, and no status after a word that is unknown. */
+/* A number after a counter, or after an unknown word, is that word's value and not a status. */
 static int explain_each(const struct args *args)
 {
 	int status = STATUS_OK;
@@ -316,7 +290,7 @@ static int explain_each(const struct args *args)
 	for (int i = 0; i < args->count; i++) {
 		const char *word = args->operands[i], *last = i ? args->operands[i - 1] : NULL;
 
-		if (last && is_value(word) && !is_value(last) &&
+		if (last && spelling_is_value(word) && !spelling_is_value(last) &&
 		    (has_value(last) || !is_name(last)))
 			continue;
 		status = explain_word(word) ?: status;
@@ -327,24 +301,21 @@ static int explain_each(const struct args *args)
 /* Words that are not all names may be one line that was pasted without quotes. */
 static int explain_words(const struct args *args)
 {
-	int names = 0, values = 0, status;
-	char *line = xstrdup("");
+	int names = 0, values = 0;
+	__autofree char *line = xstrdup("");
 
 	for (int i = 0; i < args->count; i++) {
-		if (is_value(args->operands[i]))
+		if (spelling_is_value(args->operands[i]))
 			values++;
 		else
 			names += is_name(args->operands[i]);
 		append(&line, "%s%s", i ? " " : "", args->operands[i]);
 	}
 	if (args->count == 1 || names + values == args->count)
-		status = explain_each(args);
-	else if (explain_name(line) || explain_log(line, strlen(line)))
-		status = STATUS_OK;
-	else
-		status = values && !names ? unknown_word(line) : explain_each(args);
-	free(line);
-	return status;
+		return explain_each(args);
+	if (explain_name(line) || explain_log(line, strlen(line)))
+		return STATUS_OK;
+	return values && !names ? unknown_word(line) : explain_each(args);
 }
 
 static int run_explain(const struct args *args)
@@ -357,7 +328,7 @@ static int run_explain(const struct args *args)
 	return STATUS_OK;
 }
 
-/* Only what the shell takes as it stands */
+/* For shell completion, so only the names that need no quoting */
 static const char *name_word(size_t index)
 {
 	for_each(entry, catalogue_names())

@@ -1,57 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The ways in which people, and exporters, spell a counter's name. */
+/* The ways in which people and exporters spell a counter's name. */
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "catalogue/metrics.h"
-#include "explain/spelling.h"
+#include "explain/explain.h"
 #include "host/roce.h"
 
 #define NODE_INFINIBAND	"node_infiniband_"
 #define NODE_ETHTOOL	"node_ethtool_"
 #define SYSFS_DIR	"counters/"
 
-/* node_exporter's ethtool collector spells these out. */
-static const struct {
-	const char *theirs, *ours;
-} ethtool_words[] = {
-	{ "received_", "rx_" },
-	{ "transmitted_", "tx_" },
-};
-
-/* What follows the @prefix, or NULL */
+/* Returns what follows @prefix in @text, or NULL. */
 static const char *after(const char *text, const char *prefix)
 {
-	return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
+	return starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
-static char *of_metric(const char *metric)
+static char *counter_of_metric(const char *metric)
 {
-	const char *rest = after(metric, NODE_INFINIBAND);
+	const char *rest = after(metric, NODE_INFINIBAND), *name;
 
 	for_each(entry, catalogue_names())
 		if (same_string(rest, entry->node_exporter) ||
 		    same_string(rest ?: metric, entry->perfquery))
 			return xstrdup(entry->name);
-	if (rest)
-		return xstrdup(rest);
-
-	rest = after(metric, NODE_ETHTOOL);
-	for (size_t i = 0; rest && i < ARRAY_SIZE(ethtool_words); i++)
-		if (after(rest, ethtool_words[i].theirs))
-			return xasprintf("%s%s", ethtool_words[i].ours,
-					 after(rest, ethtool_words[i].theirs));
-	return xstrdup(rest ?: after(metric, METRIC_PREFIX) ?: metric);
+	/* node_exporter's ethtool collector spells "rx" and "tx" out. */
+	name = after(metric, NODE_ETHTOOL "received_");
+	if (name)
+		return xasprintf("rx_%s", name);
+	name = after(metric, NODE_ETHTOOL "transmitted_");
+	if (name)
+		return xasprintf("tx_%s", name);
+	return xstrdup(rest ?: after(metric, NODE_ETHTOOL) ?: after(metric, METRIC_PREFIX) ?:
+		       metric);
 }
 
-bool is_value(const char *text)
+bool spelling_is_value(const char *text)
 {
 	return isdigit((u8)*text) && !text[strspn(text, "0123456789.e+] \t\r")];
 }
 
-/* Up to its labels or its value */
+/* Returns the length of the name in @word, up to its labels or its value. */
 static int name_length(const char *word)
 {
 	int length = 0;
@@ -59,16 +49,17 @@ static int name_length(const char *word)
 	for (; word[length] && !strchr("{:\r", word[length]); length++) {
 		size_t gap = strspn(word + length, " \t=");
 
-		if (gap && is_value(word + length + gap))
+		if (gap && spelling_is_value(word + length + gap))
 			break;
 	}
 	return length;
 }
 
-char *plain_name(const char *word)
+char *spelling_plain(const char *word)
 {
 	const char *dir = strstr(word, SYSFS_DIR);
-	char *lower, *suffix, *name;
+	__autofree char *lower = NULL;
+	char *suffix;
 
 	word = dir ? dir + strlen(SYSFS_DIR) : word + strspn(word, " \t[");
 	lower = xasprintf("%.*s", name_length(word), word);
@@ -77,13 +68,11 @@ char *plain_name(const char *word)
 	suffix = strrchr(lower, '_');
 	if (suffix && !strcmp(suffix, METRIC_SUFFIX))
 		*suffix = '\0';
-	name = of_metric(lower);
-	free(lower);
-	return name;
+	return counter_of_metric(lower);
 }
 
-/* By letters and digits alone, since a metric's name keeps neither blanks nor case */
-static bool sounds_like(const char *a, const char *b)
+/* Compares only letters and digits, since a metric's name keeps neither spaces nor case. */
+static bool same_letters(const char *a, const char *b)
 {
 	for (;; a++, b++) {
 		while (*a && isascii(*a) && !isalnum((u8)*a))
@@ -102,19 +91,15 @@ static char *spelling_of(const char *known, const char *plain)
 {
 	const char *pattern = strstr(known, PRIORITY_PATTERN);
 
-	if (sounds_like(known, plain))
+	if (same_letters(known, plain))
 		return xstrdup(known);
 	for (int priority = -1; pattern && priority < PRIORITIES; priority++) {
 		char digit[] = { priority < 0 ? '\0' : '0' + priority, '\0' };
-		char *name = xasprintf("%.*s%s%s", (int)(pattern - known), known, digit,
-				       pattern + strlen(PRIORITY_PATTERN));
-		bool same = sounds_like(name, plain);
+		__autofree char *name = xasprintf("%.*s%s%s", (int)(pattern - known), known, digit,
+						  pattern + strlen(PRIORITY_PATTERN));
 
-		if (same && priority >= 0)
-			return name;
-		free(name);
-		if (same)
-			return xstrdup(known);
+		if (same_letters(name, plain))
+			return xstrdup(priority < 0 ? known : name);
 	}
 	return NULL;
 }
@@ -122,7 +107,7 @@ static char *spelling_of(const char *known, const char *plain)
 char *spelling_in(const struct catalogue_name *entry, const char *plain)
 {
 	if (entry->info->group->has_vport && is_vport(plain))
-		return sounds_like(entry->name, plain + strlen(VPORT_PREFIX)) ?
+		return same_letters(entry->name, plain + strlen(VPORT_PREFIX)) ?
 			       xasprintf(VPORT_PREFIX "%s", entry->name) : NULL;
 	if (same_string(entry->info->metric, plain))
 		return xstrdup(entry->name);

@@ -1,34 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Near misses: a part of a name, or a name with a few slips. */
+/* Suggestions for a part of a name, or for a name with a few typos. */
 
-#include <string.h>
 #include <sys/param.h>
 
-#include "catalogue/catalogue.h"
-#include "explain/suggest.h"
+#include "explain/explain.h"
 #include "lib/text.h"
 
 #define MIN_LENGTH	3
 #define MAX_LENGTH	64
 #define MAX_SUGGESTED	8
 
-static size_t distance(const char *name, const char *known)
-{
-	return strcasestr(known, name) ? 0 : text_distance(name, known);
-}
-
-/* Those at the least distance, and each once, although several drivers may have it */
+/* Keeps the names at the least distance, each once even if several drivers have it. */
 static void consider(struct strings *near, size_t *best, const char *name, const char *prefix,
 		     const char *known)
 {
-	size_t far = distance(name, known);
+	size_t distance = strcasestr(known, name) ? 0 : text_distance(name, known);
 
-	if (far > *best)
+	if (distance > *best)
 		return;
-	if (far < *best) {
+	if (distance < *best) {
 		strings_free(near);
 		*near = (struct strings){};
-		*best = far;
+		*best = distance;
 	}
 	for_each(other, near)
 		if (!strcmp(*other + (is_vport(*other) ? strlen(VPORT_PREFIX) : 0), known))
@@ -39,7 +32,7 @@ static void consider(struct strings *near, size_t *best, const char *name, const
 char *suggest_counters(const char *name)
 {
 	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
-	struct strings near = {};
+	__autofree_strings struct strings near = {};
 	char *list = NULL;
 	size_t best;
 
@@ -53,9 +46,8 @@ char *suggest_counters(const char *name)
 			 entry->name);
 
 	for (size_t i = 0; i < MIN(near.count, MAX_SUGGESTED); i++)
-		append(&list, "%s%s", i ? " or " : "", near.items[i]);
+		append_item(&list, " or ", "%s", near.items[i]);
 	if (near.count > MAX_SUGGESTED)
 		append(&list, " or one of %zu more", near.count - MAX_SUGGESTED);
-	strings_free(&near);
 	return list;
 }

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the asynchronous events of the verbs mean, after ibv_get_async_event(3). */
-
-#include <string.h>
+/* What the asynchronous verbs events mean, according to ibv_get_async_event(3). */
 
 #include "catalogue/advice.h"
-#include "explain/events.h"
-#include "lib/util.h"
+#include "catalogue/completions.h"
 
 #define NOTICE	"The adapter tells the application of a normal step.", "Nothing: it is no error."
 
@@ -17,7 +14,7 @@
 	"The application damaged or overran a queue, or the adapter failed.", \
 	"Look for an earlier event or failed completion, and read the kernel's log."
 
-static const struct verbs_event events[] = {
+static const struct verbs_status events[] = {
 	{
 		"IBV_EVENT_CQ_ERR", "A completion queue is out of use, as after an overrun.",
 		"The queue is too small, or its owner polls it too slowly.",
@@ -53,7 +50,7 @@ static const struct verbs_event events[] = {
 	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP has left its shared queue.", NOTICE },
 };
 
-const struct verbs_event *verbs_event_named(const char *text)
+const struct verbs_status *verbs_event_named(const char *text)
 {
 	const char *rest = strcasestr(text, "EVENT_");
 
