@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the counters of bnxt_re mean. Linux 7.3 gives many of them mlx5's names,
- * which stand first here. catalogue.h says how to write a row.
+ * which come first here. catalogue.h says how to write a row.
  */
 
 #include "catalogue/advice.h"
@@ -14,13 +14,13 @@ static const struct counter_group bnxt = {
 const struct counter_info bnxt_catalogue[] = {
 	{
 		"max_retry_exceeded", KIND_ERROR, REQUESTER, NEVER, &bnxt,
-		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
+		"Requests that failed after their last retry (IBV_WC_RETRY_EXC_ERR).",
 		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES,
 	}, {
 		"unrecoverable_err", KIND_ERROR, EITHER, NEVER, &bnxt,
 		"Errors from which a QP could not recover.",
 		"A QP failed.",
-		"See which other error rose with it, and read the kernel's log.",
+		"Check which other error rose with it, and read the kernel log.",
 		SIGNAL_REQUEST_ERRORS, .overlaps = true,
 	}, {
 		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &bnxt,
@@ -33,11 +33,11 @@ const struct counter_info bnxt_catalogue[] = {
 		ALSO({ "res_mem_err", SIGNAL_LOCAL_PROTECTION, TEST_RECEIVE_LKEY }),
 	}, {
 		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &bnxt,
-		"Requests to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
+		"Requests for which the peer denied access to its memory (IBV_WC_REM_ACCESS_ERR).",
 		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY, .older = "remote_access_err",
 	}, {
 		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &bnxt,
-		"Incoming requests that were denied memory here, for their rkey, its domain, its rights or its range. The first name sums the two for rights.",
+		"Incoming requests that were denied access to memory here, because of the rkey, its protection domain, its permissions or its range. resp_remote_access_errors is the sum of the two no_perm counters.",
 		WE_DENY, SIGNAL_PEER_MISTAKES,
 		ALSO({ "res_rx_invalid_rkey", SIGNAL_PEER_MISTAKES, TEST_RKEY },
 		     { "res_tx_invalid_rkey", SIGNAL_PEER_MISTAKES },
@@ -55,20 +55,20 @@ const struct counter_info bnxt_catalogue[] = {
 		PEER_REFUSES, SIGNAL_OWN_MISTAKES, TEST_INVALID, .older = "remote_invalid_req_err",
 	}, {
 		"res_opcode_err", KIND_ERROR, RESPONDER, NEVER, &bnxt,
-		"Incoming requests that were refused: packets of a wrong order or size, an unsupported operation, too many reads at once, or an unaligned atomic.",
+		"Incoming requests that were refused: packets in the wrong order or of the wrong size, an unsupported operation, too many reads at once, or an unaligned atomic.",
 		WE_REFUSE, SIGNAL_PEER_MISTAKES,
 		ALSO({ "res_unsup_opcode", SIGNAL_PEER_MISTAKES },
 		     { "res_irrq_oflow", SIGNAL_PEER_MISTAKES },
 		     { "res_unaligned_atomic", SIGNAL_PEER_MISTAKES }),
 	}, {
 		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &bnxt,
-		"Incoming messages that were not as long as they said, or too long for their buffer or for the adapter.",
+		"Incoming messages whose length did not match their header, or too long for their buffer or for the NIC.",
 		TOO_LONG_FOR_US, SIGNAL_PEER_MISTAKES, .older = "res_length_mismatch",
 		ALSO({ "res_exceeds_wqe", SIGNAL_PEER_MISTAKES, TEST_SHORT_RECEIVE },
 		     { "res_exceed_max", SIGNAL_PEER_MISTAKES }),
 	}, {
 		"remote_op_err", KIND_ERROR, REQUESTER, NEVER, &bnxt,
-		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
+		"Valid requests that the peer could not execute (IBV_WC_REM_OP_ERR).",
 		PEER_FAILED, SIGNAL_OWN_MISTAKES, TEST_RECEIVE_LKEY,
 	}, {
 		"local_qp_op_err", KIND_ERROR, EITHER, NEVER, &bnxt,
@@ -96,14 +96,14 @@ const struct counter_info bnxt_catalogue[] = {
 		"res_rx_pci_err", KIND_ERROR, HOST, NEVER, &bnxt,
 		"Reads or writes over PCIe that failed while a peer's request was served.",
 		"PCIe refused the access: ACS or the IOMMU with GPU memory, or a bad link.",
-		"Look for IOMMU faults and AER errors in the kernel's log.",
+		"Look for IOMMU faults and AER errors in the kernel log.",
 		SIGNAL_LOCAL_PROTECTION, .overlaps = true,
 		ALSO({ "res_tx_pci_err", SIGNAL_LOCAL_PROTECTION, .overlaps = true }),
 	}, {
 		"req_cqe_error", KIND_WARNING, EITHER, RARELY, &bnxt,
-		"The driver's sum of several errors of requests, or of receives. Exhausted retries are not in it.",
+		"The driver's sum of several request errors, or of several receive errors. It excludes exhausted retries.",
 		"A QP failed.",
-		"See which other error rose with it.",
+		"Check which other error rose with it.",
 		SIGNAL_REQUEST_ERRORS, ALSO({ "resp_cqe_error", SIGNAL_RESPONSE_ERRORS }),
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &bnxt,
@@ -123,23 +123,23 @@ const struct counter_info bnxt_catalogue[] = {
 		RESPONSES_LOST, SIGNAL_LOST_OUTWARD, .older = "missing_resp",
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &bnxt,
-		"Requests that arrived again after they had been carried out.",
+		"Requests that arrived again after they had been executed.",
 		PEER_REPEATS, SIGNAL_DUPLICATES, .older = "dup_req",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &bnxt,
-		"Receiver-not-ready NAKs received.",
+		"Receiver-not-ready (RNR) NAKs received.",
 		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY, .older = "rnr_naks_rcvd",
 	}, {
 		"rx_roce_discards", KIND_WARNING, EITHER, RARELY, &bnxt,
-		"RoCE packets that the adapter discarded or found in error, on their way in or out.",
-		"The adapter dropped packets, as for a QP that is gone.",
-		"See which other counter rose with it, and look at 'ethtool -S'.",
+		"RoCE packets that the NIC discarded or found in error, on their way in or out.",
+		"The NIC dropped packets, for example for a QP that is gone.",
+		"Check which other counter rose with it, and check 'ethtool -S'.",
 		ALSO({ "tx_roce_discards" }, { "rx_roce_errors" }, { "tx_roce_errors" }),
 	}, {
 		"recoverable_errors", KIND_WARNING, EITHER, RARELY, &bnxt,
-		"Errors that the adapter got over by itself.",
+		"Errors from which the NIC recovered by itself.",
 		"Packets were lost and sent again, or a receiver was not ready.",
-		"See which other warning rose with it.",
+		"Check which other warning rose with it.",
 	}, {
 		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &bnxt,
 		"Congestion notifications (CNPs) received.",
@@ -154,8 +154,8 @@ const struct counter_info bnxt_catalogue[] = {
 		WE_NOTIFY, SIGNAL_CNPS_SENT, .older = "tx_cnp_pkts",
 	}, {
 		"pacing_alerts", KIND_CONGESTION, HOST, RARELY, &bnxt,
-		"Times that the driver began, went on or ceased to slow down the applications' doorbells.",
-		"Applications post work faster than the adapter takes it.",
+		"Times that the driver started, continued or stopped pacing the applications' doorbells.",
+		"Applications post work faster than the NIC processes it.",
 		"If throughput suffers, post several requests with one call.",
 		ALSO({ "pacing_reschedule" }, { "pacing_complete" }),
 	}, {
@@ -178,19 +178,19 @@ const struct counter_info bnxt_catalogue[] = {
 		"resize_cq_cnt", KIND_ACTIVITY, HOST, OFTEN, &bnxt,
 		"Times that a completion queue was resized.",
 		"An application changes the size of its queues.",
-		"Nothing: it is no error.",
+		"Nothing; this is not an error.",
 	}, {
 		"active_qps", KIND_ACTIVITY, HOST, OFTEN, &bnxt,
-		"The objects of that type that exist now.",
-		"Applications hold resources of the adapter.",
+		"The number of objects of that type that exist now.",
+		"Applications hold resources of the NIC.",
 		"If it only grows, find the owner with 'rdma resource show'.",
 		.level = true,
 		ALSO({ "active_rc_qps" }, { "active_ud_qps" }, { "active_pds" }, { "active_ahs" },
 		     { "active_srqs" }, { "active_cqs" }, { "active_mrs" }, { "active_mws" }),
 	}, {
 		"watermark_qps", KIND_ACTIVITY, HOST, OFTEN, &bnxt,
-		"The most objects of that type that have existed at once.",
-		"Applications have held resources of the adapter.",
+		"The largest number of objects of that type that have existed at once.",
+		"Applications have held resources of the NIC.",
 		"Compare it with the limit in 'ibv_devinfo -v'.",
 		.level = true,
 		ALSO({ "watermark_rc_qps" }, { "watermark_ud_qps" }, { "watermark_pds" },
@@ -198,9 +198,9 @@ const struct counter_info bnxt_catalogue[] = {
 		     { "watermark_mrs" }, { "watermark_mws" }),
 	}, {
 		"db_fifo_register", KIND_ACTIVITY, HOST, OFTEN, &bnxt,
-		"The raw value of the register that tells how full the doorbell queue is.",
+		"The raw value of the register that shows how full the doorbell queue is.",
 		"Applications post work.",
-		"Look at pacing_alerts instead.",
+		"Check pacing_alerts instead.",
 		.level = true,
 	},
 	{ }

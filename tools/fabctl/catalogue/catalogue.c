@@ -105,7 +105,7 @@ const struct catalogue_name *signal_named(enum counter_source source, const char
 
 bool is_vport(const char *name)
 {
-	return strncmp(name, VPORT_PREFIX, strlen(VPORT_PREFIX)) == 0;
+	return starts_with(name, VPORT_PREFIX);
 }
 
 /*
@@ -159,7 +159,7 @@ const char *ethtool_driver_of(const char *driver)
 	return same_string(driver, "qede") ? "qede" : NULL;
 }
 
-/* No other driver has the first of rxe's names. */
+/* No other driver has the name of rxe's first row. */
 const char *rdma_driver_with(const char *name)
 {
 	return strcmp(name, rxe_catalogue->name) ? NULL : rxe_catalogue->group->driver;

@@ -3,12 +3,10 @@
 #ifndef FABCTL_CATALOGUE_CATALOGUE_H
 #define FABCTL_CATALOGUE_CATALOGUE_H
 
-#include <string.h>
-
 #include "lib/util.h"
 
 #define VPORT_PREFIX "vport_"
-#define VPORT_MEANING "A sum over the represented function, which may fall."
+#define VPORT_MEANING "This is a sum over the represented function, and can decrease."
 
 /* Worst first, which is the order in a report */
 enum counter_kind {
@@ -47,7 +45,8 @@ enum counter_source {
 /* The driver of the standard counters in sysfs, which mean the same on every device */
 #define PORT_DRIVER	"ib_core"
 
-#define FROM_THE_SOURCE	"The meaning, from the name and the driver's source. It was not seen on a NIC."
+#define FROM_THE_SOURCE \
+	"The meaning, from the name and the driver's source. It is unconfirmed on a NIC."
 
 /*
  * What the doctor's rules see: one signal for the same event, whichever driver counts it.
@@ -202,7 +201,7 @@ struct counter_info {
 	u64 unit;			/* what one count adds to the signal, if not 1 */
 	u64 limit;			/* the value at which it saturates, or 0 */
 	const char *statuses;		/* the completion statuses and events that go with it */
-	const char *metric;		/* replaces a name that is taken, or that promtool refuses */
+	const char *metric;		/* for a name that is taken, or that promtool refuses */
 	const char *unless;		/* if this counter of the port did not rise, */
 	const char *otherwise;		/* then this is the cause */
 };

@@ -12,13 +12,13 @@ const struct counter_info cloud_catalogue[] = {
 		"unresponsive_remote_events", KIND_ERROR, REQUESTER, NEVER, &efa,
 		"Times that a peer stopped answering.",
 		"The peer's process or instance is gone, or nothing reaches it.",
-		"See whether the peer is up. If it never answered, see that the security group allows all traffic to and from itself.",
+		"Check whether the peer is up. If it never answered, check that the security group allows all traffic to and from itself.",
 		SIGNAL_EXHAUSTED,
 	}, {
 		"rdma_read_wr_err", KIND_ERROR, REQUESTER, NEVER, &efa,
 		"RDMA reads or writes that failed, here or at the peer.",
 		"A peer is gone, or an application used a wrong key or address.",
-		"See whether unresponsive_remote_events rose, and read the application's log.",
+		"Check whether unresponsive_remote_events rose, and read the application's log.",
 		SIGNAL_REQUEST_ERRORS, ALSO({ "rdma_write_wr_err", SIGNAL_REQUEST_ERRORS }),
 	}, {
 		"no_completion_cmds", KIND_ERROR, HOST, NEVER, &efa,
@@ -27,7 +27,7 @@ const struct counter_info cloud_catalogue[] = {
 		"It is a device counter. The driver then refuses all commands, so the port's counters become unreadable, and the doctor reports that.",
 	}, {
 		"cmds_err", KIND_WARNING, HOST, RARELY, &efa,
-		"Commands that failed: all of them, or those that make an object of one type.",
+		"Commands that failed: all of them, or those that create an object of one type.",
 		"An application asked for more than the device or its own limits allow.",
 		"Check 'ulimit -l', and compare 'rdma resource show' with 'ibv_devinfo -v'.",
 		ALSO({ "alloc_pd_err" }, { "alloc_ucontext_err" }, { "create_ah_err" },
@@ -36,7 +36,7 @@ const struct counter_info cloud_catalogue[] = {
 		"retrans_timeout_events", KIND_WARNING, REQUESTER, RARELY, &efa,
 		"Timeouts after which the traffic took another path.",
 		"A path through the network loses packets, or a peer does not answer.",
-		"See whether unresponsive_remote_events follows, and whether other instances have it too.",
+		"Check whether unresponsive_remote_events follows, and whether other instances have it too.",
 		SIGNAL_TIMEOUTS,
 	}, {
 		"impaired_remote_conn_events", KIND_WARNING, REQUESTER, RARELY, &efa,
@@ -53,7 +53,7 @@ const struct counter_info cloud_catalogue[] = {
 		"rx_drops", KIND_WARNING, RECEIVER, RARELY, &efa,
 		"Packets that arrived and were then dropped.",
 		"No receive buffer was posted, or the QP is gone.",
-		"See whether a job was starting or ending, or lacks CPU time.",
+		"Check whether a job was starting or ending, or lacks CPU time.",
 		SIGNAL_LOST_INWARD,
 	}, {
 		"tx_pkts", KIND_ACTIVITY, SENDER, OFTEN, &efa,
@@ -70,17 +70,17 @@ const struct counter_info cloud_catalogue[] = {
 		     { "rdma_read_bytes" }, { "rdma_write_recv_bytes" }),
 	}, {
 		"submitted_cmds", KIND_ACTIVITY, HOST, OFTEN, &efa,
-		"Commands between the driver and the device, and the device's signs of life.",
+		"Commands between the driver and the device, and the device's keep-alive events.",
 		"The driver talks to the device, as it does to read the counters.",
-		"Nothing: it is no error.",
+		"Nothing; this is not an error.",
 		ALSO({ "completed_cmds" }, { "keep_alive_rcvd" }),
 	}, {
 		"requester_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
-		"Requests given up after their last retry (IBV_WC_RETRY_EXC_ERR).",
+		"Requests that failed after their last retry (IBV_WC_RETRY_EXC_ERR).",
 		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES,
 	}, {
 		"requester_rnr_nak_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &mana,
-		"Requests given up because the peer stayed not ready (IBV_WC_RNR_RETRY_EXC_ERR).",
+		"Requests that failed because the peer answered every retry with an RNR NAK (IBV_WC_RNR_RETRY_EXC_ERR).",
 		PEER_NEVER_READY, SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES,
 	}, {
 		"requestor_local_prot_error", KIND_ERROR, REQUESTER, NEVER, &mana,
@@ -92,7 +92,7 @@ const struct counter_info cloud_catalogue[] = {
 		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY,
 	}, {
 		"responder_rem_access_error", KIND_ERROR, RESPONDER, NEVER, &mana,
-		"Incoming requests that were denied memory here.",
+		"Incoming requests that were denied access to memory here.",
 		WE_DENY, SIGNAL_PEER_MISTAKES, TEST_RKEY,
 	}, {
 		"nak_inv_req", KIND_ERROR, REQUESTER, NEVER, &mana,
@@ -101,7 +101,7 @@ const struct counter_info cloud_catalogue[] = {
 		ALSO({ "nak_inv_read", SIGNAL_OWN_MISTAKES }),
 	}, {
 		"nak_opp_error", KIND_ERROR, REQUESTER, NEVER, &mana,
-		"NAKs for a valid request that could not be carried out.",
+		"NAKs for a valid request that could not be executed.",
 		PEER_FAILED, SIGNAL_OWN_MISTAKES, TEST_RECEIVE_LKEY,
 	}, {
 		"responder_local_len_error", KIND_ERROR, RESPONDER, NEVER, &mana,
@@ -109,7 +109,7 @@ const struct counter_info cloud_catalogue[] = {
 		TOO_LONG_FOR_US, SIGNAL_PEER_MISTAKES, TEST_SHORT_RECEIVE,
 	}, {
 		"responder_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &mana,
-		"Incoming requests that met a faulty QP or a malformed receive.",
+		"Incoming requests that hit a faulty QP or a malformed receive.",
 		BAD_REQUEST, SIGNAL_OWN_MISTAKES,
 		ALSO({ "responder_malformed_wqe", SIGNAL_OWN_MISTAKES, .overlaps = true }),
 	}, {
@@ -126,17 +126,17 @@ const struct counter_info cloud_catalogue[] = {
 		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
-		"Receiver-not-ready NAKs received.",
+		"Receiver-not-ready (RNR) NAKs received.",
 		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
 	}, {
 		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
-		"Receiver-not-ready NAKs sent.",
+		"Receiver-not-ready (RNR) NAKs sent.",
 		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
-		"The sending rate that congestion control allows now. The driver names no unit.",
+		"The sending rate that congestion control allows now. The driver does not state the unit.",
 		"Congestion control sets the rate.",
-		"If it is low, see whether received_cnps rises.",
+		"If it is low, check whether received_cnps rises.",
 		.level = true,
 	},
 	{ }

@@ -12,35 +12,35 @@
 #define FIRST_ERROR	1
 
 #define DATAGRAM_ONLY \
-	"An error of reliable datagrams, a transport that Linux does not offer.", \
-	"The program printed some other number, or a completion that was not set.", \
-	"See how the program got it."
+	"An error of the reliable datagram transport, which Linux does not support.", \
+	"The program printed some other number, or an uninitialized completion.", \
+	"Check where the program took the status from."
 
 #define TAG_MATCHING \
 	"The library that uses the offload should have handled it.", \
-	"Turn tag matching in hardware off, and report it to the library's makers."
+	"Disable hardware tag matching, and report the error to the library's developers."
 
 static const struct verbs_status completions[] = {
 	{
-		"IBV_WC_SUCCESS", "The request was carried out.",
+		"IBV_WC_SUCCESS", "The request completed.",
 		"Nothing failed.",
-		"Nothing: it is no error.",
+		"Nothing; this is not an error.",
 		"success",
 	}, {
 		"IBV_WC_LOC_LEN_ERR",
 		"A message did not fit the receive buffer here, or a request was longer than the port allows.",
 		TOO_LONG_FOR_US, "local length error", 0x01,
 	}, {
-		"IBV_WC_LOC_QP_OP_ERR", "A request did not agree with its own QP.",
+		"IBV_WC_LOC_QP_OP_ERR", "A request was invalid for its QP.",
 		BAD_REQUEST, "local QP operation error", 0x02,
 	}, {
 		"IBV_WC_LOC_EEC_OP_ERR", DATAGRAM_ONLY, "local EE context operation error",
 	}, {
-		"IBV_WC_LOC_PROT_ERR", "The adapter could not use a buffer on this host.",
+		"IBV_WC_LOC_PROT_ERR", "The NIC could not use a buffer on this host.",
 		LOCAL_MEMORY, "local protection error", 0x04,
 	}, {
 		"IBV_WC_WR_FLUSH_ERR",
-		"A request was handed back undone, because its QP was already in the error state.",
+		"A request was flushed without being executed, because its QP was already in the error state.",
 		FLUSHED, "Work Request Flushed Error", 0x05,
 	}, {
 		"IBV_WC_MW_BIND_ERR", "A memory window could not be bound.",
@@ -59,27 +59,27 @@ static const struct verbs_status completions[] = {
 		"IBV_WC_REM_ACCESS_ERR", "The peer denied access to its memory.",
 		PEER_DENIES, "remote access error", 0x13,
 	}, {
-		"IBV_WC_REM_OP_ERR", "The peer could not carry out a valid request.",
+		"IBV_WC_REM_OP_ERR", "The peer could not execute a valid request.",
 		PEER_FAILED, "remote operation error", 0x14,
 	}, {
 		"IBV_WC_RETRY_EXC_ERR",
-		"A request was given up because the peer acknowledged none of its retries.",
+		"A request failed because the peer acknowledged none of its retries.",
 		PEER_SILENT, "transport retry counter exceeded", 0x15,
 	}, {
 		"IBV_WC_RNR_RETRY_EXC_ERR",
-		"A request was given up because the peer stayed not ready through every retry.",
+		"A request failed because the peer answered every retry with a receiver-not-ready (RNR) NAK.",
 		PEER_NEVER_READY, "RNR retry counter exceeded", 0x16,
 	}, {
 		"IBV_WC_LOC_RDD_VIOL_ERR", DATAGRAM_ONLY, "local RDD violation error",
 	}, {
 		"IBV_WC_REM_INV_RD_REQ_ERR",
 		"The peer refused a reliable datagram. EFA uses that transport's errors for its own.",
-		"The peer's QP is gone, or is not the one that was meant.",
-		"See whether the peer's process is up.",
+		"The peer's QP is gone, or is not the intended one.",
+		"Check whether the peer's process is up.",
 		"remote invalid RD request",
 	}, {
-		"IBV_WC_REM_ABORT_ERR", "The peer broke the operation off.",
-		"The peer's QP failed, or was closed meanwhile.",
+		"IBV_WC_REM_ABORT_ERR", "The peer aborted the operation.",
+		"The peer's QP failed, or was closed during the operation.",
 		"Read the peer's log.",
 		"aborted error", 0x22,
 	}, {
@@ -87,22 +87,22 @@ static const struct verbs_status completions[] = {
 	}, {
 		"IBV_WC_INV_EEC_STATE_ERR", DATAGRAM_ONLY, "invalid EE context state",
 	}, {
-		"IBV_WC_FATAL_ERR", "The adapter met an error from which it cannot recover.",
+		"IBV_WC_FATAL_ERR", "The NIC hit an error from which it cannot recover.",
 		ADAPTER_FAILED, "fatal error",
 	}, {
 		"IBV_WC_RESP_TIMEOUT_ERR", "No response came in time.",
 		PEER_SILENT, "response timeout error",
 	}, {
 		"IBV_WC_GENERAL_ERR", "An error that has no status of its own.",
-		"Only the vendor's error number tells.",
-		"Note vendor_err, and read the kernel's log.",
+		"Only the vendor error number identifies the cause.",
+		"Note vendor_err, and read the kernel log.",
 		"general error",
 	}, {
-		"IBV_WC_TM_ERR", "An operation on the adapter's list of tags failed.",
+		"IBV_WC_TM_ERR", "An operation on the NIC's list of tags failed.",
 		TAG_MATCHING, "TM error",
 	}, {
 		"IBV_WC_TM_RNDV_INCOMPLETE",
-		"The adapter matched a tag, and left the rest of the transfer to software.",
+		"The NIC matched a tag, and left the rest of the transfer to software.",
 		TAG_MATCHING, "TM software rendezvous",
 	},
 };

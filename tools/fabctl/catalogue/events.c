@@ -4,50 +4,50 @@
 #include "catalogue/advice.h"
 #include "catalogue/completions.h"
 
-#define NOTICE	"The adapter tells the application of a normal step.", "Nothing: it is no error."
+#define NOTICE	"The NIC notifies the application of a normal event.", "Nothing; this is not an error."
 
 #define BY_THE_MANAGER \
-	"A subnet manager has started, or has set the port up anew.", \
+	"A subnet manager has started, or has reconfigured the port.", \
 	"If jobs failed at that time, read the subnet manager's log."
 
 #define QUEUE_FAILED \
-	"The application damaged or overran a queue, or the adapter failed.", \
-	"Look for an earlier event or failed completion, and read the kernel's log."
+	"The application damaged or overran a queue, or the NIC failed.", \
+	"Look for an earlier event or failed completion, and read the kernel log."
 
 static const struct verbs_status events[] = {
 	{
-		"IBV_EVENT_CQ_ERR", "A completion queue is out of use, as after an overrun.",
+		"IBV_EVENT_CQ_ERR", "A completion queue has become unusable, for example after an overrun.",
 		"The queue is too small, or its owner polls it too slowly.",
 		"Compare its size in 'rdma resource show cq' with the depth of the work queues that feed it.",
 	}, {
 		"IBV_EVENT_QP_REQ_ERR", "A QP failed on a peer's invalid request.",
 		WE_REFUSE,
 	}, {
-		"IBV_EVENT_QP_ACCESS_ERR", "A QP failed when it denied a peer its memory.",
+		"IBV_EVENT_QP_ACCESS_ERR", "A QP failed when it denied a peer access to memory.",
 		WE_DENY,
 	}, {
 		"IBV_EVENT_PATH_MIG_ERR", "A connection could not move to its alternate path.",
 		"The two ends disagree on that path.", "Compare what each end has set for it.",
 	}, {
-		"IBV_EVENT_GID_CHANGE", "The port's table of GIDs has changed.",
-		"On RoCE, an address or an interface came or went.",
-		"See that the GID index which jobs use still has its address.",
+		"IBV_EVENT_GID_CHANGE", "The port's GID table has changed.",
+		"On RoCE, an address or an interface was added or removed.",
+		"Check that the GID index which jobs use still has its address.",
 	},
 	{ "IBV_EVENT_QP_FATAL", "A QP went into the error state.", QUEUE_FAILED },
 	{ "IBV_EVENT_SRQ_ERR", "A shared receive queue has failed.", QUEUE_FAILED },
 	{ "IBV_EVENT_WQ_FATAL", "A work queue went into the error state.", QUEUE_FAILED },
-	{ "IBV_EVENT_DEVICE_FATAL", "The adapter is out of use.", ADAPTER_FAILED },
+	{ "IBV_EVENT_DEVICE_FATAL", "The NIC has failed and is unusable.", ADAPTER_FAILED },
 	{ "IBV_EVENT_PORT_ERR", "The port's link went down.", LINK_FLAPS },
 	{ "IBV_EVENT_LID_CHANGE", "The port has a new LID.", BY_THE_MANAGER },
 	{ "IBV_EVENT_PKEY_CHANGE", "The port's partitions have changed.", BY_THE_MANAGER },
-	{ "IBV_EVENT_SM_CHANGE", "The port has another subnet manager.", BY_THE_MANAGER },
-	{ "IBV_EVENT_CLIENT_REREGISTER", "Clients must register anew.", BY_THE_MANAGER },
+	{ "IBV_EVENT_SM_CHANGE", "The port has a different subnet manager.", BY_THE_MANAGER },
+	{ "IBV_EVENT_CLIENT_REREGISTER", "Clients must register again.", BY_THE_MANAGER },
 	{ "IBV_EVENT_PORT_ACTIVE", "The port became active.", NOTICE },
-	{ "IBV_EVENT_COMM_EST", "A QP got its first packet.", NOTICE },
-	{ "IBV_EVENT_SQ_DRAINED", "A send queue has finished what it had begun.", NOTICE },
+	{ "IBV_EVENT_COMM_EST", "A QP received its first packet.", NOTICE },
+	{ "IBV_EVENT_SQ_DRAINED", "A send queue has completed its outstanding requests.", NOTICE },
 	{ "IBV_EVENT_PATH_MIG", "A connection moved to its alternate path.", NOTICE },
-	{ "IBV_EVENT_SRQ_LIMIT_REACHED", "A shared receive queue runs low.", NOTICE },
-	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP has left its shared queue.", NOTICE },
+	{ "IBV_EVENT_SRQ_LIMIT_REACHED", "A shared receive queue is running low.", NOTICE },
+	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP will take no more receives from its SRQ.", NOTICE },
 };
 
 const struct verbs_status *verbs_event_named(const char *text)

@@ -35,30 +35,30 @@ const struct counter_info irdma_catalogue[] = {
 		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"RNR received", KIND_WARNING, REQUESTER, RARELY, &irdma,
-		"Receiver-not-ready NAKs received.",
+		"Receiver-not-ready (RNR) NAKs received.",
 		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
 	}, {
 		"RNR sent", KIND_WARNING, RESPONDER, RARELY, &irdma,
-		"Receiver-not-ready NAKs sent.",
+		"Receiver-not-ready (RNR) NAKs sent.",
 		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"ip4InDiscards", KIND_WARNING, RECEIVER, RARELY, &irdma,
 		"Incoming packets that the RDMA engine discarded.",
-		"Packets come for a QP that is gone, or faster than they are taken.",
-		"See whether a job was ending. If not, look at the drops in 'ethtool -S'.",
+		"Packets arrive for a QP that is gone, or too fast for the NIC.",
+		"Check whether a job was ending. If not, check the drops in 'ethtool -S'.",
 		ALSO({ "ip6InDiscards" }),
 	}, {
 		"InProtoErrors", KIND_WARNING, RECEIVER, NEVER, &irdma,
-		"Incoming packets that were cut short, or had a wrong header, option or VLAN.",
+		"Incoming packets that were truncated, or had a wrong header, option or VLAN.",
 		"A peer or a switch sends packets that this port cannot use.",
-		"Compare VLAN and MTU at both ends, and see that both use RoCE or both iWARP.",
+		"Compare VLAN and MTU at both ends, and check that both use RoCE or both iWARP.",
 		ALSO({ "tcpInProtoErrors" }, { "InOptErrors" }, { "tcpInOptErrors" },
 		     { "ip4InTruncatedPkts" }, { "ip6InTruncatedPkts" }, { "rxVlanErrors" }),
 	}, {
 		"ip4OutNoRoutes", KIND_WARNING, SENDER, NEVER, &irdma,
 		"Packets that were not sent for lack of a route.",
 		"The peer's address could not be resolved.",
-		"Look at 'ip route get' and 'ip neigh' for the peer.",
+		"Check 'ip route get' and 'ip neigh' for the peer.",
 		ALSO({ "ip6OutNoRoutes" }),
 	}, {
 		"cnpIgnored", KIND_WARNING, SENDER, NEVER, &irdma,
@@ -66,7 +66,7 @@ const struct counter_info irdma_catalogue[] = {
 		CNP_IGNORED, SIGNAL_CNPS_IGNORED,
 	}, {
 		"cnpHandled", KIND_CONGESTION, SENDER, OFTEN, &irdma,
-		"Congestion notifications (CNPs) on which the adapter acted.",
+		"Congestion notifications (CNPs) on which the NIC acted.",
 		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED,
 	}, {
 		"RxECNMrkd", KIND_CONGESTION, RECEIVER, OFTEN, &irdma,
@@ -78,7 +78,7 @@ const struct counter_info irdma_catalogue[] = {
 		WE_NOTIFY, SIGNAL_CNPS_SENT,
 	}, {
 		"ord limit count", KIND_CONGESTION, EITHER, OFTEN, &irdma,
-		"Times that a QP had as many reads under way, outward or inward, as it may.",
+		"Times that a QP reached its limit of outstanding reads, outgoing or incoming.",
 		"An application issues reads faster than they are answered.",
 		"If throughput suffers, raise max_rd_atomic and max_dest_rd_atomic.",
 		ALSO({ "ird limit count" }),
@@ -107,7 +107,7 @@ const struct counter_info irdma_catalogue[] = {
 		"RdmaBnd", KIND_ACTIVITY, HOST, OFTEN, &irdma,
 		"Requests to bind memory, or to invalidate it.",
 		"An application grants and withdraws access to its memory.",
-		"Nothing: it is no error.",
+		"Nothing; this is not an error.",
 		ALSO({ "RdmaInv" }, { "iwRdmaBnd" }, { "iwRdmaInv" }),
 	},
 	{ }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The Prometheus metrics that describe a port or its audit, and are not hardware counters. */
 
-#include <string.h>
-
 #include "catalogue/metrics.h"
 
 const struct metric metrics[METRICS] = {
@@ -16,7 +14,7 @@ const struct metric metrics[METRICS] = {
 	},
 	[METRIC_INFO] = {
 		"rdma_port_info",
-		"What the port belongs to, in labels. It is always 1.",
+		"The port's netdev, PCI address, driver and firmware, as labels. The value is always 1.",
 		"node_infiniband_info",
 	},
 	[METRIC_UP] = {
@@ -30,12 +28,12 @@ const struct metric metrics[METRICS] = {
 	},
 	[METRIC_PHYSICAL_STATE] = {
 		"rdma_port_physical_state",
-		"The link's state: 1 asleep, 2 polling, 3 disabled, 4 training, 5 up, 6 recovering, 7 in a test.",
+		"The link's state: 1 asleep, 2 polling, 3 disabled, 4 training, 5 up, 6 recovering, 7 testing.",
 		"node_infiniband_physical_state_id",
 	},
 	[METRIC_RATE] = {
 		"rdma_port_rate_bytes_per_second",
-		"The rate of a port that is up. That of a bond is the sum of its members that are.",
+		"The rate of a port that is up. For a bond, it is the sum over the members that are up.",
 		"node_infiniband_rate_bytes_per_second",
 	},
 	[METRIC_CARRIER_DOWNS] = {
@@ -52,7 +50,7 @@ const struct metric metrics[METRICS] = {
 	},
 	[METRIC_AUDIT_PASSED] = {
 		"rdma_audit_passed",
-		"Whether the port's settings pass 'fabctl roce check'. One that is down or unread has none.",
+		"Whether the port's settings pass 'fabctl roce check'. A port that is down or unreadable has no series.",
 	},
 	[METRIC_AUDIT_BREACHED] = {
 		"rdma_audit_breached",

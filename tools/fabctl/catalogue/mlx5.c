@@ -14,7 +14,7 @@ static const struct counter_group retrans = {
 
 static const struct counter_group rnr = {
 	MLX5, "rnr_nak_q_counters", .has_vport = true,
-	.inferred = "The meaning, from the field's name. Nobody has seen it move on a NIC."
+	.inferred = "The meaning, from the field's name. It has not been observed on a real NIC."
 };
 
 static const struct counter_group enhanced = {
@@ -24,13 +24,13 @@ static const struct counter_group enhanced = {
 static const struct counter_group unconfirmed = {
 	MLX5, "enhanced_error_q_counters", .has_vport = true,
 	.inferred =
-	"The meaning, from the field's name, and the capability. Nobody has seen it move on a NIC."
+	"The meaning, from the field's name, and the capability. It has not been observed on a real NIC."
 };
 
 static const struct counter_group accl = {
 	MLX5, "roce_accl", .has_vport = true,
 	.inferred =
-	"What sets it off, and on which side: the vendor gives little more than the name."
+	"What triggers it, and on which side. The vendor documents little more than the name."
 };
 
 static const struct counter_group dcqcn = { MLX5, "cc_query_allowed" };
@@ -42,17 +42,17 @@ static const struct counter_group flow_bth = { MLX5, "bth_opcode", .optional = t
 const struct counter_info mlx5_catalogue[] = {
 	{
 		"req_transport_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Requests given up because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
+		"Requests that failed because no retry was acknowledged (IBV_WC_RETRY_EXC_ERR).",
 		PEER_SILENT, SIGNAL_EXHAUSTED, TEST_RETRIES, .statuses = "IBV_WC_RETRY_EXC_ERR",
 	}, {
 		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Requests given up because the peer stayed not ready through every retry (IBV_WC_RNR_RETRY_EXC_ERR).",
+		"Requests that failed because the peer answered every retry with an RNR NAK (IBV_WC_RNR_RETRY_EXC_ERR).",
 		"The peer's application has stopped posting receive buffers.",
-		"Look at out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
+		"Check out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
 		SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES, .statuses = "IBV_WC_RNR_RETRY_EXC_ERR",
 	}, {
 		"cq_overflow", KIND_ERROR, EITHER, NEVER, &unconfirmed,
-		"Completions that found their completion queue full, which puts that queue out of use (IBV_EVENT_CQ_ERR).",
+		"Completions that found their completion queue full, which makes that CQ unusable (IBV_EVENT_CQ_ERR).",
 		"A completion queue is too small, or its owner polls it too slowly.",
 		"Compare its size in 'rdma resource show cq' with the depth of all the work queues that feed it.",
 		SIGNAL_OWN_MISTAKES, TEST_OVERFLOW, .of_port = true, .statuses = "IBV_EVENT_CQ_ERR",
@@ -60,7 +60,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"out_of_buffer", KIND_ERROR, RESPONDER, RARELY, &basic,
 		"Packets dropped because no receive buffer was posted. A reliable connection sends them again; on others they are lost.",
 		"An application here posts receive buffers more slowly than messages come.",
-		"Find the process with 'fabctl counters --by-process', then see whether it lacks CPU time or needs a deeper receive queue. A few at a job's start do no harm.",
+		"Find the process with 'fabctl counters --by-process', then check whether it lacks CPU time or needs a deeper receive queue. A few at the start of a job are harmless.",
 		SIGNAL_NOT_READY, TEST_NOT_READY, .node_exporter = "out_of_buffer_drops",
 	}, {
 		"req_local_protection", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
@@ -73,7 +73,7 @@ const struct counter_info mlx5_catalogue[] = {
 		.statuses = "IBV_WC_LOC_PROT_ERR",
 	}, {
 		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
-		"Reads, writes and atomics to which the peer denied its memory (IBV_WC_REM_ACCESS_ERR).",
+		"Reads, writes and atomics for which the peer denied access to its memory (IBV_WC_REM_ACCESS_ERR).",
 		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY, .statuses = "IBV_WC_REM_ACCESS_ERR",
 	}, {
 		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
@@ -93,7 +93,7 @@ const struct counter_info mlx5_catalogue[] = {
 		.node_exporter = "resp_local_length_errors", .statuses = "IBV_WC_LOC_LEN_ERR",
 	}, {
 		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Requests that did not agree with their own QP (IBV_WC_LOC_QP_OP_ERR).",
+		"Requests that were invalid for their QP (IBV_WC_LOC_QP_OP_ERR).",
 		BAD_REQUEST, SIGNAL_OWN_MISTAKES, TEST_OPCODE, .statuses = "IBV_WC_LOC_QP_OP_ERR",
 	}, {
 		"resp_local_qp_error", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
@@ -122,35 +122,35 @@ const struct counter_info mlx5_catalogue[] = {
 		WE_REFUSE, SIGNAL_PEER_MISTAKES, TEST_INVALID, .statuses = "IBV_EVENT_QP_REQ_ERR",
 	}, {
 		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
-		"Valid requests that the peer could not carry out (IBV_WC_REM_OP_ERR).",
+		"Valid requests that the peer could not execute (IBV_WC_REM_OP_ERR).",
 		PEER_FAILED, SIGNAL_OWN_MISTAKES, TEST_RECEIVE_LKEY,
 		.statuses = "IBV_WC_REM_OP_ERR",
 	}, {
 		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests that completed with an error of any kind.",
 		"A QP failed, or was closed with requests outstanding.",
-		"See which other req_ counter rose with it. What req_cqe_flush_error accounts for is only the aftermath. A stock driver has no name for the rest: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
+		"Check which other req_ counter rose with it. The part that req_cqe_flush_error counts is only a consequence. A stock driver has no counter for the other causes: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
 		SIGNAL_REQUEST_ERRORS, TEST_RKEY, .node_exporter = "req_cqes_errors",
 	}, {
 		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
 		"Receives that completed with an error of any kind.",
 		"A QP failed, or was closed with receive buffers posted.",
-		"See which other resp_ counter rose with it. What resp_cqe_flush_error accounts for is only the aftermath.",
+		"Check which other resp_ counter rose with it. The part that resp_cqe_flush_error counts is only a consequence.",
 		SIGNAL_RESPONSE_ERRORS, TEST_SHORT_RECEIVE, .node_exporter = "resp_cqes_errors",
 	}, {
 		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
-		"Requests handed back undone because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		"Requests that were flushed because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
 		FLUSHED, SIGNAL_REQUEST_FLUSHES, TEST_FLUSH,
 		.node_exporter = "req_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
 	}, {
 		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
-		"Receive buffers handed back unused because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		"Receive buffers that were flushed because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
 		FLUSHED, SIGNAL_RESPONSE_FLUSHES, TEST_FLUSH,
 		.node_exporter = "resp_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Waits for an acknowledgment that timed out while retries were left.",
-		"Packets or acknowledgments are lost, or a long pause holds them up.",
+		"Packets or acknowledgments are lost, or a long pause delays them.",
 		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive.",
 		SIGNAL_TIMEOUTS, TEST_RETRIES, .node_exporter = "local_ack_timeout_errors",
 		.statuses = "IBV_WC_RETRY_EXC_ERR",
@@ -169,13 +169,13 @@ const struct counter_info mlx5_catalogue[] = {
 		RESPONSES_LOST, SIGNAL_LOST_OUTWARD, .node_exporter = "implied_nak_seq_errors",
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
-		"Requests that arrived again after they had been carried out.",
+		"Requests that arrived again after they had been executed.",
 		"Acknowledgments from this port are lost, or the peer retries too soon.",
-		"Look at local_ack_timeout_err on the peer, and at its QPs' timeout.",
+		"Check local_ack_timeout_err on the peer, and at its QPs' timeout.",
 		SIGNAL_DUPLICATES, .node_exporter = "duplicate_requests_packets",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Receiver-not-ready NAKs received while retries were left. Each stalls its QP for a time.",
+		"Receiver-not-ready (RNR) NAKs received while retries were left. Each stalls its QP for a time.",
 		"The peer's application is late in posting receive buffers.",
 		"Find the peer on which out_of_buffer rises. The network is not at fault.",
 		SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
@@ -183,21 +183,21 @@ const struct counter_info mlx5_catalogue[] = {
 		.statuses = "IBV_WC_RNR_RETRY_EXC_ERR",
 	}, {
 		"resp_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &rnr,
-		"Receiver-not-ready NAKs sent, each of which makes a peer wait and try again.",
+		"Receiver-not-ready (RNR) NAKs sent, each of which makes a peer wait and try again.",
 		"An application here is late in posting receive buffers.",
-		"Follow out_of_buffer, which should rise with it.",
+		"Check out_of_buffer, which should rise with it.",
 		SIGNAL_NONE, TEST_NOT_READY,
 	}, {
 		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl,
-		"Retransmissions on the adapter's own adaptive timer.",
+		"Retransmissions on the NIC's adaptive timer.",
 		"Packets or acknowledgments are lost or much delayed.",
 		"Look for discards and pause frames along the path. The timer's settings are in the register ROCE_ACCL.",
 		.node_exporter = "roce_adp_retransmits",
 	}, {
 		"roce_adp_retrans_to", KIND_WARNING, REQUESTER, RARELY, &accl,
 		"Times that adaptive retransmission ran into a timeout.",
-		"Loss or delay lasts through several retransmissions.",
-		"See whether req_transport_retries_exceeded follows, and look for a flapping link or a pause storm.",
+		"Loss or delay persists through several retransmissions.",
+		"Check whether req_transport_retries_exceeded follows, and look for a flapping link or a pause storm.",
 		.node_exporter = "roce_adp_retransmits_timeout",
 	}, {
 		"rx_icrc_encapsulated", KIND_WARNING, RECEIVER, NEVER, &icrc,
@@ -212,7 +212,7 @@ const struct counter_info mlx5_catalogue[] = {
 		.node_exporter = "rp_cnp_ignored_packets_received",
 	}, {
 		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) on which the adapter lowered its sending rate.",
+		"Congestion notifications (CNPs) on which the NIC lowered its sending rate.",
 		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED, .node_exporter = "rp_cnp_packets_handled",
 	}, {
 		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
@@ -220,55 +220,55 @@ const struct counter_info mlx5_catalogue[] = {
 		MARKED, SIGNAL_MARKS, .node_exporter = "np_ecn_marked_roce_packets_received",
 	}, {
 		"np_cnp_sent", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) sent, in answer to marked packets or to a gap in the sequence.",
+		"Congestion notifications (CNPs) sent, in response to marked packets or to a gap in the sequence.",
 		WE_NOTIFY, SIGNAL_CNPS_SENT, .node_exporter = "np_cnp_packets_sent",
 		.unless = "np_ecn_marked_roce_packets",
 		.otherwise =
-		"No packet had an ECN mark, so these answer loss: ECN may be off on the path.",
+		"No packet had an ECN mark, so loss caused these: ECN may be off on the path.",
 	}, {
 		"roce_slow_restart", KIND_CONGESTION, SENDER, RARELY, &accl,
 		"Times that slow restart was used, which resumes sending at a lower rate.",
-		"The adapter backs off after packet loss.",
+		"The NIC backs off after packet loss.",
 		"Look for the loss with packet_seq_err and roce_adp_retrans.",
 		.node_exporter = "roce_slow_restart_used",
 	}, {
 		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl,
 		"Congestion notifications (CNPs) that slow restart generated.",
-		"The adapter treats packet loss as congestion.",
+		"The NIC treats packet loss as congestion.",
 		"Look for the loss with out_of_sequence and packet_seq_err.",
 	}, {
 		"roce_slow_restart_trans", KIND_CONGESTION, SENDER, RARELY, &accl,
-		"Changes of state into slow restart.",
-		"The adapter backs off after packet loss, or after an idle time.",
-		"Look at roce_slow_restart_en and roce_slow_restart_idle_en in the register ROCE_ACCL.",
+		"Transitions into the slow restart state.",
+		"The NIC backs off after packet loss, or after an idle time.",
+		"Check roce_slow_restart_en and roce_slow_restart_idle_en in the register ROCE_ACCL.",
 		.node_exporter = "roce_slow_restart",
 	}, {
 		"cc_rx_ce_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_ecn,
-		"RDMA packets that arrived with the ECN mark for congestion, as a steering rule counts them.",
+		"RDMA packets that arrived with the ECN mark for congestion, as counted by a steering rule.",
 		"A switch queue on the way to this port is above its marking threshold.",
 		"cc_tx_cnp_pkts should rise with it.",
 	}, {
 		"cc_rx_cnp_pkts", KIND_CONGESTION, SENDER, OFTEN, &flow_bth,
-		"Congestion notifications (CNPs) received, as a steering rule counts them.",
+		"Congestion notifications (CNPs) received, as counted by a steering rule.",
 		WE_ARE_SLOWED,
 	}, {
 		"cc_tx_cnp_pkts", KIND_CONGESTION, RECEIVER, OFTEN, &flow_bth,
-		"Congestion notifications (CNPs) sent, as a steering rule counts them.",
+		"Congestion notifications (CNPs) sent, as counted by a steering rule.",
 		WE_NOTIFY,
 	}, {
 		"rx_write_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
 		"RDMA write requests received.",
 		"Peers write to memory here.",
-		"If it stops during a job, look at the peers' errors.",
+		"If it stops during a job, check the peers' errors.",
 	}, {
 		"rx_read_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
 		"RDMA read requests received.",
 		"Peers read memory here.",
-		"If it stops during a job, look at the peers' errors.",
+		"If it stops during a job, check the peers' errors.",
 	}, {
 		"rx_atomic_requests", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
 		"Atomic requests received.",
-		"Peers use atomics on memory here, as for locks.",
+		"Peers use atomics on memory here, for example for locks.",
 		"A high rate with little progress suggests that peers contend for a lock.",
 	}, {
 		"rx_dct_connect", KIND_ACTIVITY, RESPONDER, OFTEN, &basic,
@@ -280,7 +280,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"rdma_tx_packets", KIND_ACTIVITY, SENDER, OFTEN, &flow,
 		"RDMA packets sent.",
 		"This port sends RDMA traffic.",
-		"Use it to judge the retries: what share of the packets needs one?",
+		"Compare the retries with it, to see what share of the packets needs one.",
 	}, {
 		"rdma_tx_bytes", KIND_ACTIVITY, SENDER, OFTEN, &flow,
 		"Bytes in the RDMA packets sent.",
@@ -290,7 +290,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"rdma_rx_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
 		"RDMA packets received.",
 		"This port receives RDMA traffic.",
-		"Use it to judge the congestion: what share of the packets is marked?",
+		"Compare the ECN marks with it, to see what share of the packets is marked.",
 	}, {
 		"rdma_rx_bytes", KIND_ACTIVITY, RECEIVER, OFTEN, &flow,
 		"Bytes in the RDMA packets received.",

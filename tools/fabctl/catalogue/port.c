@@ -26,9 +26,9 @@ const struct counter_info port_catalogue[] = {
 		BAD_CABLE, SIGNAL_LINK_FAULTS, .limit = UINT4_MAX,
 	}, {
 		"excessive_buffer_overrun_errors", KIND_ERROR, RECEIVER, NEVER, &port,
-		"Times that the receive buffer ran over in several periods of flow control in a row.",
+		"Times that the receive buffer overflowed in several consecutive flow control periods.",
 		"The two ends of the link disagree on credits or on the MTU.",
-		"Compare both ends with 'smpquery portinfo', and swap the cable if it has errors too.",
+		"Compare both ends with 'smpquery portinfo', and replace the cable if it has errors too.",
 		SIGNAL_LINK_FAULTS, .limit = UINT4_MAX,
 	}, {
 		"link_error_recovery", KIND_WARNING, HOST, NEVER, &port,
@@ -49,7 +49,7 @@ const struct counter_info port_catalogue[] = {
 		"port_xmit_discards", KIND_WARNING, SENDER, RARELY, &port,
 		"Outgoing packets that were dropped.",
 		"Packets are lost because the link was down, or blocked for too long.",
-		"See whether link_downed rose with it. If not, follow port_xmit_wait.",
+		"Check whether link_downed rose with it. If not, check port_xmit_wait.",
 		SIGNAL_UNSENT, .node_exporter = "port_discards_transmitted", .limit = UINT16_MAX,
 	}, {
 		"port_rcv_constraint_errors", KIND_WARNING, EITHER, NEVER, &port,
@@ -61,7 +61,7 @@ const struct counter_info port_catalogue[] = {
 		       .node_exporter = "port_constraint_errors_transmitted" }),
 	}, {
 		"port_rcv_switch_relay_errors", KIND_WARNING, RECEIVER, NEVER, &port,
-		"Packets that a switch could not pass on. An adapter has none.",
+		"Packets that a switch could not forward. It stays 0 on an HCA.",
 		"Packets are addressed to a LID that has no route.",
 		"Look for a node that has left, and at the subnet manager's log.",
 		.node_exporter = "port_receive_switch_relay_errors", .limit = UINT16_MAX,
@@ -69,7 +69,7 @@ const struct counter_info port_catalogue[] = {
 		"VL15_dropped", KIND_WARNING, RECEIVER, RARELY, &port,
 		"Subnet management packets dropped for lack of room. They have no flow control.",
 		"A subnet manager or a diagnostic tool sends many queries at once.",
-		"It does not touch data. Act only if the subnet manager logs timeouts.",
+		"It does not affect data traffic. Act only if the subnet manager logs timeouts.",
 		.limit = UINT16_MAX,
 	}, {
 		"port_xmit_wait", KIND_CONGESTION, SENDER, OFTEN, &port,

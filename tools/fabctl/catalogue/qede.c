@@ -16,7 +16,7 @@ const struct counter_info qede_catalogue[] = {
 	}, {
 		"edpm_dcbx_disables", KIND_WARNING, HOST, NEVER, &qede,
 		"Times that a DCBX event turned off EDPM, the fast path for small RoCE sends. They are then slower, and not lost.",
-		"DCBX was negotiated anew while QPs existed.",
+		"DCBX was renegotiated while QPs existed.",
 		"Close the QPs and run 'devlink health recover DEVICE reporter edpm'.",
 	}, {
 		"dcbx_mib_updates", KIND_ACTIVITY, HOST, RARELY, &qede,
@@ -36,7 +36,7 @@ const struct counter_info qede_catalogue[] = {
 		LINK_FLAPS,
 	}, {
 		"brb_discards", KIND_WARNING, RECEIVER, NEVER, &stock,
-		"Frames dropped or cut short because the port's buffer was full.",
+		"Frames dropped or truncated because the port's buffer was full.",
 		PORT_OVERRUN, ALSO({ "brb_truncates" }),
 	}, {
 		"rx_oversize_packets", KIND_WARNING, RECEIVER, NEVER, &stock,

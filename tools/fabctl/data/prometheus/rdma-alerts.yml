@@ -1,17 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Prometheus rules for the metrics of fabctl. The dashboard needs the recorded series.
-# The thresholds are inferred, and were not tried on a fleet.
+# The thresholds are inferred, and have not been tried on a fleet.
 #
-# rate() and increase() take any fall of a counter for a reset, and then count its whole total
-# as new. Stock mlx5 counters fall a little when a counter set is released, so errors are
-# measured with delta(), for which a fall is negative. A value that is wrong for one sample
+# rate() and increase() treat any decrease of a counter as a reset, and then count its whole total
+# as new. Stock mlx5 counters dip when a counter set is released, so errors are
+# measured with delta(), which is negative for a decrease. A value that is wrong for one sample
 # moves delta() for one sample, which "for: 1m" outlasts.
 #
 # These functions drop a metric's name, so two names cannot share one selector. "or"
-# joins each vendor's name for a thing, and a port has one alert whichever of them rose.
+# joins the vendors' names for the same event, so a port has one alert whichever of them rose.
 #
-# The vport_ twins have no rules: they fall whenever a function frees a counter set.
+# The vport_ counters have no rules, because they decrease whenever a function frees a counter set.
 groups:
   - name: rdma-lost-work
     rules:
@@ -78,10 +78,10 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the adapter could not use an application's memory"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the NIC could not use an application's memory"
           description: "See: fabctl explain req_local_protection resp_local_protection"
 
-      # A sum may stand for counters that are only ever reset together.
+      # Summing before delta() is safe here, since these counters are only ever reset together.
       - record: rdma:access_denied:sum
         expr: >-
           sum without () ({__name__=~"rdma_hw_(res_.x_(invalid_rkey|domain_err|no_perm|range_err)|res_invalid_dup_rkey|res_rem_inv_err)_total"})
@@ -101,13 +101,13 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied"
           description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
-      # The many causes for which bnxt_re, efa, mlx5 and mana fail a request
+      # The other counters of failed requests in bnxt_re, efa, mlx5 and mana
       - record: rdma:failures:sum
         expr: >-
           sum without () ({
             __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp|rdma_(read|write)_wr)_err)_total"})
 
-      # What no rule above explains. A stock driver has no other name for most failures.
+      # Failures that no rule above explains. Stock mlx5 has no specific counter for most of them.
       # bnxt_re leaves the flushed requests out of req_cqe_error, and has no counter of them.
       - alert: RdmaRequestsFailed
         expr: >-
@@ -190,7 +190,8 @@ groups:
            delta(rdma_hw_brb_discards_total[5m]) / 300 > 0 or
            delta(rdma_hw_port_xmit_discards_total[5m]) / 300 > 0)
 
-      # Only a priority with PFC counts pauses, and it should drop nothing. Others may carry TCP.
+      # Only a priority with PFC has a pause counter, and it should drop nothing.
+      # The other priorities may carry TCP.
       - alert: RdmaDiscards
         expr: rdma:discards:rate5m > 100 or (rdma:discards:rate5m and rdma_hw_rx_prio_pause_total)
         for: 10m
@@ -231,7 +232,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: this host stalled, and its adapter gave up pausing the switch"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: this host stalled, and its NIC stopped pausing the switch"
           description: "See: fabctl explain tx_pause_storm_error_events"
 
       - record: rdma:link_errors:rate5m
@@ -242,8 +243,8 @@ groups:
             delta(rdma_hw_port_rcv_errors_total[5m]) or
             delta(rdma_hw_crc_errors_total[5m]), 0) / 300
 
-      # InfiniBand's counters stop at their maximum. One training of the link can fill that of
-      # symbol errors, so that only keeps an alert going.
+      # InfiniBand's counters stop at their maximum. A single link training can saturate
+      # symbol_error, so its saturation only keeps an alert firing and does not start one.
       - alert: RdmaLinkErrors
         expr: >-
           (rdma:link_errors:rate5m > 0 or
@@ -260,7 +261,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the link keeps damaging what arrives"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: packets keep arriving damaged"
           description: "See: fabctl explain rx_crc_errors_phy port_rcv_errors symbol_error"
 
       - record: rdma:traffic_bytes:rate5m
@@ -283,7 +284,7 @@ groups:
         labels:
           direction: received
 
-  # The best of each quarter of an hour. A day of these is 144 samples, where the scrapes are thousands.
+  # The maximum over each 15 minutes. A day of these is 144 samples instead of thousands of scrapes.
   - name: rdma-memory
     interval: 10m
     rules:
@@ -299,8 +300,8 @@ groups:
       - record: rdma:host:reporting:max15m
         expr: max_over_time(rdma:host:reporting[15m])
 
-  # A port is compared with its best of the last day. So one that never had a cable raises
-  # nothing, and a change that was meant is forgotten after a day.
+  # A port is compared with its best state of the last day. So a port that never had a cable
+  # raises no alert, and an intended change is forgotten after a day.
   - name: rdma-ports
     interval: 1m
     rules:
@@ -326,7 +327,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the port is gone"
-          description: "See the kernel's log, and lspci"
+          description: "Check the kernel log and lspci"
 
       - alert: RdmaPortDown
         expr: >-
@@ -369,7 +370,7 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}{{ with $labels.member }} {{ . }}{{ end }}: the link keeps going down"
           description: "See: fabctl explain link_downed"
 
-  # A port for which nothing is stated may be lossy on purpose, or carry no RDMA.
+  # A port that the profile does not configure may be lossy on purpose, or carry no RDMA.
   # Hosts with fabctl 0.1 lack the metrics after "unless", and alert in either case.
   - name: rdma-audit
     rules:
@@ -379,7 +380,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: RoCE's settings fail the audit"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the RoCE settings fail the audit"
           description: "Run on that host: fabctl roce check"
 
       - alert: RdmaAuditIncomplete
@@ -390,10 +391,10 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }}: the audit of RoCE's settings does not run, or not in full"
+          summary: "{{ $labels.instance }}: the audit of the RoCE settings is not running, or is incomplete"
           description: "See: systemctl status fabctl-audit.timer fabctl-audit.service"
 
-  # Without these, no alert above could mean that nobody is looking.
+  # Without these, the absence of alerts could also mean that the monitoring is broken.
   - name: rdma-monitoring
     rules:
       - alert: RdmaCountersUnreadable
@@ -403,9 +404,9 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the counters cannot be read"
-          description: "See the kernel's log for failed firmware commands"
+          description: "Check the kernel log for failed firmware commands"
 
-      # A virtual function's interface is often in a container, and out of reach.
+      # A virtual function's netdev is often in a container, where fabctl cannot read it.
       - alert: RdmaLinkUnreadable
         expr: >-
           rdma_hw_link_read_success == 0
@@ -418,8 +419,8 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: the link's state or counters cannot be read"
           description: "Run on that host: fabctl counters"
 
-      # The alerts on flaps, symbol errors and discards are blind while these are at their maximum.
-      # RdmaLinkErrors tells of port_rcv_errors.
+      # The alerts on flaps, symbol errors and discards cannot fire while these are saturated.
+      # RdmaLinkErrors reports a saturated port_rcv_errors.
       - alert: RdmaCounterSaturated
         expr: >-
           (label_replace(rdma_hw_link_downed_total == 255, "counter", "link_downed", "", "") or
@@ -430,7 +431,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.counter }} is at its maximum, and counts no more"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.counter }} is at its maximum, and has stopped counting"
           description: "Check the cable, and then clear the counters on that host: perfquery -R -C {{ $labels.device }} -P {{ $labels.port }}"
 
       - alert: RdmaCountersStale
@@ -451,4 +452,4 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}: the RDMA metrics no longer arrive"
-          description: "See whether the host and its node_exporter are up, and have the file rdma_hw.prom"
+          description: "Check that the host and its node_exporter are up, and have the file rdma_hw.prom"

@@ -104,7 +104,7 @@ tests:
           - {labels: '{device="victim"}', value: 1}
           - {labels: '{device="source"}', value: 1}
 
-  - name: the adapter's watchdog, now and long ago
+  - name: the NIC's watchdog, now and long ago
     interval: 1m
     input_series:
       - {series: 'rdma_hw_tx_pause_storm_error_events_total{instance="n1", device="new"}', values: 0x10 1x20}

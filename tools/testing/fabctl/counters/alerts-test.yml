@@ -81,15 +81,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "1"}
             exp_annotations:
-              summary: "n1 mlx5_0/1: the adapter could not use an application's memory"
+              summary: "n1 mlx5_0/1: the NIC could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "3"}
             exp_annotations:
-              summary: "n1 mlx5_0/3: the adapter could not use an application's memory"
+              summary: "n1 mlx5_0/3: the NIC could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "4"}
             exp_annotations:
-              summary: "n1 mlx5_0/4: the adapter could not use an application's memory"
+              summary: "n1 mlx5_0/4: the NIC could not use an application's memory"
               description: "See: fabctl explain req_local_protection resp_local_protection"
 
   - name: RdmaRemoteAccessError
@@ -140,7 +140,7 @@ tests:
           - exp_labels: {severity: warning, instance: n1, device: mlx5_0, port: "1"}
             exp_annotations:
               summary: "n1 mlx5_0/1: the counters cannot be read"
-              description: "See the kernel's log for failed firmware commands"
+              description: "Check the kernel log for failed firmware commands"
 
   - name: our file stops in minute 10, and somebody else's is always old
     interval: 1m
