@@ -2,7 +2,6 @@
 /* fabctl diff: what changed between two snapshots. */
 
 #include <limits.h>
-#include <string.h>
 
 #include "cli/command.h"
 #include "fleet/cmd-diff.h"

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib apply, verify and restore. A round opens the fabric, sweeps it, and reports. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/options.h"
 #include "ib/report.h"
 #include "lib/clock.h"
@@ -50,9 +47,8 @@ static void warn_once(struct rounds *rounds, const struct ib_fabric *fabric)
 {
 	u64 warnings = 0;
 
-	for (size_t i = 0; i < fabric->warnings.count; i++)
-		warnings = digest(warnings, fabric->warnings.items[i],
-				  strlen(fabric->warnings.items[i]));
+	for_each(warning, &fabric->warnings)
+		warnings = digest(warnings, *warning, strlen(*warning));
 	if (warnings != rounds->warnings)
 		ib_fabric_warn(fabric);
 	rounds->warnings = warnings;
@@ -97,7 +93,7 @@ static bool watch_round(struct rounds *rounds)
 	char *outage = NULL;
 	int status = run_round(rounds, &outage);
 
-	if (outage && (!rounds->outage || strcmp(outage, rounds->outage) != 0))
+	if (outage && !same_string(outage, rounds->outage))
 		complain("%s", outage);
 	if (!outage)
 		rounds->mode.force = false;

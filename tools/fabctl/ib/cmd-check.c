@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib check */
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib log */
 
-#include <stdlib.h>
-
 #include "cli/command.h"
 #include "ib/log.h"
 #include "ib/options.h"
@@ -185,11 +183,10 @@ static int print_logs(const struct ib_fabric *fabric, const struct ib_log *logs)
 
 static int show_logs(struct ib_fabric *fabric)
 {
-	struct ib_log *logs = xcalloc(fabric->nodes.count, sizeof(*logs));
+	__autofree struct ib_log *logs = xcalloc(fabric->nodes.count, sizeof(*logs));
 	char *why = NULL;
 	int status = ib_read_logs(fabric, logs, &why) ?: print_logs(fabric, logs);
 
-	free(logs);
 	return fail_with(status, why);
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl ib show and fabctl ib snapshot */
 
-#include <string.h>
-
 #include "ib/options.h"
 #include "ib/report.h"
 #include "lib/complain.h"

@@ -12,7 +12,6 @@
  */
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "ib/fabric.h"
 #include "lib/search.h"
@@ -51,7 +50,7 @@ struct probe {
 struct walk {
 	struct ib_nodes *nodes;
 	void *tree;
-	struct probe *probes;
+	struct probe *items;
 	size_t count;
 	struct ib_node **sorted;	/* by a node's index before the sort */
 };
@@ -78,8 +77,7 @@ static bool is_below_its_best(const struct ib_link_info *link)
 
 static void add_probe(struct walk *walk, struct end from)
 {
-	walk->probes = grow(walk->probes, walk->count, sizeof(*walk->probes));
-	walk->probes[walk->count++] = (struct probe){ from, from.owner ? ASK_LINK : ASK_WHO };
+	list_add(walk, from, from.owner ? ASK_LINK : ASK_WHO);
 }
 
 static enum stage add_gap(struct walk *walk, struct end end, const char *cause)
@@ -108,7 +106,7 @@ static struct ib_route route_through(struct end end)
 
 static bool next_request(void *context, size_t index, struct ib_request *request)
 {
-	const struct probe *probe = &((struct walk *)context)->probes[index];
+	const struct probe *probe = &((struct walk *)context)->items[index];
 
 	switch (probe->stage) {
 	case ASK_LINK:
@@ -173,9 +171,7 @@ static struct found *add_found(struct walk *walk, const struct found *key, u8 *i
 	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->sockets));
 	*found = *key;
 	found->index = walk->nodes->count - 1;
-	if (!tsearch(found, &walk->tree, by_identity))
-		out_of_memory();
-	return found;
+	return tree_add(&walk->tree, found, by_identity);
 }
 
 static void add_link(struct walk *walk, struct end from, struct end to)
@@ -265,7 +261,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	bool good = !reply->error && reply->size >= IB_SMP_DATA_OFFS + IB_SMP_DATA_SIZE;
 	u8 *data = good ? (u8 *)reply->mad + IB_SMP_DATA_OFFS : NULL;
 	struct walk *walk = context;
-	struct probe probe = walk->probes[index];	/* the array may move */
+	struct probe probe = walk->items[index];	/* the array may move */
 
 	if (probe.stage == ASK_LINK)
 		probe.stage = take_link(walk, probe.from, data);
@@ -275,7 +271,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 		probe.stage = take_name(node_of(walk, probe.to), data);
 	else
 		probe.stage = take_lid(walk, &probe, data);
-	walk->probes[index] = probe;
+	walk->items[index] = probe;
 }
 
 /* A plane that was merged into another is found by its LID. */
@@ -372,6 +368,6 @@ int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why)
 	else
 		sort_and_link(&walk);
 	tdestroy(walk.tree, free);
-	free(walk.probes);
+	free(walk.items);
 	return status;
 }

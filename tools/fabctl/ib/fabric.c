@@ -9,8 +9,6 @@
  */
 
 #include <fnmatch.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "ib/fabric.h"
 
@@ -45,20 +43,19 @@ static bool is_rival(const struct local_port *port)
 static int explore_towards_guid(struct ib_fabric *fabric, const struct local_ports *ports,
 				const struct ib_access *access, char **why)
 {
-	char *errors = NULL, *error;
+	__autofree char *errors = NULL;
 
 	for (size_t i = 0; i < ports->count; i++) {
+		__autofree char *error = NULL;
+
 		if (i && !is_rival(&ports->items[i]))
 			continue;
 		if (explore(fabric, &ports->items[i], access, &error)) {
 			append(&errors, "; %s", error);
-			free(error);
 			continue;
 		}
-		if (ib_nodes_have_port(&fabric->nodes, access->guid)) {
-			free(errors);
+		if (ib_nodes_have_port(&fabric->nodes, access->guid))
 			return STATUS_OK;
-		}
 		ib_fabric_close(fabric);
 	}
 	if (ports->count == 1)
@@ -67,7 +64,6 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 	else
 		*why = xstrdup("no port of this host has or reaches");
 	append(why, " the configuration's guid 0x%016llx%s", access->guid, errors ?: "");
-	free(errors);
 	return STATUS_NO_FABRIC;
 }
 
@@ -75,18 +71,18 @@ static int check_rivals(struct ib_fabric *fabric, const struct local_ports *port
 			char **why)
 {
 	const struct port_id *own = &ports->items->id;
-	char *text = NULL, *message = NULL;
+	__autofree char *text = NULL;
+	char *message = NULL;
 
 	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)
 		if (is_rival(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
-			append(&text, "%s%s port %d", text ? " or " : "", p->id.ca, p->id.number);
+			append_item(&text, " or ", "%s port %d", p->id.ca, p->id.number);
 	if (!text)
 		return STATUS_OK;
 
 	append(&message,
 	       "%s port %d does not reach the fabric of %s; name one with -C and -P, or with guid in the configuration%s",
 	       own->ca, own->number, text, to_write ? "; nothing was written" : "");
-	free(text);
 	if (to_write) {
 		*why = message;
 		ib_fabric_close(fabric);
@@ -158,13 +154,11 @@ static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 static bool has_name(const struct ib_node *node, const char *word)
 {
 	const char *name = node->id.name;
-	char *first = xasprintf("%.*s", (int)strcspn(name, " "), name);
+	__autofree char *first = xasprintf("%.*s", (int)strcspn(name, " "), name);
 	size_t length = strlen(word);
-	bool has = (!strncasecmp(name, word, length) && (!name[length] || name[length] == ' ')) ||
-		   !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, first, FNM_CASEFOLD);
 
-	free(first);
-	return has;
+	return (!strncasecmp(name, word, length) && (!name[length] || name[length] == ' ')) ||
+	       !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, first, FNM_CASEFOLD);
 }
 
 /* "a1" is a name, though it is hexadecimal too. */
@@ -182,8 +176,7 @@ static bool is_called(const struct ib_node *node, const char *word)
 static bool is_meant(const struct ib_node *node, const char *word)
 {
 	const char *slash = strrchr(word, '/');
-	char *before;
-	bool meant;
+	__autofree char *before = NULL;
 	u64 port;
 
 	if (!node->is_gap)
@@ -191,17 +184,14 @@ static bool is_meant(const struct ib_node *node, const char *word)
 	if (!slash || !parse_u64(slash + 1, 10, &port) || port != node->id.port)
 		return false;
 	before = xasprintf("%.*s", (int)(slash - word), word);
-	meant = is_called(node, before);
-	free(before);
-	return meant;
+	return is_called(node, before);
 }
 
 static void leave_out(struct ib_fabric *fabric, const char *word)
 {
-	const struct ib_nodes *nodes = &fabric->nodes;
 	bool found = false;
 
-	for (struct ib_node *node = nodes->items; node < nodes->items + nodes->count; node++) {
+	for_each(node, &fabric->nodes) {
 		if (!is_meant(node, word))
 			continue;
 		node->skip = IB_SKIP_EXCLUDED;
@@ -251,11 +241,9 @@ static int keep_only(struct ib_fabric *fabric, const struct ib_target *target, c
 					target->to_write ? "; nothing was written" : "");
 		strings_addf(&fabric->warnings, "--only '%s' matches no node", *word);
 	}
-	for_each(node, &fabric->nodes) {
-		if (!target->only.count || node->skip || any_means(&target->only, node))
-			continue;
-		node->skip = IB_SKIP_NOT_NAMED;
-	}
+	for_each(node, &fabric->nodes)
+		if (target->only.count && !node->skip && !any_means(&target->only, node))
+			node->skip = IB_SKIP_NOT_NAMED;
 	return STATUS_OK;
 }
 

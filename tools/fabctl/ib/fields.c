@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of the fields of the two congestion settings, and access to them. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/state.h"
 
 #define FIRST_SL_AT	4

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What has changed from one round of --watch to the next. A new name or LID is no change. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/rules.h"
 
 static int by_identity(const void *left, const void *right)
@@ -45,8 +42,8 @@ static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
 	case IB_FAILED:
 		return digest_text(0, sweep->fabric->nodes.items[index].cause);
 	case IB_DRIFT:
-		return digest(digest_state(&agent->found), agent->overrides,
-			      agent->override_count * sizeof(*agent->overrides));
+		return digest(digest_state(&agent->found), agent->overrides.items,
+			      agent->overrides.count * sizeof(struct ib_override));
 	default:
 		return 0;
 	}
@@ -62,12 +59,9 @@ static bool add_node(struct ib_history *history, size_t known, const struct ib_s
 	bool changed;
 
 	if (known)
-		past = bsearch(&now, history->nodes, known, sizeof(now), by_identity);
-	if (!past) {
-		history->nodes = grow(history->nodes, history->count, sizeof(now));
-		past = &history->nodes[history->count++];
-		*past = (struct ib_past){};
-	}
+		past = bsearch(&now, history->items, known, sizeof(now), by_identity);
+	if (!past)
+		past = list_add(history);
 	changed = past->round + 1 != now.round || past->trouble != now.trouble;
 	now.id.name = xstrdup(now.id.name);
 	free((char *)past->id.name);
@@ -79,8 +73,8 @@ static u64 digest_remarks(const struct ib_verdict *verdict)
 {
 	u64 sum = digest(0, &verdict->counts[IB_PASSED_OVER], sizeof(*verdict->counts));
 
-	for (size_t i = 0; i < verdict->not_covered.count; i++)
-		sum = digest_text(sum, verdict->not_covered.items[i].message);
+	for_each(finding, &verdict->not_covered)
+		sum = digest_text(sum, finding->message);
 	return sum;
 }
 
@@ -100,15 +94,15 @@ bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		news |= history->changed[i];
 	}
 	for (size_t i = 0; i < known; i++)
-		news |= history->nodes[i].round + 1 == history->round;
-	qsort(history->nodes, history->count, sizeof(*history->nodes), by_identity);
+		news |= history->items[i].round + 1 == history->round;
+	list_sort(history, by_identity);
 	return news;
 }
 
 void ib_history_free(struct ib_history *history)
 {
-	for (size_t i = 0; i < history->count; i++)
-		free((char *)history->nodes[i].id.name);
-	free(history->nodes);
+	for_each(past, history)
+		free((char *)past->id.name);
+	free(history->items);
 	free(history->changed);
 }

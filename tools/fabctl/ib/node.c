@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The switches and adapter ports of a fabric, and why one has failed. */
 
-#include <stdlib.h>
-
 #include "ib/node.h"
 #include "ib/transport.h"
 
@@ -21,9 +19,7 @@ const char *const ib_skip_causes[] = {
 struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id)
 {
 	id.name = xstrdup(id.name);
-	nodes->items = grow(nodes->items, nodes->count, sizeof(*nodes->items));
-	nodes->items[nodes->count] = (struct ib_node){ id, .serial = nodes->count };
-	return &nodes->items[nodes->count++];
+	return list_add(nodes, id, .serial = nodes->count);
 }
 
 static void free_node(struct ib_node *node)
@@ -34,8 +30,8 @@ static void free_node(struct ib_node *node)
 
 void ib_nodes_free(struct ib_nodes *nodes)
 {
-	for (size_t i = 0; i < nodes->count; i++)
-		free_node(&nodes->items[i]);
+	for_each(node, nodes)
+		free_node(node);
 	free(nodes->items);
 	free(nodes->ends.items);
 	*nodes = (struct ib_nodes){};
@@ -68,7 +64,7 @@ void ib_nodes_sort(struct ib_nodes *nodes)
 {
 	struct ib_node *items = nodes->items;
 
-	qsort(items, nodes->count, sizeof(*items), by_lid_and_identity);
+	list_sort(nodes, by_lid_and_identity);
 	merge_planes(nodes);
 	for (size_t i = 0; i < nodes->count; i++) {
 		u32 lid = items[i].id.lid;
@@ -91,13 +87,13 @@ static int against_lids(const void *key, const void *element)
 
 const struct ib_node *ib_node_at(const struct ib_nodes *nodes, u32 lid)
 {
-	return bsearch(&lid, nodes->items, nodes->count, sizeof(*nodes->items), against_lids);
+	return list_find(nodes, &lid, against_lids);
 }
 
 bool ib_nodes_have_port(const struct ib_nodes *nodes, u64 port_guid)
 {
-	for (size_t i = 0; i < nodes->count; i++)
-		if (!nodes->items[i].is_gap && nodes->items[i].port_guid == port_guid)
+	for_each(node, nodes)
+		if (!node->is_gap && node->port_guid == port_guid)
 			return true;
 	return false;
 }
@@ -123,9 +119,7 @@ struct ib_end *ib_end_at(const struct ib_node *node, unsigned int port)
 {
 	struct ib_end key = { (struct ib_node *)node, .port = port };
 
-	if (!node->ends.count)
-		return NULL;
-	return bsearch(&key, node->ends.items, node->ends.count, sizeof(key), by_node_and_port);
+	return list_find(&node->ends, &key, by_node_and_port);
 }
 
 struct identity ib_end_identity(const struct ib_end *end)

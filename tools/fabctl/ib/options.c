@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the options that the commands of "fabctl ib" share to a fabric that is open or read. */
 
-#include <string.h>
-
 #include "ib/options.h"
 #include "lib/complain.h"
 #include "lib/print.h"
@@ -59,8 +57,8 @@ int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compar
 
 void ib_fabric_warn(const struct ib_fabric *fabric)
 {
-	for (size_t i = 0; i < fabric->warnings.count; i++)
-		complain("warning: %s", fabric->warnings.items[i]);
+	for_each(warning, &fabric->warnings)
+		complain("warning: %s", *warning);
 }
 
 int ib_with_fabric(const struct args *args, int (*use)(struct ib_fabric *fabric))

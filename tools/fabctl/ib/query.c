@@ -7,8 +7,6 @@
  * That takes the same route, and so also tells a broken route from a wrong key.
  */
 
-#include <stdlib.h>
-
 #include "ib/fabric.h"
 
 struct asking {
@@ -90,13 +88,11 @@ static void take_proof(void *context, size_t index, const struct ib_reply *reply
 int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why)
 {
 	const size_t *count = &fabric->nodes.count;
-	struct asking asking = { fabric, batch, xcalloc(*count, sizeof(bool)) };
+	__autofree bool *unproven = xcalloc(*count, sizeof(bool));
+	struct asking asking = { fabric, batch, unproven };
 	struct ib_batch talk = { batch->title, next_of_batch, take_for_batch, &asking };
 	struct ib_batch proof = { "Checking LIDs", next_proof, take_proof, &asking };
-	int status;
 
-	status = ib_run(&fabric->port, IB_CONGESTION, &talk, count, why) ?:
-		 ib_run(&fabric->port, IB_SMP_BY_LID, &proof, count, why);
-	free(asking.unproven);
-	return status;
+	return ib_run(&fabric->port, IB_CONGESTION, &talk, count, why) ?:
+	       ib_run(&fabric->port, IB_SMP_BY_LID, &proof, count, why);
 }

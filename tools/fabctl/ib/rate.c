@@ -5,7 +5,6 @@
  */
 
 #include <infiniband/mad.h>
-#include <stdio.h>
 
 #include "ib/node.h"
 

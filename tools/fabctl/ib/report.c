@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report of ib apply, ib verify and ib restore. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/report.h"
 #include "ib/rules.h"
 #include "lib/print.h"
@@ -22,11 +19,10 @@ static void print_attributes(const char *key, const char *verb, u32 attributes, 
 	if (attributes & IB_THE_SETTING)
 		print_string(NULL, " %s", ib_setting_name(is_switch));
 	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
-		char *name = xasprintf("%s[%u]", IB_TABLE_NAME, block);
+		__autofree char *name = xasprintf("%s[%u]", IB_TABLE_NAME, block);
 
 		if (attributes & IB_BLOCK(block))
 			print_string(NULL, " %s", name);
-		free(name);
 	}
 	print_close();
 }
@@ -118,24 +114,19 @@ static void print_passed_over(const struct ib_fabric *fabric)
 	survey_free(&survey);
 }
 
+/* Prints the nodes that the previous round found and the last one did not. */
 static void print_lost(const struct ib_history *history)
 {
 	open_array("lost", NO_TEXT);
-	for (size_t i = 0; i < history->count; i++) {
-		if (!ib_just_lost(history, &history->nodes[i]))
+	for_each(past, history) {
+		if (past->is_gap || past->round + 1 != history->round)
 			continue;
 		open_object(NULL, "lost: ");
-		identity_print(&history->nodes[i].id);
+		identity_print(&past->id);
 		print_newline();
 		print_close();
 	}
 	print_close();
-}
-
-static void print_absence(const struct ib_absence *absence)
-{
-	survey_print_members("missing", "missing: ", &absence->nodes, SHOWN_MISSING);
-	link_changes_print(&absence->links);
 }
 
 static void print_expected(const struct ib_absence *absence)
@@ -164,8 +155,8 @@ static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RE
 static void print_not_covered(const struct findings *remarks)
 {
 	open_array("not_covered", NO_TEXT);
-	for (size_t i = 0; i < remarks->count; i++)
-		print_string(NULL, "not covered: %s\n", remarks->items[i].message);
+	for_each(finding, remarks)
+		print_string(NULL, "not covered: %s\n", finding->message);
 	print_close();
 }
 
@@ -190,8 +181,11 @@ void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	print_nodes(sweep, history);
 	if (history)
 		print_lost(history);
-	if (verdict->absence)
-		print_absence(verdict->absence);
+	if (verdict->absence) {
+		survey_print_members("missing", "missing: ", &verdict->absence->nodes,
+				     SHOWN_MISSING);
+		link_changes_print(&verdict->absence->links);
+	}
 	print_counts(sweep, verdict->counts);
 	if (verdict->absence)
 		print_expected(verdict->absence);

@@ -1,15 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Comparing the nodes and links that were found with a count or a snapshot. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/rules.h"
-
-static int by_identity(const void *left, const void *right)
-{
-	return identity_order(left, right);
-}
 
 /* A missing switch is likely why its hosts are missing. */
 static int switches_first(const void *left, const void *right)
@@ -17,23 +9,6 @@ static int switches_first(const void *left, const void *right)
 	const struct identity *a = left, *b = right;
 
 	return ORDER(!!a->port, !!b->port) ?: identity_order(a, b);
-}
-
-static void sort_members(struct survey_members *members, int (*order)(const void *, const void *))
-{
-	list_sort(members, order);
-}
-
-/* Sorted, and without names of their own */
-static struct survey_members members_of(const struct ib_nodes *nodes)
-{
-	struct survey_members members = {};
-
-	for_each(node, nodes)
-		if (!node->is_gap)
-			list_add(&members, node->id);
-	sort_members(&members, by_identity);
-	return members;
 }
 
 /* A failed one without a LID may only stand for what was behind a port. */
@@ -49,15 +24,20 @@ static void add_missing(struct ib_absence *absence, const struct ib_expected *ex
 static void find_nodes(struct ib_absence *absence, const struct ib_expected *expected,
 		       const struct ib_nodes *nodes)
 {
-	struct survey_members found = members_of(nodes);
 	const struct survey *survey = expected->survey;
+	struct survey_members found = {};	/* borrows the names of the nodes */
+
+	for_each(node, nodes)
+		if (!node->is_gap)
+			list_add(&found, node->id);
+	list_sort(&found, identity_order);
 
 	for (size_t i = 0; i < survey->count; i++)
 		if (strcmp(survey->groups[i]->kind, IB_TABLE_KIND) != 0)
 			add_missing(absence, expected, &survey->groups[i]->members, &found);
 	add_missing(absence, expected, &survey->failed, &found);
 	free(found.items);
-	sort_members(&absence->nodes, by_identity);
+	list_sort(&absence->nodes, identity_order);
 }
 
 /* The links of a node that is missing go without saying. --only need name only one end. */
@@ -106,7 +86,7 @@ struct ib_absence ib_find_absence(const struct ib_expected *expected, const stru
 		find_nodes(&absence, expected, nodes);
 	if (expected->survey && expected->links)
 		find_links(&absence, expected, nodes);
-	sort_members(&absence.nodes, switches_first);
+	list_sort(&absence.nodes, switches_first);
 	return absence;
 }
 

@@ -6,9 +6,15 @@
 struct node {
 	const struct ib_state *wanted, *found;
 	bool is_switch;
-	const struct ib_override *overrides;
-	size_t override_count;
+	struct ib_overrides overrides;
 };
+
+/* Takes ownership of @field. */
+static void add_difference(struct findings *findings, const struct rule *rule, char *field,
+			   struct value wanted, struct value found)
+{
+	findings_add(findings, (struct finding){ rule, field, .wanted = wanted, .found = found });
+}
 
 static void judge_setting(const struct rule *rule, const void *data, struct findings *findings)
 {
@@ -19,45 +25,34 @@ static void judge_setting(const struct rule *rule, const void *data, struct find
 		char *name = ref.field->part == IB_PER_SL ? xasprintf("sl[%u].", ref.sl) : NULL;
 
 		append(&name, "%s", ref.field->name);
-		findings_add(findings, (struct finding){
-			rule, name,
-			.wanted = ib_field_value(ref, node->wanted->setting),
-			.found = ib_field_value(ref, node->found->setting),
-		});
+		add_difference(findings, rule, name, ib_field_value(ref, node->wanted->setting),
+			       ib_field_value(ref, node->found->setting));
 	}
 }
 
 static void judge_table(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct node *node = data;
+	const struct ib_state *wanted = node->wanted, *found = node->found;
 
-	if (node->wanted->limit != node->found->limit)
-		findings_add(findings, (struct finding){
-			rule, xstrdup("ccti_limit"),
-			.wanted = value_number(node->wanted->limit),
-			.found = value_number(node->found->limit),
-		});
-	for (size_t i = 0; ib_next_differing_entry(&i, node->wanted, node->found); i++)
-		findings_add(findings, (struct finding){
-			rule, xasprintf("cct[%zu]", i),
-			.wanted = ib_delay_value(node->wanted->table[i]),
-			.found = ib_delay_value(node->found->table[i]),
-		});
+	if (wanted->limit != found->limit)
+		add_difference(findings, rule, xstrdup("ccti_limit"), value_number(wanted->limit),
+			       value_number(found->limit));
+	for (size_t i = 0; ib_next_differing_entry(&i, wanted, found); i++)
+		add_difference(findings, rule, xasprintf("cct[%zu]", i),
+			       ib_delay_value(wanted->table[i]), ib_delay_value(found->table[i]));
 }
 
 static void judge_ports(const struct rule *rule, const void *data, struct findings *findings)
 {
 	const struct node *node = data;
 
-	for (size_t i = 0; i < node->override_count; i++) {
-		const struct ib_override *override = &node->overrides[i];
+	for_each(override, &node->overrides) {
 		struct ib_field_ref ref = { &ib_fields[override->field] };
+		char *name = xasprintf("port[%u].%s", override->port, ref.field->name);
 
-		findings_add(findings, (struct finding){
-			rule, xasprintf("port[%u].%s", override->port, ref.field->name),
-			.wanted = ib_field_value(ref, node->wanted->setting),
-			.found = value_number(override->value),
-		});
+		add_difference(findings, rule, name, ib_field_value(ref, node->wanted->setting),
+			       value_number(override->value));
 	}
 }
 
@@ -75,7 +70,7 @@ struct findings ib_check_node(const struct ib_sweep *sweep, size_t index, bool b
 	struct node node = {
 		ib_wanted(sweep, index), before ? &agent->before : &agent->found,
 		sweep->fabric->nodes.items[index].is_switch,
-		agent->overrides, before ? 0 : agent->override_count,
+		before ? (struct ib_overrides){} : agent->overrides,
 	};
 	struct findings findings = {};
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Judging a sweep: each node's result, and what "verified" would not cover. */
 
-#include <stdlib.h>
-
 #include "ib/rules.h"
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
@@ -15,7 +13,7 @@ enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 	if (node->cause)
 		return IB_FAILED;
 	if (ib_differing(ib_wanted(sweep, index), &agent->found, node->is_switch) ||
-	    agent->override_count)
+	    agent->overrides.count)
 		return IB_DRIFT;
 	return agent->written ? IB_WRITTEN : IB_IN_ORDER;
 }
@@ -47,7 +45,7 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 	const struct ib_config *config = sweep->mode.config;
 	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
 	struct ib_field_ref ref = {};
-	char *names = NULL;
+	__autofree char *names = NULL;
 	u32 sls = 0;
 
 	while (ib_next_field(&ref, is_switch)) {
@@ -55,9 +53,9 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 		    sls >> ref.sl & 1 || !count_nodes(sweep, is_switch, holds_value, &ref))
 			continue;
 		if (is_switch) {
-			append(&names, "%s%s", names ? ", " : "", ref.field->name);
+			append_item(&names, ", ", "%s", ref.field->name);
 		} else {
-			append(&names, "%sSL %u", names ? ", " : "", ref.sl);
+			append_item(&names, ", ", "SL %u", ref.sl);
 			sls |= 1U << ref.sl;
 		}
 	}
@@ -65,7 +63,6 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 		findings_addf(findings, rule,
 			      "what %s still hold in %s, which the control map leaves out",
 			      is_switch ? "switches" : "adapters", names);
-	free(names);
 }
 
 static void judge_maps(const struct rule *rule, const void *sweep, struct findings *findings)
@@ -128,20 +125,16 @@ static void judge_tables(const struct rule *rule, const void *sweep, struct find
 
 static bool has_any(const struct ib_sweep *sweep, bool is_switch)
 {
-	const struct ib_nodes *nodes = &sweep->fabric->nodes;
-
-	for (size_t i = 0; i < nodes->count; i++)
-		if (!nodes->items[i].is_gap && nodes->items[i].is_switch == is_switch)
+	for_each(node, &sweep->fabric->nodes)
+		if (!node->is_gap && node->is_switch == is_switch)
 			return true;
 	return false;
 }
 
 static bool all_are_left_out(const struct ib_sweep *sweep, bool is_switch)
 {
-	const struct ib_nodes *nodes = &sweep->fabric->nodes;
-
-	for (size_t i = 0; i < nodes->count; i++)
-		if (nodes->items[i].is_switch == is_switch && !nodes->items[i].skip)
+	for_each(node, &sweep->fabric->nodes)
+		if (node->is_switch == is_switch && !node->skip)
 			return false;
 	return has_any(sweep, is_switch);
 }

@@ -64,7 +64,7 @@ struct ib_past {
 };
 
 struct ib_history {
-	struct ib_past *nodes;	/* all that were ever found */
+	struct ib_past *items;	/* all that were ever found */
 	size_t count;
 	u64 round;
 	u64 remarks;		/* a digest of what a report says besides the nodes */
@@ -78,11 +78,5 @@ struct ib_history {
 bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		    const struct ib_verdict *verdict);
 void ib_history_free(struct ib_history *history);
-
-/* Was it there in the round before the last, and is now gone? */
-static inline bool ib_just_lost(const struct ib_history *history, const struct ib_past *past)
-{
-	return !past->is_gap && past->round + 1 == history->round;
-}
 
 #endif

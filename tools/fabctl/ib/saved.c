@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The way back from ib/survey.c. A value must fit its field, or it would be sent cut. */
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "ib/saved.h"
@@ -21,15 +19,13 @@ static const struct value *member(const struct value *object, const char *key)
 {
 	static const struct value none;
 
-	for (u32 i = 0; value_is_object(object) && i < object->count; i++)
-		if (!strcmp(object->items[i].key, key))
-			return &object->items[i];
-	return &none;
+	return value_member(object, key) ?: &none;
 }
 
 static bool take_delay(const struct value *value, u16 *delay)
 {
-	char *copy = xstrdup(value->type == VALUE_STRING ? value->text : ""), *rest = copy;
+	__autofree char *copy = xstrdup(value->type == VALUE_STRING ? value->text : "");
+	char *rest = copy;
 	const char *first = strsep(&rest, ":");
 	u64 shift, multiplier;
 	bool good = rest && parse_u64(first, 10, &shift) && shift <= IB_MAX_SHIFT &&
@@ -37,7 +33,6 @@ static bool take_delay(const struct value *value, u16 *delay)
 
 	if (good)
 		*delay = shift << IB_SHIFT_AT | multiplier;
-	free(copy);
 	return good;
 }
 
@@ -121,16 +116,11 @@ static const char *take_group(struct ib_saved *saved, const struct survey_group 
 	return bad;
 }
 
-static int by_identity(const void *left, const void *right)
-{
-	return identity_order(left, right);
-}
-
 static int settings_first(const void *left, const void *right)
 {
 	const struct ib_saved_node *a = left, *b = right;
 
-	return by_identity(a, b) ?: ORDER(a->has_table, b->has_table);
+	return identity_order(a, b) ?: ORDER(a->has_table, b->has_table);
 }
 
 /* Returns a node that has too few or too many settings, or NULL. */
@@ -142,10 +132,10 @@ static const struct ib_saved_node *join_tables(struct ib_saved *saved)
 	for (struct ib_saved_node *node = saved->items; node < end; node++) {
 		struct ib_saved_node joined = *node;
 
-		if (!node->has_setting || (count && !by_identity(node, &saved->items[count - 1])))
+		if (!node->has_setting || (count && !identity_order(node, &saved->items[count - 1])))
 			return node;
 		if (node->id.port) {
-			if (node + 1 == end || !node[1].has_table || by_identity(node, node + 1))
+			if (node + 1 == end || !node[1].has_table || identity_order(node, node + 1))
 				return node;
 			node++;
 			memcpy(node->state.setting, joined.state.setting, IB_SETTING_SIZE);
@@ -191,8 +181,7 @@ void ib_saved_free(struct ib_saved *saved)
 
 const struct ib_state *ib_saved_state(const struct ib_saved *saved, const struct ib_node *node)
 {
-	const struct ib_saved_node *found = bsearch(&node->id, saved->items, saved->count,
-						    sizeof(*found), by_identity);
+	const struct ib_saved_node *found = list_find(saved, &node->id, identity_order);
 
 	return found && !node->is_gap ? &found->state : NULL;
 }

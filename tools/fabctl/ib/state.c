@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a node holds or should hold, and where the two differ. */
 
-#include <string.h>
 #include <sys/param.h>
 
 #include "ib/state.h"
@@ -85,7 +84,7 @@ static struct ib_field_ref ref_of(enum MAD_FIELDS id)
 
 /* An element of control type 1 holds the threshold of credit starvation instead. */
 void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
-		       struct ib_override **overrides, size_t *count)
+		       struct ib_overrides *overrides)
 {
 	u8 *element = (u8 *)block + (size_t)(port % IB_BLOCK_PORTS) * PORT_ELEMENT_SIZE;
 
@@ -96,13 +95,9 @@ void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, con
 		struct ib_field_ref ref = ref_of(port_fields[i].of_switch);
 		u32 value = mad_get_field(element, 0, port_fields[i].of_port);
 
-		if (!ib_selected(ref, wanted) || value == ib_get(ref, wanted) ||
-		    value == ib_get(ref, found))
-			continue;
-		*overrides = grow(*overrides, *count, sizeof(**overrides));
-		(*overrides)[(*count)++] = (struct ib_override){
-			port, ref.field - ib_fields, value
-		};
+		if (ib_selected(ref, wanted) && value != ib_get(ref, wanted) &&
+		    value != ib_get(ref, found))
+			list_add(overrides, port, ref.field - ib_fields, value);
 	}
 }
 

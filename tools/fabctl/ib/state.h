@@ -98,6 +98,11 @@ struct ib_override {
 	u32 value;
 };
 
+struct ib_overrides {
+	struct ib_override *items;
+	size_t count;
+};
+
 /* A set of attributes of one node */
 #define IB_THE_SETTING		1U
 #define IB_BLOCK(number)	(2U << (number))
@@ -125,7 +130,7 @@ void ib_setting_to_send(u8 *setting, const struct ib_state *wanted, const struct
 
 /* Add those of @port, from its @block of SwitchPortCongestionSetting, that are not as wanted. */
 void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
-		       struct ib_override **overrides, size_t *count);
+		       struct ib_overrides *overrides);
 
 /* The highest port in the victim mask, or 0 if that is empty or not selected */
 unsigned int ib_last_victim_port(const u8 *setting);

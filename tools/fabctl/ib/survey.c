@@ -61,9 +61,7 @@ struct survey ib_survey_unread(const struct ib_fabric *fabric)
 {
 	struct survey survey = { fabric->port.local.id };
 
-	for (size_t i = 0; i < fabric->nodes.count; i++) {
-		const struct ib_node *node = &fabric->nodes.items[i];
-
+	for_each(node, &fabric->nodes) {
 		if (node->skip)
 			survey_add_member(&survey.passed_over, &node->id,
 					  ib_skip_causes[node->skip]);

@@ -12,8 +12,6 @@
  */
 
 #include <endian.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "ib/sweep.h"
@@ -167,7 +165,7 @@ static enum ib_stage take_ports(const struct ib_sweep *sweep, size_t index, cons
 
 	for (unsigned int port = first ?: 1; port <= ports && port < first + IB_BLOCK_PORTS; port++)
 		ib_find_overrides(port, data, ib_wanted(sweep, index)->setting,
-				  agent->found.setting, &agent->overrides, &agent->override_count);
+				  agent->found.setting, &agent->overrides);
 	return first + IB_BLOCK_PORTS <= ports ? IB_GET_PORTS : IB_DONE;
 }
 
@@ -231,7 +229,7 @@ static const char *attribute_name(enum ib_stage stage, bool is_switch)
 								ib_setting_name(is_switch);
 }
 
-/* OpenSM never uses that attribute, so a switch may well lack it. */
+/* OpenSM never uses SwitchPortCongestionSetting, so a switch may well lack it. */
 static void give_up_ports(struct ib_agent *agent)
 {
 	agent->ports_unread = true;
@@ -287,7 +285,7 @@ void ib_sweep_free(struct ib_sweep *sweep)
 	for (size_t i = 0; i < sweep->fabric->nodes.count; i++) {
 		free(sweep->agents[i].found.table);
 		free(sweep->agents[i].before.table);
-		free(sweep->agents[i].overrides);
+		free(sweep->agents[i].overrides.items);
 	}
 	free(sweep->agents);
 }

@@ -25,8 +25,7 @@ struct ib_agent {
 	struct ib_state before;	/* by the first, if there were two */
 	u32 due;		/* the attributes that are to be written */
 	u32 written;
-	struct ib_override *overrides;
-	size_t override_count;
+	struct ib_overrides overrides;
 	bool ports_unread;
 	bool end_unanswered;	/* only silence says that the table has no further block */
 

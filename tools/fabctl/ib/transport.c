@@ -12,8 +12,6 @@
 
 #include <errno.h>
 #include <infiniband/umad.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "ib/transport.h"

@@ -4,8 +4,6 @@
  * whole file, so every label value is escaped.
  */
 
-#include <string.h>
-
 #include "lib/prometheus.h"
 #include "lib/text.h"
 

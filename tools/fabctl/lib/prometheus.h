@@ -3,8 +3,6 @@
 #ifndef FABCTL_LIB_PROMETHEUS_H
 #define FABCTL_LIB_PROMETHEUS_H
 
-#include <stdio.h>
-
 #include "lib/util.h"
 
 /* A metric whose name ends with this is a counter. Any other is a gauge. */

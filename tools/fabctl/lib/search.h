@@ -5,6 +5,18 @@
 
 #include <search.h>
 
+#include "lib/util.h"
+
+/* Adds @item unless the tree has an equal one. Returns whichever of the two is in the tree. */
+static inline void *tree_add(void **root, void *item, int (*order)(const void *, const void *))
+{
+	void **node = tsearch(item, root, order);
+
+	if (!node)
+		out_of_memory();
+	return *node;
+}
+
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ < 30
 static void (*twalk_action)(const void *node, VISIT visit, void *context);
 static void *twalk_context;

@@ -43,6 +43,13 @@ typedef __u64 u64;		/* prints with %llu and %llx */
 		qsort(list_->items, list_->count, sizeof(typeof(*list_->items)), order); \
 })
 
+/* Returns the item of a sorted list that equals @key, or NULL. */
+#define list_find(list, key, order) ({ \
+	typeof(list) list_ = (list); \
+	!list_->count ? NULL : \
+		bsearch(key, list_->items, list_->count, sizeof(*list_->items), order); \
+})
+
 enum status {
 	STATUS_OK,
 	STATUS_FAILED,		/* a fault, a difference, or a node that failed */

@@ -23,6 +23,14 @@ void value_add(struct value *container, const char *key, struct value item)
 	container->items[container->count++] = item;
 }
 
+const struct value *value_member(const struct value *object, const char *key)
+{
+	for (u32 i = 0; value_is_object(object) && i < object->count; i++)
+		if (!strcmp(object->items[i].key, key))
+			return &object->items[i];
+	return NULL;
+}
+
 void value_free(struct value *value)
 {
 	for (size_t i = 0; i < value->count; i++)

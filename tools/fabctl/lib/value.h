@@ -76,6 +76,8 @@ struct value value_fraction(double number, int decimals);
 /* Takes ownership of @item. @key must outlive @container, and is NULL in an array. */
 void value_add(struct value *container, const char *key, struct value item);
 void value_free(struct value *value);
+/* Returns NULL if @object lacks that member, or is not an object. */
+const struct value *value_member(const struct value *object, const char *key);
 
 /* Compares what JSON would show. Equal objects have their members in the same order. */
 int value_order(const struct value *a, const struct value *b);

@@ -3,7 +3,6 @@
  * What the CableInfo records of a port say of its cable. Two of them hold the
  * upper page of its memory, which has one layout for QSFP and one for QSFP-DD.
  */
-#include <string.h>
 
 #include "opa/mad.h"
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl opa query, and fabctl opa decode for the replies that it saves */
 
-#include <stdlib.h>
-
 #include "lib/complain.h"
 #include "lib/file.h"
 #include "lib/output.h"

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fabctl opa types */
 
-#include <stdlib.h>
-
 #include "cli/command.h"
 #include "lib/print.h"
 #include "opa/mad.h"
 
 static void print_type(struct table *table, const struct opa_type *type)
 {
-	char *attribute = xasprintf("0x%02x", type->attribute), *filters = NULL;
+	__autofree char *attribute = xasprintf("0x%02x", type->attribute), *filters = NULL;
 
 	open_object(NULL, NO_TEXT);
 	print_string("type", NO_TEXT, type->name);
@@ -26,8 +24,6 @@ static void print_type(struct table *table, const struct opa_type *type)
 	print_close();
 
 	table_row(table, (const char *[]){ type->name, attribute, type->title, filters ?: "" });
-	free(attribute);
-	free(filters);
 }
 
 static int run_types(const struct args *args)

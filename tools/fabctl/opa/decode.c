@@ -3,8 +3,8 @@
  * From the bytes of a record to values, by one walk over its layout. A reply may
  * have tens of millions of fields, so each goes straight to a sink.
  */
+
 #include <arpa/inet.h>
-#include <string.h>
 
 #include "opa/mad.h"
 

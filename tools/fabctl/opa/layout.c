@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding, reading and writing the fields that a layout describes */
+
 #include <assert.h>
 #include <byteswap.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
 #include "opa/layout.h"
 
@@ -16,19 +16,12 @@ static size_t layout_bits(const struct opa_field *layout)
 	return bits;
 }
 
-static size_t union_bits(const struct opa_field *members)
-{
-	size_t first = opa_field_bits(&members[0]), second = opa_field_bits(&members[1]);
-
-	return first > second ? first : second;
-}
-
 size_t opa_element_bits(const struct opa_field *field)
 {
 	if (field->form == OPA_STRUCT)
 		return layout_bits(field->members);
 	if (field->form == OPA_UNION)
-		return union_bits(field->members);
+		return MAX(opa_field_bits(&field->members[0]), opa_field_bits(&field->members[1]));
 	return field->bits;
 }
 

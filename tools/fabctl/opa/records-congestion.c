@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of congestion control */
+
 #include "opa/types.h"
 
 static const struct opa_name capabilities[] = { { 1, "credit starvation" }, {} };

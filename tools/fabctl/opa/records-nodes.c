@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of nodes, their groups and their managers */
+
 #include "opa/types.h"
 
 const struct opa_name opa_node_type_names[] = { { 1, "HFI" }, { 2, "switch" }, {} };

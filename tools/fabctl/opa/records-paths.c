@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of paths, which are asked for from our own port to a destination */
+
 #include "opa/types.h"
 
 #define MAX_PATHS	32	/* to one destination */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of ports, links and cables */
+
 #include "opa/types.h"
 
 const struct opa_name opa_mtu_names[] = {

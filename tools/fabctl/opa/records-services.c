@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of the SA itself, its subscribers, services, multicast and virtual fabrics */
+
 #include "opa/types.h"
 
 #define SERVICE_DATA \

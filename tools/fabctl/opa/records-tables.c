@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records of the tables in switches and ports: forwarding, partitions and QoS */
+
 #include "opa/types.h"
 
 #define VLARB_MATRIX_BLOCK	3

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checking a reassembled reply, and finding its records. Nothing in it is trusted. */
+
 #include <endian.h>
 
 #include "opa/mad.h"

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a type and its filters to the request that the SA gets */
+
 #include <endian.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "opa/mad.h"
 

@@ -5,11 +5,10 @@
  * The kernel repeats a request that gets no reply, reassembles the RMPP segments
  * of one that does, and puts its own number in the transaction id's upper half.
  */
+
 #include <endian.h>
 #include <errno.h>
 #include <infiniband/umad.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
@@ -90,21 +89,18 @@ void opa_sa_close(struct opa_sa *sa)
 /* These three return 0 or an errno. */
 static int send_request(struct opa_sa *sa, const struct opa_query *query)
 {
-	void *umad = xcalloc(1, umad_size() + OPA_MAD_SIZE);
+	__autofree void *umad = xcalloc(1, umad_size() + OPA_MAD_SIZE);
 	const struct local_port *port = &sa->port;
 	struct opa_address self = { port->prefix, port->id.guid, port->lid };
 	struct opa_request request;
-	int error;
 
 	opa_request_build(&request, query, &self);
 	request.header.mad_hdr.tid = htobe64(++sa->transaction);
 	memcpy(umad_get_mad(umad), request.bytes, request.size);
 	umad_set_addr(umad, port->sm_lid, SA_QP, port->sm_sl, UMAD_QKEY);
 	umad_set_pkey(umad, pkey_for(port, query->type));
-	error = -umad_send(sa->fd, query->type->infiniband ? sa->ib_agent : sa->opa_agent, umad,
-			   request.size, sa->timeout_ms, TRIES - 1);
-	free(umad);
-	return error;
+	return -umad_send(sa->fd, query->type->infiniband ? sa->ib_agent : sa->opa_agent, umad,
+			  request.size, sa->timeout_ms, TRIES - 1);
 }
 
 /* A MAD that does not fit stays queued, and the kernel tells its size. */
@@ -177,7 +173,7 @@ int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_repl
 int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **why)
 {
 	const struct opa_type *asked = query->type;
-	char *origin = xasprintf("the reply for %s", asked->name);
+	__autofree char *origin = xasprintf("the reply for %s", asked->name);
 	int status = opa_reply_parse(reply, origin, why);
 
 	/* The answer to a multipath request is the paths. */
@@ -185,6 +181,5 @@ int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **
 	    (asked->method != OPA_GET_MULTI || reply->type->attribute != OPA_PATH_RECORD))
 		status = fail_why(why, STATUS_FAILED, "%s has %s records", origin,
 				  reply->type->name);
-	free(origin);
 	return status;
 }

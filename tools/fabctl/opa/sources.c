@@ -3,6 +3,7 @@
  * What each type of record adds to a survey. These values are the content of a
  * snapshot, and so are frozen.
  */
+
 #include "opa/mad.h"
 #include "opa/survey.h"
 

@@ -5,8 +5,6 @@
  * Every record here starts with its id: a big-endian LID, and perhaps a port or
  * block number. So memcmp() sorts them, and one pass over all tables joins them.
  */
-#include <stdlib.h>
-#include <string.h>
 
 #include "opa/survey.h"
 
@@ -121,7 +119,7 @@ static bool add_run(const struct opa_source *source, struct opa_run *run, enum o
 static void add_node(struct fabric *fabric, struct opa_run *run)
 {
 	enum opa_role role = identify(run);
-	char *cause = NULL;
+	__autofree char *cause = NULL;
 
 	for (size_t i = 1; i < fabric->count; i++) {
 		const struct opa_source *source = fabric->tables[i].source;
@@ -133,7 +131,6 @@ static void add_node(struct fabric *fabric, struct opa_run *run)
 	}
 	if (cause)
 		survey_add_member(&fabric->survey->failed, &run->node, cause);
-	free(cause);
 	free((char *)run->node.name);
 }
 

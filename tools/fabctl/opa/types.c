@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looking a type up in the tables of records-*.c */
+
 #include <strings.h>
 
 #include "opa/types.h"

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where two trees of values differ. */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "survey/diff.h"
 
 struct comparison {
@@ -15,14 +12,6 @@ static const struct value none;
 
 static void compare(const struct comparison *how, char *path, const struct value *a,
 		    const struct value *b);
-
-static const struct value *member(const struct value *object, const char *key)
-{
-	for (u32 i = 0; i < object->count; i++)
-		if (!strcmp(object->items[i].key, key))
-			return &object->items[i];
-	return &none;
-}
 
 static const struct value *element(const struct value *array, u32 index)
 {
@@ -39,9 +28,9 @@ static void compare_objects(const struct comparison *how, const char *path, cons
 {
 	for (u32 i = 0; i < a->count; i++)
 		compare(how, member_path(path, &a->items[i]), &a->items[i],
-			member(b, a->items[i].key));
+			value_member(b, a->items[i].key) ?: &none);
 	for (u32 i = 0; i < b->count; i++)
-		if (member(a, b->items[i].key) == &none)
+		if (!value_member(a, b->items[i].key))
 			compare(how, member_path(path, &b->items[i]), &none, &b->items[i]);
 }
 
@@ -61,11 +50,9 @@ static void compare_arrays(const struct comparison *how, const char *path, const
 static void report_whole(const struct comparison *how, const char *path, const struct value *a,
 			 const struct value *b)
 {
-	char *left = value_json(a), *right = value_json(b);
+	__autofree char *left = value_json(a), *right = value_json(b);
 
 	how->report(&(struct difference){ path, left, right }, how->context);
-	free(left);
-	free(right);
 }
 
 /* Frees @path. */

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What changed from one survey to another, by a merge of their sorted nodes. */
 
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "lib/search.h"
 #include "survey/diff.h"
 
 /* Bytes for the differences that are kept. Any others are found anew for each node. */
@@ -19,7 +16,7 @@ struct reading {
 };
 
 struct side {
-	struct reading *readings;
+	struct reading *items;
 	size_t count, next;
 	const struct reading *unread;	/* the last such that went by */
 	bool told;			/* of that */
@@ -46,13 +43,10 @@ struct diff {
 };
 
 static void add_readings(struct side *side, const struct survey_members *members,
-			 struct reading reading)
+			 const struct survey_group *group, bool passed_over)
 {
-	for (size_t i = 0; i < members->count; i++) {
-		reading.member = &members->items[i];
-		side->readings = grow(side->readings, side->count, sizeof(reading));
-		side->readings[side->count++] = reading;
-	}
+	for_each(member, members)
+		list_add(side, member, group, passed_over);
 }
 
 /* What was not read comes before a node's settings. */
@@ -68,15 +62,11 @@ static struct side side_of(const struct survey *survey)
 {
 	struct side side = {};
 
-	for (size_t i = 0; i < survey->count; i++) {
-		const struct survey_group *group = survey->groups[i];
-
-		add_readings(&side, &group->members, (struct reading){ .group = group });
-	}
-	add_readings(&side, &survey->passed_over, (struct reading){ .passed_over = true });
-	add_readings(&side, &survey->failed, (struct reading){});
-	if (side.count)
-		qsort(side.readings, side.count, sizeof(*side.readings), by_node_and_kind);
+	for (size_t i = 0; i < survey->count; i++)
+		add_readings(&side, &survey->groups[i]->members, survey->groups[i], false);
+	add_readings(&side, &survey->passed_over, NULL, true);
+	add_readings(&side, &survey->failed, NULL, false);
+	list_sort(&side, by_node_and_kind);
 	return side;
 }
 
@@ -105,9 +95,7 @@ static struct pair *pair_like(struct diff *diff, struct pair key)
 	if (found)
 		return *found;
 	pair = memcpy(xcalloc(1, sizeof(key)), &key, sizeof(key));
-	if (!tsearch(pair, &diff->pairs, by_groups))
-		out_of_memory();
-	return pair;
+	return tree_add(&diff->pairs, pair, by_groups);
 }
 
 static void tell_difference(struct diff *diff, const struct difference *difference)
@@ -167,7 +155,7 @@ static void tell_unread(struct diff *diff, int index)
 static void take_alone(struct diff *diff, int index)
 {
 	struct side *side = &diff->sides[index], *other = &diff->sides[!index];
-	const struct reading *reading = &side->readings[side->next++];
+	const struct reading *reading = &side->items[side->next++];
 
 	if (!reading->group) {
 		side->unread = reading;
@@ -185,7 +173,7 @@ static void take_alone(struct diff *diff, int index)
 
 static const struct reading *next_of(const struct side *side)
 {
-	return side->next < side->count ? &side->readings[side->next] : NULL;
+	return side->next < side->count ? &side->items[side->next] : NULL;
 }
 
 /* Returns whether there was any. */
@@ -217,6 +205,6 @@ void survey_diff(const struct survey *before, const struct survey *after, change
 	while (take_next(&diff))
 		;
 	tdestroy(diff.pairs, free_pair);
-	free(diff.sides[0].readings);
-	free(diff.sides[1].readings);
+	free(diff.sides[0].items);
+	free(diff.sides[1].items);
 }

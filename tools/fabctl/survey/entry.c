@@ -2,7 +2,6 @@
 /* Loading the nodes and ports that a snapshot or a result of "ib top" lists. */
 
 #include <stdint.h>
-#include <string.h>
 
 #include "survey/snapshot.h"
 
@@ -27,10 +26,11 @@ void survey_load_string(struct survey_loader *loader, char **string)
 	*string = json_read_string(loader->json);
 }
 
-static void read_number(struct survey_loader *loader, u64 max, u64 *number)
+static u64 load_number(struct survey_loader *loader, u64 max)
 {
-	if (!json_read_number(loader->json, max, number))
-		*number = NONE;
+	u64 number;
+
+	return json_read_number(loader->json, max, &number) ? number : NONE;
 }
 
 static void read_entry_member(const char *key, void *context)
@@ -44,13 +44,13 @@ static void read_entry_member(const char *key, void *context)
 	} else if (!strcmp(key, "guid")) {
 		survey_load_string(loader, &reader->guid);
 	} else if (!strcmp(key, "port")) {
-		read_number(loader, UINT8_MAX, &reader->port);
+		reader->port = load_number(loader, UINT8_MAX);
 	} else if (!strcmp(key, "lid")) {
-		read_number(loader, UINT32_MAX, &reader->lid);
+		reader->lid = load_number(loader, UINT32_MAX);
 	} else if (same_string(key, entry->text_key)) {
 		survey_load_string(loader, &entry->text);
 	} else if (same_string(key, entry->number_key)) {
-		read_number(loader, UINT32_MAX, &entry->number);
+		entry->number = load_number(loader, UINT32_MAX);
 	} else if (entry->peer && !reader->has_peer && !strcmp(key, "peer")) {
 		reader->has_peer = true;
 		survey_load_entry(loader, entry->peer, 0);

@@ -19,6 +19,13 @@ struct port_id {
 	u64 guid;
 };
 
-int identity_order(const struct identity *a, const struct identity *b);
+/* Compares two identities, or two structs that start with one. */
+static inline int identity_order(const void *left, const void *right)
+{
+	const struct identity *a = left, *b = right;
+
+	return ORDER(a->guid, b->guid) ?: (a->guid ? 0 : strcmp(a->name, b->name)) ?:
+	       ORDER(a->port, b->port);
+}
 
 #endif

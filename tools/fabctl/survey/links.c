@@ -1,18 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Comparing links. One is known by the GUIDs and ports of its two ends. */
 
-#include <stdlib.h>
-
 #include "survey/diff.h"
-
-static const struct survey_link *same_in(const struct survey *survey,
-					 const struct survey_link *link)
-{
-	if (!survey->links.count)
-		return NULL;
-	return bsearch(link, survey->links.items, survey->links.count, sizeof(*link),
-		       survey_link_order);
-}
 
 /* What is behind a port and does not answer has that port's identity, and no LID. */
 static bool ends_in_gap(const struct survey *survey, const struct survey_link *link)
@@ -42,7 +31,7 @@ struct link_changes survey_diff_links(const struct survey *before, const struct 
 	if (!before->has_links || !after->has_links)
 		return changes;
 	for_each(link, &before->links) {
-		const struct survey_link *now = same_in(after, link);
+		const struct survey_link *now = list_find(&after->links, link, survey_link_order);
 
 		if (!now && !ends_in_gap(after, link))
 			list_add(&changes, LINK_LOST, link);
@@ -51,7 +40,7 @@ struct link_changes survey_diff_links(const struct survey *before, const struct 
 				 now);
 	}
 	for_each(link, &after->links)
-		if (!same_in(before, link) && !ends_in_gap(before, link))
+		if (!list_find(&before->links, link, survey_link_order) && !ends_in_gap(before, link))
 			list_add(&changes, LINK_ADDED, NULL, link);
 	list_sort(&changes, by_type);
 	return changes;

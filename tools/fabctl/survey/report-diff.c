@@ -4,12 +4,8 @@
  * of one kind into lines, and then the nodes that have the same lines into a group.
  */
 
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "lib/print.h"
-#include "survey/diff.h"
+#include "lib/search.h"
 #include "survey/report.h"
 
 #define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */
@@ -124,22 +120,20 @@ static void end_list(struct report *report)
 
 static void end_node(struct report *report)
 {
-	struct group *group, **found;
+	struct group *group, *found;
 
 	if (!report->last.member)
 		return;
 	end_list(report);
 	group = memcpy(xcalloc(1, sizeof(*group)), &report->own, sizeof(*group));
-	found = tsearch(group, &report->tree, by_changes);
-	if (!found)
-		out_of_memory();
-	if (*found == group) {
+	found = tree_add(&report->tree, group, by_changes);
+	if (found == group) {
 		list_add(&report->groups, group);
 		report->size += group->size;
 	} else {
 		free_group(group);
 	}
-	list_add(&(*found)->nodes, &report->last.member->id);
+	list_add(&found->nodes, &report->last.member->id);
 	report->own = (struct group){};
 }
 
@@ -192,7 +186,7 @@ static void gather_change(const struct change *change, void *context)
 
 static void print_names(const struct group *group)
 {
-	char *names = NULL;
+	__autofree char *names = NULL;
 	size_t i;
 
 	for (i = 0; i < group->nodes.count && (!i || strlen(names) < NAMES_SIZE); i++)
@@ -200,7 +194,6 @@ static void print_names(const struct group *group)
 	if (i < group->nodes.count)
 		append(&names, " and %zu more, which --json lists", group->nodes.count - i);
 	print_line("%s: %zu nodes: %s", change_names[group->type], group->nodes.count, names);
-	free(names);
 }
 
 static void print_nodes(const struct group *group)

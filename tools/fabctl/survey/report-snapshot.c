@@ -24,20 +24,16 @@ static void print_links(const struct survey *survey)
 	print_close();
 }
 
-void snapshot_print(const char *fabric, const struct survey *survey)
+static void print_members(void *context)
 {
-	print_string("fabric", NULL, fabric);
+	const struct contents *contents = context;
+	const struct survey *survey = contents->survey;
+
+	print_string("fabric", NULL, contents->fabric);
 	print_time("time", NULL);
 	survey_print(survey);
 	if (survey->has_links)
 		print_links(survey);
-}
-
-static void fill(void *context)
-{
-	const struct contents *contents = context;
-
-	snapshot_print(contents->fabric, contents->survey);
 }
 
 static void print_outcome(const char *path, const struct survey *survey, bool written)
@@ -60,7 +56,7 @@ int save_snapshot(const char *path, const char *fabric, const struct survey *sur
 	bool write = survey->count || !output_replaces(path);
 	bool to_stdout = output_is_stdout(path);
 
-	if (write && document_write(&snapshot_format, snapshot_format.version, path, fill,
+	if (write && document_write(&snapshot_format, snapshot_format.version, path, print_members,
 				    &(struct contents){ fabric, survey }))
 		return STATUS_NO_ROOM;
 	if (to_stdout)

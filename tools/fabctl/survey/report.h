@@ -32,9 +32,6 @@ void link_print(const struct identity *near, const struct identity *far, const c
 /* A document, in which the two are called by their @paths. Returns whether they differ. */
 bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths);
 
-/* Prints the members that follow the envelope. The target must be JSON. */
-void snapshot_print(const char *fabric, const struct survey *survey);
-
 #define SNAPSHOT_OPTION(path) \
 	{ "output", 'o', OPT_FILE, path, "FILE", "where to write it", .required = true }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writing a survey to a file, and reading it back. */
 
-#include <string.h>
-
 #include "survey/snapshot.h"
 
 #define MAX_KIND	64	/* bytes, which a comparison repeats in each line */
@@ -21,11 +19,6 @@ struct reader {
 
 	struct survey_members *nodes;	/* the list that is being read */
 };
-
-static bool require(struct reader *reader, bool good, const char *key)
-{
-	return survey_require(&reader->loader, good, key);
-}
 
 static void read_node(const char *unused, void *context)
 {
@@ -49,12 +42,6 @@ static void read_link(const char *unused, void *context)
 	survey_entry_free(&link);
 }
 
-static void read_links(struct reader *reader)
-{
-	reader->snapshot->survey.has_links = true;
-	require(reader, json_read_array(reader->loader.json, read_link, reader), "links");
-}
-
 static bool read_nodes(struct reader *reader, struct survey_members *nodes)
 {
 	reader->nodes = nodes;
@@ -67,25 +54,21 @@ static void drop_settings(struct reader *reader)
 	reader->settings = value_new(VALUE_NULL);
 }
 
-static void read_settings(struct reader *reader)
-{
-	drop_settings(reader);
-	if (!json_read_tree(reader->loader.json, &reader->settings))
-		drop_settings(reader);
-}
-
 static void read_group_member(const char *key, void *context)
 {
 	struct reader *reader = context;
 
-	if (!strcmp(key, "kind"))
+	if (!strcmp(key, "kind")) {
 		survey_load_string(&reader->loader, &reader->kind);
-	else if (!strcmp(key, "settings"))
-		read_settings(reader);
-	else if (!strcmp(key, "nodes"))
+	} else if (!strcmp(key, "settings")) {
+		drop_settings(reader);
+		if (!json_read_tree(reader->loader.json, &reader->settings))
+			drop_settings(reader);
+	} else if (!strcmp(key, "nodes")) {
 		reader->has_nodes = read_nodes(reader, &reader->members);
-	else
+	} else {
 		json_skip(reader->loader.json);
+	}
 }
 
 static void add_group(struct reader *reader)
@@ -94,8 +77,8 @@ static void add_group(struct reader *reader)
 
 	group = survey_group(&reader->snapshot->survey, reader->kind, reader->settings);
 	reader->settings = value_new(VALUE_NULL);
-	for (size_t i = 0; i < reader->members.count; i++)
-		survey_add_member(&group->members, &reader->members.items[i].id, NULL);
+	for_each(member, &reader->members)
+		survey_add_member(&group->members, &member->id, NULL);
 }
 
 static void read_group(const char *unused, void *context)
@@ -105,9 +88,9 @@ static void read_group(const char *unused, void *context)
 	reader->kind = NULL;
 	reader->has_nodes = false;
 	json_read_object(reader->loader.json, read_group_member, reader);
-	if (require(reader, reader->kind && strlen(reader->kind) <= MAX_KIND, "kind") &&
-	    require(reader, value_is_object(&reader->settings), "settings") &&
-	    require(reader, reader->has_nodes, "nodes") &&
+	if (survey_require(&reader->loader, reader->kind && strlen(reader->kind) <= MAX_KIND, "kind") &&
+	    survey_require(&reader->loader, value_is_object(&reader->settings), "settings") &&
+	    survey_require(&reader->loader, reader->has_nodes, "nodes") &&
 	    json_reserve(reader->loader.json, 2 * sizeof(struct survey_group)))
 		add_group(reader);
 	free(reader->kind);
@@ -119,20 +102,23 @@ static void read_group(const char *unused, void *context)
 static void read_member(const char *key, void *context)
 {
 	struct reader *reader = context;
+	struct survey_loader *loader = &reader->loader;
+	struct survey *survey = &reader->snapshot->survey;
 
 	if (!strcmp(key, "fabric"))
-		survey_load_string(&reader->loader, &reader->snapshot->fabric);
+		survey_load_string(loader, &reader->snapshot->fabric);
 	else if (!strcmp(key, "groups"))
-		reader->has_groups = json_read_array(reader->loader.json, read_group, reader);
+		reader->has_groups = json_read_array(loader->json, read_group, reader);
 	else if (!strcmp(key, "failed"))
-		reader->has_failed = read_nodes(reader, &reader->snapshot->survey.failed);
+		reader->has_failed = read_nodes(reader, &survey->failed);
 	else if (!strcmp(key, "passed_over"))
-		require(reader, read_nodes(reader, &reader->snapshot->survey.passed_over),
-			"passed_over");
+		survey_require(loader, read_nodes(reader, &survey->passed_over), "passed_over");
 	else if (!strcmp(key, "links"))
-		read_links(reader);
+		survey->has_links = survey_require(loader,
+						   json_read_array(loader->json, read_link, reader),
+						   "links");
 	else
-		json_skip(reader->loader.json);
+		json_skip(loader->json);
 }
 
 static char *load(struct json_reader *json, u64 version, void *snapshot)
@@ -140,9 +126,9 @@ static char *load(struct json_reader *json, u64 version, void *snapshot)
 	struct reader reader = { { json }, snapshot };
 
 	json_read_object(json, read_member, &reader);
-	require(&reader, reader.snapshot->fabric, "fabric");
-	require(&reader, reader.has_groups, "groups");
-	require(&reader, reader.has_failed, "failed");
+	survey_require(&reader.loader, reader.snapshot->fabric, "fabric");
+	survey_require(&reader.loader, reader.has_groups, "groups");
+	survey_require(&reader.loader, reader.has_failed, "failed");
 	survey_sort(&reader.snapshot->survey);
 	return survey_loader_error(&reader.loader);
 }

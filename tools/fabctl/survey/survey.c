@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Grouping nodes by their settings, and finding the outliers. */
 
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "lib/search.h"
 #include "survey/survey.h"
 
 void survey_free_members(struct survey_members *members)
 {
-	for (size_t i = 0; i < members->count; i++) {
-		free((char *)members->items[i].id.name);
-		free(members->items[i].cause);
+	for_each(member, members) {
+		free((char *)member->id.name);
+		free(member->cause);
 	}
 	free(members->items);
 	*members = (struct survey_members){};
@@ -43,11 +40,9 @@ void survey_free(struct survey *survey)
 
 void survey_add_member(struct survey_members *members, const struct identity *id, const char *cause)
 {
-	struct survey_member member = { *id, cause ? xstrdup(cause) : NULL };
+	struct survey_member *member = list_add(members, *id, copy_string(cause));
 
-	member.id.name = xstrdup(id->name);
-	members->items = grow(members->items, members->count, sizeof(member));
-	members->items[members->count++] = member;
+	member->id.name = xstrdup(id->name);
 }
 
 void survey_add_link(struct survey *survey, struct survey_link link)
@@ -69,15 +64,13 @@ static int by_settings(const void *left, const void *right)
 
 struct survey_group *survey_group(struct survey *survey, const char *kind, struct value settings)
 {
-	struct survey_group *group = xcalloc(1, sizeof(*group)), **found;
+	struct survey_group *group = xcalloc(1, sizeof(*group)), *found;
 
 	*group = (struct survey_group){ xstrdup(kind), settings };
-	found = tsearch(group, &survey->tree, by_settings);
-	if (!found)
-		out_of_memory();
-	if (*found != group) {
+	found = tree_add(&survey->tree, group, by_settings);
+	if (found != group) {
 		free_group(group);
-		return *found;
+		return found;
 	}
 	survey->groups = grow(survey->groups, survey->count, sizeof(struct survey_group *));
 	survey->groups[survey->count++] = group;
@@ -90,22 +83,10 @@ void survey_add(struct survey *survey, const char *kind, const struct identity *
 	survey_add_member(&survey_group(survey, kind, settings)->members, id, NULL);
 }
 
-static int by_identity(const void *left, const void *right)
-{
-	return identity_order(left, right);
-}
-
-static void sort_members(struct survey_members *members)
-{
-	list_sort(members, by_identity);
-}
-
 const struct survey_member *survey_find(const struct survey_members *members,
 					const struct identity *id)
 {
-	if (!members->count)
-		return NULL;
-	return bsearch(id, members->items, members->count, sizeof(*members->items), by_identity);
+	return list_find(members, id, identity_order);
 }
 
 int survey_link_order(const void *left, const void *right)
@@ -137,8 +118,8 @@ void survey_sort(struct survey *survey)
 {
 	const struct survey_group *majority = NULL;
 
-	sort_members(&survey->failed);
-	sort_members(&survey->passed_over);
+	list_sort(&survey->failed, identity_order);
+	list_sort(&survey->passed_over, identity_order);
 	list_sort(&survey->links, survey_link_order);
 	if (!survey->count)
 		return;
@@ -149,7 +130,7 @@ void survey_sort(struct survey *survey)
 		if (!majority || strcmp(majority->kind, group->kind) != 0)
 			majority = group;
 		group->majority = majority == group ? NULL : majority;
-		sort_members(&group->members);
+		list_sort(&group->members, identity_order);
 	}
 	qsort(survey->groups, survey->count, sizeof(struct survey_group *), outliers_first);
 }

@@ -7,8 +7,6 @@
  */
 
 #include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "ib/opensm/conf.h"
 
@@ -52,7 +50,7 @@ static bool is_one_of(const char *word, const char * const *names)
 static const char *after_one_of(const char *word, const char * const *starts)
 {
 	for (; *starts; starts++)
-		if (!strncmp(word, *starts, strlen(*starts)))
+		if (starts_with(word, *starts))
 			return word + strlen(*starts);
 	return NULL;
 }
@@ -168,7 +166,7 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 
 	cut_name(name, text);
 	line.option = name;
-	if (*word == ';' || !strncmp(word, "//", 2))
+	if (*word == ';' || starts_with(word, "//"))
 		opensm_warn(&line, NULL, "is passed over; a comment starts with '#'");
 	else if (text != word)
 		opensm_error(&line, NULL, "is no option, because of the byte 0x%02x before it",

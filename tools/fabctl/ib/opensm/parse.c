@@ -7,9 +7,6 @@
  */
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "ib/opensm/conf.h"
 #include "lib/file.h"
@@ -113,13 +110,13 @@ static bool parse_number(const struct parser *p, const char *text, u64 min, u64 
 
 static bool parse_delay(const struct parser *p, const char *text, const char *what, u16 *delay)
 {
-	char *copy = xstrdup(text), *rest = copy, *first = strsep(&rest, ":");
+	__autofree char *copy = xstrdup(text);
+	char *rest = copy, *first = strsep(&rest, ":");
 	u64 shift, multiplier;
 	bool valid;
 
 	valid = rest && in_range(p, trim(first), 0, IB_MAX_SHIFT, &shift) &&
 		in_range(p, trim(rest), 0, IB_MAX_MULTIPLIER, &multiplier);
-	free(copy);
 	if (valid)
 		*delay = shift << IB_SHIFT_AT | multiplier;
 	else

@@ -2,7 +2,6 @@
 /* fabctl ib top: its options, its sweeps, and where each result goes. */
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"

@@ -7,9 +7,6 @@
  * A node that is silent is left alone for the rest of the sweep, and tried in the next.
  */
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "ib/top/perf.h"
 #include "lib/clock.h"
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether a change helped: the roots that went, came and stayed, and the totals. */
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "ib/top/report.h"
@@ -15,18 +13,13 @@ enum sort { NEW, STAYS, GONE, SORTS };
 
 static const char * const sort_names[SORTS] = { "new", "stays", "gone" };
 
-static int by_port(const void *left, const void *right)
-{
-	return identity_order(left, right);
-}
-
 static struct ib_saved_root *sorted_roots(const struct ib_saved_top *top)
 {
 	struct ib_saved_root *roots = xcalloc(top->roots.count + 1, sizeof(*roots));
 
 	for (size_t i = 0; i < top->roots.count; i++)
 		roots[i] = top->roots.items[i];
-	qsort(roots, top->roots.count, sizeof(*roots), by_port);
+	qsort(roots, top->roots.count, sizeof(*roots), identity_order);
 	return roots;
 }
 
@@ -57,12 +50,12 @@ static void print_root(enum sort sort, const struct ib_saved_root *root,
 static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 			  const struct ib_saved_top *other)
 {
-	struct ib_saved_root *others = sorted_roots(other);
+	__autofree struct ib_saved_root *others = sorted_roots(other);
 	size_t shown = 0, hidden = 0, differing = 0;
 
 	for_each(root, &own->roots) {
 		const struct ib_saved_root *same = bsearch(root, others, other->roots.count,
-							   sizeof(*root), by_port);
+							   sizeof(*root), identity_order);
 
 		if (sort == STAYS ? !same : !!same)
 			continue;
@@ -74,7 +67,6 @@ static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 	}
 	if (hidden)
 		print_line("  %s: %zu more", sort_names[sort], hidden);
-	free(others);
 	return differing;
 }
 

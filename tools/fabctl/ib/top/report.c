@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report of ib top: the roots, then what is wrong or unknown, and then the busiest. */
 
-#include <stdlib.h>
-
 #include "ib/top/report.h"
 #include "ib/top/saved.h"
 #include "lib/print.h"

@@ -3,8 +3,6 @@
 #ifndef FABCTL_IB_TOP_REPORT_H
 #define FABCTL_IB_TOP_REPORT_H
 
-#include <stdio.h>
-
 #include "ib/top/rules.h"
 #include "ib/top/saved.h"
 

@@ -7,8 +7,6 @@
  * A root is beyond doubt if some port waits that nothing else could be holding up.
  */
 
-#include <stdlib.h>
-
 #include "ib/top/rules.h"
 
 static const char doubt_rival[] = "other ports of this switch could cause the same wait";

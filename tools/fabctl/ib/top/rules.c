@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorting the ports of one interval into what "ib top" lists. */
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "ib/top/rules.h"
@@ -63,11 +61,6 @@ static int by_weight(const void *left, const void *right)
 	return ORDER(has_saturated_errors(b->load), has_saturated_errors(a->load)) ?:
 	       ORDER(b->end->node->is_switch, a->end->node->is_switch) ?:
 	       ORDER((size_t)a->end, (size_t)b->end);
-}
-
-static void sort_ports(struct ib_top_ports *ports, int (*order)(const void *, const void *))
-{
-	list_sort(ports, order);
 }
 
 /* A link is named from its switch. */
@@ -140,9 +133,9 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 		if (cause && !node->skip)
 			list_add(&top.silent, node, cause);
 	}
-	sort_ports(&top.errors, by_errors);
-	sort_ports(&top.unknown[IB_SATURATED], by_weight);
-	sort_ports(&top.busiest, by_use);
+	list_sort(&top.errors, by_errors);
+	list_sort(&top.unknown[IB_SATURATED], by_weight);
+	list_sort(&top.busiest, by_use);
 	top.busiest.count = MIN(top.busiest.count, IB_BUSIEST);
 	return top;
 }

@@ -2,8 +2,6 @@
 /* Reading a saved result of "ib top". */
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "ib/top/saved.h"
 

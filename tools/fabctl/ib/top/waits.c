@@ -11,8 +11,6 @@
  * Without these, two trees in a fat tree would merge into one cycle.
  */
 
-#include <stdlib.h>
-
 #include "ib/top/waits.h"
 
 struct ib_wait_port {
@@ -350,7 +348,7 @@ static void search(struct ib_waits *waits, struct ib_cycles *cycles, const struc
 
 struct ib_cycles ib_find_cycles(struct ib_waits *waits)
 {
-	const struct ib_end **path = xcalloc(waits->nodes->ends.count + 1, sizeof(struct ib_end *));
+	__autofree const struct ib_end **path = xcalloc(waits->nodes->ends.count, sizeof(void *));
 	struct ib_cycles cycles = {};
 
 	for_each(end, &waits->nodes->ends) {
@@ -358,6 +356,5 @@ struct ib_cycles ib_find_cycles(struct ib_waits *waits)
 		if (ib_flow_of(waits, end) == IB_WAITS && !port_of(waits, end)->searched)
 			search(waits, &cycles, path);
 	}
-	free(path);
 	return cycles;
 }

@@ -31,17 +31,12 @@ static void note(const struct change *change, void *text)
 
 static struct snapshot saved_and_loaded(const struct survey *survey)
 {
-	FILE *file = fopen("snapshot", "w");
 	struct snapshot snapshot;
 	char *why;
 
-	CHECK(file);
-	print_to((struct print_target){ file, true });
-	document_open(&snapshot_format, snapshot_format.version);
-	snapshot_print("hosts", survey);
-	print_close();
-	print_to((struct print_target){});
-	CHECK(!fclose(file));
+	capture_begin(true);
+	save_snapshot("snapshot", "hosts", survey);
+	capture_end();
 	CHECK(!document_load(&snapshot_format, "snapshot", &snapshot, &why));
 	return snapshot;
 }
