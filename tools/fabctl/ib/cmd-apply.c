@@ -27,19 +27,11 @@ struct rounds {
 static int report(struct rounds *rounds, const struct ib_sweep *sweep)
 {
 	struct ib_history *history = rounds->pause ? &rounds->history : NULL;
-	struct ib_verdict verdict = ib_judge(sweep);
-	struct ib_absence absence = {};
+	struct ib_verdict verdict = ib_judge(sweep, rounds->expected);
 
-	if (rounds->expected) {
-		absence = ib_find_absence(rounds->expected, &sweep->fabric->nodes);
-		ib_expected_remark(rounds->expected, &verdict.not_covered);
-		verdict.absence = &absence;
-		verdict.matches &= ib_is_all_there(&absence);
-	}
 	if (!history || ib_history_add(history, sweep, &verdict) || rounds->outage)
 		ib_report(sweep, &verdict, history);
-	findings_free(&verdict.not_covered);
-	ib_absence_free(&absence);
+	ib_verdict_free(&verdict);
 	return verdict.matches ? STATUS_OK : STATUS_FAILED;
 }
 

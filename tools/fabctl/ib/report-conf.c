@@ -67,8 +67,16 @@ static struct commonest find_commonest(const struct survey *survey, const struct
 {
 	const struct ib_nodes *nodes = &sweep->fabric->nodes;
 	struct commonest commonest = { kind };
-	const struct survey_group *group = survey_majority(survey, kind, &commonest.others);
+	const struct survey_group *group = NULL;
 
+	for (size_t i = 0; i < survey->count; i++) {
+		if (strcmp(survey->groups[i]->kind, kind) != 0)
+			continue;
+		if (survey->groups[i]->majority)
+			commonest.others += survey->groups[i]->members.count;
+		else
+			group = survey->groups[i];
+	}
 	for (size_t i = 0; group && i < nodes->count; i++)
 		if (ib_node_is_open(&nodes->items[i]) &&
 		    !identity_order(&nodes->items[i].id, &group->members.items->id))

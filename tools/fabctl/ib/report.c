@@ -129,12 +129,11 @@ static void print_lost(const struct ib_history *history)
 	print_close();
 }
 
-static void print_expected(const struct ib_absence *absence)
+static void print_expected(u64 count, const struct ib_absence *absence)
 {
-	if (absence->expected != NONE)
+	if (count != NONE)
 		print_uint("expected",
-			   absence->miscounted ? "but the count should be %s\n" : NO_TEXT,
-			   absence->expected);
+			   absence->miscounted ? "but the count should be %s\n" : NO_TEXT, count);
 	if (absence->nodes.count)
 		print_line("but %zu of the snapshot's %s missing", absence->nodes.count,
 			   absence->nodes.count == 1 ? "nodes is" : "nodes are");
@@ -181,14 +180,14 @@ void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	print_nodes(sweep, history);
 	if (history)
 		print_lost(history);
-	if (verdict->absence) {
-		survey_print_members("missing", "missing: ", &verdict->absence->nodes,
+	if (verdict->expected) {
+		survey_print_members("missing", "missing: ", &verdict->absence.nodes,
 				     SHOWN_MISSING);
-		link_changes_print(&verdict->absence->links);
+		link_changes_print(&verdict->absence.links);
 	}
 	print_counts(sweep, verdict->counts);
-	if (verdict->absence)
-		print_expected(verdict->absence);
+	if (verdict->expected)
+		print_expected(verdict->expected->count, &verdict->absence);
 	if (remarks)
 		print_not_covered(&verdict->not_covered);
 	if (sweep->mode.saved)

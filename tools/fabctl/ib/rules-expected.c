@@ -74,33 +74,25 @@ static void find_links(struct ib_absence *absence, const struct ib_expected *exp
 	free(changes.items);
 }
 
-struct ib_absence ib_find_absence(const struct ib_expected *expected, const struct ib_nodes *nodes)
+void ib_judge_expected(struct ib_verdict *verdict, const struct ib_nodes *nodes)
 {
-	struct ib_absence absence = { expected->count };
+	static const struct rule no_links = { "cc-links-not-saved", SEVERITY_UNKNOWN };
+	const struct ib_expected *expected = verdict->expected;
+	struct ib_absence *absence = &verdict->absence;
 	size_t count = 0;
 
 	for_each(node, nodes)
 		count += !node->skip;
-	absence.miscounted = expected->count != NONE && count != expected->count;
+	absence->miscounted = expected->count != NONE && count != expected->count;
 	if (expected->survey)
-		find_nodes(&absence, expected, nodes);
+		find_nodes(absence, expected, nodes);
 	if (expected->survey && expected->links)
-		find_links(&absence, expected, nodes);
-	list_sort(&absence.nodes, switches_first);
-	return absence;
-}
-
-void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered)
-{
-	static const struct rule rule = { "cc-links-not-saved", SEVERITY_UNKNOWN };
+		find_links(absence, expected, nodes);
+	list_sort(&absence->nodes, switches_first);
 
 	if (expected->survey && expected->links && !expected->survey->has_links)
-		findings_addf(not_covered, &rule, "the links, since the snapshot holds none");
-}
-
-void ib_absence_free(struct ib_absence *absence)
-{
-	survey_free_members(&absence->nodes);
-	free(absence->links.items);
-	survey_free(&absence->present);
+		findings_addf(&verdict->not_covered, &no_links,
+			      "the links, since the snapshot holds none");
+	if (absence->miscounted || absence->nodes.count || absence->links.count)
+		verdict->matches = false;
 }

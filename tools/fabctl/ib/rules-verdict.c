@@ -71,11 +71,6 @@ static void judge_maps(const struct rule *rule, const void *sweep, struct findin
 	find_unselected(rule, sweep, false, findings);
 }
 
-static bool hides_ports(const struct ib_sweep *sweep, size_t index, const void *unused)
-{
-	return sweep->agents[index].ports_unread;
-}
-
 /* A mask of all 36 or 40 ports was meant for a whole switch of an earlier generation. */
 static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void *data)
 {
@@ -98,9 +93,14 @@ static void judge_mask(const struct rule *rule, const void *data, struct finding
 			      larger, larger == 1 ? "" : "es");
 }
 
+static bool is_partly_read(const struct ib_sweep *sweep, size_t index, const void *unused)
+{
+	return sweep->agents[index].partly_read;
+}
+
 static void judge_ports(const struct rule *rule, const void *sweep, struct findings *findings)
 {
-	size_t hiding = count_nodes(sweep, true, hides_ports, NULL);
+	size_t hiding = count_nodes(sweep, true, is_partly_read, NULL);
 
 	if (hiding)
 		findings_addf(findings, rule,
@@ -108,14 +108,9 @@ static void judge_ports(const struct rule *rule, const void *sweep, struct findi
 			      hiding == 1 ? " does" : "es do");
 }
 
-static bool ends_in_silence(const struct ib_sweep *sweep, size_t index, const void *unused)
-{
-	return sweep->agents[index].end_unanswered;
-}
-
 static void judge_tables(const struct rule *rule, const void *sweep, struct findings *findings)
 {
-	size_t silent = count_nodes(sweep, false, ends_in_silence, NULL);
+	size_t silent = count_nodes(sweep, false, is_partly_read, NULL);
 
 	if (silent)
 		findings_addf(findings, rule,
@@ -204,9 +199,9 @@ static const char *why_off(const struct ib_sweep *sweep, bool matches)
 	return NULL;
 }
 
-struct ib_verdict ib_judge(const struct ib_sweep *sweep)
+struct ib_verdict ib_judge(const struct ib_sweep *sweep, const struct ib_expected *expected)
 {
-	struct ib_verdict verdict = {};
+	struct ib_verdict verdict = { .expected = expected };
 
 	for (size_t i = 0; i < sweep->fabric->nodes.count; i++)
 		verdict.counts[ib_result_of(sweep, i)]++;
@@ -215,5 +210,15 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep)
 		verdict.off = why_off(sweep, verdict.matches);
 	rules_judge(sweep->mode.config ? coverage_rules : restore_rules, sweep,
 		    &verdict.not_covered);
+	if (expected)
+		ib_judge_expected(&verdict, &sweep->fabric->nodes);
 	return verdict;
+}
+
+void ib_verdict_free(struct ib_verdict *verdict)
+{
+	findings_free(&verdict->not_covered);
+	survey_free_members(&verdict->absence.nodes);
+	free(verdict->absence.links.items);
+	survey_free(&verdict->absence.present);
 }

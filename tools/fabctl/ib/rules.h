@@ -23,23 +23,11 @@ struct ib_expected {
 };
 
 struct ib_absence {
-	u64 expected;			/* a count of nodes, or NONE */
 	bool miscounted;
 	struct survey_members nodes;
 	struct link_changes links;	/* lost or slower */
 	struct survey present;		/* which those point into */
 };
-
-struct ib_absence ib_find_absence(const struct ib_expected *expected, const struct ib_nodes *nodes);
-void ib_absence_free(struct ib_absence *absence);
-
-/* Add what cannot be compared. */
-void ib_expected_remark(const struct ib_expected *expected, struct findings *not_covered);
-
-static inline bool ib_is_all_there(const struct ib_absence *absence)
-{
-	return !absence->miscounted && !absence->nodes.count && !absence->links.count;
-}
 
 enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
 
@@ -48,13 +36,17 @@ struct ib_verdict {
 	bool matches;			/* no node has drift or has failed */
 	const char *off;		/* why congestion control is not on even then, or NULL */
 	struct findings not_covered;	/* what a match says nothing of */
-	const struct ib_absence *absence;	/* if something was expected; it spoils a match */
+	const struct ib_expected *expected;	/* or NULL */
+	struct ib_absence absence;	/* what is expected but missing, which prevents a match */
 };
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);
 
-/* Free its findings. */
-struct ib_verdict ib_judge(const struct ib_sweep *sweep);
+/* @expected may be NULL. */
+struct ib_verdict ib_judge(const struct ib_sweep *sweep, const struct ib_expected *expected);
+/* The part of ib_judge() that looks for missing nodes and links. */
+void ib_judge_expected(struct ib_verdict *verdict, const struct ib_nodes *nodes);
+void ib_verdict_free(struct ib_verdict *verdict);
 
 struct ib_past {
 	struct identity id;

@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-#include "ib/saved.h"
+#include "ib/sweep.h"
 
 int ib_snapshot_read(struct snapshot *snapshot, const char *path, char **why)
 {

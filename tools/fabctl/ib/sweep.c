@@ -118,7 +118,7 @@ static enum ib_stage next_write(struct ib_agent *agent)
 	agent->before = agent->found;
 	agent->found = (struct ib_state){};
 	agent->final_limit = false;
-	agent->end_unanswered = false;
+	agent->partly_read = false;
 	return IB_GET_SETTING;
 }
 
@@ -232,14 +232,14 @@ static const char *attribute_name(enum ib_stage stage, bool is_switch)
 /* OpenSM never uses SwitchPortCongestionSetting, so a switch may well lack it. */
 static void give_up_ports(struct ib_agent *agent)
 {
-	agent->ports_unread = true;
+	agent->partly_read = true;
 	agent->stage = IB_DONE;
 }
 
 /* qib drops a request for a block that it lacks, so silence is no failure. */
 static enum ib_stage take_end(const struct ib_sweep *sweep, size_t index, int error)
 {
-	sweep->agents[index].end_unanswered = error == IB_NO_ANSWER;
+	sweep->agents[index].partly_read = error == IB_NO_ANSWER;
 	return after_reading(sweep, index);
 }
 

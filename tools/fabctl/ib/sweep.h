@@ -1,10 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Read each node, write what differs, and read it again. */
+/* Reading and writing the settings of every node, and converting them to and from a survey. */
 #ifndef FABCTL_IB_SWEEP_H
 #define FABCTL_IB_SWEEP_H
 
 #include "ib/fabric.h"
-#include "ib/saved.h"
+#include "ib/state.h"
+#include "survey/snapshot.h"
+
+struct ib_saved_node {
+	struct identity id;
+	struct ib_state state;
+	bool has_setting, has_table;
+};
+
+/* It points into the snapshot. */
+struct ib_saved {
+	struct ib_saved_node *items;	/* by identity */
+	size_t count;
+	struct {
+		u16 **items;
+		size_t count;
+	} tables;			/* which the nodes share */
+};
+
+/* Read a snapshot that must be of InfiniBand. As document_load() otherwise. */
+int ib_snapshot_read(struct snapshot *snapshot, const char *path, char **why);
+
+/* Fails, and says @why, if any value could not be sent as it is. Free it anyway. */
+int ib_saved_take(struct ib_saved *saved, const struct survey *survey, const char *path,
+		  char **why);
+void ib_saved_free(struct ib_saved *saved);
+
+/* Or NULL */
+const struct ib_state *ib_saved_state(const struct ib_saved *saved, const struct ib_node *node);
 
 struct ib_sweep_mode {
 	const struct ib_config *config;	/* to compare with; with no saved ones either, only read */
@@ -26,8 +54,8 @@ struct ib_agent {
 	u32 due;		/* the attributes that are to be written */
 	u32 written;
 	struct ib_overrides overrides;
-	bool ports_unread;
-	bool end_unanswered;	/* only silence says that the table has no further block */
+	/* A switch did not report its ports' settings, or an adapter the end of its table. */
+	bool partly_read;
 
 	enum ib_stage stage;
 	u8 capacity;		/* in blocks */

@@ -266,11 +266,10 @@ int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batc
 
 	run(&t);
 	umad_unregister(t.fd, t.agent);
-	if (!t.error)
-		return STATUS_OK;
-	*why = xasprintf("%s port %d failed part of the way: %s", id->ca, id->number,
-			 strerror(t.error));
-	return STATUS_NO_FABRIC;
+	if (t.error)
+		return fail_why(why, STATUS_NO_FABRIC, "%s port %d failed part of the way: %s",
+				id->ca, id->number, strerror(t.error));
+	return STATUS_OK;
 }
 
 int ib_port_open(struct ib_port *port, const struct local_port *local,

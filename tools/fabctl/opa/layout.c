@@ -5,7 +5,7 @@
 #include <byteswap.h>
 #include <sys/param.h>
 
-#include "opa/layout.h"
+#include "opa/types.h"
 
 static size_t layout_bits(const struct opa_field *layout)
 {

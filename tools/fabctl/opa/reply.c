@@ -48,31 +48,27 @@ static const char *error_text(u16 status)
 	return "the SA reports an unknown error";
 }
 
-static int check_header(const struct opa_reply *reply, const char *origin, char **why)
+/* The checks return NULL, or an allocated error that is worded to follow the reply's name. */
+static char *check_header(const struct opa_reply *reply)
 {
 	const struct umad_hdr *header = (const struct umad_hdr *)reply->mad;
 	u16 status = opa_reply_status(reply);
 
 	if (reply->size < OPA_HEADER_SIZE)
-		return fail_why(why, STATUS_FAILED,
-				"%s is truncated: it has %zu of the header's %zu bytes", origin,
-				reply->size, OPA_HEADER_SIZE);
+		return xasprintf("is truncated: it has %zu of the header's %zu bytes", reply->size,
+				 OPA_HEADER_SIZE);
 	if (header->mgmt_class != UMAD_CLASS_SUBN_ADM ||
 	    (header->base_version != OPA_VERSION && header->base_version != UMAD_BASE_VERSION))
-		return fail_why(why, STATUS_FAILED,
-			    "%s is not the raw bytes of an SA reply: it has version %#x, class %#x",
-			    origin, header->base_version, header->mgmt_class);
+		return xasprintf("is not the raw bytes of an SA reply: it has version %#x, class %#x",
+				 header->base_version, header->mgmt_class);
 	if (!(header->method & UMAD_METHOD_RESP_MASK))
-		return fail_why(why, STATUS_FAILED,
-				"%s is a request, not a reply: its method is %#x", origin,
-				header->method);
+		return xasprintf("is a request, not a reply: its method is %#x", header->method);
 	if (status)
-		return fail_why(why, STATUS_FAILED, "%s has error status 0x%04x: %s", origin,
-				status, error_text(status));
-	return STATUS_OK;
+		return xasprintf("has error status 0x%04x: %s", status, error_text(status));
+	return NULL;
 }
 
-static int find_type(struct opa_reply *reply, const char *origin, char **why)
+static char *find_type(struct opa_reply *reply)
 {
 	const struct umad_hdr *header = &header_of(reply)->mad_hdr;
 	bool infiniband = header->base_version == UMAD_BASE_VERSION;
@@ -80,18 +76,15 @@ static int find_type(struct opa_reply *reply, const char *origin, char **why)
 	const struct opa_type *type = opa_type_of(attribute, infiniband);
 
 	if (!type)
-		return fail_why(why, STATUS_FAILED, "%s has the unknown attribute 0x%04x", origin,
-			    attribute);
+		return xasprintf("has the unknown attribute 0x%04x", attribute);
 	if (!type->layout)
-		return fail_why(why, STATUS_FAILED,
-				"%s is a %s (attribute 0x%04x), which has no layout", origin,
-				type->title, attribute);
+		return xasprintf("is a %s (attribute 0x%04x), which has no layout", type->title,
+				 attribute);
 	if (infiniband && !type->infiniband)
-		return fail_why(why, STATUS_FAILED,
-				"%s is InfiniBand's %s, whose layout is not Omni-Path's", origin,
-				type->title);
+		return xasprintf("is InfiniBand's %s, whose layout is not Omni-Path's",
+				 type->title);
 	reply->type = type;
-	return STATUS_OK;
+	return NULL;
 }
 
 /* The bytes of records that the first RMPP segment announced; 0 if it did not. */
@@ -109,20 +102,19 @@ static size_t announced_size(const struct umad_sa_packet *header)
 }
 
 /* The reply to a Get is one record, whatever stride it states. */
-static int find_record(struct opa_reply *reply, const char *origin, char **why)
+static char *find_record(struct opa_reply *reply)
 {
 	size_t needed = opa_layout_size(reply->type->layout);
 
 	reply->stride = reply->size - OPA_HEADER_SIZE;
 	reply->count = 1;
 	if (reply->stride < needed)
-		return fail_why(why, STATUS_FAILED,
-				"%s is truncated: its %s record has %zu of %zu bytes", origin,
-				reply->type->name, reply->stride, needed);
-	return STATUS_OK;
+		return xasprintf("is truncated: its %s record has %zu of %zu bytes",
+				 reply->type->name, reply->stride, needed);
+	return NULL;
 }
 
-static int find_table(struct opa_reply *reply, const char *origin, char **why)
+static char *find_table(struct opa_reply *reply)
 {
 	size_t needed = opa_layout_size(reply->type->layout), size = reply->size - OPA_HEADER_SIZE;
 	size_t stride = (size_t)be16toh(header_of(reply)->attr_offset) * 8;
@@ -131,23 +123,21 @@ static int find_table(struct opa_reply *reply, const char *origin, char **why)
 	reply->stride = stride;
 	reply->count = stride ? size / stride : 0;
 	if (!stride)
-		return STATUS_OK;
+		return NULL;
 	if (size && stride < needed)
-		return fail_why(why, STATUS_FAILED,
-			    "%s has a stride of %zu bytes, but a %s record takes %zu",
-			    origin, stride, reply->type->name, needed);
+		return xasprintf("has a stride of %zu bytes, but a %s record takes %zu", stride,
+				 reply->type->name, needed);
 	if (size % stride)
-		return fail_why(why, STATUS_FAILED,
-				"%s is truncated: %s record %zu has %zu of %zu bytes", origin,
-				reply->type->name, reply->count + 1, size % stride, stride);
+		return xasprintf("is truncated: %s record %zu has %zu of %zu bytes",
+				 reply->type->name, reply->count + 1, size % stride, stride);
 	if (announced / stride > reply->count)
-		return fail_why(why, STATUS_FAILED, "%s is truncated: it has %zu of %zu %s records",
-				origin, reply->count, announced / stride, reply->type->name);
-	return STATUS_OK;
+		return xasprintf("is truncated: it has %zu of %zu %s records", reply->count,
+				 announced / stride, reply->type->name);
+	return NULL;
 }
 
 /* A list whose length its record states must fit in the record. */
-static int check_lists(const struct opa_reply *reply, const char *origin, char **why)
+static char *check_lists(const struct opa_reply *reply)
 {
 	const struct opa_field *list = reply->type->layout;
 	size_t room;
@@ -155,29 +145,26 @@ static int check_lists(const struct opa_reply *reply, const char *origin, char *
 	while (list->form && list->count != OPA_COUNT_CONTROL)
 		list++;
 	if (!list->form)
-		return STATUS_OK;
+		return NULL;
 
 	room = (reply->stride - opa_layout_size(reply->type->layout)) * 8 / list->bits;
 	for (size_t i = 0; i < reply->count; i++) {
 		u64 length = opa_control(reply->type, opa_record(reply, i));
 
 		if (length > room)
-			return fail_why(why, STATUS_FAILED,
-				    "%s is truncated: the %s of record %zu has %zu of %llu entries",
-				    origin, list->key, i + 1, room, length);
+			return xasprintf("is truncated: the %s of record %zu has %zu of %llu entries",
+					 list->key, i + 1, room, length);
 	}
-	return STATUS_OK;
+	return NULL;
 }
 
 int opa_reply_parse(struct opa_reply *reply, const char *origin, char **why)
 {
-	int status = check_header(reply, origin, why) ?: find_type(reply, origin, why);
+	__autofree char *error = check_header(reply) ?: find_type(reply);
 
-	if (status)
-		return status;
-	if (header_of(reply)->mad_hdr.method == UMAD_METHOD_GET_RESP)
-		status = find_record(reply, origin, why);
-	else
-		status = find_table(reply, origin, why);
-	return status ?: check_lists(reply, origin, why);
+	if (!error && header_of(reply)->mad_hdr.method == UMAD_METHOD_GET_RESP)
+		error = find_record(reply) ?: check_lists(reply);
+	else if (!error)
+		error = find_table(reply) ?: check_lists(reply);
+	return error ? fail_why(why, STATUS_FAILED, "%s %s", origin, error) : STATUS_OK;
 }

@@ -70,11 +70,6 @@ static struct side side_of(const struct survey *survey)
 	return side;
 }
 
-static void tell(const struct diff *diff, struct change change)
-{
-	diff->report(&change, diff->context);
-}
-
 static int by_groups(const void *left, const void *right)
 {
 	const struct pair *x = left, *y = right;
@@ -101,7 +96,7 @@ static struct pair *pair_like(struct diff *diff, struct pair key)
 static void tell_difference(struct diff *diff, const struct difference *difference)
 {
 	diff->change.difference = difference;
-	tell(diff, diff->change);
+	diff->report(&diff->change, diff->context);
 }
 
 static void tell_and_keep(const struct difference *difference, void *context)
@@ -145,7 +140,8 @@ static void tell_unread(struct diff *diff, int index)
 	struct side *side = &diff->sides[index];
 
 	side->told = true;
-	tell(diff, (struct change){ CHANGE_UNREAD, side->unread->member, .side = index });
+	diff->report(&(struct change){ CHANGE_UNREAD, side->unread->member, .side = index },
+		     diff->context);
 }
 
 /*
@@ -164,8 +160,9 @@ static void take_alone(struct diff *diff, int index)
 			tell_unread(diff, index);
 	} else if (!other->unread ||
 		   identity_order(&other->unread->member->id, &reading->member->id)) {
-		tell(diff, (struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED, reading->member,
-		     reading->group->kind });
+		diff->report(&(struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED,
+					       reading->member, reading->group->kind },
+			     diff->context);
 	} else if (!other->told) {
 		tell_unread(diff, !index);
 	}

@@ -134,22 +134,3 @@ void survey_sort(struct survey *survey)
 	}
 	qsort(survey->groups, survey->count, sizeof(struct survey_group *), outliers_first);
 }
-
-const struct survey_group *survey_majority(const struct survey *survey, const char *kind,
-					   size_t *others)
-{
-	const struct survey_group *majority = NULL;
-
-	*others = 0;
-	for (size_t i = 0; i < survey->count; i++) {
-		const struct survey_group *group = survey->groups[i];
-
-		if (strcmp(group->kind, kind) != 0)
-			continue;
-		if (group->majority)
-			*others += group->members.count;
-		else
-			majority = group;
-	}
-	return majority;
-}

@@ -65,10 +65,6 @@ const struct survey_member *survey_find(const struct survey_members *members,
 					const struct identity *id);
 int survey_link_order(const void *left, const void *right);
 
-/* The largest group of a @kind, or NULL. @others counts the nodes of the rest. */
-const struct survey_group *survey_majority(const struct survey *survey, const char *kind,
-					   size_t *others);
-
 static inline bool survey_complete(const struct survey *survey)
 {
 	return !survey->failed.count;

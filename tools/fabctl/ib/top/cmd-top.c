@@ -54,15 +54,10 @@ static void write_metrics(FILE *stream, void *run)
 	ib_top_write_metrics(stream, ((struct run *)run)->top);
 }
 
-static int export_metrics(struct run *run)
-{
-	return output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
-}
-
 static int put_result(struct run *run)
 {
 	if (options.prometheus)
-		return export_metrics(run);
+		return output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
 	if (options.output &&
 	    document_write(&ib_top_format, ib_top_format.version, options.output, print_members,
 			   run))
@@ -143,7 +138,7 @@ static int watch(struct run *run, char **why)
 	}
 	/* Or the file's last values would be served as new ones. */
 	if (status == STATUS_NO_FABRIC && options.prometheus)
-		export_metrics(run);
+		output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
 	return status ?: run->silent ? STATUS_FAILED : STATUS_OK;
 }
 

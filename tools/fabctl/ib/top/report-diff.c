@@ -120,7 +120,7 @@ void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_
 
 	for_each(root, &top->roots)
 		ib_saved_top_add_root(&now, ib_end_identity(root->end),
-				      ib_root_kind_name(root->kind), root->victims);
+				      ib_root_kind_names[root->kind], root->victims);
 	open_object("comparison", NO_TEXT);
 	compare(before, &now);
 	print_close();

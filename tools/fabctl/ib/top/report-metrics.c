@@ -48,7 +48,7 @@ static void put_roots(FILE *stream, const struct ib_roots *roots)
 
 	metric = begin(stream, "rdma_ib_root_victims", "Ports that wait behind a root.");
 	for_each(root, roots)
-		put_port(&metric, root->end, "kind", ib_root_kind_name(root->kind), root->victims);
+		put_port(&metric, root->end, "kind", ib_root_kind_names[root->kind], root->victims);
 	metric = begin(stream, "rdma_ib_root_ambiguous", "Whether it is only a possible root.");
 	for_each(root, roots)
 		put_port(&metric, root->end, NULL, NULL, !!root->doubt);
@@ -81,7 +81,7 @@ static void put_unknown(FILE *stream, const struct ib_top *top)
 				     "Ports with a counter that gave no rate." };
 
 	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++) {
-		prometheus_label(&metric, "cause", ib_fate_name(fate));
+		prometheus_label(&metric, "cause", ib_fate_names[fate]);
 		prometheus_value(&metric, top->unknown[fate].count);
 	}
 	prometheus_label(&metric, "cause", "excluded");

@@ -35,7 +35,7 @@ static void print_wait(const struct ib_load *load)
 	if (print_is_json())
 		return;
 	if (isnan(load->wait_ticks))
-		print_string(NULL, ", wait %s", ib_fate_name(load->fates[IB_WAIT]));
+		print_string(NULL, ", wait %s", ib_fate_names[load->fates[IB_WAIT]]);
 	else if (!load->grown[IB_WAIT])
 		print_string(NULL, ", no wait", "");
 	else if (load->wait >= 0.005)
@@ -60,7 +60,7 @@ static void print_roots(const struct ib_roots *roots)
 
 		open_object(NULL, root->doubt ? "possible root: " : "root: ");
 		print_link(root->end);
-		print_string("kind", ": %s\n  ", ib_root_kind_name(root->kind));
+		print_string("kind", ": %s\n  ", ib_root_kind_names[root->kind]);
 		print_rate(root->end, root->load);
 		print_wait(root->load);
 		print_victims("; %s", root->victims);
@@ -197,7 +197,7 @@ static void print_unknown(const struct ib_top *top)
 	print_silent(top);
 	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
 		print_ports(&top->unknown[fate], (struct section){
-			ib_fate_name(fate), headings[fate], SHOWN_UNKNOWN, NULL, fate
+			ib_fate_names[fate], headings[fate], SHOWN_UNKNOWN, NULL, fate
 		});
 }
 

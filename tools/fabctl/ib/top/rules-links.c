@@ -7,8 +7,6 @@
 
 #include "ib/top/rules.h"
 
-#define MOST_NEIGHBOURS	0.75
-
 struct neighbours {
 	size_t count, faster;
 	struct ib_rate least;	/* of those that are faster */
@@ -48,7 +46,7 @@ struct ib_shortfall ib_shortfall(const struct ib_end *end)
 		return (struct ib_shortfall){};
 	add_neighbours(&neighbours, end);
 	add_neighbours(&neighbours, end->peer);
-	if (neighbours.faster < MOST_NEIGHBOURS * neighbours.count ||
+	if (neighbours.faster < IB_MOST_NEIGHBOURS * neighbours.count ||
 	    ib_gbps(neighbours.least) > ib_gbps(supported))
 		return (struct ib_shortfall){};
 	return (struct ib_shortfall){ neighbours.least, true };

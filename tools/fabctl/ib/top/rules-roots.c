@@ -18,21 +18,16 @@ static const char doubt_bursts[] =
 static const char doubt_unread[] =
 	"the wait ends at this switch, whose counters are unknown; the port is a guess";
 
-const char *ib_root_kind_name(enum ib_root_kind kind)
-{
-	static const char * const names[] = {
-		[IB_STALLED_HOST] = "stalled host",
-		[IB_SLOW_HOST] = "slow host",
-		[IB_DEGRADED_LINK] = "degraded link",
-		[IB_INCAST] = "incast",
-		[IB_OVERSUBSCRIBED] = "oversubscribed uplink",
-		[IB_SILENT_PEER] = "silent peer",
-		[IB_BURSTS] = "short bursts",
-		[IB_UNREAD_SWITCH] = "unread switch",
-	};
-
-	return names[kind];
-}
+const char *const ib_root_kind_names[IB_ROOT_KINDS] = {
+	[IB_STALLED_HOST] = "stalled host",
+	[IB_SLOW_HOST] = "slow host",
+	[IB_DEGRADED_LINK] = "degraded link",
+	[IB_INCAST] = "incast",
+	[IB_OVERSUBSCRIBED] = "oversubscribed uplink",
+	[IB_SILENT_PEER] = "silent peer",
+	[IB_BURSTS] = "short bursts",
+	[IB_UNREAD_SWITCH] = "unread switch",
+};
 
 static enum ib_root_kind kind_of_full(const struct ib_end *end)
 {

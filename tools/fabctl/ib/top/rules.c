@@ -5,19 +5,14 @@
 
 #include "ib/top/rules.h"
 
-const char *ib_fate_name(enum ib_fate fate)
-{
-	static const char * const names[IB_FATES] = {
-		[IB_COUNTED] = "counted",
-		[IB_SATURATED] = "saturated",
-		[IB_CLEARED] = "cleared",
-		[IB_UNSUPPORTED] = "unsupported",
-		[IB_IMPOSSIBLE] = "impossible",
-		[IB_UNREAD] = "unread",
-	};
-
-	return names[fate];
-}
+const char *const ib_fate_names[IB_FATES] = {
+	[IB_COUNTED] = "counted",
+	[IB_SATURATED] = "saturated",
+	[IB_CLEARED] = "cleared",
+	[IB_UNSUPPORTED] = "unsupported",
+	[IB_IMPOSSIBLE] = "impossible",
+	[IB_UNREAD] = "unread",
+};
 
 static double errors_of(const struct ib_load *load)
 {

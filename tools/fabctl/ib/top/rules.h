@@ -15,7 +15,7 @@ struct ib_shortfall ib_shortfall(const struct ib_end *end);
 /* With the last two, only the switch is known, and the port is its likeliest. */
 enum ib_root_kind {
 	IB_STALLED_HOST, IB_SLOW_HOST, IB_DEGRADED_LINK, IB_INCAST, IB_OVERSUBSCRIBED,
-	IB_SILENT_PEER, IB_BURSTS, IB_UNREAD_SWITCH
+	IB_SILENT_PEER, IB_BURSTS, IB_UNREAD_SWITCH, IB_ROOT_KINDS
 };
 
 struct ib_root {
@@ -35,7 +35,7 @@ struct ib_roots {
 struct ib_roots ib_find_roots(struct ib_waits *waits);
 void ib_roots_free(struct ib_roots *roots);
 
-const char *ib_root_kind_name(enum ib_root_kind kind);
+extern const char *const ib_root_kind_names[IB_ROOT_KINDS];
 
 #define IB_BUSIEST	10
 
@@ -83,6 +83,6 @@ void ib_top_free(struct ib_top *top);
 /* Was nothing excluded or silent, and did every counter give a rate? */
 bool ib_top_is_complete(const struct ib_top *top);
 
-const char *ib_fate_name(enum ib_fate fate);
+extern const char *const ib_fate_names[IB_FATES];
 
 #endif

@@ -6,11 +6,12 @@
 #include "ib/top/perf.h"
 
 /* Shares of the time or of a link's rate. All are guesses, and the manual lists them. */
-#define IB_WAITS_FROM	0.05
-#define IB_FULL_FROM	0.90
-#define IB_BRIM_FROM	0.97
-#define IB_IDLE_BELOW	0.01
-#define IB_BUSY_FROM	0.10
+#define IB_WAITS_FROM		0.05
+#define IB_FULL_FROM		0.90
+#define IB_BRIM_FROM		0.97
+#define IB_IDLE_BELOW		0.01
+#define IB_BUSY_FROM		0.10
+#define IB_MOST_NEIGHBOURS	0.75
 
 enum ib_flow {
 	IB_FLOWS,		/* it has room, and does not wait */

@@ -60,10 +60,10 @@ static void sweep_node(struct ib_fabric *fabric, const struct ib_config *conf, s
 		answer(&batch, input);
 	}
 	capture_begin(true);
-	verdict = ib_judge(&sweep);
+	verdict = ib_judge(&sweep, NULL);
 	ib_report(&sweep, &verdict, NULL);
 	check_json(capture_end());
-	findings_free(&verdict.not_covered);
+	ib_verdict_free(&verdict);
 	ib_sweep_free(&sweep);
 }
 

@@ -218,14 +218,12 @@ test_a_terminal_gets_one_screen()
 
 test_the_manual_has_each_threshold_kind_and_metric()
 {
-	local manual=$TOP/Documentation/fabctl-ib-top.md source=$TOP/tools/fabctl texts
+	local manual=$TOP/Documentation/fabctl-ib-top.md texts
 
 	jammed_fabric
 	top_over jam 0 --prometheus
 	mapfile -t texts < <(
-		awk '/^#define .*\t0\.[0-9]+$/ { print "| " 100 * $3 "% |" }' \
-		    "$source"/ib/top/{waits.h,links.c}
-		sed -En 's/^\t\t\[IB_.*\] = "(.*)",/| \1 |/p' "$source/ib/top/rules-roots.c"
+		"$FABCTL_BUILD/ib/list-top"
 		sed -n 's/^# TYPE \(.*\) gauge$/\1/p' out)
 	((${#texts[@]} > 20))
 	has "$manual" "${texts[@]}"
