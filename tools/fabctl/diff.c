@@ -27,7 +27,8 @@ static int diff_fabrics(char **paths, char **why)
 {
 	struct snapshot a = {}, b = {};
 	int status = document_load(&snapshot_format, paths[0], &a, why) ?:
-		     document_load(&snapshot_format, paths[1], &b, why) ?: print_diff(paths, &a, &b);
+		     document_load(&snapshot_format, paths[1], &b, why) ?: print_diff(paths, &a,
+										      &b);
 
 	snapshot_free(&a);
 	snapshot_free(&b);

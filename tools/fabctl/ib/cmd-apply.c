@@ -68,11 +68,11 @@ static int run_round(struct rounds *rounds, char **why)
 	status = ib_fabric_open(&fabric, &ib_options.target, &rounds->conf.access, why);
 	if (status)
 		return status;
-	ib_target_keep(&ib_options.target, &fabric);
+	ib_target_pin(&ib_options.target, &fabric);
 	warn_once(rounds, &fabric);
 
 	batch = ib_sweep_start(&sweep, &fabric, rounds->mode);
-	status = check_any_saved(&sweep, why) ?: ib_ask_nodes(&fabric, &batch, why) ?:
+	status = check_any_saved(&sweep, why) ?: ib_query_nodes(&fabric, &batch, why) ?:
 		 report(rounds, &sweep);
 	ib_sweep_free(&sweep);
 	ib_fabric_close(&fabric);

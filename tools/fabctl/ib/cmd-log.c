@@ -82,7 +82,7 @@ static void print_far_ends(const struct ib_node *node, const struct ib_log *log)
 		}
 		far = ib_end_identity(end->peer);
 		open_object(NULL, " to ");
-		port_print(&far);
+		survey_print_port(&far);
 		print_newline();
 		print_close();
 	}
@@ -109,7 +109,7 @@ static void print_log(const struct ib_nodes *nodes, const struct entry *entry)
 
 	open_object(NULL, NO_TEXT);
 	print_string("kind", "%s ", entry->node->is_switch ? IB_SWITCH_KIND : IB_ADAPTER_KIND);
-	identity_print(&entry->node->id);
+	survey_print_identity(&entry->node->id);
 	print_uint("event_counter", log->counter == 1 ? ": %s event\n" : ": %s events\n",
 		   log->counter);
 	print_uint("timestamp", NO_TEXT, log->timestamp);
@@ -156,7 +156,7 @@ static int print_logs(const struct ib_fabric *fabric, const struct ib_log *logs)
 	size_t quiet = 0;
 
 	for (size_t i = 0; i < nodes->count; i++) {
-		if (!ib_node_is_open(&nodes->items[i]))
+		if (!ib_node_is_usable(&nodes->items[i]))
 			continue;
 		if (logs[i].empty)
 			quiet++;

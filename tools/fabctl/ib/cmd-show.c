@@ -23,13 +23,13 @@ static int read_and_report(struct ib_fabric *fabric)
 	struct ib_sweep sweep;
 	struct ib_batch batch = ib_sweep_start(&sweep, fabric, (struct ib_sweep_mode){});
 	char *why = NULL;
-	int status = ib_ask_nodes(fabric, &batch, &why);
+	int status = ib_query_nodes(fabric, &batch, &why);
 
 	if (!status) {
 		struct survey survey = ib_survey(&sweep);
 
 		if (snapshot_path)
-			status = save_snapshot(snapshot_path, "ib", &survey);
+			status = snapshot_save(snapshot_path, "ib", &survey);
 		else
 			status = as_conf ? ib_report_conf(&survey, &sweep) : print_survey(&survey);
 		survey_free(&survey);
@@ -42,7 +42,7 @@ static int run_show(const struct args *args)
 {
 	if (as_conf && args->json)
 		return fail(STATUS_USAGE, "choose --conf or --json");
-	ib_options.as_is = as_conf;
+	ib_options.no_fold = as_conf;
 	return ib_with_fabric(args, read_and_report);
 }
 

@@ -23,7 +23,7 @@ struct end {
 	u8 port;
 };
 
-struct socket {
+struct port_info {
 	struct end peer;
 	struct ib_link_info link;	/* told only while it is up */
 };
@@ -36,10 +36,10 @@ struct found {
 	u32 lid;
 	u8 speed_fields;
 	struct ib_route route;
-	struct socket sockets[];	/* by port for a switch, and else just one */
+	struct port_info port_infos[];	/* by port for a switch, and else just one */
 };
 
-enum stage { ASK_LINK, ASK_WHO, ASK_NAME, ASK_LID, DONE };
+enum stage { ASK_LINK, ASK_NODE, ASK_NAME, ASK_LID, DONE };
 
 struct probe {
 	struct end from;	/* without an owner for the local node */
@@ -60,14 +60,14 @@ static struct ib_node *node_of(const struct walk *walk, const struct found *foun
 	return &walk->nodes->items[found->index];
 }
 
-static struct socket *socket_of(struct end end)
+static struct port_info *info_of(struct end end)
 {
-	return &end.owner->sockets[end.owner->port ? 0 : end.port];
+	return &end.owner->port_infos[end.owner->port ? 0 : end.port];
 }
 
 static struct end *peer_of(struct end end)
 {
-	return &socket_of(end)->peer;
+	return &info_of(end)->peer;
 }
 
 static bool is_below_its_best(const struct ib_link_info *link)
@@ -77,7 +77,7 @@ static bool is_below_its_best(const struct ib_link_info *link)
 
 static void add_probe(struct walk *walk, struct end from)
 {
-	list_add(walk, from, from.owner ? ASK_LINK : ASK_WHO);
+	list_add(walk, from, from.owner ? ASK_LINK : ASK_NODE);
 }
 
 static enum stage add_gap(struct walk *walk, struct end end, const char *cause)
@@ -113,8 +113,8 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 		*request = (struct ib_request){ .route = probe->from.owner->route,
 			.attribute = IB_ATTR_PORT_INFO, .modifier = probe->from.port };
 		return !peer_of(probe->from)->owner ||
-		       is_below_its_best(&socket_of(*peer_of(probe->from))->link);
-	case ASK_WHO:
+		       is_below_its_best(&info_of(*peer_of(probe->from))->link);
+	case ASK_NODE:
 		*request = (struct ib_request){ .route = route_through(probe->from),
 			.attribute = IB_ATTR_NODE_INFO };
 		return true;
@@ -140,12 +140,12 @@ static enum stage take_link(struct walk *walk, struct end from, u8 *data)
 		return crossed ? DONE : add_gap(walk, from, "does not tell of this port");
 	if (mad_get_field(data, 0, IB_PORT_PHYS_STATE_F) != LINK_UP)
 		return DONE;
-	socket_of(from)->link = ib_link_info(data, from.owner->speed_fields);
+	info_of(from)->link = ib_link_info(data, from.owner->speed_fields);
 	if (crossed)
 		return DONE;
 	if (from.owner->route.hops == IB_SUBNET_PATH_HOPS_MAX - 1)
 		return add_gap(walk, from, "the node behind this port is too many hops away");
-	return ASK_WHO;
+	return ASK_NODE;
 }
 
 static int by_identity(const void *left, const void *right)
@@ -168,7 +168,7 @@ static struct found *add_found(struct walk *walk, const struct found *key, u8 *i
 	if (mad_get_field(info, 0, IB_NODE_TYPE_F) == IB_NODE_ROUTER)
 		node->skip = IB_SKIP_ROUTER;
 
-	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->sockets));
+	found = xcalloc(1, sizeof(*found) + (node->ports + 1) * sizeof(*found->port_infos));
 	*found = *key;
 	found->index = walk->nodes->count - 1;
 	return tree_add(&walk->tree, found, by_identity);
@@ -188,7 +188,7 @@ static void add_link(struct walk *walk, struct end from, struct end to)
 	*peer_of(from) = to;
 }
 
-static enum stage take_who(struct walk *walk, struct probe *probe, u8 *data)
+static enum stage take_node(struct walk *walk, struct probe *probe, u8 *data)
 {
 	struct found key = { .route = route_through(probe->from) }, **known;
 	bool is_switch;
@@ -238,11 +238,11 @@ static enum stage take_lid(struct walk *walk, const struct probe *probe, u8 *dat
 
 	if (data) {
 		probe->to->speed_fields = ib_speed_fields(data);
-		probe->to->sockets->link = ib_link_info(data, probe->to->speed_fields);
+		probe->to->port_infos->link = ib_link_info(data, probe->to->speed_fields);
 		probe->to->lid = mad_get_field(data, 0, IB_PORT_LID_F);
 		node->id.lid = probe->to->lid;
 		node->lmc = mad_get_field(data, 0, IB_PORT_LMC_F);
-		node->active = probe->to->sockets->link.active;
+		node->active = probe->to->port_infos->link.active;
 	} else {
 		ib_node_fail(node, "does not tell its LID");
 	}
@@ -265,8 +265,8 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 
 	if (probe.stage == ASK_LINK)
 		probe.stage = take_link(walk, probe.from, data);
-	else if (probe.stage == ASK_WHO)
-		probe.stage = take_who(walk, &probe, data);
+	else if (probe.stage == ASK_NODE)
+		probe.stage = take_node(walk, &probe, data);
 	else if (probe.stage == ASK_NAME)
 		probe.stage = take_name(node_of(walk, probe.to), data);
 	else
@@ -285,14 +285,14 @@ static struct ib_node *sorted_node(const struct walk *walk, const struct found *
 
 static void add_end(struct walk *walk, struct ib_node *node, struct end end)
 {
-	const struct socket *socket = socket_of(end);
-	struct ib_link_info link = socket->link;
+	const struct port_info *port_info = info_of(end);
+	struct ib_link_info link = port_info->link;
 
-	if (!link.told && !socket->peer.owner)
+	if (!link.known && !port_info->peer.owner)
 		return;
-	if (!link.told) {
-		link.rate = socket_of(socket->peer)->link.rate;
-		link.active = socket_of(socket->peer)->link.active;
+	if (!link.known) {
+		link.rate = info_of(port_info->peer)->link.rate;
+		link.active = info_of(port_info->peer)->link.active;
 	}
 	list_add(&walk->nodes->ends, node, NULL, end.port, link);
 }

@@ -35,7 +35,7 @@ void ib_fabric_close(struct ib_fabric *fabric)
 }
 
 /* A function is on the fabric of its parent, where no walk finds it. */
-static bool is_rival(const struct local_port *port)
+static bool is_candidate(const struct local_port *port)
 {
 	return port->active && !port->is_function;
 }
@@ -48,7 +48,7 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 	for (size_t i = 0; i < ports->count; i++) {
 		__autofree char *error = NULL;
 
-		if (i && !is_rival(&ports->items[i]))
+		if (i && !is_candidate(&ports->items[i]))
 			continue;
 		if (explore(fabric, &ports->items[i], access, &error)) {
 			append(&errors, "; %s", error);
@@ -67,15 +67,16 @@ static int explore_towards_guid(struct ib_fabric *fabric, const struct local_por
 	return STATUS_NO_FABRIC;
 }
 
-static int check_rivals(struct ib_fabric *fabric, const struct local_ports *ports, bool to_write,
-			char **why)
+static int check_one_fabric(struct ib_fabric *fabric, const struct local_ports *ports,
+			    bool to_write,
+			    char **why)
 {
 	const struct port_id *own = &ports->items->id;
 	__autofree char *text = NULL;
 	char *message = NULL;
 
 	for (const struct local_port *p = ports->items + 1; p < ports->items + ports->count; p++)
-		if (is_rival(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
+		if (is_candidate(p) && !ib_nodes_have_port(&fabric->nodes, p->id.guid))
 			append_item(&text, " or ", "%s port %d", p->id.ca, p->id.number);
 	if (!text)
 		return STATUS_OK;
@@ -97,18 +98,18 @@ static bool is_named(const struct ib_target *target)
 	return target->port.ca || target->port.number || target->port.guid;
 }
 
-void ib_target_keep(struct ib_target *target, const struct ib_fabric *fabric)
+void ib_target_pin(struct ib_target *target, const struct ib_fabric *fabric)
 {
 	target->was_open = true;
 	if (is_named(target))
 		target->port = (struct port_filter){ .guid = fabric->port.local.id.guid };
 	else
-		target->kept = fabric->port.local.id.guid;
+		target->pinned = fabric->port.local.id.guid;
 }
 
 /* It need not be the first any more, but it must still reach the configuration's guid. */
-static int keep(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
-		const struct ib_access *access, char **why)
+static int open_pinned(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
+		       const struct ib_access *access, char **why)
 {
 	struct local_port *port = ports->items, first = *port;
 
@@ -125,7 +126,7 @@ static int keep(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
 		return explore_towards_guid(fabric, &(struct local_ports){ ports->items, 1 },
 					    access, why);
 	return explore(fabric, ports->items, access, why) ?:
-	       access->guid ? STATUS_OK : check_rivals(fabric, ports, false, why);
+	       access->guid ? STATUS_OK : check_one_fabric(fabric, ports, false, why);
 }
 
 static int choose(struct ib_fabric *fabric, struct local_ports *ports,
@@ -133,8 +134,8 @@ static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 {
 	int status;
 
-	if (target->kept)
-		return keep(fabric, ports, target->kept, access, why);
+	if (target->pinned)
+		return open_pinned(fabric, ports, target->pinned, access, why);
 	for (size_t i = 0; access->guid && i < ports->count; i++)
 		if (ports->items[i].id.guid == access->guid)
 			return explore(fabric, &ports->items[i], access, why);
@@ -142,7 +143,7 @@ static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 		return explore_towards_guid(fabric, ports, access, why);
 
 	status = explore(fabric, ports->items, access, why) ?:
-		 check_rivals(fabric, ports, target->to_write, why);
+		 check_one_fabric(fabric, ports, target->to_write, why);
 	if (!status && access->guid && !ib_nodes_have_port(&fabric->nodes, access->guid))
 		strings_addf(&fabric->warnings,
 			     "the configuration's guid 0x%016llx is not on the fabric of the port that was named",
@@ -162,7 +163,7 @@ static bool has_name(const struct ib_node *node, const char *word)
 }
 
 /* "a1" is a name, though it is hexadecimal too. */
-static bool is_called(const struct ib_node *node, const char *word)
+static bool matches_name_or_guid(const struct ib_node *node, const char *word)
 {
 	u64 guid;
 
@@ -173,26 +174,26 @@ static bool is_called(const struct ib_node *node, const char *word)
 }
 
 /* What does not tell who it is can only be named by the port before it, as "leaf2/7". */
-static bool is_meant(const struct ib_node *node, const char *word)
+static bool matches(const struct ib_node *node, const char *word)
 {
 	const char *slash = strrchr(word, '/');
 	__autofree char *before = NULL;
 	u64 port;
 
 	if (!node->is_gap)
-		return is_called(node, word);
+		return matches_name_or_guid(node, word);
 	if (!slash || !parse_u64(slash + 1, 10, &port) || port != node->id.port)
 		return false;
 	before = xasprintf("%.*s", (int)(slash - word), word);
-	return is_called(node, before);
+	return matches_name_or_guid(node, before);
 }
 
-static void leave_out(struct ib_fabric *fabric, const char *word)
+static void exclude(struct ib_fabric *fabric, const char *word)
 {
 	bool found = false;
 
 	for_each(node, &fabric->nodes) {
-		if (!is_meant(node, word))
+		if (!matches(node, word))
 			continue;
 		node->skip = IB_SKIP_EXCLUDED;
 		found = true;
@@ -201,40 +202,40 @@ static void leave_out(struct ib_fabric *fabric, const char *word)
 		strings_addf(&fabric->warnings, "--exclude '%s' matches no node", word);
 }
 
-static bool any_means(const struct strings *words, const struct ib_node *node)
+static bool any_word_matches(const struct strings *words, const struct ib_node *node)
 {
 	for_each(word, words)
-		if (is_meant(node, *word))
+		if (matches(node, *word))
 			return true;
 	return false;
 }
 
 bool ib_target_excludes(const struct ib_target *target, const struct identity *id)
 {
-	return any_means(&target->excluded, &(struct ib_node){ *id, .port_guid = id->guid });
+	return any_word_matches(&target->excluded, &(struct ib_node){ *id, .port_guid = id->guid });
 }
 
-bool ib_target_takes(const struct ib_target *target, const struct identity *id)
+bool ib_target_includes(const struct ib_target *target, const struct identity *id)
 {
 	struct ib_node node = { *id, .port_guid = id->guid };
 
 	return !ib_target_excludes(target, id) &&
-	       (!target->only.count || any_means(&target->only, &node));
+	       (!target->only.count || any_word_matches(&target->only, &node));
 }
 
-static bool means_any(const char *word, const struct ib_nodes *nodes)
+static bool matches_any_node(const char *word, const struct ib_nodes *nodes)
 {
 	for_each(node, nodes)
-		if (is_meant(node, word))
+		if (matches(node, word))
 			return true;
 	return false;
 }
 
 /* A trial that misses one of its nodes by a slip would prove less than it seems to. */
-static int keep_only(struct ib_fabric *fabric, const struct ib_target *target, char **why)
+static int skip_unnamed(struct ib_fabric *fabric, const struct ib_target *target, char **why)
 {
 	for_each(word, &target->only) {
-		if (means_any(*word, &fabric->nodes))
+		if (matches_any_node(*word, &fabric->nodes))
 			continue;
 		if (!target->was_open)
 			return fail_why(why, STATUS_USAGE, "--only '%s' matches no node%s", *word,
@@ -242,7 +243,7 @@ static int keep_only(struct ib_fabric *fabric, const struct ib_target *target, c
 		strings_addf(&fabric->warnings, "--only '%s' matches no node", *word);
 	}
 	for_each(node, &fabric->nodes)
-		if (target->only.count && !node->skip && !any_means(&target->only, node))
+		if (target->only.count && !node->skip && !any_word_matches(&target->only, node))
 			node->skip = IB_SKIP_NOT_NAMED;
 	return STATUS_OK;
 }
@@ -258,13 +259,13 @@ static int check_any_left(const struct ib_fabric *fabric, const struct ib_target
 	return fail_why(why, STATUS_USAGE, "every node is left out");
 }
 
-static int pass_over(struct ib_fabric *fabric, const struct ib_target *target, char **why)
+static int skip_nodes(struct ib_fabric *fabric, const struct ib_target *target, char **why)
 {
 	int status;
 
 	for_each(word, &target->excluded)
-		leave_out(fabric, *word);
-	status = keep_only(fabric, target, why) ?: check_any_left(fabric, target, why);
+		exclude(fabric, *word);
+	status = skip_unnamed(fabric, target, why) ?: check_any_left(fabric, target, why);
 	if (status)
 		ib_fabric_close(fabric);
 	return status;
@@ -278,7 +279,7 @@ int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 
 	status = local_ports_find(&ports, LINK_INFINIBAND, target->port, why) ?:
 		 choose(fabric, &ports, target, access, why) ?:
-		 pass_over(fabric, target, why);
+		 skip_nodes(fabric, target, why);
 	if (!status && ports.unread && !is_named(target))
 		strings_addf(&fabric->warnings, "%s", ports.unread);
 	ports_free(&ports);

@@ -39,7 +39,7 @@ static const struct ib_cc_field *first_of(enum ib_part part)
 	return field;
 }
 
-bool ib_next_field(struct ib_field_ref *ref, bool is_switch)
+bool ib_field_next(struct ib_field_ref *ref, bool is_switch)
 {
 	if (!ref->field) {
 		ref->field = first_of(is_switch ? IB_SWITCH : IB_ADAPTER);
@@ -67,17 +67,17 @@ static u8 *base_of(struct ib_field_ref ref, const u8 *setting)
 	return (u8 *)setting + offset;
 }
 
-u32 ib_get(struct ib_field_ref ref, const u8 *setting)
+u32 ib_field_get(struct ib_field_ref ref, const u8 *setting)
 {
 	return mad_get_field(base_of(ref, setting), 0, ref.field->id);
 }
 
-void ib_set(struct ib_field_ref ref, u8 *setting, u32 value)
+void ib_field_set(struct ib_field_ref ref, u8 *setting, u32 value)
 {
 	mad_set_field(base_of(ref, setting), 0, ref.field->id, value);
 }
 
-bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b)
+bool ib_field_same(struct ib_field_ref ref, const u8 *a, const u8 *b)
 {
 	u32 values[2][IB_MASK_SIZE / sizeof(u32)] = {};
 
@@ -86,11 +86,11 @@ bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b)
 	return !memcmp(values[0], values[1], IB_MASK_SIZE);
 }
 
-bool ib_is_zero(struct ib_field_ref ref, const u8 *setting)
+bool ib_field_is_zero(struct ib_field_ref ref, const u8 *setting)
 {
 	static const u8 zeros[IB_SETTING_SIZE];
 
-	return ib_same(ref, setting, zeros);
+	return ib_field_same(ref, setting, zeros);
 }
 
 static enum MAD_FIELDS control_map(struct ib_field_ref ref)
@@ -108,13 +108,13 @@ static u32 selecting_bit(struct ib_field_ref ref)
 	return selector < 0 ? 0 : 1U << selector;
 }
 
-bool ib_selected(struct ib_field_ref ref, const u8 *setting)
+bool ib_field_selected(struct ib_field_ref ref, const u8 *setting)
 {
 	return ref.field->selector == IB_ALWAYS ||
 	       mad_get_field((u8 *)setting, 0, control_map(ref)) & selecting_bit(ref);
 }
 
-void ib_select(struct ib_field_ref ref, u8 *setting)
+void ib_field_select(struct ib_field_ref ref, u8 *setting)
 {
 	mad_set_field(setting, 0, control_map(ref),
 		      mad_get_field(setting, 0, control_map(ref)) | selecting_bit(ref));
@@ -158,12 +158,12 @@ struct value ib_field_value(struct ib_field_ref ref, const u8 *setting)
 {
 	switch (ref.field->form) {
 	case IB_HEX:
-		return value_hex(ib_get(ref, setting), 1);
+		return value_hex(ib_field_get(ref, setting), 1);
 	case IB_PORT_MASK:
 		return mask_value(ref, setting);
 	case IB_DELAY:
-		return ib_delay_value(ib_get(ref, setting));
+		return ib_delay_value(ib_field_get(ref, setting));
 	default:
-		return value_number(ib_get(ref, setting));
+		return value_number(ib_field_get(ref, setting));
 	}
 }

@@ -5,7 +5,7 @@
 
 static int by_identity(const void *left, const void *right)
 {
-	const struct ib_past *a = left, *b = right;
+	const struct ib_history_node *a = left, *b = right;
 
 	return identity_order(&a->id, &b->id) ?: ORDER(a->is_gap, b->is_gap);
 }
@@ -34,7 +34,7 @@ static bool was_repaired(const struct ib_sweep *sweep, size_t index)
 		digest_state(&agent->before) != digest_state(&agent->found));
 }
 
-static u64 trouble_of(const struct ib_sweep *sweep, size_t index)
+static u64 problem_digest(const struct ib_sweep *sweep, size_t index)
 {
 	const struct ib_agent *agent = &sweep->agents[index];
 
@@ -54,22 +54,23 @@ static bool add_node(struct ib_history *history, size_t known, const struct ib_s
 		     size_t index)
 {
 	const struct ib_node *node = &sweep->fabric->nodes.items[index];
-	struct ib_past now = { node->id, node->is_gap, trouble_of(sweep, index), history->round };
-	struct ib_past *past = NULL;
+	struct ib_history_node now = { node->id, node->is_gap, problem_digest(sweep, index),
+				       history->round };
+	struct ib_history_node *entry = NULL;
 	bool changed;
 
 	if (known)
-		past = bsearch(&now, history->items, known, sizeof(now), by_identity);
-	if (!past)
-		past = list_add(history);
-	changed = past->round + 1 != now.round || past->trouble != now.trouble;
+		entry = bsearch(&now, history->items, known, sizeof(now), by_identity);
+	if (!entry)
+		entry = list_add(history);
+	changed = entry->round + 1 != now.round || entry->problem != now.problem;
 	now.id.name = xstrdup(now.id.name);
-	free((char *)past->id.name);
-	*past = now;
+	free((char *)entry->id.name);
+	*entry = now;
 	return changed || was_repaired(sweep, index);
 }
 
-static u64 digest_remarks(const struct ib_verdict *verdict)
+static u64 digest_notes(const struct ib_verdict *verdict)
 {
 	u64 sum = digest(0, &verdict->counts[IB_PASSED_OVER], sizeof(*verdict->counts));
 
@@ -82,27 +83,27 @@ bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		    const struct ib_verdict *verdict)
 {
 	size_t known = history->count, count = sweep->fabric->nodes.count;
-	u64 remarks = digest_remarks(verdict);
-	bool news = remarks != history->remarks;
+	u64 notes = digest_notes(verdict);
+	bool changed = notes != history->notes;
 
 	history->round++;
-	history->remarks = remarks;
-	history->remarks_changed = news;
+	history->notes = notes;
+	history->notes_changed = changed;
 	history->changed = xreallocarray(history->changed, count, sizeof(bool));
 	for (size_t i = 0; i < count; i++) {
 		history->changed[i] = add_node(history, known, sweep, i);
-		news |= history->changed[i];
+		changed |= history->changed[i];
 	}
 	for (size_t i = 0; i < known; i++)
-		news |= history->items[i].round + 1 == history->round;
+		changed |= history->items[i].round + 1 == history->round;
 	list_sort(history, by_identity);
-	return news;
+	return changed;
 }
 
 void ib_history_free(struct ib_history *history)
 {
-	for_each(past, history)
-		free((char *)past->id.name);
+	for_each(entry, history)
+		free((char *)entry->id.name);
 	free(history->items);
 	free(history->changed);
 }

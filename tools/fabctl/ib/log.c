@@ -96,7 +96,7 @@ void ib_take_log(struct ib_log *log, struct ib_node *node, const struct ib_reply
 	u8 *data, type;
 
 	if (reply->error) {
-		ib_node_fail_by(node, reply->error, LOG_NAME, false);
+		ib_node_fail_reply(node, reply->error, LOG_NAME, false);
 		return;
 	}
 	data = (u8 *)reply->mad + IB_CC_LOG_DATA_OFFS;
@@ -139,5 +139,5 @@ int ib_read_logs(struct ib_fabric *fabric, struct ib_log *logs, char **why)
 		"Reading logs", next_request, take_reply, &(struct logs){ fabric, logs }
 	};
 
-	return ib_ask_nodes(fabric, &batch, why);
+	return ib_query_nodes(fabric, &batch, why);
 }

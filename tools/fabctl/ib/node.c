@@ -135,7 +135,7 @@ void ib_node_fail(struct ib_node *node, const char *format, ...)
 	node->cause = node->cause ?: format_args(format);
 }
 
-char *ib_refusal(int error, const char *what, bool set)
+char *ib_status_text(int error, const char *what, bool set)
 {
 	const char *method = set ? "Set" : "Get";
 
@@ -150,7 +150,7 @@ char *ib_refusal(int error, const char *what, bool set)
 	return xasprintf("refuses a %s of %s (status %#x)", method, what, error);
 }
 
-void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set)
+void ib_node_fail_reply(struct ib_node *node, int error, const char *what, bool set)
 {
 	node->unanswered = error == IB_NO_ANSWER;
 	if (error == IB_NO_ANSWER && set)
@@ -161,5 +161,5 @@ void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set
 			     "does not answer a Get of %s; it may lack congestion control or want another cc_key",
 			     what);
 	else if (!node->cause)
-		node->cause = ib_refusal(error, what, set);
+		node->cause = ib_status_text(error, what, set);
 }

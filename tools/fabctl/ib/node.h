@@ -17,7 +17,7 @@ struct ib_rates {
 
 /* What one end says of its link */
 struct ib_link_info {
-	bool told;		/* or else the rest is not set */
+	bool known;		/* or else the rest is not set */
 	bool active;
 	struct ib_rate rate;
 	struct ib_rates supported, enabled;
@@ -113,9 +113,9 @@ struct identity ib_end_identity(const struct ib_end *end);
 /* The first cause stays. */
 __printf(2, 3) void ib_node_fail(struct ib_node *node, const char *format, ...);
 /* The same, for the error of a reply to a request for @what */
-void ib_node_fail_by(struct ib_node *node, int error, const char *what, bool set);
+void ib_node_fail_reply(struct ib_node *node, int error, const char *what, bool set);
 /* The cause for a MAD's status that is not 0, to be freed */
-char *ib_refusal(int error, const char *what, bool set);
+char *ib_status_text(int error, const char *what, bool set);
 
 static inline bool ib_leads_to_switch(const struct ib_end *end)
 {
@@ -127,7 +127,7 @@ static inline bool ib_node_is_excluded(const struct ib_node *node)
 	return node->skip == IB_SKIP_EXCLUDED || node->skip == IB_SKIP_NOT_NAMED;
 }
 
-static inline bool ib_node_is_open(const struct ib_node *node)
+static inline bool ib_node_is_usable(const struct ib_node *node)
 {
 	return !node->cause && !node->skip;
 }

@@ -38,7 +38,7 @@ int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compar
 {
 	char *why;
 
-	if (!ib_options.as_is)
+	if (!ib_options.no_fold)
 		fold_printing();
 	ib_options.target.port.ca = args->ca;
 	ib_options.target.port.number = args->port;

@@ -11,7 +11,7 @@ struct ib_options {
 	const char *path;	/* of an opensm.conf, or NULL */
 	struct ib_target target;
 	struct ib_sweep_mode mode;
-	bool as_is;		/* long lines of text are not to be folded */
+	bool no_fold;		/* long lines of text are not to be folded */
 };
 
 extern struct ib_options ib_options;

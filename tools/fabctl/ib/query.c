@@ -9,38 +9,38 @@
 
 #include "ib/fabric.h"
 
-struct asking {
+struct query {
 	struct ib_fabric *fabric;
 	const struct ib_batch *batch;
-	bool *unproven;		/* for each node */
+	bool *unchecked;		/* for each node */
 };
 
 static bool next_of_batch(void *context, size_t index, struct ib_request *request)
 {
-	const struct asking *asking = context;
-	const struct ib_node *node = &asking->fabric->nodes.items[index];
+	const struct query *query = context;
+	const struct ib_node *node = &query->fabric->nodes.items[index];
 
-	if (!ib_node_is_open(node))
+	if (!ib_node_is_usable(node))
 		return false;
-	asking->unproven[index] = true;
+	query->unchecked[index] = true;
 	request->lid = node->id.lid;
-	return asking->batch->next(asking->batch->context, index, request);
+	return query->batch->next(query->batch->context, index, request);
 }
 
 static void take_for_batch(void *context, size_t index, const struct ib_reply *reply)
 {
-	const struct ib_batch *batch = ((struct asking *)context)->batch;
+	const struct ib_batch *batch = ((struct query *)context)->batch;
 
 	batch->take(batch->context, index, reply);
 }
 
-static bool next_proof(void *context, size_t index, struct ib_request *request)
+static bool next_lid_check(void *context, size_t index, struct ib_request *request)
 {
-	const struct asking *asking = context;
+	const struct query *query = context;
 
-	request->lid = asking->fabric->nodes.items[index].id.lid;
+	request->lid = query->fabric->nodes.items[index].id.lid;
 	request->attribute = IB_ATTR_NODE_INFO;
-	return asking->unproven[index];
+	return query->unchecked[index];
 }
 
 static bool is_reply_of(const struct ib_node *node, const struct ib_reply *reply)
@@ -69,30 +69,30 @@ static const char *cause_of(const struct ib_node *node, const struct ib_reply *r
 	return NULL;
 }
 
-static void take_proof(void *context, size_t index, const struct ib_reply *reply)
+static void take_lid_check(void *context, size_t index, const struct ib_reply *reply)
 {
-	const struct asking *asking = context;
-	struct ib_node *node = &asking->fabric->nodes.items[index];
+	const struct query *query = context;
+	struct ib_node *node = &query->fabric->nodes.items[index];
 	const char *cause = cause_of(node, reply);
 
-	asking->unproven[index] = false;
+	query->unchecked[index] = false;
 	if (cause) {
 		free(node->cause);
 		node->cause = xstrdup(cause);
-	} else if (node->unanswered && asking->fabric->port.local.full_pkey == NO_PKEY) {
+	} else if (node->unanswered && query->fabric->port.local.full_pkey == NO_PKEY) {
 		append(&node->cause,
 		       ", or be a limited member like the local port, which lacks the partition key 0xffff");
 	}
 }
 
-int ib_ask_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why)
+int ib_query_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why)
 {
 	const size_t *count = &fabric->nodes.count;
-	__autofree bool *unproven = xcalloc(*count, sizeof(bool));
-	struct asking asking = { fabric, batch, unproven };
-	struct ib_batch talk = { batch->title, next_of_batch, take_for_batch, &asking };
-	struct ib_batch proof = { "Checking LIDs", next_proof, take_proof, &asking };
+	__autofree bool *unchecked = xcalloc(*count, sizeof(bool));
+	struct query query = { fabric, batch, unchecked };
+	struct ib_batch requests = { batch->title, next_of_batch, take_for_batch, &query };
+	struct ib_batch lid_check = { "Checking LIDs", next_lid_check, take_lid_check, &query };
 
-	return ib_run(&fabric->port, IB_CONGESTION, &talk, count, why) ?:
-	       ib_run(&fabric->port, IB_SMP_BY_LID, &proof, count, why);
+	return ib_run(&fabric->port, IB_CONGESTION, &requests, count, why) ?:
+	       ib_run(&fabric->port, IB_SMP_BY_LID, &lid_check, count, why);
 }

@@ -10,7 +10,7 @@
 #include "survey/report.h"
 
 /* The state of a node that has the commonest settings of a kind */
-struct commonest {
+struct majority {
 	const char *kind;
 	const struct ib_state *state;	/* or NULL */
 	size_t others;
@@ -26,7 +26,7 @@ static bool sl_is_unused(const u8 *setting, unsigned int sl)
 {
 	for (const struct ib_cc_field *field = ib_fields; field->name; field++)
 		if (field->part == IB_PER_SL &&
-		    !ib_is_zero((struct ib_field_ref){ field, sl }, setting))
+		    !ib_field_is_zero((struct ib_field_ref){ field, sl }, setting))
 			return false;
 	return true;
 }
@@ -38,13 +38,13 @@ void opensm_print_setting(const u8 *found, bool is_switch)
 	u8 setting[IB_SETTING_SIZE];
 
 	memcpy(setting, found, sizeof(setting));
-	while (ib_next_field(&ref, is_switch)) {
+	while (ib_field_next(&ref, is_switch)) {
 		const struct ib_cc_field *field = ref.field;
 
 		if (field->selector == IB_NEVER)
-			ib_set(ref, setting, field->max);
+			ib_field_set(ref, setting, field->max);
 		else if (field->form == IB_HEX)
-			ib_set(ref, setting, ib_get(ref, setting) & field->max);
+			ib_field_set(ref, setting, ib_field_get(ref, setting) & field->max);
 		if (field->part == IB_PER_SL && sl_is_unused(setting, ref.sl))
 			continue;
 		print_string(NULL, "%s", ib_option_prefix(field));
@@ -62,43 +62,43 @@ static void print_table(const struct ib_state *found)
 	print_newline();
 }
 
-static struct commonest find_commonest(const struct survey *survey, const struct ib_sweep *sweep,
-				       const char *kind)
+static struct majority find_majority(const struct survey *survey, const struct ib_sweep *sweep,
+				     const char *kind)
 {
 	const struct ib_nodes *nodes = &sweep->fabric->nodes;
-	struct commonest commonest = { kind };
+	struct majority majority = { kind };
 	const struct survey_group *group = NULL;
 
 	for (size_t i = 0; i < survey->count; i++) {
 		if (strcmp(survey->groups[i]->kind, kind) != 0)
 			continue;
 		if (survey->groups[i]->majority)
-			commonest.others += survey->groups[i]->members.count;
+			majority.others += survey->groups[i]->members.count;
 		else
 			group = survey->groups[i];
 	}
 	for (size_t i = 0; group && i < nodes->count; i++)
-		if (ib_node_is_open(&nodes->items[i]) &&
+		if (ib_node_is_usable(&nodes->items[i]) &&
 		    !identity_order(&nodes->items[i].id, &group->members.items->id))
-			commonest.state = &sweep->agents[i].found;
-	return commonest;
+			majority.state = &sweep->agents[i].found;
+	return majority;
 }
 
-static void print_commonest(const struct commonest *commonest)
+static void print_majority(const struct majority *majority)
 {
-	const char *have = commonest->others == 1 ? " has" : "s have";
+	const char *have = majority->others == 1 ? " has" : "s have";
 
-	if (commonest->others) {
+	if (majority->others) {
 		print_line("# These are the commonest %s settings; %zu node%s other ones.",
-			   commonest->kind, commonest->others, have);
+			   majority->kind, majority->others, have);
 		complain("warning: %zu node%s other %s settings, which this does not restore",
-			 commonest->others, have, commonest->kind);
+			 majority->others, have, majority->kind);
 	}
-	if (!strcmp(commonest->kind, IB_TABLE_KIND))
-		print_table(commonest->state);
-	else if (commonest->state)
-		opensm_print_setting(commonest->state->setting,
-				     !strcmp(commonest->kind, IB_SWITCH_KIND));
+	if (!strcmp(majority->kind, IB_TABLE_KIND))
+		print_table(majority->state);
+	else if (majority->state)
+		opensm_print_setting(majority->state->setting,
+				     !strcmp(majority->kind, IB_SWITCH_KIND));
 }
 
 /* Without a table, such a file would wipe the tables. */
@@ -116,9 +116,9 @@ static int check_restorable(const struct ib_state *table, bool lacks_switches)
 
 int ib_report_conf(const struct survey *survey, const struct ib_sweep *sweep)
 {
-	struct commonest switches = find_commonest(survey, sweep, IB_SWITCH_KIND);
-	struct commonest adapters = find_commonest(survey, sweep, IB_ADAPTER_KIND);
-	struct commonest tables = find_commonest(survey, sweep, IB_TABLE_KIND);
+	struct majority switches = find_majority(survey, sweep, IB_SWITCH_KIND);
+	struct majority adapters = find_majority(survey, sweep, IB_ADAPTER_KIND);
+	struct majority tables = find_majority(survey, sweep, IB_TABLE_KIND);
 
 	survey_complain_of_failed(survey);
 	if (check_restorable(tables.state, !switches.state && !survey_complete(survey)))
@@ -127,9 +127,9 @@ int ib_report_conf(const struct survey *survey, const struct ib_sweep *sweep)
 	print_line("# Read through %s port %d (0x%016llx). Add any guid and keys.",
 		   survey->origin.ca, survey->origin.number, survey->origin.guid);
 	print_line("congestion_control TRUE");
-	print_commonest(&switches);
-	print_commonest(&adapters);
-	print_commonest(&tables);
+	print_majority(&switches);
+	print_majority(&adapters);
+	print_majority(&tables);
 	if (survey_complete(survey))
 		return STATUS_OK;
 	print_line("# Some nodes could not be read.");

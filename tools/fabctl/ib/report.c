@@ -16,7 +16,7 @@ static const char * const count_formats[] = {
 static void print_attributes(const char *key, const char *verb, u32 attributes, bool is_switch)
 {
 	open_array(key, attributes ? verb : NO_TEXT);
-	if (attributes & IB_THE_SETTING)
+	if (attributes & IB_SETTING)
 		print_string(NULL, " %s", ib_setting_name(is_switch));
 	for (unsigned int block = 0; attributes >= IB_BLOCK(block); block++) {
 		__autofree char *name = xasprintf("%s[%u]", IB_TABLE_NAME, block);
@@ -65,9 +65,9 @@ static void print_node(const struct ib_sweep *sweep, size_t index, const struct 
 
 	open_object(NULL, NO_TEXT);
 	print_string("result", "%s: ", result_names[result]);
-	identity_print(&node->id);
+	survey_print_identity(&node->id);
 	if (sweep->mode.dry_run)
-		print_attributes("would_write", ": would write", agent->due, node->is_switch);
+		print_attributes("would_write", ": would write", agent->to_write, node->is_switch);
 	else
 		print_attributes("wrote", result == IB_DRIFT ? ": still differs after writing" :
 				 ": wrote", agent->written, node->is_switch);
@@ -86,7 +86,7 @@ static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib
 {
 	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
 		return history->changed[index];
-	return ib_result_of(sweep, index) != IB_IN_ORDER || sweep->agents[index].due;
+	return ib_result_of(sweep, index) != IB_IN_ORDER || sweep->agents[index].to_write;
 }
 
 /* The worst come last, where a terminal still shows them. */
@@ -118,28 +118,28 @@ static void print_passed_over(const struct ib_fabric *fabric)
 static void print_lost(const struct ib_history *history)
 {
 	open_array("lost", NO_TEXT);
-	for_each(past, history) {
-		if (past->is_gap || past->round + 1 != history->round)
+	for_each(entry, history) {
+		if (entry->is_gap || entry->round + 1 != history->round)
 			continue;
 		open_object(NULL, "lost: ");
-		identity_print(&past->id);
+		survey_print_identity(&entry->id);
 		print_newline();
 		print_close();
 	}
 	print_close();
 }
 
-static void print_expected(u64 count, const struct ib_absence *absence)
+static void print_expected(u64 count, const struct ib_missing *missing)
 {
 	if (count != NONE)
 		print_uint("expected",
-			   absence->miscounted ? "but the count should be %s\n" : NO_TEXT, count);
-	if (absence->nodes.count)
-		print_line("but %zu of the snapshot's %s missing", absence->nodes.count,
-			   absence->nodes.count == 1 ? "nodes is" : "nodes are");
-	if (absence->links.count)
-		print_line("but %zu of the snapshot's %s lost or slower", absence->links.count,
-			   absence->links.count == 1 ? "links is" : "links are");
+			   missing->miscounted ? "but the count should be %s\n" : NO_TEXT, count);
+	if (missing->nodes.count)
+		print_line("but %zu of the snapshot's %s missing", missing->nodes.count,
+			   missing->nodes.count == 1 ? "nodes is" : "nodes are");
+	if (missing->links.count)
+		print_line("but %zu of the snapshot's %s lost or slower", missing->links.count,
+			   missing->links.count == 1 ? "links is" : "links are");
 }
 
 static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RESULTS])
@@ -151,10 +151,10 @@ static void print_counts(const struct ib_sweep *sweep, const size_t counts[IB_RE
 		print_uint(result_names[result], count_formats[result], counts[result]);
 }
 
-static void print_not_covered(const struct findings *remarks)
+static void print_not_covered(const struct findings *notes)
 {
 	open_array("not_covered", NO_TEXT);
-	for_each(finding, remarks)
+	for_each(finding, notes)
 		print_string(NULL, "not covered: %s\n", finding->message);
 	print_close();
 }
@@ -170,25 +170,25 @@ static void print_verdict(bool matches, const char *off)
 void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	       const struct ib_history *history)
 {
-	bool remarks = !history || history->remarks_changed || print_is_json();
+	bool notes = !history || history->notes_changed || print_is_json();
 
 	open_object(NULL, NULL);
 	print_time("time", history ? "%s\n" : NO_TEXT);
 	survey_print_origin(&sweep->fabric->port.local.id);
-	if (remarks)
+	if (notes)
 		print_passed_over(sweep->fabric);
 	print_nodes(sweep, history);
 	if (history)
 		print_lost(history);
 	if (verdict->expected) {
-		survey_print_members("missing", "missing: ", &verdict->absence.nodes,
+		survey_print_members("missing", "missing: ", &verdict->missing.nodes,
 				     SHOWN_MISSING);
-		link_changes_print(&verdict->absence.links);
+		survey_print_link_changes(&verdict->missing.links);
 	}
 	print_counts(sweep, verdict->counts);
 	if (verdict->expected)
-		print_expected(verdict->expected->count, &verdict->absence);
-	if (remarks)
+		print_expected(verdict->expected->count, &verdict->missing);
+	if (notes)
 		print_not_covered(&verdict->not_covered);
 	if (sweep->mode.saved)
 		print_bool("restored", verdict->matches ? "restored\n" : NO_TEXT, verdict->matches);

@@ -8,8 +8,9 @@ static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)
 {
 	struct ib_field_ref ref = {};
 
-	while (ib_next_field(&ref, is_switch))
-		if (ref.field->id == id && ib_selected(ref, setting) && ib_get(ref, setting))
+	while (ib_field_next(&ref, is_switch))
+		if (ref.field->id == id && ib_field_selected(ref, setting) &&
+		    ib_field_get(ref, setting))
 			return true;
 	return false;
 }
@@ -55,12 +56,12 @@ static void find_unselected(const struct rule *rule, const u8 *setting, bool is_
 {
 	struct ib_field_ref ref = {};
 
-	while (ib_next_field(&ref, is_switch)) {
+	while (ib_field_next(&ref, is_switch)) {
 		const struct ib_cc_field *field = ref.field;
 		const char *prefix = ib_option_prefix(field);
 
-		if (field->selector == IB_NEVER || ib_selected(ref, setting) ||
-		    ib_is_zero(ref, setting))
+		if (field->selector == IB_NEVER || ib_field_selected(ref, setting) ||
+		    ib_field_is_zero(ref, setting))
 			continue;
 		findings_addf(findings, rule, "%s%s has no effect without bit %u of %scontrol_map",
 			      prefix, field->name,

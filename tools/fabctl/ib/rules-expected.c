@@ -12,16 +12,16 @@ static int switches_first(const void *left, const void *right)
 }
 
 /* A failed one without a LID may only stand for what was behind a port. */
-static void add_missing(struct ib_absence *absence, const struct ib_expected *expected,
+static void add_missing(struct ib_missing *missing, const struct ib_expected *expected,
 			const struct survey_members *saved, const struct survey_members *found)
 {
 	for_each(member, saved)
 		if ((member->id.lid || !member->cause) && !survey_find(found, &member->id) &&
-		    ib_target_takes(expected->target, &member->id))
-			survey_add_member(&absence->nodes, &member->id, NULL);
+		    ib_target_includes(expected->target, &member->id))
+			survey_add_member(&missing->nodes, &member->id, NULL);
 }
 
-static void find_nodes(struct ib_absence *absence, const struct ib_expected *expected,
+static void find_nodes(struct ib_missing *missing, const struct ib_expected *expected,
 		       const struct ib_nodes *nodes)
 {
 	const struct survey *survey = expected->survey;
@@ -34,15 +34,15 @@ static void find_nodes(struct ib_absence *absence, const struct ib_expected *exp
 
 	for (size_t i = 0; i < survey->count; i++)
 		if (strcmp(survey->groups[i]->kind, IB_TABLE_KIND) != 0)
-			add_missing(absence, expected, &survey->groups[i]->members, &found);
-	add_missing(absence, expected, &survey->failed, &found);
+			add_missing(missing, expected, &survey->groups[i]->members, &found);
+	add_missing(missing, expected, &survey->failed, &found);
 	free(found.items);
-	list_sort(&absence->nodes, identity_order);
+	list_sort(&missing->nodes, identity_order);
 }
 
 /* The links of a node that is missing go without saying. --only need name only one end. */
-static bool counts(const struct ib_absence *absence, const struct ib_expected *expected,
-		   const struct link_change *change)
+static bool is_relevant(const struct ib_missing *missing, const struct ib_expected *expected,
+			const struct link_change *change)
 {
 	if (change->type != LINK_LOST && change->type != LINK_SLOWER)
 		return false;
@@ -51,26 +51,26 @@ static bool counts(const struct ib_absence *absence, const struct ib_expected *e
 		struct identity as_switch = { end->guid, .name = "" };
 
 		if (ib_target_excludes(expected->target, end) ||
-		    survey_find(&absence->nodes, end) || survey_find(&absence->nodes, &as_switch))
+		    survey_find(&missing->nodes, end) || survey_find(&missing->nodes, &as_switch))
 			return false;
 	}
-	return ib_target_takes(expected->target, &change->before->ends[0]) ||
-	       ib_target_takes(expected->target, &change->before->ends[1]);
+	return ib_target_includes(expected->target, &change->before->ends[0]) ||
+	       ib_target_includes(expected->target, &change->before->ends[1]);
 }
 
-static void find_links(struct ib_absence *absence, const struct ib_expected *expected,
+static void find_links(struct ib_missing *missing, const struct ib_expected *expected,
 		       const struct ib_nodes *nodes)
 {
 	struct link_changes changes;
 
 	for_each(node, nodes)
 		if (node->is_gap)
-			survey_add_member(&absence->present.failed, &node->id, NULL);
-	ib_survey_links(&absence->present, nodes);
-	changes = survey_diff_links(expected->survey, &absence->present);
+			survey_add_member(&missing->present.failed, &node->id, NULL);
+	ib_survey_links(&missing->present, nodes);
+	changes = survey_diff_links(expected->survey, &missing->present);
 	for_each(change, &changes)
-		if (counts(absence, expected, change))
-			*list_add(&absence->links) = *change;
+		if (is_relevant(missing, expected, change))
+			*list_add(&missing->links) = *change;
 	free(changes.items);
 }
 
@@ -78,21 +78,21 @@ void ib_judge_expected(struct ib_verdict *verdict, const struct ib_nodes *nodes)
 {
 	static const struct rule no_links = { "cc-links-not-saved", SEVERITY_UNKNOWN };
 	const struct ib_expected *expected = verdict->expected;
-	struct ib_absence *absence = &verdict->absence;
+	struct ib_missing *missing = &verdict->missing;
 	size_t count = 0;
 
 	for_each(node, nodes)
 		count += !node->skip;
-	absence->miscounted = expected->count != NONE && count != expected->count;
+	missing->miscounted = expected->count != NONE && count != expected->count;
 	if (expected->survey)
-		find_nodes(absence, expected, nodes);
+		find_nodes(missing, expected, nodes);
 	if (expected->survey && expected->links)
-		find_links(absence, expected, nodes);
-	list_sort(&absence->nodes, switches_first);
+		find_links(missing, expected, nodes);
+	list_sort(&missing->nodes, switches_first);
 
 	if (expected->survey && expected->links && !expected->survey->has_links)
 		findings_addf(&verdict->not_covered, &no_links,
 			      "the links, since the snapshot holds none");
-	if (absence->miscounted || absence->nodes.count || absence->links.count)
+	if (missing->miscounted || missing->nodes.count || missing->links.count)
 		verdict->matches = false;
 }

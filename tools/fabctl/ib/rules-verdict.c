@@ -28,7 +28,7 @@ static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_tes
 	size_t count = 0;
 
 	for (size_t i = 0; i < nodes->count; i++)
-		count += ib_node_is_open(&nodes->items[i]) &&
+		count += ib_node_is_usable(&nodes->items[i]) &&
 			 nodes->items[i].is_switch == is_switch &&
 			 test(sweep, i, data);
 	return count;
@@ -36,7 +36,8 @@ static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_tes
 
 static bool holds_value(const struct ib_sweep *sweep, size_t index, const void *ref)
 {
-	return !ib_is_zero(*(const struct ib_field_ref *)ref, sweep->agents[index].found.setting);
+	return !ib_field_is_zero(*(const struct ib_field_ref *)ref,
+				 sweep->agents[index].found.setting);
 }
 
 static void find_unselected(const struct rule *rule, const struct ib_sweep *sweep, bool is_switch,
@@ -48,8 +49,8 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 	__autofree char *names = NULL;
 	u32 sls = 0;
 
-	while (ib_next_field(&ref, is_switch)) {
-		if (ref.field->selector == IB_NEVER || ib_selected(ref, wanted) ||
+	while (ib_field_next(&ref, is_switch)) {
+		if (ref.field->selector == IB_NEVER || ib_field_selected(ref, wanted) ||
 		    sls >> ref.sl & 1 || !count_nodes(sweep, is_switch, holds_value, &ref))
 			continue;
 		if (is_switch) {
@@ -218,7 +219,7 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep, const struct ib_expecte
 void ib_verdict_free(struct ib_verdict *verdict)
 {
 	findings_free(&verdict->not_covered);
-	survey_free_members(&verdict->absence.nodes);
-	free(verdict->absence.links.items);
-	survey_free(&verdict->absence.present);
+	survey_free_members(&verdict->missing.nodes);
+	free(verdict->missing.links.items);
+	survey_free(&verdict->missing.present);
 }

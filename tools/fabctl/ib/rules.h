@@ -22,7 +22,7 @@ struct ib_expected {
 	const struct ib_target *target;	/* what that leaves out is not missed */
 };
 
-struct ib_absence {
+struct ib_missing {
 	bool miscounted;
 	struct survey_members nodes;
 	struct link_changes links;	/* lost or slower */
@@ -37,7 +37,7 @@ struct ib_verdict {
 	const char *off;		/* why congestion control is not on even then, or NULL */
 	struct findings not_covered;	/* what a match says nothing of */
 	const struct ib_expected *expected;	/* or NULL */
-	struct ib_absence absence;	/* what is expected but missing, which prevents a match */
+	struct ib_missing missing;	/* what is expected but missing, which prevents a match */
 };
 
 enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index);
@@ -48,22 +48,22 @@ struct ib_verdict ib_judge(const struct ib_sweep *sweep, const struct ib_expecte
 void ib_judge_expected(struct ib_verdict *verdict, const struct ib_nodes *nodes);
 void ib_verdict_free(struct ib_verdict *verdict);
 
-struct ib_past {
+struct ib_history_node {
 	struct identity id;
 	bool is_gap;
-	u64 trouble;		/* a digest, or 0 */
+	u64 problem;		/* a digest, or 0 */
 	u64 round;		/* the last that found it */
 };
 
 struct ib_history {
-	struct ib_past *items;	/* all that were ever found */
+	struct ib_history_node *items;	/* all that were ever found */
 	size_t count;
 	u64 round;
-	u64 remarks;		/* a digest of what a report says besides the nodes */
+	u64 notes;		/* a digest of what a report says besides the nodes */
 
 	/* The news of the last round */
 	bool *changed;		/* for each node of its sweep */
-	bool remarks_changed;
+	bool notes_changed;
 };
 
 /* Take in a round. Returns whether it has any news. */

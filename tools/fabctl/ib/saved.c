@@ -50,13 +50,13 @@ static bool take_field(struct ib_field_ref ref, const struct value *value, u8 *s
 	case IB_DELAY:
 		if (!take_delay(value, &delay))
 			return false;
-		ib_set(ref, setting, delay);
+		ib_field_set(ref, setting, delay);
 		return true;
 	default:
 		if (value->type != VALUE_NUMBER)
 			return false;
-		ib_set(ref, setting, value->number);
-		return ib_get(ref, setting) == value->number;
+		ib_field_set(ref, setting, value->number);
+		return ib_field_get(ref, setting) == value->number;
 	}
 }
 
@@ -68,7 +68,7 @@ static const char *take_setting(const struct value *settings, bool is_switch, u8
 
 	if (!is_switch && (!value_is_array(sls) || sls->count != IB_SLS))
 		return "sl";
-	while (ib_next_field(&ref, is_switch)) {
+	while (ib_field_next(&ref, is_switch)) {
 		const struct value *owner = ref.field->part == IB_PER_SL ? &sls->items[ref.sl] :
 									   settings;
 
@@ -132,7 +132,8 @@ static const struct ib_saved_node *join_tables(struct ib_saved *saved)
 	for (struct ib_saved_node *node = saved->items; node < end; node++) {
 		struct ib_saved_node joined = *node;
 
-		if (!node->has_setting || (count && !identity_order(node, &saved->items[count - 1])))
+		if (!node->has_setting ||
+		    (count && !identity_order(node, &saved->items[count - 1])))
 			return node;
 		if (node->id.port) {
 			if (node + 1 == end || !node[1].has_table || identity_order(node, node + 1))

@@ -30,9 +30,9 @@ u32 ib_attributes(const struct ib_state *wanted)
 bool ib_next_differing_field(struct ib_field_ref *ref, const struct ib_state *wanted,
 			     const struct ib_state *found, bool is_switch)
 {
-	while (ib_next_field(ref, is_switch))
-		if ((wanted->exact || ib_selected(*ref, wanted->setting)) &&
-		    !ib_same(*ref, wanted->setting, found->setting))
+	while (ib_field_next(ref, is_switch))
+		if ((wanted->exact || ib_field_selected(*ref, wanted->setting)) &&
+		    !ib_field_same(*ref, wanted->setting, found->setting))
 			return true;
 	return false;
 }
@@ -44,7 +44,7 @@ void ib_setting_to_send(u8 *setting, const struct ib_state *wanted, const struct
 
 	memcpy(setting, wanted->setting, IB_SETTING_SIZE);
 	while (ib_next_differing_field(&ref, wanted, found, is_switch))
-		ib_select(ref, setting);
+		ib_field_select(ref, setting);
 }
 
 /* Entries that only one side has are covered by the difference in the limit. */
@@ -64,10 +64,10 @@ u32 ib_differing(const struct ib_state *wanted, const struct ib_state *found, bo
 	u32 attributes = 0;
 
 	if (ib_next_differing_field(&ref, wanted, found, is_switch))
-		attributes = IB_THE_SETTING;
+		attributes = IB_SETTING;
 	/* Every block carries the limit. */
 	if (wanted->limit != found->limit || ib_entries(wanted) != ib_entries(found))
-		return attributes | (ib_attributes(wanted) & ~IB_THE_SETTING);
+		return attributes | (ib_attributes(wanted) & ~IB_SETTING);
 	for (size_t i = 0; ib_next_differing_entry(&i, wanted, found); i++)
 		attributes |= IB_BLOCK(i / IB_BLOCK_ENTRIES);
 	return attributes;
@@ -95,8 +95,8 @@ void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, con
 		struct ib_field_ref ref = ref_of(port_fields[i].of_switch);
 		u32 value = mad_get_field(element, 0, port_fields[i].of_port);
 
-		if (ib_selected(ref, wanted) && value != ib_get(ref, wanted) &&
-		    value != ib_get(ref, found))
+		if (ib_field_selected(ref, wanted) && value != ib_field_get(ref, wanted) &&
+		    value != ib_field_get(ref, found))
 			list_add(overrides, port, ref.field - ib_fields, value);
 	}
 }
@@ -106,7 +106,7 @@ unsigned int ib_last_victim_port(const u8 *setting)
 	unsigned int port = 8 * IB_MASK_SIZE - 1;
 	u8 mask[IB_MASK_SIZE];
 
-	if (!ib_selected(ref_of(OF_SWITCH(VICTIM_MASK)), setting))
+	if (!ib_field_selected(ref_of(OF_SWITCH(VICTIM_MASK)), setting))
 		return 0;
 	mad_get_array((u8 *)setting, 0, OF_SWITCH(VICTIM_MASK), mask);
 	while (port && !(mask[IB_MASK_SIZE - 1 - port / 8] >> port % 8 & 1))

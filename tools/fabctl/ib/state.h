@@ -46,19 +46,19 @@ struct ib_field_ref {
 };
 
 /* From a reference of zeros, step through those of a switch or of an adapter. */
-bool ib_next_field(struct ib_field_ref *ref, bool is_switch);
+bool ib_field_next(struct ib_field_ref *ref, bool is_switch);
 
 const char *ib_option_prefix(const struct ib_cc_field *field);
 
-u32 ib_get(struct ib_field_ref ref, const u8 *setting);
-void ib_set(struct ib_field_ref ref, u8 *setting, u32 value);
-bool ib_same(struct ib_field_ref ref, const u8 *a, const u8 *b);
-bool ib_is_zero(struct ib_field_ref ref, const u8 *setting);
+u32 ib_field_get(struct ib_field_ref ref, const u8 *setting);
+void ib_field_set(struct ib_field_ref ref, u8 *setting, u32 value);
+bool ib_field_same(struct ib_field_ref ref, const u8 *a, const u8 *b);
+bool ib_field_is_zero(struct ib_field_ref ref, const u8 *setting);
 
 /* Does the setting's own control map say that this field counts? */
-bool ib_selected(struct ib_field_ref ref, const u8 *setting);
+bool ib_field_selected(struct ib_field_ref ref, const u8 *setting);
 /* Make it say so. */
-void ib_select(struct ib_field_ref ref, u8 *setting);
+void ib_field_select(struct ib_field_ref ref, u8 *setting);
 
 /* A port mask, which is hexadecimal even without "0x" */
 bool ib_parse_mask(const char *text, u8 mask[IB_MASK_SIZE]);
@@ -104,7 +104,7 @@ struct ib_overrides {
 };
 
 /* A set of attributes of one node */
-#define IB_THE_SETTING		1U
+#define IB_SETTING		1U
 #define IB_BLOCK(number)	(2U << (number))
 #define IB_MAX_BLOCKS		30	/* that such a set has room for */
 

@@ -87,7 +87,7 @@ struct survey ib_survey(const struct ib_sweep *sweep)
 	const struct ib_nodes *nodes = &sweep->fabric->nodes;
 
 	for (size_t i = 0; i < nodes->count; i++)
-		if (ib_node_is_open(&nodes->items[i]))
+		if (ib_node_is_usable(&nodes->items[i]))
 			add_node(&survey, &nodes->items[i], &sweep->agents[i].found);
 	ib_survey_links(&survey, nodes);
 	return survey;

@@ -107,9 +107,9 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 /* The setting goes before the table, and the second reading after both. */
 static enum ib_stage next_write(struct ib_agent *agent)
 {
-	u32 left = agent->due & ~agent->written;
+	u32 left = agent->to_write & ~agent->written;
 
-	if (left & IB_THE_SETTING)
+	if (left & IB_SETTING)
 		return IB_SET_SETTING;
 	for (agent->block = 0; left; agent->block++)
 		if (left & IB_BLOCK(agent->block))
@@ -136,11 +136,12 @@ static enum ib_stage after_comparing(const struct ib_sweep *sweep, size_t index)
 		return IB_DONE;
 	}
 
-	agent->due = sweep->mode.force ? all : ib_differing(wanted, &agent->found, node->is_switch);
+	agent->to_write = sweep->mode.force ? all : ib_differing(wanted, &agent->found,
+								 node->is_switch);
 	/* Such adapters add the blocks up, and take a new setting only with a table. */
-	if (agent->due && sweep->mode.running_limit)
-		agent->due |= all & ~IB_THE_SETTING;
-	return agent->due && sweep->mode.write ? next_write(agent) : IB_DONE;
+	if (agent->to_write && sweep->mode.running_limit)
+		agent->to_write |= all & ~IB_SETTING;
+	return agent->to_write && sweep->mode.write ? next_write(agent) : IB_DONE;
 }
 
 /* A switch's ports come last, since a write may change them. A snapshot holds none. */
@@ -214,7 +215,7 @@ static enum ib_stage take_data(const struct ib_sweep *sweep, size_t index, const
 		return take_ports(sweep, index, data);
 	default:
 		agent->written |= agent->stage == IB_SET_BLOCK ? IB_BLOCK(agent->block) :
-								 IB_THE_SETTING;
+								 IB_SETTING;
 		if (agent->stage == IB_SET_SETTING && needs_wider_map(sweep, index))
 			return IB_SET_MAP;
 		return next_write(agent);
@@ -261,7 +262,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	else if (agent->stage == IB_GET_BLOCK && probing(&agent->found) && !busy)
 		agent->stage = take_end(sweep, index, reply->error);
 	else
-		ib_node_fail_by(node, reply->error, what, is_set(agent->stage));
+		ib_node_fail_reply(node, reply->error, what, is_set(agent->stage));
 }
 
 struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,

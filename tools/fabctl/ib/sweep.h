@@ -51,7 +51,7 @@ enum ib_stage {
 struct ib_agent {
 	struct ib_state found;	/* by the last reading */
 	struct ib_state before;	/* by the first, if there were two */
-	u32 due;		/* the attributes that are to be written */
+	u32 to_write;		/* the attributes that are to be written */
 	u32 written;
 	struct ib_overrides overrides;
 	/* A switch did not report its ports' settings, or an adapter the end of its table. */

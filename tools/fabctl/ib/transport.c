@@ -149,7 +149,7 @@ static void fill_slots(struct transport *t)
 			advance(t, slot);
 }
 
-static void conclude(struct transport *t, struct slot *slot, const struct ib_reply *reply)
+static void complete(struct transport *t, struct slot *slot, const struct ib_reply *reply)
 {
 	t->batch->take(t->batch->context, slot->task, reply);
 	advance(t, slot);
@@ -157,12 +157,12 @@ static void conclude(struct transport *t, struct slot *slot, const struct ib_rep
 	progress(t->batch->title, t->finished, *t->count);
 }
 
-static void lose_try(struct transport *t, struct slot *slot)
+static void handle_timeout(struct transport *t, struct slot *slot)
 {
 	if (slot->lost++ < t->port->access->retries)
 		send_try(t, slot);
 	else
-		conclude(t, slot, &(struct ib_reply){ IB_NO_ANSWER });
+		complete(t, slot, &(struct ib_reply){ IB_NO_ANSWER });
 }
 
 static bool answers(const struct slot *slot, u32 serial, u8 *mad)
@@ -185,14 +185,14 @@ static void take_mad(struct transport *t, size_t size)
 		return;
 	if (umad_status(t->umad)) {
 		if (serial == slot->serial && !slot->pausing)
-			lose_try(t, slot);
+			handle_timeout(t, slot);
 	} else if (!answers(slot, serial, mad)) {
 		return;
 	} else if (reply.error & IB_STATUS_BUSY && slot->busy < MAX_BUSY) {
 		slot->pausing = true;
 		slot->deadline = monotonic_time() + (TICK_MS << slot->busy++) / 1000.0;
 	} else {
-		conclude(t, slot, &reply);
+		complete(t, slot, &reply);
 	}
 }
 
@@ -206,7 +206,7 @@ static void check_deadlines(struct transport *t)
 		if (slot->pausing)
 			send_try(t, slot);
 		else
-			lose_try(t, slot);
+			handle_timeout(t, slot);
 	}
 	progress(t->batch->title, t->finished, *t->count);
 }

@@ -25,7 +25,7 @@ static int save_reply(struct opa_reply *reply)
 	return raw_path ? output_write(raw_path, mode, write_raw, reply) : STATUS_OK;
 }
 
-static int ask(const struct args *args, struct opa_reply *reply, char **why)
+static int send_query(const struct args *args, struct opa_reply *reply, char **why)
 {
 	struct opa_sa sa;
 	int status;
@@ -33,7 +33,7 @@ static int ask(const struct args *args, struct opa_reply *reply, char **why)
 	status = opa_sa_open(&sa, args->ca, args->port, timeout, why);
 	if (status)
 		return status;
-	status = opa_sa_ask(&sa, &query, reply, why);
+	status = opa_sa_query(&sa, &query, reply, why);
 	opa_sa_close(&sa);
 	if (!status && sa.port.full_pkey == NO_PKEY)
 		complain("warning: %s port %d is a limited member, so the SA may leave records out",
@@ -54,7 +54,8 @@ static int run_query(const struct args *args)
 			    args->operands[0]);
 
 	/* It is saved before the check, because a bad reply is the one most worth keeping. */
-	status = opa_query_check(&query, &why) ?: ask(args, &reply, &why) ?: save_reply(&reply) ?:
+	status = opa_query_check(&query, &why) ?: send_query(args, &reply,
+							     &why) ?: save_reply(&reply) ?:
 		 opa_sa_check(&query, &reply, &why);
 	if (!status && !(raw_path && output_is_stdout(raw_path)))
 		opa_print_reply(&reply, &query);

@@ -64,7 +64,7 @@ const struct command opa_congestion_command = {
 
 static int save(const struct survey *survey, bool empty)
 {
-	int status = save_snapshot(path, "opa", survey);
+	int status = snapshot_save(path, "opa", survey);
 
 	if (!status && empty && !output_is_stdout(path))
 		print_line("%s", empty_note);

@@ -139,8 +139,8 @@ static int await_reply(const struct opa_sa *sa, struct opa_reply *reply)
 	return umad_status(reply->buffer);
 }
 
-int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
-	       char **why)
+int opa_sa_query(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
+		 char **why)
 {
 	const char *name = query->type->name;
 	int error;

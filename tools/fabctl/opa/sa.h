@@ -22,8 +22,8 @@ int opa_sa_open(struct opa_sa *sa, const char *ca, int port, double timeout, cha
 void opa_sa_close(struct opa_sa *sa);
 
 /* Get the reply's bytes, still to be parsed. Free its buffer whatever the status is. */
-int opa_sa_ask(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
-	       char **why);
+int opa_sa_query(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
+		 char **why);
 
 /* Parse it, and check that it answers the @query. */
 int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **why);

@@ -65,7 +65,7 @@ static int fetch(struct opa_sa *sa, struct fabric *fabric, const struct opa_sour
 	int status;
 
 	table->source = source;
-	status = opa_sa_ask(sa, &query, &table->reply, why);
+	status = opa_sa_query(sa, &query, &table->reply, why);
 	if (!status && opa_reply_status(&table->reply) != NO_RECORDS)
 		status = opa_sa_check(&query, &table->reply, why);
 	if (!status)

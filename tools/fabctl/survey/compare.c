@@ -68,8 +68,8 @@ static void compare(const struct comparison *how, char *path, const struct value
 	free(path);
 }
 
-void compare_values(const struct value *a, const struct value *b, difference_fn *report,
-		    void *context)
+void survey_compare_values(const struct value *a, const struct value *b, difference_fn *report,
+			   void *context)
 {
 	compare(&(struct comparison){ report, context }, xstrdup(""), a, b);
 }

@@ -19,7 +19,7 @@ struct side {
 	struct reading *items;
 	size_t count, next;
 	const struct reading *unread;	/* the last such that went by */
-	bool told;			/* of that */
+	bool reported;			/* of that */
 };
 
 /* Many nodes may have moved from one group to another, and the two are compared once. */
@@ -83,7 +83,7 @@ static void free_pair(void *pair)
 	free(pair);
 }
 
-static struct pair *pair_like(struct diff *diff, struct pair key)
+static struct pair *find_pair(struct diff *diff, struct pair key)
 {
 	struct pair **found = tfind(&key, &diff->pairs, by_groups), *pair;
 
@@ -93,18 +93,18 @@ static struct pair *pair_like(struct diff *diff, struct pair key)
 	return tree_add(&diff->pairs, pair, by_groups);
 }
 
-static void tell_difference(struct diff *diff, const struct difference *difference)
+static void report_difference(struct diff *diff, const struct difference *difference)
 {
 	diff->change.difference = difference;
 	diff->report(&diff->change, diff->context);
 }
 
-static void tell_and_keep(const struct difference *difference, void *context)
+static void report_and_keep(const struct difference *difference, void *context)
 {
 	struct diff *diff = context;
 	struct pair *pair = diff->pair;
 
-	tell_difference(diff, difference);
+	report_difference(diff, difference);
 	pair->size += strlen(difference->field) + strlen(difference->a) + strlen(difference->b) +
 		      TEXTS_OVERHEAD;
 	if (diff->kept + pair->size > KEPT_SIZE) {
@@ -116,30 +116,31 @@ static void tell_and_keep(const struct difference *difference, void *context)
 	strings_add(&pair->texts, xstrdup(difference->b));
 }
 
-static void tell_values(struct diff *diff, const struct reading *a, const struct reading *b)
+static void report_values(struct diff *diff, const struct reading *a, const struct reading *b)
 {
-	struct pair *pair = pair_like(diff, (struct pair){ a->group, b->group });
+	struct pair *pair = find_pair(diff, (struct pair){ a->group, b->group });
 
 	diff->change = (struct change){ CHANGE_VALUE, b->member, b->group->kind };
 	diff->pair = pair;
 	for (size_t i = 0; i < pair->texts.count; i += 3) {
 		const char **text = pair->texts.items + i;
 
-		tell_difference(diff, &(struct difference){ text[0], text[1], text[2] });
+		report_difference(diff, &(struct difference){ text[0], text[1], text[2] });
 	}
 	if (pair->is_kept)
 		return;
 	if (value_order(&pair->a->settings, &pair->b->settings))
-		compare_values(&pair->a->settings, &pair->b->settings, tell_and_keep, diff);
+		survey_compare_values(&pair->a->settings, &pair->b->settings, report_and_keep,
+				      diff);
 	pair->is_kept = diff->kept + pair->size <= KEPT_SIZE;
 	diff->kept += pair->is_kept ? pair->size : 0;
 }
 
-static void tell_unread(struct diff *diff, int index)
+static void report_unread(struct diff *diff, int index)
 {
 	struct side *side = &diff->sides[index];
 
-	side->told = true;
+	side->reported = true;
 	diff->report(&(struct change){ CHANGE_UNREAD, side->unread->member, .side = index },
 		     diff->context);
 }
@@ -155,16 +156,16 @@ static void take_alone(struct diff *diff, int index)
 
 	if (!reading->group) {
 		side->unread = reading;
-		side->told = false;
+		side->reported = false;
 		if (!reading->passed_over)
-			tell_unread(diff, index);
+			report_unread(diff, index);
 	} else if (!other->unread ||
 		   identity_order(&other->unread->member->id, &reading->member->id)) {
 		diff->report(&(struct change){ index ? CHANGE_ADDED : CHANGE_REMOVED,
 					       reading->member, reading->group->kind },
 			     diff->context);
-	} else if (!other->told) {
-		tell_unread(diff, !index);
+	} else if (!other->reported) {
+		report_unread(diff, !index);
 	}
 }
 
@@ -188,7 +189,7 @@ static bool take_next(struct diff *diff)
 	}
 	diff->sides[0].next++;
 	diff->sides[1].next++;
-	tell_values(diff, a, b);
+	report_values(diff, a, b);
 	return true;
 }
 

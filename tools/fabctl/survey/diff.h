@@ -12,8 +12,8 @@ struct difference {
 
 typedef void difference_fn(const struct difference *difference, void *context);
 
-void compare_values(const struct value *a, const struct value *b, difference_fn *report,
-		    void *context);
+void survey_compare_values(const struct value *a, const struct value *b, difference_fn *report,
+			   void *context);
 
 enum change_type { CHANGE_VALUE, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_UNREAD };
 

@@ -40,7 +40,8 @@ struct link_changes survey_diff_links(const struct survey *before, const struct 
 				 now);
 	}
 	for_each(link, &after->links)
-		if (!list_find(&before->links, link, survey_link_order) && !ends_in_gap(before, link))
+		if (!list_find(&before->links, link, survey_link_order) &&
+		    !ends_in_gap(before, link))
 			list_add(&changes, LINK_ADDED, NULL, link);
 	list_sort(&changes, by_type);
 	return changes;

@@ -58,7 +58,7 @@ static void print_change(const struct change *change, void *context)
 	report->differs = true;
 	open_object(NULL, NULL);
 	print_string("change", NULL, change_names[change->type]);
-	identity_print(&change->member->id);
+	survey_print_identity(&change->member->id);
 	if (change->type == CHANGE_UNREAD) {
 		print_string("file", NULL, report->paths[change->side]);
 		print_string("cause", NULL, change->member->cause);
@@ -159,7 +159,7 @@ static void add_difference(struct report *report, const char *kind,
 }
 
 /* A node that comes or goes does so with all its kinds. */
-static bool goes_with(const struct change *change, const struct change *last)
+static bool same_node_change(const struct change *change, const struct change *last)
 {
 	return last->member && change->type == last->type &&
 	       !identity_order(&change->member->id, &last->member->id) &&
@@ -171,7 +171,7 @@ static void gather_change(const struct change *change, void *context)
 	struct report *report = context;
 
 	report->differs = true;
-	if (!goes_with(change, &report->last))
+	if (!same_node_change(change, &report->last))
 		end_node(report);
 	report->last = *change;
 	report->own.type = change->type;
@@ -202,7 +202,7 @@ static void print_nodes(const struct group *group)
 		print_names(group);
 	for (size_t i = 0; group->nodes.count <= MAX_IDENTITIES && i < group->nodes.count; i++) {
 		print_string(NULL, "%s: ", change_names[group->type]);
-		identity_print(group->nodes.items[i]);
+		survey_print_identity(group->nodes.items[i]);
 		print_newline();
 	}
 }
@@ -257,7 +257,7 @@ bool survey_print_diff(const struct survey *before, const struct survey *after, 
 	print_groups(&report);
 	print_close();
 	if (before->has_links && after->has_links)
-		link_changes_print(&links);
+		survey_print_link_changes(&links);
 	print_bool("identical", report.differs ? NO_TEXT : "no differences\n", !report.differs);
 	if (before->has_links != after->has_links)
 		print_line("links were not compared, since %s holds none",

@@ -16,7 +16,7 @@ static void print_links(const struct survey *survey)
 	open_array("links", NULL);
 	for_each(link, &survey->links) {
 		open_object(NULL, NULL);
-		link_print(&link->ends[0], &link->ends[1], NO_TEXT);
+		survey_print_link(&link->ends[0], &link->ends[1], NO_TEXT);
 		print_string("rate", NULL, link->rate);
 		print_uint("mbps", NULL, link->mbps);
 		print_close();
@@ -51,7 +51,7 @@ static void print_outcome(const char *path, const struct survey *survey, bool wr
 	print_close();
 }
 
-int save_snapshot(const char *path, const char *fabric, const struct survey *survey)
+int snapshot_save(const char *path, const char *fabric, const struct survey *survey)
 {
 	bool write = survey->count || !output_replaces(path);
 	bool to_stdout = output_is_stdout(path);

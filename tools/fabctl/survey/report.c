@@ -19,7 +19,7 @@ void survey_print_origin(const struct port_id *origin)
 	print_close();
 }
 
-void identity_print(const struct identity *id)
+void survey_print_identity(const struct identity *id)
 {
 	bool on_fabric = id->guid || id->lid;
 
@@ -29,7 +29,7 @@ void identity_print(const struct identity *id)
 	print_uint("lid", on_fabric ? ", lid %s)" : NO_TEXT, id->lid);
 }
 
-void port_print(const struct identity *id)
+void survey_print_port(const struct identity *id)
 {
 	print_string("name", "\"%s\"", id->name);
 	print_hex("guid", NO_TEXT, id->guid, 16);
@@ -37,15 +37,15 @@ void port_print(const struct identity *id)
 	print_uint("lid", NO_TEXT, id->lid);
 }
 
-void link_print(const struct identity *near, const struct identity *far, const char *joint)
+void survey_print_link(const struct identity *near, const struct identity *far, const char *joint)
 {
-	port_print(near);
+	survey_print_port(near);
 	if (!far) {
 		print_null("peer", " to a silent node");
 		return;
 	}
 	open_object("peer", joint);
-	port_print(far);
+	survey_print_port(far);
 	print_close();
 }
 
@@ -57,7 +57,7 @@ void survey_print_members(const char *key, const char *lead, const struct survey
 		const struct survey_member *member = &members->items[i];
 
 		open_object(NULL, lead);
-		identity_print(&member->id);
+		survey_print_identity(&member->id);
 		if (member->cause)
 			print_string("cause", ": %s", member->cause);
 		print_newline();
@@ -74,7 +74,7 @@ static void print_link_change(const struct link_change *change, const char *name
 
 	open_object(NULL, NO_TEXT);
 	print_string("change", "%s link: ", name);
-	link_print(&link->ends[0], &link->ends[1], " to ");
+	survey_print_link(&link->ends[0], &link->ends[1], " to ");
 	print_string("from", both ? ": was %s" : NO_TEXT,
 		     change->type == LINK_ADDED ? NULL : change->before->rate);
 	print_string("to", both ? ", is %s" : NO_TEXT,
@@ -83,7 +83,7 @@ static void print_link_change(const struct link_change *change, const char *name
 	print_close();
 }
 
-void link_changes_print(const struct link_changes *changes)
+void survey_print_link_changes(const struct link_changes *changes)
 {
 	static const char * const names[] = {
 		[LINK_LOST] = "lost", [LINK_SLOWER] = "slower", [LINK_FASTER] = "faster",
@@ -115,7 +115,8 @@ static void print_differences(const struct survey_group *group)
 {
 	size_t count = 0;
 
-	compare_values(&group->majority->settings, &group->settings, print_difference, &count);
+	survey_compare_values(&group->majority->settings, &group->settings, print_difference,
+			      &count);
 	if (count > MAX_DIFFERENCES)
 		print_line("  and in %zu more", count - MAX_DIFFERENCES);
 }

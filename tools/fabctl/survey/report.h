@@ -17,17 +17,17 @@ void survey_print_failed(const struct survey *survey);
 void survey_print_members(const char *key, const char *lead, const struct survey_members *members,
 			  size_t limit);
 /* As "links" */
-void link_changes_print(const struct link_changes *changes);
+void survey_print_link_changes(const struct link_changes *changes);
 
 /* The failed ones as text on stderr, for when stdout is taken */
 void survey_complain_of_failed(const struct survey *survey);
 
 /* Its fields; in text `"name" (0xguid port 1, lid 2)`, with no newline */
-void identity_print(const struct identity *id);
+void survey_print_identity(const struct identity *id);
 /* The same, but in text only `"name" port 1` */
-void port_print(const struct identity *id);
+void survey_print_port(const struct identity *id);
 /* That, and the far end as "peer", after a @joint in text. @far may be NULL if it is unknown. */
-void link_print(const struct identity *near, const struct identity *far, const char *joint);
+void survey_print_link(const struct identity *near, const struct identity *far, const char *joint);
 
 /* A document, in which the two are called by their @paths. Returns whether they differ. */
 bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths);
@@ -39,6 +39,6 @@ bool survey_print_diff(const struct survey *before, const struct survey *after, 
  * Write @survey of an "ib" or "opa" @fabric to @path, and print the outcome as a
  * document. A survey without settings replaces no file. Returns the command's status.
  */
-int save_snapshot(const char *path, const char *fabric, const struct survey *survey);
+int snapshot_save(const char *path, const char *fabric, const struct survey *survey);
 
 #endif

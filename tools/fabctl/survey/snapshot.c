@@ -88,7 +88,8 @@ static void read_group(const char *unused, void *context)
 	reader->kind = NULL;
 	reader->has_nodes = false;
 	json_read_object(reader->loader.json, read_group_member, reader);
-	if (survey_require(&reader->loader, reader->kind && strlen(reader->kind) <= MAX_KIND, "kind") &&
+	if (survey_require(&reader->loader, reader->kind && strlen(reader->kind) <= MAX_KIND,
+			   "kind") &&
 	    survey_require(&reader->loader, value_is_object(&reader->settings), "settings") &&
 	    survey_require(&reader->loader, reader->has_nodes, "nodes") &&
 	    json_reserve(reader->loader.json, 2 * sizeof(struct survey_group)))

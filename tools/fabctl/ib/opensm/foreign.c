@@ -14,7 +14,7 @@
 #define DIGITS		"0123456789"
 
 /* NVIDIA's OpenSM writes them into every file. They act only with the two that are checked. */
-static const char * const idle_options[] = {
+static const char * const inert_options[] = {
 	"congestion_control_policy_file", "cc_key_lease_period", "cc_key_protect_bit", NULL
 };
 
@@ -72,7 +72,7 @@ static const char *first_letter(const char *text)
 }
 
 /* The letters and digits of the name that @text starts with, in lower case */
-static void squeeze(char name[NAME_SIZE], const char *text)
+static void normalize(char name[NAME_SIZE], const char *text)
 {
 	size_t length = 0;
 
@@ -119,7 +119,7 @@ static bool check_nvidia(struct opensm_line line, const char *value)
 			opensm_warn(&line, value,
 				    "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
 	} else {
-		return is_one_of(line.option, idle_options);
+		return is_one_of(line.option, inert_options);
 	}
 	return true;
 }
@@ -138,11 +138,11 @@ static bool check_ccmgr(const struct opensm_line *line, const char *value)
 }
 
 /* max_wire_smps2 and guid_routing_order_file are options of their own. */
-static bool is_like_access(const char *word, const char *squeezed)
+static bool is_like_access(const char *word, const char *normalized)
 {
-	const char *rest = after_one_of(squeezed, access_names);
+	const char *rest = after_one_of(normalized, access_names);
 
-	return after_one_of(squeezed, access_starts) ||
+	return after_one_of(normalized, access_starts) ||
 	       (rest && (!*rest || *rest == '0' || (isdigit((u8)*rest) && !is_name(word))));
 }
 
@@ -154,13 +154,13 @@ static bool has_our_name(const char *text)
 static bool check_mistyped(struct opensm_line line, const char *word, const char *value)
 {
 	const char *text = *first_letter(word) ? first_letter(word) : first_letter(value);
-	char squeezed[NAME_SIZE], name[NAME_SIZE];
+	char normalized[NAME_SIZE], name[NAME_SIZE];
 	bool setting;
 
-	squeeze(squeezed, text);
-	setting = after_one_of(squeezed, setting_starts) || has_our_name(word);
+	normalize(normalized, text);
+	setting = after_one_of(normalized, setting_starts) || has_our_name(word);
 	line.rule = setting ? OPENSM_SETTING : OPENSM_ACCESS;
-	if (!setting && !is_like_access(word, squeezed) && strncasecmp(text, "cc_", 3) != 0 &&
+	if (!setting && !is_like_access(word, normalized) && strncasecmp(text, "cc_", 3) != 0 &&
 	    strncasecmp(text, "transaction_", 12) != 0)
 		return false;
 
@@ -182,7 +182,7 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 }
 
 /* With one letter added, dropped or changed, or with two swapped */
-static bool is_slip(const char *word, const char *name)
+static bool is_typo(const char *word, const char *name)
 {
 	while (*name && tolower((u8)*word) == *name) {
 		word++;
@@ -194,13 +194,13 @@ static bool is_slip(const char *word, const char *name)
 		tolower((u8)word[1]) == name[0] && name[1] && !strcasecmp(word + 2, name + 2));
 }
 
-static bool check_slip(struct opensm_line line)
+static bool check_typo(struct opensm_line line)
 {
 	const char * const *name = plain_names;
 	char word[NAME_SIZE];
 
 	snprintf(word, sizeof(word), "%.*s", (int)strcspn(line.option, "=:"), line.option);
-	while (*name && strcasecmp(word, *name) != 0 && !is_slip(word, *name))
+	while (*name && strcasecmp(word, *name) != 0 && !is_typo(word, *name))
 		name++;
 	if (!*name || is_one_of(word, near_options))
 		return false;
@@ -256,7 +256,7 @@ bool opensm_check_foreign(struct opensm_line line, const char *value,
 	char name[NAME_SIZE];
 
 	if (check_nvidia(line, value) || check_ccmgr(&line, value) ||
-	    check_mistyped(line, word, value) || check_slip(line))
+	    check_mistyped(line, word, value) || check_typo(line))
 		return false;
 	line.rule = has_plain_name(value) ? OPENSM_ACCESS : OPENSM_SETTING;
 	if (!has_our_name(value) && line.rule == OPENSM_SETTING)

@@ -18,7 +18,7 @@
 static const struct access_option {
 	const char *name;
 	size_t offset;
-	u64 min, max, preset;
+	u64 min, max, initial;
 } access_options[] = {
 	{ "guid", ACCESS(guid), 0, ~0ULL, 0 },
 	{ "cc_key", ACCESS(cc_key), 0, ~0ULL, 0 },
@@ -29,8 +29,8 @@ static const struct access_option {
 	{ "transaction_retries", ACCESS(retries), 0, 100, 3 },
 };
 
-/* The line that last gave an option, and a digest of its value */
-struct given {
+/* The line that last set an option, and a digest of its value */
+struct assignment {
 	size_t line;
 	u64 value;
 };
@@ -39,8 +39,8 @@ struct parser {
 	struct opensm_conf *conf;
 	struct opensm_line line;
 	char *value;
-	struct given enabled, table, access[ARRAY_SIZE(access_options)];
-	struct given fields[IB_FIELDS][IB_SLS];
+	struct assignment enabled, table, access[ARRAY_SIZE(access_options)];
+	struct assignment fields[IB_FIELDS][IB_SLS];
 };
 
 static char *trim(char *text)
@@ -71,14 +71,15 @@ static char *unquote(char *text)
 	return trim(text + 1);
 }
 
-static void give(const struct parser *p, struct given *given, const char *shown, const void *value,
-		 size_t size)
+static void assign(const struct parser *p, struct assignment *assignment, const char *shown,
+		   const void *value,
+		   size_t size)
 {
-	struct given now = { p->line.number, digest(0, value, size) };
+	struct assignment now = { p->line.number, digest(0, value, size) };
 
-	if (given->line && given->value != now.value)
-		opensm_warn(&p->line, shown, "takes the place of line %zu", given->line);
-	*given = now;
+	if (assignment->line && assignment->value != now.value)
+		opensm_warn(&p->line, shown, "takes the place of line %zu", assignment->line);
+	*assignment = now;
 }
 
 static bool is_octal(const char *text)
@@ -104,7 +105,8 @@ static bool parse_number(const struct parser *p, const char *text, u64 min, u64 
 	if (max == ~0ULL)
 		opensm_error(&p->line, text, "must be a number of at most 64 bits%s", hint);
 	else
-		opensm_error(&p->line, text, "must be a number from %llu to %llu%s", min, max, hint);
+		opensm_error(&p->line, text, "must be a number from %llu to %llu%s", min, max,
+			     hint);
 	return false;
 }
 
@@ -143,7 +145,8 @@ static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *numb
 
 	if (!*p->value) {
 		opensm_error(&p->line, word,
-			     "must be an SL from 0 to %d and then a number from 0 to %u", IB_SLS - 1,
+			     "must be an SL from 0 to %d and then a number from 0 to %u",
+			     IB_SLS - 1,
 			     ref->field->max);
 		return false;
 	}
@@ -172,7 +175,7 @@ static void take_field(struct parser *p, const struct ib_cc_field *field)
 {
 	struct ib_config *wanted = &p->conf->wanted;
 	u8 *setting = (field->part == IB_SWITCH ? &wanted->switches : &wanted->adapters)->setting;
-	struct given *given = p->fields[field - ib_fields];
+	struct assignment *assignment = p->fields[field - ib_fields];
 	struct ib_field_ref ref = { field };
 	u8 mask[IB_MASK_SIZE] = {};
 	u64 number;
@@ -181,10 +184,10 @@ static void take_field(struct parser *p, const struct ib_cc_field *field)
 		if (!parse_mask(p, mask))
 			return;
 		mad_set_array(setting, 0, field->id, mask);
-		give(p, given, p->value, mask, sizeof(mask));
+		assign(p, assignment, p->value, mask, sizeof(mask));
 	} else if (parse_scalar(p, &ref, &number)) {
-		ib_set(ref, setting, number);
-		give(p, &given[ref.sl], p->value, &number, sizeof(number));
+		ib_field_set(ref, setting, number);
+		assign(p, &assignment[ref.sl], p->value, &number, sizeof(number));
 	}
 }
 
@@ -226,7 +229,7 @@ static void take_table(struct parser *p)
 	}
 	state->limit = count ? count - 1 : 0;
 	state->blocks = state->limit / IB_BLOCK_ENTRIES + 1;
-	give(p, &p->table, text, state->table, count * sizeof(*state->table));
+	assign(p, &p->table, text, state->table, count * sizeof(*state->table));
 }
 
 static u64 *number_in(struct opensm_conf *conf, const struct access_option *option)
@@ -240,7 +243,7 @@ static void take_access(struct parser *p, const struct access_option *option)
 
 	p->line.rule = OPENSM_ACCESS;
 	if (parse_number(p, p->value, option->min, option->max, number))
-		give(p, &p->access[option - access_options], p->value, number, sizeof(*number));
+		assign(p, &p->access[option - access_options], p->value, number, sizeof(*number));
 }
 
 static void take_enabled(struct parser *p)
@@ -249,7 +252,7 @@ static void take_enabled(struct parser *p)
 
 	*enabled = !strcasecmp(p->value, "true");
 	if (*enabled || !strcasecmp(p->value, "false"))
-		give(p, &p->enabled, p->value, enabled, sizeof(*enabled));
+		assign(p, &p->enabled, p->value, enabled, sizeof(*enabled));
 	else
 		opensm_error(&p->line, p->value, "must be TRUE or FALSE");
 }
@@ -298,7 +301,7 @@ static void start(struct opensm_conf *conf)
 	*conf = (struct opensm_conf){ .wanted.adapters.blocks = 1 };
 	conf->wanted.adapters.table = xcalloc(OPENSM_MAX_ENTRIES, sizeof(u16));
 	for (size_t i = 0; i < ARRAY_SIZE(access_options); i++)
-		*number_in(conf, &access_options[i]) = access_options[i].preset;
+		*number_in(conf, &access_options[i]) = access_options[i].initial;
 }
 
 static char *take_line(char **text)

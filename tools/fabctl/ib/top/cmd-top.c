@@ -13,7 +13,7 @@
 #include "lib/print.h"
 
 /* Links, rates and LIDs change, so they are found anew after so many seconds. */
-#define DISCOVERY_LASTS	60
+#define REDISCOVERY_SECONDS	60
 
 static struct {
 	double interval;
@@ -94,24 +94,24 @@ static int sweep(const struct ib_fabric *fabric, struct ib_perf *perf, char **wh
 	return ib_run(&fabric->port, IB_PERFORMANCE, &batch, &fabric->nodes.count, why);
 }
 
-static bool goes_on(const struct run *run)
+static bool has_more_intervals(const struct run *run)
 {
 	return !options.count || run->intervals < options.count;
 }
 
 static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **why)
 {
-	double start = monotonic_time(), beat = start;
+	double start = monotonic_time(), last_sweep = start;
 	struct ib_perf perf;
 	int status;
 
 	run->origin = fabric->port.local.id;
 	ib_perf_start(&perf, &fabric->nodes);
 	status = sweep(fabric, &perf, why);
-	while (!status && goes_on(run) && beat < start + DISCOVERY_LASTS) {
+	while (!status && has_more_intervals(run) && last_sweep < start + REDISCOVERY_SECONDS) {
 		bool was_impossible = run->impossible;
 
-		beat = sleep_interval(beat, options.interval);
+		last_sweep = sleep_interval(last_sweep, options.interval);
 		status = sweep(fabric, &perf, why) ?: report(run, &perf);
 		/* A link or a LID may have changed. If it lasts, another walk would not help. */
 		if (run->impossible && !was_impossible)
@@ -126,13 +126,13 @@ static int watch(struct run *run, char **why)
 	struct ib_fabric fabric;
 	int status = STATUS_OK;
 
-	while (!status && goes_on(run)) {
+	while (!status && has_more_intervals(run)) {
 		status = ib_fabric_open(&fabric, &ib_options.target, &run->conf.access, why);
 		if (status)
 			break;
 		if (!run->intervals)
 			ib_fabric_warn(&fabric);
-		ib_target_keep(&ib_options.target, &fabric);
+		ib_target_pin(&ib_options.target, &fabric);
 		status = watch_fabric(run, &fabric, why);
 		ib_fabric_close(&fabric);
 	}

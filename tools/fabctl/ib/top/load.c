@@ -8,12 +8,13 @@
 
 #define DATA_UNIT_BITS	32
 /* A port cannot send and wait at once, so above this the tick is not what it seemed. */
-#define MOST_OF_TIME	1.2
+#define MAX_TIME_SHARE	1.2
 /* Replies come a little early or late, and FDR10 carries 1.21 times what QDR does. */
-#define MOST_OF_RATE	1.5
+#define MAX_RATE_SHARE	1.5
 
-static enum ib_fate fate_of(const struct ib_reading *before, const struct ib_reading *now,
-			    enum ib_counter counter)
+static enum ib_counter_status status_of(const struct ib_port_sample *before,
+					const struct ib_port_sample *now,
+					enum ib_counter counter)
 {
 	if (now->saturated & BIT(counter))
 		return IB_SATURATED;
@@ -22,17 +23,17 @@ static enum ib_fate fate_of(const struct ib_reading *before, const struct ib_rea
 	return now->values[counter] < before->values[counter] ? IB_CLEARED : IB_COUNTED;
 }
 
-static void count(struct ib_load *load, const struct ib_reading *before,
-		  const struct ib_reading *now, const struct ib_perf_agent *agent)
+static void count(struct ib_load *load, const struct ib_port_sample *before,
+		  const struct ib_port_sample *now, const struct ib_perf_agent *agent)
 {
 	for (enum ib_counter i = 0; i < IB_COUNTERS; i++) {
-		load->fates[i] = fate_of(before, now, i);
+		load->status[i] = status_of(before, now, i);
 		if (before->read & BIT(i) && now->values[i] > before->values[i])
-			load->grown[i] = now->values[i] - before->values[i];
+			load->delta[i] = now->values[i] - before->values[i];
 	}
 	/* Linux's mlx5 counts the wait without promising it. */
-	if (load->fates[IB_WAIT] == IB_COUNTED && !agent->promises_wait && !now->values[IB_WAIT])
-		load->fates[IB_WAIT] = IB_UNSUPPORTED;
+	if (load->status[IB_WAIT] == IB_COUNTED && !agent->advertises_wait && !now->values[IB_WAIT])
+		load->status[IB_WAIT] = IB_UNSUPPORTED;
 }
 
 static double gbps_of(const struct ib_perf *perf, const struct ib_load *loads,
@@ -40,9 +41,9 @@ static double gbps_of(const struct ib_perf *perf, const struct ib_load *loads,
 {
 	size_t i = end - perf->nodes->ends.items;
 
-	if (loads[i].fates[counter] != IB_COUNTED)
+	if (loads[i].status[counter] != IB_COUNTED)
 		return NAN;
-	return (double)loads[i].grown[counter] * DATA_UNIT_BITS / 1e9 /
+	return (double)loads[i].delta[counter] * DATA_UNIT_BITS / 1e9 /
 	       (perf->now[i].data_time - perf->before[i].data_time);
 }
 
@@ -51,8 +52,8 @@ static void check_data(const struct ib_perf *perf, struct ib_load *loads, size_t
 	const struct ib_end *end = &perf->nodes->ends.items[i];
 
 	for (enum ib_counter data = IB_SENT; end->link.rate.lanes && data <= IB_RECEIVED; data++)
-		if (gbps_of(perf, loads, end, data) > MOST_OF_RATE * ib_gbps(end->link.rate))
-			loads[i].fates[data] = IB_IMPOSSIBLE;
+		if (gbps_of(perf, loads, end, data) > MAX_RATE_SHARE * ib_gbps(end->link.rate))
+			loads[i].status[data] = IB_IMPOSSIBLE;
 }
 
 static const struct ib_perf_agent *agent_of(const struct ib_perf *perf, const struct ib_end *end)
@@ -69,7 +70,7 @@ static void set_rates(const struct ib_perf *perf, struct ib_load *loads, size_t 
 	u64 lane_bytes = agent->lane_tick ?: tick == NONE ? 1 : tick + 1;
 	double tick_bytes = agent->port_tick ?: lane_bytes * end->link.rate.lanes;
 	struct ib_load *load = &loads[i];
-	double ticks = load->grown[IB_WAIT] ? load->grown[IB_WAIT] / seconds : 0;
+	double ticks = load->delta[IB_WAIT] ? load->delta[IB_WAIT] / seconds : 0;
 
 	load->gbps = gbps_of(perf, loads, end, IB_SENT);
 	if (isnan(load->gbps) && end->peer)
@@ -77,12 +78,12 @@ static void set_rates(const struct ib_perf *perf, struct ib_load *loads, size_t 
 	load->use = load->gbps / capacity;
 
 	load->tick_known = agent->lane_tick || agent->port_tick || tick != NONE;
-	load->wait_ticks = load->fates[IB_WAIT] == IB_COUNTED ? ticks : NAN;
-	load->least_wait = ticks * tick_bytes * 8 / 1e9 / capacity;
+	load->wait_ticks = load->status[IB_WAIT] == IB_COUNTED ? ticks : NAN;
+	load->min_wait = ticks * tick_bytes * 8 / 1e9 / capacity;
 	load->wait = NAN;
 	if (load->tick_known && !isnan(load->wait_ticks) &&
-	    load->least_wait + (isnan(load->use) ? 0 : load->use) <= MOST_OF_TIME)
-		load->wait = load->least_wait < 1 ? load->least_wait : 1;
+	    load->min_wait + (isnan(load->use) ? 0 : load->use) <= MAX_TIME_SHARE)
+		load->wait = load->min_wait < 1 ? load->min_wait : 1;
 }
 
 struct ib_load *ib_loads(const struct ib_perf *perf, u64 tick)

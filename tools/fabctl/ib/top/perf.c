@@ -46,19 +46,19 @@ const char *ib_counter_name(enum ib_counter counter)
 	return counters[counter].name;
 }
 
-static u16 first_of_port(const struct ib_perf_agent *agent)
+static u16 first_port_attribute(const struct ib_perf_agent *agent)
 {
 	return agent->wide_errors ? IB_GSI_PORT_COUNTERS_EXT : IB_GSI_PORT_COUNTERS;
 }
 
 /* Only of these switches is it published what the answer means. */
-static u16 first_of_node(const struct ib_node *node, const struct ib_perf_agent *agent)
+static u16 first_node_attribute(const struct ib_node *node, const struct ib_perf_agent *agent)
 {
 	if (!agent->known)
 		return CLASS_PORT_INFO;
 	if (node->is_switch && node->vendor == VENDOR_MELLANOX && agent->tick_tries < TICK_TRIES)
 		return IB_GSI_PORT_SAMPLES_CONTROL;
-	return first_of_port(agent);
+	return first_port_attribute(agent);
 }
 
 static bool next_request(void *context, size_t index, struct ib_request *request)
@@ -84,7 +84,7 @@ static void take_class_info(struct ib_perf_agent *agent, u8 *data)
 	agent->known = true;
 	agent->wide_errors = mad_get_field(data, 0, IB_CPI_CAPMASK2_F) & CAP2_WIDE_ERRORS;
 	agent->wide_data = agent->wide_errors || mask & CAP_WIDE_DATA;
-	agent->promises_wait = mask & CAP_WAIT;
+	agent->advertises_wait = mask & CAP_WAIT;
 }
 
 /* SwitchX and Switch-IB say 31, and count as specified. Quantum says 7, of the whole port. */
@@ -97,7 +97,8 @@ static void take_tick(struct ib_perf_agent *agent, u8 *data, bool slow)
 	agent->port_tick = tick == 7 ? 8 : 0;
 }
 
-static void take_counters(const struct ib_perf_agent *agent, struct ib_reading *reading, u8 *data)
+static void take_counters(const struct ib_perf_agent *agent, struct ib_port_sample *sample,
+			  u8 *data)
 {
 	bool wide = agent->attribute == IB_GSI_PORT_COUNTERS_EXT;
 	double now = monotonic_time();
@@ -105,16 +106,16 @@ static void take_counters(const struct ib_perf_agent *agent, struct ib_reading *
 	for (enum ib_counter i = 0; i < IB_COUNTERS; i++) {
 		if (wide != (i < IB_WAIT ? agent->wide_data : agent->wide_errors))
 			continue;
-		reading->values[i] = wide ? mad_get_field64(data, 0, counters[i].wide) :
+		sample->values[i] = wide ? mad_get_field64(data, 0, counters[i].wide) :
 					    mad_get_field(data, 0, counters[i].narrow);
-		reading->read |= BIT(i);
-		if (reading->values[i] == (wide ? ~0ULL : BIT(counters[i].narrow_bits) - 1))
-			reading->saturated |= BIT(i);
+		sample->read |= BIT(i);
+		if (sample->values[i] == (wide ? ~0ULL : BIT(counters[i].narrow_bits) - 1))
+			sample->saturated |= BIT(i);
 	}
 	if (wide == agent->wide_data)
-		reading->data_time = now;
+		sample->data_time = now;
 	if (wide == agent->wide_errors)
-		reading->wait_time = now;
+		sample->wait_time = now;
 }
 
 static size_t size_needed(const struct ib_perf_agent *agent)
@@ -134,7 +135,7 @@ static char *cause_of(u16 attribute, const struct ib_reply *reply)
 		return xasprintf("does not answer a Get of %s", what);
 	if (!reply->error)
 		return xasprintf("answers with only %zu bytes of %s", reply->size, what);
-	return ib_refusal(reply->error, what, false);
+	return ib_status_text(reply->error, what, false);
 }
 
 /* @data is NULL if there was no good answer. Returns the attribute that follows. */
@@ -147,7 +148,7 @@ static u16 take_port(struct ib_perf *perf, const struct ib_node *node, struct ib
 	if (agent->attribute == IB_GSI_PORT_COUNTERS && agent->wide_data && !agent->extended_failed)
 		return IB_GSI_PORT_COUNTERS_EXT;
 	agent->end++;
-	return first_of_port(agent);
+	return first_port_attribute(agent);
 }
 
 static void take_reply(void *context, size_t index, const struct ib_reply *reply)
@@ -161,7 +162,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 
 	if (agent->attribute == IB_GSI_PORT_SAMPLES_CONTROL) {
 		take_tick(agent, data, slow);
-		agent->attribute = first_of_port(agent);
+		agent->attribute = first_port_attribute(agent);
 		return;
 	}
 	if (!good && !agent->cause)
@@ -170,8 +171,8 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	if (agent->attribute == CLASS_PORT_INFO) {
 		if (good)
 			take_class_info(agent, data);
-		agent->attribute = good ? first_of_node(node, agent) : 0;
-	} else if (slow && agent->attribute == first_of_port(agent)) {
+		agent->attribute = good ? first_node_attribute(node, agent) : 0;
+	} else if (slow && agent->attribute == first_port_attribute(agent)) {
 		agent->attribute = 0;
 	} else {
 		agent->extended_failed |= slow;
@@ -181,7 +182,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 
 struct ib_batch ib_perf_sweep(struct ib_perf *perf)
 {
-	struct ib_reading *oldest = perf->before;
+	struct ib_port_sample *oldest = perf->before;
 
 	perf->before = perf->now;
 	perf->now = memset(oldest, 0, perf->nodes->ends.count * sizeof(*oldest));
@@ -191,7 +192,7 @@ struct ib_batch ib_perf_sweep(struct ib_perf *perf)
 
 		free(agent->cause);
 		agent->cause = NULL;
-		agent->attribute = ib_node_is_open(node) ? first_of_node(node, agent) : 0;
+		agent->attribute = ib_node_is_usable(node) ? first_node_attribute(node, agent) : 0;
 		agent->end = 0;
 		agent->extended_failed = false;
 	}

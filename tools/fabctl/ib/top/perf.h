@@ -19,7 +19,7 @@ enum ib_counter {
 const char *ib_counter_name(enum ib_counter counter);
 
 /* Of one port */
-struct ib_reading {
+struct ib_port_sample {
 	u64 values[IB_COUNTERS];
 	u16 read, saturated;		/* a bit for each counter */
 	double data_time, wait_time;	/* of the replies that held those */
@@ -29,7 +29,7 @@ struct ib_reading {
 struct ib_perf_agent {
 	bool known;
 	bool wide_data, wide_errors;	/* PortCountersExtended has those */
-	bool promises_wait;
+	bool advertises_wait;
 	u8 tick_tries;			/* all are used up by a clear answer */
 	u8 lane_tick, port_tick;	/* a tick in bytes of a lane, or of the port; or 0 */
 	char *cause;			/* of a failure, or NULL */
@@ -42,7 +42,7 @@ struct ib_perf_agent {
 struct ib_perf {
 	const struct ib_nodes *nodes;
 	struct ib_perf_agent *agents;		/* one for each node */
-	struct ib_reading *before, *now;	/* one for each end, from the last two sweeps */
+	struct ib_port_sample *before, *now;	/* one for each end, from the last two sweeps */
 };
 
 void ib_perf_start(struct ib_perf *perf, const struct ib_nodes *nodes);
@@ -52,18 +52,18 @@ void ib_perf_free(struct ib_perf *perf);
 struct ib_batch ib_perf_sweep(struct ib_perf *perf);
 
 /* What became of a counter. Only the first gives a rate. */
-enum ib_fate {
-	IB_COUNTED, IB_SATURATED, IB_CLEARED, IB_UNSUPPORTED, IB_IMPOSSIBLE, IB_UNREAD, IB_FATES
+enum ib_counter_status {
+	IB_COUNTED, IB_SATURATED, IB_CLEARED, IB_UNSUPPORTED, IB_IMPOSSIBLE, IB_UNREAD, IB_STATUSES
 };
 
 /* What is unknown is NAN, for which every comparison is false. */
 struct ib_load {
-	u64 grown[IB_COUNTERS];	/* at least, if it was not counted */
-	u8 fates[IB_COUNTERS];
+	u64 delta[IB_COUNTERS];	/* at least, if it was not counted */
+	u8 status[IB_COUNTERS];
 	double gbps;		/* that it sent, by its own count or else by its peer's */
 	double use;		/* that as a share of the link's rate */
 	double wait_ticks;	/* a second */
-	double least_wait;	/* the share of the time, with Tick 0 where the tick is unknown */
+	double min_wait;	/* the share of the time, with Tick 0 where the tick is unknown */
 	double wait;		/* that share, if the tick is known and it is plausible */
 	bool tick_known;
 };

@@ -7,11 +7,11 @@
 #include "lib/print.h"
 #include "survey/report.h"
 
-#define SHOWN_OF_A_SORT	5
+#define SHOWN_PER_CHANGE	5
 
-enum sort { NEW, STAYS, GONE, SORTS };
+enum root_change { NEW, STAYS, GONE, ROOT_CHANGES };
 
-static const char * const sort_names[SORTS] = { "new", "stays", "gone" };
+static const char * const change_names[ROOT_CHANGES] = { "new", "stays", "gone" };
 
 static struct ib_saved_root *sorted_roots(const struct ib_saved_top *top)
 {
@@ -28,26 +28,26 @@ static bool changed_kind(const struct ib_saved_root *root, const struct ib_saved
 	return earlier && strcmp(root->kind, earlier->kind) != 0;
 }
 
-static void print_root(enum sort sort, const struct ib_saved_root *root,
+static void print_root(enum root_change change, const struct ib_saved_root *root,
 		       const struct ib_saved_root *earlier)
 {
 	open_object(NULL, "  ");
-	print_string("change", "%s: ", sort_names[sort]);
-	port_print(&root->id);
+	print_string("change", "%s: ", change_names[change]);
+	survey_print_port(&root->id);
 	if (changed_kind(root, earlier))
 		print_string("earlier_kind", ": was %s", earlier->kind);
 	print_string("kind", changed_kind(root, earlier) ? ", is %s; ports behind it:" :
 		     ": %s; ports behind it:", root->kind);
 	if (earlier)
-		print_uint("from", sort == GONE ? " %s" : " %s, now", earlier->victims);
-	if (sort != GONE)
+		print_uint("from", change == GONE ? " %s" : " %s, now", earlier->victims);
+	if (change != GONE)
 		print_uint("to", " %s", root->victims);
 	print_newline();
 	print_close();
 }
 
 /* In the order of their rank. Returns how many of them make a difference. */
-static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
+static size_t print_roots(enum root_change change, const struct ib_saved_top *own,
 			  const struct ib_saved_top *other)
 {
 	__autofree struct ib_saved_root *others = sorted_roots(other);
@@ -57,16 +57,16 @@ static size_t print_roots(enum sort sort, const struct ib_saved_top *own,
 		const struct ib_saved_root *same = bsearch(root, others, other->roots.count,
 							   sizeof(*root), identity_order);
 
-		if (sort == STAYS ? !same : !!same)
+		if (change == STAYS ? !same : !!same)
 			continue;
 		differing += !same || changed_kind(root, same);
-		if (print_shows(shown++, SHOWN_OF_A_SORT) || changed_kind(root, same))
-			print_root(sort, root, sort == GONE ? root : same);
+		if (print_shows(shown++, SHOWN_PER_CHANGE) || changed_kind(root, same))
+			print_root(change, root, change == GONE ? root : same);
 		else
 			hidden++;
 	}
 	if (hidden)
-		print_line("  %s: %zu more", sort_names[sort], hidden);
+		print_line("  %s: %zu more", change_names[change], hidden);
 	return differing;
 }
 

@@ -64,14 +64,14 @@ static void put_links(FILE *stream, const struct ib_top *top)
 	metric = begin(stream, "rdma_ib_port_new_errors", "Errors in the interval.");
 	for_each(port, &top->errors)
 		for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++)
-			if (port->load->grown[i])
+			if (port->load->delta[i])
 				put_port(&metric, port->end, "counter", ib_counter_name(i),
-					 port->load->grown[i]);
+					 port->load->delta[i]);
 	metric = begin(stream, "rdma_ib_link_missing_bytes_per_second",
 		       "How far a link is below its rate.");
 	for_each(port, &top->slow)
 		put_port(&metric, port->end, NULL, NULL,
-			 (ib_gbps(port->shortfall.due) - ib_gbps(port->end->link.rate)) *
+			 (ib_gbps(port->shortfall.expected) - ib_gbps(port->end->link.rate)) *
 			 BYTES_IN_GBIT);
 }
 
@@ -80,9 +80,9 @@ static void put_unknown(FILE *stream, const struct ib_top *top)
 	struct prometheus metric = { stream, "rdma_ib_unknown_ports",
 				     "Ports with a counter that gave no rate." };
 
-	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++) {
-		prometheus_label(&metric, "cause", ib_fate_names[fate]);
-		prometheus_value(&metric, top->unknown[fate].count);
+	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++) {
+		prometheus_label(&metric, "cause", ib_status_names[status]);
+		prometheus_value(&metric, top->unknown[status].count);
 	}
 	prometheus_label(&metric, "cause", "excluded");
 	prometheus_value(&metric, top->excluded);

@@ -16,7 +16,7 @@ static void print_link(const struct ib_end *end)
 
 	if (end->peer)
 		far = ib_end_identity(end->peer);
-	link_print(&near, end->peer ? &far : NULL, " to ");
+	survey_print_link(&near, end->peer ? &far : NULL, " to ");
 }
 
 static void print_rate(const struct ib_end *end, const struct ib_load *load)
@@ -35,8 +35,8 @@ static void print_wait(const struct ib_load *load)
 	if (print_is_json())
 		return;
 	if (isnan(load->wait_ticks))
-		print_string(NULL, ", wait %s", ib_fate_names[load->fates[IB_WAIT]]);
-	else if (!load->grown[IB_WAIT])
+		print_string(NULL, ", wait %s", ib_status_names[load->status[IB_WAIT]]);
+	else if (!load->delta[IB_WAIT])
 		print_string(NULL, ", no wait", "");
 	else if (load->wait >= 0.005)
 		print_double(NULL, ", waits about %s% of the time", 100 * load->wait, 0);
@@ -102,12 +102,12 @@ static void print_errors(const struct ib_top_port *port)
 
 	open_object("counters", NO_TEXT);
 	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++) {
-		if (!port->load->grown[i])
+		if (!port->load->delta[i])
 			continue;
 		if (!print_is_json())
 			print_string(NULL, format, ib_counter_name(i));
-		print_uint(ib_counter_name(i), port->load->fates[i] == IB_SATURATED ?
-			   " +%s or more" : " +%s", port->load->grown[i]);
+		print_uint(ib_counter_name(i), port->load->status[i] == IB_SATURATED ?
+			   " +%s or more" : " +%s", port->load->delta[i]);
 		format = ", %s";
 	}
 	print_close();
@@ -120,7 +120,7 @@ static void print_shortfall(const struct ib_top_port *port)
 	print_string("rate", ": %s", ib_rate_name(name, port->end->link.rate));
 	print_bool("by_neighbours", port->shortfall.by_neighbours ? ", and its neighbours have" :
 		   ", and both ends allow", port->shortfall.by_neighbours);
-	print_string("due", " %s", ib_rate_name(name, port->shortfall.due));
+	print_string("due", " %s", ib_rate_name(name, port->shortfall.expected));
 }
 
 static void print_load(const struct ib_top_port *port)
@@ -131,13 +131,13 @@ static void print_load(const struct ib_top_port *port)
 	print_wait(port->load);
 }
 
-static void print_counters_of_fate(const struct ib_top_port *port, enum ib_fate fate)
+static void print_counters_with(const struct ib_top_port *port, enum ib_counter_status status)
 {
 	const char *format = ": %s";
 
 	open_array("counters", NO_TEXT);
 	for (enum ib_counter i = 0; i < IB_COUNTERS; i++) {
-		if (port->load->fates[i] != fate)
+		if (port->load->status[i] != status)
 			continue;
 		print_string(NULL, format, ib_counter_name(i));
 		format = ", %s";
@@ -149,7 +149,7 @@ struct section {
 	const char *key, *heading;
 	size_t limit;
 	void (*print)(const struct ib_top_port *port);
-	enum ib_fate fate;	/* in the place of that: name the counters that had it */
+	enum ib_counter_status status;	/* in the place of that: name the counters that had it */
 };
 
 static void print_ports(const struct ib_top_ports *ports, struct section section)
@@ -160,8 +160,8 @@ static void print_ports(const struct ib_top_ports *ports, struct section section
 		print_link(ports->items[i].end);
 		if (section.print)
 			section.print(&ports->items[i]);
-		else if (section.fate)
-			print_counters_of_fate(&ports->items[i], section.fate);
+		else if (section.status)
+			print_counters_with(&ports->items[i], section.status);
 		print_newline();
 		print_close();
 	}
@@ -175,7 +175,7 @@ static void print_silent(const struct ib_top *top)
 	open_array("silent", top->silent.count ? "silent nodes:\n" : NO_TEXT);
 	for (size_t i = 0; i < top->silent.count && print_shows(i, SHOWN_UNKNOWN); i++) {
 		open_object(NULL, "  ");
-		identity_print(&top->silent.items[i].node->id);
+		survey_print_identity(&top->silent.items[i].node->id);
 		print_string("cause", ": %s\n", top->silent.items[i].cause);
 		print_close();
 	}
@@ -195,9 +195,9 @@ static void print_unknown(const struct ib_top *top)
 	print_uint("excluded", top->excluded ? "ports that -x leaves unread: %s\n" : NO_TEXT,
 		   top->excluded);
 	print_silent(top);
-	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
-		print_ports(&top->unknown[fate], (struct section){
-			ib_fate_names[fate], headings[fate], SHOWN_UNKNOWN, NULL, fate
+	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++)
+		print_ports(&top->unknown[status], (struct section){
+			ib_status_names[status], headings[status], SHOWN_UNKNOWN, NULL, status
 		});
 }
 

@@ -35,7 +35,7 @@ struct ib_shortfall ib_shortfall(const struct ib_end *end)
 	struct neighbours neighbours = {};
 	struct ib_rate enabled, supported;
 
-	if (!far || !near->told || !far->told || !near->rate.lanes)
+	if (!far || !near->known || !far->known || !near->rate.lanes)
 		return (struct ib_shortfall){};
 	enabled = ib_best_rate(near->enabled, far->enabled);
 	if (ib_gbps(near->rate) < ib_gbps(enabled))

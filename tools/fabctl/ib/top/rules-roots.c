@@ -9,7 +9,7 @@
 
 #include "ib/top/rules.h"
 
-static const char doubt_rival[] = "other ports of this switch could cause the same wait";
+static const char doubt_other_ports[] = "other ports of this switch could cause the same wait";
 static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";
 static const char doubt_own[] = "its own wait is unknown, but no other port explains theirs";
 static const char doubt_peer[] = "what is behind it does not answer, and may be a switch";
@@ -31,14 +31,14 @@ const char *const ib_root_kind_names[IB_ROOT_KINDS] = {
 
 static enum ib_root_kind kind_of_full(const struct ib_end *end)
 {
-	if (ib_shortfall(end).due.lanes)
+	if (ib_shortfall(end).expected.lanes)
 		return IB_DEGRADED_LINK;
 	return ib_leads_to_switch(end) ? IB_OVERSUBSCRIBED : IB_INCAST;
 }
 
 static enum ib_root_kind kind_of_host(const struct ib_load *load)
 {
-	return load->use < IB_IDLE_BELOW || load->grown[IB_DISCARDS] ? IB_STALLED_HOST :
+	return load->use < IB_IDLE_BELOW || load->delta[IB_DISCARDS] ? IB_STALLED_HOST :
 								       IB_SLOW_HOST;
 }
 
@@ -108,8 +108,8 @@ static bool has_more_full_exits(const struct ib_waits *waits, const struct ib_no
 	double surplus = 0;
 
 	for_each(end, &node->ends) {
-		surplus += ib_load_of(waits, end)->use >= IB_BRIM_FROM;
-		surplus -= end->peer && ib_load_of(waits, end->peer)->use >= IB_BRIM_FROM;
+		surplus += ib_load_of(waits, end)->use >= IB_AT_LIMIT_FROM;
+		surplus -= end->peer && ib_load_of(waits, end->peer)->use >= IB_AT_LIMIT_FROM;
 	}
 	return surplus > 0;
 }
@@ -134,8 +134,9 @@ static void judge_full_port(struct ib_roots *roots, struct ib_waits *waits,
 		unseen += flow == IB_UNSEEN && ib_load_of(waits, feeder)->use >= IB_IDLE_BELOW;
 	}
 	if (waiting)
-		add_root(roots, waits, end, kind_of_full(end), only_for_it ? NULL : doubt_rival);
-	else if (suspect || (unseen && ib_load_of(waits, end)->use >= IB_BRIM_FROM &&
+		add_root(roots, waits, end, kind_of_full(end),
+			 only_for_it ? NULL : doubt_other_ports);
+	else if (suspect || (unseen && ib_load_of(waits, end)->use >= IB_AT_LIMIT_FROM &&
 			     has_more_full_exits(waits, end->node)))
 		add_root(roots, waits, end, kind_of_full(end), doubt_feeders);
 }
@@ -197,7 +198,7 @@ static int by_rank(const void *left, const void *right)
 	       ORDER(a->kind >= IB_BURSTS, b->kind >= IB_BURSTS) ?:
 	       ORDER(a->kind > IB_DEGRADED_LINK, b->kind > IB_DEGRADED_LINK) ?:
 	       ORDER(fullness(b), fullness(a)) ?:
-	       ORDER(b->load->grown[IB_WAIT], a->load->grown[IB_WAIT]) ?:
+	       ORDER(b->load->delta[IB_WAIT], a->load->delta[IB_WAIT]) ?:
 	       ORDER((size_t)a->end, (size_t)b->end);
 }
 

@@ -5,7 +5,7 @@
 
 #include "ib/top/rules.h"
 
-const char *const ib_fate_names[IB_FATES] = {
+const char *const ib_status_names[IB_STATUSES] = {
 	[IB_COUNTED] = "counted",
 	[IB_SATURATED] = "saturated",
 	[IB_CLEARED] = "cleared",
@@ -19,7 +19,7 @@ static double errors_of(const struct ib_load *load)
 	double sum = 0;
 
 	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++)
-		sum += load->grown[i];
+		sum += load->delta[i];
 	return sum;
 }
 
@@ -45,11 +45,11 @@ static int by_use(const void *left, const void *right)
 
 static bool has_saturated_errors(const struct ib_load *load)
 {
-	return memchr(load->fates + IB_FIRST_ERROR, IB_SATURATED, IB_COUNTERS - IB_FIRST_ERROR);
+	return memchr(load->status + IB_FIRST_ERROR, IB_SATURATED, IB_COUNTERS - IB_FIRST_ERROR);
 }
 
 /* Hundreds of adapters may have a saturated wait, and must not hide a bad cable. */
-static int by_weight(const void *left, const void *right)
+static int by_importance(const void *left, const void *right)
 {
 	const struct ib_top_port *a = left, *b = right;
 
@@ -59,7 +59,7 @@ static int by_weight(const void *left, const void *right)
 }
 
 /* A link is named from its switch. */
-static bool stands_for_link(const struct ib_end *end)
+static bool represents_link(const struct ib_end *end)
 {
 	if (!end->peer)
 		return true;
@@ -71,7 +71,7 @@ static void judge_link(struct ib_top *top, const struct ib_end *end, const struc
 {
 	struct ib_shortfall shortfall = ib_shortfall(end);
 
-	if (shortfall.due.lanes)
+	if (shortfall.expected.lanes)
 		list_add(&top->slow, end, load, shortfall);
 	if (!end->link.active)
 		list_add(&top->inactive, end, load);
@@ -83,10 +83,10 @@ static void judge_port(struct ib_top *top, const struct ib_end *end, const struc
 		list_add(&top->errors, end, load);
 	if (load->use >= IB_BUSY_FROM)
 		list_add(&top->busiest, end, load);
-	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
-		if (memchr(load->fates, fate, IB_COUNTERS))
-			list_add(&top->unknown[fate], end, load);
-	if (load->grown[IB_WAIT] && !load->tick_known)
+	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++)
+		if (memchr(load->status, status, IB_COUNTERS))
+			list_add(&top->unknown[status], end, load);
+	if (load->delta[IB_WAIT] && !load->tick_known)
 		top->tick_assumed = true;
 	if (end->peer && !ib_leads_to_switch(end) && !isnan(load->gbps))
 		top->gbps = load->gbps + (isnan(top->gbps) ? 0 : top->gbps);
@@ -98,7 +98,7 @@ static const char *why_silent(const struct ib_top *top, const struct ib_node *no
 	if (node->cause || agent->cause)
 		return node->cause ?: agent->cause;
 	for_each(end, &node->ends)
-		if (memchr(top->loads[end - top->nodes->ends.items].fates, IB_UNREAD, IB_COUNTERS))
+		if (memchr(top->loads[end - top->nodes->ends.items].status, IB_UNREAD, IB_COUNTERS))
 			return "did not answer at the start of the interval";
 	return NULL;
 }
@@ -117,7 +117,7 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 		top.excluded += ib_node_is_excluded(end->node);
 		top.waiting += ib_flow_of(&waits, end) == IB_WAITS;
 		judge_port(&top, end, ib_load_of(&waits, end));
-		if (stands_for_link(end))
+		if (represents_link(end))
 			judge_link(&top, end, ib_load_of(&waits, end));
 	}
 	ib_waits_free(&waits);
@@ -129,7 +129,7 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 			list_add(&top.silent, node, cause);
 	}
 	list_sort(&top.errors, by_errors);
-	list_sort(&top.unknown[IB_SATURATED], by_weight);
+	list_sort(&top.unknown[IB_SATURATED], by_importance);
 	list_sort(&top.busiest, by_use);
 	top.busiest.count = MIN(top.busiest.count, IB_BUSIEST);
 	return top;
@@ -137,8 +137,8 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 
 bool ib_top_is_complete(const struct ib_top *top)
 {
-	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
-		if (top->unknown[fate].count)
+	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++)
+		if (top->unknown[status].count)
 			return false;
 	return !top->silent.count && !top->excluded;
 }
@@ -153,8 +153,8 @@ void ib_top_free(struct ib_top *top)
 	free(top->slow.items);
 	free(top->inactive.items);
 	free(top->busiest.items);
-	for (enum ib_fate fate = IB_SATURATED; fate < IB_UNREAD; fate++)
-		free(top->unknown[fate].items);
+	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++)
+		free(top->unknown[status].items);
 	free(top->silent.items);
 	free(top->loads);
 }

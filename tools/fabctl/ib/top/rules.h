@@ -6,7 +6,7 @@
 #include "ib/top/waits.h"
 
 struct ib_shortfall {
-	struct ib_rate due;	/* without lanes if the link is not below it */
+	struct ib_rate expected;	/* without lanes if the link is not below it */
 	bool by_neighbours;	/* its ends are set to no more, so it may be meant */
 };
 
@@ -83,6 +83,6 @@ void ib_top_free(struct ib_top *top);
 /* Was nothing excluded or silent, and did every counter give a rate? */
 bool ib_top_is_complete(const struct ib_top *top);
 
-extern const char *const ib_fate_names[IB_FATES];
+extern const char *const ib_status_names[IB_STATUSES];
 
 #endif

@@ -36,14 +36,14 @@ struct ib_wait_node {
 	struct visit visits[2];	/* by whether the exit is closed to what comes down */
 };
 
-static struct ib_wait_port *port_of(const struct ib_waits *waits, const struct ib_end *end)
+static struct ib_wait_port *port_state(const struct ib_waits *waits, const struct ib_end *end)
 {
 	return &waits->ports[end - waits->nodes->ends.items];
 }
 
-static struct ib_wait_node *place_of(const struct ib_waits *waits, const struct ib_node *node)
+static struct ib_wait_node *node_state(const struct ib_waits *waits, const struct ib_node *node)
 {
-	return &waits->places[node - waits->nodes->items];
+	return &waits->node_states[node - waits->nodes->items];
 }
 
 const struct ib_load *ib_load_of(const struct ib_waits *waits, const struct ib_end *end)
@@ -53,22 +53,22 @@ const struct ib_load *ib_load_of(const struct ib_waits *waits, const struct ib_e
 
 enum ib_flow ib_flow_of(const struct ib_waits *waits, const struct ib_end *end)
 {
-	return port_of(waits, end)->flow;
+	return port_state(waits, end)->flow;
 }
 
 struct ib_causes ib_causes_of(const struct ib_waits *waits, const struct ib_end *feeder)
 {
-	return port_of(waits, feeder)->causes;
+	return port_state(waits, feeder)->causes;
 }
 
 /* A port that discards and sends next to nothing is blocked, whatever the length of a tick. */
 static enum ib_flow flow_of(const struct ib_load *load)
 {
-	bool counted = load->fates[IB_WAIT] == IB_COUNTED;
+	bool counted = load->status[IB_WAIT] == IB_COUNTED;
 
-	if (load->least_wait >= IB_WAITS_FROM ||
-	    (load->grown[IB_DISCARDS] && load->use < IB_IDLE_BELOW &&
-	     (load->grown[IB_WAIT] || load->fates[IB_WAIT] == IB_SATURATED)))
+	if (load->min_wait >= IB_WAITS_FROM ||
+	    (load->delta[IB_DISCARDS] && load->use < IB_IDLE_BELOW &&
+	     (load->delta[IB_WAIT] || load->status[IB_WAIT] == IB_SATURATED)))
 		return IB_WAITS;
 	if (load->use >= IB_FULL_FROM)
 		return IB_FULL;
@@ -109,10 +109,10 @@ static bool is_leaf(const struct ib_waits *waits, const struct ib_node *node, un
 		last = end->peer->node;
 		first = first ?: last;
 	}
-	if (!first || place_of(waits, node)->hosts > few)
+	if (!first || node_state(waits, node)->hosts > few)
 		return true;
 	for_each(end, &first->ends)
-		if (end->peer && place_of(waits, end->peer->node)->hosts > few &&
+		if (end->peer && node_state(waits, end->peer->node)->hosts > few &&
 		    are_linked(end->peer->node, last))
 			return true;
 	return false;
@@ -123,7 +123,7 @@ static void find_levels(struct ib_waits *waits)
 	unsigned int most = 0;
 
 	for_each(end, &waits->nodes->ends)
-		if (joins_host(end) && ++place_of(waits, end->peer->node)->hosts > most)
+		if (joins_host(end) && ++node_state(waits, end->peer->node)->hosts > most)
 			most++;
 	for_each(end, &waits->nodes->ends)
 		if (joins_host(end) && is_leaf(waits, end->peer->node, most / 3))
@@ -131,9 +131,9 @@ static void find_levels(struct ib_waits *waits)
 	for (size_t i = 0; i < waits->queued; i++) {
 		const struct ib_end *end = waits->queue[i];
 
-		if (!ib_leads_to_switch(end) || place_of(waits, end->peer->node)->level)
+		if (!ib_leads_to_switch(end) || node_state(waits, end->peer->node)->level)
 			continue;
-		place_of(waits, end->peer->node)->level = place_of(waits, end->node)->level + 1;
+		node_state(waits, end->peer->node)->level = node_state(waits, end->node)->level + 1;
 		for_each(onward, &end->peer->node->ends)
 			enqueue(waits, onward);
 	}
@@ -143,12 +143,13 @@ int ib_slope(const struct ib_waits *waits, const struct ib_end *end)
 {
 	if (!end->peer || !end->peer->node->is_switch)
 		return 0;
-	return ORDER(place_of(waits, end->peer->node)->level, place_of(waits, end->node)->level);
+	return ORDER(node_state(waits, end->peer->node)->level,
+		     node_state(waits, end->node)->level);
 }
 
 static bool is_closed_from_above(const struct ib_waits *waits, const struct ib_end *exit)
 {
-	return ib_slope(waits, exit) > 0 && place_of(waits, exit->node)->held_below;
+	return ib_slope(waits, exit) > 0 && node_state(waits, exit->node)->held_below;
 }
 
 bool ib_feeds(const struct ib_waits *waits, const struct ib_end *feeder, const struct ib_end *exit)
@@ -157,7 +158,7 @@ bool ib_feeds(const struct ib_waits *waits, const struct ib_end *feeder, const s
 	       !(ib_slope(waits, feeder) < 0 && is_closed_from_above(waits, exit));
 }
 
-static bool holds_up(enum ib_flow flow)
+static bool blocks(enum ib_flow flow)
 {
 	return flow == IB_FULL || flow == IB_WAITS;
 }
@@ -171,7 +172,7 @@ static struct ib_causes count_causes(const struct ib_waits *waits, const struct 
 
 		if (flow == IB_FLOWS || !ib_feeds(waits, feeder, exit))
 			continue;
-		if (holds_up(flow))
+		if (blocks(flow))
 			causes.seen++;
 		else
 			causes.unseen++;
@@ -180,7 +181,7 @@ static struct ib_causes count_causes(const struct ib_waits *waits, const struct 
 }
 
 /* A full port may wait a little too. It is a victim only if something holds it up. */
-static bool is_just_full(const struct ib_waits *waits, const struct ib_end *end)
+static bool is_only_full(const struct ib_waits *waits, const struct ib_end *end)
 {
 	return ib_load_of(waits, end)->use >= IB_FULL_FROM &&
 	       !(ib_leads_to_switch(end) && count_causes(waits, end).seen);
@@ -193,7 +194,7 @@ static void suspect_exits(struct ib_waits *waits, const struct ib_end *feeder)
 		if (ib_flow_of(waits, exit) != IB_UNSEEN || !ib_feeds(waits, feeder, exit) ||
 		    (ib_slope(waits, feeder) < 0 && ib_slope(waits, exit) > 0))
 			continue;
-		port_of(waits, exit)->flow = IB_SUSPECT;
+		port_state(waits, exit)->flow = IB_SUSPECT;
 		enqueue(waits, exit);
 	}
 }
@@ -203,7 +204,7 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 {
 	*waits = (struct ib_waits){
 		nodes, loads, xcalloc(nodes->ends.count + 1, sizeof(*waits->ports)),
-		xcalloc(nodes->count, sizeof(*waits->places)),
+		xcalloc(nodes->count, sizeof(*waits->node_states)),
 		xcalloc(nodes->ends.count + 1, sizeof(struct ib_end *)),
 	};
 	find_levels(waits);
@@ -212,15 +213,15 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 	for_each(end, &nodes->ends) {
 		enum ib_flow flow = flow_of(ib_load_of(waits, end));
 
-		port_of(waits, end)->flow = flow;
-		if (holds_up(flow) && ib_slope(waits, end) <= 0)
-			place_of(waits, end->node)->held_below = true;
+		port_state(waits, end)->flow = flow;
+		if (blocks(flow) && ib_slope(waits, end) <= 0)
+			node_state(waits, end->node)->held_below = true;
 	}
 	for_each(end, &nodes->ends) {
 		if (ib_flow_of(waits, end) != IB_WAITS)
 			continue;
-		if (is_just_full(waits, end))
-			port_of(waits, end)->flow = IB_FULL;
+		if (is_only_full(waits, end))
+			port_state(waits, end)->flow = IB_FULL;
 		else
 			enqueue(waits, end);
 	}
@@ -229,7 +230,7 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 
 		if (!ib_leads_to_switch(feeder))
 			continue;
-		port_of(waits, feeder)->causes = count_causes(waits, feeder);
+		port_state(waits, feeder)->causes = count_causes(waits, feeder);
 		if (!ib_causes_of(waits, feeder).seen)
 			suspect_exits(waits, feeder);
 	}
@@ -238,7 +239,7 @@ void ib_waits_start(struct ib_waits *waits, const struct ib_nodes *nodes,
 void ib_waits_free(struct ib_waits *waits)
 {
 	free(waits->ports);
-	free(waits->places);
+	free(waits->node_states);
 	free(waits->queue);
 }
 
@@ -250,16 +251,16 @@ void ib_walk_begin(struct ib_waits *waits)
 
 void ib_walk_from(struct ib_waits *waits, const struct ib_end *port)
 {
-	if (port_of(waits, port)->walk == waits->walk)
+	if (port_state(waits, port)->walk == waits->walk)
 		return;
-	port_of(waits, port)->walk = waits->walk;
+	port_state(waits, port)->walk = waits->walk;
 	enqueue(waits, port);
 }
 
 /* This keeps a walk linear in the ports, where it would take their square on each switch. */
-static bool has_news(struct ib_waits *waits, const struct ib_end *exit)
+static bool needs_visit(struct ib_waits *waits, const struct ib_end *exit)
 {
-	struct visit *visits = place_of(waits, exit->node)->visits;
+	struct visit *visits = node_state(waits, exit->node)->visits;
 	struct visit *visit = &visits[is_closed_from_above(waits, exit)];
 	const struct ib_node *towards = exit->peer ? exit->peer->node : NULL;
 
@@ -275,7 +276,7 @@ static bool has_news(struct ib_waits *waits, const struct ib_end *exit)
 
 void ib_walk_behind(struct ib_waits *waits, const struct ib_end *exit)
 {
-	if (!has_news(waits, exit))
+	if (!needs_visit(waits, exit))
 		return;
 	for_each(entry, &exit->node->ends) {
 		const struct ib_end *feeder = entry->peer;
@@ -300,12 +301,12 @@ size_t ib_walk_finish(struct ib_waits *waits)
 /* The next waiting port that it feeds and that may still be on a cycle, or NULL */
 static const struct ib_end *next_exit(struct ib_waits *waits, const struct ib_end *feeder)
 {
-	struct ib_wait_port *port = port_of(waits, feeder);
+	struct ib_wait_port *port = port_state(waits, feeder);
 
 	while (ib_leads_to_switch(feeder) && port->next_exit < feeder->peer->node->ends.count) {
 		const struct ib_end *exit = &feeder->peer->node->ends.items[port->next_exit++];
 
-		if (ib_flow_of(waits, exit) == IB_WAITS && !port_of(waits, exit)->searched &&
+		if (ib_flow_of(waits, exit) == IB_WAITS && !port_state(waits, exit)->searched &&
 		    ib_feeds(waits, feeder, exit))
 			return exit;
 	}
@@ -324,7 +325,7 @@ static void add_cycle(struct ib_waits *waits, struct ib_cycles *cycles, const st
 	}
 	cycle->victims = ib_walk_finish(waits) - count;
 	for (size_t i = 0; i < waits->queued; i++)
-		port_of(waits, waits->queue[i])->searched = true;
+		port_state(waits, waits->queue[i])->searched = true;
 }
 
 /* Depth first, until the path meets itself */
@@ -332,9 +333,9 @@ static void search(struct ib_waits *waits, struct ib_cycles *cycles, const struc
 {
 	for (size_t depth = 1; depth;) {
 		const struct ib_end *exit = next_exit(waits, path[depth - 1]);
-		size_t met = exit ? port_of(waits, exit)->depth : 0;
+		size_t met = exit ? port_state(waits, exit)->depth : 0;
 
-		port_of(waits, path[depth - 1])->depth = depth;
+		port_state(waits, path[depth - 1])->depth = depth;
 		if (met) {
 			add_cycle(waits, cycles, path + met - 1, depth - met + 1);
 			return;
@@ -342,7 +343,7 @@ static void search(struct ib_waits *waits, struct ib_cycles *cycles, const struc
 		if (exit)
 			path[depth++] = exit;
 		else
-			port_of(waits, path[--depth])->searched = true;
+			port_state(waits, path[--depth])->searched = true;
 	}
 }
 
@@ -353,7 +354,7 @@ struct ib_cycles ib_find_cycles(struct ib_waits *waits)
 
 	for_each(end, &waits->nodes->ends) {
 		path[0] = end;
-		if (ib_flow_of(waits, end) == IB_WAITS && !port_of(waits, end)->searched)
+		if (ib_flow_of(waits, end) == IB_WAITS && !port_state(waits, end)->searched)
 			search(waits, &cycles, path);
 	}
 	return cycles;

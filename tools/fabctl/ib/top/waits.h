@@ -8,7 +8,7 @@
 /* Shares of the time or of a link's rate. All are guesses, and the manual lists them. */
 #define IB_WAITS_FROM		0.05
 #define IB_FULL_FROM		0.90
-#define IB_BRIM_FROM		0.97
+#define IB_AT_LIMIT_FROM		0.97
 #define IB_IDLE_BELOW		0.01
 #define IB_BUSY_FROM		0.10
 #define IB_MOST_NEIGHBOURS	0.75
@@ -25,7 +25,7 @@ struct ib_waits {
 	const struct ib_nodes *nodes;
 	const struct ib_load *loads;
 	struct ib_wait_port *ports;	/* one for each end */
-	struct ib_wait_node *places;	/* one for each node */
+	struct ib_wait_node *node_states;	/* one for each node */
 	const struct ib_end **queue;
 	size_t queued, walk;
 };

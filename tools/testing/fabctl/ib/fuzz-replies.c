@@ -24,15 +24,15 @@ static void take(struct input *input, u8 *to, size_t size)
 
 static void answer(const struct ib_batch *batch, struct input *input)
 {
-	u8 mad[IB_MAD_SIZE] = {}, fate;
+	u8 mad[IB_MAD_SIZE] = {}, outcome;
 	struct ib_reply reply = { 0, mad, sizeof(mad) };
 
-	take(input, &fate, 1);
+	take(input, &outcome, 1);
 	take(input, mad + IB_CC_DATA_OFFS, IB_SETTING_SIZE);
-	if (fate >= 0xe0)
-		reply.error = fate - 0xe1;
-	else if (fate >= 0xc0)
-		reply.size = fate;
+	if (outcome >= 0xe0)
+		reply.error = outcome - 0xe1;
+	else if (outcome >= 0xc0)
+		reply.size = outcome;
 	batch->take(batch->context, 0, &reply);
 }
 

@@ -6,7 +6,7 @@
 int main(void)
 {
 	static const double thresholds[] = {
-		IB_WAITS_FROM, IB_FULL_FROM, IB_BRIM_FROM, IB_IDLE_BELOW, IB_BUSY_FROM,
+		IB_WAITS_FROM, IB_FULL_FROM, IB_AT_LIMIT_FROM, IB_IDLE_BELOW, IB_BUSY_FROM,
 		IB_MOST_NEIGHBOURS,
 	};
 

@@ -100,12 +100,12 @@ static void test_agents(void)
 	CHECK(load_of(&switch_ib).wait == 0.5);
 	CHECK(load_of(&long_wait).wait_ticks == 6e9 && isnan(load_of(&long_wait).wait));
 
-	CHECK(isnan(load_of(&narrow).gbps) && load_of(&narrow).fates[IB_SENT] == IB_SATURATED);
+	CHECK(isnan(load_of(&narrow).gbps) && load_of(&narrow).status[IB_SENT] == IB_SATURATED);
 	CHECK_EQ(narrow.requests, 1);
 	narrow.sent = 1000000000;
 	CHECK(load_of(&narrow).gbps == 32);
 
-	CHECK_EQ(load_of(&mlx5).fates[IB_WAIT], IB_UNSUPPORTED);
+	CHECK_EQ(load_of(&mlx5).status[IB_WAIT], IB_UNSUPPORTED);
 	CHECK_EQ(mlx5.requests, 2);
 	mlx5.wait = 5;
 	CHECK(load_of(&mlx5).wait_ticks == 5);
@@ -139,14 +139,14 @@ static void test_tick_is_asked_again(void)
 }
 
 static void check_link(struct ib_link_info near, struct ib_link_info far, const char *rate,
-		       const char *due)
+		       const char *expected)
 {
 	struct ib_node adapter = {};
 	struct ib_end ends[] = { { &adapter, ends + 1, 1, near }, { &adapter, ends, 1, far } };
 	char name[IB_RATE_SIZE];
 
 	CHECK_STR(ib_rate_name(name, near.rate), rate);
-	CHECK_STR(ib_rate_name(name, ib_shortfall(ends).due), due);
+	CHECK_STR(ib_rate_name(name, ib_shortfall(ends).expected), expected);
 }
 
 static void test_links(void)

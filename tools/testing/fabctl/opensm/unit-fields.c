@@ -12,7 +12,7 @@ static void copy_field(struct ib_field_ref ref, u8 *to, const u8 *from)
 	u8 mask[IB_MASK_SIZE];
 
 	if (ref.field->form != IB_PORT_MASK) {
-		ib_set(ref, to, ib_get(ref, from));
+		ib_field_set(ref, to, ib_field_get(ref, from));
 		return;
 	}
 	mad_get_array((u8 *)from, 0, ref.field->id, mask);
@@ -26,10 +26,10 @@ static void randomize(u8 *setting, bool is_switch)
 
 	for (size_t i = 0; i < sizeof(noise); i++)
 		noise[i] = random();
-	while (ib_next_field(&ref, is_switch)) {
+	while (ib_field_next(&ref, is_switch)) {
 		copy_field(ref, setting, noise);
 		if (ref.field->max)
-			ib_set(ref, setting, ib_get(ref, setting) & ref.field->max);
+			ib_field_set(ref, setting, ib_field_get(ref, setting) & ref.field->max);
 	}
 }
 
@@ -38,9 +38,9 @@ static void copy_control_map(u8 *to, const u8 *from, bool is_switch)
 {
 	struct ib_field_ref ref = {};
 
-	while (ib_next_field(&ref, is_switch))
-		CHECK(ref.field->selector == IB_NEVER || ib_selected(ref, to));
-	for (ref = (struct ib_field_ref){}; ib_next_field(&ref, is_switch); )
+	while (ib_field_next(&ref, is_switch))
+		CHECK(ref.field->selector == IB_NEVER || ib_field_selected(ref, to));
+	for (ref = (struct ib_field_ref){}; ib_field_next(&ref, is_switch); )
 		if (ref.field->selector == IB_NEVER)
 			copy_field(ref, to, from);
 }
@@ -50,7 +50,7 @@ static void check_selection(const struct ib_state *wanted, bool is_switch)
 {
 	struct ib_field_ref ref = {};
 
-	while (ib_next_field(&ref, is_switch)) {
+	while (ib_field_next(&ref, is_switch)) {
 		struct ib_state found = *wanted;
 		u8 inverse[IB_SETTING_SIZE];
 
@@ -58,7 +58,7 @@ static void check_selection(const struct ib_state *wanted, bool is_switch)
 			inverse[i] = ~wanted->setting[i];
 		copy_field(ref, found.setting, inverse);
 		CHECK_EQ(ib_differing(wanted, &found, is_switch),
-			 ib_selected(ref, wanted->setting) ? IB_THE_SETTING : 0);
+			 ib_field_selected(ref, wanted->setting) ? IB_SETTING : 0);
 	}
 }
 

@@ -26,7 +26,7 @@ static int save_with(const char *key)
 
 	value_add(&settings, key, value_number(1));
 	survey_add(&survey, "switch", &(struct identity){ 1, 0, 1, "\xff" }, settings);
-	status = save_snapshot(PATH, "ib", &survey);
+	status = snapshot_save(PATH, "ib", &survey);
 	survey_free(&survey);
 	return status;
 }

@@ -35,7 +35,7 @@ static struct snapshot saved_and_loaded(const struct survey *survey)
 	char *why;
 
 	capture_begin(true);
-	save_snapshot("snapshot", "hosts", survey);
+	snapshot_save("snapshot", "hosts", survey);
 	capture_end();
 	CHECK(!document_load(&snapshot_format, "snapshot", &snapshot, &why));
 	return snapshot;
