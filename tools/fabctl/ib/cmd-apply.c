@@ -18,10 +18,10 @@ struct rounds {
 	const struct ib_expected *expected;
 	double pause;
 
-	/* What --watch has said, so that it is not said again */
+	/* What --watch has already reported, so that it is not repeated */
 	struct ib_history history;
 	char *outage;		/* why there is no fabric, or NULL */
-	u64 warnings;		/* a digest */
+	u64 warnings;		/* a digest of the last warnings */
 };
 
 static int report(struct rounds *rounds, const struct ib_sweep *sweep)
@@ -57,7 +57,7 @@ static int check_any_saved(const struct ib_sweep *sweep, char **why)
 			"the snapshot has none of these nodes; it may be of another fabric");
 }
 
-/* With a status above STATUS_FAILED, it says @why. */
+/* Sets @why if it returns a status above STATUS_FAILED. */
 static int run_round(struct rounds *rounds, char **why)
 {
 	struct ib_fabric fabric;
@@ -79,7 +79,7 @@ static int run_round(struct rounds *rounds, char **why)
 	return status;
 }
 
-/* The fabric may come later, or again, so its absence is only told. Returns whether to go on. */
+/* A missing fabric may come back, so it is only reported. Returns whether to continue. */
 static bool watch_round(struct rounds *rounds)
 {
 	char *outage = NULL;
@@ -94,7 +94,7 @@ static bool watch_round(struct rounds *rounds)
 	return status != STATUS_USAGE && !print_flush();
 }
 
-/* It is one process that catches no signal, so none is left to write once it is told to stop. */
+/* This is one process with no signal handlers, so nothing is written after a stop signal. */
 static int watch(struct rounds *rounds)
 {
 	while (watch_round(rounds))

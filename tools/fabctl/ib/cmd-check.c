@@ -48,7 +48,7 @@ static int run_check(const struct args *args)
 	int status = opensm_read(&conf, ib_options.path, &why);
 
 	if (!status) {
-		/* Editors and grep want each problem on one line. */
+		/* Editors and grep need each finding on one line. */
 		if (isatty(STDOUT_FILENO))
 			fold_printing();
 		opensm_advise(&conf);

@@ -32,7 +32,7 @@ static void print_age(double seconds)
 		print_double(NULL, "  %s min ago", seconds / 60, 1);
 }
 
-/* Text has the age first, in the place of the timestamp. */
+/* The text form starts with the event's age, and omits its timestamp. */
 static void print_event(const struct ib_nodes *nodes, const struct ib_log *log, size_t event)
 {
 	const u32 *values = log->events[event];
@@ -135,7 +135,7 @@ static int most_events_first(const void *left, const void *right)
 	       by_lid(left, right);
 }
 
-/* Programs may rely on the order of the JSON, which is that of the LIDs. */
+/* Text is ordered by rank. JSON stays in LID order, which programs may rely on. */
 static void print_ranked(const struct ib_nodes *nodes, struct entries *entries)
 {
 	list_sort(entries, most_events_first);

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finding the nodes by directed route, which needs neither the SA nor any routing.
+ * Discovering the nodes by directed route, which needs neither the SA nor any routing.
  *
- * A probe looks through one port. It asks whether the link is up, and then who is
- * behind it. Of a node that is new it asks the name and the LID, and a switch then
- * adds a probe for each of its ports. A link is crossed from one end only. Its other
- * end is asked only if the link is slower than the first supports, to tell whose limit that is.
+ * A probe explores one port. It queries the link state, and then the NodeInfo of the node
+ * behind the port. For a new node it also queries the name and the LID, and a new switch adds a
+ * probe for each of its ports. Each link is crossed from one end only. The other end is queried
+ * only if the link is slower than the first end supports, to find out which end limits it.
  *
- * libibnetdisc would pass a silent node without a word, cannot do without retries,
- * and leaks memory in each walk, which a service that walks every minute would feel.
+ * libibnetdisc is not used: it skips a silent node without reporting it, cannot run without
+ * retries, and leaks memory in each discovery, which matters in a service.
  */
 
 #include <fnmatch.h>
@@ -25,24 +25,24 @@ struct end {
 
 struct port_info {
 	struct end peer;
-	struct ib_link_info link;	/* told only while it is up */
+	struct ib_link_info link;	/* valid only while the link is up */
 };
 
 /* A switch, or one port of another node */
 struct found {
 	u64 guid;
 	u8 port;		/* 0 for a switch */
-	size_t index;		/* among the nodes */
+	size_t index;		/* in the list of nodes */
 	u32 lid;
 	u8 speed_fields;
 	struct ib_route route;
-	struct port_info port_infos[];	/* by port for a switch, and else just one */
+	struct port_info port_infos[];	/* a switch has one per port, others only one */
 };
 
 enum stage { ASK_LINK, ASK_NODE, ASK_NAME, ASK_LID, DONE };
 
 struct probe {
-	struct end from;	/* without an owner for the local node */
+	struct end from;	/* has no owner when probing the local node */
 	enum stage stage;
 	struct found *to;
 };
@@ -52,7 +52,7 @@ struct walk {
 	void *tree;
 	struct probe *items;
 	size_t count;
-	struct ib_node **sorted;	/* by a node's index before the sort */
+	struct ib_node **sorted;	/* indexed by a node's position before sorting */
 };
 
 static struct ib_node *node_of(const struct walk *walk, const struct found *found)
@@ -131,7 +131,7 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 	}
 }
 
-/* In the four that follow, @data is NULL if there was no good answer. */
+/* In the next four stages, @data is NULL if there was no valid reply. */
 static enum stage take_link(struct walk *walk, struct end from, u8 *data)
 {
 	bool crossed = peer_of(from)->owner;
@@ -211,14 +211,14 @@ static enum stage take_node(struct walk *walk, struct probe *probe, u8 *data)
 	return known ? DONE : ASK_NAME;
 }
 
-/* Each Quantum switch has one for SHARP. It looks like an adapter. */
+/* Each Quantum switch has an aggregation node for SHARP, which looks like an adapter. */
 static bool is_aggregation_node(const struct ib_node *node)
 {
 	return !node->is_switch && (!fnmatch("Mellanox*Aggregation Node*", node->id.name, 0) ||
 				    !fnmatch("NVIDIA*Aggregation Node*", node->id.name, 0));
 }
 
-/* Without its name, a node could not be left out by it. */
+/* A node without a name fails, because --exclude could not match it. */
 static enum stage take_name(struct ib_node *node, const u8 *data)
 {
 	if (!data) {
@@ -261,7 +261,7 @@ static void take_reply(void *context, size_t index, const struct ib_reply *reply
 	bool good = !reply->error && reply->size >= IB_SMP_DATA_OFFS + IB_SMP_DATA_SIZE;
 	u8 *data = good ? (u8 *)reply->mad + IB_SMP_DATA_OFFS : NULL;
 	struct walk *walk = context;
-	struct probe probe = walk->items[index];	/* the array may move */
+	struct probe probe = walk->items[index];	/* a copy, as the array may move */
 
 	if (probe.stage == ASK_LINK)
 		probe.stage = take_link(walk, probe.from, data);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Choosing the fabric, and the nodes in it that are our business.
+ * Choosing the fabric, and selecting the nodes to work on.
  *
- * The options narrow the local ports down. Of those that are left, opensm.conf's
- * guid picks the one that has it, or else the first that reaches it, as when the
- * file was copied from the manager's host. Two ports are on one fabric if a walk
- * from the first finds the second.
+ * The options narrow down the local ports. Among the rest, the guid in opensm.conf selects the
+ * port that has that GUID, or else the first that reaches it, as when the file was copied from
+ * the subnet manager's host. Two ports share a fabric if discovery from one finds the other.
  */
 
 #include <fnmatch.h>
@@ -34,7 +33,7 @@ void ib_fabric_close(struct ib_fabric *fabric)
 	ib_port_close(&fabric->port);
 }
 
-/* A function is on the fabric of its parent, where no walk finds it. */
+/* A virtual function shares its parent's fabric, but discovery never finds it there. */
 static bool is_candidate(const struct local_port *port)
 {
 	return port->active && !port->is_function;
@@ -107,7 +106,7 @@ void ib_target_pin(struct ib_target *target, const struct ib_fabric *fabric)
 		target->pinned = fabric->port.local.id.guid;
 }
 
-/* It need not be the first any more, but it must still reach the configuration's guid. */
+/* The pinned port may no longer be the first, and must still reach the configured guid. */
 static int open_pinned(struct ib_fabric *fabric, struct local_ports *ports, u64 guid,
 		       const struct ib_access *access, char **why)
 {
@@ -151,7 +150,7 @@ static int choose(struct ib_fabric *fabric, struct local_ports *ports,
 	return status;
 }
 
-/* An adapter is "HOST DEVICE" by custom, so its first word names it too. */
+/* By convention an adapter is named "HOST DEVICE", so the first word also matches. */
 static bool has_name(const struct ib_node *node, const char *word)
 {
 	const char *name = node->id.name;
@@ -162,7 +161,7 @@ static bool has_name(const struct ib_node *node, const char *word)
 	       !fnmatch(word, name, FNM_CASEFOLD) || !fnmatch(word, first, FNM_CASEFOLD);
 }
 
-/* "a1" is a name, though it is hexadecimal too. */
+/* A short word such as "a1" is a name, although it is also valid hexadecimal. */
 static bool matches_name_or_guid(const struct ib_node *node, const char *word)
 {
 	u64 guid;
@@ -173,7 +172,7 @@ static bool matches_name_or_guid(const struct ib_node *node, const char *word)
 	return has_name(node, word);
 }
 
-/* What does not tell who it is can only be named by the port before it, as "leaf2/7". */
+/* A node that did not identify itself is matched by the port before it, as in "leaf2/7". */
 static bool matches(const struct ib_node *node, const char *word)
 {
 	const char *slash = strrchr(word, '/');
@@ -231,7 +230,7 @@ static bool matches_any_node(const char *word, const struct ib_nodes *nodes)
 	return false;
 }
 
-/* A trial that misses one of its nodes by a slip would prove less than it seems to. */
+/* A word that matches nothing is an error, or a typo would silently shrink a trial run. */
 static int skip_unnamed(struct ib_fabric *fabric, const struct ib_target *target, char **why)
 {
 	for_each(word, &target->only) {

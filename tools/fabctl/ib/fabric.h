@@ -8,11 +8,11 @@
 
 struct ib_target {
 	struct port_filter port;
-	struct strings excluded;	/* names, patterns of names, and GUIDs */
-	struct strings only;		/* the same; if there is any, all others are left out */
-	bool was_open;			/* then a node of those may be down for a while */
-	bool to_write;			/* then the fabric must be beyond doubt */
-	u64 pinned;			/* the GUID of a port that was chosen before, or 0 */
+	struct strings excluded;	/* names, name patterns and GUIDs */
+	struct strings only;		/* likewise; if not empty, others are skipped */
+	bool was_open;			/* after that, a node of @only may be down */
+	bool to_write;			/* the choice of fabric must be unambiguous */
+	u64 pinned;			/* the GUID of the port chosen earlier, or 0 */
 };
 
 struct ib_fabric {
@@ -21,24 +21,24 @@ struct ib_fabric {
 	struct strings warnings;
 };
 
-/* Returns a status, and says @why if it is not 0. Close it only after a success. */
+/* Returns a status, and sets @why on failure. Close @fabric only after success. */
 int ib_fabric_open(struct ib_fabric *fabric, const struct ib_target *target,
 		   const struct ib_access *access, char **why);
 void ib_fabric_close(struct ib_fabric *fabric);
 
-/* Does -x name a node of that name and GUID? Would -x and --only leave it in? */
+/* Return whether -x matches @id, and whether -x and --only together leave @id in. */
 bool ib_target_excludes(const struct ib_target *target, const struct identity *id);
 bool ib_target_includes(const struct ib_target *target, const struct identity *id);
 
-/* From now on no other port than this fabric's will do, whatever comes up or goes down. */
+/* Makes later opens of @target use this fabric's port, whichever ports come up or go down. */
 void ib_target_pin(struct ib_target *target, const struct ib_fabric *fabric);
 
-/* Fill in at least one node, sorted, and the links; or else return a status and say @why. */
+/* Fills @nodes with at least one node, sorted, and the links. On failure, sets @why. */
 int ib_discover(const struct ib_port *port, struct ib_nodes *nodes, char **why);
 
 /*
- * Run @batch, whose tasks are the nodes, on those that are open. A node that comes
- * out without a cause is the one that answered. Fails only if the local port does.
+ * Runs @batch, with one task per node, on the usable nodes. If a node has no cause afterwards,
+ * the replies are known to have come from it. Fails only if the local port fails.
  */
 int ib_query_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why);
 

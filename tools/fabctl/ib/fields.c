@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of the fields of the two congestion settings, and access to them. */
+/* The fields of the switch and CA congestion settings. libibmad knows their positions. */
 
 #include "ib/state.h"
 
@@ -59,7 +59,7 @@ const char *ib_option_prefix(const struct ib_cc_field *field)
 	return field->part == IB_SWITCH ? "cc_sw_cong_setting_" : "cc_ca_cong_setting_";
 }
 
-/* libibmad takes no pointer to const, even to read. */
+/* libibmad does not accept a const pointer, even for reading. */
 static u8 *base_of(struct ib_field_ref ref, const u8 *setting)
 {
 	size_t offset = ref.field->part == IB_PER_SL ? FIRST_SL_AT + SL_SIZE * ref.sl : 0;

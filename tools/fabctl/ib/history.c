@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What has changed from one round of --watch to the next. A new name or LID is no change. */
+/* Tracking changes between the rounds of --watch. A new name or LID is not a change. */
 
 #include "ib/rules.h"
 
@@ -23,7 +23,7 @@ static u64 digest_state(const struct ib_state *state)
 	return digest(sum, state->table, ib_entries(state) * sizeof(*state->table));
 }
 
-/* A node that refuses a value is written in every round, which is no news. */
+/* A node that rejects a value is rewritten in every round, which does not count as a repair. */
 static bool was_repaired(const struct ib_sweep *sweep, size_t index)
 {
 	const struct ib_agent *agent = &sweep->agents[index];
@@ -49,7 +49,7 @@ static u64 problem_digest(const struct ib_sweep *sweep, size_t index)
 	}
 }
 
-/* Returns whether it has changed. Only the first @known entries are sorted. */
+/* Returns whether the node has changed. Only the first @known entries are sorted. */
 static bool add_node(struct ib_history *history, size_t known, const struct ib_sweep *sweep,
 		     size_t index)
 {

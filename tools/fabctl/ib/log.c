@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading the congestion logs. The layouts are libibmad's, so the values are those of ibccquery. */
+/* Reading the congestion logs. The layouts are libibmad's, so the values match ibccquery's. */
 
 #include "ib/fabric.h"
 #include "ib/log.h"
 
 #define LOG_NAME	"CongestionLog"
 #define MIN_LOG_SIZE	40
-/* As Linux's hfi1 has it for Omni-Path. That InfiniBand's is the same is inferred. */
+/* The unit that Linux's hfi1 uses for Omni-Path. InfiniBand is inferred to use the same. */
 #define STAMP_SECONDS	(1024 / 1e9)
 
 #define SWITCH_EVENT(id)	IB_CC_CONGESTION_LOG_ENTRY_SWITCH_##id##_F
@@ -50,7 +50,7 @@ static bool all_zero(const u8 *bytes, size_t size)
 	return !size;
 }
 
-/* The ports of a switch or the SLs of an adapter, as a big-endian mask. Returns its size. */
+/* Fills @mask, big-endian, with a switch's congested ports or a CA's SLs. Returns its size. */
 static size_t congested(u8 *data, bool is_switch, u8 mask[IB_MASK_SIZE])
 {
 	u16 sls;

@@ -6,17 +6,17 @@
 #include "ib/fabric.h"
 #include "ib/state.h"
 
-#define IB_LOG_EVENTS	15	/* as many as a switch has room for */
+#define IB_LOG_EVENTS	15	/* the capacity of a switch's log */
 #define IB_EVENT_FIELDS	7
 
 struct ib_event_field {
 	const char *key;	/* NULL after the last */
 	enum MAD_FIELDS id;
-	const char *name_key;	/* for a LID */
+	const char *name_key;	/* for a LID: the key of its node's name */
 };
 
 struct ib_log {
-	const struct ib_event_field *fields;	/* of an event, its time last; NULL if unread */
+	const struct ib_event_field *fields;	/* of an event, time last; NULL if unread */
 	bool empty;
 	u32 counter, timestamp;
 	u8 congested[8 * IB_MASK_SIZE];		/* the ports of a switch or the SLs of an adapter */
@@ -24,13 +24,13 @@ struct ib_log {
 	size_t congested_count, event_count;
 };
 
-/* How many seconds before the reading an event was. The clock wraps in 73 minutes. */
+/* Returns the event's age in seconds when the log was read. The clock wraps in 73 minutes. */
 double ib_event_age(const struct ib_log *log, size_t event);
 
-/* Fill in the log of each node that answers, from zeros. Fails only if the local port does. */
+/* Fills the zeroed log of each node that answers. Fails only if the local port fails. */
 int ib_read_logs(struct ib_fabric *fabric, struct ib_log *logs, char **why);
 
-/* From the reply to a Get of CongestionLog. One that is no such log fails the @node. */
+/* Decodes the reply to a Get of CongestionLog. An invalid reply fails @node. */
 void ib_take_log(struct ib_log *log, struct ib_node *node, const struct ib_reply *reply);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The switches and adapter ports of a fabric, and why one has failed. */
+/* The list of a fabric's nodes and link ends, and the causes of a node's failure. */
 
 #include "ib/node.h"
 #include "ib/transport.h"

@@ -7,30 +7,30 @@
 
 struct ib_rate {
 	u8 lanes;		/* 0 if the rate is unknown */
-	u8 speed;		/* from 0 for SDR */
+	u8 speed;		/* 0 is SDR */
 };
 
-/* A bit for each width, as PortInfo has them, and one for each speed */
+/* Bit masks of widths, encoded as in PortInfo, and of speeds */
 struct ib_rates {
 	u8 widths, speeds;
 };
 
-/* What one end says of its link */
+/* What one end reports about its link */
 struct ib_link_info {
-	bool known;		/* or else the rest is not set */
+	bool known;		/* this end was queried; else the rest is unset */
 	bool active;
 	struct ib_rate rate;
 	struct ib_rates supported, enabled;
 };
 
-/* How many generations of speed fields are valid, by a switch's port 0 or an adapter's port */
+/* Returns the number of valid generations of speed fields. For a switch, pass port 0. */
 u8 ib_speed_fields(const u8 *port_info);
 struct ib_link_info ib_link_info(const u8 *port_info, u8 speed_fields);
 
-/* The fastest that both have */
+/* Returns the fastest rate that is in both @a and @b. */
 struct ib_rate ib_best_rate(struct ib_rates a, struct ib_rates b);
 
-/* Of data, which is less than the signalling rate. It is 0 for an unknown rate. */
+/* Returns the data rate, which is below the signalling rate, or 0 if it is unknown. */
 u32 ib_mbps(struct ib_rate rate);
 
 static inline double ib_gbps(struct ib_rate rate)
@@ -40,19 +40,19 @@ static inline double ib_gbps(struct ib_rate rate)
 
 #define IB_RATE_SIZE	sizeof("255X XDR")
 
-/* As "4X HDR", for which @name is the room */
+/* Returns a name such as "4X HDR", using @name as the buffer. */
 const char *ib_rate_name(char name[IB_RATE_SIZE], struct ib_rate rate);
 
 /* One end of a link that is up. It also stands for the direction in which that port sends. */
 struct ib_end {
 	struct ib_node *node;
-	struct ib_end *peer;	/* NULL if what is there did not tell who it is */
+	struct ib_end *peer;	/* NULL if the far node did not identify itself */
 	u8 port;
-	struct ib_link_info link;	/* its rate and state are set even if only the peer told */
+	struct ib_link_info link;	/* rate and state may come from the peer */
 };
 
 struct ib_ends {
-	struct ib_end *items;	/* by node and port */
+	struct ib_end *items;	/* sorted by node and port */
 	size_t count;
 };
 
@@ -74,47 +74,47 @@ struct ib_node {
 	u64 port_guid;
 	u32 vendor;
 	u8 lmc;
-	u8 ports;		/* of a switch, as is the next */
-	u8 last_adapter_port;	/* the highest that leads to an adapter */
+	u8 ports;		/* number of ports; switches only */
+	u8 last_adapter_port;	/* the highest switch port that leads to an adapter */
 	bool active;
-	bool is_gap;		/* stands for whatever is behind a port, and has that port's id */
-	struct ib_ends ends;	/* its part of those of all nodes */
-	size_t serial;		/* its index before they were sorted */
+	bool is_gap;		/* an unidentified node; it has the id of the port before it */
+	struct ib_ends ends;	/* a slice of ib_nodes.ends */
+	size_t serial;		/* the node's index before sorting */
 
-	/* With either of these, nothing more is sent to it. */
+	/* Nothing more is sent to a node that is skipped or has failed. */
 	enum ib_skip skip;
 	char *cause;		/* why the node failed */
 	bool unanswered;	/* it failed because it did not answer */
 };
 
 struct ib_nodes {
-	struct ib_node *items;	/* by LID, once they are sorted */
+	struct ib_node *items;	/* in LID order after ib_nodes_sort() */
 	size_t count;
 	struct ib_ends ends;
 };
 
-/* With a copy of its name. The pointer lasts until the next. */
+/* Copies the name. The returned pointer is valid until the next node is added. */
 struct ib_node *ib_node_add(struct ib_nodes *nodes, struct identity id);
 /* Also fails the nodes that cannot be told apart by their LIDs. */
 void ib_nodes_sort(struct ib_nodes *nodes);
 void ib_nodes_free(struct ib_nodes *nodes);
 
-/* The node that has this among its LIDs, or NULL */
+/* Returns the node whose LID range contains @lid, or NULL. */
 const struct ib_node *ib_node_at(const struct ib_nodes *nodes, u32 lid);
 bool ib_nodes_have_port(const struct ib_nodes *nodes, u64 port_guid);
 
-/* Once the nodes are sorted and the ends are added: sort those, and give each node its own. */
+/* Sorts the ends and gives each node its slice. The nodes must be sorted already. */
 void ib_nodes_take_ends(struct ib_nodes *nodes);
-/* NULL if that port has no link */
+/* Returns NULL if @port has no link. */
 struct ib_end *ib_end_at(const struct ib_node *node, unsigned int port);
-/* That of its node, but with the number of this port */
+/* Returns the node's identity, with the port number of @end. */
 struct identity ib_end_identity(const struct ib_end *end);
 
-/* The first cause stays. */
+/* Records why @node failed, unless it has a cause already. */
 __printf(2, 3) void ib_node_fail(struct ib_node *node, const char *format, ...);
-/* The same, for the error of a reply to a request for @what */
+/* Likewise, for the @error of a reply to a Get or Set of the attribute @what. */
 void ib_node_fail_reply(struct ib_node *node, int error, const char *what, bool set);
-/* The cause for a MAD's status that is not 0, to be freed */
+/* Returns an allocated description of a MAD status other than 0. */
 char *ib_status_text(int error, const char *what, bool set);
 
 static inline bool ib_leads_to_switch(const struct ib_end *end)

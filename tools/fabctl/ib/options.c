@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the options that the commands of "fabctl ib" share to a fabric that is open or read. */
+/* Turning the options that the "fabctl ib" commands share into an open fabric. */
 
 #include "ib/options.h"
 #include "lib/complain.h"

@@ -11,7 +11,7 @@ struct ib_options {
 	const char *path;	/* of an opensm.conf, or NULL */
 	struct ib_target target;
 	struct ib_sweep_mode mode;
-	bool no_fold;		/* long lines of text are not to be folded */
+	bool no_fold;		/* do not wrap long lines of text */
 };
 
 extern struct ib_options ib_options;
@@ -34,19 +34,19 @@ extern struct ib_options ib_options;
 	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
 	  "send tables as the qib driver takes them" }
 
-/* A problem of that file as a line, to be freed */
+/* Returns a finding about the opensm.conf as one allocated line. */
 char *ib_finding_text(const struct finding *finding);
 
 /*
- * Add -C and -P to the target, read the file, and complain of its problems. If it is
- * @to_compare with, it must turn congestion control on. If not, only its keys and
- * timeouts count. Returns a status. Free @conf whatever that is.
+ * Adds -C and -P to the target, reads the opensm.conf, and prints its findings. With
+ * @to_compare the file must enable congestion control; without, only its keys and timeouts
+ * matter. Returns a status. The caller frees @conf in either case.
  */
 int ib_prepare(const struct args *args, struct opensm_conf *conf, bool to_compare);
 
 void ib_fabric_warn(const struct ib_fabric *fabric);
 
-/* Prepare, and open the fabric. Returns the status of @use. */
+/* Calls ib_prepare(), opens the fabric, and returns the status of @use. */
 int ib_with_fabric(const struct args *args, int (*use)(struct ib_fabric *fabric));
 
 #endif

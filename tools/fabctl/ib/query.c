@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Talking with each node's congestion control agent, and proving who answered.
+ * Querying each node's congestion control agent, and verifying which node answered.
  *
- * A request goes to a LID and its reply names no GUID, while the subnet manager
- * may move LIDs at any time. So each LID is asked for its NodeInfo afterwards.
- * That takes the same route, and so also tells a broken route from a wrong key.
+ * A request goes to a LID and its reply has no GUID, but the subnet manager may reassign LIDs
+ * at any time. So each LID is asked for its NodeInfo afterwards. That query takes the same
+ * route, so it also distinguishes a broken route from a wrong key.
  */
 
 #include "ib/fabric.h"
@@ -12,7 +12,7 @@
 struct query {
 	struct ib_fabric *fabric;
 	const struct ib_batch *batch;
-	bool *unchecked;		/* for each node */
+	bool *unchecked;		/* for each node: its LID check is pending */
 };
 
 static bool next_of_batch(void *context, size_t index, struct ib_request *request)
@@ -52,7 +52,7 @@ static bool is_reply_of(const struct ib_node *node, const struct ib_reply *reply
 		mad_get_field64(info, 0, IB_NODE_PORT_GUID_F) == node->port_guid);
 }
 
-/* A cause that takes the place of any other, or NULL */
+/* Returns a cause that overrides any earlier one, or NULL. */
 static const char *cause_of(const struct ib_node *node, const struct ib_reply *reply)
 {
 	static const char unreachable[] =

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A link's rate from PortInfo. Its speeds lie in three generations of fields, and the
- * newest that is valid and not 0 counts. FDR10 looks like QDR in all of them.
+ * Decoding a link's rate from PortInfo. Speeds are spread over three generations of fields, and
+ * the newest valid one that is not 0 applies. FDR10 looks like QDR in all of them.
  */
 
 #include <infiniband/mad.h>
@@ -13,7 +13,7 @@
 #define CAP_MASK2		0x8000
 #define CAP2_EXTENDED_SPEEDS2	0x0800
 
-/* The libibmad of rdma-core 44 has no names for these. The place of the last is inferred. */
+/* libibmad in rdma-core 44 lacks these fields. The position of the last one is inferred. */
 #define XDR_BYTE		56
 #define XDR_ACTIVE		0x20
 #define XDR_SUPPORTED		0x08
@@ -30,7 +30,7 @@ static const struct {
 	[NDR] = { "NDR", 100000 }, [XDR] = { "XDR", 200000 },
 };
 
-/* By the bit of a width */
+/* Indexed by the bit number in a width field */
 static const u8 lanes[] = { 1, 4, 8, 12, 2 };
 
 static u32 field(const u8 *info, enum MAD_FIELDS id)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A node's state as the lines of an opensm.conf that restore it. */
+/* Printing the fabric's settings as the opensm.conf lines that restore them. */
 
 #include <sys/param.h>
 
@@ -9,7 +9,7 @@
 #include "lib/print.h"
 #include "survey/report.h"
 
-/* The state of a node that has the commonest settings of a kind */
+/* The state of a node that has the most common settings of one kind */
 struct majority {
 	const char *kind;
 	const struct ib_state *state;	/* or NULL */
@@ -31,7 +31,7 @@ static bool sl_is_unused(const u8 *setting, unsigned int sl)
 	return true;
 }
 
-/* The control map selects every field, or a zero would leave a later value in place. */
+/* The control map must select every field, or a zero would not overwrite a later value. */
 void opensm_print_setting(const u8 *found, bool is_switch)
 {
 	struct ib_field_ref ref = {};
@@ -101,7 +101,7 @@ static void print_majority(const struct majority *majority)
 				     !strcmp(majority->kind, IB_SWITCH_KIND));
 }
 
-/* Without a table, such a file would wipe the tables. */
+/* A file without a table would wipe every adapter's table. */
 static int check_restorable(const struct ib_state *table, bool lacks_switches)
 {
 	if (!table || lacks_switches)

@@ -27,7 +27,7 @@ static void print_attributes(const char *key, const char *verb, u32 attributes, 
 	print_close();
 }
 
-/* A remedy follows the last finding of its rule. */
+/* A rule's advice is printed after its last finding. */
 static void print_differences(const struct findings *findings)
 {
 	open_array("differences", NO_TEXT);
@@ -46,7 +46,7 @@ static void print_differences(const struct findings *findings)
 	print_close();
 }
 
-/* Text leaves out what a write has fixed, or a first run would take pages for each node. */
+/* Text omits the differences that a write fixed, or a first run would print pages per node. */
 static struct findings differences_of(const struct ib_sweep *sweep, size_t index)
 {
 	enum ib_result result = ib_result_of(sweep, index);
@@ -81,7 +81,7 @@ static void print_node(const struct ib_sweep *sweep, size_t index, const struct 
 	findings_free(&differences);
 }
 
-/* Each JSON document stands alone, so it repeats the trouble that lasts. */
+/* Each JSON document must stand alone, so it repeats problems that persist. */
 static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib_history *history)
 {
 	if (history && (history->changed[index] || !print_is_json()) && history->round > 1)
@@ -89,7 +89,7 @@ static bool is_shown(const struct ib_sweep *sweep, size_t index, const struct ib
 	return ib_result_of(sweep, index) != IB_IN_ORDER || sweep->agents[index].to_write;
 }
 
-/* The worst come last, where a terminal still shows them. */
+/* The worst results come last, so that they stay visible on a terminal. */
 static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *history)
 {
 	open_array("results", NO_TEXT);
@@ -100,7 +100,7 @@ static void print_nodes(const struct ib_sweep *sweep, const struct ib_history *h
 	print_close();
 }
 
-/* Text only counts those that --only leaves out, as "not covered". */
+/* Text does not list the nodes that --only skips; it counts them under "not covered". */
 static void print_passed_over(const struct ib_fabric *fabric)
 {
 	struct survey survey = {};

@@ -5,7 +5,7 @@
 
 #include "ib/rules.h"
 
-/* A document. With a @history, which has taken the sweep in, text gives only the news. */
+/* Prints a document. With a @history, which must include @sweep, text shows only changes. */
 void ib_report(const struct ib_sweep *sweep, const struct ib_verdict *verdict,
 	       const struct ib_history *history);
 

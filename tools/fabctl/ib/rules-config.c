@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rules on a valid configuration of congestion control. */
+/* Rules on what a valid congestion control configuration will actually do. */
 
 #include "ib/rules.h"
 
-/* Is that field selected and above 0, for any SL? */
+/* Returns whether field @id is selected and above 0, for at least one SL. */
 static bool in_force(const u8 *setting, bool is_switch, enum MAD_FIELDS id)
 {
 	struct ib_field_ref ref = {};

@@ -3,7 +3,7 @@
 
 #include "ib/rules.h"
 
-/* A missing switch is likely why its hosts are missing. */
+/* Switches come first, because a missing switch probably explains its missing hosts. */
 static int switches_first(const void *left, const void *right)
 {
 	const struct identity *a = left, *b = right;
@@ -11,7 +11,7 @@ static int switches_first(const void *left, const void *right)
 	return ORDER(!!a->port, !!b->port) ?: identity_order(a, b);
 }
 
-/* A failed one without a LID may only stand for what was behind a port. */
+/* A failed member without a LID may be just a placeholder for an unidentified node. */
 static void add_missing(struct ib_missing *missing, const struct ib_expected *expected,
 			const struct survey_members *saved, const struct survey_members *found)
 {
@@ -40,7 +40,7 @@ static void find_nodes(struct ib_missing *missing, const struct ib_expected *exp
 	list_sort(&missing->nodes, identity_order);
 }
 
-/* The links of a node that is missing go without saying. --only need name only one end. */
+/* The links of a missing node are not listed again. --only needs to name just one end. */
 static bool is_relevant(const struct ib_missing *missing, const struct ib_expected *expected,
 			const struct link_change *change)
 {

@@ -20,7 +20,7 @@ enum ib_result ib_result_of(const struct ib_sweep *sweep, size_t index)
 
 typedef bool node_test(const struct ib_sweep *sweep, size_t index, const void *data);
 
-/* How many switches or adapters were read, and pass the @test */
+/* Returns the number of switches, or of adapters, that were read and pass @test. */
 static size_t count_nodes(const struct ib_sweep *sweep, bool is_switch, node_test *test,
 			  const void *data)
 {
@@ -72,7 +72,7 @@ static void judge_maps(const struct rule *rule, const void *sweep, struct findin
 	find_unselected(rule, sweep, false, findings);
 }
 
-/* A mask of all 36 or 40 ports was meant for a whole switch of an earlier generation. */
+/* A mask that ends at port 36 or 40 was written for a whole switch of an older generation. */
 static bool outgrows_mask(const struct ib_sweep *sweep, size_t index, const void *data)
 {
 	const struct ib_node *node = &sweep->fabric->nodes.items[index];

@@ -9,24 +9,24 @@
 
 void ib_check_config(const struct ib_config *config, struct findings *findings);
 
-/* Why it leaves congestion control off, or NULL */
+/* Returns why @config leaves congestion control off, or NULL. */
 const char *ib_config_off(const struct ib_config *config);
 
-/* Of node @index, by its last reading or by the one @before it was written */
+/* Returns the differences of node @index, as last read or, with @before, as before the write. */
 struct findings ib_check_node(const struct ib_sweep *sweep, size_t index, bool before);
 
 struct ib_expected {
-	u64 count;			/* of the nodes that are not passed over, or NONE */
-	const struct survey *survey;	/* whose nodes must be there, or NULL */
-	bool links;			/* and its links, at no lower rate */
-	const struct ib_target *target;	/* what that leaves out is not missed */
+	u64 count;			/* of nodes that are not skipped, or NONE */
+	const struct survey *survey;	/* the nodes that must be present, or NULL */
+	bool links;			/* also its links, at no lower rate */
+	const struct ib_target *target;	/* nodes that it leaves out may be missing */
 };
 
 struct ib_missing {
 	bool miscounted;
 	struct survey_members nodes;
 	struct link_changes links;	/* lost or slower */
-	struct survey present;		/* which those point into */
+	struct survey present;		/* @links points into this */
 };
 
 enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, IB_RESULTS };
@@ -34,8 +34,8 @@ enum ib_result { IB_IN_ORDER, IB_WRITTEN, IB_DRIFT, IB_FAILED, IB_PASSED_OVER, I
 struct ib_verdict {
 	size_t counts[IB_RESULTS];
 	bool matches;			/* no node has drift or has failed */
-	const char *off;		/* why congestion control is not on even then, or NULL */
-	struct findings not_covered;	/* what a match says nothing of */
+	const char *off;		/* why congestion control is off anyway, or NULL */
+	struct findings not_covered;	/* what the comparison did not check */
 	const struct ib_expected *expected;	/* or NULL */
 	struct ib_missing missing;	/* what is expected but missing, which prevents a match */
 };
@@ -51,22 +51,22 @@ void ib_verdict_free(struct ib_verdict *verdict);
 struct ib_history_node {
 	struct identity id;
 	bool is_gap;
-	u64 problem;		/* a digest, or 0 */
-	u64 round;		/* the last that found it */
+	u64 problem;		/* a digest of its drift or failure, or 0 */
+	u64 round;		/* the last round that found the node */
 };
 
 struct ib_history {
-	struct ib_history_node *items;	/* all that were ever found */
+	struct ib_history_node *items;	/* every node that was ever found */
 	size_t count;
 	u64 round;
-	u64 notes;		/* a digest of what a report says besides the nodes */
+	u64 notes;		/* a digest of the report's lines that are not about a node */
 
-	/* The news of the last round */
-	bool *changed;		/* for each node of its sweep */
+	/* What changed in the last round */
+	bool *changed;		/* for each node of that round's sweep */
 	bool notes_changed;
 };
 
-/* Take in a round. Returns whether it has any news. */
+/* Adds a round. Returns whether anything changed since the previous one. */
 bool ib_history_add(struct ib_history *history, const struct ib_sweep *sweep,
 		    const struct ib_verdict *verdict);
 void ib_history_free(struct ib_history *history);

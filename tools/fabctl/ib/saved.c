@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The way back from ib/survey.c. A value must fit its field, or it would be sent cut. */
+/* Turning a snapshot back into states. A value must fit its field, or it would be truncated. */
 
 #include <sys/param.h>
 
@@ -60,7 +60,7 @@ static bool take_field(struct ib_field_ref ref, const struct value *value, u8 *s
 	}
 }
 
-/* These two give the key that is missing or malformed, or NULL. */
+/* This function and the next return the key that is missing or malformed, or NULL. */
 static const char *take_setting(const struct value *settings, bool is_switch, u8 *setting)
 {
 	const struct value *sls = member(settings, "sl");
@@ -95,7 +95,7 @@ static const char *take_table(const struct value *settings, struct ib_state *sta
 	return ib_entries(state) == cct->count ? NULL : "cct";
 }
 
-/* An adapter gets an entry from each of its two groups. */
+/* An adapter is in two groups, setting and table, and gets an entry from each. */
 static const char *take_group(struct ib_saved *saved, const struct survey_group *group)
 {
 	bool is_switch = !strcmp(group->kind, IB_SWITCH_KIND);
@@ -123,7 +123,7 @@ static int settings_first(const void *left, const void *right)
 	return identity_order(a, b) ?: ORDER(a->has_table, b->has_table);
 }
 
-/* Returns a node that has too few or too many settings, or NULL. */
+/* Merges each adapter's two entries. Returns a node with too few or too many, or NULL. */
 static const struct ib_saved_node *join_tables(struct ib_saved *saved)
 {
 	const struct ib_saved_node *end = saved->items + saved->count;

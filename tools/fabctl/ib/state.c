@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a node holds or should hold, and where the two differ. */
+/* Comparing the state that a node has with the state that it should have. */
 
 #include <sys/param.h>
 
@@ -47,7 +47,7 @@ void ib_setting_to_send(u8 *setting, const struct ib_state *wanted, const struct
 		ib_field_select(ref, setting);
 }
 
-/* Entries that only one side has are covered by the difference in the limit. */
+/* Entries that only one side has are already reported as a different limit. */
 bool ib_next_differing_entry(size_t *index, const struct ib_state *wanted,
 			     const struct ib_state *found)
 {
@@ -82,7 +82,7 @@ static struct ib_field_ref ref_of(enum MAD_FIELDS id)
 	return (struct ib_field_ref){ field };
 }
 
-/* An element of control type 1 holds the threshold of credit starvation instead. */
+/* An element of control type 1 holds the credit starvation threshold, and is ignored. */
 void ib_find_overrides(unsigned int port, const u8 *block, const u8 *wanted, const u8 *found,
 		       struct ib_overrides *overrides)
 {

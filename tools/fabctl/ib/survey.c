@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What was read of a fabric, as a survey. A snapshot holds these values, so they are frozen. */
+/* Turning a sweep into a survey. Snapshots store these values, so their form must not change. */
 
 #include "ib/sweep.h"
 

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The requests to one node, in their order: read, write what differs, read again.
+ * The sequence of requests to one node: read, write what differs, read again.
  *
- * A block of an adapter's table carries a limit, in one of two forms. The final
- * form is the table's last index, in every block. The running form goes no
- * further than the block's own end. So a limit at the end of a block does not
- * tell whether another follows, and the only way to know is to ask for it.
+ * Each block of an adapter's table carries a limit, in one of two forms. In the final form,
+ * every block has the table's last index. In the running form, the limit never exceeds the
+ * block's own end. So a limit at the end of a block does not say whether another block follows,
+ * and the only way to find out is to request it.
  *
- * A saved setting may hold values that its own control map does not select. They
- * are sent under a wider map, and a second Set then puts the saved map back.
+ * A saved setting may hold values that its own control map does not select. They are sent with
+ * a wider map, and a second Set then restores the saved map.
  */
 
 #include <endian.h>
@@ -104,7 +104,7 @@ static bool next_request(void *context, size_t index, struct ib_request *request
 	}
 }
 
-/* The setting goes before the table, and the second reading after both. */
+/* The setting is written before the table, and both are then read again. */
 static enum ib_stage next_write(struct ib_agent *agent)
 {
 	u32 left = agent->to_write & ~agent->written;
@@ -138,13 +138,13 @@ static enum ib_stage after_comparing(const struct ib_sweep *sweep, size_t index)
 
 	agent->to_write = sweep->mode.force ? all : ib_differing(wanted, &agent->found,
 								 node->is_switch);
-	/* Such adapters add the blocks up, and take a new setting only with a table. */
+	/* These adapters accumulate the blocks, and apply a new setting only with a table. */
 	if (agent->to_write && sweep->mode.running_limit)
 		agent->to_write |= all & ~IB_SETTING;
 	return agent->to_write && sweep->mode.write ? next_write(agent) : IB_DONE;
 }
 
-/* A switch's ports come last, since a write may change them. A snapshot holds none. */
+/* A switch's ports are read last, as a write may change them. Snapshots do not have them. */
 static enum ib_stage after_reading(const struct ib_sweep *sweep, size_t index)
 {
 	struct ib_agent *agent = &sweep->agents[index];
@@ -170,13 +170,13 @@ static enum ib_stage take_ports(const struct ib_sweep *sweep, size_t index, cons
 	return first + IB_BLOCK_PORTS <= ports ? IB_GET_PORTS : IB_DONE;
 }
 
-/* Is the block that is asked for one that need not exist? */
+/* Returns whether the next block to request may not exist. */
 static bool probing(const struct ib_state *found)
 {
 	return found->blocks && found->limit < found->blocks * IB_BLOCK_ENTRIES;
 }
 
-/* Returns whether to ask for another. */
+/* Returns whether to request another block. */
 static bool take_block(struct ib_agent *agent, const u8 *data)
 {
 	u16 limit = mad_get_field((u8 *)data, 0, IB_CC_CONGESTION_CONTROL_TABLE_CCTI_LIMIT_F);
@@ -237,7 +237,7 @@ static void give_up_ports(struct ib_agent *agent)
 	agent->stage = IB_DONE;
 }
 
-/* qib drops a request for a block that it lacks, so silence is no failure. */
+/* qib drops a request for a block that it lacks, so a missing reply is not a failure. */
 static enum ib_stage take_end(const struct ib_sweep *sweep, size_t index, int error)
 {
 	sweep->agents[index].partly_read = error == IB_NO_ANSWER;

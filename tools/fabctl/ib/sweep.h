@@ -13,34 +13,34 @@ struct ib_saved_node {
 	bool has_setting, has_table;
 };
 
-/* It points into the snapshot. */
+/* This points into the snapshot, which must outlive it. */
 struct ib_saved {
-	struct ib_saved_node *items;	/* by identity */
+	struct ib_saved_node *items;	/* sorted by identity */
 	size_t count;
 	struct {
 		u16 **items;
 		size_t count;
-	} tables;			/* which the nodes share */
+	} tables;			/* shared between the nodes */
 };
 
-/* Read a snapshot that must be of InfiniBand. As document_load() otherwise. */
+/* Like document_load(), but also fails unless the snapshot is of an InfiniBand fabric. */
 int ib_snapshot_read(struct snapshot *snapshot, const char *path, char **why);
 
-/* Fails, and says @why, if any value could not be sent as it is. Free it anyway. */
+/* Fails and sets @why if any value could not be sent unchanged. Free @saved in either case. */
 int ib_saved_take(struct ib_saved *saved, const struct survey *survey, const char *path,
 		  char **why);
 void ib_saved_free(struct ib_saved *saved);
 
-/* Or NULL */
+/* Returns NULL if the snapshot has no settings for @node. */
 const struct ib_state *ib_saved_state(const struct ib_saved *saved, const struct ib_node *node);
 
 struct ib_sweep_mode {
-	const struct ib_config *config;	/* to compare with; with no saved ones either, only read */
+	const struct ib_config *config;	/* the desired state, or NULL */
 	bool write;
-	bool dry_run;		/* tell what a write would be */
+	bool dry_run;		/* only report what would be written */
 	bool force;
 	bool running_limit;
-	const struct ib_saved *saved;	/* in the place of @config: a state for each node */
+	const struct ib_saved *saved;	/* replaces @config; with neither, only read */
 };
 
 enum ib_stage {
@@ -49,9 +49,9 @@ enum ib_stage {
 };
 
 struct ib_agent {
-	struct ib_state found;	/* by the last reading */
-	struct ib_state before;	/* by the first, if there were two */
-	u32 to_write;		/* the attributes that are to be written */
+	struct ib_state found;	/* as last read */
+	struct ib_state before;	/* as read before writing, if anything was written */
+	u32 to_write;		/* a mask of attributes, as is @written */
 	u32 written;
 	struct ib_overrides overrides;
 	/* A switch did not report its ports' settings, or an adapter the end of its table. */
@@ -59,8 +59,8 @@ struct ib_agent {
 
 	enum ib_stage stage;
 	u8 capacity;		/* in blocks */
-	u8 block;		/* that is being written, or that of ports being read */
-	bool final_limit;	/* a block's limit has reached past that block */
+	u8 block;		/* the table block being written, or port block being read */
+	bool final_limit;	/* some block's limit went past that block's end */
 };
 
 struct ib_sweep {
@@ -70,8 +70,8 @@ struct ib_sweep {
 };
 
 /*
- * The batch that carries out the sweep. Free the sweep before its fabric.
- * With saved states, it passes over the nodes that have none.
+ * Returns the batch that performs the sweep. Free the sweep before its fabric. With saved
+ * states, the nodes that have none are skipped.
  */
 struct ib_batch ib_sweep_start(struct ib_sweep *sweep, struct ib_fabric *fabric,
 			       struct ib_sweep_mode mode);
@@ -80,11 +80,11 @@ void ib_sweep_free(struct ib_sweep *sweep);
 const struct ib_state *ib_wanted(const struct ib_sweep *sweep, size_t index);
 const char *ib_setting_name(bool is_switch);
 
-/* One that holds only the nodes that have failed or are passed over */
+/* Returns a survey of only the failed and skipped nodes. */
 struct survey ib_survey_unread(const struct ib_fabric *fabric);
-/* Add the links, and sort it. */
+/* Adds the links to @survey, and sorts it. */
 void ib_survey_links(struct survey *survey, const struct ib_nodes *nodes);
-/* With those, and the settings of the rest */
+/* Returns the full survey: settings, links, and failed and skipped nodes. */
 struct survey ib_survey(const struct ib_sweep *sweep);
 
 #define IB_TABLE_NAME	"CongestionControlTable"

@@ -2,12 +2,12 @@
 /*
  * Sending the requests of a batch, many at a time.
  *
- * The lower half of a transaction id is a slot's number and a serial number of
- * that slot; the kernel uses the upper half. Each try has a new serial number,
- * since the kernel refuses an id that is in flight. An answer to any try counts.
+ * The lower half of a transaction id holds a slot's number and that slot's serial number; the
+ * kernel uses the upper half. Each try has a new serial number, because the kernel refuses an
+ * id that is in flight. A reply to any try is accepted.
  *
- * The kernel reports a try that timed out. In case it does not, slots have a
- * deadline too. That is looked at only when no reply waits to be read.
+ * The kernel reports a try that timed out. In case it does not, each slot also has a deadline,
+ * which is checked only when no reply is waiting to be read.
  */
 
 #include <errno.h>
@@ -22,8 +22,8 @@
 #define MAX_SLOTS		(1U << SLOT_BITS)
 #define SERIAL_MASK		(~0U >> SLOT_BITS)
 #define TICK_MS			10
-#define MAX_BUSY		8	/* with pauses that double from a tick, 2.6 s in all */
-#define MAX_SMPS		16	/* where the subnet manager sets itself no limit */
+#define MAX_BUSY		8	/* retries; pauses double from TICK_MS, 2.6 s in all */
+#define MAX_SMPS		16	/* also applies if max_wire_smps is unlimited */
 #define PERMISSIVE_LID		0xffff
 
 static const struct {
@@ -37,7 +37,7 @@ static const struct {
 
 struct slot {
 	bool used;
-	bool pausing;		/* until the deadline, after a busy reply */
+	bool pausing;		/* waiting for the deadline after a busy reply */
 	size_t task;
 	struct ib_request request;
 	u32 first_serial, serial;
@@ -53,9 +53,9 @@ struct transport {
 	void *umad;
 	struct slot *slots;
 	size_t slot_count;
-	const size_t *count;		/* of tasks, as are the next two */
+	const size_t *count;		/* the number of tasks */
 	size_t started, finished;
-	int error;			/* of the port, as an errno */
+	int error;			/* an errno of the local port */
 };
 
 static bool is_smp(enum ib_class class)
@@ -125,7 +125,7 @@ static bool next_request(struct transport *t, struct slot *slot)
 	return t->batch->next(t->batch->context, slot->task, &slot->request);
 }
 
-/* Send the next request of the slot's task, or of the next task that has one. */
+/* Sends the next request of the slot's task, or of the next task that has one. */
 static void advance(struct transport *t, struct slot *slot)
 {
 	while (!slot->used || !next_request(t, slot)) {
@@ -225,7 +225,7 @@ static void receive(struct transport *t)
 		t->error = -result;
 }
 
-/* SMPs travel without flow control, so there are never more than the subnet manager sends. */
+/* SMPs have no flow control, so never keep more in flight than the subnet manager does. */
 static size_t window(const struct ib_access *access, enum ib_class class)
 {
 	if (!is_smp(class))

@@ -19,14 +19,14 @@ struct ib_access {
 
 enum ib_class { IB_CONGESTION, IB_PERFORMANCE, IB_SMP_BY_LID, IB_SMP_BY_ROUTE };
 
-/* A local port that is open */
+/* An open local port */
 struct ib_port {
 	struct local_port local;
 	const struct ib_access *access;
 	int fd, smi_fd;
 };
 
-/* The port by which each hop leaves, from index 1 */
+/* A directed route: the output port of each hop, from index 1 */
 struct ib_route {
 	u8 hops;
 	u8 ports[IB_SUBNET_PATH_HOPS_MAX];
@@ -38,7 +38,7 @@ struct ib_request {
 	bool set;
 	u16 attribute;
 	u32 modifier;
-	u8 data[IB_CC_DATA_SZ];	/* it lies alike in the two classes that are no SMPs */
+	u8 data[IB_CC_DATA_SZ];	/* at the same offset in CC and performance MADs */
 };
 
 struct ib_reply {
@@ -47,19 +47,19 @@ struct ib_reply {
 	size_t size;
 };
 
-/* Some tasks, each of which has one request in flight at most */
+/* A set of tasks, each with at most one request in flight */
 struct ib_batch {
 	const char *title;
-	/* Fill in the request of task @index, or return false if that task is done. */
+	/* Fills in the next request of task @index. Returns false if the task is done. */
 	bool (*next)(void *context, size_t index, struct ib_request *request);
 	void (*take)(void *context, size_t index, const struct ib_reply *reply);
 	void *context;
 };
 
-/* Both return a status, and say @why if it is not 0. */
+/* This function and the next return a status, and set @why on failure. */
 int ib_port_open(struct ib_port *port, const struct local_port *local,
 		 const struct ib_access *access, char **why);
-/* The batch may add to the @count of its tasks. This fails only if the local port does. */
+/* The batch may increase @count, its number of tasks. Fails only if the local port fails. */
 int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batch *batch,
 	   const size_t *count, char **why);
 

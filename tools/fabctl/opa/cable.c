@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What the CableInfo records of a port say of its cable. Two of them hold the
- * upper page of its memory, which has one layout for QSFP and one for QSFP-DD.
+ * Decoding a cable from a port's CableInfo records. Two records hold the upper page of the
+ * cable's memory, which has one layout for QSFP and another for QSFP-DD.
  */
 
 #include "opa/mad.h"
@@ -35,7 +35,7 @@ static const struct opa_name technologies[] = {
 	{ 14, "active copper, TX repeaters" }, { 15, "linear active copper" }, {}
 };
 
-/* Texts are padded with blanks. */
+/* Strings are padded with blanks. */
 static struct value text_at(const u8 *text, size_t size)
 {
 	size = strnlen((const char *)text, size);
@@ -84,7 +84,7 @@ static struct value decode_memory(const u8 *memory)
 	return fields;
 }
 
-/* Copy the @record's part of the @memory, if it is the half page at that @address. */
+/* Copies @record's data into @memory, if it is the half page at @address. */
 static bool take_half(const struct opa_field *layout, const u8 *record, u8 *memory, size_t address)
 {
 	if (opa_get(layout, "u1.port_type", record) != STANDARD_PORT ||

@@ -53,7 +53,7 @@ static int run_query(const struct args *args)
 			    "'%s' is no type of record; 'fabctl opa types' lists them",
 			    args->operands[0]);
 
-	/* It is saved before the check, because a bad reply is the one most worth keeping. */
+	/* Save the reply before checking it, because a bad one is the most useful to keep. */
 	status = opa_query_check(&query, &why) ?: send_query(args, &reply,
 							     &why) ?: save_reply(&reply) ?:
 		 opa_sa_check(&query, &reply, &why);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From the bytes of a record to values, by one walk over its layout. A reply may
- * have tens of millions of fields, so each goes straight to a sink.
+ * Decoding a record's bytes into values, in one pass over its layout. A reply may have tens of
+ * millions of fields, so each value goes straight to a sink.
  */
 
 #include <arpa/inet.h>
@@ -40,7 +40,7 @@ static struct value decode_flags(const struct opa_name *flags, u64 number)
 	return value;
 }
 
-/* 64 bits are a string, since many readers of JSON would round them. */
+/* A 64-bit value becomes a string, because many JSON readers would round it. */
 static struct value decode_wide(u64 number)
 {
 	struct value value = { .type = VALUE_STRING, .text = xstrdup("0x0000000000000000") };
@@ -156,7 +156,7 @@ static void decode_element(struct cursor *at, const char *key, const struct opa_
 	at->bit += field->bits;
 }
 
-/* All such elements are whole bytes. */
+/* Decodes each run of equal elements once. These elements are always whole bytes. */
 static void decode_runs(struct cursor *at, const struct opa_field *field, size_t count)
 {
 	size_t size = opa_element_bits(field) / 8, run;

@@ -95,7 +95,7 @@ u64 opa_read(struct opa_field_ref ref, const u8 *record)
 	return value ^ field->scrambled;
 }
 
-/* Not for a field that is little-endian or scrambled; no request sets one. */
+/* Does not handle little-endian or scrambled fields, which no request sets. */
 void opa_write(struct opa_field_ref ref, u8 *record, u64 value)
 {
 	size_t bit = ref.bit + ref.field->bits;

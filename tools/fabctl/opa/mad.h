@@ -16,7 +16,7 @@
 #define OPA_HEADER_SIZE		offsetof(struct umad_sa_packet, data)
 #define OPA_MAX_REPLY		((size_t)1 << 30)
 
-/* Our own port */
+/* The address of the local port */
 struct opa_address {
 	u64 prefix;
 	u64 guid;
@@ -51,14 +51,14 @@ struct opa_reply {
 extern const char *const opa_filter_names[OPA_FILTERS];
 
 int opa_query_check(const struct opa_query *query, char **why);
-/* These two take only a query that has passed the check. */
+/* These two functions require a query that has passed opa_query_check(). */
 void opa_request_build(struct opa_request *request, const struct opa_query *query,
 		       const struct opa_address *self);
 bool opa_query_selects(const struct opa_query *query, const u8 *record);
 
-/* The MAD's status, or 0 if it is too short to have one */
+/* Returns the MAD's status, or 0 if the reply is too short to have one. */
 u16 opa_reply_status(const struct opa_reply *reply);
-/* After this, each record can be read whole. @origin says in a message where it came from. */
+/* After success, every record can be read in full. @origin names the reply in messages. */
 int opa_reply_parse(struct opa_reply *reply, const char *origin, char **why);
 
 static inline const u8 *opa_record(const struct opa_reply *reply, size_t index)
@@ -66,7 +66,7 @@ static inline const u8 *opa_record(const struct opa_reply *reply, size_t index)
 	return reply->mad + OPA_HEADER_SIZE + index * reply->stride;
 }
 
-/* The fields of one, from a reply that has been parsed */
+/* Sends the fields of one record of a parsed @reply to @sink. */
 void opa_decode_record(const struct opa_reply *reply, const u8 *record, struct value_sink *sink);
 
 /* The layout must not depend on a control value. */
@@ -78,7 +78,7 @@ struct opa_cable {
 	struct value fields;	/* to be freed */
 };
 
-/* Fill in the @cable, if record @index of a reply of such records and the next describe one. */
+/* Fills @cable and returns true if CableInfo records @index and @index + 1 describe one. */
 bool opa_decode_cable(const struct opa_reply *reply, size_t index, struct opa_cable *cable);
 
 #endif

@@ -10,7 +10,7 @@
 	{ "timeout", 0, OPT_SECONDS, seconds, "SECONDS", \
 	  "timeout of each of four tries (default: 2)" }
 
-/* A document, of a reply that has been parsed. Without a @query it has every record. */
+/* Prints a parsed @reply as a document. With a NULL @query, it prints every record. */
 void opa_print_reply(const struct opa_reply *reply, const struct opa_query *query);
 
 #endif

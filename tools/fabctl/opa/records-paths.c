@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Records of paths, which are asked for from our own port to a destination */
+/* Records of paths, which are requested from the local port to a destination */
 
 #include "opa/types.h"
 
@@ -52,7 +52,7 @@ static const struct opa_field trace[] = {
 	DEC("entry_port", 8),
 	DEC("exit_port", 8),
 	RESERVED(16),
-	/* The manager swaps the other three, and sends this one in its own byte order. */
+	/* The manager byte-swaps the other three fields, but sends this in its own order. */
 	HEX("node_id", 64, .scrambled = TRACE_XOR, .little_endian = true),
 	HEX("chassis_id", 64, .scrambled = TRACE_XOR),
 	HEX("entry_port_id", 64, .scrambled = TRACE_XOR),

@@ -69,7 +69,7 @@ static const struct opa_field notice[] = {
 	DEC("issuer_lid", 32),
 	RESERVED(32),
 	GID("issuer_gid"),
-	HEX("data", 8, .count = 64, .secret = true),	/* a trap for a bad key quotes it */
+	HEX("data", 8, .count = 64, .secret = true),	/* a bad-key trap contains the key */
 	HEX("class_data", 8, .count = OPA_COUNT_REST),
 	{}
 };

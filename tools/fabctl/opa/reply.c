@@ -29,7 +29,7 @@ static const struct {
 	{ 0xff00, 0x0700, "the SA denies the request" },
 };
 
-/* Only the header is read through this, so a short MAD will do. */
+/* Only the header is read through this pointer, so the MAD may be short. */
 static const struct umad_sa_packet *header_of(const struct opa_reply *reply)
 {
 	return (const struct umad_sa_packet *)reply->mad;
@@ -87,7 +87,7 @@ static char *find_type(struct opa_reply *reply)
 	return NULL;
 }
 
-/* The bytes of records that the first RMPP segment announced; 0 if it did not. */
+/* Returns the size of the records that the first RMPP segment announced, or else 0. */
 static size_t announced_size(const struct umad_sa_packet *header)
 {
 	size_t mad_size = header->mad_hdr.base_version == OPA_VERSION ? OPA_MAD_SIZE : IB_MAD_SIZE;
@@ -136,7 +136,7 @@ static char *find_table(struct opa_reply *reply)
 	return NULL;
 }
 
-/* A list whose length its record states must fit in the record. */
+/* A list whose length is given in its record must fit in that record. */
 static char *check_lists(const struct opa_reply *reply)
 {
 	const struct opa_field *list = reply->type->layout;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a type and its filters to the request that the SA gets */
+/* Building an SA request from a record type and its filters */
 
 #include <endian.h>
 
@@ -14,7 +14,7 @@ static struct opa_field_ref request_field(const struct opa_type *type, const cha
 	return opa_locate(type->request ?: type->layout, path);
 }
 
-/* As "--lid or --port". The next call overwrites it. */
+/* Returns a text such as "--lid or --port", which the next call overwrites. */
 static const char *filters_of(const struct opa_type *type)
 {
 	static char list[64];
@@ -80,7 +80,7 @@ struct builder {
 	const struct opa_address *self;
 };
 
-/* Make the request long enough for a field, and select it. */
+/* Extends the request to cover a field, and sets the field's component bit. */
 static struct opa_field_ref claim(const struct builder *builder, const char *path, u64 component)
 {
 	struct opa_field_ref ref = request_field(builder->type, path);
@@ -93,7 +93,7 @@ static struct opa_field_ref claim(const struct builder *builder, const char *pat
 	return ref;
 }
 
-/* For a GID, @value is the GUID of a port in our subnet. */
+/* For a GID, @value is the GUID of a port in the local subnet. */
 static void set_number(const struct builder *builder, const char *path, u64 component, u64 value)
 {
 	struct opa_field_ref ref = claim(builder, path, component);
@@ -171,7 +171,7 @@ static bool matches(const struct opa_query *query, enum opa_filter_id id, const 
 	return opa_read(ref, record) == query->numbers[id];
 }
 
-/* By the filters that the SA could not be given */
+/* Applies the filters that the SA does not support. */
 bool opa_query_selects(const struct opa_query *query, const u8 *record)
 {
 	for (int id = 0; id < OPA_FILTERS; id++)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Asking the SA, and waiting for its reply.
+ * Querying the SA, and waiting for its reply.
  *
- * The kernel repeats a request that gets no reply, reassembles the RMPP segments
- * of one that does, and puts its own number in the transaction id's upper half.
+ * The kernel retries an unanswered request, reassembles the RMPP segments of a reply, and puts
+ * its own number in the upper half of the transaction id.
  */
 
 #include <endian.h>
@@ -86,7 +86,7 @@ void opa_sa_close(struct opa_sa *sa)
 	umad_close_port(sa->fd);
 }
 
-/* These three return 0 or an errno. */
+/* This function and the next two return 0 or an errno. */
 static int send_request(struct opa_sa *sa, const struct opa_query *query)
 {
 	__autofree void *umad = xcalloc(1, umad_size() + OPA_MAD_SIZE);
@@ -103,7 +103,7 @@ static int send_request(struct opa_sa *sa, const struct opa_query *query)
 			  request.size, sa->timeout_ms, TRIES - 1);
 }
 
-/* A MAD that does not fit stays queued, and the kernel tells its size. */
+/* A MAD that does not fit stays queued, and the kernel reports its size. */
 static int receive(const struct opa_sa *sa, struct opa_reply *reply, int wait_ms)
 {
 	int size = OPA_MAD_SIZE, room, result;
@@ -124,7 +124,7 @@ static int receive(const struct opa_sa *sa, struct opa_reply *reply, int wait_ms
 
 static int await_reply(const struct opa_sa *sa, struct opa_reply *reply)
 {
-	/* One more than the kernel's tries, after which it reports the failure itself */
+	/* Wait one try longer than the kernel, which normally reports the timeout itself. */
 	double deadline = monotonic_time() + (TRIES + 1) * sa->timeout_ms / 1000.0;
 	const struct umad_hdr *header;
 
@@ -176,7 +176,7 @@ int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **
 	__autofree char *origin = xasprintf("the reply for %s", asked->name);
 	int status = opa_reply_parse(reply, origin, why);
 
-	/* The answer to a multipath request is the paths. */
+	/* A multipath request is answered with path records. */
 	if (!status && reply->type->attribute != asked->attribute &&
 	    (asked->method != OPA_GET_MULTI || reply->type->attribute != OPA_PATH_RECORD))
 		status = fail_why(why, STATUS_FAILED, "%s has %s records", origin,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Talking to the SA over libibumad. A status other than 0 comes with a reason @why. */
+/* Querying the SA through libibumad. These functions return a status, and set @why on failure. */
 #ifndef FABCTL_OPA_SA_H
 #define FABCTL_OPA_SA_H
 
@@ -17,15 +17,15 @@ struct opa_sa {
 	u32 transaction;
 };
 
-/* A @ca of NULL and a @port of 0 stand for any. */
+/* A NULL @ca or a @port of 0 matches any. */
 int opa_sa_open(struct opa_sa *sa, const char *ca, int port, double timeout, char **why);
 void opa_sa_close(struct opa_sa *sa);
 
-/* Get the reply's bytes, still to be parsed. Free its buffer whatever the status is. */
+/* Fetches the unparsed reply. The caller frees reply->buffer in either case. */
 int opa_sa_query(struct opa_sa *sa, const struct opa_query *query, struct opa_reply *reply,
 		 char **why);
 
-/* Parse it, and check that it answers the @query. */
+/* Parses @reply, and checks that it answers @query. */
 int opa_sa_check(const struct opa_query *query, struct opa_reply *reply, char **why);
 
 #endif

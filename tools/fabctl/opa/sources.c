@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What each type of record adds to a survey. These values are the content of a
- * snapshot, and so are frozen.
+ * What each record type adds to a survey. Snapshots store these values, so their form must not
+ * change.
  */
 
 #include "opa/mad.h"
@@ -19,7 +19,7 @@ static bool add_structure(const struct opa_run *run)
 	return true;
 }
 
-/* Port 0 is the switch's own and marks nothing, so among the others it would be an outlier. */
+/* Port 0 is the switch's own and marks no packets, so it would always be an outlier. */
 static bool add_switch_ports(const struct opa_run *run)
 {
 	struct opa_run port = *run;
@@ -32,7 +32,7 @@ static bool add_switch_ports(const struct opa_run *run)
 	return true;
 }
 
-/* One @member of each entry up to the @limit */
+/* Returns a list of @member from each table entry up to @limit. */
 static struct value table_column(const struct opa_run *run, struct opa_field_ref entries,
 				 const struct opa_field *member, size_t limit)
 {
@@ -49,8 +49,8 @@ static struct value table_column(const struct opa_run *run, struct opa_field_ref
 }
 
 /*
- * The entries up to the limit, which is the last index in use, from as many blocks as it
- * takes. A list for each member of an entry takes two lines of text, not one an entry.
+ * Adds the entries up to the limit, which is the last index in use, from as many blocks as
+ * needed. One list per member takes two lines of text, in place of one line per entry.
  */
 static bool add_table(const struct opa_run *run)
 {
@@ -60,7 +60,7 @@ static bool add_table(const struct opa_run *run)
 	size_t blocks = limit / entries.field->count + 1;
 	struct value table = value_new(VALUE_OBJECT);
 
-	/* The numbers ascend and none comes twice, so the last one vouches for all. */
+	/* Block numbers are sorted and unique, so checking the last one checks them all. */
 	if (run->count < blocks ||
 	    opa_get(layout, "rid.block_num", run->records[blocks - 1]) != blocks - 1)
 		return false;
@@ -92,7 +92,7 @@ const struct opa_source opa_congestion_sources[] = {
 	},
 };
 
-/* Of a PortInfo record: no key, and nothing that changes by itself on a healthy link */
+/* The fields saved from PortInfo: no key, and nothing that changes on a healthy link */
 static const struct {
 	const char *key, *path;
 } link_fields[] = {

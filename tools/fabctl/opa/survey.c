@@ -40,7 +40,7 @@ static int by_id(const void *left, const void *right, void *table)
 	return memcmp(a, b, ((struct table *)table)->source->id_size) ?: (a > b) - (a < b);
 }
 
-/* The manager repeats a switch's HFI settings for each port, and those have no LID. */
+/* Drops records with LID 0: the manager repeats a switch's HFI settings so for each port. */
 static void sort_records(struct table *table)
 {
 	const u8 **records = xcalloc(table->reply.count + 1, sizeof(*records));
@@ -92,7 +92,7 @@ static void take_run(struct table *table, struct opa_run *run)
 			break;
 }
 
-/* Fills in @run's node, whose name is then to be freed. */
+/* Fills in run->node. The caller frees its name. */
 static enum opa_role identify(struct opa_run *run)
 {
 	const struct opa_field *layout = run->type->layout;
@@ -175,7 +175,7 @@ static int fetch_all(struct opa_sa *sa, struct fabric *fabric, bool links, bool 
 		if (fabric->tables[fabric->count - 1].count)
 			*empty = false;
 	}
-	/* Congestion control is off, so no node is short of a record. */
+	/* With congestion control off, missing records do not make a node fail. */
 	if (*empty)
 		drop_tables(fabric, 1);
 	return !status && links ? fetch(sa, fabric, &opa_link_source, why) : status;

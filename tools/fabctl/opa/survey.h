@@ -24,7 +24,7 @@ struct opa_source {
 	size_t id_size;			/* the LID, and any port or block number after it */
 	/* Returns false, having added nothing, if the records are incomplete. */
 	bool (*add)(const struct opa_run *run);
-	const char *path;		/* of the settings in a record, if they are one structure */
+	const char *path;		/* of the settings, if they are one structure */
 	const char *kinds[OPA_ROLES];
 	bool required[OPA_ROLES];
 };
@@ -35,8 +35,8 @@ extern const struct opa_source opa_congestion_sources[OPA_CONGESTION_SOURCES];
 extern const struct opa_source opa_link_source;
 
 /*
- * Add the congestion settings to @survey, and with @links the state of each port.
- * @empty tells that the SA has no congestion record at all. Returns a status.
+ * Adds the congestion settings to @survey, and with @links the state of each port. Sets @empty
+ * if the SA has no congestion records at all. Returns a status.
  */
 int opa_survey(struct opa_sa *sa, struct survey *survey, bool links, bool *empty, char **why);
 

@@ -10,7 +10,7 @@ static const struct opa_type *const tables[] = {
 	opa_path_types, opa_service_types, NULL
 };
 
-/* NULL after the last */
+/* Returns NULL after the last type. */
 const struct opa_type *opa_type_at(unsigned int index)
 {
 	for (const struct opa_type *const *table = tables; *table; table++)
@@ -20,7 +20,7 @@ const struct opa_type *opa_type_at(unsigned int index)
 	return NULL;
 }
 
-/* Where a record has two forms, the first is the one to ask for. */
+/* If a record has two forms, this returns the first, which is the one to request. */
 const struct opa_type *opa_type_named(const char *name)
 {
 	const struct opa_type *type;
@@ -31,7 +31,7 @@ const struct opa_type *opa_type_named(const char *name)
 	return type;
 }
 
-/* The form that was asked for if there is one, or else the other */
+/* Returns the InfiniBand or Omni-Path form as requested, or the other if there is only one. */
 const struct opa_type *opa_type_of(u16 attribute, bool infiniband)
 {
 	const struct opa_type *type, *other = NULL;

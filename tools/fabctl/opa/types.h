@@ -26,7 +26,7 @@ enum opa_form {
 	OPA_UNION,	/* member 0 if the control value is .first_if, else member 1 */
 };
 
-/* Counts of a list that ends its record, and is no part of the record's size */
+/* Values of .count for a list that ends its record, and is not part of the record's size */
 #define OPA_COUNT_CONTROL	(-1)	/* the control value */
 #define OPA_COUNT_REST		(-2)	/* as many as there is room for */
 
@@ -41,7 +41,7 @@ struct opa_field {
 	const struct opa_name *names;	/* ends with an empty entry */
 	enum opa_form form;
 	unsigned int bits;		/* of one element; 0 if it has members */
-	int count;			/* 0 if it is no list */
+	int count;			/* 0 if the field is not a list */
 	u32 scrambled;		/* the sender XORs the value with this */
 	u8 unused_bits;		/* reserved, at the top of each element */
 	u8 first_port;
@@ -50,7 +50,7 @@ struct opa_field {
 	bool secret;		/* may hold a key that guards the fabric */
 };
 
-/* Where a field, or one element of it, lies in a record */
+/* The position of a field, or of one of its elements, in a record */
 struct opa_field_ref {
 	const struct opa_field *field;
 	size_t bit;
@@ -79,7 +79,7 @@ size_t opa_element_bits(const struct opa_field *field);
 size_t opa_field_bits(const struct opa_field *field);
 size_t opa_layout_size(const struct opa_field *layout);
 bool opa_has_secret(const struct opa_field *layout);
-/* NULL if it has none */
+/* Returns NULL if @value has no name. */
 const char *opa_name_of(const struct opa_name *names, u64 value);
 
 struct opa_field_ref opa_locate(const struct opa_field *layout, const char *path);
@@ -101,12 +101,12 @@ enum opa_filter_id { OPA_BY_LID, OPA_BY_PORT, OPA_BY_GUID, OPA_BY_NAME, OPA_FILT
 
 struct opa_filter {
 	const char *path;
-	u64 component;		/* 0: the SA cannot filter by it, so we do */
-	const char *source;		/* a field that must then name our own port */
+	u64 component;		/* 0 if the SA cannot filter by it, so fabctl does */
+	const char *source;		/* a field that must then name the local port */
 	u64 source_component;
 };
 
-/* Values of a preset that only the port can tell */
+/* Preset values that depend on the local port */
 #define OPA_OWN_PORT		(~0ULL)	/* as a GID */
 #define OPA_OWN_PREFIX		(~1ULL)
 
@@ -122,11 +122,11 @@ struct opa_preset {
 struct opa_type {
 	const char *name;
 	const char *title;
-	const struct opa_field *layout;		/* NULL if nobody has defined one */
-	const struct opa_field *request;	/* NULL if it is the same */
+	const struct opa_field *layout;		/* NULL if no layout is defined */
+	const struct opa_field *request;	/* NULL if it is the same as @layout */
 	const struct opa_preset *presets;
 	struct opa_filter filters[OPA_FILTERS];
-	const char *control[2];			/* their sum is the control value */
+	const char *control[2];			/* these fields sum to the control value */
 	u16 attribute;
 	u8 method;				/* 0 for GetTable */
 	bool for_limited;			/* the SA serves it to limited members too */
@@ -145,7 +145,7 @@ extern const struct opa_name opa_mtu_names[];
 extern const struct opa_name opa_node_type_names[];
 
 const struct opa_type *opa_type_at(unsigned int index);
-/* The same, of those that can be asked for */
+/* Returns type number @index among those that can be requested, or NULL. */
 const struct opa_type *opa_usable_type(size_t index);
 const struct opa_type *opa_type_named(const char *name);
 const struct opa_type *opa_type_of(u16 attribute, bool infiniband);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where two trees of values differ. */
+/* Finding the differences between two trees of values. */
 
 #include "survey/diff.h"
 
@@ -34,7 +34,7 @@ static void compare_objects(const struct comparison *how, const char *path, cons
 			compare(how, member_path(path, &b->items[i]), &none, &b->items[i]);
 }
 
-/* Numbers in lists of two lengths, such as ports, do not line up; those are shown whole. */
+/* Lists of numbers with different lengths, such as ports, are shown whole and not by index. */
 static bool line_up(const struct value *a, const struct value *b)
 {
 	return a->count == b->count || element(a->count ? a : b, 0)->type != VALUE_NUMBER;

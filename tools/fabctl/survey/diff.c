@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What changed from one survey to another, by a merge of their sorted nodes. */
+/* Finding the changes between two surveys, by merging their sorted nodes. */
 
 #include "lib/search.h"
 #include "survey/diff.h"
 
-/* Bytes for the differences that are kept. Any others are found anew for each node. */
+/* The size of the cache of differences. Any that do not fit are recomputed for each node. */
 #define KEPT_SIZE	((size_t)32 << 20)
 #define TEXTS_OVERHEAD	128
 
@@ -18,24 +18,24 @@ struct reading {
 struct side {
 	struct reading *items;
 	size_t count, next;
-	const struct reading *unread;	/* the last such that went by */
-	bool reported;			/* of that */
+	const struct reading *unread;	/* the last unread node that was taken */
+	bool reported;			/* @unread has been reported */
 };
 
-/* Many nodes may have moved from one group to another, and the two are compared once. */
+/* Many nodes may move between the same two groups, so each pair is compared only once. */
 struct pair {
 	const struct survey_group *a, *b;
 	struct strings texts;		/* a field and its two values, for each difference */
-	size_t size;			/* of those */
-	bool is_kept;			/* they were compared, and all texts fit */
+	size_t size;			/* of @texts, in bytes */
+	bool is_kept;			/* @texts holds all differences */
 };
 
 struct diff {
 	struct side sides[2];
 	void *pairs;
-	size_t kept;			/* the sum of their sizes */
+	size_t kept;			/* the total size of the cached pairs */
 
-	/* Of the node whose differences are being reported */
+	/* The node whose differences are being reported */
 	struct change change;
 	struct pair *pair;
 	change_fn *report;
@@ -49,7 +49,7 @@ static void add_readings(struct side *side, const struct survey_members *members
 		list_add(side, member, group, passed_over);
 }
 
-/* What was not read comes before a node's settings. */
+/* A node's entry as unread sorts before its settings. */
 static int by_node_and_kind(const void *left, const void *right)
 {
 	const struct reading *a = left, *b = right;
@@ -146,8 +146,8 @@ static void report_unread(struct diff *diff, int index)
 }
 
 /*
- * Take a reading that the other side has no settings for. A node that was passed
- * over matters only if there are settings that it cannot be compared with.
+ * Takes a reading for which the other side has no settings. A skipped node is reported only if
+ * the other side has settings that it therefore cannot be compared with.
  */
 static void take_alone(struct diff *diff, int index)
 {
@@ -174,7 +174,7 @@ static const struct reading *next_of(const struct side *side)
 	return side->next < side->count ? &side->items[side->next] : NULL;
 }
 
-/* Returns whether there was any. */
+/* Returns false when both sides are exhausted. */
 static bool take_next(struct diff *diff)
 {
 	const struct reading *a = next_of(&diff->sides[0]), *b = next_of(&diff->sides[1]);

@@ -20,14 +20,14 @@ enum change_type { CHANGE_VALUE, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_UNREAD };
 struct change {
 	enum change_type type;
 	const struct survey_member *member;
-	const char *kind;			/* unless it is unread */
-	const struct difference *difference;	/* of a value */
-	int side;				/* where it is unread: 0 before, 1 after */
+	const char *kind;			/* not set for CHANGE_UNREAD */
+	const struct difference *difference;	/* for CHANGE_VALUE */
+	int side;				/* for CHANGE_UNREAD: 0 before, 1 after */
 };
 
 typedef void change_fn(const struct change *change, void *context);
 
-/* In the order of the nodes */
+/* Calls @report for each change, in the order of the nodes. */
 void survey_diff(const struct survey *before, const struct survey *after, change_fn *report,
 		 void *context);
 
@@ -39,13 +39,13 @@ struct link_change {
 };
 
 struct link_changes {
-	struct link_change *items;	/* by type; to be freed */
+	struct link_change *items;	/* sorted by type; to be freed */
 	size_t count;
 };
 
 /*
- * Of two surveys that are sorted; none unless both hold links. A link is not lost
- * or added if it is up in both, and one could only not tell who is at its far end.
+ * Compares the links of two sorted surveys, if both have links. A link does not count as lost
+ * or added if it is up in both, and one survey merely could not identify its far end.
  */
 struct link_changes survey_diff_links(const struct survey *before, const struct survey *after);
 

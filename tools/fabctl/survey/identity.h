@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whose settings they are, and through which local port they were read. */
+/* The identity of a node, and of the local port through which a fabric was read. */
 #ifndef FABCTL_SURVEY_IDENTITY_H
 #define FABCTL_SURVEY_IDENTITY_H
 
 #include "lib/util.h"
 
-/* A node of a fabric is known by its GUID and port. What has no GUID is known by its name. */
+/* A node is identified by its GUID and port, or by its name if it has no GUID. */
 struct identity {
 	u64 guid;
 	u32 port;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Comparing links. One is known by the GUIDs and ports of its two ends. */
+/* Comparing links. A link is identified by the GUIDs and ports of its two ends. */
 
 #include "survey/diff.h"
 
-/* What is behind a port and does not answer has that port's identity, and no LID. */
+/* An unidentified node has the identity of the port before it, and no LID. */
 static bool ends_in_gap(const struct survey *survey, const struct survey_link *link)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(link->ends); i++) {

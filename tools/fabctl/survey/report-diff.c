@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * JSON has an object for each change of each node. Text gathers a node's changes
- * of one kind into lines, and then the nodes that have the same lines into a group.
+ * Printing the changes between two surveys. JSON has an object for each change of each node.
+ * Text turns a node's changes of one kind into lines, and groups nodes with equal lines.
  */
 
 #include "lib/print.h"
 #include "lib/search.h"
 #include "survey/report.h"
 
-#define MAX_IDENTITIES	3	/* a larger group gives only its nodes' names */
+#define MAX_IDENTITIES	3	/* a larger group lists only its nodes' names */
 #define NAMES_SIZE	400
-#define MAX_ELEMENTS	3	/* that are shown of one list */
+#define MAX_ELEMENTS	3	/* changed elements shown of one list */
 #define LINES_SIZE	((size_t)16 << 20)	/* for all lines of values; more are only counted */
 #define LINE_OVERHEAD	48
 
@@ -24,9 +24,9 @@ static const char * const change_names[] = {
 struct group {
 	enum change_type type;
 	struct strings lines;
-	size_t size;		/* of the lines of values */
-	size_t unshown;		/* such lines, for which there was no room */
-	u64 digest;		/* of all its changes, also those that the lines only count */
+	size_t size;		/* of the lines of changed values, in bytes */
+	size_t unshown;		/* lines that exceeded LINES_SIZE */
+	u64 digest;		/* of all changes, including those that are not shown */
 	struct {
 		const struct identity **items;
 		size_t count;
@@ -37,16 +37,16 @@ struct report {
 	char **paths;
 	bool differs;
 	struct {
-		struct group **items;	/* as they came */
+		struct group **items;	/* in order of appearance */
 		size_t count;
 	} groups;
 	void *tree;
-	size_t size;		/* the sum of theirs */
+	size_t size;		/* the total of the groups' sizes */
 
 	/* The changes that are being gathered */
 	struct change last;
 	struct group own;
-	char *list;		/* whose elements they are, or NULL */
+	char *list;		/* the list whose elements are changing, or NULL */
 	size_t elements;
 };
 
@@ -73,7 +73,7 @@ static void print_change(const struct change *change, void *context)
 	print_close();
 }
 
-/* The lines of values depend on the room that was left, and the digest covers them. */
+/* Lines of values depend on the room that was left, so they are compared by their digest. */
 static int by_changes(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
@@ -94,7 +94,7 @@ static void free_group(void *data)
 	free(group);
 }
 
-/* This takes the @line over. */
+/* Takes ownership of @line. */
 static void add_line(struct report *report, char *line)
 {
 	size_t size = strlen(line) + LINE_OVERHEAD;
@@ -158,7 +158,7 @@ static void add_difference(struct report *report, const char *kind,
 		free(line);
 }
 
-/* A node that comes or goes does so with all its kinds. */
+/* An added or removed node is reported once, with all its kinds of settings. */
 static bool same_node_change(const struct change *change, const struct change *last)
 {
 	return last->member && change->type == last->type &&

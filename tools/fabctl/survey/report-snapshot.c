@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Saving a snapshot, and saying how that went. */
+/* Saving a snapshot, and reporting the outcome. */
 
 #include "lib/output.h"
 #include "lib/print.h"

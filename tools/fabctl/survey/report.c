@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A survey as text or as JSON. Text leaves out what would fill pages. */
+/* Printing a survey as text or JSON. Text shortens the long lists. */
 
 #include "lib/print.h"
 #include "survey/diff.h"
 #include "survey/report.h"
 
-/* How much text says of a group that is no outlier, and of how an outlier differs */
+/* Text limits: nodes of a majority group, differences of an outlier, and links per change */
 #define MAX_NAMED	4
 #define MAX_DIFFERENCES	8
 #define MAX_LINKS	10

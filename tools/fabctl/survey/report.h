@@ -5,39 +5,39 @@
 
 #include "survey/diff.h"
 
-/* Print "local_port", "complete", "groups", "passed_over" and "failed" into an open object. */
+/* Prints "local_port", "complete", "groups", "passed_over" and "failed" into an open object. */
 void survey_print(const struct survey *survey);
 
-/* Print only one of those. */
+/* Each of these prints only one of those members. */
 void survey_print_origin(const struct port_id *origin);
 void survey_print_passed_over(const struct survey *survey);
 void survey_print_failed(const struct survey *survey);
 
-/* Any such list. In text each follows a @lead, and those past a @limit are only counted. */
+/* Prints a list of nodes. Text starts each with @lead, and only counts those past @limit. */
 void survey_print_members(const char *key, const char *lead, const struct survey_members *members,
 			  size_t limit);
-/* As "links" */
+/* Prints the array "links". */
 void survey_print_link_changes(const struct link_changes *changes);
 
-/* The failed ones as text on stderr, for when stdout is taken */
+/* Prints the failed nodes as text on stderr, for when stdout carries a file. */
 void survey_complain_of_failed(const struct survey *survey);
 
-/* Its fields; in text `"name" (0xguid port 1, lid 2)`, with no newline */
+/* Prints the fields of @id. The text is `"name" (0xguid port 1, lid 2)`, with no newline. */
 void survey_print_identity(const struct identity *id);
-/* The same, but in text only `"name" port 1` */
+/* Likewise, but the text is only `"name" port 1`. */
 void survey_print_port(const struct identity *id);
-/* That, and the far end as "peer", after a @joint in text. @far may be NULL if it is unknown. */
+/* Prints @near and, as "peer", @far, which is NULL if unknown. Text puts @joint between them. */
 void survey_print_link(const struct identity *near, const struct identity *far, const char *joint);
 
-/* A document, in which the two are called by their @paths. Returns whether they differ. */
+/* Prints a document that calls the surveys by their @paths. Returns whether they differ. */
 bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths);
 
 #define SNAPSHOT_OPTION(path) \
 	{ "output", 'o', OPT_FILE, path, "FILE", "where to write it", .required = true }
 
 /*
- * Write @survey of an "ib" or "opa" @fabric to @path, and print the outcome as a
- * document. A survey without settings replaces no file. Returns the command's status.
+ * Writes the @survey of an "ib" or "opa" @fabric to @path, and prints the outcome as a
+ * document. A survey without settings never replaces a file. Returns the exit status.
  */
 int snapshot_save(const char *path, const char *fabric, const struct survey *survey);
 

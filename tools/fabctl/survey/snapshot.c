@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing a survey to a file, and reading it back. */
+/* Loading a snapshot into a survey. */
 
 #include "survey/snapshot.h"
 
-#define MAX_KIND	64	/* bytes, which a comparison repeats in each line */
+#define MAX_KIND	64	/* bytes; a diff repeats the kind in each line */
 
 /* The members of an object may come in any order. */
 struct reader {
@@ -13,7 +13,7 @@ struct reader {
 
 	/* The group that is being read */
 	char *kind;
-	struct value settings;		/* an object, if it is good */
+	struct value settings;		/* an object, or null if it is invalid */
 	struct survey_members members;
 	bool has_nodes;
 
@@ -99,7 +99,7 @@ static void read_group(const char *unused, void *context)
 	survey_free_members(&reader->members);
 }
 
-/* A snapshot need not have "passed_over" or "links". */
+/* "passed_over" and "links" are optional. */
 static void read_member(const char *key, void *context)
 {
 	struct reader *reader = context;

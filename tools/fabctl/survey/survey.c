@@ -97,7 +97,7 @@ int survey_link_order(const void *left, const void *right)
 	       identity_order(&a->ends[1], &b->ends[1]);
 }
 
-/* Of two groups of one size, that with the higher values is likelier to be what was meant. */
+/* Of two equally large groups, the one with higher values is more likely to be intended. */
 static int by_kind_largest_first(const void *left, const void *right)
 {
 	const struct survey_group *a = *(void *const *)left, *b = *(void *const *)right;

@@ -8,7 +8,7 @@
 
 struct survey_member {
 	struct identity id;
-	char *cause;		/* why it has no settings */
+	char *cause;		/* why the node has no settings */
 };
 
 struct survey_members {
@@ -25,18 +25,18 @@ struct survey_group {
 };
 
 struct survey_link {
-	struct identity ends[2];	/* in their order, with the ports of this link */
-	u32 mbps;			/* or 0 if that is unknown */
+	struct identity ends[2];	/* sorted; each has this link's port number */
+	u32 mbps;			/* 0 if unknown */
 	const char *rate;		/* as "4X HDR" */
 };
 
-/* It starts as zeros, but for its origin. */
+/* Initialize it to zeros, except for @origin. */
 struct survey {
 	struct port_id origin;
 	struct survey_group **groups;
 	size_t count;
 	struct survey_members failed, passed_over;
-	bool has_links;		/* or else nothing is known of them */
+	bool has_links;		/* if false, the links are unknown */
 	struct {
 		struct survey_link *items;
 		size_t count;
@@ -46,21 +46,21 @@ struct survey {
 
 void survey_free(struct survey *survey);
 
-/* This takes the @settings over. The rest is copied, here and below. */
+/* Returns the group with @settings, which it takes over. Other arguments are always copied. */
 struct survey_group *survey_group(struct survey *survey, const char *kind, struct value settings);
 void survey_add_member(struct survey_members *members, const struct identity *id,
 		       const char *cause);
 void survey_free_members(struct survey_members *members);
 void survey_add_link(struct survey *survey, struct survey_link link);
 
-/* Those two in one */
+/* Adds the node @id to the group with @settings. */
 void survey_add(struct survey *survey, const char *kind, const struct identity *id,
 		struct value settings);
 
-/* Call it when all is added. The outliers come first: all groups but the largest of each kind. */
+/* Call this last. It puts the outliers first: all groups but the largest of each kind. */
 void survey_sort(struct survey *survey);
 
-/* Among @members that are sorted, or NULL */
+/* Returns the member with @id from the sorted @members, or NULL. */
 const struct survey_member *survey_find(const struct survey_members *members,
 					const struct identity *id);
 int survey_link_order(const void *left, const void *right);

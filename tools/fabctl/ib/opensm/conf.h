@@ -7,7 +7,7 @@
 #include "ib/transport.h"
 #include "lib/finding.h"
 
-#define OPENSM_MAX_ENTRIES	128	/* of cc_cct */
+#define OPENSM_MAX_ENTRIES	128	/* in cc_cct */
 #define OPENSM_MAX_FINDINGS	100	/* kept for each rule and severity; more are only counted */
 
 /* Commands that only need the keys and timeouts ignore findings about the settings. */

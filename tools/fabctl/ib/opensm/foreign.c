@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The lines of an opensm.conf that do not start with an option of ours. OpenSM has
- * some 200 other options, and its vendors more, so an unknown line passes. These
- * do not: one of another scheme that is in force, one of ours that was mistyped or
- * pasted with something before it, and the rest of one that was wrapped.
+ * Checking the lines of an opensm.conf that do not start with an option that fabctl reads.
+ * OpenSM has some 200 other options, and vendors add more, so an unknown line is accepted. The
+ * exceptions are an enabled option of another congestion control scheme, one of our options
+ * that is mistyped or has stray text before it, and the continuation of a wrapped line.
  */
 
 #include <ctype.h>
@@ -13,30 +13,30 @@
 #define NAME_SIZE	64
 #define DIGITS		"0123456789"
 
-/* NVIDIA's OpenSM writes them into every file. They act only with the two that are checked. */
+/* NVIDIA's OpenSM always writes these. They act only with the options in check_nvidia(). */
 static const char * const inert_options[] = {
 	"congestion_control_policy_file", "cc_key_lease_period", "cc_key_protect_bit", NULL
 };
 
-/* Its file also has most of ib_fields[], without a prefix. */
+/* The ccmgr plug-in's file also has most of ib_fields[], without a prefix. */
 static const char * const ccmgr_options[] = {
 	"enable", "num_hosts", "ca_control_map", "cct", NULL
 };
 
-/* As squeeze() leaves them: how the names of ours start, and the whole of those without "cc_" */
+/* In normalize()'s form: the prefixes of our options, and the full names that lack "cc_" */
 static const char * const setting_starts[] = { "ccsw", "ccca", "cccct", "congestion", NULL };
 static const char * const access_starts[] = { "cckey", "ccmax", NULL };
 static const char * const access_names[] = {
 	"mkey", "guid", "maxwiresmps", "transactiontimeout", "transactionretries", NULL
 };
 
-/* The options of ours that a slip of one letter would hide */
+/* Our options that a one-letter typo would silently disable */
 static const char * const plain_names[] = {
 	"guid", "m_key", "cc_key", "max_wire_smps", "transaction_timeout", "transaction_retries",
 	"congestion_control", "mlnx_congestion_control", NULL
 };
 
-/* Options of their own that are so near to those */
+/* Real OpenSM options that are only one letter away from those */
 static const char * const near_options[] = { "sm_key", "am_key", "max_wire_smps2", NULL };
 
 static bool is_one_of(const char *word, const char * const *names)
@@ -46,7 +46,7 @@ static bool is_one_of(const char *word, const char * const *names)
 	return *names;
 }
 
-/* What follows that start, or NULL */
+/* Returns the rest of @word after the first of @starts that matches, or NULL. */
 static const char *after_one_of(const char *word, const char * const *starts)
 {
 	for (; *starts; starts++)
@@ -71,7 +71,7 @@ static const char *first_letter(const char *text)
 	return text;
 }
 
-/* The letters and digits of the name that @text starts with, in lower case */
+/* Copies the letters and digits of the name that @text starts with, in lower case. */
 static void normalize(char name[NAME_SIZE], const char *text)
 {
 	size_t length = 0;
@@ -82,7 +82,7 @@ static void normalize(char name[NAME_SIZE], const char *text)
 	name[length] = '\0';
 }
 
-/* A value may be joined to it, and that may be a key. */
+/* Copies only the option's name, because a value joined to it may be a secret key. */
 static void cut_name(char name[NAME_SIZE], const char *text)
 {
 	char *key;
@@ -101,7 +101,7 @@ static bool is_number_below(const char *value, u64 limit)
 	return parse_u64(value, 0, &number) && number < limit;
 }
 
-/* Both of NVIDIA's take 0 for "ignore", 1 for "disable" and 2 for "enable". */
+/* NVIDIA's two options both take 0 for "ignore", 1 for "disable" and 2 for "enable". */
 static bool check_nvidia(struct opensm_line line, const char *value)
 {
 	static const char own[] =
@@ -137,7 +137,7 @@ static bool check_ccmgr(const struct opensm_line *line, const char *value)
 	return found;
 }
 
-/* max_wire_smps2 and guid_routing_order_file are options of their own. */
+/* max_wire_smps2 and guid_routing_order_file are separate OpenSM options, and must not match. */
 static bool is_like_access(const char *word, const char *normalized)
 {
 	const char *rest = after_one_of(normalized, access_names);
@@ -181,7 +181,7 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 	return true;
 }
 
-/* With one letter added, dropped or changed, or with two swapped */
+/* Returns whether @word is @name with one letter added, dropped or changed, or two swapped. */
 static bool is_typo(const char *word, const char *name)
 {
 	while (*name && tolower((u8)*word) == *name) {
@@ -210,7 +210,7 @@ static bool check_typo(struct opensm_line line)
 	return true;
 }
 
-/* As the name of a line that was joined to the one before would stand */
+/* Returns whether @value contains one of plain_names[], as when two lines were joined. */
 static bool has_plain_name(const char *value)
 {
 	for (size_t length; *value; value += length + !!value[length]) {

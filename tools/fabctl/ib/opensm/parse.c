@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Parsing opensm.conf. The syntax is OpenSM's: an option and its value on a line,
- * "#" before a comment, numbers as in C, and the last of a repeated option counts.
- * A value that OpenSM would cut, wrap or ignore is an error here, and one that it
- * reads otherwise than people do draws a warning.
+ * Parsing opensm.conf. The syntax is OpenSM's: an option and its value on a line, "#" before a
+ * comment, numbers as in C, and the last of a repeated option wins. A value that OpenSM would
+ * truncate, wrap or ignore is an error here, and one that it reads in a surprising way is a
+ * warning.
  */
 
 #include <ctype.h>
@@ -52,7 +52,7 @@ static char *trim(char *text)
 	return text + strspn(text, BLANKS);
 }
 
-/* Cut the first word off @text, which has no blank at its start. */
+/* Removes and returns the first word of @text, which must not start with a blank. */
 static char *take_word(char **text)
 {
 	char *word = strsep(text, BLANKS);
@@ -136,7 +136,7 @@ static bool parse_mask(const struct parser *p, u8 mask[IB_MASK_SIZE])
 	return false;
 }
 
-/* Leaves only the number in the value. */
+/* Parses "SL NUMBER", and leaves only the number in p->value. */
 static bool parse_sl_field(struct parser *p, struct ib_field_ref *ref, u64 *number)
 {
 	char *word = take_word(&p->value);
@@ -191,7 +191,7 @@ static void take_field(struct parser *p, const struct ib_cc_field *field)
 	}
 }
 
-/* Returns how many there are. OpenSM passes over the empty ones. */
+/* Returns the number of entries. Like OpenSM, this skips empty ones. */
 static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 {
 	char text[sizeof("entry 127 ")], *entry;
@@ -212,7 +212,7 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 	return count;
 }
 
-/* An empty table goes out as one entry of zeros. */
+/* An empty table is sent as a single zero entry. */
 static void take_table(struct parser *p)
 {
 	char text[sizeof("18446744073709551615 entries")];
@@ -277,7 +277,7 @@ static const struct access_option *access_named(const char *name)
 	return NULL;
 }
 
-/* Returns whether it is one of ours. */
+/* Returns whether the option is one that fabctl reads. */
 static bool take_option(struct parser *p)
 {
 	const struct access_option *access = access_named(p->line.option);

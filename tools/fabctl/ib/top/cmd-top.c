@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl ib top: its options, its sweeps, and where each result goes. */
+/* fabctl ib top: the options, the sweep loop, and the output of each result. */
 
 #include <stdint.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 #include "lib/output.h"
 #include "lib/print.h"
 
-/* Links, rates and LIDs change, so they are found anew after so many seconds. */
+/* Links, rates and LIDs change, so the fabric is rediscovered this often. */
 #define REDISCOVERY_SECONDS	60
 
 static struct {
@@ -25,11 +25,11 @@ static struct {
 struct run {
 	struct opensm_conf conf;
 	struct ib_saved_top earlier;
-	u64 intervals;			/* so far */
-	bool silent;			/* some node was, in any of them */
-	bool impossible;		/* some rate was, in the last */
+	u64 intervals;			/* completed so far */
+	bool silent;			/* a node was silent in some interval */
+	bool impossible;		/* the last interval had an impossible rate */
 
-	const struct ib_top *top;	/* of the last, or NULL */
+	const struct ib_top *top;	/* the last interval's result, or NULL */
 	struct port_id origin;
 };
 
@@ -113,7 +113,7 @@ static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **
 
 		last_sweep = sleep_interval(last_sweep, options.interval);
 		status = sweep(fabric, &perf, why) ?: report(run, &perf);
-		/* A link or a LID may have changed. If it lasts, another walk would not help. */
+		/* A link or LID may have changed. Rediscover once; repeating would not help. */
 		if (run->impossible && !was_impossible)
 			break;
 	}
@@ -136,7 +136,7 @@ static int watch(struct run *run, char **why)
 		status = watch_fabric(run, &fabric, why);
 		ib_fabric_close(&fabric);
 	}
-	/* Or the file's last values would be served as new ones. */
+	/* Replace the file, or its old values would still be served as current. */
 	if (status == STATUS_NO_FABRIC && options.prometheus)
 		output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
 	return status ?: run->silent ? STATUS_FAILED : STATUS_OK;

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From two readings to rates. A counter stops at all ones and does not wrap, so one
- * that fell was cleared. Each rate is over the time between that port's own two replies.
+ * Turning two samples into rates. A counter saturates at all ones and never wraps, so one that
+ * fell was cleared. Each rate uses the time between that port's own two replies.
  */
 
 #include "ib/top/perf.h"
 
 #define DATA_UNIT_BITS	32
-/* A port cannot send and wait at once, so above this the tick is not what it seemed. */
+/* A port cannot send and wait at once, so a larger sum means that the tick length is wrong. */
 #define MAX_TIME_SHARE	1.2
-/* Replies come a little early or late, and FDR10 carries 1.21 times what QDR does. */
+/* This allows for jitter in the replies, and for FDR10, which carries 1.21 times QDR's rate. */
 #define MAX_RATE_SHARE	1.5
 
 static enum ib_counter_status status_of(const struct ib_port_sample *before,
@@ -31,7 +31,7 @@ static void count(struct ib_load *load, const struct ib_port_sample *before,
 		if (before->read & BIT(i) && now->values[i] > before->values[i])
 			load->delta[i] = now->values[i] - before->values[i];
 	}
-	/* Linux's mlx5 counts the wait without promising it. */
+	/* Linux's mlx5 counts PortXmitWait without advertising it. */
 	if (load->status[IB_WAIT] == IB_COUNTED && !agent->advertises_wait && !now->values[IB_WAIT])
 		load->status[IB_WAIT] = IB_UNSUPPORTED;
 }

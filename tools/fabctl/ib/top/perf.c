@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The requests to each node's performance agent. They are all Gets: every reader of
- * a fabric shares one set of counters, so a reset would spoil the others' figures.
+ * The requests to each node's performance agent. All are Gets: every reader of a fabric shares
+ * one set of counters, so a reset would corrupt the other readers' rates.
  *
- * A port takes one request if its agent has all counters in one attribute, and else two.
- * A node that is silent is left alone for the rest of the sweep, and tried in the next.
+ * A port needs one request if its agent has all counters in one attribute, and otherwise two. A
+ * silent node is skipped for the rest of the sweep, and retried in the next.
  */
 
 #include "ib/top/perf.h"
@@ -16,7 +16,7 @@
 #define VENDOR_MELLANOX		0x02c9
 #define TICK_TRIES		3
 
-/* The bytes of each attribute that are used */
+/* The number of bytes that are used of each attribute */
 #define CLASS_INFO_SIZE		8
 #define COUNTERS_SIZE		44
 #define WIDE_DATA_SIZE		24
@@ -51,7 +51,7 @@ static u16 first_port_attribute(const struct ib_perf_agent *agent)
 	return agent->wide_errors ? IB_GSI_PORT_COUNTERS_EXT : IB_GSI_PORT_COUNTERS;
 }
 
-/* Only of these switches is it published what the answer means. */
+/* Only Mellanox switches are asked for their Tick, since only its meaning is published. */
 static u16 first_node_attribute(const struct ib_node *node, const struct ib_perf_agent *agent)
 {
 	if (!agent->known)
@@ -87,7 +87,7 @@ static void take_class_info(struct ib_perf_agent *agent, u8 *data)
 	agent->advertises_wait = mask & CAP_WAIT;
 }
 
-/* SwitchX and Switch-IB say 31, and count as specified. Quantum says 7, of the whole port. */
+/* SwitchX and Switch-IB report 31, per lane as specified. Quantum reports 7, per port. */
 static void take_tick(struct ib_perf_agent *agent, u8 *data, bool slow)
 {
 	u32 tick = data ? mad_get_field(data, 0, IB_PSC_TICK_F) : 0;
@@ -138,7 +138,7 @@ static char *cause_of(u16 attribute, const struct ib_reply *reply)
 	return ib_status_text(reply->error, what, false);
 }
 
-/* @data is NULL if there was no good answer. Returns the attribute that follows. */
+/* @data is NULL if there was no valid reply. Returns the next attribute to request. */
 static u16 take_port(struct ib_perf *perf, const struct ib_node *node, struct ib_perf_agent *agent,
 		     u8 *data)
 {

@@ -7,7 +7,7 @@
 
 #include "ib/fabric.h"
 
-/* The errors come last. All but the discards are counted where packets arrive. */
+/* Error counters come last. All of them but the discards count at the receiving port. */
 enum ib_counter {
 	IB_SENT, IB_RECEIVED, IB_WAIT,
 	IB_DISCARDS, IB_SYMBOL_ERRORS, IB_RECOVERIES, IB_LINK_DOWNS, IB_RECEIVE_ERRORS,
@@ -15,27 +15,27 @@ enum ib_counter {
 	IB_FIRST_ERROR = IB_DISCARDS
 };
 
-/* As perfquery has it */
+/* Returns the name that perfquery uses. */
 const char *ib_counter_name(enum ib_counter counter);
 
-/* Of one port */
+/* The counters of one port in one sweep */
 struct ib_port_sample {
 	u64 values[IB_COUNTERS];
 	u16 read, saturated;		/* a bit for each counter */
-	double data_time, wait_time;	/* of the replies that held those */
+	double data_time, wait_time;	/* when the replies with these counters arrived */
 };
 
-/* What a node's agent can do, which is asked once, and how it fared in the last sweep */
+/* The capabilities of a node's agent, which are queried once, and its progress in a sweep */
 struct ib_perf_agent {
 	bool known;
-	bool wide_data, wide_errors;	/* PortCountersExtended has those */
+	bool wide_data, wide_errors;	/* PortCountersExtended has these counters */
 	bool advertises_wait;
-	u8 tick_tries;			/* all are used up by a clear answer */
-	u8 lane_tick, port_tick;	/* a tick in bytes of a lane, or of the port; or 0 */
-	char *cause;			/* of a failure, or NULL */
+	u8 tick_tries;			/* a definite answer uses up all tries */
+	u8 lane_tick, port_tick;	/* tick length in bytes per lane or per port, or 0 */
+	char *cause;			/* why the node failed, or NULL */
 
-	u16 attribute;			/* to ask for next, or 0 */
-	size_t end;			/* of which of its ends */
+	u16 attribute;			/* to request next, or 0 when done */
+	size_t end;			/* index of the port being read */
 	bool extended_failed;
 };
 
@@ -48,27 +48,27 @@ struct ib_perf {
 void ib_perf_start(struct ib_perf *perf, const struct ib_nodes *nodes);
 void ib_perf_free(struct ib_perf *perf);
 
-/* Begin a sweep, and give the batch that carries it out. Its tasks are the nodes. */
+/* Starts a sweep. Returns the batch that performs it, with one task per node. */
 struct ib_batch ib_perf_sweep(struct ib_perf *perf);
 
-/* What became of a counter. Only the first gives a rate. */
+/* The status of a counter over an interval. Only IB_COUNTED yields a rate. */
 enum ib_counter_status {
 	IB_COUNTED, IB_SATURATED, IB_CLEARED, IB_UNSUPPORTED, IB_IMPOSSIBLE, IB_UNREAD, IB_STATUSES
 };
 
-/* What is unknown is NAN, for which every comparison is false. */
+/* Unknown values are NAN, for which every comparison is false. */
 struct ib_load {
-	u64 delta[IB_COUNTERS];	/* at least, if it was not counted */
+	u64 delta[IB_COUNTERS];	/* a lower bound, unless the status is IB_COUNTED */
 	u8 status[IB_COUNTERS];
-	double gbps;		/* that it sent, by its own count or else by its peer's */
-	double use;		/* that as a share of the link's rate */
-	double wait_ticks;	/* a second */
-	double min_wait;	/* the share of the time, with Tick 0 where the tick is unknown */
-	double wait;		/* that share, if the tick is known and it is plausible */
+	double gbps;		/* sent, by the port's own counter or else by its peer's */
+	double use;		/* @gbps as a share of the link's rate */
+	double wait_ticks;	/* per second */
+	double min_wait;	/* share of the time; an unknown tick is taken as Tick 0 */
+	double wait;		/* that share, if the tick is known and the result plausible */
 	bool tick_known;
 };
 
-/* One for each end, to be freed. @tick is that of the nodes whose own is unknown, or NONE. */
+/* Returns an allocated load per end. @tick, or NONE, applies where a node's own is unknown. */
 struct ib_load *ib_loads(const struct ib_perf *perf, u64 tick);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whether a change helped: the roots that went, came and stayed, and the totals. */
+/* Comparing two results of ib top: the new, remaining and gone roots, and the totals. */
 
 #include <sys/stat.h>
 
@@ -46,7 +46,7 @@ static void print_root(enum root_change change, const struct ib_saved_root *root
 	print_close();
 }
 
-/* In the order of their rank. Returns how many of them make a difference. */
+/* Prints roots in rank order. Returns how many of them count as a difference. */
 static size_t print_roots(enum root_change change, const struct ib_saved_top *own,
 			  const struct ib_saved_top *other)
 {
@@ -82,7 +82,7 @@ static void print_total(enum ib_total total, u64 before, u64 now)
 	print_close();
 }
 
-/* Rates never repeat, so they make no difference. Returns whether there is none. */
+/* Returns whether the results are the same. Rates never repeat exactly, so they are ignored. */
 static bool compare(const struct ib_saved_top *before, const struct ib_saved_top *now)
 {
 	bool complete = before->complete && now->complete, same;
@@ -127,7 +127,7 @@ void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_
 	ib_saved_top_free(&now);
 }
 
-/* The first has been read once already, to tell its format. */
+/* The first file has already been read once, to detect its format. */
 int ib_top_diff(char **paths, char **why)
 {
 	struct ib_saved_top before = {}, now = {};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The report of ib top: the roots, then what is wrong or unknown, and then the busiest. */
+/* The report of ib top: the roots, then what is wrong or unknown, then the busiest ports. */
 
 #include "ib/top/report.h"
 #include "ib/top/saved.h"
@@ -149,7 +149,7 @@ struct section {
 	const char *key, *heading;
 	size_t limit;
 	void (*print)(const struct ib_top_port *port);
-	enum ib_counter_status status;	/* in the place of that: name the counters that had it */
+	enum ib_counter_status status;	/* without @print: list counters with this status */
 };
 
 static void print_ports(const struct ib_top_ports *ports, struct section section)

@@ -6,16 +6,16 @@
 #include "ib/top/rules.h"
 #include "ib/top/saved.h"
 
-/* Print it into an open object. Text has only the head of each list. */
+/* Prints the result into an open object. Text shows only the start of each list. */
 void ib_top_print(const struct ib_top *top, const struct port_id *origin, double interval);
 
-/* With one that was just judged, as "comparison" in an open object */
+/* Prints the comparison with a new result, as "comparison" in an open object. */
 void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_top *now);
 
-/* Two files, as a document of "fabctl diff". Returns its status, and sets @why or clears it. */
+/* Compares two files for "fabctl diff". Returns the exit status, and sets or clears @why. */
 int ib_top_diff(char **paths, char **why);
 
-/* Without a @top, they say only that the sweep failed. */
+/* With a NULL @top, the metrics say only that the sweep failed. */
 void ib_top_write_metrics(FILE *stream, const struct ib_top *top);
 
 #endif

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A link should have the best rate that both ends support and have enabled. What they
- * only support would raise an alarm for every split cable. It counts only where nearly
- * all links of the same sort on the same switches are faster.
+ * Finding slow links. A link should run at the best rate that both ends support and have
+ * enabled. Judging by the supported rate alone would flag every split cable, so that rate
+ * counts only if most comparable links on the same switches are faster.
  */
 
 #include "ib/top/rules.h"
 
 struct neighbours {
 	size_t count, faster;
-	struct ib_rate least;	/* of those that are faster */
+	struct ib_rate least;	/* the lowest rate among the faster links */
 };
 
 static void add_neighbours(struct neighbours *neighbours, const struct ib_end *end)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Where the waiting ends. A root is a port that waits for a host, or one that is full,
- * is not held up, and is fed by one that waits. A full port that nothing waits for is
- * only busy. Where the waiting ends at a switch that has neither, that switch is named.
+ * Finding the roots of congestion. A root is a port that waits for a host, or a full port that
+ * is not blocked itself and is fed by a waiting port. A full port that nothing waits for is
+ * only busy. If the waiting ends at a switch with neither kind of port, the switch is named.
  *
- * A root is beyond doubt if some port waits that nothing else could be holding up.
+ * A root is certain if it is the only possible cause of some port's wait.
  */
 
 #include "ib/top/rules.h"
@@ -42,7 +42,7 @@ static enum ib_root_kind kind_of_host(const struct ib_load *load)
 								       IB_SLOW_HOST;
 }
 
-/* A full port to a host that it leads down to through full ports, or NULL */
+/* Returns a full host port that @end leads down to through full ports only, or NULL. */
 static const struct ib_end *full_host_behind(const struct ib_waits *waits, const struct ib_end *end)
 {
 	for_each(exit, &end->peer->node->ends) {
@@ -60,7 +60,7 @@ static const struct ib_end *full_host_behind(const struct ib_waits *waits, const
 	return NULL;
 }
 
-/* Of the uplinks of its lower switch, in its direction */
+/* Returns a hint based on the other uplinks of the lower switch, in the same direction. */
 static char *hint_of_siblings(const struct ib_waits *waits, const struct ib_end *end)
 {
 	int slope = ib_slope(waits, end);
@@ -82,7 +82,7 @@ static char *hint_of_siblings(const struct ib_waits *waits, const struct ib_end 
 			 room == 1 ? "has" : "have");
 }
 
-/* Routes go by destination, so an incast often meets on one link above the host's own. */
+/* Routing is by destination, so an incast often converges on a link above the host's own. */
 static char *hint_of_uplink(const struct ib_waits *waits, const struct ib_end *end)
 {
 	const struct ib_end *host = ib_slope(waits, end) <= 0 ? full_host_behind(waits, end) : NULL;
@@ -102,7 +102,7 @@ static struct ib_root *add_root(struct ib_roots *roots, struct ib_waits *waits,
 			kind == IB_OVERSUBSCRIBED ? hint_of_uplink(waits, end) : NULL);
 }
 
-/* One stream at a link's whole rate fills a port in and a port out, and harms nobody. */
+/* A single stream at line rate fills one input and one output port, and is harmless. */
 static bool has_more_full_exits(const struct ib_waits *waits, const struct ib_node *node)
 {
 	double surplus = 0;
@@ -114,7 +114,7 @@ static bool has_more_full_exits(const struct ib_waits *waits, const struct ib_no
 	return surplus > 0;
 }
 
-/* An adapter's wait is often saturated, and a leaf's uplink has no other feeders. */
+/* Unknown feeders count too: a leaf uplink is fed by adapters, whose wait often saturates. */
 static void judge_full_port(struct ib_roots *roots, struct ib_waits *waits,
 			    const struct ib_end *end)
 {
@@ -151,7 +151,7 @@ static bool is_likelier(const struct ib_waits *waits, const struct ib_end *a,
 	return ib_load_of(waits, a)->use > ib_load_of(waits, b)->use;
 }
 
-/* A port that is full or waits is no guess: those feeders cannot reach it, and it may be a root. */
+/* Never guess a full or waiting port: these feeders cannot reach it, and it may be a root. */
 static void judge_dead_end(struct ib_roots *roots, struct ib_waits *waits,
 			   const struct ib_node *node)
 {
@@ -184,7 +184,7 @@ static void judge_dead_end(struct ib_roots *roots, struct ib_waits *waits,
 	*list_add(roots) = root;
 }
 
-/* A true root always has a packet to send, so of two full ports it is the fuller. */
+/* A true root always has a packet to send, so the fuller of two full ports ranks higher. */
 static unsigned int fullness(const struct ib_root *root)
 {
 	return root->load->use >= 1 ? 200 : root->load->use > 0 ? 200 * root->load->use + 1 : 0;

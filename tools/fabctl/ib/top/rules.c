@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sorting the ports of one interval into what "ib top" lists. */
+/* Classifying the ports of one interval into the lists that "ib top" prints. */
 
 #include <sys/param.h>
 
@@ -48,7 +48,7 @@ static bool has_saturated_errors(const struct ib_load *load)
 	return memchr(load->status + IB_FIRST_ERROR, IB_SATURATED, IB_COUNTERS - IB_FIRST_ERROR);
 }
 
-/* Hundreds of adapters may have a saturated wait, and must not hide a bad cable. */
+/* Hundreds of adapters may have a saturated PortXmitWait, which must not hide a bad cable. */
 static int by_importance(const void *left, const void *right)
 {
 	const struct ib_top_port *a = left, *b = right;
@@ -58,7 +58,7 @@ static int by_importance(const void *left, const void *right)
 	       ORDER((size_t)a->end, (size_t)b->end);
 }
 
-/* A link is named from its switch. */
+/* Each link is listed once, from its switch end if it has one. */
 static bool represents_link(const struct ib_end *end)
 {
 	if (!end->peer)

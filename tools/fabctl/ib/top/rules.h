@@ -6,13 +6,13 @@
 #include "ib/top/waits.h"
 
 struct ib_shortfall {
-	struct ib_rate expected;	/* without lanes if the link is not below it */
-	bool by_neighbours;	/* its ends are set to no more, so it may be meant */
+	struct ib_rate expected;	/* has 0 lanes if the link is not slow */
+	bool by_neighbours;	/* the ends enable no more, so it may be intended */
 };
 
 struct ib_shortfall ib_shortfall(const struct ib_end *end);
 
-/* With the last two, only the switch is known, and the port is its likeliest. */
+/* For the last two kinds only the switch is known, and the port is the likeliest one. */
 enum ib_root_kind {
 	IB_STALLED_HOST, IB_SLOW_HOST, IB_DEGRADED_LINK, IB_INCAST, IB_OVERSUBSCRIBED,
 	IB_SILENT_PEER, IB_BURSTS, IB_UNREAD_SWITCH, IB_ROOT_KINDS
@@ -22,7 +22,7 @@ struct ib_root {
 	const struct ib_end *end;
 	const struct ib_load *load;
 	enum ib_root_kind kind;
-	size_t victims;		/* which may wait behind another root as well */
+	size_t victims;		/* waiting ports; they may count for another root too */
 	const char *doubt;	/* why it is only a possible root, or NULL */
 	char *hint;		/* or NULL */
 };
@@ -55,32 +55,32 @@ struct ib_top_node {
 	const char *cause;
 };
 
-/* It points into the fabric and its counters. */
+/* This points into the fabric and its counters, which must outlive it. */
 struct ib_top {
 	const struct ib_nodes *nodes;
 	struct ib_load *loads;
-	size_t ports, excluded;		/* the linked ports that -x leaves in, and the others */
+	size_t ports, excluded;		/* linked ports that -x leaves in, and leaves out */
 	size_t waiting;
-	bool tick_assumed;		/* for a port whose wait moved */
-	double gbps;			/* that the hosts received, as far as it is known; or NAN */
+	bool tick_assumed;		/* a port with an unknown tick length has waited */
+	double gbps;			/* received by all hosts, as far as known; or NAN */
 
 	struct ib_roots roots;
 	struct ib_cycles cycles;
-	struct ib_top_ports errors;	/* the most first */
+	struct ib_top_ports errors;	/* most errors first */
 	struct ib_top_ports slow, inactive;	/* one end of each such link */
 	struct ib_top_ports busiest;
-	struct ib_top_ports unknown[IB_UNREAD];	/* by a fate that some counter of theirs had */
+	struct ib_top_ports unknown[IB_UNREAD];	/* by the status of any of their counters */
 	struct {
 		struct ib_top_node *items;
 		size_t count;
 	} silent;
 };
 
-/* Judge the last two sweeps. @tick is as for ib_loads(). */
+/* Judges the interval between the last two sweeps. @tick is as for ib_loads(). */
 struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick);
 void ib_top_free(struct ib_top *top);
 
-/* Was nothing excluded or silent, and did every counter give a rate? */
+/* Returns whether no node was excluded or silent, and every counter yielded a rate. */
 bool ib_top_is_complete(const struct ib_top *top);
 
 extern const char *const ib_status_names[IB_STATUSES];

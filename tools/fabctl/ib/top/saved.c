@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a saved result of "ib top". */
+/* Loading a saved result of "ib top". */
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ struct reader {
 	struct survey_loader loader;
 	struct ib_saved_top *top;
 	bool has_roots, has_totals[IB_TOTALS];
-	u64 *total;		/* that is being counted */
+	u64 *total;		/* the total whose array is being counted */
 };
 
 void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,

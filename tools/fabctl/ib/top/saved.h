@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is compared of a result of "ib top". Documentation/fabctl-ib-top.md states the format. */
+/* The part of an "ib top" result that is compared. See Documentation/fabctl-ib-top.md. */
 #ifndef FABCTL_IB_TOP_SAVED_H
 #define FABCTL_IB_TOP_SAVED_H
 
@@ -13,7 +13,7 @@ struct ib_saved_root {
 
 enum ib_total { IB_PORTS, IB_WAITING, IB_CYCLES, IB_WITH_ERRORS, IB_SLOW_LINKS, IB_TOTALS };
 
-/* Under its key, a result has that number, or else an array of so many. */
+/* In a file, each total is either a number or an array of that length. */
 extern const struct ib_total_name {
 	const char *key, *words;
 } ib_total_names[IB_TOTALS];
@@ -33,7 +33,7 @@ extern const struct document_format ib_top_format;
 
 void ib_saved_top_free(void *top);
 
-/* This copies the name and the kind. */
+/* Copies the name and the kind. */
 void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,
 			   u64 victims);
 

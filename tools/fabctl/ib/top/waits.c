@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The graph of waiting ports. A wait is counted at the sender, and blames the node at
- * the far end. Counters do not say which input of a switch feeds which output, so any
- * may, but for two turns that routing avoids:
+ * The graph of waiting ports. A wait is counted at the sender, and is caused by the node at
+ * the far end. Counters do not say which input of a switch (a "feeder") feeds which output
+ * (an "exit"), so any pair is assumed possible, except for two turns that routing avoids:
  *
  *  - back to the node that the packet came from;
  *  - down into a switch and up again, as long as something below that switch is full or
  *    waits. A credit loop takes this turn, so it is not ruled out altogether.
  *
- * Without these, two trees in a fat tree would merge into one cycle.
+ * Without these exceptions, two trees in a fat tree would merge into one cycle.
  */
 
 #include "ib/top/waits.h"
@@ -16,13 +16,13 @@
 struct ib_wait_port {
 	u8 flow;
 	struct ib_causes causes;
-	size_t walk;		/* the last that came here */
-	size_t depth;		/* on the path of the search for cycles, from 1; or 0 */
-	size_t next_exit;	/* that this search tries */
+	size_t walk;		/* the last walk that visited this port */
+	size_t depth;		/* position on the cycle search's path, from 1; or 0 */
+	size_t next_exit;	/* the next exit for that search to try */
 	bool searched;
 };
 
-/* After two exits to different nodes, a walk has seen all that feeds that sort of exit. */
+/* After two exits to different nodes, a walk has seen every feeder of that class of exit. */
 struct visit {
 	size_t walk;
 	const struct ib_node *towards;
@@ -33,7 +33,7 @@ struct ib_wait_node {
 	unsigned int hosts;
 	unsigned int level;	/* 1 for a leaf, and 0 for a host */
 	bool held_below;	/* a port that does not lead up is full or waits */
-	struct visit visits[2];	/* by whether the exit is closed to what comes down */
+	struct visit visits[2];	/* indexed by is_closed_from_above() */
 };
 
 static struct ib_wait_port *port_state(const struct ib_waits *waits, const struct ib_end *end)
@@ -61,7 +61,7 @@ struct ib_causes ib_causes_of(const struct ib_waits *waits, const struct ib_end 
 	return port_state(waits, feeder)->causes;
 }
 
-/* A port that discards and sends next to nothing is blocked, whatever the length of a tick. */
+/* A port that discards and sends almost nothing is blocked, whatever the tick length. */
 static enum ib_flow flow_of(const struct ib_load *load)
 {
 	bool counted = load->status[IB_WAIT] == IB_COUNTED;
@@ -80,7 +80,7 @@ static void enqueue(struct ib_waits *waits, const struct ib_end *end)
 	waits->queue[waits->queued++] = end;
 }
 
-/* An aggregation node is no host: every switch has one. */
+/* An aggregation node does not count as a host, because every switch has one. */
 static bool joins_host(const struct ib_end *end)
 {
 	return !end->node->is_switch && (!end->node->skip || ib_node_is_excluded(end->node)) &&
@@ -96,8 +96,8 @@ static bool are_linked(const struct ib_node *a, const struct ib_node *b)
 }
 
 /*
- * A spine may have a few hosts, such as a manager's. So a switch with no more than @few
- * is a leaf only if one with more hangs from its first and its last neighbour too.
+ * A spine may have a few hosts, such as the subnet manager's. So a switch with at most @few
+ * hosts is a leaf only if a switch with more is linked to both its first and last neighbour.
  */
 static bool is_leaf(const struct ib_waits *waits, const struct ib_node *node, unsigned int few)
 {
@@ -180,14 +180,14 @@ static struct ib_causes count_causes(const struct ib_waits *waits, const struct 
 	return causes;
 }
 
-/* A full port may wait a little too. It is a victim only if something holds it up. */
+/* A full port may also wait a little. It is a victim only if a later port blocks it. */
 static bool is_only_full(const struct ib_waits *waits, const struct ib_end *end)
 {
 	return ib_load_of(waits, end)->use >= IB_FULL_FROM &&
 	       !(ib_leads_to_switch(end) && count_causes(waits, end).seen);
 }
 
-/* So a tree goes on through a switch that is silent. */
+/* Marking unseen exits as suspects lets a congestion tree continue through a silent switch. */
 static void suspect_exits(struct ib_waits *waits, const struct ib_end *feeder)
 {
 	for_each(exit, &feeder->peer->node->ends) {
@@ -257,7 +257,7 @@ void ib_walk_from(struct ib_waits *waits, const struct ib_end *port)
 	enqueue(waits, port);
 }
 
-/* This keeps a walk linear in the ports, where it would take their square on each switch. */
+/* This keeps a walk linear in the number of ports, and not quadratic on each switch. */
 static bool needs_visit(struct ib_waits *waits, const struct ib_end *exit)
 {
 	struct visit *visits = node_state(waits, exit->node)->visits;
@@ -298,7 +298,7 @@ size_t ib_walk_finish(struct ib_waits *waits)
 	return count;
 }
 
-/* The next waiting port that it feeds and that may still be on a cycle, or NULL */
+/* Returns the next waiting port that @feeder feeds and that may be on a cycle, or NULL. */
 static const struct ib_end *next_exit(struct ib_waits *waits, const struct ib_end *feeder)
 {
 	struct ib_wait_port *port = port_state(waits, feeder);
@@ -328,7 +328,7 @@ static void add_cycle(struct ib_waits *waits, struct ib_cycles *cycles, const st
 		port_state(waits, waits->queue[i])->searched = true;
 }
 
-/* Depth first, until the path meets itself */
+/* Searches depth first, until the path meets itself. */
 static void search(struct ib_waits *waits, struct ib_cycles *cycles, const struct ib_end **path)
 {
 	for (size_t depth = 1; depth;) {

@@ -5,7 +5,7 @@
 
 #include "ib/top/perf.h"
 
-/* Shares of the time or of a link's rate. All are guesses, and the manual lists them. */
+/* Shares of the time, of a link's rate or of links. All are guesses; the manual lists them. */
 #define IB_WAITS_FROM		0.05
 #define IB_FULL_FROM		0.90
 #define IB_AT_LIMIT_FROM		0.97
@@ -14,11 +14,11 @@
 #define IB_MOST_NEIGHBOURS	0.75
 
 enum ib_flow {
-	IB_FLOWS,		/* it has room, and does not wait */
+	IB_FLOWS,		/* has spare capacity, and does not wait */
 	IB_FULL,
 	IB_WAITS,
-	IB_UNSEEN,		/* it could be any of those */
-	IB_SUSPECT,		/* the same, and nothing else explains a wait before it */
+	IB_UNSEEN,		/* its counters are unknown */
+	IB_SUSPECT,		/* unseen, and the only explanation of an upstream wait */
 };
 
 struct ib_waits {
@@ -37,13 +37,13 @@ void ib_waits_free(struct ib_waits *waits);
 const struct ib_load *ib_load_of(const struct ib_waits *waits, const struct ib_end *end);
 enum ib_flow ib_flow_of(const struct ib_waits *waits, const struct ib_end *end);
 
-/* 1 if it leads to a switch that is farther from the hosts, -1 if to a nearer one, or 0 */
+/* Returns 1 if @end leads to a switch farther from the hosts, -1 if to a nearer one, or 0. */
 int ib_slope(const struct ib_waits *waits, const struct ib_end *end);
 
-/* May what @feeder sends go on through @exit, which is a port of the node that it leads to? */
+/* Returns whether traffic from @feeder may leave the next node through its port @exit. */
 bool ib_feeds(const struct ib_waits *waits, const struct ib_end *feeder, const struct ib_end *exit);
 
-/* Of the ports that a waiting @feeder feeds, how many are full or wait, and how many are unseen */
+/* Among the ports that a waiting port feeds: how many are full or wait, and how many unseen */
 struct ib_causes {
 	u8 seen, unseen;
 };
@@ -51,8 +51,8 @@ struct ib_causes {
 struct ib_causes ib_causes_of(const struct ib_waits *waits, const struct ib_end *feeder);
 
 /*
- * A walk upstream: begin it, give it ports that wait or an @exit that they feed, and
- * finish it. That returns how many of the ports that it came to wait.
+ * To walk upstream: begin, add waiting ports or an @exit that they feed, and finish.
+ * ib_walk_finish() returns the number of waiting ports that the walk reached.
  */
 void ib_walk_begin(struct ib_waits *waits);
 void ib_walk_from(struct ib_waits *waits, const struct ib_end *port);
@@ -70,7 +70,7 @@ struct ib_cycles {
 	size_t count;
 };
 
-/* No cycle is given that lies behind another. Free the items of both. */
+/* Omits cycles that lie upstream of another. The caller frees the list and each cycle's items. */
 struct ib_cycles ib_find_cycles(struct ib_waits *waits);
 
 #endif
