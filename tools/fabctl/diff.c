@@ -16,7 +16,8 @@
 static int print_diff(char **paths, const struct snapshot *a, const struct snapshot *b)
 {
 	if (strcmp(a->fabric, b->fabric) != 0)
-		return fail(STATUS_USAGE, "%s is of an '%s' fabric and %s of an '%s' one",
+		return fail(STATUS_USAGE,
+			    "%s is a snapshot of an '%s' fabric, and %s of an '%s' one",
 			    paths[0], a->fabric, paths[1], b->fabric);
 
 	fold_printing();

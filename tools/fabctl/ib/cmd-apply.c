@@ -54,7 +54,7 @@ static int check_any_saved(const struct ib_sweep *sweep, char **why)
 		if (!node->skip && !node->is_gap)
 			return STATUS_OK;
 	return fail_why(why, STATUS_USAGE,
-			"the snapshot has none of these nodes; it may be of another fabric");
+			"the snapshot has none of these nodes; it may be from another fabric");
 }
 
 /* Sets @why if it returns a status above STATUS_FAILED. */
@@ -131,9 +131,9 @@ static const struct opt apply_opts[] = {
 	IB_ONLY_OPTION,
 	IB_WRITE_OPTIONS,
 	{ "force", 0, OPT_FLAG, &ib_options.mode.force, NULL,
-	  "write what is right already, too" },
+	  "also write the settings that already match" },
 	{ "watch", 0, OPT_SECONDS, &options.watch, "SECONDS",
-	  "go on, with this pause between rounds" },
+	  "repeat, with this pause between rounds (default: run once)" },
 	IB_TARGET_OPTIONS,
 	{}
 };
@@ -171,7 +171,7 @@ static int run_verify(const struct args *args)
 static const struct opt verify_opts[] = {
 	IB_CONFIG_OPTION("the opensm.conf to compare with", .required = true),
 	{ "expect", 0, OPT_FILE, &options.expect, "WHAT",
-	  "a count of nodes, or a snapshot of them all" },
+	  "node count or snapshot that the fabric must match (default: none)" },
 	IB_ONLY_OPTION,
 	IB_TARGET_OPTIONS,
 	{}
@@ -211,7 +211,7 @@ static const struct opt restore_opts[] = {
 
 const struct command ib_restore_command = {
 	.name = "ib restore",
-	.summary = "Put a snapshot's settings back, and read them back",
+	.summary = "Restore a snapshot's settings, and read them back",
 	.example = "monday.json --dry-run",
 	.run = run_restore,
 	.opts = restore_opts,

@@ -47,7 +47,7 @@ static int run_show(const struct args *args)
 }
 
 static const struct opt show_opts[] = {
-	{ "conf", 0, OPT_FLAG, &as_conf, NULL, "print the commonest as opensm.conf lines" },
+	{ "conf", 0, OPT_FLAG, &as_conf, NULL, "print the most common settings as an opensm.conf" },
 	IB_KEYS_OPTION,
 	IB_TARGET_OPTIONS,
 	{}

@@ -137,7 +137,7 @@ static enum stage take_link(struct walk *walk, struct end from, u8 *data)
 	bool crossed = peer_of(from)->owner;
 
 	if (!data)
-		return crossed ? DONE : add_gap(walk, from, "does not tell of this port");
+		return crossed ? DONE : add_gap(walk, from, "does not answer for this port");
 	if (mad_get_field(data, 0, IB_PORT_PHYS_STATE_F) != LINK_UP)
 		return DONE;
 	info_of(from)->link = ib_link_info(data, from.owner->speed_fields);
@@ -196,11 +196,12 @@ static enum stage take_node(struct walk *walk, struct probe *probe, u8 *data)
 
 	if (!data)
 		return add_gap(walk, probe->from,
-			       "the node behind this port does not answer; it is hung, or wants another m_key");
+			       "the node behind this port does not answer; it is hung, or needs a different m_key");
 	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
 	entry = mad_get_field(data, 0, IB_NODE_LOCAL_PORT_F);
 	if (!is_switch && !entry)
-		return add_gap(walk, probe->from, "the node behind this port gives no port number");
+		return add_gap(walk, probe->from,
+			       "the node behind this port reports no port number");
 
 	key.guid = mad_get_field64(data, 0, IB_NODE_GUID_F);
 	key.port = is_switch ? 0 : entry;
@@ -222,7 +223,7 @@ static bool is_aggregation_node(const struct ib_node *node)
 static enum stage take_name(struct ib_node *node, const u8 *data)
 {
 	if (!data) {
-		ib_node_fail(node, "does not tell its name");
+		ib_node_fail(node, "does not report its name");
 		return ASK_LID;
 	}
 	free((char *)node->id.name);
@@ -244,7 +245,7 @@ static enum stage take_lid(struct walk *walk, const struct probe *probe, u8 *dat
 		node->lmc = mad_get_field(data, 0, IB_PORT_LMC_F);
 		node->active = probe->to->port_infos->link.active;
 	} else {
-		ib_node_fail(node, "does not tell its LID");
+		ib_node_fail(node, "does not report its LID");
 	}
 	if (!probe->from.owner && !node->active)
 		return DONE;

@@ -154,11 +154,11 @@ void ib_node_fail_reply(struct ib_node *node, int error, const char *what, bool 
 {
 	node->unanswered = error == IB_NO_ANSWER;
 	if (error == IB_NO_ANSWER && set)
-		ib_node_fail(node, "answers Gets but no Set of %s; it may want another cc_key",
+		ib_node_fail(node, "answers Gets but no Set of %s; it may need a different cc_key",
 			     what);
 	else if (error == IB_NO_ANSWER)
 		ib_node_fail(node,
-			     "does not answer a Get of %s; it may lack congestion control or want another cc_key",
+			     "does not answer a Get of %s; it may lack congestion control or need a different cc_key",
 			     what);
 	else if (!node->cause)
 		node->cause = ib_status_text(error, what, set);

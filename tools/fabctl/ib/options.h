@@ -19,20 +19,20 @@ extern struct ib_options ib_options;
 #define IB_CONFIG_OPTION(help, ...) \
 	{ "config", 'c', OPT_FILE, &ib_options.path, "FILE", help, __VA_ARGS__ }
 #define IB_KEYS_OPTION \
-	IB_CONFIG_OPTION("take the keys and timeouts from this opensm.conf")
+	IB_CONFIG_OPTION("opensm.conf with the keys and timeouts (default: OpenSM's defaults)")
 #define IB_TARGET_OPTIONS \
 	{ "exclude", 'x', OPT_STRINGS, &ib_options.target.excluded, "NODE", \
-	  "leave out this name, pattern or GUID; may be repeated" }, \
+	  "skip this name, pattern or GUID; repeatable (default: none)" }, \
 	{ "port-guid", 0, OPT_GUID, &ib_options.target.port.guid, "GUID", \
-	  "use the local port that has this GUID", .min = 1 }
+	  "GUID of the local port (default: by the file's guid, or the first)", .min = 1 }
 #define IB_ONLY_OPTION \
 	{ "only", 0, OPT_WORDS, &ib_options.target.only, "NODE...", \
-	  "take just these names, patterns or GUIDs" }
+	  "use only these names, patterns or GUIDs (default: all)" }
 #define IB_WRITE_OPTIONS \
 	{ "dry-run", 'n', OPT_FLAG, &ib_options.mode.dry_run, NULL, \
-	  "only say what would be written" }, \
+	  "show what would be written, but write nothing" }, \
 	{ "running-limit", 0, OPT_FLAG, &ib_options.mode.running_limit, NULL, \
-	  "send tables as the qib driver takes them" }
+	  "send tables in the form that the qib driver needs" }
 
 /* Returns a finding about the opensm.conf as one allocated line. */
 char *ib_finding_text(const struct finding *finding);

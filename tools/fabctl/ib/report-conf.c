@@ -89,7 +89,7 @@ static void print_majority(const struct majority *majority)
 	const char *have = majority->others == 1 ? " has" : "s have";
 
 	if (majority->others) {
-		print_line("# These are the commonest %s settings; %zu node%s other ones.",
+		print_line("# These are the most common %s settings; %zu node%s other ones.",
 			   majority->kind, majority->others, have);
 		complain("warning: %zu node%s other %s settings, which this does not restore",
 			 majority->others, have, majority->kind);
@@ -109,7 +109,7 @@ static int check_restorable(const struct ib_state *table, bool lacks_switches)
 			    table ? "switch" : "adapter");
 	if (table->limit >= MIN(ib_entries(table), OPENSM_MAX_ENTRIES))
 		return fail(STATUS_FAILED,
-			    "the commonest table has %u entries, of which a file could restore only %zu",
+			    "the most common table has %u entries, of which a file could restore only %zu",
 			    table->limit + 1, MIN(ib_entries(table), OPENSM_MAX_ENTRIES));
 	return STATUS_OK;
 }

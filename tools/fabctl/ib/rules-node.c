@@ -60,7 +60,7 @@ static const struct rule rules[] = {
 	{ "cc-setting", SEVERITY_ERROR, judge_setting },
 	{ "cc-table", SEVERITY_ERROR, judge_table },
 	{ "cc-port-setting", SEVERITY_ERROR, judge_ports,
-	  "opensm.conf cannot set single ports; use ibccconfig for those" },
+	  "opensm.conf cannot set individual ports; use ibccconfig for those" },
 	{}
 };
 

@@ -105,7 +105,8 @@ static void judge_ports(const struct rule *rule, const void *sweep, struct findi
 
 	if (hiding)
 		findings_addf(findings, rule,
-			      "the settings of single ports, which %zu switch%s not tell", hiding,
+			      "the settings of individual ports, which %zu switch%s not report",
+			      hiding,
 			      hiding == 1 ? " does" : "es do");
 }
 
@@ -115,7 +116,7 @@ static void judge_tables(const struct rule *rule, const void *sweep, struct find
 
 	if (silent)
 		findings_addf(findings, rule,
-			      "whether the table goes on in %zu adapter%s, with no answer for the next block",
+			      "whether the table continues in %zu adapter%s, with no answer for the next block",
 			      silent, plural(silent));
 }
 
@@ -166,7 +167,7 @@ static void judge_not_saved(const struct rule *rule, const void *sweep, struct f
 	size_t count = count_skipped(sweep, IB_SKIP_NOT_SAVED);
 
 	if (count)
-		findings_addf(findings, rule, "%zu node%s of which the snapshot has no settings",
+		findings_addf(findings, rule, "%zu node%s for which the snapshot has no settings",
 			      count, plural(count));
 }
 

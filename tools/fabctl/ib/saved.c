@@ -10,7 +10,8 @@ int ib_snapshot_read(struct snapshot *snapshot, const char *path, char **why)
 	int status = document_load(&snapshot_format, path, snapshot, why);
 
 	if (!status && strcmp(snapshot->fabric, "ib") != 0)
-		return fail_why(why, STATUS_USAGE, "%s is of an '%s' fabric, and not of InfiniBand",
+		return fail_why(why, STATUS_USAGE,
+				"%s is a snapshot of an '%s' fabric, and not of InfiniBand",
 				path, snapshot->fabric);
 	return status;
 }

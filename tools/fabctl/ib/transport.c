@@ -267,7 +267,7 @@ int ib_run(const struct ib_port *port, enum ib_class class, const struct ib_batc
 	run(&t);
 	umad_unregister(t.fd, t.agent);
 	if (t.error)
-		return fail_why(why, STATUS_NO_FABRIC, "%s port %d failed part of the way: %s",
+		return fail_why(why, STATUS_NO_FABRIC, "%s port %d failed during the run: %s",
 				id->ca, id->number, strerror(t.error));
 	return STATUS_OK;
 }

@@ -50,7 +50,7 @@ static int run_query(const struct args *args)
 	query.type = opa_type_named(args->operands[0]);
 	if (!query.type)
 		return fail(STATUS_USAGE,
-			    "'%s' is no type of record; 'fabctl opa types' lists them",
+			    "'%s' is not a record type; 'fabctl opa types' lists them",
 			    args->operands[0]);
 
 	/* Save the reply before checking it, because a bad one is the most useful to keep. */
@@ -72,16 +72,17 @@ static const char *type_word(size_t index)
 
 static const struct opt query_opts[] = {
 	{ "lid", 0, OPT_NUMBER, &query.numbers[OPA_BY_LID], "N",
-	  "only this LID; for a path or trace, the destination", .max = 0xffffffff,
+	  "only this LID; for a path or trace, the destination (default: all)", .max = 0xffffffff,
 	  .given = &query.given[OPA_BY_LID] },
 	{ "port", 0, OPT_NUMBER, &query.numbers[OPA_BY_PORT], "N",
-	  "only this port number", .max = 0xff, .given = &query.given[OPA_BY_PORT] },
+	  "only this port number (default: all)", .max = 0xff, .given = &query.given[OPA_BY_PORT] },
 	{ "guid", 0, OPT_GUID, &query.numbers[OPA_BY_GUID], "GUID",
-	  "only this GUID; for a path or trace, the destination",
+	  "only this GUID; for a path or trace, the destination (default: all)",
 	  .given = &query.given[OPA_BY_GUID] },
-	{ "name", 0, OPT_STRING, &query.name, "NAME", "only this whole name",
+	{ "name", 0, OPT_STRING, &query.name, "NAME", "only this exact name (default: all)",
 	  .given = &query.given[OPA_BY_NAME] },
-	{ "raw", 0, OPT_FILE, &raw_path, "FILE", "also save the reply, for 'opa decode'" },
+	{ "raw", 0, OPT_FILE, &raw_path, "FILE",
+	  "also save the reply, for 'opa decode' (default: not saved)" },
 	OPA_TIMEOUT_OPTION(&timeout),
 	{}
 };

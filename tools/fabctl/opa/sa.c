@@ -148,7 +148,7 @@ int opa_sa_query(struct opa_sa *sa, const struct opa_query *query, struct opa_re
 	*reply = (struct opa_reply){};
 	if (pkey_for(&sa->port, query->type) == NO_PKEY)
 		return fail_why(why, STATUS_NO_FABRIC,
-				"%s port %d lacks the full management partition key 0xffff, which %s records take; run fabctl on a management node",
+				"%s port %d lacks the full management partition key 0xffff, which %s records require; run fabctl on a management node",
 				sa->port.id.ca, sa->port.id.number, name);
 	for (int try = 1; ; try++) {
 		error = send_request(sa, query) ?: await_reply(sa, reply);

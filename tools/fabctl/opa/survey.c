@@ -126,7 +126,7 @@ static void add_node(struct fabric *fabric, struct opa_run *run)
 
 		take_run(&fabric->tables[i], run);
 		if (!add_run(source, run, role))
-			append(&cause, "%s %s", cause ? "," : "the SA lacks records of it:",
+			append(&cause, "%s %s", cause ? "," : "the SA lacks these records for it:",
 			       source->type);
 	}
 	if (cause)

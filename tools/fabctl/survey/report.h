@@ -33,7 +33,7 @@ void survey_print_link(const struct identity *near, const struct identity *far, 
 bool survey_print_diff(const struct survey *before, const struct survey *after, char **paths);
 
 #define SNAPSHOT_OPTION(path) \
-	{ "output", 'o', OPT_FILE, path, "FILE", "where to write it", .required = true }
+	{ "output", 'o', OPT_FILE, path, "FILE", "the file to write", .required = true }
 
 /*
  * Writes the @survey of an "ib" or "opa" @fabric to @path, and prints the outcome as a

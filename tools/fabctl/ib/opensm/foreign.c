@@ -117,7 +117,7 @@ static bool check_nvidia(struct opensm_line line, const char *value)
 		line.rule = OPENSM_ACCESS;
 		if (strcasecmp(value, "false") != 0)
 			opensm_warn(&line, value,
-				    "fabctl sends one m_key, so a port that guards reading with a key of its own will not answer");
+				    "fabctl sends one m_key, so a port that protects reads with its own key will not answer");
 	} else {
 		return is_one_of(line.option, inert_options);
 	}
@@ -167,17 +167,17 @@ static bool check_mistyped(struct opensm_line line, const char *word, const char
 	cut_name(name, text);
 	line.option = name;
 	if (*word == ';' || starts_with(word, "//"))
-		opensm_warn(&line, NULL, "is passed over; a comment starts with '#'");
+		opensm_warn(&line, NULL, "is ignored; a comment starts with '#'");
 	else if (text != word)
-		opensm_error(&line, NULL, "is no option, because of the byte 0x%02x before it",
+		opensm_error(&line, NULL, "is not an option, because of the byte 0x%02x before it",
 			     (u8)*word);
 	else if (!is_name(word))
 		opensm_error(&line, NULL,
-			     "is no option; a name has only letters and '_', and a plain blank after it");
+			     "is not an option; a name has only letters and '_', and a plain blank after it");
 	else if (!strncasecmp(word, "transaction_", 12))
-		opensm_warn(&line, NULL, "is no option that fabctl knows");
+		opensm_warn(&line, NULL, "is not an option that fabctl knows");
 	else
-		opensm_error(&line, NULL, "is no option of OpenSM's congestion control");
+		opensm_error(&line, NULL, "is not an option of OpenSM's congestion control");
 	return true;
 }
 
@@ -206,7 +206,7 @@ static bool check_typo(struct opensm_line line)
 		return false;
 	line.option = word;
 	line.rule = OPENSM_ACCESS;
-	opensm_warn(&line, NULL, "is passed over; was '%s VALUE' meant?", *name);
+	opensm_warn(&line, NULL, "is ignored; did you mean '%s VALUE'?", *name);
 	return true;
 }
 
@@ -238,13 +238,13 @@ static bool check_wrapped(struct opensm_line line, const char *word,
 		line.option = before->option;
 		line.rule = before->rule;
 		opensm_error(&line, NULL,
-			     "seems to go on from line %zu; an option must stand on one line",
+			     "seems to continue line %zu; an option must be on one line",
 			     before->number);
 		return true;
 	}
 	if (is_like_entries(word)) {
 		line.option = "cc_cct";
-		opensm_error(&line, NULL, "these entries must stand on the line of that option");
+		opensm_error(&line, NULL, "these entries must be on the line of that option");
 	}
 	return false;
 }

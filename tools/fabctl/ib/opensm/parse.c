@@ -78,7 +78,7 @@ static void assign(const struct parser *p, struct assignment *assignment, const 
 	struct assignment now = { p->line.number, digest(0, value, size) };
 
 	if (assignment->line && assignment->value != now.value)
-		opensm_warn(&p->line, shown, "takes the place of line %zu", assignment->line);
+		opensm_warn(&p->line, shown, "overrides line %zu", assignment->line);
 	*assignment = now;
 }
 
@@ -200,7 +200,8 @@ static size_t parse_entries(const struct parser *p, char *rest, u16 *table)
 	while ((entry = strsep(&rest, ","))) {
 		entry = trim(entry);
 		if (!*entry && rest)
-			opensm_warn(&p->line, "", "entry %zu is empty, so the next takes its place",
+			opensm_warn(&p->line, "",
+				    "entry %zu is empty, so the later entries move up",
 				    count);
 		else if (!*entry)
 			opensm_warn(&p->line, "", "ends with a comma, after %zu entries", count);

@@ -145,7 +145,8 @@ static int watch(struct run *run, char **why)
 static int check_options(const struct args *args)
 {
 	if (options.prometheus && (args->json || options.compare))
-		return fail(STATUS_USAGE, "--prometheus does not go with --json or --compare");
+		return fail(STATUS_USAGE,
+			    "--prometheus cannot be combined with --json or --compare");
 	if (options.prometheus && options.count > 1 &&
 	    (!options.output || output_is_stdout(options.output)))
 		return fail(STATUS_USAGE, "--prometheus needs -o FILE for more than one interval");
@@ -170,14 +171,17 @@ static int run_top(const struct args *args)
 
 static const struct opt top_opts[] = {
 	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
-	  "the time between sweeps, 1 unless given" },
-	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT", "stop after this many intervals",
+	  "time between sweeps (default: 1)" },
+	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT",
+	  "number of intervals (default: no limit, or 1 with -o or --prometheus)",
 	  .min = 1, .max = UINT32_MAX },
 	{ "output", 'o', OPT_FILE, &options.output, "FILE",
-	  "save one result, or the metrics, in FILE" },
-	{ "compare", 0, OPT_FILE, &options.compare, "FILE", "compare with this saved result" },
+	  "save the result or the metrics in FILE (default: standard output)" },
+	{ "compare", 0, OPT_FILE, &options.compare, "FILE",
+	  "compare with this saved result (default: none)" },
 	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
-	{ "tick", 0, OPT_NUMBER, &options.tick, "TICK", "the Tick of nodes whose own is unknown",
+	{ "tick", 0, OPT_NUMBER, &options.tick, "TICK",
+	  "Tick of the nodes whose own is unknown (default: assume 0)",
 	  .max = UINT8_MAX },
 	IB_KEYS_OPTION,
 	IB_TARGET_OPTIONS,
@@ -186,7 +190,7 @@ static const struct opt top_opts[] = {
 
 const struct command ib_top_command = {
 	.name = "ib top",
-	.summary = "Find the roots of congestion, bad links and the busiest",
+	.summary = "Find the roots of congestion, bad links and busy ports",
 	.example = "-i 2",
 	.run = run_top,
 	.opts = top_opts,

@@ -186,9 +186,9 @@ static void print_silent(const struct ib_top *top)
 static void print_unknown(const struct ib_top *top)
 {
 	static const char * const headings[] = {
-		[IB_SATURATED] = "saturated counters, which tell nothing until they are cleared:\n",
+		[IB_SATURATED] = "saturated counters, which give no rate until they are cleared:\n",
 		[IB_CLEARED] = "counters that another reader cleared:\n",
-		[IB_UNSUPPORTED] = "counters that may be unsupported, and have never moved:\n",
+		[IB_UNSUPPORTED] = "counters that may be unsupported, and have always been 0:\n",
 		[IB_IMPOSSIBLE] = "counters that grew by more than their link can carry:\n",
 	};
 

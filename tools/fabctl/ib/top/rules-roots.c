@@ -11,10 +11,11 @@
 
 static const char doubt_other_ports[] = "other ports of this switch could cause the same wait";
 static const char doubt_feeders[] = "the wait of the ports that feed it is unknown";
-static const char doubt_own[] = "its own wait is unknown, but no other port explains theirs";
-static const char doubt_peer[] = "what is behind it does not answer, and may be a switch";
+static const char doubt_own[] =
+	"its own wait is unknown, but no other port explains why its feeders wait";
+static const char doubt_peer[] = "the node behind it does not answer, and may be a switch";
 static const char doubt_bursts[] =
-	"nothing that they feed is full or waits; this port is only the busiest";
+	"no port that the waiting ports feed is full or waits; this one is only the busiest";
 static const char doubt_unread[] =
 	"the wait ends at this switch, whose counters are unknown; the port is a guess";
 

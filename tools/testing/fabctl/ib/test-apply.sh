@@ -80,7 +80,7 @@ test_goes_on_past_nodes_that_fail()
 	has_cause host3 "does not support"
 	has_cause host4 "room for 64 entries"
 	has_cause host5 "answers Gets but no Set"
-	has_cause host6 "another cc_key"
+	has_cause host6 "a different cc_key"
 	has_cause leaf1 "rejects a value"
 	expect "tries at a busy node" "$(grep -c '^1 ' mads)" 9
 	expect "tries at a silent one" "$(grep -c '^2 ' mads)" 4
@@ -159,7 +159,7 @@ test_running_limit()
 	expect "the limits" "$(awk '$1 == 2 && $2 $3 == "Set0x17" { print substr($5, 129, 4) }' mads | xargs)" \
 	       "003f 007f"
 	ib 0 verify -c "$TYPICAL"
-	has out "not covered: whether the table goes on in 1 adapter"
+	has out "not covered: whether the table continues in 1 adapter"
 
 	# The first block alone cannot tell that the table is too long.
 	sed 's/,0:64,.*//' "$TYPICAL" >my.conf

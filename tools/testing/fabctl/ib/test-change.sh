@@ -125,7 +125,7 @@ test_restore_says_what_it_did_not_put_back()
 	expect_json '[.restored, .missing[].name, .passed_over[].name]' '[false,"host6","host4"]'
 	agentctl 3 heal
 	ib 1 restore saved.json
-	has out 'missing: "host6"' "not covered: 1 node of which the snapshot has no settings"
+	has out 'missing: "host6"' "not covered: 1 node for which the snapshot has no settings"
 	lacks out restored
 }
 

@@ -144,7 +144,7 @@ test_a_port_with_a_setting_of_its_own()
 	has out 'drift: "leaf2"' "port[2].threshold: wanted 15, found 3"
 	agentctl 8 portless=1
 	ib 0 verify -c "$TYPICAL"
-	has out "not covered: the settings of single ports, which 1 switch does not tell"
+	has out "not covered: the settings of individual ports, which 1 switch does not report"
 }
 
 test_what_the_control_map_leaves_out_is_not_covered()

@@ -77,7 +77,7 @@ test_errors_and_what_gives_no_rate()
 	new errors:
 	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter +255 or more,
 	      PortRcvErrors +5
-	saturated counters, which tell nothing until they are cleared:
+	saturated counters, which give no rate until they are cleared:
 	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter
 	  "leaf2" port 1 to "host4" port 1: SymbolErrorCounter
 	  "leaf2" port 2 to "host5" port 1: PortXmitWait

@@ -69,8 +69,8 @@ test_other_schemes_are_refused_by_name()
 	       'enable TRUE' 'ccti_timer 150' 'cc_sw_cong_setting_treshold 3' \
 	       'congestion_control=TRUE' 'congestion_control yes' 'event_plugin_name (null)' >my.conf
 	exits 2 fabctl ib check -c my.conf --json
-	expect_json '[.problems[].message | match("NVIDIA|ccmgr|no option|TRUE or FALSE").string]' \
-		    '["NVIDIA","NVIDIA","ccmgr","ccmgr","ccmgr","no option","no option","TRUE or FALSE"]'
+	expect_json '[.problems[].message | match("NVIDIA|ccmgr|not an option|TRUE or FALSE").string]' \
+		    '["NVIDIA","NVIDIA","ccmgr","ccmgr","ccmgr","not an option","not an option","TRUE or FALSE"]'
 }
 
 test_warnings()
