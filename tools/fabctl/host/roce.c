@@ -60,15 +60,6 @@ struct strings roce_port_names(const struct roce_port *port)
 	return names;
 }
 
-bool roce_port_is_named(const struct roce_port *port, const char *pattern)
-{
-	struct strings names = roce_port_names(port);
-	bool named = names_match(&names, pattern);
-
-	strings_free(&names);
-	return named;
-}
-
 const char *roce_port_nic(const struct roce_port *port)
 {
 	return port->pci ?: port->device;
@@ -80,12 +71,6 @@ bool roce_port_is_up(const struct roce_port *port)
 		if (link->up)
 			return true;
 	return false;
-}
-
-bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function)
-{
-	return !parent->is_virtual && function->is_virtual &&
-	       same_string(parent->links.items->netdev, function->links.items->netdev);
 }
 
 bool roce_gid_is_routable(const struct roce_gid *gid)

@@ -252,8 +252,6 @@ bool roce_port_is_up(const struct roce_port *port);
 /* See host/port.h. The first adds a copy of the name of each netdev that leads to it. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
 struct strings roce_port_names(const struct roce_port *port);
-bool roce_port_is_named(const struct roce_port *port, const char *pattern);
-bool roce_port_is_parent(const struct roce_port *parent, const struct roce_port *function);
 /* Or NULL */
 const struct roce_interface *roce_port_interface(const struct roce_port *port, const char *name);
 bool roce_gid_is_routable(const struct roce_gid *gid);

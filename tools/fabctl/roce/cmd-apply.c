@@ -285,7 +285,7 @@ static int run_apply(const struct args *args)
 	if (roce_options.from && !dry_run)
 		return fail(STATUS_USAGE, "--from needs --dry-run");
 	take_lock();
-	status = roce_job_with_configs(&job, args, true) ?: check_configs(&job);
+	status = roce_job_start(&job, ROCE_APPLY, args) ?: check_configs(&job);
 	if (!status) {
 		roce_job_read(&job);
 		status = apply(&job);

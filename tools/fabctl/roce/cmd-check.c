@@ -158,7 +158,7 @@ static bool has_error(const struct roce_report *report, const char *rule)
 static int check(const struct roce_job *job)
 {
 	size_t count = job->host.ports.count;
-	__autofree struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	__autofree struct roce_report *reports = roce_job_judge(job, count);
 	bool passed = !roce_job_lacks_ports(job), broken = false, can_apply = false;
 
 	open_object(NULL, NULL);
@@ -166,10 +166,6 @@ static int check(const struct roce_job *job)
 		     job->profile.path);
 	open_array("ports", NO_TEXT);
 	for (size_t i = 0; i < count; i++) {
-		const struct roce_port *port = &job->host.ports.items[i];
-
-		reports[i] = roce_judge(&job->host, port, &job->configs[i],
-					roce_job_profile(job, port));
 		if (i && (reports[i].findings.count || reports[i - 1].findings.count))
 			print_newline();
 		print_report(job, reports, i);
@@ -200,7 +196,7 @@ static int run_check(const struct args *args)
 	if (output)
 		return fail(STATUS_USAGE, "-o needs --prometheus");
 
-	status = roce_job_with_configs(&job, args, false);
+	status = roce_job_start(&job, ROCE_CHECK, args);
 	if (!status) {
 		roce_options.watch.qps = true;
 		roce_job_read(&job);

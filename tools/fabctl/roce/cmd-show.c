@@ -197,12 +197,12 @@ static int run_show(const struct args *args)
 
 	if (conf && (args->json || roce_options.watch.traffic || roce_options.watch.lldp))
 		return fail(STATUS_USAGE, "--conf cannot be used with --json, -i or --lldp");
-	status = roce_job_to_show(&job, args);
+	status = roce_job_start(&job, ROCE_SHOW, args);
 	if (!status) {
 		roce_options.watch.qps = !conf;
 		roce_job_read(&job);
 		if (conf)
-			roce_print_conf(&job, args);
+			roce_print_conf(&job);
 		else if (args->json)
 			status = document_write(&host_format, HOST_VERSION_SETTINGS, NULL,
 						show_json, &job.host);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the roce commands share: their options, and from those the ports and the wishes. */
+/* What the roce commands share: their options, and the ports and configs that those select. */
 #ifndef FABCTL_ROCE_JOB_H
 #define FABCTL_ROCE_JOB_H
 
 #include "cli/command.h"
 #include "kernel/roce-read.h"
-#include "roce/config.h"
+#include "roce/audit.h"
 #include "sample/sampler.h"
 
 extern struct roce_options {
@@ -17,70 +17,85 @@ extern struct roce_options {
 } roce_options;
 
 #define ROCE_DESIGN_OPTIONS \
-	{ "lossy", 0, OPT_FLAG, &roce_options.lossy, NULL, "it is meant to run without PFC" }, \
+	{ "lossy", 0, OPT_FLAG, &roce_options.lossy, NULL, "RoCE should run without PFC" }, \
 	{ "config", 'c', OPT_FILE, &roce_options.config, "FILE", \
-	  "a profile other than " DEFAULT_PROFILE }
+	  "the RoCE profile (default: " DEFAULT_PROFILE ")" }
 
 #define ROCE_CONFIG_OPTIONS \
-	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", "RoCE's DSCP, usually 26" }, \
-	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", "its priority, usually 3" }, \
+	{ "dscp", 0, OPT_STRING, &roce_options.dscp, "N", \
+	  "RoCE's DSCP, usually 26 (default: the profile's, or else a check infers it)" }, \
+	{ "priority", 0, OPT_STRING, &roce_options.priority, "N", \
+	  "RoCE's priority, usually 3 (default: the profile's, or else a check infers it)" }, \
 	ROCE_DESIGN_OPTIONS
 
 #define ROCE_WATCH_OPTIONS \
 	{ "interval", 'i', OPT_SECONDS, &roce_options.watch.traffic, "SECONDS", \
-	  "see which priority the bytes take meanwhile" }, \
+	  "sample the traffic of each priority for this long (default: no sample)" }, \
 	{ "lldp", 0, OPT_SECONDS, &roce_options.watch.lldp, "SECONDS", \
-	  "wait so long for the switch's LLDP, such as 35" }
+	  "time to wait for the switch's LLDP, such as 35 (default: do not listen)" }
 
 #define ROCE_FROM_OPTION \
-	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", "take the host from 'fabctl snapshot'" }
+	{ "from", 0, OPT_FILE, &roce_options.from, "FILE", \
+	  "read a file from 'fabctl snapshot' (default: read this host)" }
 
-/* An Ethernet port of an RDMA device that was asked for, and is not among a job's ports */
-struct roce_left_out {
-	char *device;
-	u64 number;
-	const char *reason;
-	bool is_needed;			/* an audit without it does not pass */
-	bool is_stated;			/* the profile or the options have settings for it */
-};
-
-struct roce_job {
-	struct roce_host host;		/* with the chosen ports alone */
-	bool writes, checks;
-	bool whole;			/* no port was left out */
-	struct roce_profile profile;
-	struct roce_config *configs;	/* one for each port */
-	struct roce_config options;
-	struct {
-		struct roce_left_out *items;
-		size_t count;
-	} left_out;
-	struct strings spared;		/* netdevs that the profile forbids to change */
-	bool incomplete;		/* a port that the profile names is missing */
-};
-
-/* These complain, and return a status. Free the @job whatever it is. */
-int roce_job_to_show(struct roce_job *job, const struct args *args);
-int roce_job_with_configs(struct roce_job *job, const struct args *args, bool writes);
-void roce_job_free(struct roce_job *job);
-
-/* Is a port that the result depends on missing, or left out? */
-bool roce_job_lacks_ports(const struct roce_job *job);
-/* Returns the path of the profile if that has settings for the port, or else NULL. */
-const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port);
-
-/* What the options and the profile want, for a command that finds its ports itself */
+/* All that the operator has stated, in the profile and in options */
 struct roce_policy {
 	struct roce_profile profile;
 	struct roce_config options;
 };
 
-/* These complain, and return a status. Free the profile whatever it is. */
+/* An Ethernet port of an RDMA device that was selected, but is not among a job's ports */
+struct roce_left_out {
+	char *device;
+	u64 number;
+	const char *reason;
+	bool lacks_roce;
+	bool is_needed;			/* a check does not pass without the port */
+	bool is_stated;			/* the profile or the options have settings for the port */
+};
+
+enum roce_command { ROCE_SHOW, ROCE_CHECK, ROCE_APPLY };
+
+struct roce_job {
+	enum roce_command command;
+	struct strings operands;	/* borrowed */
+	struct roce_profile profile;
+	struct roce_config options;
+	struct roce_host host;		/* has only the selected ports */
+	struct roce_config *configs;	/* one for each port */
+	bool whole;			/* every RoCE port was selected */
+	struct {
+		struct roce_left_out *items;
+		size_t count;
+	} left_out;
+	struct strings spared;		/* netdevs that the profile forbids changing */
+	bool incomplete;		/* a port that the profile names is missing */
+};
+
+/* The functions that return an int print any error, and return a status. */
+
+/* options.c. Free a profile even after an error. */
 int roce_policy_read(struct roce_policy *policy);
 int roce_policy_config(const struct roce_policy *policy, const struct port *port,
 		       struct roce_config *config);
+/* Reads the default profile if that exists and applies. Otherwise the profile is empty. */
+int roce_read_default_profile(struct roce_profile *profile);
 
-/* Read the ports, unless they are from a file. */
+/* job-ports.c */
+int roce_job_list(struct roce_job *job);
+/* Reads the settings of the selected ports, unless they are from a file. */
 void roce_job_read(struct roce_job *job);
+bool roce_job_has_port(const struct roce_job *job, const char *pattern);
+/* Returns true if a port on which the result depends is missing, or left out. */
+bool roce_job_lacks_ports(const struct roce_job *job);
+void roce_job_ignore(struct roce_job *job, const char *device, u64 number);
+
+/* job.c. Lists and selects the ports, and finds their configs. Free @job even after an error. */
+int roce_job_start(struct roce_job *job, enum roce_command command, const struct args *args);
+void roce_job_free(struct roce_job *job);
+/* Returns the profile's path if the profile has settings for @port, or else NULL. */
+const char *roce_job_profile(const struct roce_job *job, const struct roce_port *port);
+/* Returns a report for each of the first @count ports. */
+struct roce_report *roce_job_judge(const struct roce_job *job, size_t count);
 
 #endif

@@ -9,11 +9,11 @@
 #include "roce/report.h"
 
 /* A profile has one config for all members of a bond. It is taken from the named one, if any. */
-static const struct roce_link *named_link(const struct roce_port *port, const struct args *args)
+static const struct roce_link *named_link(const struct roce_job *job, const struct roce_port *port)
 {
-	for (int i = 0; i < args->count; i++)
+	for_each(operand, &job->operands)
 		for_each(link, &port->links)
-			if (same_string(link->netdev, args->operands[i]))
+			if (same_string(link->netdev, *operand))
 				return link;
 	return NULL;
 }
@@ -25,11 +25,10 @@ static void omit_if_different(u64 *numbers, const u64 *others, size_t count)
 		memset(numbers, 0xff, count * sizeof(*numbers));
 }
 
-static struct roce_config port_config(const struct roce_host *host, const struct roce_port *port,
-				      const struct args *args)
+static struct roce_config port_config(const struct roce_job *job, const struct roce_port *port)
 {
-	const struct roce_link *named = named_link(port, args), *first = port->links.items;
-	struct roce_config config = roce_config_of(host, port, named ?: first), other;
+	const struct roce_link *named = named_link(job, port), *first = port->links.items;
+	struct roce_config config = roce_config_of(&job->host, port, named ?: first), other;
 
 	if (port->cm.unknown)
 		complain("the default ToS of %s is left out: %s", port->device, port->cm.unknown);
@@ -42,7 +41,7 @@ static struct roce_config port_config(const struct roce_host *host, const struct
 	for_each(link, &port->links) {
 		__autofree char *differs = NULL;
 
-		other = roce_config_of(host, port, link);
+		other = roce_config_of(&job->host, port, link);
 		omit_if_different(&config.cable, &other.cable, 1);
 		omit_if_different(config.prio_buffer, other.prio_buffer, PRIORITIES);
 		omit_if_different(config.buffer_size, other.buffer_size, PRIORITIES);
@@ -65,14 +64,14 @@ static void print_config(const struct roce_config *config)
 }
 
 /* A profile without sections also fits other hosts, but it then covers all of their ports. */
-void roce_print_conf(const struct roce_job *job, const struct args *args)
+void roce_print_conf(const struct roce_job *job)
 {
 	const struct roce_host *host = &job->host;
 	__autofree struct roce_config *configs = xcalloc(host->ports.count, sizeof(*configs));
 	bool alike = job->whole;
 
 	for (size_t i = 0; i < host->ports.count; i++) {
-		configs[i] = port_config(host, &host->ports.items[i], args);
+		configs[i] = port_config(job, &host->ports.items[i]);
 		alike &= !memcmp(&configs[i], configs, sizeof(*configs));
 	}
 	for (size_t i = 0; i < (alike ? 1 : host->ports.count); i++) {

@@ -93,18 +93,14 @@ static void put_flag(FILE *stream, enum metric_id id, bool value)
 static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
 {
 	struct prometheus findings = metric_writer(stream, METRIC_AUDIT_FINDINGS);
-	__autofree struct roce_report *reports = xcalloc(count, sizeof(*reports));
+	__autofree struct roce_report *reports = roce_job_judge(job, count);
 	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
 
 	*complete = passed;
 	for_each(port, &job->left_out)
 		stated_complete &= !port->is_needed || !port->is_stated;
 	for (size_t i = 0; i < count; i++) {
-		const struct roce_port *port = &job->host.ports.items[i];
-
-		reports[i] = roce_judge(&job->host, port, &job->configs[i],
-					roce_job_profile(job, port));
-		if (is_down(port))
+		if (is_down(reports[i].port))
 			continue;
 		passed &= roce_passes(&reports[i]);
 		*complete &= has_verdict(&reports[i]);
@@ -127,7 +123,7 @@ static int put_ports(FILE *stream, const struct roce_job *job, size_t count, boo
 static void audit(struct outcome *outcome, const struct args *args)
 {
 	struct roce_job job;
-	int status = roce_job_with_configs(&job, args, false);
+	int status = roce_job_start(&job, ROCE_CHECK, args);
 
 	outcome->status = status;
 	if (!status)

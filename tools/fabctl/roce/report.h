@@ -3,7 +3,6 @@
 #ifndef FABCTL_ROCE_REPORT_H
 #define FABCTL_ROCE_REPORT_H
 
-#include "roce/audit.h"
 #include "roce/job.h"
 
 #define ROCE_WIDTH	79
@@ -23,7 +22,7 @@ void roce_print_finding(const struct finding *finding);
 __printf(3, 4) void roce_print_wrapped(const char *head, int hang, const char *format, ...);
 
 /* "roce show --conf" */
-void roce_print_conf(const struct roce_job *job, const struct args *args);
+void roce_print_conf(const struct roce_job *job);
 /* "roce check --prometheus". Writes @output even if the check fails. Returns a status. */
 int roce_export(const struct args *args, const char *output);
 
