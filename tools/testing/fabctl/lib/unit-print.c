@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lib/text.h"
 #include "unit.h"
 
 static const char *sample(bool json)
@@ -80,9 +81,37 @@ static void test_untrusted_text(void)
 	}
 }
 
+static void test_wrapping(void)
+{
+	CHECK_EQ(text_wrap("ab cd", 5, WRAP_WORDS), 5);
+	CHECK_EQ(text_wrap("ab cd ef", 5, WRAP_WORDS), 5);
+	CHECK_EQ(text_wrap("abcdefg h", 5, WRAP_WORDS), 7);
+	CHECK_EQ(text_wrap("ab cd", -1, WRAP_WORDS), 2);
+	CHECK_EQ(text_wrap("ab (c def)", 7, WRAP_WORDS), 5);
+	CHECK_EQ(text_wrap("ab (c def)", 7, WRAP_PHRASES), 2);
+	CHECK_EQ(text_wrap("ab \"c def\"", 7, WRAP_PHRASES), 2);
+	CHECK_EQ(text_wrap("abcde; f ghi", 9, WRAP_PHRASES), 6);
+}
+
+static void test_shortened_list(void)
+{
+	capture_begin(false);
+	CHECK(print_shows(2, 3) && !print_shows(3, 3));
+	print_more("  ", 3, 3);
+	print_more("  ", 1003, 3);
+	CHECK_STR(capture_end(), "  and 1,000 more, which --json lists\n");
+
+	capture_begin(true);
+	CHECK(print_shows(3, 3));
+	print_more("  ", 4, 3);
+	CHECK_STR(capture_end(), "");
+}
+
 int main(void)
 {
 	test_forms();
 	test_untrusted_text();
+	test_wrapping();
+	test_shortened_list();
 	return 0;
 }
