@@ -352,7 +352,7 @@ static void load_keyed(const char *key, void *context)
 char *record_load(const struct record *record, struct json_reader *json, void *data)
 {
 	struct loading object = { json, data, .member = record->members, .record = record };
-	char *cause __autofree = NULL;
+	__autofree char *cause = NULL;
 
 	if (record->is_reading && json_read_null(json))
 		object.unknown = xstrdup(LACKING);

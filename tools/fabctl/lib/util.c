@@ -123,14 +123,16 @@ bool parse_u64(const char *text, int base, u64 *value)
 
 bool parse_guid(const char *text, u64 *guid)
 {
-	__autofree char *digits = xstrdup(text);
-	char *end = digits;
+	char *digits = xstrdup(text), *end = digits;
+	bool valid;
 
 	for (; *text; text++)
 		if (*text != ':')
 			*end++ = *text;
 	*end = '\0';
-	return parse_u64(digits, 16, guid);
+	valid = parse_u64(digits, 16, guid);
+	free(digits);
+	return valid;
 }
 
 bool same_string(const char *a, const char *b)
