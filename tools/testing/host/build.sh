@@ -117,7 +117,7 @@ test_other_systems_are_told_at_once()
 		refused "needs Debian 12 or 13 on amd64, but this host is rocky 9.4 on x86_64" \
 			"make -C tools/fabctl" -- on_system rocky 9.4 make "$target"
 	done
-	refused "here is debian 11" -- on_system debian 11 make demo
+	refused "this host is debian 11" -- on_system debian 11 make demo
 	on_system debian 13 make host
 	refused "a release is built on Debian 12" -- on_system debian 13 make dist
 	mock uname 'echo aarch64'
