@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl doctor: its options and its three modes. */
+/* fabctl doctor: one interval, a watch, or a snapshot. */
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -26,11 +25,11 @@ static int load(struct sampler *sampler)
 }
 
 /* With the @state of a watch, only events are printed, and a finding is no failure. */
-static int judge(const struct sampler *sampler, const struct roce_policy *wanted,
+static int judge(const struct sampler *sampler, const struct roce_policy *policy,
 		 struct doctor_state *state)
 {
 	const struct host_sample *sample = &sampler->sample;
-	__autofree struct roce_config *configs = host_configs(wanted, sample, &sampler->chosen);
+	__autofree struct roce_config *configs = host_configs(policy, sample, &sampler->chosen);
 	struct doctor_report report;
 
 	if (!configs)
@@ -46,9 +45,9 @@ static int judge(const struct sampler *sampler, const struct roce_policy *wanted
 }
 
 /* The service starts before the drivers load, so only a port that was named must exist. */
-static int watch(struct sampler *sampler, const struct roce_policy *wanted)
+static int watch(struct sampler *sampler, const struct roce_policy *policy)
 {
-	double beat = monotonic_time();
+	double tick = monotonic_time();
 	struct doctor_state state = {};
 	bool was_listed = true;
 	int status;
@@ -66,55 +65,57 @@ static int watch(struct sampler *sampler, const struct roce_policy *wanted)
 			complain("cannot list the RDMA devices: %s", why);
 		was_listed = !why;
 		if (!why)
-			status = judge(sampler, wanted, &state);
+			status = judge(sampler, policy, &state);
 		if (status || print_flush())
 			break;
-		beat = sleep_interval(beat, options.interval);
+		tick = sleep_interval(tick, options.interval);
 		sampler_take(sampler);
 	}
 	doctor_state_free(&state);
 	return status;
 }
 
-static int examine(struct sampler *sampler, const struct roce_policy *wanted)
+static int examine(struct sampler *sampler, const struct roce_policy *policy)
 {
 	if (roce_options.from && (options.watch || options.interval))
 		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
 	if (roce_options.from)
 		return load(sampler) ?: sampler_check(sampler) ?:
-		       judge(sampler, wanted, NULL);
+		       judge(sampler, policy, NULL);
 
 	options.interval = options.interval ?: SAMPLE_INTERVAL;
 	if (options.watch)
-		return watch(sampler, wanted);
+		return watch(sampler, policy);
 	sampler_take_two(sampler, options.interval);
-	return sampler_check(sampler) ?: judge(sampler, wanted, NULL);
+	return sampler_check(sampler) ?: judge(sampler, policy, NULL);
 }
 
 static int run_doctor(const struct args *args)
 {
 	struct sampler sampler = { .seconds = SAMPLE_SECONDS };
-	struct roce_policy wanted;
+	struct roce_policy policy;
 	int status;
 
 	sampler.chosen = port_operands(args, roce_options.from);
-	status = roce_policy_read(&wanted) ?: examine(&sampler, &wanted);
-	roce_profile_free(&wanted.profile);
+	status = roce_policy_read(&policy) ?: examine(&sampler, &policy);
+	roce_profile_free(&policy.profile);
 	sampler_reset(&sampler);
 	return status;
 }
 
-static const struct opt doctor_opts[] = { { "interval", 'i', OPT_SECONDS, &options.interval,
-					    "SECONDS", "watch so long, and not 2 s" },
-					  { "watch", 0, OPT_FLAG, &options.watch, NULL,
-					    "go on, and say what begins and what ends" },
-					  ROCE_DESIGN_OPTIONS,
-					  ROCE_FROM_OPTION,
-					  {} };
+static const struct opt doctor_opts[] = {
+	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
+	  "sampling interval (default: 2)" },
+	{ "watch", 0, OPT_FLAG, &options.watch, NULL,
+	  "keep sampling, and print a line when a finding begins or ends" },
+	ROCE_DESIGN_OPTIONS,
+	ROCE_FROM_OPTION,
+	{}
+};
 
 const struct command doctor_command = {
 	.name = "doctor",
-	.summary = "Say why traffic stalls, for which process and which peer",
+	.summary = "Find out why traffic stalls, and for which process and peer",
 	.example = "mlx5_0 -i 10",
 	.run = run_doctor,
 	.opts = doctor_opts,

@@ -2,7 +2,6 @@
 /* fabctl health: one line and a status for a scheduler, and the state between two runs. */
 
 #include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,7 +17,7 @@
 #include "lib/json.h"
 
 #define DEFAULT_STATE	"/run/fabctl/health.json"
-#define SECONDS		4.0	/* for reading, of the five that it may take */
+#define SECONDS		4.0	/* for reading; the whole command may take 5 s */
 #define MAX_GBITS	100000
 #define STATUS_NO_REPAIR 4
 
@@ -42,30 +41,27 @@ static int parse_rate(u64 *mbits)
 	return STATUS_OK;
 }
 
-/* Our own file is replaced even if it is cut short. Any other may be precious. */
+/* A state file of ours is replaced even if it is truncated. Any other file must be kept. */
 static bool is_ours(const char *path)
 {
-	char *line = line_at("%s", path);
-	bool is = !strcmp(path, DEFAULT_STATE) ||
-		  (line && json_claims_format(line, host_format.name));
+	__autofree char *line = line_at("%s", path);
 
-	free(line);
-	return is;
+	return !strcmp(path, DEFAULT_STATE) || (line && json_claims_format(line, host_format.name));
 }
 
-/* Fills the @sample with the last run's, or says @why_not. Returns a status. */
+/* Fills @sample from the last run, or sets @why_not. Returns a status. */
 static int load_state(struct host_sample *sample, const char **why_not)
 {
 	struct host_sample last = {};
 	int status = STATUS_OK;
+	__autofree char *why = NULL;
 	struct stat file;
-	char *why = NULL;
 
 	sample->host = host_facts_read();
 	if (stat(options.state, &file) || !file.st_size) {
 		*why_not = "this is the first";
 	} else if (host_sample_load(&last, options.state, &why) || last.ports.unknown) {
-		*why_not = "its state is damaged";
+		*why_not = "the state file is damaged";
 		if (why && !is_ours(options.state))
 			status = fail(STATUS_USAGE, "%s", why);
 	} else if (!same_string(last.host.boot, sample->host.boot)) {
@@ -76,11 +72,10 @@ static int load_state(struct host_sample *sample, const char **why_not)
 		last.ports = (struct ports){};
 	}
 	host_sample_free(&last);
-	free(why);
 	return status;
 }
 
-/* A file has no values of a reading that failed, and the next run needs the last good ones. */
+/* A failed reading is saved without values, but the next run needs the last good ones. */
 static void keep_totals(struct counters *counters)
 {
 	if (!counters->unknown || !counters->count)
@@ -93,17 +88,15 @@ static void keep_totals(struct counters *counters)
 
 static bool save_state(struct host_sample *sample)
 {
-	char *path = xstrdup(options.state), *directory = dirname(path);
+	__autofree char *path = xstrdup(options.state);
 	struct host_sample state = { sample->host, sample->ports };
-	bool can;
+	const char *directory = dirname(path);
 
 	for_each(port, &sample->ports)
 		for (enum counter_source source = 0; source < SOURCES; source++)
 			keep_totals(&port->counters[source]);
 	mkdir(directory, 0755);
-	can = !access(directory, W_OK);
-	free(path);
-	return can && !host_sample_write(options.state, &state);
+	return !access(directory, W_OK) && !host_sample_write(options.state, &state);
 }
 
 static void judge_now(struct host_sample *sample, const struct health_demand *demand,
@@ -115,32 +108,31 @@ static void judge_now(struct host_sample *sample, const struct health_demand *de
 		sample->host.log_end = log.end;
 	*health = health_judge(sample, &log, demand);
 	if (!save_state(sample))
-		why_not = "cannot keep a state";
+		why_not = "cannot write the state file";
 	if (why_not)
 		findings_addf(&health->findings, &health_unchecked,
-			      "faults since the last run (%s)",
-			      why_not);
+			      "faults since the last run (%s)", why_not);
 	else if (log.unknown || log.has_gap)
 		findings_addf(&health->findings, &health_unchecked, "%sthe kernel's log",
 			      log.has_gap ? "an overwritten part of " : "");
 	kernel_log_free(&log);
 }
 
-/* Compare the host with the last run. Without @demand->wishes afterwards, that has failed. */
-static void sample_host(struct sampler *sampler, const struct roce_policy *wanted,
+/* Takes a sample and compares it with the last run. On failure, @demand->configs is NULL. */
+static void sample_host(struct sampler *sampler, const struct roce_policy *policy,
 			struct health_demand *demand, const char **why_not)
 {
-	free((void *)demand->configs);
+	free(demand->configs);
 	demand->configs = NULL;
 	sampler_reset(sampler);
 	if (load_state(&sampler->sample, why_not))
 		return;
 	sampler_take(sampler);
-	demand->configs = host_configs(wanted, &sampler->sample, &demand->chosen);
+	demand->configs = host_configs(policy, &sampler->sample, &demand->chosen);
 }
 
-/* A thousand virtual functions would take all the time, so they are read only if jobs use them. */
-static struct health examine(const struct roce_policy *wanted, struct health_demand *demand,
+/* Reading a thousand VFs would take too long, so they are read only if jobs use them. */
+static struct health examine(const struct roce_policy *policy, struct health_demand *demand,
 			     int *status)
 {
 	struct sampler sampler = { .functions = &demand->chosen, LIST_NEVER, .seconds = SECONDS };
@@ -148,11 +140,11 @@ static struct health examine(const struct roce_policy *wanted, struct health_dem
 	const char *why_not = NULL;
 	struct health health = {};
 
-	sample_host(&sampler, wanted, demand, &why_not);
+	sample_host(&sampler, policy, demand, &why_not);
 	if (demand->configs && health_jobs_use_vfs(&sampler.sample, demand)) {
 		sampler.functions = NULL;
 		sampler.seconds = deadline - monotonic_time();
-		sample_host(&sampler, wanted, demand, &why_not);
+		sample_host(&sampler, policy, demand, &why_not);
 	}
 	demand->unread = sampler.skipped;
 	if (!demand->configs)
@@ -162,25 +154,23 @@ static struct health examine(const struct roce_policy *wanted, struct health_dem
 			      sampler.sample.ports.unknown);
 	else
 		judge_now(&sampler.sample, demand, why_not, &health);
-	free((void *)demand->configs);
 	sampler_reset(&sampler);
 	return health;
 }
 
-/* A saved host has the faults of its own interval. */
-static struct health replay(const struct roce_policy *wanted, struct health_demand *demand,
+/* A snapshot shows the faults of its own interval, so it needs no state. */
+static struct health replay(const struct roce_policy *policy, struct health_demand *demand,
 			    int *status)
 {
 	struct health health = {};
 	struct host_sample sample;
 
 	*status = host_load(&sample);
-	demand->configs = *status ? NULL : host_configs(wanted, &sample, &demand->chosen);
+	demand->configs = *status ? NULL : host_configs(policy, &sample, &demand->chosen);
 	if (demand->configs)
 		health = health_judge(&sample, &(struct kernel_log){}, demand);
 	else
 		*status = STATUS_USAGE;
-	free((void *)demand->configs);
 	host_sample_free(&sample);
 	return health;
 }
@@ -188,32 +178,37 @@ static struct health replay(const struct roce_policy *wanted, struct health_dema
 static int run_health(const struct args *args)
 {
 	struct health_demand demand = { options.ports, .excluded = options.excluded };
-	struct roce_policy wanted;
+	struct roce_policy policy;
 	struct health health = {};
 	int status;
 
 	demand.chosen = port_operands(args, roce_options.from);
-	status = roce_policy_read(&wanted) ?: parse_rate(&demand.mbits);
+	status = roce_policy_read(&policy) ?: parse_rate(&demand.mbits);
 	if (!roce_options.from)
 		port_patterns_resolve(&demand.excluded);
-	demand.profile = &wanted.profile;
+	demand.profile = &policy.profile;
 	if (!status)
-		health = (roce_options.from ? replay : examine)(&wanted, &demand, &status);
+		health = (roce_options.from ? replay : examine)(&policy, &demand, &status);
 	status = status ?: health_print(&health);
 	if (status == STATUS_FAILED && options.detailed_status && !health_needs_repair(&health))
 		status = STATUS_NO_REPAIR;
 	findings_free(&health.findings);
-	roce_profile_free(&wanted.profile);
+	free(demand.configs);
+	roce_profile_free(&policy.profile);
 	return status;
 }
 
 static const struct opt health_opts[] = {
-	{ "ports", 0, OPT_NUMBER, &options.ports, "N", "so many ports must be up", .max = 1024 },
-	{ "rate", 0, OPT_STRING, &options.rate, "GBITS", "each at this rate at least" },
-	{ "exclude", 'x', OPT_STRINGS, &options.excluded, "DEVICE", "leave out these ports" },
-	{ "state", 0, OPT_FILE, &options.state, "FILE", "in place of " DEFAULT_STATE },
+	{ "ports", 0, OPT_NUMBER, &options.ports, "N",
+	  "number of ports that must be up (default: at least one)", .max = 1024 },
+	{ "rate", 0, OPT_STRING, &options.rate, "GBITS",
+	  "lowest rate of a good port (default: compare the ports)" },
+	{ "exclude", 'x', OPT_STRINGS, &options.excluded, "DEVICE",
+	  "ports to leave out; repeatable (default: none)" },
+	{ "state", 0, OPT_FILE, &options.state, "FILE",
+	  "state between runs (default: " DEFAULT_STATE ")" },
 	{ "detailed-status", 0, OPT_FLAG, &options.detailed_status, NULL,
-	  "exit with 4 for a fault that needs no repair" },
+	  "exit with status 4 for a fault that needs no repair" },
 	ROCE_CONFIG_OPTIONS,
 	ROCE_FROM_OPTION,
 	{}

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Telling the ports that jobs use from those for logins, storage and guests. */
+/* The role of each port: is it for jobs, or for logins, storage or guests? */
 
 #include <sys/param.h>
 
-#include "doctor/health-roles.h"
-#include "doctor/link.h"
+#include "doctor/health.h"
 
-/* The ports for jobs that have one model and link layer */
+/* The ports for jobs that share a model and a link layer */
 struct kind {
 	size_t count;
-	u64 mbits;		/* the best that any has had, or 0 */
+	u64 mbits;		/* the best rate that any of them has had, or 0 */
 };
 
-/* The default route may take one of the job's ports, if there are too few without it. */
+/* A port with the default route is a rail if it resembles the rails and there are too few. */
 static bool is_rail(const struct host_sample *sample, const struct health_demand *demand,
 		    const struct port *own)
 {
@@ -34,9 +33,8 @@ static enum role role_of(const struct host_sample *sample, const struct health_d
 	const struct port *port = &sample->ports.items[index];
 
 	if (!port_is_selected(port, &demand->chosen) ||
-	    (demand->excluded.count && port_is_selected(port, &demand->excluded)))
-		return ROLE_EXCLUDED;
-	if (demand->configs[index].ignore == CONFIG_YES)
+	    (demand->excluded.count && port_is_selected(port, &demand->excluded)) ||
+	    demand->configs[index].ignore == CONFIG_YES)
 		return ROLE_EXCLUDED;
 	if (demand->chosen.count)
 		return ROLE_JOBS;
@@ -54,7 +52,7 @@ static bool shares_a_nic_with_management(const struct host_sample *sample, const
 	return false;
 }
 
-/* A spare port is of no use to a job. But where ports are demanded, it is what they ask about. */
+/* A job cannot use a spare port. But with --ports, a spare port is what the check must find. */
 static bool could_carry_jobs(const struct host_sample *sample, const struct health_demand *demand,
 			     const struct port *port)
 {

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * May a scheduler put a job on this host?
+ * The health check: may a scheduler put a job on this host?
  *
- * A drain needs a hardware fault, or a breach of what the operator has stated. The same
- * mistake is made on every host of a cluster at once, so in doubt a finding only warns.
+ * A drain needs a hardware fault, or a breach of what the operator has stated. A mistake in the
+ * configuration is made on every host of a cluster at once, so in doubt a finding is only a
+ * warning.
  */
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "doctor/health.h"
@@ -18,22 +18,10 @@ const struct rule health_warning = { "warning", SEVERITY_WARNING };
 const struct rule health_unknown = { "unknown", SEVERITY_UNKNOWN };
 const struct rule health_unchecked = { "unchecked", SEVERITY_NOTE };
 
-/* The ports, other than the good ones */
+/* How many ports are not good, by the reason */
 struct port_counts {
 	size_t unread, starting, roce_off, slower, excluded;
 };
-
-static struct health_context context_of(const struct host_sample *sample,
-					const struct kernel_log *log,
-			     const struct health_demand *demand, size_t index)
-{
-	const struct port *port = &sample->ports.items[index];
-	struct health_context ctx = { sample, demand, log, port, &demand->configs[index],
-			   port_signals(port) };
-
-	ctx.link = link_judge(sample, port, &ctx.values);
-	return ctx;
-}
 
 static void count_port(struct health *health, struct port_counts *counts,
 		       const struct health_context *ctx)
@@ -95,7 +83,7 @@ static void warn_of_mixed_models(struct health *health, const struct host_sample
 			      "slower models were counted too, so state a --rate");
 }
 
-/* One profile may serve hosts of several kinds, so a section without a port only warns. */
+/* One profile may serve several kinds of host, so a section without a port is only a warning. */
 static void judge_missing(const struct host_sample *sample, const struct health_demand *demand,
 			  struct findings *findings)
 {
@@ -113,36 +101,42 @@ static void judge_missing(const struct host_sample *sample, const struct health_
 struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,
 			   const struct health_demand *demand)
 {
-	enum role *roles = health_roles(sample, demand);
+	__autofree enum role *roles = health_roles(sample, demand);
+	struct {
+		struct health_context *items;
+		size_t count;
+	} ports = {};
 	struct port_counts counts = {};
 	struct health health = {};
-	struct health_context ctx;
 
 	for (size_t i = 0; i < sample->ports.count; i++) {
+		const struct port *port = &sample->ports.items[i];
+		struct health_context *ctx;
+
 		counts.excluded += roles[i] == ROLE_EXCLUDED;
-		counts.roce_off += roles[i] != ROLE_EXCLUDED && sample->ports.items[i].roce_off;
+		counts.roce_off += roles[i] != ROLE_EXCLUDED && port->roce_off;
 		counts.slower += roles[i] == ROLE_SLOWER;
-		if (roles[i] != ROLE_JOBS)
-			continue;
-		ctx = context_of(sample, log, demand, i);
-		count_port(&health, &counts, &ctx);
-	}
-	for (size_t i = 0; i < sample->ports.count; i++) {
 		if (roles[i] == ROLE_EXCLUDED || roles[i] == ROLE_VIRTUAL)
 			continue;
-		ctx = context_of(sample, log, demand, i);
-		ctx.is_needed = demand->ports == NONE ||
-				    health.good + counts.unread < demand->ports;
-		/* One that is up but not good, and is not needed, is for something else. */
-		ctx.is_for_jobs = roles[i] == ROLE_JOBS &&
-				      (ctx.is_needed || !link_is_up(&ctx.port->link) ||
-				       health_port_is_good(&ctx));
-		health_port_judge(&ctx, &health.findings);
+		ctx = list_add(&ports, sample, demand, log, &health.findings, port,
+			       &demand->configs[i], port_signals(port));
+		ctx->link = link_judge(sample, port, &ctx->values);
+		ctx->is_for_jobs = roles[i] == ROLE_JOBS;
+		if (ctx->is_for_jobs)
+			count_port(&health, &counts, ctx);
+	}
+	for_each(ctx, &ports) {
+		ctx->is_needed = demand->ports == NONE ||
+				 health.good + counts.unread < demand->ports;
+		/* A port that is up, not good and not needed serves some other purpose. */
+		if (!ctx->is_needed && link_is_up(&ctx->port->link) && !health_port_is_good(ctx))
+			ctx->is_for_jobs = false;
+		health_port_judge(ctx);
 	}
 	judge_count(&health, &counts, sample, demand);
 	warn_of_mixed_models(&health, sample, demand, roles);
 	judge_missing(sample, demand, &health.findings);
-	free(roles);
+	free(ports.items);
 	return health;
 }
 

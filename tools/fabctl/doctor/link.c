@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is wrong with a port's link, cable, rate, PCIe link or firmware, and whether it matters. */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -9,17 +8,17 @@
 #include "roce/path.h"
 
 #define MANY_CARRIER_DROPS	10	/* more than any tuning causes in one interval */
-#define LOSSES_PER_ERROR	100	/* what follows a damaged packet is out of sequence */
+#define LOSSES_PER_ERROR	100	/* the packets after a damaged one are out of sequence */
 #define BITS_PER_CODEWORD	16	/* RS(544,514) corrects up to 15 wrong symbols */
-#define TOLERATED_RATE		(120 / 3600.0)	/* InfiniBand's, of symbol errors in a second */
+#define TOLERATED_RATE		(120 / 3600.0)	/* InfiniBand's limit, in errors per second */
 
-/* The better ports or NICs of the same model that make a lesser one suspect, and then odd */
+/* How many better ports or NICs of the same model make a port suspect, and how many odd */
 #define SOME_PEERS		2
 #define MANY_PEERS		3
 
 /*
- * The first that is exceeded is reported. Damaged packets alone are no fault of this link,
- * since a cut-through switch passes on those of other links.
+ * The first limit that is exceeded is reported. Damaged packets alone are no fault of this link,
+ * since a cut-through switch forwards packets that were damaged on other links.
  */
 static const struct signal_limit limits[] = {
 	{ SIGNAL_LINK_FAULTS, true, "link integrity errors or overruns", 0, 1 },
@@ -37,7 +36,7 @@ static bool has_level(const struct signal_values *values, enum signal signal)
 	return values->of[signal].total && values->of[signal].total != NONE;
 }
 
-/* A function that may not read the port's counters has mlx5e list them all the same, as zeros. */
+/* If a function may not read the port's counters, mlx5e still lists them, as zeros. */
 static bool counts_flaps(const struct port *port, const struct signal_values *values)
 {
 	return port->pci && values->of[SIGNAL_FLAPS].total != NONE &&
@@ -45,7 +44,7 @@ static bool counts_flaps(const struct port *port, const struct signal_values *va
 		 !values->of[SIGNAL_PRIORITY_RECEIVED].total);
 }
 
-/* mlx5e raises both counts of the carrier when it opens a netdev that has no link. */
+/* mlx5e increments both carrier counters when it opens a netdev that has no link. */
 bool link_was_up(const struct port *port, const struct signal_values *values)
 {
 	return port->best_mbits || has_level(values, SIGNAL_RECEIVED_BYTES) ||
@@ -55,13 +54,12 @@ bool link_was_up(const struct port *port, const struct signal_values *values)
 
 static bool member_was_up(const struct port *port, const struct lower_netdev *lower)
 {
-	char *name = xasprintf("%s/carrier_up_count", lower->name);
-	bool has = false;
+	__autofree char *name = xasprintf("%s/carrier_up_count", lower->name);
 
 	for_each(counter, &port->counters[SOURCE_KERNEL])
-		has |= !strcmp(counter->name, name) && counter->total;
-	free(name);
-	return has;
+		if (!strcmp(counter->name, name) && counter->total)
+			return true;
+	return false;
 }
 
 static size_t links_of_nic(const struct host_sample *sample, const struct port *nic)
@@ -73,7 +71,7 @@ static size_t links_of_nic(const struct host_sample *sample, const struct port *
 	return count;
 }
 
-/* A port that has never had a link is a spare, unless every NIC like its own has more. */
+/* A port that never had a link is a spare, unless every other NIC of its model has more links. */
 static bool lacks_a_cable(const struct host_sample *sample, const struct port *own)
 {
 	const struct port *last = NULL;
@@ -108,7 +106,7 @@ static enum link_status why_down(const struct host_sample *sample, const struct 
 	return lacks_a_cable(sample, port) ? LINK_UNCABLED : LINK_SPARE;
 }
 
-/* Where the NIC counts the times that its link went down, the netdev's carrier is not asked. */
+/* If the NIC counts how often its link went down, that overrules the netdev's carrier. */
 static enum link_status count_flaps(const struct port *port, const struct signal_values *values,
 				    u64 *flaps)
 {
@@ -129,8 +127,8 @@ static enum link_status count_flaps(const struct port *port, const struct signal
 }
 
 /*
- * A NIC can be set to take its link down with its netdev, and "ip link set down" and "up" leave
- * just one trace: mlx5e counts a drop of the carrier for each of them.
+ * A NIC can be set to take its link down with its netdev. "ip link set down" and "up" then leave
+ * only one trace: mlx5e counts a carrier drop for each of the two commands.
  */
 static bool may_have_been_reopened(const struct signal_values *values)
 {
@@ -140,8 +138,8 @@ static bool may_have_been_reopened(const struct signal_values *values)
 }
 
 /*
- * A link has not broken if this host was never seen to have it, or if it was reconfigured. Nor is
- * it known to have if its netdev is in a pod, which may have closed that.
+ * A link is not broken if this host never saw it up, or if it was reconfigured. If its netdev is
+ * in a pod, the pod may have set it down, so it is not known to be broken either.
  */
 static void judge_status(const struct host_sample *sample, const struct port *port,
 			 const struct signal_values *values, struct link_verdict *verdict)
@@ -168,7 +166,7 @@ static void judge_status(const struct host_sample *sample, const struct port *po
 	verdict->may_come_up = !verdict->is_broken && port_is_starting(sample, port);
 }
 
-/* A link counts errors while it trains. InfiniBand has no carrier to tell that it has. */
+/* A link counts errors while it trains. InfiniBand has no carrier that would show training. */
 static struct cable_errors judge_cable(const struct port *port, const struct signal_values *values)
 {
 	u64 errors = signals_change(values, SIG(DAMAGED) | SIG(SYMBOLS)) ?:
@@ -197,7 +195,7 @@ static bool is_similar(const struct port *a, const struct port *b)
 	       a->link.lowers.count == b->link.lowers.count && !b->link.default_route;
 }
 
-/* Returns the number of faster ports like it, or 0 unless it alone is slower. */
+/* Returns the number of similar ports that are faster, or 0 unless @port is the only slow one. */
 static size_t count_faster(const struct host_sample *sample, const struct port *port, u64 *mbits)
 {
 	size_t faster = 0, others = 0;
@@ -214,7 +212,7 @@ static size_t count_faster(const struct host_sample *sample, const struct port *
 	return others == 1 && !port->link.default_route ? faster : 0;
 }
 
-/* A switch may be slower than the NIC on purpose, so only a comparison can tell. */
+/* A switch may be slower than the NIC on purpose, so only a comparison shows a fault. */
 static void judge_rate(const struct host_sample *sample, const struct port *port,
 		       struct link_verdict *verdict)
 {
@@ -235,8 +233,8 @@ static void judge_rate(const struct host_sample *sample, const struct port *port
 }
 
 /*
- * A reload leaves devlink's fw_fatal reporter in error, even if it has cured the NIC. A virtual
- * function may be limited on purpose, and in a guest its PCIe link is made up.
+ * A reload leaves devlink's fw_fatal reporter in error, even if it has fixed the NIC. A VF may
+ * be rate-limited on purpose, and in a guest its PCIe link is fictitious.
  */
 struct link_verdict link_judge(const struct host_sample *sample, const struct port *port,
 			       const struct signal_values *values)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The one judgement of a port's link, which the doctor and the health check both report. */
+/* The one verdict on a port's link, which both the doctor and the health check report. */
 #ifndef FABCTL_DOCTOR_LINK_H
 #define FABCTL_DOCTOR_LINK_H
 
@@ -8,19 +8,19 @@
 enum link_status {
 	LINK_FINE,
 	LINK_UNREAD,
-	/* It is down. */
-	LINK_SPARE,		/* it has never had a link, and nothing says that it should */
-	LINK_UNCABLED,		/* the same, but every NIC like its own has more links */
-	LINK_NEVER_UP,		/* it has never had a link, though it was given an address */
-	LINK_STARTING,		/* it, or a member of its bond, has time left to come up */
-	LINK_UNMANAGED,		/* no subnet manager has made it active */
-	LINK_DISABLED,		/* an administrator has closed its netdev */
+	/* The link is down. */
+	LINK_SPARE,		/* never up, and nothing says that it should be */
+	LINK_UNCABLED,		/* never up, but every other NIC of its model has more links */
+	LINK_NEVER_UP,		/* never up, although the port has an address */
+	LINK_STARTING,		/* the port or a bond member still has time to come up */
+	LINK_UNMANAGED,		/* no subnet manager has made the port active */
+	LINK_DISABLED,		/* an administrator has set the netdev down */
 	LINK_LOST,
-	/* It is up. */
+	/* The link is up. */
 	LINK_MEMBER_DOWN,
 	LINK_FLAPPED,
-	LINK_RETRAINED,		/* it flapped, as is expected after a change of its settings */
-	LINK_CARRIER_DROPPED,	/* and the driver does not say whether the link did too */
+	LINK_RETRAINED,		/* flapped, as expected after a change of its settings */
+	LINK_CARRIER_DROPPED,	/* the driver does not say whether the link dropped too */
 	LINK_CARRIER_BLIP,	/* the driver dropped the carrier, and the link stayed up */
 };
 
@@ -36,24 +36,24 @@ struct cable_errors {
 
 struct link_verdict {
 	enum link_status status;
-	bool is_broken;			/* the status is the hardware's doing */
-	bool may_come_up;		/* it is not, and the port has time left to start */
+	bool is_broken;			/* the hardware has caused @status */
+	bool may_come_up;		/* not broken, and still within its time to start */
 	u64 flaps;
-	const struct lower_netdev *member;	/* of LINK_MEMBER_DOWN */
+	const struct lower_netdev *member;	/* for LINK_MEMBER_DOWN */
 	struct cable_errors cable;
 	enum rate_status rate;
 	bool rate_is_fault;
-	bool rate_is_odd;		/* among many like it, which may be meant */
-	u64 expected_mbits;			/* that it had, or that its like have; or 0 */
+	bool rate_is_odd;		/* slower than many similar ports, perhaps on purpose */
+	u64 expected_mbits;		/* the earlier rate, or that of similar ports, or 0 */
 	const struct bus_link *bottleneck;	/* or NULL */
 	bool firmware_failed;
-	bool firmware_uncleared;	/* devlink says that it has, but the port works */
+	bool firmware_uncleared;	/* devlink reports a failure, but the port works */
 };
 
 struct link_verdict link_judge(const struct host_sample *sample, const struct port *port,
 			       const struct signal_values *values);
 
-/* A virtual function goes to a pod, and comes back closed, all the time. That is no loss. */
+/* VFs often move to a pod and come back with their netdev down, which is no lost link. */
 bool link_of_vf_is_lost(const struct port *port, const struct link_verdict *verdict);
 
 /* Has the link been up since its driver was loaded? */

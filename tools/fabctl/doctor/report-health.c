@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A host's health in one line that is fit for a drain reason, or as JSON. */
+/* A host's health, as one line that can serve as a drain reason, or as JSON. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "doctor/report.h"
 #include "lib/print.h"
 #include "lib/text.h"
 
-#define MAX_NAMED	2	/* ports that have the same */
-#define LONG_LINE	160	/* from which on the rest is only counted */
+#define MAX_NAMED	2	/* ports that are named for one finding */
+#define LONG_LINE	160	/* findings beyond this length are only counted */
 
 static const struct verdict {
 	enum severity severity;
@@ -27,7 +26,7 @@ static bool is_similar(const struct finding *a, const struct finding *b)
 	return a->rule->severity == b->rule->severity && !strcmp(a->message, b->message);
 }
 
-/* With all the ports that have it, or NULL if an earlier finding has them */
+/* Returns @finding with all the ports that share it, or NULL if an earlier phrase covers it. */
 static char *phrase_of(const struct findings *findings, const struct finding *finding)
 {
 	struct strings ports = {};
@@ -41,21 +40,21 @@ static char *phrase_of(const struct findings *findings, const struct finding *fi
 		if (other >= finding && other->subject && is_similar(other, finding))
 			strings_add(&ports, other->subject);
 	}
-	text = ports.count > MAX_NAMED ? xasprintf("%zu ports", ports.count) : text_list(&ports);
+	text = doctor_ports_text(&ports, MAX_NAMED);
 	append(&text, ": %s", finding->message);
 	free(ports.items);
 	return text;
 }
 
-/* Gives how many did not fit. */
+/* Returns the number of findings that did not fit. */
 static size_t append_all(char **line, const struct findings *findings, const struct verdict *of)
 {
 	size_t left_out = 0;
 	bool is_first = true;
 
 	for_each(finding, findings) {
-		char *phrase = finding->rule->severity == of->severity ?
-			       phrase_of(findings, finding) : NULL;
+		__autofree char *phrase = finding->rule->severity == of->severity ?
+					  phrase_of(findings, finding) : NULL;
 
 		if (phrase && *line && strlen(*line) + strlen(phrase) > LONG_LINE) {
 			left_out++;
@@ -64,7 +63,6 @@ static size_t append_all(char **line, const struct findings *findings, const str
 			       is_first ? ": " : "", phrase);
 			is_first = false;
 		}
-		free(phrase);
 	}
 	return left_out;
 }
@@ -82,7 +80,7 @@ static char *ok_line(const struct health *health)
 	return line;
 }
 
-/* NULL if all is well */
+/* Returns NULL if the host is healthy. */
 static const struct verdict *verdict_of(const struct health *health)
 {
 	for (const struct verdict *verdict = verdicts; verdict->status; verdict++)
@@ -92,11 +90,11 @@ static const struct verdict *verdict_of(const struct health *health)
 	return NULL;
 }
 
-/* A drain reason has nothing but the faults. */
+/* If there is a verdict other than "ok", the line has only the findings that led to it. */
 int health_print(const struct health *health)
 {
 	const struct verdict *verdict = verdict_of(health);
-	char *line = verdict ? NULL : ok_line(health);
+	__autofree char *line = verdict ? NULL : ok_line(health);
 	size_t left_out = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++)
@@ -119,6 +117,5 @@ int health_print(const struct health *health)
 	}
 	print_close();
 	print_close();
-	free(line);
 	return verdict ? verdict->status : STATUS_OK;
 }

@@ -106,7 +106,7 @@ test_a_state_that_is_cut_short_is_replaced()
 	snapshot .
 	head -c 4096 host.json >state.json
 	exits 0 fabctl health --state state.json --ports 0 -x '*'
-	has out "its state is damaged"
+	has out "the state file is damaged"
 	exits 0 fabctl health --state state.json --ports 0 -x '*'
-	lacks out "its state"
+	lacks out "state file"
 }
