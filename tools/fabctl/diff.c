@@ -4,7 +4,7 @@
 #include <limits.h>
 
 #include "cli/command.h"
-#include "fleet/cmd-diff.h"
+#include "fleet/fleet.h"
 #include "host/file.h"
 #include "ib/top/report.h"
 #include "lib/complain.h"
@@ -42,13 +42,13 @@ static int run_diff(const struct args *args)
 	const char *first;
 	int status;
 
-	if (!is_pair(args))
-		return diff_hosts(args);
+	if (!fleet_is_pair(args))
+		return fleet_diff(args);
 	first = file_peek(args->operands[0], SURVEY_FILE_LIMIT, &why);
 	if (!first)
 		status = STATUS_USAGE;
 	else if (json_claims_format(first, host_format.name))
-		status = diff_hosts(args);
+		status = fleet_diff(args);
 	else if (json_claims_format(first, ib_top_format.name))
 		status = ib_top_diff(args->operands, &why);
 	else

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fabctl snapshot: all that is read of this host, in a file. */
+/* fabctl snapshot: save everything that fabctl reads of this host in a file. */
 
 #include "cli/command.h"
 #include "doctor/options.h"
-#include "fleet/trim.h"
+#include "fleet/fleet.h"
 #include "host/file.h"
 #include "lib/complain.h"
 #include "lib/output.h"
@@ -14,7 +14,7 @@ static struct {
 	const char *output;
 } options;
 
-/* Name each port of which something did not come back. */
+/* Returns whether everything was read, and complains about each part that was not. */
 static bool is_complete(const struct host_sample *sample)
 {
 	bool complete = !sample->roce.unknown;
@@ -31,8 +31,8 @@ static bool is_complete(const struct host_sample *sample)
 	return complete;
 }
 
-/* A host without a device is saved too, since among its like it is the odd one. */
-static int save(struct host_sample *sample)
+/* A host without an RDMA device is saved too, since that makes it an outlier in its fleet. */
+static int save(const struct host_sample *sample)
 {
 	const char *path = options.output ?: "-";
 	bool to_stdout = output_is_stdout(path), complete = is_complete(sample);
@@ -44,7 +44,7 @@ static int save(struct host_sample *sample)
 		print_string("file", "wrote %s", path);
 		print_uint("ports", sample->ports.count == 1 ? ", with %s port" : ", with %s ports",
 			   sample->ports.count);
-		print_bool("complete", complete ? "\n" : ", of which not all could be read\n",
+		print_bool("complete", complete ? "\n" : ", not all of which could be read\n",
 			   complete);
 		print_close();
 	}
@@ -58,17 +58,19 @@ static int run_snapshot(const struct args *args)
 
 	sampler.chosen = port_operands(args, false);
 	sampler_take_two(&sampler, options.interval ?: SAMPLE_INTERVAL);
-	sample_trim(&sampler.sample);
+	fleet_trim(&sampler.sample);
 	status = sampler.sample.ports.unknown ? sampler_check(&sampler) : save(&sampler.sample);
 	sampler_reset(&sampler);
 	return status;
 }
 
-static const struct opt snapshot_opts[] = { { "output", 'o', OPT_FILE, &options.output, "FILE",
-					      "write it there, and not to the screen" },
-					    { "interval", 'i', OPT_SECONDS, &options.interval,
-					      "SECONDS", "watch so long, and not 2 s" },
-					    {} };
+static const struct opt snapshot_opts[] = {
+	{ "output", 'o', OPT_FILE, &options.output, "FILE",
+	  "file to write (default: standard output)" },
+	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
+	  "sampling interval (default: 2)" },
+	{}
+};
 
 const struct command snapshot_command = {
 	.name = "snapshot",

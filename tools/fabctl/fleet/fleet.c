@@ -1,37 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Many hosts in little memory: each value is kept once, in a tree, and a host points to its. */
+/* Many hosts in little memory: a tree holds each distinct value once, and the hosts point to it. */
 
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "fleet/fleet.h"
 
-#define SUFFIX	".json"
-
-static int by_topic(const void *a, const void *b)
+static int by_key(const void *a, const void *b)
 {
-	const struct topic *left = a, *right = b;
+	const struct fleet_key *left = a, *right = b;
 
-	return strcmp(left->aspect, right->aspect) ?: strcmp(left->port, right->port);
+	return strcmp(left->attribute, right->attribute) ?: strcmp(left->port, right->port);
 }
 
-static int by_variant(const void *a, const void *b)
+static int by_value(const void *a, const void *b)
 {
-	const struct variant *left = a, *right = b;
+	const struct fleet_value *left = a, *right = b;
 
-	return ORDER(left->topic->rank, right->topic->rank) ?:
-	       ORDER(left->is_unknown, right->is_unknown) ?: strcmp(left->value, right->value);
+	return ORDER(left->key->rank, right->key->rank) ?:
+	       ORDER(left->is_unknown, right->is_unknown) ?: strcmp(left->text, right->text);
 }
 
-static void *found_in(void *const *tree, const void *key, __compar_fn_t order)
+static void *tree_find(void *const *tree, const void *wanted, __compar_fn_t order)
 {
-	void **node = tfind(key, tree, order);
+	void **node = tfind(wanted, tree, order);
 
 	return node ? *node : NULL;
 }
 
-static void *planted(void **tree, const void *item, size_t size, __compar_fn_t order)
+static void *tree_add(void **tree, const void *item, size_t size, __compar_fn_t order)
 {
 	void *copy = memcpy(xcalloc(1, size), item, size);
 
@@ -40,53 +37,53 @@ static void *planted(void **tree, const void *item, size_t size, __compar_fn_t o
 	return copy;
 }
 
-static struct topic *topic_of(struct fleet *fleet, const char *port, const char *aspect)
+static struct fleet_key *key_of(struct fleet *fleet, const char *port, const char *attribute)
 {
-	struct topic key = { (char *)port, (char *)aspect };
-	struct topic *topic = found_in(&fleet->topic_tree, &key, by_topic);
-	const struct topic *presence = NULL;
+	struct fleet_key wanted = { (char *)port, (char *)attribute };
+	struct fleet_key *key = tree_find(&fleet->key_tree, &wanted, by_key);
+	const struct fleet_key *presence = NULL;
 
-	if (topic)
-		return topic;
-	if (*port && strcmp(aspect, ATTRIBUTE_PORT) != 0)
-		presence = topic_of(fleet, port, ATTRIBUTE_PORT);
-	key = (struct topic){ presence ? presence->port : xstrdup(port), xstrdup(aspect), "",
-			      fleet->topics.count, presence };
-	topic = planted(&fleet->topic_tree, &key, sizeof(key), by_topic);
-	list_add(&fleet->topics, topic);
+	if (key)
+		return key;
+	if (*port && strcmp(attribute, ATTRIBUTE_PORT) != 0)
+		presence = key_of(fleet, port, ATTRIBUTE_PORT);
+	wanted = (struct fleet_key){ presence ? presence->port : xstrdup(port), xstrdup(attribute),
+				     "", fleet->keys.count, presence };
+	key = tree_add(&fleet->key_tree, &wanted, sizeof(wanted), by_key);
+	list_add(&fleet->keys, key);
 	if (*port && !presence)
-		topic->presence = topic;
-	return topic;
+		key->presence = key;
+	return key;
 }
 
-/* A file that was made by hand may state a fact twice. The first counts. */
-static void take_fact(const struct fact *fact, void *context)
+/* A file that was edited by hand may state a fact twice. The first one counts. */
+static void add_fact(const struct fact *fact, void *context)
 {
 	struct fleet *fleet = context;
-	struct topic *topic = topic_of(fleet, fact->port, fact->attribute);
-	struct variant key = { topic, (char *)fact->value, fact->is_unknown }, *variant;
+	struct fleet_key *key = key_of(fleet, fact->port, fact->attribute);
+	struct fleet_value wanted = { key, (char *)fact->value, fact->is_unknown }, *value;
 	size_t host = fleet->count - 1;
 
-	if (topic->hosts && topic->last == host)
+	if (key->hosts && key->last == host)
 		return;
-	variant = found_in(&fleet->variant_tree, &key, by_variant);
-	if (!variant) {
-		key = (struct variant){ topic, xstrdup(fact->value), fact->is_unknown,
-					fleet->variants++, .first = host };
-		variant = planted(&fleet->variant_tree, &key, sizeof(key), by_variant);
-		list_add(&topic->variants, variant);
+	value = tree_find(&fleet->value_tree, &wanted, by_value);
+	if (!value) {
+		wanted = (struct fleet_value){ key, xstrdup(fact->value), fact->is_unknown,
+					       fleet->values++, .first = host };
+		value = tree_add(&fleet->value_tree, &wanted, sizeof(wanted), by_value);
+		list_add(&key->values, value);
 	}
-	variant->hosts++;
-	topic->joint = fact->joint;
-	topic->hosts++;
-	topic->last = host;
-	list_add(&fleet->items[host].facts, variant);
+	value->hosts++;
+	key->joint = fact->joint;
+	key->hosts++;
+	key->last = host;
+	list_add(&fleet->items[host].facts, value);
 }
 
 void fleet_add(struct fleet *fleet, const struct host_sample *sample, const char *path)
 {
 	list_add(fleet, copy_string(sample->host.name), xstrdup(path));
-	facts_of(sample, take_fact, fleet);
+	facts_of(sample, add_fact, fleet);
 }
 
 static int by_name(const void *a, const void *b)
@@ -95,25 +92,19 @@ static int by_name(const void *a, const void *b)
 		      (*(struct fleet_host *const *)b)->name ?: "");
 }
 
-static void name_by_file(struct fleet_host *host)
+static char *name_by_file(const char *path)
 {
-	const char *file = basename(host->path), *end = file + strlen(file);
+	const char *file = basename(path), *suffix = strrchr(file, '.');
 
-	if (end - file > (ptrdiff_t)strlen(SUFFIX) && !strcmp(end - strlen(SUFFIX), SUFFIX))
-		end -= strlen(SUFFIX);
-	free(host->name);
-	host->name = xasprintf("%.*s", (int)(end - file), file);
+	if (suffix && suffix != file && !strcmp(suffix, ".json"))
+		return xasprintf("%.*s", (int)(suffix - file), file);
+	return xstrdup(file);
 }
 
-static void name_by_path(struct fleet_host *host)
+/* Name each host whose name is missing or not unique after its path. */
+static void rename_duplicates(struct fleet *fleet, char *(*name_of)(const char *path))
 {
-	free(host->name);
-	host->name = xstrdup(host->path);
-}
-
-static void rename_namesakes(struct fleet *fleet, void (*rename)(struct fleet_host *host))
-{
-	struct fleet_host **hosts = xcalloc(fleet->count, sizeof(struct fleet_host *));
+	__autofree struct fleet_host **hosts = xcalloc(fleet->count, sizeof(struct fleet_host *));
 	size_t end;
 
 	for (size_t i = 0; i < fleet->count; i++)
@@ -122,49 +113,51 @@ static void rename_namesakes(struct fleet *fleet, void (*rename)(struct fleet_ho
 	for (size_t start = 0; start < fleet->count; start = end) {
 		for (end = start + 1; end < fleet->count && !by_name(&hosts[start], &hosts[end]);)
 			end++;
-		for (size_t i = start; i < end; i++)
-			if (end - start > 1 || !hosts[i]->name)
-				rename(hosts[i]);
+		for (size_t i = start; i < end; i++) {
+			if (end - start == 1 && hosts[i]->name)
+				continue;
+			free(hosts[i]->name);
+			hosts[i]->name = name_of(hosts[i]->path);
+		}
 	}
-	free(hosts);
 }
 
-static void find_usual(struct topic *topic)
+static void find_majority(struct fleet_key *key)
 {
 	size_t unknown = 0;
 
-	for_each(variant, &topic->variants) {
-		if ((*variant)->is_unknown)
-			unknown += (*variant)->hosts;
-		else if (!topic->usual || (*variant)->hosts > topic->usual->hosts)
-			topic->usual = *variant;
+	for_each(value, &key->values) {
+		if ((*value)->is_unknown)
+			unknown += (*value)->hosts;
+		else if (!key->majority || (*value)->hosts > key->majority->hosts)
+			key->majority = *value;
 	}
-	topic->is_obscure = 2 * unknown > topic->hosts;
+	key->is_mostly_unknown = 2 * unknown > key->hosts;
 }
 
 void fleet_close(struct fleet *fleet)
 {
-	for_each(topic, &fleet->topics)
-		find_usual(*topic);
-	rename_namesakes(fleet, name_by_file);
-	rename_namesakes(fleet, name_by_path);
+	for_each(key, &fleet->keys)
+		find_majority(*key);
+	rename_duplicates(fleet, name_by_file);
+	rename_duplicates(fleet, xstrdup);
 }
 
-static void free_variant(void *variant)
+static void free_value(void *value)
 {
-	free(((struct variant *)variant)->value);
-	free(variant);
+	free(((struct fleet_value *)value)->text);
+	free(value);
 }
 
-static void free_topic(void *item)
+static void free_key(void *item)
 {
-	struct topic *topic = item;
+	struct fleet_key *key = item;
 
-	if (!topic->presence || topic->presence == topic)
-		free(topic->port);
-	free(topic->aspect);
-	free(topic->variants.items);
-	free(topic);
+	if (!key->presence || fleet_is_presence(key))
+		free(key->port);
+	free(key->attribute);
+	free(key->values.items);
+	free(key);
 }
 
 void fleet_free(struct fleet *fleet)
@@ -174,8 +167,13 @@ void fleet_free(struct fleet *fleet)
 		free(host->path);
 		free(host->facts.items);
 	}
+	for_each(file, &fleet->bad_files) {
+		free(file->path);
+		free(file->why);
+	}
+	free(fleet->bad_files.items);
 	free(fleet->items);
-	free(fleet->topics.items);
-	tdestroy(fleet->variant_tree, free_variant);
-	tdestroy(fleet->topic_tree, free_topic);
+	free(fleet->keys.items);
+	tdestroy(fleet->value_tree, free_value);
+	tdestroy(fleet->key_tree, free_key);
 }

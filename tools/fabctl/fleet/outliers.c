@@ -1,27 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How hosts differ from most others, or one host from itself. */
+/* How hosts differ from the majority, or how one host differs from its earlier snapshot. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "fleet/outliers.h"
+#include "fleet/fleet.h"
 
-struct odd_host {
+struct outlier {
 	const struct fleet_host *host;
 	struct deviations deviations;
 };
 
-struct usual_ports {
-	const struct topic **items;
-	size_t count;
-};
-
-static bool is_presence(const struct topic *topic)
-{
-	return topic->presence == topic;
-}
-
-static bool is_common(const struct fleet *fleet, const struct topic *presence)
+static bool is_common(const struct fleet *fleet, const struct fleet_key *presence)
 {
 	return !presence || 2 * presence->hosts >= fleet->count;
 }
@@ -29,38 +18,34 @@ static bool is_common(const struct fleet *fleet, const struct topic *presence)
 /* A port that is missing or extra comes before all else. */
 static int by_rank(const void *a, const void *b)
 {
-	const struct topic *left = ((const struct deviation *)a)->topic;
-	const struct topic *right = ((const struct deviation *)b)->topic;
+	const struct fleet_key *left = ((const struct deviation *)a)->key;
+	const struct fleet_key *right = ((const struct deviation *)b)->key;
 
-	return ORDER(is_presence(right), is_presence(left)) ?: ORDER(left->rank, right->rank);
+	return ORDER(fleet_is_presence(right), fleet_is_presence(left)) ?:
+	       ORDER(left->rank, right->rank);
 }
 
-static void sort(struct deviations *deviations)
-{
-	list_sort(deviations, by_rank);
-}
-
-/* @seen has, for each topic, the last host that had it. */
+/* @seen holds, for each key, the last host that had it. */
 static struct deviations deviations_of(const struct fleet *fleet, const struct fleet_host *host,
-				       const struct usual_ports *ports, const void **seen)
+				       const struct fleet_keys *ports, const void **seen)
 {
 	struct deviations deviations = {};
 
 	for_each(fact, &host->facts) {
-		const struct topic *topic = (*fact)->topic;
+		const struct fleet_key *key = (*fact)->key;
 
-		seen[topic->rank] = host;
-		if (topic->is_obscure && (*fact)->is_unknown)
+		seen[key->rank] = host;
+		if (key->is_mostly_unknown && (*fact)->is_unknown)
 			continue;
-		if (!is_common(fleet, topic->presence) && is_presence(topic))
-			list_add(&deviations, topic, *fact);
-		else if (is_common(fleet, topic->presence) && topic->usual && *fact != topic->usual)
-			list_add(&deviations, topic, *fact, topic->usual);
+		if (!is_common(fleet, key->presence) && fleet_is_presence(key))
+			list_add(&deviations, key, *fact);
+		else if (is_common(fleet, key->presence) && key->majority && *fact != key->majority)
+			list_add(&deviations, key, *fact, key->majority);
 	}
 	for_each(port, ports)
 		if (seen[(*port)->rank] != host)
-			list_add(&deviations, *port, NULL, (*port)->usual);
-	sort(&deviations);
+			list_add(&deviations, *port, NULL, (*port)->majority);
+	list_sort(&deviations, by_rank);
 	return deviations;
 }
 
@@ -71,15 +56,15 @@ static int by_deviations(const struct deviations *left, const struct deviations 
 	for (size_t i = 0; i < left->count && !order; i++) {
 		const struct deviation *a = &left->items[i], *b = &right->items[i];
 
-		order = ORDER(a->topic->rank, b->topic->rank) ?:
+		order = ORDER(a->key->rank, b->key->rank) ?:
 			ORDER(a->found ? a->found->rank : NONE, b->found ? b->found->rank : NONE);
 	}
 	return order;
 }
 
-static int alike_together(const void *a, const void *b)
+static int equal_together(const void *a, const void *b)
 {
-	const struct odd_host *left = a, *right = b;
+	const struct outlier *left = a, *right = b;
 
 	return by_deviations(&left->deviations, &right->deviations) ?:
 	       strverscmp(left->host->name, right->host->name);
@@ -87,74 +72,72 @@ static int alike_together(const void *a, const void *b)
 
 static int smallest_first(const void *a, const void *b)
 {
-	const struct cohort *left = a, *right = b;
+	const struct fleet_group *left = a, *right = b;
 
 	return ORDER(left->hosts.count, right->hosts.count) ?:
-	       strverscmp(left->hosts.items[0]->name, right->hosts.items[0]->name);
+	       strverscmp(left->hosts.items[0], right->hosts.items[0]);
 }
 
-static void gather(struct cohorts *cohorts, struct odd_host *odd)
+static void add_to_group(struct fleet_groups *groups, struct outlier *outlier)
 {
-	struct cohort *last = cohorts->count ? &cohorts->items[cohorts->count - 1] : NULL;
+	struct fleet_group *last = groups->count ? &groups->items[groups->count - 1] : NULL;
 
-	if (!odd->deviations.count) {
-		cohorts->agreeing++;
+	if (!outlier->deviations.count) {
+		groups->agreeing++;
 		return;
 	}
-	if (last && !by_deviations(&last->deviations, &odd->deviations))
-		free(odd->deviations.items);
+	if (last && !by_deviations(&last->deviations, &outlier->deviations))
+		free(outlier->deviations.items);
 	else
-		last = list_add(cohorts, odd->deviations);
-	list_add(&last->hosts, odd->host);
+		last = list_add(groups, outlier->deviations);
+	strings_add(&last->hosts, outlier->host->name);
 }
 
-struct cohorts fleet_outliers(const struct fleet *fleet)
+struct fleet_groups fleet_outliers(const struct fleet *fleet)
 {
-	struct odd_host *hosts = xcalloc(fleet->count, sizeof(*hosts));
-	const void **seen = xcalloc(fleet->topics.count, sizeof(*seen));
-	struct usual_ports ports = {};
-	struct cohorts cohorts = {};
+	__autofree struct outlier *hosts = xcalloc(fleet->count, sizeof(*hosts));
+	__autofree const void **seen = xcalloc(fleet->keys.count, sizeof(*seen));
+	struct fleet_keys ports = {};
+	struct fleet_groups groups = {};
 
-	for_each(topic, &fleet->topics)
-		if (is_presence(*topic) && is_common(fleet, *topic))
-			list_add(&ports, *topic);
+	for_each(key, &fleet->keys)
+		if (fleet_is_presence(*key) && is_common(fleet, *key))
+			list_add(&ports, *key);
 	for (size_t i = 0; i < fleet->count; i++)
-		hosts[i] = (struct odd_host){
+		hosts[i] = (struct outlier){
 			&fleet->items[i], deviations_of(fleet, &fleet->items[i], &ports, seen)
 		};
-	qsort(hosts, fleet->count, sizeof(*hosts), alike_together);
+	qsort(hosts, fleet->count, sizeof(*hosts), equal_together);
 	for (size_t i = 0; i < fleet->count; i++)
-		gather(&cohorts, &hosts[i]);
-	list_sort(&cohorts, smallest_first);
+		add_to_group(&groups, &hosts[i]);
+	list_sort(&groups, smallest_first);
 	free(ports.items);
-	free(seen);
-	free(hosts);
-	return cohorts;
+	return groups;
 }
 
-void cohorts_free(struct cohorts *cohorts)
+void fleet_groups_free(struct fleet_groups *groups)
 {
-	for_each(cohort, cohorts) {
-		free(cohort->deviations.items);
-		free(cohort->hosts.items);
+	for_each(group, groups) {
+		free(group->deviations.items);
+		free(group->hosts.items);
 	}
-	free(cohorts->items);
+	free(groups->items);
 }
 
 struct deviations fleet_changes(const struct fleet *fleet)
 {
 	struct deviations changes = {};
 
-	for_each(found, &fleet->topics) {
-		const struct topic *topic = *found;
-		const struct variant *first = topic->variants.items[0];
+	for_each(found, &fleet->keys) {
+		const struct fleet_key *key = *found;
+		const struct fleet_value *first = key->values.items[0];
 
-		if (is_presence(topic) && topic->hosts == 1)
-			list_add(&changes, topic, first->first ? first : NULL,
+		if (fleet_is_presence(key) && key->hosts == 1)
+			list_add(&changes, key, first->first ? first : NULL,
 				 first->first ? NULL : first);
-		else if (topic->variants.count == 2 && topic->usual)
-			list_add(&changes, topic, topic->variants.items[1], first);
+		else if (key->values.count == 2 && key->majority)
+			list_add(&changes, key, key->values.items[1], first);
 	}
-	sort(&changes);
+	list_sort(&changes, by_rank);
 	return changes;
 }

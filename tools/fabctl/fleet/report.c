@@ -1,43 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How hosts differ, as text and as JSON. In text, ports that differ alike share a line. */
+/* Printing how hosts differ. In text, ports that have the same difference share a line. */
 
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "fleet/outliers.h"
-#include "fleet/report.h"
+#include "fleet/fleet.h"
 #include "lib/print.h"
 #include "lib/text.h"
 
 #define WIDTH		79
 #define HANG		4
-#define MAX_NAMED	3	/* hosts, or ports */
-#define MAX_LINES	18	/* for the hosts that differ alike */
+#define MAX_NAMED	3	/* hosts or ports */
+#define MAX_LINES	18	/* for each group of hosts */
 
-static bool is_presence(const struct deviation *deviation)
-{
-	return deviation->topic->presence == deviation->topic;
-}
-
-static int variant_order(const struct variant *a, const struct variant *b)
+static int compare_values(const struct fleet_value *a, const struct fleet_value *b)
 {
 	if (!a || !b)
 		return ORDER(!a, !b);
-	return ORDER(a->is_unknown, b->is_unknown) ?: strcmp(a->value, b->value);
+	return ORDER(a->is_unknown, b->is_unknown) ?: strcmp(a->text, b->text);
 }
 
-/* Those that differ only in their port are equal. */
-static int by_likeness(const void *left, const void *right)
+/* Deviations that differ only in their port compare equal. */
+static int ignoring_port(const void *left, const void *right)
 {
 	const struct deviation *a = left, *b = right;
 
-	return strcmp(a->topic->aspect, b->topic->aspect) ?: variant_order(a->found, b->found) ?:
-	       variant_order(a->usual, b->usual);
+	return strcmp(a->key->attribute, b->key->attribute) ?: compare_values(a->found, b->found) ?:
+	       compare_values(a->majority, b->majority);
 }
 
-/* "a, b, c and 5 more" */
-static char *some_of(const struct strings *names)
+/* Returns a text such as "a, b, c and 5 more". */
+static char *short_list(const struct strings *names)
 {
 	char *text = NULL;
 
@@ -49,51 +42,51 @@ static char *some_of(const struct strings *names)
 	return text;
 }
 
-/* Those of the deviations like that one */
+/* Returns the ports that have the same deviation as number @index. */
 static char *ports_like(const struct deviations *all, size_t index)
 {
 	struct strings ports = {};
 	char *text;
 
 	for (size_t i = index; i < all->count; i++)
-		if (!by_likeness(&all->items[index], &all->items[i]))
-			strings_add(&ports, all->items[i].topic->port);
-	text = some_of(&ports);
+		if (!ignoring_port(&all->items[index], &all->items[i]))
+			strings_add(&ports, all->items[i].key->port);
+	text = short_list(&ports);
 	free(ports.items);
 	return text;
 }
 
-static void append_value(char **text, const struct variant *variant)
+static void append_value(char **text, const struct fleet_value *value)
 {
-	append(text, variant->is_unknown ? "unknown (%s)" : "%s", variant->value);
+	append(text, value->is_unknown ? "unknown (%s)" : "%s", value->text);
 }
 
-static void append_fact(char **text, const struct variant *variant)
+static void append_fact(char **text, const struct fleet_value *value)
 {
-	const struct topic *topic = variant->topic;
+	const struct fleet_key *key = value->key;
 
-	append(text, "%s%s ", topic->aspect, variant->is_unknown ? "" : topic->joint);
-	append_value(text, variant);
+	append(text, "%s%s ", key->attribute, value->is_unknown ? "" : key->joint);
+	append_value(text, value);
 }
 
 typedef char *phrase_fn(const struct fleet *fleet, const struct deviation *deviation);
 
 static char *deviation_phrase(const struct fleet *fleet, const struct deviation *deviation)
 {
-	const struct variant *usual = deviation->usual ?: deviation->found;
-	char *text = NULL, *count = text_grouped(usual->hosts);
-	const char *who = 2 * usual->hosts > fleet->count ? "most" : count;
-	const char *have = usual->hosts > 1 ? "have" : who == count ? "host has" : "have";
+	const struct fleet_value *majority = deviation->majority ?: deviation->found;
+	__autofree char *count = text_grouped(majority->hosts);
+	const char *who = 2 * majority->hosts > fleet->count ? "most" : count;
+	const char *have = majority->hosts <= 1 && who == count ? "host has" : "have";
+	char *text = NULL;
 
-	if (is_presence(deviation) && deviation->found) {
-		append(&text, "there, though most hosts have no such port");
-	} else if (is_presence(deviation)) {
+	if (fleet_is_presence(deviation->key) && deviation->found) {
+		append(&text, "present, though most hosts have no such port");
+	} else if (fleet_is_presence(deviation->key)) {
 		append(&text, "missing, where %s %s it", who, have);
 	} else {
 		append_fact(&text, deviation->found);
-		append(&text, ", where %s %s %s", who, have, usual->value);
+		append(&text, ", where %s %s %s", who, have, majority->text);
 	}
-	free(count);
 	return text;
 }
 
@@ -101,24 +94,24 @@ static char *change_phrase(const struct fleet *fleet, const struct deviation *ch
 {
 	char *text = NULL;
 
-	if (is_presence(change))
+	if (fleet_is_presence(change->key))
 		return xstrdup(change->found ? "is new" : "is missing");
 	append_fact(&text, change->found);
 	append(&text, ", was ");
-	append_value(&text, change->usual);
+	append_value(&text, change->majority);
 	return text;
 }
 
-/* A word that does not fit leaves its line shorter, so this counts generously. */
+/* A word that does not fit shortens its line, so this estimate is generous. */
 static size_t lines_of(const char *text)
 {
 	return strlen(text) <= WIDTH ? 1 : strlen(text) / (WIDTH - 4 * HANG) + 1;
 }
 
-/* Returns whether the tree of those @seen had none like it. */
-static bool is_first_of_its_like(void **seen, const struct deviation *deviation)
+/* Adds @deviation to the tree @seen, and returns whether it is the first of its kind. */
+static bool is_first(void **seen, const struct deviation *deviation)
 {
-	const struct deviation **found = tsearch(deviation, seen, by_likeness);
+	const struct deviation **found = tsearch(deviation, seen, ignoring_port);
 
 	if (!found)
 		out_of_memory();
@@ -137,9 +130,9 @@ static void print_lines(const struct fleet *fleet, const struct deviations *all,
 	void *seen = NULL;
 
 	for (size_t i = 0; i < all->count; i++) {
-		char *ports, *words, *line;
+		__autofree char *ports = NULL, *words = NULL, *line = NULL;
 
-		if (!is_first_of_its_like(&seen, &all->items[i]))
+		if (!is_first(&seen, &all->items[i]))
 			continue;
 		if (left_out) {
 			left_out++;
@@ -155,104 +148,95 @@ static void print_lines(const struct fleet *fleet, const struct deviations *all,
 			print_wrapped(host ? "" : "  ", HANG, WIDTH, line);
 			room -= lines_of(line);
 		}
-		free(line);
-		free(words);
-		free(ports);
 	}
 	print_more("    ", left_out, 0);
 	tdestroy(seen, keep);
 }
 
-static void print_variant(const char *key, const char *why_key, const struct variant *variant)
+static void print_reading(const char *name, const char *why_name, const struct fleet_value *value)
 {
-	print_string(key, NO_TEXT, variant && !variant->is_unknown ? variant->value : NULL);
-	print_string(why_key, NO_TEXT, variant && variant->is_unknown ? variant->value : NULL);
+	print_string(name, NO_TEXT, value && !value->is_unknown ? value->text : NULL);
+	print_string(why_name, NO_TEXT, value && value->is_unknown ? value->text : NULL);
 }
 
-static void print_topic(const struct topic *topic)
+static void print_key(const struct fleet_key *key)
 {
-	print_string("port", NO_TEXT, *topic->port ? topic->port : NULL);
-	print_string("aspect", NO_TEXT, topic->aspect);
+	print_string("port", NO_TEXT, *key->port ? key->port : NULL);
+	print_string("aspect", NO_TEXT, key->attribute);
 }
 
-static void print_cohort(const struct fleet *fleet, const struct cohort *cohort)
+static void print_group(const struct fleet *fleet, const struct fleet_group *group)
 {
-	struct strings names = {};
+	const struct strings *hosts = &group->hosts;
 
 	open_object(NULL, NO_TEXT);
 	open_array("hosts", NO_TEXT);
-	for_each(host, &cohort->hosts) {
-		strings_add(&names, (*host)->name);
-		print_string(NULL, NO_TEXT, (*host)->name);
-	}
+	for_each(host, hosts)
+		print_string(NULL, NO_TEXT, *host);
 	print_close();
 	open_array("differences", NO_TEXT);
-	for_each(deviation, &cohort->deviations) {
+	for_each(deviation, &group->deviations) {
 		open_object(NULL, NO_TEXT);
-		print_topic(deviation->topic);
-		print_variant("value", "unknown", deviation->found);
-		print_string("usual", NO_TEXT, deviation->usual ? deviation->usual->value : NULL);
+		print_key(deviation->key);
+		print_reading("value", "unknown", deviation->found);
+		print_string("usual", NO_TEXT,
+			     deviation->majority ? deviation->majority->text : NULL);
 		print_close();
 	}
 	print_close();
 	print_close();
 
-	if (names.count > 1) {
-		char *heading = some_of(&names);
+	if (hosts->count > 1) {
+		__autofree char *heading = short_list(hosts);
 
 		append(&heading, ":");
 		print_wrapped("", HANG, WIDTH, heading);
-		free(heading);
 	}
-	print_lines(fleet, &cohort->deviations,
-		    names.count > 1 ? NULL : cohort->hosts.items[0]->name, deviation_phrase);
-	free(names.items);
+	print_lines(fleet, &group->deviations, hosts->count > 1 ? NULL : hosts->items[0],
+		    deviation_phrase);
 }
 
-static const char *why_unknown(const struct topic *topic)
+static const char *why_unknown(const struct fleet_key *key)
 {
-	for_each(variant, &topic->variants)
-		if ((*variant)->is_unknown)
-			return (*variant)->value;
+	for_each(value, &key->values)
+		if ((*value)->is_unknown)
+			return (*value)->text;
 	return NULL;
 }
 
-/* Hosts do not agree on what they could not read. */
+/* Hosts cannot be said to agree on a value that most of them could not read. */
 static void print_uncompared(const struct fleet *fleet)
 {
-	struct strings aspects = {}, ports = {};
-	char *text, *what, *where;
+	__autofree char *text = NULL, *what = NULL, *where = NULL;
+	struct strings attributes = {}, ports = {};
 
 	open_array("not_compared", NO_TEXT);
-	for_each(topic, &fleet->topics) {
-		if (!(*topic)->is_obscure)
+	for_each(key, &fleet->keys) {
+		if (!(*key)->is_mostly_unknown)
 			continue;
 		open_object(NULL, NO_TEXT);
-		print_topic(*topic);
-		print_string("unknown", NO_TEXT, why_unknown(*topic));
+		print_key(*key);
+		print_string("unknown", NO_TEXT, why_unknown(*key));
 		print_close();
-		if (!strings_have(&aspects, (*topic)->aspect))
-			strings_add(&aspects, (*topic)->aspect);
-		if (!strings_have(&ports, (*topic)->port))
-			strings_add(&ports, (*topic)->port);
+		if (!strings_have(&attributes, (*key)->attribute))
+			strings_add(&attributes, (*key)->attribute);
+		if (!strings_have(&ports, (*key)->port))
+			strings_add(&ports, (*key)->port);
 	}
 	print_close();
-	what = some_of(&aspects);
-	where = some_of(&ports);
+	what = short_list(&attributes);
+	where = short_list(&ports);
 	text = xasprintf("Not compared on %s, since most hosts could not read it: %s.", where,
 			 what);
-	print_wrapped("", HANG, WIDTH, aspects.count ? text : "");
-	free(aspects.items);
+	print_wrapped("", HANG, WIDTH, attributes.count ? text : "");
+	free(attributes.items);
 	free(ports.items);
-	free(where);
-	free(what);
-	free(text);
 }
 
-static void print_bad_files(const struct bad_files *bad)
+static void print_bad_files(const struct fleet *fleet)
 {
 	open_array("unread", NO_TEXT);
-	for_each(file, bad) {
+	for_each(file, &fleet->bad_files) {
 		open_object(NULL, NO_TEXT);
 		print_string("file", NO_TEXT, file->path);
 		print_string("cause", NO_TEXT, file->why);
@@ -264,53 +248,52 @@ static void print_bad_files(const struct bad_files *bad)
 
 static void append_count(char **text, size_t count, const char *one, const char *many)
 {
-	char *number = text_grouped(count);
+	__autofree char *number = text_grouped(count);
 
 	append(text, "%s%s %s", *text ? "; " : "", number, count == 1 ? one : many);
-	free(number);
 }
 
-bool fleet_print(const struct fleet *fleet, const struct bad_files *bad)
+bool fleet_print(const struct fleet *fleet)
 {
-	struct cohorts cohorts = fleet_outliers(fleet);
-	bool alike = !cohorts.count && !bad->count;
-	char *summary = NULL;
+	struct fleet_groups groups = fleet_outliers(fleet);
+	size_t bad = fleet->bad_files.count;
+	bool identical = !groups.count && !bad;
+	__autofree char *summary = NULL;
 
 	open_object(NULL, NULL);
 	open_array("outliers", NO_TEXT);
-	for_each(cohort, &cohorts)
-		print_cohort(fleet, cohort);
+	for_each(group, &groups)
+		print_group(fleet, group);
 	print_close();
-	print_bad_files(bad);
+	print_bad_files(fleet);
 	print_uncompared(fleet);
 
-	append_count(&summary, cohorts.agreeing, "host has no difference", "hosts agree");
-	if (cohorts.count)
-		append_count(&summary, fleet->count - cohorts.agreeing, "differs", "differ");
-	if (bad->count)
-		append_count(&summary, bad->count, "file could not be read",
-			     "files could not be read");
+	append_count(&summary, groups.agreeing, "host has no difference", "hosts agree");
+	if (groups.count)
+		append_count(&summary, fleet->count - groups.agreeing, "differs", "differ");
+	if (bad)
+		append_count(&summary, bad, "file could not be read", "files could not be read");
 	print_line("%s.", summary);
 	print_uint("hosts", NO_TEXT, fleet->count);
-	print_uint("agreeing", NO_TEXT, cohorts.agreeing);
-	print_bool("identical", NO_TEXT, alike);
+	print_uint("agreeing", NO_TEXT, groups.agreeing);
+	print_bool("identical", NO_TEXT, identical);
 	print_close();
-	free(summary);
-	cohorts_free(&cohorts);
-	return alike;
+	fleet_groups_free(&groups);
+	return identical;
 }
 
 static const char *kind_of(const struct deviation *change)
 {
-	if (is_presence(change))
+	if (fleet_is_presence(change->key))
 		return change->found ? "added" : "removed";
-	return change->found->is_unknown || change->usual->is_unknown ? "unread" : "changed";
+	return change->found->is_unknown || change->majority->is_unknown ? "unread" : "changed";
 }
 
-bool changes_print(const struct fleet *fleet)
+bool fleet_print_changes(const struct fleet *fleet)
 {
 	struct deviations changes = fleet_changes(fleet);
-	char *heading = xasprintf("From %s to %s:", fleet->items[0].name, fleet->items[1].name);
+	__autofree char *heading = xasprintf("From %s to %s:", fleet->items[0].name,
+					     fleet->items[1].name);
 
 	open_object(NULL, NULL);
 	print_wrapped("", HANG, WIDTH, changes.count ? heading : "");
@@ -319,9 +302,9 @@ bool changes_print(const struct fleet *fleet)
 	for_each(change, &changes) {
 		open_object(NULL, NO_TEXT);
 		print_string("change", NO_TEXT, kind_of(change));
-		print_topic(change->topic);
-		print_variant("from", "from_unknown", change->usual);
-		print_variant("to", "to_unknown", change->found);
+		print_key(change->key);
+		print_reading("from", "from_unknown", change->majority);
+		print_reading("to", "to_unknown", change->found);
 		print_close();
 	}
 	print_close();
@@ -329,6 +312,5 @@ bool changes_print(const struct fleet *fleet)
 	print_bool("identical", changes.count ? NO_TEXT : "no differences\n", !changes.count);
 	print_close();
 	free(changes.items);
-	free(heading);
 	return !changes.count;
 }

@@ -1,33 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Making a view small enough for a file. */
+/* Making a sample small enough for a file, by dropping QPs. */
 
 #include <sys/param.h>
 
-#include "fleet/trim.h"
+#include "fleet/fleet.h"
 
-/* Of each of the three sorts. Those of a host then take at most 45 MiB of its file. */
+/* The limits apply to each of the three kinds, so a host's QPs take at most 45 MiB of its file. */
 #define KEPT_OF_PORT	256
 #define KEPT_OF_HOST	32768
 
-enum sort { SORT_FAILED, SORT_FIRST, SORT_OTHER, SORTS };
+enum kind { KIND_FAILED, KIND_FIRST, KIND_OTHER, KINDS };
 
-static enum sort sort_of(const struct qp_list *kept, const struct qp *qp)
+static enum kind kind_of(const struct qp_list *kept, const struct qp *qp)
 {
 	if (qp_is_in_error(qp))
-		return SORT_FAILED;
+		return KIND_FAILED;
 	for_each(other, kept)
 		if (other->pid == qp->pid && other->gone == qp->gone)
-			return SORT_OTHER;
-	return SORT_FIRST;
+			return KIND_OTHER;
+	return KIND_FIRST;
 }
 
 static void trim(struct qp_list *list, size_t limit)
 {
 	struct qp_list kept = { .items = list->items };
-	size_t counters[SORTS] = {};
+	size_t counts[KINDS] = {};
 
 	for_each(qp, list) {
-		if (counters[sort_of(&kept, qp)]++ < limit) {
+		if (counts[kind_of(&kept, qp)]++ < limit) {
 			kept.items[kept.count++] = *qp;
 			continue;
 		}
@@ -37,7 +37,7 @@ static void trim(struct qp_list *list, size_t limit)
 	list->count = kept.count;
 }
 
-void sample_trim(struct host_sample *sample)
+void fleet_trim(struct host_sample *sample)
 {
 	size_t busy = 0;
 

@@ -44,7 +44,7 @@ test_each_kind_of_difference()
 		says "gpu-2 ${row%% ;*}"
 	done <<-'EOF'
 	mlx5_7: missing, where most have it ; one_of(7; .)
-	mlx5_8: there, though most hosts have no such port ; one_of(9; .)
+	mlx5_8: present, though most hosts have no such port ; one_of(9; .)
 	mlx5_0, mlx5_1, mlx5_2 and 5 more: missing ; .ports.items = [] | .roce.ports = []
 	mlx5_0: state down, where most have up ; one_of(8; down)
 	mlx5_0: state hung, where most have up ; one_of(8; view.hung = true | .roce.ports = [])

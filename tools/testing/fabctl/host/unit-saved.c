@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "doctor/options.h"
-#include "fleet/trim.h"
+#include "fleet/fleet.h"
 #include "host/file.h"
 #include "host/roce-saved.h"
 #include "lib/file.h"
@@ -95,7 +95,7 @@ static void test_many_ports_keep_fewer_qps(void)
 	for_each(port, &sample.ports)
 		for (u64 i = 0; i < 100; i++)
 			list_add(&port->qps, i, QP_RC, QP_ERROR);
-	sample_trim(&sample);
+	fleet_trim(&sample);
 	for_each(port, &sample.ports) {
 		CHECK_EQ(port->qps.count, 31);
 		CHECK_EQ(port->qps.omitted, 69);
