@@ -39,11 +39,11 @@ lose_peer()
 	echo "Process ${requester:?} sends from rxe_a to process ${responder:?} on rxe_b, which is then killed."
 	echo
 	echo "\$ fabctl doctor rxe_a"
-	first_look doctor rxe_a
+	first_sample doctor rxe_a
 	wait_for "some traffic" rxe_has_counted rxe_b rdma_recvs $(($(rxe_count rxe_b rdma_recvs) + 20))
 	kill "$responder"
 	completes "transport retry counter exceeded"
-	last_look 1
+	last_sample 1
 	cat out
 	says "error [peer-unreachable] rxe_a/1" "The path had worked" "pid $requester (rcpair)" \
 	     "at 192.0.2.2"

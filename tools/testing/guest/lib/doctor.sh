@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# fabctl, one sample at a time
+# Running fabctl one sample at a time
 
 has_stopped()
 {
@@ -9,22 +9,22 @@ has_stopped()
 	[[ $(<"/proc/$stepped/stat") == *') T '* ]]
 }
 
-# first_look ARGUMENT...: start fabctl, and wait until it has its first sample
-first_look()
+# first_sample ARGUMENT...: start fabctl, and wait until it has its first sample
+first_sample()
 {
 	LD_PRELOAD=/lib/stepping.so fabctl "$@" >out 2>err &
 	stepped=$!
 	wait_for "the first sample" has_stopped
 }
 
-next_look()
+next_sample()
 {
 	kill -CONT "$stepped"
 	wait_for "the next sample" has_stopped
 }
 
-# last_look STATUS
-last_look()
+# last_sample STATUS
+last_sample()
 {
 	local status=0
 
@@ -39,17 +39,17 @@ end_watch()
 	wait "$stepped" 2>/dev/null || true
 }
 
-# The lines of a watch since the last call, as "begin link-down rxe_a/1", or "none"
-news()
+# The events of a watch since the last call, as "begin link-down rxe_a/1", or "none"
+new_events()
 {
-	sed -En 's/^[0-9TZ:-]{20} ([a-z]+) [a-z]+ \[([a-z-]+)\] ([^:]+):.*/\1 \2 \3/p' out >all-news
-	touch old-news
-	tail -n "+$(($(wc -l <old-news) + 1))" all-news | paste -sd, >latest
+	sed -En 's/^[0-9TZ:-]{20} ([a-z]+) [a-z]+ \[([a-z-]+)\] ([^:]+):.*/\1 \2 \3/p' out >all-events
+	touch old-events
+	tail -n "+$(($(wc -l <old-events) + 1))" all-events | paste -sd, >latest
 	grep . latest || echo none
-	mv all-news old-news
+	mv all-events old-events
 }
 
-# A zombie has let go of everything.
+# A zombie does not count, since it has released everything.
 has_no_selftest()
 {
 	! grep -qs '(fabctl) [^Z]' /proc/[0-9]*/stat
@@ -70,7 +70,7 @@ first_nap()
 	wait_for "its first nap" has_stopped_child "$selftest"
 }
 
-# Only the parent. The child is stopped, and so cannot end by itself.
+# Kills only the parent. The child is stopped, so it cannot exit by itself.
 kill_selftest()
 {
 	kill -KILL "$selftest"

@@ -6,7 +6,7 @@
 # drivers: stock
 # stock: passes
 # timeout: 400
-# expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic
+# expect-log: set_port_caps_atomic
 # expect-log: rxe_[ab]: qp#[0-9]+ .* non-flush error status
 
 export CARD=0000:01:00.0

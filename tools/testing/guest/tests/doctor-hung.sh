@@ -7,7 +7,7 @@
 # drivers: stock
 # stock: passes
 # timeout: 300
-# expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic
+# expect-log: set_port_caps_atomic
 
 export CARD=0000:01:00.0
 
@@ -42,10 +42,10 @@ verdicts '["mlx5_0 up healthy","mlx5_1 up healthy"]'
 expect_json '.ports[] | select(.device == "mlx5_1") | [.rate_gbits, .sent_gbits != null]' \
 	    '[100.0,true]'
 
-# The interrupt that tells a busy NIC from a hung one
+# fabctl uses this interrupt to tell a busy NIC from a hung one.
 grep -x 'mlx5_async.*@pci:0000:01:00.0' /sys/kernel/irq/*/actions
 
-# A user's runs leave one worker, and root takes no user's word that a NIC hangs.
+# All runs of a user leave one stuck worker. Root does not trust a user's record of a hung NIC.
 mlx5ctl fault hang
 for _ in 1 2 3; do exits 1 as_nobody counters mlx5_0; done
 expect "a user's workers" "$(stuck_workers)" 1
@@ -54,11 +54,11 @@ expect "and root's" "$(stuck_workers)" 2
 mlx5ctl fault none
 wait_for "the workers to exit" has_no_stuck_workers
 
-first_look doctor --watch
+first_sample doctor --watch
 mlx5ctl fault hang
 before=$(mlx5ctl commands 0x773)
-for _ in 1 2 3 4; do next_look; done
-expect "a watch" "$(news)" "begin adapter-failed mlx5_0/1"
+for _ in 1 2 3 4; do next_sample; done
+expect "a watch" "$(new_events)" "begin adapter-failed mlx5_0/1"
 expect "the commands that it left hanging" $(($(mlx5ctl commands 0x773) - before)) 1
 mv out watch
 
@@ -92,13 +92,13 @@ expect "their workers" "$(stuck_workers)" 1
 mv watch out
 mlx5ctl fault none
 until [[ ${line-none} != none ]]; do
-	next_look
-	line=$(news)
+	next_sample
+	line=$(new_events)
 done
 expect "the end" "$line" "end adapter-failed mlx5_0/1"
 end_watch
 
-# Somebody else hangs with the lock of the network's configuration.
+# Another process hangs while it holds the RTNL lock.
 intercept hold mlx5_core:mlx5e_get_pauseparam
 ethtool -a eth0 >/dev/null &
 wait_for "ethtool to be held" intercepted

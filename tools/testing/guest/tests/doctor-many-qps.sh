@@ -18,8 +18,8 @@ exits 1 fabctl doctor -i 0.01 --json
 expect_json '[.ports[].queue_pairs, (.findings[] | .rule, .pid, .peer, .processes[].queue_pairs[].number)]' \
 	    "[10000,\"qp-error\",${qp_holder:?},\"192.0.2.2\",${numbers[9000]}]"
 
-first_look doctor --watch
-cost=$(least_commands next_look)
+first_sample doctor --watch
+cost=$(least_commands next_sample)
 ((cost <= 31)) || fail "a quiet sample took $cost firmware commands."
 end_watch
 exits 0 fabctl snapshot -i 0.01 -o host.json

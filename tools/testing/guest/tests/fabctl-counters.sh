@@ -24,7 +24,7 @@ await()
 		if read -rt 0 -u "$reports"; then
 			read -ru "$reports" line || fail "fabctl ended"
 		else
-			next_look
+			next_sample
 		fi
 	done
 }

@@ -8,7 +8,7 @@
 # stock: passes
 # kernel: 6.1
 # timeout: 600
-# expect-log: 0000:01:00.0|mlx5_[01]|set_port_caps_atomic
+# expect-log: set_port_caps_atomic
 
 export CARD=0000:01:00.0
 FUNCTION=/sys/bus/pci/devices/$CARD
@@ -83,7 +83,7 @@ do_rename()
 	wait_for "the link" grep -q ACTIVE "$FUNCTION/infiniband/roce$serial/ports/1/state"
 }
 
-# It ends as it began, so only fabctl's notes tell of it.
+# The settings end as they began, so only fabctl's notes show the change.
 do_apply()
 {
 	exits 0 fabctl roce apply "${USUAL[@]}" --pfc 3,5 --yes

@@ -138,9 +138,9 @@ expect "the notes of one change of PFC" "$(wc -c /run/fabctl-link-resets.* | xar
 # The counters of -i are those of one NIC, though the other's are higher.
 second mlx5ctl flow 3 rx discards
 second ethtool -S eth1 >/dev/null
-first_look roce check 0000:01:00.0 -i 1
+first_sample roce check 0000:01:00.0 -i 1
 swap_names
-last_look 0
+last_sample 0
 second mlx5ctl flow 0
 swap_names
 

@@ -45,7 +45,7 @@ disconnect
 # Killed in the middle of its test cases
 before=$(rxe_count rxe_a send_rnr_err)
 first_nap rxe_a
-until rxe_has_counted rxe_a send_rnr_err $((before + 1)); do next_look; done
+until rxe_has_counted rxe_a send_rnr_err $((before + 1)); do next_sample; done
 expect "its QPs" "$(rdma resource show qp | grep -c 'comm fabctl')" 2
 kill_selftest
 
