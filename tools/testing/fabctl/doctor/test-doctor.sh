@@ -35,7 +35,7 @@ test_each_rule_fires_and_spares_its_near_miss()
 
 test_each_rule_has_both_and_is_in_the_manual()
 {
-	grep -oP '"\K[a-z-]+(?=", SEVERITY_)' "$TOP/tools/fabctl/doctor/rules.c" >rules
+	"$FABCTL_BUILD/doctor/unit-rules" >rules
 	has rules link-down packet-loss peer-unreachable receiver-not-ready qp-error
 	grep -oP '^[a-z]+:\K[a-z-]+' "$TABLE" | uniq | diff rules -
 	grep -oP '^-\K[a-z-]+' "$TABLE" | uniq | diff rules -
