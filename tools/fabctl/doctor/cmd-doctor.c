@@ -18,7 +18,7 @@ static struct {
 
 static int load(struct sampler *sampler)
 {
-	if (host_load(&sampler->sample))
+	if (doctor_load(&sampler->sample))
 		return STATUS_USAGE;
 	sampler_select_saved(sampler);
 	return STATUS_OK;
@@ -29,7 +29,7 @@ static int judge(const struct sampler *sampler, const struct roce_policy *policy
 		 struct doctor_state *state)
 {
 	const struct host_sample *sample = &sampler->sample;
-	__autofree struct roce_config *configs = host_configs(policy, sample, &sampler->chosen);
+	__autofree struct roce_config *configs = doctor_configs(policy, sample, &sampler->chosen);
 	struct doctor_report report;
 
 	if (!configs)
@@ -78,10 +78,9 @@ static int watch(struct sampler *sampler, const struct roce_policy *policy)
 static int examine(struct sampler *sampler, const struct roce_policy *policy)
 {
 	if (roce_options.from && (options.watch || options.interval))
-		return fail(STATUS_USAGE, "-i and --watch do not go with --from");
+		return fail(STATUS_USAGE, "-i and --watch cannot be used with --from");
 	if (roce_options.from)
-		return load(sampler) ?: sampler_check(sampler) ?:
-		       judge(sampler, policy, NULL);
+		return load(sampler) ?: sampler_check(sampler) ?: judge(sampler, policy, NULL);
 
 	options.interval = options.interval ?: SAMPLE_INTERVAL;
 	if (options.watch)

@@ -128,7 +128,7 @@ static void sample_host(struct sampler *sampler, const struct roce_policy *polic
 	if (load_state(&sampler->sample, why_not))
 		return;
 	sampler_take(sampler);
-	demand->configs = host_configs(policy, &sampler->sample, &demand->chosen);
+	demand->configs = doctor_configs(policy, &sampler->sample, &demand->chosen);
 }
 
 /* Reading a thousand VFs would take too long, so they are read only if jobs use them. */
@@ -165,8 +165,8 @@ static struct health replay(const struct roce_policy *policy, struct health_dema
 	struct health health = {};
 	struct host_sample sample;
 
-	*status = host_load(&sample);
-	demand->configs = *status ? NULL : host_configs(policy, &sample, &demand->chosen);
+	*status = doctor_load(&sample);
+	demand->configs = *status ? NULL : doctor_configs(policy, &sample, &demand->chosen);
 	if (demand->configs)
 		health = health_judge(&sample, &(struct kernel_log){}, demand);
 	else

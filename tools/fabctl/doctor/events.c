@@ -62,7 +62,7 @@ static void expire_blame(struct doctor_state *state, const struct ports *ports)
 static void add_blame(struct doctor_state *state, const struct doctor_finding *finding)
 {
 	const struct port *port = finding->report->port;
-	typeof(state->blamed) added = {};
+	__autofree_items typeof(state->blamed) added = {};
 
 	for_each(qp, &finding->qps)
 		if (finding->involvement != QPS_PRESENT && !doctor_blame(state, port, *qp))
@@ -71,7 +71,6 @@ static void add_blame(struct doctor_state *state, const struct doctor_finding *f
 	for_each(entry, &added)
 		*list_add(&state->blamed) = *entry;
 	list_sort(&state->blamed, by_qp);
-	free(added.items);
 }
 
 static bool same_process_and_peer(const struct qp *a, const struct qp *b)

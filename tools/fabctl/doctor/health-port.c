@@ -289,7 +289,7 @@ static bool is_audited(const struct health_context *ctx)
 static void add_audit_errors(const struct health_context *ctx, const struct roce_report *report)
 {
 	__autofree char *text = NULL;
-	struct strings names = {};
+	__autofree_items struct strings names = {};
 
 	for_each(error, &report->findings)
 		if (finding_severity(error) == SEVERITY_ERROR &&
@@ -301,7 +301,6 @@ static void add_audit_errors(const struct health_context *ctx, const struct roce
 	else
 		add_finding(ctx, report->breaches ? &health_breach : &health_warning,
 			    "'roce check' fails on %s", text);
-	free(names.items);
 }
 
 /* The audit leaves out the live QPs, since their settings are not the host's fault. */

@@ -102,7 +102,7 @@ struct health health_judge(const struct host_sample *sample, const struct kernel
 			   const struct health_demand *demand)
 {
 	__autofree enum role *roles = health_roles(sample, demand);
-	struct {
+	__autofree_items struct {
 		struct health_context *items;
 		size_t count;
 	} ports = {};
@@ -136,7 +136,6 @@ struct health health_judge(const struct host_sample *sample, const struct kernel
 	judge_count(&health, &counts, sample, demand);
 	warn_of_mixed_models(&health, sample, demand, roles);
 	judge_missing(sample, demand, &health.findings);
-	free(ports.items);
 	return health;
 }
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the operands and options of such a command to its ports, and what is wanted of each. */
-
-#include <stdlib.h>
+/* What the doctor and the health check share: snapshot files, and each port's desired settings. */
 
 #include "doctor/options.h"
 #include "host/file.h"
@@ -9,7 +7,7 @@
 #include "lib/output.h"
 #include "lib/print.h"
 
-int host_load(struct host_sample *sample)
+int doctor_load(struct host_sample *sample)
 {
 	char *why = NULL;
 
@@ -35,26 +33,20 @@ int host_sample_write(const char *path, const struct host_sample *sample)
 			      (void *)sample);
 }
 
-static bool is_spelled_out(const struct port *port, const struct strings *chosen)
-{
-	struct strings names = port_all_names(port);
-	bool is = names_are_spelled_out(&names, chosen);
-
-	strings_free(&names);
-	return is;
-}
-
-struct roce_config *host_configs(const struct roce_policy *wanted, const struct host_sample *sample,
-				 const struct strings *chosen)
+struct roce_config *doctor_configs(const struct roce_policy *policy,
+				   const struct host_sample *sample,
+				   const struct strings *chosen)
 {
 	struct roce_config *configs = xcalloc(sample->ports.count, sizeof(*configs));
 
 	for (size_t i = 0; i < sample->ports.count; i++) {
-		if (roce_policy_config(wanted, &sample->ports.items[i], &configs[i])) {
+		__autofree_strings struct strings names = port_all_names(&sample->ports.items[i]);
+
+		if (roce_policy_config(policy, &sample->ports.items[i], &configs[i])) {
 			free(configs);
 			return NULL;
 		}
-		if (is_spelled_out(&sample->ports.items[i], chosen))
+		if (names_are_spelled_out(&names, chosen))
 			configs[i].ignore = NONE;
 	}
 	return configs;

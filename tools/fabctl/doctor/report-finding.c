@@ -118,7 +118,7 @@ static void append_peer(char **text, const struct doctor_finding *finding, const
 static char *groups_text(const struct doctor_finding *finding, qp_equal_fn *equal,
 			 void (*add)(char **, const struct doctor_finding *, const struct group *))
 {
-	struct groups groups = grouped(finding, equal);
+	__autofree_items struct groups groups = grouped(finding, equal);
 	char *text = NULL;
 
 	for (size_t i = 0; i < groups.count && i < MAX_SHOWN; i++) {
@@ -126,7 +126,6 @@ static char *groups_text(const struct doctor_finding *finding, qp_equal_fn *equa
 		add(&text, finding, &groups.items[i]);
 	}
 	text_more(&text, "; ", groups.count, MAX_SHOWN);
-	free(groups.items);
 	return text;
 }
 
@@ -211,8 +210,8 @@ static void print_process(const struct doctor_finding *finding, const struct gro
 /* If several processes were only present, none of them is singled out. */
 static void print_users(const struct doctor_finding *finding)
 {
-	struct groups owners = grouped(finding, same_owner);
-	struct groups peers = grouped(finding, same_peer);
+	__autofree_items struct groups owners = grouped(finding, same_owner);
+	__autofree_items struct groups peers = grouped(finding, same_peer);
 	bool is_sure = finding->involvement == QPS_FAILED;
 
 	print_known("pid", NO_TEXT, owners.count == 1 || (owners.count && is_sure) ?
@@ -228,8 +227,6 @@ static void print_users(const struct doctor_finding *finding)
 		if (peer->first->peer)
 			print_string(NULL, NO_TEXT, peer->first->peer);
 	print_close();
-	free(owners.items);
-	free(peers.items);
 }
 
 void doctor_print_unchecked(const struct port_report *report)

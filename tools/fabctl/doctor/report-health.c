@@ -29,7 +29,7 @@ static bool is_similar(const struct finding *a, const struct finding *b)
 /* Returns @finding with all the ports that share it, or NULL if an earlier phrase covers it. */
 static char *phrase_of(const struct findings *findings, const struct finding *finding)
 {
-	struct strings ports = {};
+	__autofree_items struct strings ports = {};
 	char *text;
 
 	if (!finding->subject)
@@ -42,7 +42,6 @@ static char *phrase_of(const struct findings *findings, const struct finding *fi
 	}
 	text = doctor_ports_text(&ports, MAX_NAMED);
 	append(&text, ": %s", finding->message);
-	free(ports.items);
 	return text;
 }
 

@@ -180,7 +180,7 @@ static void summarize_unchecked(struct summaries *list, const struct port_report
 {
 	for_each(item, &port->unchecked) {
 		__autofree char *text = NULL;
-		struct strings things = {};
+		__autofree_items struct strings things = {};
 		bool is_first = true;
 
 		for_each(other, &port->unchecked) {
@@ -192,7 +192,6 @@ static void summarize_unchecked(struct summaries *list, const struct port_report
 		text = text_list(&things);
 		if (is_first)
 			summarize(list, item->why, text, port);
-		free(things.items);
 	}
 }
 

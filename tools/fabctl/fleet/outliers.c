@@ -97,7 +97,7 @@ struct fleet_groups fleet_outliers(const struct fleet *fleet)
 {
 	__autofree struct outlier *hosts = xcalloc(fleet->count, sizeof(*hosts));
 	__autofree const void **seen = xcalloc(fleet->keys.count, sizeof(*seen));
-	struct fleet_keys ports = {};
+	__autofree_items struct fleet_keys ports = {};
 	struct fleet_groups groups = {};
 
 	for_each(key, &fleet->keys)
@@ -111,7 +111,6 @@ struct fleet_groups fleet_outliers(const struct fleet *fleet)
 	for (size_t i = 0; i < fleet->count; i++)
 		add_to_group(&groups, &hosts[i]);
 	list_sort(&groups, smallest_first);
-	free(ports.items);
 	return groups;
 }
 

@@ -45,15 +45,12 @@ static char *short_list(const struct strings *names)
 /* Returns the ports that have the same deviation as number @index. */
 static char *ports_like(const struct deviations *all, size_t index)
 {
-	struct strings ports = {};
-	char *text;
+	__autofree_items struct strings ports = {};
 
 	for (size_t i = index; i < all->count; i++)
 		if (!ignoring_port(&all->items[index], &all->items[i]))
 			strings_add(&ports, all->items[i].key->port);
-	text = short_list(&ports);
-	free(ports.items);
-	return text;
+	return short_list(&ports);
 }
 
 static void append_value(char **text, const struct fleet_value *value)
@@ -208,7 +205,7 @@ static const char *why_unknown(const struct fleet_key *key)
 static void print_uncompared(const struct fleet *fleet)
 {
 	__autofree char *text = NULL, *what = NULL, *where = NULL;
-	struct strings attributes = {}, ports = {};
+	__autofree_items struct strings attributes = {}, ports = {};
 
 	open_array("not_compared", NO_TEXT);
 	for_each(key, &fleet->keys) {
@@ -229,8 +226,6 @@ static void print_uncompared(const struct fleet *fleet)
 	text = xasprintf("Not compared on %s, since most hosts could not read it: %s.", where,
 			 what);
 	print_wrapped("", HANG, WIDTH, attributes.count ? text : "");
-	free(attributes.items);
-	free(ports.items);
 }
 
 static void print_bad_files(const struct fleet *fleet)
@@ -291,7 +286,7 @@ static const char *kind_of(const struct deviation *change)
 
 bool fleet_print_changes(const struct fleet *fleet)
 {
-	struct deviations changes = fleet_changes(fleet);
+	__autofree_items struct deviations changes = fleet_changes(fleet);
 	__autofree char *heading = xasprintf("From %s to %s:", fleet->items[0].name,
 					     fleet->items[1].name);
 
@@ -311,6 +306,5 @@ bool fleet_print_changes(const struct fleet *fleet)
 	print_uncompared(fleet);
 	print_bool("identical", changes.count ? NO_TEXT : "no differences\n", !changes.count);
 	print_close();
-	free(changes.items);
 	return !changes.count;
 }

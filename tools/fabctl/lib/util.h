@@ -70,6 +70,8 @@ static inline void free_pointer(void *pointer)
 
 /* For a local pointer that is freed when it goes out of scope. Always initialize it. */
 #define __autofree	__attribute__((__cleanup__(free_pointer)))
+/* The same for a local list that starts with its "items". What they point to is not freed. */
+#define __autofree_items	__autofree
 
 /* For a reader, which prints nothing: "return fail_why(why, STATUS_FAILED, ...)" */
 #define fail_why(why, status, ...)	(*(why) = xasprintf(__VA_ARGS__), (status))

@@ -156,7 +156,7 @@ test_the_stored_versions_open()
 	refused "its version is 3" -- fabctl doctor --from host.json
 	snapshot 'qp.state = "sad"'
 	refused ".ports.items[0].qps.items[0].state is not a word" -- fabctl doctor --from host.json
-	refused "do not go with --from" -- fabctl doctor --from host.json --watch
+	refused "cannot be used with --from" -- fabctl doctor --from host.json --watch
 }
 
 test_a_netdev_in_a_pod_is_the_reason_for_what_is_not_seen()
