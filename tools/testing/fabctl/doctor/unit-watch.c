@@ -3,7 +3,7 @@
 
 #include "doctor/doctor.h"
 #include "host/file.h"
-#include "sample/compare.h"
+#include "sample/round.h"
 #include "unit.h"
 
 #define MAX_STEPS	12
