@@ -2,7 +2,6 @@
 /* The tables by which the view of a host is saved, and the file that holds it. */
 
 #include "host/file.h"
-#include "host/roce-saved.h"
 
 #define MAX_NETDEVS	65536
 #define MAX_LOWERS	64

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables by which a host's RoCE settings are printed as JSON, and read back. */
 
-#include "host/roce-saved.h"
+#include "host/roce.h"
 
 #define MAX_MEMBERS	64	/* of a bond */
 #define MAX_ITEMS	8192

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Simple questions about a RoCE port and its links. */
+/* Accessors for a RoCE port and its links. */
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "host/port.h"
-#include "host/roce.h"
 
 struct roce_app roce_app_empty(void)
 {
@@ -42,7 +40,7 @@ const struct roce_interface *roce_port_interface(const struct roce_port *port, c
 	return NULL;
 }
 
-/* The netdev of a physical function does not name its virtual ones. */
+/* The netdev of a physical function is not a name of its virtual functions. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs)
 {
 	for_each(interface, &port->interfaces)

@@ -1,17 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What can be read of a host's RoCE ports, as plain data.
+ * The settings of a host's RoCE ports, as plain data.
  *
- * A struct that starts with @unknown is one reading. If that is set, it says why
- * the reading failed, and the rest means nothing.
+ * A struct that starts with @unknown is one reading. If @unknown is set, it says why the
+ * reading failed, and the other members mean nothing.
  */
 #ifndef FABCTL_HOST_ROCE_H
 #define FABCTL_HOST_ROCE_H
 
 #include "lib/cause.h"
+#include "lib/record.h"
 
 #define PRIORITIES	8	/* and as many traffic classes and buffers */
 #define DSCPS		64
+#define MAX_SAVED_PORTS	8192
+
+#define DRIVER_MLX5	"mlx5_core"
+#define DRIVER_QEDE	"qede"
+#define ELSEWHERE	"its netdev is in another network namespace"
 
 enum roce_tsa { TC_STRICT, TC_SHAPED, TC_VENDOR, TC_ETS };
 enum roce_version { ROCE_V1, ROCE_V2 };
@@ -22,7 +28,7 @@ struct roce_ets {
 	u64 ets_cap;			/* the number of traffic classes */
 	u64 prio_tc[PRIORITIES];
 	u64 tsa[PRIORITIES];
-	u64 tc_bw[PRIORITIES];		/* percent; 0 but for TC_ETS */
+	u64 tc_bw[PRIORITIES];		/* percent; 0 unless the class is TC_ETS */
 };
 
 struct roce_rates {
@@ -30,18 +36,18 @@ struct roce_rates {
 	u64 mbits[PRIORITIES];		/* the limit of each class, or 0 */
 };
 
-/* The APP table gives priorities. NONE stands for no entry. */
+/* The APP table, which maps traffic to priorities. NONE means that there is no entry. */
 struct roce_app {
 	char *unknown;
 	u64 dscp[DSCPS];
-	u64 roce;			/* by RoCE v2's UDP port */
-	bool in_doubt;			/* not saved: see link_as_known() */
+	u64 roce;			/* the entry for RoCE v2's UDP port */
+	bool in_doubt;			/* not saved: see roce_link_as_known() */
 };
 
 struct roce_pfc {
 	char *unknown;
 	u64 priorities;
-	u64 cable;			/* metres; NONE but on mlx5 */
+	u64 cable;			/* dcb's "delay", in metres; NONE except on mlx5 */
 	enum cause cause;
 };
 
@@ -90,7 +96,7 @@ struct roce_tuning {
 	size_t count;
 };
 
-/* What was counted in an interval */
+/* The deltas of the counters over an interval */
 struct roce_traffic {
 	char *unknown;
 	u64 rdma_rx, rdma_tx;		/* bytes */
@@ -111,12 +117,12 @@ struct roce_peer {
 /* qede's fast path, which Documentation/qed-edpm.md describes */
 struct roce_edpm {
 	char *unknown;
-	u64 classes;			/* in which it honours PFC */
+	u64 classes;			/* those in which EDPM honours PFC */
 	u64 roce_class;
-	char *off_reason;		/* NULL while it is on */
+	char *off_reason;		/* NULL while EDPM is on */
 };
 
-/* A physical port, which holds the settings of flow and congestion control */
+/* A physical port, which holds the settings for flow control and congestion control */
 struct roce_link {
 	char *netdev;			/* NULL if it is in another network namespace */
 	char *device;			/* its own RDMA device, or NULL */
@@ -135,9 +141,9 @@ struct roce_link {
 	struct roce_cnp cnp;
 	struct roce_tuning tuning;
 	struct roce_edpm *edpm;		/* on qede */
-	struct roce_traffic *traffic;	/* if asked for */
-	struct roce_peer *peer;		/* if asked for, or if the driver has it */
-	/* These outlast a rename, and are not saved. */
+	struct roce_traffic *traffic;	/* if requested */
+	struct roce_peer *peer;		/* if requested, or if the driver has it */
+	/* These survive a rename, and are not saved. */
 	u32 ifindex, device_index;
 };
 
@@ -149,11 +155,11 @@ struct roce_cm {
 };
 
 struct roce_forced_rule {
-	char *match;			/* the addresses, in the driver's words */
+	char *match;			/* the addresses, as the driver prints them */
 	u64 tos;
 };
 
-/* What the vendor's driver puts in the place of a connected QP's own ToS */
+/* The ToS with which the vendor's driver replaces that of a connected QP */
 struct roce_forced {
 	char *unknown;
 	u64 tos;			/* for all QPs, whatever the rules say; or NONE */
@@ -176,18 +182,18 @@ struct roce_gids {
 	size_t count;
 };
 
-/* The port's netdev, or one that rests on it */
+/* The port's netdev, or one that is stacked on it */
 struct roce_interface {
 	char *name;
 	u64 mtu;
 	u64 vlan;			/* or NONE */
 	u64 egress[PRIORITIES];		/* by socket priority; NONE where mqprio decides */
-	u32 ifindex;			/* which is not saved */
+	u32 ifindex;			/* not saved */
 };
 
-/* Connected QPs of one owner that send alike */
+/* Connected QPs with the same owner, DSCP, SL and GID */
 struct roce_qp_group {
-	u64 pid;			/* NONE for the kernel, and if it is hidden */
+	u64 pid;			/* NONE for the kernel, and for a hidden process */
 	char *name;			/* or NULL */
 	bool kernel;
 	u64 dscp, sl, gid;
@@ -198,24 +204,24 @@ struct roce_qps {
 	char *unknown;
 	struct roce_qp_group *items;
 	size_t count;
-	u64 unseen;			/* open contexts of processes that show none */
+	u64 unseen;			/* open contexts of processes that show no QP */
 };
 
 struct roce_port {
 	char *device;
 	u64 number;
-	u32 index;			/* of the device, which is not saved */
-	char *pci;			/* NULL for a device in software */
+	u32 index;			/* the device's; not saved */
+	char *pci;			/* NULL for a software device */
 	char *netdev;			/* the bond, if it is in one; or NULL */
-	bool is_virtual;		/* a VF or subfunction whose parent is in sight */
+	bool is_virtual;		/* a VF or subfunction whose parent is visible */
 	struct {
 		struct roce_interface *items;
 		size_t count;
 	} interfaces;
 	struct roce_gids gids;
 	struct roce_cm cm;
-	struct roce_qps *qps;		/* if asked for */
-	struct roce_traffic *traffic;	/* a virtual function's own, if asked for */
+	struct roce_qps *qps;		/* if requested */
+	struct roce_traffic *traffic;	/* a virtual function's own, if requested */
 	struct {
 		struct roce_link *items;	/* at least one; a bond's members */
 		size_t count;
@@ -225,40 +231,41 @@ struct roce_port {
 
 struct roce_host {
 	char *unknown;
-	bool lldpad;			/* it runs */
+	bool lldpad;			/* lldpad is running */
 	struct {
 		struct roce_port *items;
 		size_t count;
 	} ports;
 };
 
+/* The tables in roce-saved.c */
+extern const struct record roce_host_record, roce_port_record, roce_link_record;
+extern const struct record roce_qps_record, roce_traffic_record;
+extern const char *const dcbx_owner_names[], *const roce_version_names[], *const tsa_names[];
+
 struct roce_port roce_port_copy(const struct roce_port *port);
 void roce_port_free(struct roce_port *port);
 #define __autofree_port	__attribute__((__cleanup__(roce_port_free)))
+void roce_host_free(struct roce_host *host);
 
 /* Returns an APP table without entries. */
 struct roce_app roce_app_empty(void);
 
 bool roce_link_driven_by(const struct roce_link *link, const char *driver);
 bool roce_link_is_tested(const struct roce_link *link);
-/* NONE if that is unknown */
+/* Returns an enum dcbx_owner, or NONE if the owner is unknown. */
 u64 roce_dcbx_owner(const struct roce_host *host, const struct roce_link *link);
 const char *roce_link_name(const struct roce_link *link);
 
-/* By which workers know its hardware */
+/* Returns the name by which workers identify the port's NIC. */
 const char *roce_port_nic(const struct roce_port *port);
-/* Any one of its links */
+/* Returns true if any of the port's links is up. */
 bool roce_port_is_up(const struct roce_port *port);
-/* See host/port.h. The first adds a copy of the name of each netdev that leads to it. */
+/* Adds a copy of the name of each netdev that names the port. See host/port.h. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
 struct strings roce_port_names(const struct roce_port *port);
-/* Or NULL */
+/* Returns NULL if the port has no such netdev. */
 const struct roce_interface *roce_port_interface(const struct roce_port *port, const char *name);
 bool roce_gid_is_routable(const struct roce_gid *gid);
-
-#define ELSEWHERE	"its netdev is in another network namespace"
-
-#define DRIVER_MLX5	"mlx5_core"
-#define DRIVER_QEDE	"qede"
 
 #endif

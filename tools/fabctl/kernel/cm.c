@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "kernel/cm.h"
 #include "kernel/netlink.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
 #define MAX_TRIES	5

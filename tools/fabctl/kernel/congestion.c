@@ -9,8 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernel/congestion.h"
-#include "kernel/devx.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
 #define QUERY_CONG_STATUS	0x822

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "kernel/dcb.h"
 #include "kernel/netdev.h"
 #include "kernel/netlink.h"
+#include "kernel/roce.h"
 
 #define ROCE_V2_UDP_PORT	4791
 #define KBITS_IN_MBIT		1000

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "kernel/devx.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
 static struct ib_uverbs_attr attribute(u16 id, void *data, size_t size)

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernel/forced-tos.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "lib/file.h"
 

@@ -5,8 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "kernel/cm.h"
-#include "kernel/gids.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
 static char *entry(const struct roce_port *port, const char *table, u64 index)

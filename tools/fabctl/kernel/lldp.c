@@ -10,9 +10,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "kernel/dcb.h"
-#include "kernel/lldp.h"
 #include "kernel/netlink.h"
+#include "kernel/roce.h"
 #include "lib/clock.h"
 
 #define TLV_END			0

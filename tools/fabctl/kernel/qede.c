@@ -3,9 +3,8 @@
 
 #include <string.h>
 
-#include "kernel/dcb.h"
 #include "kernel/devlink.h"
-#include "kernel/qede.h"
+#include "kernel/roce.h"
 
 #define NO_REPORTER	"the driver has no edpm reporter; the stock driver lacks it"
 

@@ -1,26 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finding the RoCE ports. VLANs, bonds and virtual functions have no settings of
- * their own, so each port is followed down to the physical links that have.
+ * Finding the RoCE ports. VLANs, bonds and virtual functions have no settings of their own,
+ * so each port is followed down to the physical links that hold them.
  */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "host/roce-saved.h"
 #include "kernel/ethtool.h"
 #include "kernel/netdev.h"
 #include "kernel/nldev.h"
 #include "kernel/port.h"
-#include "kernel/roce-ports.h"
 #include "kernel/roce-workers.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "lib/clock.h"
 
 #define NETDEV_LEFT	" was removed, or moved to another network namespace"
 
-/* The kernel's answer to which netdev a port has */
+/* The port's netdev, according to the kernel */
 struct answer {
 	char *unknown;
 	u64 ifindex;
@@ -41,7 +39,7 @@ struct search {
 	struct netdevs netdevs;
 };
 
-/* iWARP is an "RNIC". */
+/* The node type excludes iWARP, which is an "RNIC". */
 static bool is_on_ethernet(const struct port *port)
 {
 	char *type __autofree = sysfs_line(port->device, "node_type");
@@ -49,7 +47,7 @@ static bool is_on_ethernet(const struct port *port)
 	return port->layer == LAYER_ETHERNET && same_string(type, "1: CA");
 }
 
-/* The bond that it is in, or itself */
+/* Returns the bond that @netdev is in, or else @netdev. */
 static const struct netdev *bonded(const struct netdevs *netdevs, const struct netdev *netdev)
 {
 	const struct netdev *master = netdev_at(netdevs, netdev->master);
@@ -94,23 +92,20 @@ static void add_links(const struct search *search, struct roce_port *port,
 	set_device(link, device_at(&search->ports, link->pci));
 }
 
-/* In switchdev mode, the representors of its functions stand beside it. */
+/* In switchdev mode, the parent's directory also lists the representors of its functions. */
 static const struct netdev *parent_netdev(const struct search *search, const struct port *port)
 {
-	const char *parent = same_string(port->driver, "mlx5_core.sf") ? ".." : "physfn";
-	char *dir = xasprintf("%s/%s/device/%s/net", sysfs_devices, port->device, parent);
-	struct strings names = names_at("%s", dir);
+	__autofree char *dir = sysfs_path(port->device, same_string(port->driver, "mlx5_core.sf") ?
+					  "device/../net" : "device/physfn/net");
+	__autofree_strings struct strings names = names_at("%s", dir);
 	const struct netdev *netdev = NULL;
 
 	for_each(name, &names) {
-		char *role = line_at("%s/%s/phys_port_name", dir, *name);
+		__autofree char *role = line_at("%s/%s/phys_port_name", dir, *name);
 
 		if (!netdev && (!role || !strstr(role, "pf")))
 			netdev = netdev_named(&search->netdevs, *name);
-		free(role);
 	}
-	strings_free(&names);
-	free(dir);
 	return netdev;
 }
 
@@ -150,7 +145,7 @@ static void add_port(const struct search *search, const struct port *found,
 			 copy_string(found->pci), .mtu = NONE, .max_mtu = NONE, .mbits = NONE,
 			 .device_index = found->index);
 
-	/* Where its parent is out of sight, a virtual function is asked itself. */
+	/* A virtual function whose parent is not visible is queried itself. */
 	for_each(link, &port->links)
 		if (!link->device && same_string(link->pci, found->pci))
 			set_device(link, found);
@@ -164,7 +159,7 @@ static int ask_kernel(struct netlink *nl, void *context)
 			    &candidate->answer.ifindex);
 }
 
-/* A GID's netdev may be of another namespace, and have a namesake here. So the kernel is asked. */
+/* A GID's netdev may be in another namespace, with a namesake here. So the kernel is asked. */
 static void read_answer(void *subject, const void *context)
 {
 	struct candidate *candidate = subject;
@@ -176,9 +171,9 @@ static const struct record answer_record = READING(answer,
 	{ "ifindex", OF(answer, ifindex), MEMBER_NUMBER, ANY });
 
 /*
- * The kernel queries the port for that answer, which on mlx5 waits only for the firmware. So
- * a hung NIC is found here, before a request of ours makes it hold the RTNL lock against all
- * the others. Other drivers may take that lock themselves.
+ * To answer, the kernel queries the port, which on mlx5 waits only for the firmware. So a hung
+ * NIC is found here, before another request makes it hold the RTNL lock and block all other
+ * NICs. Other drivers may take that lock for this query.
  */
 static void ask_for_netdevs(struct search *search, double timeout)
 {
@@ -188,12 +183,9 @@ static void ask_for_netdevs(struct search *search, double timeout)
 	};
 	struct workers workers = {};
 
-	for_each(candidate, &search->candidates) {
-		const struct port *port = candidate->port;
-
-		list_add(&workers, candidate, steps[port_is_mlx5(port)], .nic = port->pci ?:
-			 port->device);
-	}
+	for_each(candidate, &search->candidates)
+		list_add(&workers, candidate, steps[port_is_mlx5(candidate->port)],
+			 .nic = candidate->port->pci ?: candidate->port->device);
 	roce_workers_run(&workers, MIN(timeout, WORKER_TIMEOUT), 0);
 }
 
@@ -287,15 +279,14 @@ static int find_device(struct netlink *nl, void *context)
 	return nldev_devices(nl, match_device, context);
 }
 
-/* The kernel does not give a device's index out again. */
+/* The kernel never reuses a device's index. */
 static char *locate_device(char **name, u32 index)
 {
 	struct device_search search = { index };
-	char *why = netlink_with(NETLINK_RDMA, find_device, &search);
+	__autofree char *why = netlink_with(NETLINK_RDMA, find_device, &search);
 
 	if (!search.name)
-		return why ?: xasprintf("%s was reloaded or removed", *name);
-	free(why);
+		return copy_string(why) ?: xasprintf("%s was reloaded or removed", *name);
 	free(*name);
 	*name = search.name;
 	return NULL;
@@ -312,7 +303,7 @@ static bool rename_netdev(char **name, u32 ifindex)
 	return true;
 }
 
-/* A netdev that comes from another namespace can bring the ifindex of one that has left. */
+/* A netdev that arrives from another namespace can have the ifindex of one that has left. */
 static char *locate_link(struct roce_link *link)
 {
 	struct roce_link now = { .ifindex = link->ifindex };
@@ -330,7 +321,7 @@ static char *locate_link(struct roce_link *link)
 	return link->device ? locate_device(&link->device, link->device_index) : NULL;
 }
 
-/* A VLAN may have been deleted, which changes nothing that we write. */
+/* A VLAN may have been deleted, which does not affect any setting that is written. */
 char *roce_port_locate(struct roce_port *port)
 {
 	const struct roce_interface *own = roce_port_interface(port, port->netdev);

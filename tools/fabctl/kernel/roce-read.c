@@ -3,21 +3,13 @@
 
 #include <stdlib.h>
 
-#include "host/roce-saved.h"
-#include "kernel/cm.h"
-#include "kernel/congestion.h"
-#include "kernel/dcb.h"
 #include "kernel/ethtool.h"
-#include "kernel/forced-tos.h"
-#include "kernel/gids.h"
-#include "kernel/lldp.h"
 #include "kernel/netdev.h"
-#include "kernel/qede.h"
 #include "kernel/qp.h"
 #include "kernel/qps.h"
-#include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
 #define MAX_REREADS	3

@@ -13,8 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/roce-saved.h"
-#include "kernel/gids.h"
+#include "kernel/roce.h"
 #include "kernel/verbs.h"
 
 #define LIBRARY		"libibverbs.so.1"

@@ -10,9 +10,9 @@
 
 #include "kernel/netdev.h"
 #include "kernel/port.h"
-#include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
 #include "kernel/roce-workers.h"
+#include "kernel/roce.h"
 #include "roce/plan.h"
 #include "roce/queues.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "host/file.h"
-#include "host/roce-saved.h"
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "host/roce-saved.h"
 #include "roce/config.h"
 
 #define SEPARATORS	" \t\r,"

@@ -2,10 +2,9 @@
 /* Listing and reading a job's ports, on this host or from a file, and noting those left out. */
 
 #include "host/file.h"
-#include "host/roce-saved.h"
 #include "kernel/port.h"
-#include "kernel/roce-ports.h"
 #include "kernel/roce-workers.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "lib/complain.h"
 #include "roce/job.h"

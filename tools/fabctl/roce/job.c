@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Selecting the ports of a roce command, and giving each its config. */
 
-#include "host/roce-saved.h"
 #include "lib/complain.h"
 #include "roce/job.h"
 

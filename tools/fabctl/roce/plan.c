@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The differences between a port and its desired state, and the reasons not to change it. */
 
-#include "host/roce-saved.h"
-#include "kernel/forced-tos.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "lib/text.h"
 #include "roce/plan.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules for an RDMA port as a whole: the CM's defaults, the QPs, the GIDs and a bond's members. */
 
-#include "kernel/cm.h"
+#include "kernel/roce.h"
 #include "roce/plan.h"
 #include "roce/rules.h"
 
@@ -175,7 +175,7 @@ static void mtu(const struct audit *audit)
 		    (audit->config->mtu != NONE && interface->mtu >= own->mtu))
 			continue;
 		finding = audit_add_about(audit, interface->name,
-					  "%s has an MTU of %llu, so RoCE's is %llu.", interface->name,
+					  "%s has MTU %llu, so RoCE's is %llu.", interface->name,
 					  interface->mtu, roce_mtu(interface->mtu));
 		finding->downgraded = roce_mtu(interface->mtu);
 		if (interface != own && own->mtu < ADVISED_MTU)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "kernel/congestion.h"
+#include "kernel/roce.h"
 #include "roce/queues.h"
 #include "roce/rules.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adding a finding, and the commands that fix it. */
 
-#include "kernel/forced-tos.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "roce/rules.h"
 

@@ -3,19 +3,16 @@
 
 #include <string.h>
 
-#include "host/roce-saved.h"
-#include "kernel/cm.h"
-#include "kernel/congestion.h"
-#include "kernel/dcb.h"
 #include "kernel/ethtool.h"
 #include "kernel/netdev.h"
+#include "kernel/roce.h"
 #include "roce/queues.h"
 #include "roce/settings.h"
 
 #define LARGEST_CELL	256	/* a NIC rounds a buffer's size down to whole cells */
 
-#define IN_LINK(member)	.reading = offsetof(struct roce_link, member.unknown)
-#define IN_PORT(member)	.reading = offsetof(struct roce_port, member.unknown), .per_port = true
+#define IN_LINK(member)	.reading = offsetof(struct roce_link, member)
+#define IN_PORT(member)	.reading = offsetof(struct roce_port, member), .per_port = true
 
 char *roce_priorities_text(u64 priorities)
 {

@@ -16,7 +16,7 @@ struct roce_setting {
 	const char *name;
 	/* Returns the value, to be freed, or NULL if it does not apply. Equal texts mean equal. */
 	char *(*text)(const struct roce_place *at);
-	/* The offset of the reading's @unknown in the link, or in the port if @per_port; or 0 */
+	/* The offset of the reading in the link, or in the port if @per_port; or 0 for none */
 	size_t reading;
 	bool per_port;
 	/* The members below are optional. This one replaces @reading. */

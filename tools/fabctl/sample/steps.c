@@ -8,11 +8,10 @@
  * that a sound port keeps its counters and state while a hung NIC holds that lock.
  */
 
-#include "host/roce-saved.h"
 #include "kernel/port.h"
 #include "kernel/qp.h"
-#include "kernel/roce-ports.h"
 #include "kernel/roce-read.h"
+#include "kernel/roce.h"
 #include "lib/clock.h"
 #include "sample/round.h"
 

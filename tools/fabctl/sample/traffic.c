@@ -9,7 +9,6 @@
 
 #include <net/if.h>
 
-#include "host/roce-saved.h"
 #include "host/signals.h"
 #include "kernel/netdev.h"
 #include "lib/clock.h"

@@ -4,10 +4,10 @@
 #include <sys/utsname.h>
 
 #include "host/file.h"
-#include "kernel/congestion.h"
 #include "kernel/ethtool.h"
 #include "kernel/port.h"
 #include "kernel/qp.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "lib/clock.h"
 #include "selftest/pair.h"

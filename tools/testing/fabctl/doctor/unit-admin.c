@@ -12,7 +12,6 @@
 #include "doctor/doctor.h"
 #include "doctor/health.h"
 #include "host/file.h"
-#include "host/roce-saved.h"
 #include "sample/round.h"
 #include "unit.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The input is an LLDP message from a switch, and a raw dump of a QP from firmware. */
 
-#include "kernel/lldp.h"
 #include "kernel/qp.h"
+#include "kernel/roce.h"
 #include "unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

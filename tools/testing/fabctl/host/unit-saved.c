@@ -6,7 +6,6 @@
 #include "doctor/options.h"
 #include "fleet/fleet.h"
 #include "host/file.h"
-#include "host/roce-saved.h"
 #include "lib/file.h"
 #include "unit.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Properties of goals and profiles, on seeded random NICs. */
 
-#include "host/roce-saved.h"
 #include "roce/audit.h"
 #include "roce/plan.h"
 #include "roce/queues.h"
@@ -109,12 +108,13 @@ static void check_stages(const struct roce_link *link, const struct roce_buffers
 
 	CHECK(!memcmp(&stages[count - 1], desired, sizeof(*desired)));
 	for (size_t i = 0; i < count; i++) {
+		const u64 *sizes = stages[i].buffer_size;
 		u64 sum = 0;
 
 		for (int j = 0; j < PRIORITIES; j++) {
-			sum += stages[i].buffer_size[j];
+			sum += sizes[j];
 			CHECK(!roce_has_pfc(link, j) ||
-			      stages[i].buffer_size[stages[i].prio_buffer[j]] >= queue_min_buffer(link));
+			      sizes[stages[i].prio_buffer[j]] >= queue_min_buffer(link));
 		}
 		CHECK(sum <= TOTAL_BYTES);
 	}

@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "kernel/forced-tos.h"
+#include "kernel/roce.h"
 #include "kernel/sysfs.h"
 #include "unit.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What one sample makes of the one before: counters, sets, ports, QPs and RoCE's traffic. */
 
-#include "host/roce-saved.h"
 #include "sample/round.h"
 #include "unit.h"
 
