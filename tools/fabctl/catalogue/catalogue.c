@@ -57,11 +57,11 @@ const struct catalogue_names *catalogue_names(void)
 {
 	static const struct counter_info *const tables[] = {
 		mlx5_catalogue, mlx5e_catalogue, port_catalogue, qede_catalogue, bnxt_catalogue,
-		irdma_catalogue, cloud_catalogue, rxe_catalogue
+		irdma_catalogue, cloud_catalogue, rxe_catalogue, NULL
 	};
 
 	if (!driver_names.count) {
-		for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		for (size_t i = 0; tables[i]; i++)
 			add_rows(&driver_names, tables[i]);
 		add_rows(&kernel_names, kernel_catalogue);
 		fill_slots(&driver_names);

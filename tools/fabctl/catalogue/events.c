@@ -4,7 +4,7 @@
 #include "catalogue/advice.h"
 #include "catalogue/completions.h"
 
-#define NOTICE	"The NIC notifies the application of a normal event.", "Nothing; this is not an error."
+#define NOTICE	"The NIC reports a normal event.", "Nothing; this is not an error."
 
 #define BY_THE_MANAGER \
 	"A subnet manager has started, or has reconfigured the port.", \
@@ -16,7 +16,7 @@
 
 static const struct verbs_status events[] = {
 	{
-		"IBV_EVENT_CQ_ERR", "A completion queue has become unusable, for example after an overrun.",
+		"IBV_EVENT_CQ_ERR", "A CQ has become unusable, for example after an overrun.",
 		"The queue is too small, or its owner polls it too slowly.",
 		"Compare its size in 'rdma resource show cq' with the depth of the work queues that feed it.",
 	}, {
@@ -47,7 +47,7 @@ static const struct verbs_status events[] = {
 	{ "IBV_EVENT_SQ_DRAINED", "A send queue has completed its outstanding requests.", NOTICE },
 	{ "IBV_EVENT_PATH_MIG", "A connection moved to its alternate path.", NOTICE },
 	{ "IBV_EVENT_SRQ_LIMIT_REACHED", "A shared receive queue is running low.", NOTICE },
-	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP will take no more receives from its SRQ.", NOTICE },
+	{ "IBV_EVENT_QP_LAST_WQE_REACHED", "A QP has stopped using its SRQ.", NOTICE },
 };
 
 const struct verbs_status *verbs_event_named(const char *text)

@@ -58,7 +58,7 @@ const struct counter_info port_catalogue[] = {
 		"Compare its P_Key with the port's table and the subnet manager's partitions.",
 		.node_exporter = "port_constraint_errors_received", .limit = UINT8_MAX,
 		ALSO({ "port_xmit_constraint_errors",
-		       .node_exporter = "port_constraint_errors_transmitted" }),
+		     .node_exporter = "port_constraint_errors_transmitted" }),
 	}, {
 		"port_rcv_switch_relay_errors", KIND_WARNING, RECEIVER, NEVER, &port,
 		"Packets that a switch could not forward. It stays 0 on an HCA.",
@@ -93,18 +93,18 @@ const struct counter_info port_catalogue[] = {
 		WE_SEND, SIGNAL_SENT_PACKETS, .node_exporter = "port_packets_transmitted",
 		.perfquery = "portxmitpkts",
 		ALSO({ "unicast_xmit_packets", .node_exporter = "unicast_packets_transmitted",
-		       .perfquery = "portunicastxmitpkts" },
+		     .perfquery = "portunicastxmitpkts" },
 		     { "multicast_xmit_packets", .node_exporter = "multicast_packets_transmitted",
-		       .perfquery = "portmulticastxmitpkts" }),
+		     .perfquery = "portmulticastxmitpkts" }),
 	}, {
 		"port_rcv_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &port,
 		"Packets received.",
 		WE_RECEIVE, SIGNAL_RECEIVED_PACKETS, .node_exporter = "port_packets_received",
 		.perfquery = "portrcvpkts",
 		ALSO({ "unicast_rcv_packets", .node_exporter = "unicast_packets_received",
-		       .perfquery = "portunicastrcvpkts" },
+		     .perfquery = "portunicastrcvpkts" },
 		     { "multicast_rcv_packets", .node_exporter = "multicast_packets_received",
-		       .perfquery = "portmulticastrcvpkts" }),
+		     .perfquery = "portmulticastrcvpkts" }),
 	},
 	{ }
 };

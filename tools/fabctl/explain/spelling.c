@@ -57,8 +57,8 @@ static int name_length(const char *word)
 
 char *spelling_plain(const char *word)
 {
-	const char *dir = strstr(word, SYSFS_DIR);
 	__autofree char *lower = NULL;
+	const char *dir = strstr(word, SYSFS_DIR);
 	char *suffix;
 
 	word = dir ? dir + strlen(SYSFS_DIR) : word + strspn(word, " \t[");

@@ -31,8 +31,8 @@ static void consider(struct strings *near, size_t *best, const char *name, const
 
 char *suggest_counters(const char *name)
 {
-	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
 	__autofree_strings struct strings near = {};
+	const char *prefix = is_vport(name) ? VPORT_PREFIX : "";
 	char *list = NULL;
 	size_t best;
 

@@ -67,10 +67,10 @@ static enum result judge_counter(const struct selftest *test, const struct catal
 	struct finding *finding = &counter->finding;
 
 	finding->subject = xstrdup(shown ? shown->name : row->name);
+	if (!shown && !test->counters.unknown)
+		return RESULT_ABSENT;
 	if (test->counters.unknown)
 		finding->message = why_no_change(&test->counters);
-	else if (!shown)
-		return RESULT_ABSENT;
 	else
 		finding->message = copy_string(missed) ?: find_change(test, row, counter);
 	return finding->message ? RESULT_UNKNOWN :

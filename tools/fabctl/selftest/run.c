@@ -37,9 +37,9 @@ static void read_counters(void *subject, const void *context)
 
 static void run_control(void *subject, const void *context)
 {
+	__autofree char *missed = NULL;
 	struct run *run = subject;
 	struct outcome *control = &run->test.outcomes[run->test_cases++];
-	__autofree char *missed = NULL;
 
 	control->unknown = loopback_open(&run->loopback, run->test.port);
 	run->is_open = !control->unknown;

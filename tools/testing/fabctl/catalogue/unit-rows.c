@@ -24,9 +24,9 @@ static char *example_of(const struct catalogue_name *entry)
 /* Returns what is wrong with an entry, or NULL. */
 static const char *fault_of(const struct catalogue_name *entry)
 {
+	__autofree char *name = example_of(entry);
 	const struct counter_info *info = entry->info;
 	const struct counter_group *group = info->group;
-	__autofree char *name = example_of(entry);
 	const struct catalogue_name *used = signal_named(group->source, name);
 
 	if (catalogue_find(group->source, group->driver, name) != info)
