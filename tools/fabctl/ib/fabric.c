@@ -187,7 +187,7 @@ static bool matches(const struct ib_node *node, const char *word)
 	return matches_name_or_guid(node, before);
 }
 
-static void exclude(struct ib_fabric *fabric, const char *word)
+static void skip_matching(struct ib_fabric *fabric, const char *word)
 {
 	bool found = false;
 
@@ -263,7 +263,7 @@ static int skip_nodes(struct ib_fabric *fabric, const struct ib_target *target, 
 	int status;
 
 	for_each(word, &target->excluded)
-		exclude(fabric, *word);
+		skip_matching(fabric, *word);
 	status = skip_unnamed(fabric, target, why) ?: check_any_left(fabric, target, why);
 	if (status)
 		ib_fabric_close(fabric);

@@ -87,8 +87,8 @@ static void take_lid_check(void *context, size_t index, const struct ib_reply *r
 
 int ib_query_nodes(struct ib_fabric *fabric, const struct ib_batch *batch, char **why)
 {
+	__autofree bool *unchecked = xcalloc(fabric->nodes.count, sizeof(bool));
 	const size_t *count = &fabric->nodes.count;
-	__autofree bool *unchecked = xcalloc(*count, sizeof(bool));
 	struct query query = { fabric, batch, unchecked };
 	struct ib_batch requests = { batch->title, next_of_batch, take_for_batch, &query };
 	struct ib_batch lid_check = { "Checking LIDs", next_lid_check, take_lid_check, &query };

@@ -45,8 +45,8 @@ static void find_unselected(const struct rule *rule, const struct ib_sweep *swee
 {
 	const struct ib_config *config = sweep->mode.config;
 	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
-	struct ib_field_ref ref = {};
 	__autofree char *names = NULL;
+	struct ib_field_ref ref = {};
 	u32 sls = 0;
 
 	while (ib_field_next(&ref, is_switch)) {

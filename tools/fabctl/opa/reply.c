@@ -59,7 +59,7 @@ static char *check_header(const struct opa_reply *reply)
 				 OPA_HEADER_SIZE);
 	if (header->mgmt_class != UMAD_CLASS_SUBN_ADM ||
 	    (header->base_version != OPA_VERSION && header->base_version != UMAD_BASE_VERSION))
-		return xasprintf("is not the raw bytes of an SA reply: it has version %#x, class %#x",
+		return xasprintf("is not the raw bytes of an SA reply: version %#x, class %#x",
 				 header->base_version, header->mgmt_class);
 	if (!(header->method & UMAD_METHOD_RESP_MASK))
 		return xasprintf("is a request, not a reply: its method is %#x", header->method);
@@ -151,9 +151,10 @@ static char *check_lists(const struct opa_reply *reply)
 	for (size_t i = 0; i < reply->count; i++) {
 		u64 length = opa_control(reply->type, opa_record(reply, i));
 
-		if (length > room)
-			return xasprintf("is truncated: the %s of record %zu has %zu of %llu entries",
-					 list->key, i + 1, room, length);
+		if (length <= room)
+			continue;
+		return xasprintf("is truncated: the %s of record %zu has %zu of %llu entries",
+				 list->key, i + 1, room, length);
 	}
 	return NULL;
 }

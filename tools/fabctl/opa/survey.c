@@ -118,8 +118,8 @@ static bool add_run(const struct opa_source *source, struct opa_run *run, enum o
 
 static void add_node(struct fabric *fabric, struct opa_run *run)
 {
-	enum opa_role role = identify(run);
 	__autofree char *cause = NULL;
+	enum opa_role role = identify(run);
 
 	for (size_t i = 1; i < fabric->count; i++) {
 		const struct opa_source *source = fabric->tables[i].source;

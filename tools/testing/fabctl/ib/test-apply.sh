@@ -120,7 +120,7 @@ test_off_is_never_verified()
 	done
 }
 
-test_an_interrupted_run_is_mended()
+test_an_interrupted_run_is_completed()
 {
 	local pid
 

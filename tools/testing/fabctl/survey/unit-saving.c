@@ -53,8 +53,8 @@ static const struct document_format any_format = {
 /* Writes a file of exactly @size bytes. */
 static int save_of_size(size_t size)
 {
-	int digits = size - strlen("{\"format\":\"any\",\"version\":1,\"text\":\"\"}\n");
-	__autofree char *text = xasprintf("\"%0*d\"", digits, 112);
+	static const char empty[] = "{\"format\":\"any\",\"version\":1,\"text\":\"\"}\n";
+	__autofree char *text = xasprintf("\"%0*d\"", (int)(size - strlen(empty)), 112);
 
 	return document_write(&any_format, 1, PATH, print_text, text);
 }
