@@ -164,10 +164,12 @@ static void take_queues(struct roce_link *link, const struct ieee *ieee)
 
 void dcb_read(struct roce_link *link)
 {
+	__autofree char *error = NULL;
 	struct ieee ieee;
-	__autofree char *error = fetch(link->ifindex, &ieee);
-	const char *why = ieee.error == -EOPNOTSUPP ? NO_DCB : error;
+	const char *why;
 
+	error = fetch(link->ifindex, &ieee);
+	why = ieee.error == -EOPNOTSUPP ? NO_DCB : error;
 	take_queues(link, &ieee);
 	link->app = ieee.app;
 	link->pfc.priorities = ieee.pfc.pfc_en;

@@ -16,6 +16,8 @@
 #include "kernel/roce.h"
 #include "kernel/sysfs.h"
 
+#define CALL_SIZE	(sizeof(struct ib_uverbs_ioctl_hdr) + 2 * sizeof(struct ib_uverbs_attr))
+
 static struct ib_uverbs_attr attribute(u16 id, void *data, size_t size)
 {
 	return (struct ib_uverbs_attr){ .attr_id = id, .len = size, .data = (uintptr_t)data };
@@ -24,11 +26,10 @@ static struct ib_uverbs_attr attribute(u16 id, void *data, size_t size)
 static char *invoke(int fd, u16 object, u16 method, struct ib_uverbs_attr in,
 		    struct ib_uverbs_attr out)
 {
-	size_t size = sizeof(struct ib_uverbs_ioctl_hdr) + sizeof(in) + sizeof(out);
-	__autofree struct ib_uverbs_ioctl_hdr *call = xcalloc(1, size);
+	__autofree struct ib_uverbs_ioctl_hdr *call = xcalloc(1, CALL_SIZE);
 
 	*call = (struct ib_uverbs_ioctl_hdr){
-		.length = size, .object_id = object, .method_id = method, .num_attrs = 2,
+		.length = CALL_SIZE, .object_id = object, .method_id = method, .num_attrs = 2,
 		.driver_id = RDMA_DRIVER_MLX5,
 	};
 	call->attrs[0] = in;

@@ -59,7 +59,7 @@ static void note_resets(const struct roce_setting *setting, const struct roce_pl
 	}
 }
 
-/* Gives one setting the value that it has in @port. Returns NULL, or why that failed. */
+/* Writes the value that @port has for one setting. Returns NULL, or why that failed. */
 static char *write_setting(struct work *work, const struct roce_setting *setting, size_t link,
 			   const struct roce_port *port)
 {
@@ -142,11 +142,12 @@ static char *write_plan(struct work *work)
 /* The desired state is computed again, since settings that the config leaves open may change. */
 static char *verify(const struct work *work)
 {
+	__autofree_changes struct roce_changes left = {};
 	__autofree_port struct roce_port desired = roce_port_copy(&work->now);
 	char *why = desired_set_all(&desired, work->plan->config);
-	__autofree_changes struct roce_changes left = plan_diff(&work->now, &desired, true);
 	struct roce_place now, want;
 
+	left = plan_diff(&work->now, &desired, true);
 	if (why || !left.count)
 		return why;
 	now = roce_place(&work->now, left.items->link);

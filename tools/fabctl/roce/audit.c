@@ -20,20 +20,21 @@ static void report_unread(struct audit *audit, struct unread *parts, size_t coun
 {
 	audit->rule = &roce_unread_rule;
 	for (size_t i = 0; i < count; i++) {
-		__autofree_strings struct strings names = {};
-		const char *why = parts[i].why;
 		__autofree char *list = NULL;
+		const char *why = parts[i].why;
+		struct strings names = {};
 
 		if (!why)
 			continue;
 		for (size_t j = i; j < count; j++) {
 			if (!same_string(parts[j].why, why))
 				continue;
-			strings_addf(&names, "%s", parts[j].what);
+			strings_add(&names, parts[j].what);
 			parts[j].why = NULL;
 		}
 		list = text_list(&names);
 		audit_add(audit, "Cannot read %s's %s: %s.", audit->name, list, why);
+		free(names.items);
 	}
 }
 

@@ -63,10 +63,10 @@ static void print_paths(const struct roce_report *report, const struct roce_conf
 		tos = report->target.tos;
 	open_array("paths", NO_TEXT);
 	for_each(link, &port->links) {
-		struct roce_link known = roce_link_as_known(port, link, config, &report->target);
-		__autofree char *text = roce_path_text(port, &known, tos);
 		__autofree char *head = same_string(link->netdev, port->netdev) ?
 					xstrdup("  ") : xasprintf("  %s: ", roce_link_name(link));
+		struct roce_link known = roce_link_as_known(port, link, config, &report->target);
+		__autofree char *text = roce_path_text(port, &known, tos);
 
 		print_wrapped(head, strlen(head), ROCE_WIDTH, text);
 		roce_print_path(port, &known, tos);

@@ -44,10 +44,10 @@ static bool should_have_roce(const struct roce_host *host, const struct port *po
 /* Notes a @port without settings. If its sections contradict each other, it counts as stated. */
 static void leave_out(struct roce_job *job, const struct port *port)
 {
+	__autofree char *why = NULL;
 	__autofree_strings struct strings names = port_all_names(port);
 	const char *reason = port->hung ? NO_ANSWER : NO_ROCE;
 	struct roce_config config = roce_config_empty();
-	__autofree char *why = NULL;
 
 	if (!names_are_selected(&names, &job->operands))
 		return;

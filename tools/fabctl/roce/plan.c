@@ -60,9 +60,9 @@ static bool take_links(struct roce_port *port, const struct roce_port *other)
 
 static char *refusal_by(u64 owner, const struct roce_link *link)
 {
-	const char *name = roce_link_name(link);
-	char *why = xasprintf("%s is in charge of %s; ", dcbx_owner_names[owner], name);
-	__autofree char *dev = text_quoted(name);
+	__autofree char *dev = text_quoted(roce_link_name(link));
+	char *why = xasprintf("%s is in charge of %s; ", dcbx_owner_names[owner],
+			      roce_link_name(link));
 
 	append(&why, "configure %s", owner == DCBX_LLDPAD ? "lldpad, or stop it" : "the switch");
 	if (owner != DCBX_LLDPAD && roce_link_driven_by(link, DRIVER_MLX5))
@@ -94,17 +94,19 @@ static char *dcbx_refusal(const struct roce_host *host, const struct roce_plan *
 static char *conflict(const struct roce_plan *plan, const struct roce_plan *earlier)
 {
 	__autofree_port struct roce_port after = roce_port_copy(&earlier->desired), again = {};
-	__autofree_changes struct roce_changes changes = {};
+	struct roce_changes changes;
+	char *why = NULL;
 
 	if (!take_links(&after, &plan->desired))
 		return NULL;
 	again = roce_port_copy(&after);
 	free(desired_set_all(&again, earlier->config));
 	changes = plan_diff(&after, &again, true);
-	if (!changes.count)
-		return NULL;
-	return xasprintf("%s needs another value for the %s of %s", earlier->desired.device,
-			 changes.items->setting->name, changes.items->owner);
+	if (changes.count)
+		why = xasprintf("%s needs another value for the %s of %s", earlier->desired.device,
+				changes.items->setting->name, changes.items->owner);
+	plan_changes_free(&changes);
+	return why;
 }
 
 static bool changes_a_link(const struct roce_plan *plan)

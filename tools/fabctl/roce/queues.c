@@ -254,8 +254,8 @@ size_t queue_buffer_stages(const struct roce_link *link, const struct roce_buffe
 	    !memcmp(now->buffer_size, desired->buffer_size, sizeof(now->buffer_size)))
 		return 1;
 
-	for (int i = 0; i < PRIORITIES; i++)
-		squeezes |= lossless & BIT(i) && min_size != NONE && desired->buffer_size[i] < min_size;
+	for (int i = 0; i < PRIORITIES && min_size != NONE; i++)
+		squeezes |= lossless & BIT(i) && desired->buffer_size[i] < min_size;
 	if (squeezes)
 		share_out(link, desired, stages[0].buffer_size);
 	stages[1] = stages[0];

@@ -92,8 +92,8 @@ static void put_flag(FILE *stream, enum metric_id id, bool value)
 /* Only the first @count ports of the @job have been read. */
 static int put_ports(FILE *stream, const struct roce_job *job, size_t count, bool *complete)
 {
-	struct prometheus findings = metric_writer(stream, METRIC_AUDIT_FINDINGS);
 	__autofree struct roce_report *reports = roce_job_judge(job, count);
+	struct prometheus findings = metric_writer(stream, METRIC_AUDIT_FINDINGS);
 	bool passed = !roce_job_lacks_ports(job), stated_complete = !job->incomplete;
 
 	*complete = passed;

@@ -68,9 +68,9 @@ static void pause_storm(const struct audit *audit)
 /* If only this host lacks PFC on RoCE's priority, "pfc-off" reports the error. */
 static void switch_pfc(const struct audit *audit)
 {
+	__autofree char *ours = NULL, *theirs = NULL;
 	const struct roce_peer *peer = known(audit->link->peer);
 	const struct roce_pfc *pfc = &audit->link->pfc;
-	__autofree char *ours = NULL, *theirs = NULL;
 	bool suits_roce;
 
 	if (!peer || peer->pfc == NONE || pfc->unknown)

@@ -18,9 +18,9 @@ static bool cnp_is_unlisted(const struct audit *audit)
 /* Adds the command that creates APP entries for the DSCPs of @roce, of the CNPs, or of both. */
 static void add_entries(const struct audit *audit, struct finding *finding, bool roce, bool cnp)
 {
+	__autofree char *pairs = NULL;
 	bool is_mlx5 = roce_link_driven_by(audit->link, DRIVER_MLX5);
 	u64 cnp_dscp = audit->link->cnp.dscp;
-	__autofree char *pairs = NULL;
 
 	if (roce)
 		append(&pairs, " %llu:%llu", audit->target.dscp, audit->target.priority);
@@ -259,12 +259,13 @@ static void dcqcn_off(const struct audit *audit)
 
 static void set_dcbx_owner(const struct audit *audit, struct finding *finding, u64 owner)
 {
+	bool to_lldpad = owner == DCBX_LLDPAD, to_firmware = owner == DCBX_FIRMWARE;
 	bool firmware = audit->link->dcbx.owner == DCBX_FIRMWARE;
 
-	if (audit->host->lldpad != (owner == DCBX_LLDPAD))
+	if (audit->host->lldpad != to_lldpad)
 		audit_add_command(finding, "systemctl %s --now lldpad.socket lldpad.service",
 				  audit->host->lldpad ? "disable" : "enable");
-	if (firmware == (owner == DCBX_FIRMWARE))
+	if (firmware == to_firmware)
 		return;
 	if (firmware && roce_link_driven_by(audit->link, DRIVER_MLX5))
 		audit_add_command(finding, "dcb dcbx set dev %s host ieee", audit->dev);

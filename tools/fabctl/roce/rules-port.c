@@ -52,7 +52,8 @@ static void default_tos(const struct audit *audit)
 	__autofree char *value = xasprintf("%llu", want);
 	struct finding *finding;
 
-	if (port->cm.unknown || tos == want || roce_forced_tos(port) != NONE || (accepted && !lossy))
+	if (port->cm.unknown || tos == want || roce_forced_tos(port) != NONE ||
+	    (accepted && !lossy))
 		return;
 	finding = audit_add(audit, "The CM's default ToS is %llu, not %llu.", tos, want);
 	finding->downgraded = accepted || roce_tos_may_be_forced(port) ||
@@ -265,7 +266,7 @@ static void bond(const struct audit *audit)
 static char *drift(const struct audit *audit, bool *takes_link_down)
 {
 	__autofree_port struct roce_port desired = roce_port_copy(audit->port);
-	__autofree_changes struct roce_changes changes = {};
+	struct roce_changes changes;
 	char *names = NULL;
 
 	free(desired_set_stated(&desired, audit->config));
@@ -276,6 +277,7 @@ static char *drift(const struct audit *audit, bool *takes_link_down)
 		append_item(&names, ", ", "the %s of %s", change->setting->name, change->owner);
 		*takes_link_down |= change->takes_link_down;
 	}
+	plan_changes_free(&changes);
 	return names;
 }
 

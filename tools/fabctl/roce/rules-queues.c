@@ -26,11 +26,11 @@ static void append_changes(char **text, const char *key, const u64 *old, const u
 /* The command sets all shares, since dcb rejects those that some kernels show for other classes. */
 static void set_classes(const struct audit *audit, struct finding *finding)
 {
+	__autofree char *text = NULL;
 	const struct roce_config *config = audit->config;
 	const struct roce_ets *now = &audit->link->ets;
 	u64 old = now->prio_tc[audit->target.priority], class;
 	struct roce_link fixed = *audit->link;
-	__autofree char *text = NULL;
 
 	if (!queue_fix_classes(&fixed, audit->target.priority)) {
 		finding->advice = "No class is free, so rearrange the classes with 'dcb ets set'.";

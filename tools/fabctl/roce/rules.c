@@ -15,7 +15,7 @@ audit_add_about(const struct audit *audit, const char *subject, const char *form
 	__autofree char *message = format_args(format);
 	struct finding *finding = findings_addf(audit->findings, audit->rule, "%s", message);
 
-	finding->subject = xstrdup(subject);
+	finding->subject = xstrdup(subject ?: audit->name);
 	return finding;
 }
 

@@ -38,10 +38,10 @@ extern const struct roce_rule roce_port_rules[];
 /* Reports what could not be read. */
 extern const struct rule roce_unread_rule;
 
-/* Adds a finding of the current rule. The result is valid until the next finding is added. */
+/* Adds a finding about @subject, by default @audit->name. It is valid until the next is added. */
 __printf(3, 4) struct finding *
 audit_add_about(const struct audit *audit, const char *subject, const char *format, ...);
-#define audit_add(audit, ...)		audit_add_about(audit, (audit)->name, __VA_ARGS__)
+#define audit_add(audit, ...)		audit_add_about(audit, NULL, __VA_ARGS__)
 #define audit_add_command(finding, ...)	strings_addf(&(finding)->commands, __VA_ARGS__)
 /* Adds "dcb OBJECT dev LINK ...". If DCBX would undo that, advises changing the switch instead. */
 __printf(4, 5) void audit_add_dcb(const struct audit *audit, struct finding *finding,

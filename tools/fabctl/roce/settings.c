@@ -236,8 +236,8 @@ static char *write_mtu(const struct roce_place *now, const struct roce_place *wa
 
 static char *flow_text(const struct roce_place *at)
 {
+	__autofree char *priorities = roce_priorities_text(at->link->pfc.priorities);
 	const struct roce_link *link = at->link;
-	__autofree char *priorities = roce_priorities_text(link->pfc.priorities);
 	char *text = NULL;
 
 	if (link->pfc.priorities)

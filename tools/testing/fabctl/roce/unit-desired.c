@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Properties of goals and profiles, on seeded random NICs. */
+/* Properties of desired states and profiles, on seeded random NICs. */
 
 #include "roce/audit.h"
 #include "roce/plan.h"
@@ -120,7 +120,7 @@ static void check_stages(const struct roce_link *link, const struct roce_buffers
 	}
 }
 
-/* With the buffers fixed as "check" advises, the goal passes, and a second run is idle. */
+/* With the buffers fixed as "check" advises, the port passes, and a second run is idle. */
 static void check_apply(struct roce_port *port)
 {
 	struct roce_link *link = port->links.items, before;
