@@ -32,7 +32,7 @@
 
 #define LOSS_INWARD \
 	"Packets to this port are dropped or reordered on their way.", \
-	"Check the discards and CRC errors of this port, then at those of the switches."
+	"Check the discards and CRC errors of this port, then those of the switches."
 
 #define RESPONSES_LOST \
 	"Responses are dropped on their way back to this port.", \
@@ -40,7 +40,7 @@
 
 #define PEER_REPEATS \
 	"Acknowledgments from this port are lost, or the peer retries too soon.", \
-	"Check the peer's timeouts, and at the timeout that its QPs have."
+	"Check the peer's timeouts, and the timeout setting of its QPs."
 
 #define LOCAL_MEMORY \
 	"With GPU memory, PCIe ACS or the IOMMU; otherwise a wrong or stale lkey.", \

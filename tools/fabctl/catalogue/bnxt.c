@@ -133,7 +133,7 @@ const struct counter_info bnxt_catalogue[] = {
 		"rx_roce_discards", KIND_WARNING, EITHER, RARELY, &bnxt,
 		"RoCE packets that the NIC discarded or found in error, on their way in or out.",
 		"The NIC dropped packets, for example for a QP that is gone.",
-		"Check which other counter rose with it, and check 'ethtool -S'.",
+		"Check which other counter rose with it, also in 'ethtool -S'.",
 		ALSO({ "tx_roce_discards" }, { "rx_roce_errors" }, { "tx_roce_errors" }),
 	}, {
 		"recoverable_errors", KIND_WARNING, EITHER, RARELY, &bnxt,

@@ -48,7 +48,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"req_rnr_retries_exceeded", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Requests that failed because the peer answered every retry with an RNR NAK (IBV_WC_RNR_RETRY_EXC_ERR).",
 		"The peer's application has stopped posting receive buffers.",
-		"Check out_of_buffer on the peer, then at rnr_retry here and min_rnr_timer there.",
+		"Check out_of_buffer on the peer, then rnr_retry here and min_rnr_timer there.",
 		SIGNAL_RNR_EXHAUSTED, TEST_RNR_RETRIES, .statuses = "IBV_WC_RNR_RETRY_EXC_ERR",
 	}, {
 		"cq_overflow", KIND_ERROR, EITHER, NEVER, &unconfirmed,
@@ -171,7 +171,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &retrans,
 		"Requests that arrived again after they had been executed.",
 		"Acknowledgments from this port are lost, or the peer retries too soon.",
-		"Check local_ack_timeout_err on the peer, and at its QPs' timeout.",
+		"Check local_ack_timeout_err on the peer, and the timeout setting of its QPs.",
 		SIGNAL_DUPLICATES, .node_exporter = "duplicate_requests_packets",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,

@@ -63,7 +63,7 @@ const struct counter_info port_catalogue[] = {
 		"port_rcv_switch_relay_errors", KIND_WARNING, RECEIVER, NEVER, &port,
 		"Packets that a switch could not forward. It stays 0 on an HCA.",
 		"Packets are addressed to a LID that has no route.",
-		"Look for a node that has left, and at the subnet manager's log.",
+		"Look for a node that has left, and read the subnet manager's log.",
 		.node_exporter = "port_receive_switch_relay_errors", .limit = UINT16_MAX,
 	}, {
 		"VL15_dropped", KIND_WARNING, RECEIVER, RARELY, &port,
