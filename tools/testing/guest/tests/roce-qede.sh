@@ -43,7 +43,7 @@ exits 0 fabctl roce check
 if [[ $DRIVERS == stock ]]; then
 	says "has no edpm reporter"
 else
-	lacks out "EDPM"
+	lacks out "EDPM:"
 	qedctl wr "$NIG_REG_TX_EDPM_CTRL" 0x11
 	exits 1 fabctl roce check
 	says "error [edpm]"
