@@ -25,15 +25,11 @@ __printf(3, 4)
 static void add_finding(const struct health_context *ctx, const struct rule *rule,
 			const char *format, ...)
 {
-	va_list args;
-
 	if (!ctx->is_for_jobs && rule->severity != SEVERITY_ERROR)
 		return;
-	va_start(args, format);
 	list_add(ctx->findings, ctx->is_for_jobs ? rule : &health_warning,
 		 xasprintf("%s/%llu", ctx->port->device, ctx->port->number),
-		 .message = xvasprintf(format, args));
-	va_end(args);
+		 .message = format_args(format));
 }
 
 static const struct rule *hardware_or_warning(bool is_fault)

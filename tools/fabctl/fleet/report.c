@@ -37,7 +37,7 @@ static char *short_list(const struct strings *names)
 	if (names->count <= MAX_NAMED + 1)
 		return text_list(names);
 	for (size_t i = 0; i < MAX_NAMED; i++)
-		append(&text, "%s%s", i ? ", " : "", names->items[i]);
+		append_item(&text, ", ", "%s", names->items[i]);
 	text_more(&text, " ", names->count, MAX_NAMED);
 	return text;
 }
@@ -245,7 +245,7 @@ static void append_count(char **text, size_t count, const char *one, const char 
 {
 	__autofree char *number = text_grouped(count);
 
-	append(text, "%s%s %s", *text ? "; " : "", number, count == 1 ? one : many);
+	append_item(text, "; ", "%s %s", number, count == 1 ? one : many);
 }
 
 bool fleet_print(const struct fleet *fleet)

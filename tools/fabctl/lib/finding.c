@@ -35,7 +35,7 @@ void finding_append(struct finding *finding, const char *format, ...)
 {
 	__autofree char *sentence = format_args(format);
 
-	append(&finding->message, "%s%s", finding->message ? " " : "", sentence);
+	append_item(&finding->message, " ", "%s", sentence);
 }
 
 void finding_set_severity(struct finding *finding, enum severity severity)
