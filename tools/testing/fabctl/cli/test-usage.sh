@@ -95,6 +95,20 @@ test_each_command_has_help_with_an_example()
 	has err "unknown command 'frob'; try 'fabctl help'"
 }
 
+test_each_option_with_a_value_states_its_default()
+{
+	local command
+
+	# An option on each line, with the lines that continue its help
+	while read -r command; do
+		# shellcheck disable=SC2086
+		fabctl help $command | sed -Ez 's/\n {20,}/ /g' |
+			sed -En "s/^ +(-., )?(--[a-zA-Z-]+ [A-Z])/$command \2/p"
+	done < <(commands) >options
+	has options "doctor --interval SECONDS" "ib show --Port PORT"
+	matches -vE '\bdefault: .|\(required\)$' options | diff /dev/null -
+}
+
 test_only_commands_that_use_a_local_port_take_one()
 {
 	local command
