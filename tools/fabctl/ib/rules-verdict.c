@@ -43,9 +43,9 @@ static bool holds_value(const struct ib_sweep *sweep, size_t index, const void *
 static void find_unselected(const struct rule *rule, const struct ib_sweep *sweep, bool is_switch,
 			    struct findings *findings)
 {
+	__autofree char *names = NULL;
 	const struct ib_config *config = sweep->mode.config;
 	const u8 *wanted = (is_switch ? &config->switches : &config->adapters)->setting;
-	__autofree char *names = NULL;
 	struct ib_field_ref ref = {};
 	u32 sls = 0;
 

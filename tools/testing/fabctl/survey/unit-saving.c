@@ -50,11 +50,12 @@ static const struct document_format any_format = {
 	"any", 1, 1 << 20, .load = load_any, .free = free_nothing
 };
 
+static const char empty_file[] = "{\"format\":\"any\",\"version\":1,\"text\":\"\"}\n";
+
 /* Writes a file of exactly @size bytes. */
 static int save_of_size(size_t size)
 {
-	static const char empty[] = "{\"format\":\"any\",\"version\":1,\"text\":\"\"}\n";
-	__autofree char *text = xasprintf("\"%0*d\"", (int)(size - strlen(empty)), 112);
+	__autofree char *text = xasprintf("\"%0*d\"", (int)(size - strlen(empty_file)), 112);
 
 	return document_write(&any_format, 1, PATH, print_text, text);
 }
