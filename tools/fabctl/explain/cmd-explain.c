@@ -309,7 +309,7 @@ static int explain_words(const struct args *args)
 			values++;
 		else
 			names += is_name(args->operands[i]);
-		append_item(&line, " ", "%s", args->operands[i]);
+		append(&line, "%s%s", i ? " " : "", args->operands[i]);
 	}
 	if (args->count == 1 || names + values == args->count)
 		return explain_each(args);
