@@ -148,16 +148,18 @@ static int run_counters(const struct args *args)
 
 static const struct opt counters_opts[] = {
 	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
-	  "show what moved, at this interval" },
-	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT", "stop after this many intervals",
-	  .min = 1, .max = UINT32_MAX },
-	{ "all", 0, OPT_FLAG, &options.all, NULL, "also show what is zero or did not move" },
+	  "show what moved in each interval (default: show the totals once)" },
+	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT",
+	  "stop after this many intervals (default: never)", .min = 1, .max = UINT32_MAX },
+	{ "all", 0, OPT_FLAG, &options.all, NULL,
+	  "also show counters that are zero or did not move" },
 	{ "by-process", 0, OPT_FLAG, &options.by_process, NULL,
 	  "show the counter sets of processes instead" },
 	{ "no-link", 0, OPT_FLAG, &options.no_link, NULL,
 	  "read only the RDMA counters, which is cheaper" },
 	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
-	{ "output", 'o', OPT_FILE, &options.output, "FILE", "write the metrics to FILE" },
+	{ "output", 'o', OPT_FILE, &options.output, "FILE",
+	  "write the metrics to FILE (default: standard output)" },
 	{}
 };
 

@@ -42,7 +42,7 @@ bool link_is_disabled(const struct port_link *link)
 	return link->lowers.count;
 }
 
-/* 8b/10b up to 5 GT/s, and then 128b/130b */
+/* The line code is 8b/10b up to 5 GT/s, and 128b/130b above. */
 u64 bus_mbits(struct bus_mode mode)
 {
 	return mode.lanes * (mode.speed <= 5000 ? mode.speed * 8 / 10 : mode.speed * 128 / 130);

@@ -52,7 +52,7 @@ struct bus_mode {
 };
 
 struct bus_link {
-	char *pci;		/* of its lower end */
+	char *pci;		/* the address of its lower end */
 	struct bus_mode now;
 	struct bus_mode lower, upper;	/* the best that each end can do */
 };
@@ -63,7 +63,7 @@ struct port_bus {
 		struct bus_link *items;	/* from the adapter upward */
 		size_t count;
 	} links;
-	bool acs_known;			/* which needs root */
+	bool acs_known;			/* reading ACS needs root */
 	char *acs;			/* a bridge that redirects traffic between peers, or NULL */
 	bool translated;		/* by an IOMMU */
 	enum cause cause;

@@ -18,16 +18,16 @@ struct processes {
 	size_t count;
 };
 
-/* The verbs' numbers. mlx5 has the same for these states. */
+/* The numbers are those of verbs. mlx5 has the same for these states. */
 enum qp_state { QP_RESET, QP_INIT, QP_RTR, QP_RTS, QP_DRAINED, QP_SEND_ERROR, QP_ERROR };
 enum qp_type { QP_RC = 2, QP_UC, QP_UD };
 
-/* What only mlx5's firmware tells */
+/* The part of a QP's context that only mlx5's firmware reports */
 struct qp_path {
 	u64 dscp, sl;
-	u64 gid;		/* the index of our own */
+	u64 gid;		/* the index of the local GID */
 	u64 mtu;		/* bytes */
-	u64 acknowledged;	/* the last sequence number that the peer has */
+	u64 acknowledged;	/* the last sequence number that the peer acknowledged */
 	u64 rnr_microseconds;	/* how long a sender is told to wait for a buffer */
 };
 
@@ -36,27 +36,27 @@ struct qp {
 	u64 remote;			/* the peer's number, or NONE */
 	u64 send_psn, receive_psn;	/* or NONE */
 	u64 pid;			/* NONE for the kernel, and if it is hidden */
-	char *module;			/* of the kernel, or NULL */
+	char *module;			/* the kernel module that owns it, or NULL */
 	char *peer;			/* an address or "LID N", or NULL */
 	bool disconnected;		/* by the connection manager, in good order */
 	struct qp_path *path;		/* or NULL */
 
 	/* From a comparison with earlier lists */
 	bool gone;			/* the rest is as it was last seen */
-	bool young;			/* it came while the port was watched */
-	bool busy;			/* it came, or sent or received, since the last list */
+	bool young;			/* it was created while the port was watched */
+	bool busy;			/* it was created, sent or received since the last list */
 	bool worked;			/* the peer was seen to answer */
 	bool just_failed;		/* the last list did not have it in error */
 };
 
 struct qp_list {
 	char *unknown;
-	struct qp *items;	/* by number */
+	struct qp *items;	/* sorted by number */
 	size_t count;
-	bool stale;			/* it was made before this interval */
-	u64 omitted;			/* those that a file leaves out */
+	bool stale;			/* the list was made before this interval */
+	u64 omitted;			/* the number of QPs that a file leaves out */
 	struct processes processes;	/* that have the device open */
-	u64 hidden;			/* its open contexts whose process is out of sight */
+	u64 hidden;			/* open contexts whose process cannot be seen */
 	char *no_path;			/* why a path could not be read, or NULL */
 	enum cause cause;
 };

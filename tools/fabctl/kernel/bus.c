@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PCIe in sysfs, where each device is a directory in that of the bridge above it. */
+/* Reading PCIe from sysfs, where a device's directory is inside that of the bridge above it. */
 
 #include <endian.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include "kernel/port.h"
 #include "kernel/sysfs.h"
 
-#define MAX_CAPABILITIES	480	/* that fit the configuration space */
+#define MAX_CAPABILITIES	480	/* the most that fit the configuration space */
 #define VENDOR_NVIDIA		0x10de
 #define VENDOR_AMD		0x1002
 #define CLASS_DISPLAY		0x03
@@ -21,20 +21,17 @@ const char *sysfs_pci = "/sys/bus/pci/devices";
 
 static u64 hex_in(const char *pci, const char *file)
 {
-	char *line = line_at("%s/%s/%s", sysfs_pci, pci, file);
-	u64 value = line ? strtoull(line, NULL, 16) : 0;
+	char *line __autofree = line_at("%s/%s/%s", sysfs_pci, pci, file);
 
-	free(line);
-	return value;
+	return line ? strtoull(line, NULL, 16) : 0;
 }
 
 /* @which is "current" or "max". A speed may be "Unknown", and is then 0. */
 static bool read_mode(const char *dir, const char *which, struct bus_mode *mode)
 {
-	char *speed = line_at("%s/%s_link_speed", dir, which);
+	char *speed __autofree = line_at("%s/%s_link_speed", dir, which);
 
 	mode->speed = speed ? strtod(speed, NULL) * 1000 : 0;
-	free(speed);
 	return mode->speed && number_at(&mode->lanes, "%s/%s_link_width", dir, which) &&
 	       mode->lanes && mode->lanes <= 32;
 }
@@ -50,11 +47,10 @@ static bool config_word(int fd, u32 offset, u32 *word)
 /* Without root the file ends before the extended capabilities. */
 static void read_acs(struct port_bus *bus, const char *bridge)
 {
-	char *path = xasprintf("%s/config", bridge);
+	char *path __autofree = xasprintf("%s/config", bridge);
 	u32 at = PCI_CFG_SPACE_SIZE, word = 0;
 	int fd = open(path, O_RDONLY);
 
-	free(path);
 	bus->acs_known &= fd >= 0 && config_word(fd, PCI_CFG_SPACE_SIZE - sizeof(word), &word);
 	for (int i = 0; i < MAX_CAPABILITIES && at && config_word(fd, at, &word); i++) {
 		if (PCI_EXT_CAP_ID(word) != PCI_EXT_CAP_ID_ACS) {
@@ -70,22 +66,20 @@ static void read_acs(struct port_bus *bus, const char *bridge)
 		close(fd);
 }
 
-/* Cut the @dir down to that of the bridge above. Is there one? */
+/* Shortens @dir to the directory above. Returns whether that is a bridge. */
 static bool go_up(char *dir)
 {
-	char *slash = strrchr(dir, '/'), *class;
-	bool is_bridge;
+	char *slash = strrchr(dir, '/');
+	char *class __autofree = NULL;
 
 	if (!slash)
 		return false;
 	*slash = '\0';
 	class = line_at("%s/class", dir);
-	is_bridge = class;
-	free(class);
-	return is_bridge;
+	return class;
 }
 
-/* Every second step upward is inside a switch, and no link. */
+/* Every second step upward is inside a switch, and is not a link. */
 static void climb(struct port_bus *bus, char *dir)
 {
 	do {
@@ -106,9 +100,10 @@ static void climb(struct port_bus *bus, char *dir)
 
 struct port_bus bus_read(const char *pci)
 {
-	char *own = xasprintf("%s/%s", sysfs_pci, pci), *parent = xasprintf("%s/physfn", own);
-	char *dir = realpath(parent, NULL) ?: realpath(own, NULL);
-	char *iommu = line_at("%s/iommu_group/type", own);
+	char *own __autofree = xasprintf("%s/%s", sysfs_pci, pci);
+	char *parent __autofree = xasprintf("%s/physfn", own);
+	char *dir __autofree = realpath(parent, NULL) ?: realpath(own, NULL);
+	char *iommu __autofree = line_at("%s/iommu_group/type", own);
 	struct port_bus bus = { .acs_known = true };
 
 	bus.translated = iommu && !strncmp(iommu, "DMA", strlen("DMA"));
@@ -116,28 +111,22 @@ struct port_bus bus_read(const char *pci)
 		climb(&bus, dir);
 	else
 		bus.unknown = xstrdup("it is not on the PCI bus");
-	free(iommu);
-	free(dir);
-	free(parent);
-	free(own);
 	return bus;
 }
 
-/* As "TOTAL_ERR_COR 3" */
+/* The line is such as "TOTAL_ERR_COR 3". */
 bool bus_errors(const char *pci, const char *kind, u64 *count)
 {
-	char *total = field_at("TOTAL_", "%s/%s/aer_dev_%s", sysfs_pci, pci, kind);
+	char *total __autofree = field_at("TOTAL_", "%s/%s/aer_dev_%s", sysfs_pci, pci, kind);
 	const char *blank = total ? strchr(total, ' ') : NULL;
-	bool known = blank && parse_u64(blank + 1, 10, count);
 
-	free(total);
-	return known;
+	return blank && parse_u64(blank + 1, 10, count);
 }
 
-/* A server's own display adapter is of neither maker. */
+/* A server's own display adapter is from neither NVIDIA nor AMD. */
 bool bus_has_gpu(void)
 {
-	struct strings devices = names_at("%s", sysfs_pci);
+	struct strings devices __autofree_strings = names_at("%s", sysfs_pci);
 	bool has = false;
 
 	for_each(pci, &devices) {
@@ -147,6 +136,5 @@ bool bus_has_gpu(void)
 		has |= class == CLASS_ACCELERATOR || vendor == VENDOR_NVIDIA ||
 		       vendor == VENDOR_AMD;
 	}
-	strings_free(&devices);
 	return has;
 }

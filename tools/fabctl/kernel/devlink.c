@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* devlink, over generic netlink. */
+/* Reading devlink's health reporters over generic netlink. */
 
 #include <errno.h>
 #include <linux/devlink.h>
@@ -10,7 +10,7 @@
 #include "kernel/netlink.h"
 
 #define NAME_SIZE	64
-#define NLA_NUL_STRING	10	/* the kernel's number for a text, which no header exports */
+#define NLA_NUL_STRING	10	/* the kernel's type for a string, which no header exports */
 
 struct diagnosis {
 	const char *pci, *reporter;
@@ -66,7 +66,7 @@ static int parse_diagnosis(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-/* Start a request about a reporter. */
+/* Starts a request about a reporter. */
 static int about_reporter(struct netlink *nl, u8 command, const char *pci, const char *reporter)
 {
 	struct nlmsghdr *request = generic_request(nl, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
@@ -116,7 +116,7 @@ static int parse_health(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-/* One by name, since a list of all would wait for the lock of each NIC. */
+/* This asks for one reporter by name, since a dump would wait for every NIC's lock. */
 static int inquire(struct netlink *nl, void *context)
 {
 	struct inquiry *inquiry = context;

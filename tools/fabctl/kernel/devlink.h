@@ -5,10 +5,10 @@
 
 #include "lib/util.h"
 
-/* One value under its innermost name. @text is NULL for a number or a truth. */
+/* The callback for one value, with its innermost name. @text is NULL for a number or a bool. */
 typedef void devlink_value_fn(const char *name, u64 number, const char *text, void *context);
 
-/* It needs root. Gives NULL, or why it failed. */
+/* It needs root. Returns NULL, or why it failed. */
 char *devlink_diagnose(const char *pci, const char *reporter, devlink_value_fn *fn, void *context);
 
 struct devlink_health {
@@ -16,7 +16,7 @@ struct devlink_health {
 	bool in_error;
 };
 
-/* It needs no privilege, and costs no firmware command. Gives NULL, or why it failed. */
+/* It needs no privilege, and costs no firmware command. Returns NULL, or why it failed. */
 char *devlink_health(const char *pci, const char *reporter, struct devlink_health *health);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* ethtool's ioctl. Its netlink family has neither tunables nor a driver's own counters. */
+/* Requests by ethtool's ioctl. Its netlink family has no tunables and no driver counters. */
 
 #include <errno.h>
 #include <linux/ethtool.h>
@@ -17,7 +17,7 @@
 #include "kernel/netlink.h"
 
 /*
- * The kernel fills in as many counters as there are by then, whatever it is told.
+ * The kernel fills in as many counters as there are by then, whatever size it is told.
  * This is several times what the largest mlx5 device has, and costs no memory unused.
  */
 #define MAX_COUNTERS	(1 << 19)
@@ -63,7 +63,7 @@ void ethtool_read_driver(struct roce_link *link)
 		link->pci = xasprintf("%.*s", (int)sizeof(info.bus_info), info.bus_info);
 }
 
-/* While the kernel's lock is held, this sleeps where sysfs's file would spin. */
+/* While the RTNL lock is held this sleeps, whereas reading sysfs's file would spin. */
 char *ethtool_read_speed(const char *netdev, u64 *mbits)
 {
 	struct ethtool_cmd settings = { ETHTOOL_GSET };
@@ -73,7 +73,7 @@ char *ethtool_read_speed(const char *netdev, u64 *mbits)
 	return why ?: *mbits && *mbits != (u32)SPEED_UNKNOWN ? NULL : xstrdup(NOT_SHOWN);
 }
 
-/* The configured modes, and not the active one, which follows the cable and the switch */
+/* This reads the configured modes. The active one follows the cable and the switch. */
 char *ethtool_read_fec(const char *netdev, u64 *modes)
 {
 	struct ethtool_fecparam param = { ETHTOOL_GFECPARAM };
@@ -91,7 +91,7 @@ struct roce_pause ethtool_read_pause(u32 ifindex)
 	return (struct roce_pause){ why, param.rx_pause, param.tx_pause };
 }
 
-/* Negotiation is turned off with it, since that could undo it. */
+/* Autonegotiation is turned off too, since it could undo the setting. */
 char *ethtool_write_pause(u32 ifindex, const struct roce_pause *pause)
 {
 	return call_at(ifindex, &(struct ethtool_pauseparam){

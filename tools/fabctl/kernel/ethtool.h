@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What ethtool shows of a netdev. */
+/* Reading and writing a netdev's ethtool settings and counters. */
 #ifndef FABCTL_KERNEL_ETHTOOL_H
 #define FABCTL_KERNEL_ETHTOOL_H
 
@@ -12,7 +12,7 @@ struct roce_watchdog ethtool_read_watchdog(u32 ifindex);
 
 typedef void ethtool_counter_fn(const char *name, u64 value, void *context);
 
-/* These give NULL, or why they failed. */
+/* These return NULL, or why they failed. */
 char *ethtool_read_speed(const char *netdev, u64 *mbits);
 char *ethtool_read_fec(const char *netdev, u64 *modes);
 char *ethtool_read_counters(const char *netdev, ethtool_counter_fn *fn, void *context);

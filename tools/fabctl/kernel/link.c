@@ -15,7 +15,7 @@
 
 #define LOWER		"lower_"
 #define ROUTE_SIZE	256
-/* What the RDMA drivers give for an Ethernet port whose speed they do not know */
+/* What the RDMA drivers report for an Ethernet port whose speed they do not know */
 #define GUESSED_MBITS	40000
 
 struct query {
@@ -26,30 +26,26 @@ struct query {
 
 static bool is_disabled(const char *netdev)
 {
-	char *flags = line_at("/sys/class/net/%s/flags", netdev);
-	bool is = flags && !(strtoul(flags, NULL, 16) & IFF_UP);
+	char *flags __autofree = line_at("/sys/class/net/%s/flags", netdev);
 
-	free(flags);
-	return is;
+	return flags && !(strtoul(flags, NULL, 16) & IFF_UP);
 }
 
-/* By sysfs's links and operstate, for which the kernel takes no lock */
+/* This uses sysfs's links and operstate, for which the kernel takes no lock. */
 static void add_lowers(struct lower_netdevs *lowers, const char *netdev)
 {
-	struct strings names = names_at("/sys/class/net/%s", netdev);
+	struct strings names __autofree_strings = names_at("/sys/class/net/%s", netdev);
 	size_t before = lowers->count;
-	char *state;
+	char *state __autofree = NULL;
 
 	for_each(name, &names)
 		if (!strncmp(*name, LOWER, strlen(LOWER)))
 			add_lowers(lowers, *name + strlen(LOWER));
-	strings_free(&names);
 	if (lowers->count > before)
 		return;
 	state = line_at("/sys/class/net/%s/operstate", netdev);
 	if (state)
 		list_add(lowers, xstrdup(netdev), !strstr(state, "down"), is_disabled(netdev));
-	free(state);
 }
 
 static void lowers_free(struct lower_netdevs *lowers)
@@ -111,17 +107,16 @@ static int ask(struct netlink *nl, void *context)
 	return netlink_exchange(nl, parse_port, context);
 }
 
-/* The kernel names the netdev only if it is in this namespace, but of a bond only a member. */
+/* The kernel names the netdev only if it is in this namespace, and for a bond only a member. */
 struct port_link link_read(const struct port *port)
 {
 	struct query query = { port };
 
 	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
 	if (query.netdev && port->layer != LAYER_INFINIBAND) {
-		char *of_gid = netdev_of_gid(port->device, port->number);
+		char *of_gid __autofree = netdev_of_gid(port->device, port->number);
 
 		add_lowers(&query.link.lowers, of_gid ?: query.netdev);
-		free(of_gid);
 		query.link.default_route = has_default_route(&query.link.lowers);
 	}
 	/* operstate lags by up to a second. */
@@ -140,7 +135,7 @@ char *link_netdev(const struct port *port)
 	return netdev_of_gid(port->device, port->number) ?: xstrdup(link->lowers.items->name);
 }
 
-/* A bond knows whether its members add up. */
+/* Only the bond knows whether its members' rates add up, so it is asked itself. */
 static struct port_rate rate_of_lowers(const struct port *port,
 				       const struct lower_netdevs *lowers)
 {
@@ -153,10 +148,11 @@ static struct port_rate rate_of_lowers(const struct port *port,
 	return rate;
 }
 
-/* As "100 Gb/sec (4X EDR)" */
+/* The file has a line such as "100 Gb/sec (4X EDR)". */
 static struct port_rate rate_of_port(const struct port *port)
 {
-	char *line = line_at("%s/%s/ports/%llu/rate", sysfs_devices, port->device, port->number);
+	char *line __autofree = line_at("%s/%s/ports/%llu/rate", sysfs_devices, port->device,
+					port->number);
 	struct port_rate rate = { .lanes = NONE };
 	const char *lanes = line ? strchr(line, '(') : NULL;
 
@@ -166,7 +162,6 @@ static struct port_rate rate_of_port(const struct port *port)
 		rate.lanes = strtoul(lanes + 1, NULL, 10);
 	if (!rate.mbits || (port->layer == LAYER_ETHERNET && rate.mbits == GUESSED_MBITS))
 		rate.unknown = xstrdup(NOT_SHOWN);
-	free(line);
 	return rate;
 }
 

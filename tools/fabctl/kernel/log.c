@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* /dev/kmsg, where each read gives "LEVEL,NUMBER,TIME,FLAGS;TEXT" and then lines of metadata. */
+/* Reading /dev/kmsg. Each read returns "LEVEL,NUMBER,TIME,FLAGS;TEXT" and lines of metadata. */
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What mlx5 has told the kernel's log of a NIC's health. */
+/* mlx5's messages about a NIC's health in the kernel's log. */
 #ifndef FABCTL_KERNEL_LOG_H
 #define FABCTL_KERNEL_LOG_H
 
@@ -11,7 +11,7 @@ struct log_event {
 	bool is_fatal;
 };
 
-/* It has each event of a NIC once. */
+/* The list has each event of a NIC once. */
 struct kernel_log {
 	char *unknown;
 	struct log_event *items;
@@ -20,9 +20,9 @@ struct kernel_log {
 	bool has_gap;		/* some messages were overwritten before they were read */
 };
 
-/* Those from the message of that number on, which may be NONE */
+/* Reads the events from message number @start on. With NONE it only finds the end. */
 struct kernel_log kernel_log_read(u64 start);
-/* Add the event that the @text of one message tells of, if any. */
+/* Adds the event that the @text of one message reports, if any. */
 void kernel_log_add(struct kernel_log *log, const char *text);
 void kernel_log_free(struct kernel_log *log);
 

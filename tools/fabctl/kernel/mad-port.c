@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The local ports through which a fabric can be managed. A name says nothing,
- * since udev changes it, and libibumad's own choice follows the order of a directory.
+ * The local ports through which a fabric can be managed. A device's name says nothing
+ * about its type, since udev changes it, and libibumad's own choice follows the order of a
+ * directory.
  *
  * An XDR port is two devices. The usual one has "SM disabled" set and takes no
  * SMP. The other has a port for each plane, takes only SMPs, and has the same GUID.
@@ -127,7 +128,7 @@ static const struct local_port *best_plane(const struct local_ports *all, u64 gu
 
 static bool is_plane(const struct local_ports *all, const struct local_port *port)
 {
-	for (const struct local_port *other = all->items; other < all->items + all->count; other++)
+	for_each(other, all)
 		if (!strcmp(other->smi.ca, port->id.ca) && strcmp(other->id.ca, port->id.ca) != 0)
 			return true;
 	return false;
@@ -136,13 +137,13 @@ static bool is_plane(const struct local_ports *all, const struct local_port *por
 static void pair_planes(struct local_ports *all)
 {
 	sort_ports(all);
-	for (struct local_port *port = all->items; port < all->items + all->count; port++) {
+	for_each(port, all) {
 		const struct local_port *plane = best_plane(all, port->id.guid);
 
 		if (!port->has_smi && port->link != LINK_ETHERNET && plane)
 			port->smi = plane->id;
 	}
-	for (struct local_port *port = all->items; port < all->items + all->count; port++)
+	for_each(port, all)
 		port->has_smi |= strcmp(port->smi.ca, port->id.ca) != 0;
 	sort_ports(all);
 }
@@ -170,7 +171,7 @@ static bool has_name(const char *device, u32 number, const char *pattern)
 	return has;
 }
 
-/* The addresses of the NICs that a name means. The two devices of an XDR port have the same. */
+/* Returns the PCI addresses of the HCAs that match. An XDR port's two devices share one. */
 static struct strings named_nics(const struct ports *devices, const char *pattern)
 {
 	struct strings nics = {};
@@ -199,7 +200,7 @@ static void take_adapter(struct local_ports *all, const struct worker *worker)
 	record_free(&adapter_record, adapter);
 }
 
-/* A NIC is asked only if it is named, or if none is. Those of NVSwitches must be named. */
+/* An HCA is asked only if it is named, or if none is. NVSwitch managers must be named. */
 static struct local_ports list_ports(struct port_filter filter)
 {
 	static const struct worker_step steps[] = {
@@ -291,12 +292,11 @@ int local_ports_find(struct local_ports *ports, enum link_type link, struct port
 		filter.ca = port_name_resolve(filter.ca);
 	all = list_ports(filter);
 	*ports = (struct local_ports){};
-	for (const struct local_port *port = all.items; port < all.items + all.count; port++) {
+	for_each(port, &all) {
 		if ((port->link != link && port->link != LINK_EITHER) || !fits(port, filter) ||
 		    is_plane(&all, port))
 			continue;
-		ports->items = grow(ports->items, ports->count, sizeof(*port));
-		ports->items[ports->count++] = *port;
+		*list_add(ports) = *port;
 	}
 	if (!ports->count)
 		*why = why_none(&all, link, filter);
@@ -319,6 +319,6 @@ int port_open(const struct port_id *port, char **why)
 	if (fd >= 0)
 		return fd;
 	return fail_why(why, -1,
-			"cannot open %s port %d: %s; it takes the module ib_umad, and usually root",
+			"cannot open %s port %d: %s; that needs the module ib_umad, and usually root",
 			port->ca, port->number, strerror(-fd));
 }

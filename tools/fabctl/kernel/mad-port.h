@@ -13,12 +13,12 @@ enum link_type {
 	LINK_INFINIBAND,
 	LINK_OMNI_PATH,
 	LINK_ETHERNET,
-	LINK_EITHER,		/* of the first two, since its driver cannot be read */
+	LINK_EITHER,		/* InfiniBand or Omni-Path: its driver cannot be read */
 };
 
 struct local_port {
 	struct port_id id;
-	struct port_id smi;	/* takes its SMPs: the port itself, or one of its planes */
+	struct port_id smi;	/* the port that sends its SMPs: itself, or one of its planes */
 	enum link_type link;
 	bool active;
 	bool has_smi;
@@ -34,7 +34,7 @@ struct local_ports {
 	char *unread;		/* the devices that did not answer, as a message; or NULL */
 };
 
-/* Zeros stand for any. */
+/* A member that is 0 or NULL matches every port. */
 struct port_filter {
 	const char *ca;		/* any name or pattern of host/port.h */
 	int number;
@@ -42,14 +42,14 @@ struct port_filter {
 };
 
 /*
- * The ports of that @link type that fit the @filter, the most usable first. If there
- * are none, this returns a status and says @why. Otherwise free the @ports.
+ * Finds the ports of that @link type that fit the @filter, the most usable first.
+ * If there are none, returns a status and sets @why. Otherwise free the @ports.
  */
 int local_ports_find(struct local_ports *ports, enum link_type link, struct port_filter filter,
 		     char **why);
 void ports_free(struct local_ports *ports);
 
-/* A descriptor of libibumad's, or -1 and the reason @why */
+/* Returns a libibumad descriptor, or -1 and sets @why. */
 int port_open(const struct port_id *port, char **why);
 
 #endif

@@ -60,7 +60,7 @@ static int parse_netdev(const struct nlmsghdr *message, void *context)
 	netdev->has_mqprio = says(find(message, IFLA_QDISC, MNL_TYPE_NUL_STRING), "mqprio");
 	netdev->is_bond = says(kind, "bond");
 
-	/* To other kinds, such as veth, this attribute means something else. */
+	/* For other kinds, such as veth, this attribute means something else. */
 	if ((says(kind, "vlan") || says(kind, "macvlan") || says(kind, "ipvlan")) &&
 	    !find(message, IFLA_LINK_NETNSID, MNL_TYPE_U32))
 		netdev->lower = netlink_number(find(message, IFLA_LINK, MNL_TYPE_U32));
@@ -152,7 +152,7 @@ const struct netdev *netdev_named(const struct netdevs *netdevs, const char *nam
 	return NULL;
 }
 
-/* The kernel allows no loop. */
+/* The kernel allows no loop in a stack, so both walks end. */
 bool netdev_rests_on(const struct netdevs *netdevs, const struct netdev *upper,
 		     const struct netdev *lower)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The network interfaces, and what rests on what. */
+/* The network interfaces, and how they are stacked. */
 #ifndef FABCTL_KERNEL_NETDEV_H
 #define FABCTL_KERNEL_NETDEV_H
 
@@ -20,14 +20,14 @@ struct netdevs {
 	size_t count;
 };
 
-/* These two give NULL, or why they failed. Free the items either way. */
+/* These two return NULL, or why they failed. Free the items either way. */
 char *netdevs_read(struct netdevs *netdevs);
 char *netdev_write_mtu(u32 ifindex, u64 mtu);
 
 /* Returns @name, filled with what that netdev is called now. It is empty if the netdev is gone. */
 char *netdev_name(u32 ifindex, char name[IFNAMSIZ]);
 
-/* Or NULL */
+/* These two return NULL if there is no such netdev. */
 const struct netdev *netdev_at(const struct netdevs *netdevs, u64 index);
 const struct netdev *netdev_named(const struct netdevs *netdevs, const char *name);
 

@@ -27,7 +27,7 @@ int netlink_open(struct netlink *nl, int bus)
 	nl->socket = mnl_socket_open(bus);
 	if (!nl->socket)
 		return -errno;
-	/* Without this an error only lacks its reason. */
+	/* If this fails, errors only lack the kernel's text. */
 	mnl_socket_setsockopt(nl->socket, NETLINK_EXT_ACK, &on, sizeof(on));
 	if (!mnl_socket_bind(nl->socket, 0, MNL_SOCKET_AUTOPID))
 		return 0;
@@ -72,7 +72,7 @@ const struct nlattr *netlink_find_nested(const struct nlattr *nest, u16 type,
 	return find(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type, data_type);
 }
 
-/* For libmnl, which takes an error in errno */
+/* Returns a callback's result for libmnl, which expects an error in errno. */
 static int result(int error, int success)
 {
 	errno = error < -MAX_ERRNO || error > 0 ? EBADMSG : -error;
@@ -108,7 +108,7 @@ static int take_done(const struct nlmsghdr *message, void *data)
 	return take_end(exchange->nl, message, sizeof(int));
 }
 
-/* Unless it is capped, it quotes the whole request. */
+/* An error message quotes the whole request, unless it is capped. */
 static int take_error(const struct nlmsghdr *message, void *data)
 {
 	const struct nlmsgerr *error = mnl_nlmsg_get_payload(message);

@@ -30,26 +30,22 @@ static const char *address_in(const char *action)
 
 static char *slot_of(const char *pci)
 {
-	char *parent = link_at("/sys/bus/pci/devices/%s/physfn", pci);
-	char *slot = pci_slot(parent ? basename(parent) : pci);
+	char *parent __autofree = link_at("/sys/bus/pci/devices/%s/physfn", pci);
 
-	free(parent);
-	return slot;
+	return pci_slot(parent ? basename(parent) : pci);
 }
 
 static void list_irqs(struct nic_irqs *irqs)
 {
-	struct strings numbers = names_at(IRQS);
+	struct strings numbers __autofree_strings = names_at(IRQS);
 
 	for_each(number, &numbers) {
-		char *action = line_at(IRQS "/%s/actions", *number);
+		char *action __autofree = line_at(IRQS "/%s/actions", *number);
 		const char *pci = address_in(action);
 
 		if (pci)
 			list_add(irqs, xstrdup(*number), xstrdup(pci), slot_of(pci));
-		free(action);
 	}
-	strings_free(&numbers);
 	irqs->listed = true;
 }
 

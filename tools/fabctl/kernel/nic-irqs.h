@@ -21,7 +21,7 @@ struct nic_irqs {
 /* Both are 0 if the driver's interrupt is not known. */
 struct nic_activity {
 	u64 own;		/* of one PCI function */
-	u64 shared;		/* of all the functions that have its firmware */
+	u64 shared;		/* of all the functions that share its firmware */
 };
 
 /* Updates the counts of @irqs, which starts as zeros. It asks no NIC and needs no privilege. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Processes, from /proc. */
+/* Reading a process's name, job and pod from /proc. */
 
 #include <errno.h>
 #include <linux/capability.h>
@@ -17,12 +17,11 @@
 
 static bool status_number(u64 pid, const char *key, int base, u64 *number)
 {
-	char *field = field_at(key, "/proc/%llu/status", pid);
+	char *field __autofree = field_at(key, "/proc/%llu/status", pid);
 
 	if (!field)
 		return false;
 	*number = strtoull(field, NULL, base);
-	free(field);
 	return true;
 }
 
@@ -40,11 +39,9 @@ char *process_name(u64 pid)
 
 static int stat_entry(u64 pid, const char *name, struct stat *status)
 {
-	char *path = xasprintf("/proc/%llu/%s", pid, name);
-	int error = stat(path, status) ? errno : 0;
+	char *path __autofree = xasprintf("/proc/%llu/%s", pid, name);
 
-	free(path);
-	return error;
+	return stat(path, status) ? errno : 0;
 }
 
 /*
@@ -72,21 +69,19 @@ static bool administers_network(u64 pid)
 
 bool network_daemon_runs(const char *name)
 {
-	struct strings entries = names_at("/proc");
+	struct strings entries __autofree_strings = names_at("/proc");
 	bool runs = false;
 	u64 pid;
 
 	for_each(entry, &entries) {
-		char *found = parse_u64(*entry, 10, &pid) ? process_name(pid) : NULL;
+		char *found __autofree = parse_u64(*entry, 10, &pid) ? process_name(pid) : NULL;
 
 		runs |= same_string(found, name) && administers_network(pid);
-		free(found);
 	}
-	strings_free(&entries);
 	return runs;
 }
 
-/* The directory above the step's, in the cgroups of either version */
+/* In cgroups v1 and v2, the job's directory is the one above the step's. */
 static char *job_in(const char *cgroup)
 {
 	const char *slurm = strstr(cgroup, "slurm");
@@ -123,7 +118,8 @@ void process_place(struct process *process, const char *cgroup)
 
 struct process process_read(u64 pid)
 {
-	char *path = xasprintf("/proc/%llu/cgroup", pid), *line = NULL;
+	char *path __autofree = xasprintf("/proc/%llu/cgroup", pid);
+	char *line __autofree = NULL;
 	struct process process = { pid, process_name(pid) };
 	FILE *file = fopen(path, "r");
 	size_t room;
@@ -132,7 +128,5 @@ struct process process_read(u64 pid)
 		process_place(&process, line);
 	if (file)
 		fclose(file);
-	free(line);
-	free(path);
 	return process;
 }

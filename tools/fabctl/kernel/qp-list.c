@@ -23,8 +23,8 @@ struct pairs {
 
 struct listing {
 	struct qp_list *list;
-	struct pairs owners;	/* the process of each thread so far */
-	struct pairs orphans;	/* the protection domain of each whose thread has ended */
+	struct pairs owners;	/* the process of each thread seen so far */
+	struct pairs orphans;	/* the PD of each QP whose thread has ended */
 	u64 *count;
 };
 
@@ -141,7 +141,7 @@ static void take_connection(const struct nlattr *entry, struct listing *listing)
 		qp->peer = xstrdup(text);
 }
 
-/* A dump resumes by position, so it repeats one when another comes meanwhile. */
+/* A dump resumes by position, so it repeats a QP if another is created meanwhile. */
 static void drop_repeats(struct qp_list *list)
 {
 	size_t count = 0;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A QP's DSCP and peer stand only in mlx5's raw dump: a chain of segments,
+ * A QP's DSCP and peer are shown only in mlx5's raw dump: a chain of segments,
  * of which one has firmware's answer to QUERY_QP. The layouts are mlx5_ifc.h's.
  */
 
@@ -66,7 +66,7 @@ static u64 rnr_microseconds(u64 code)
 	return code == 1 ? 10 : (code % 2 ? 15ULL : 10ULL) << code / 2;
 }
 
-/* On RoCE the field of the LID is unused, or has the UDP port, which is above all of them. */
+/* On RoCE the field of the LID is unused, or has the UDP port, which is above all LIDs. */
 static char *peer_in(const u8 *fields)
 {
 	u64 lid = get_bits(fields, CONTEXT_PEER_LID);
@@ -113,7 +113,7 @@ static int parse_dump(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-/* One at a time, since a dump of all would end at the first that fails. */
+/* QPs are asked one at a time, since a dump of all would end at the first that fails. */
 int qp_path_read(struct netlink *nl, u32 index, u32 port, struct qp *qp)
 {
 	int error;

@@ -40,7 +40,7 @@ static void add_to_group(struct roce_qps *qps, const struct qp *qp,
 	list_add(qps, qp->pid, copy_string(name), kernel, path->dscp, path->sl, path->gid, 1);
 }
 
-/* Those of DEVX are in no list, and the other kinds have no DSCP of their own. */
+/* DEVX QPs are in no list, and unconnected QPs have no DSCP of their own. */
 static bool shows_none(const struct roce_qps *qps, u64 pid)
 {
 	for_each(group, qps)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Calling each reader for each port and link. */
+/* Reading the settings of all RoCE ports and their links, in workers. */
 
 #include <stdlib.h>
 
@@ -86,7 +86,7 @@ static void read_netdev(struct roce_link *link)
 		qede_read(link);
 	link->pause = ethtool_read_pause(link->ifindex);
 	link->watchdog = ethtool_read_watchdog(link->ifindex);
-	/* While a write has the link down, it keeps the speed that it had. */
+	/* A link that a write has taken down keeps the speed that it had. */
 	if (!link->up)
 		return;
 	why = ethtool_read_speed(netdev_name(link->ifindex, name), &mbits);

@@ -30,7 +30,7 @@ static struct stuck_workers children;
 /* Returns NONE if the process has exited. */
 static u64 start_time(pid_t pid)
 {
-	char *line = field_at("", "/proc/%d/stat", pid);
+	char *line __autofree = field_at("", "/proc/%d/stat", pid);
 	const char *field = line ? strrchr(line, ')') : NULL;
 	u64 time = NONE;
 
@@ -40,7 +40,6 @@ static u64 start_time(pid_t pid)
 		if (field)
 			time = strtoull(field, NULL, 10);
 	}
-	free(line);
 	return time;
 }
 
@@ -67,21 +66,20 @@ static bool is_trusted(const char *directory)
 	       !(status.st_mode & 0022);
 }
 
-static bool save(const struct stuck_worker *worker)
+/* If the entry cannot be written, only this process knows of the worker. */
+static void save(const struct stuck_worker *worker)
 {
-	char *directory = directory_of(geteuid()), *boot = this_boot_id();
-	char *path = xasprintf("%s/worker-%d-%llu", directory, worker->pid, worker->started);
-	char *text = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->timed_out, worker->time,
-			       worker->sleeps, worker->irqs, worker->waits_for, worker->nic);
-	bool saved;
+	char *directory __autofree = directory_of(geteuid());
+	char *boot __autofree = this_boot_id();
+	char *path __autofree = xasprintf("%s/worker-%d-%llu", directory, worker->pid,
+					  worker->started);
+	char *text __autofree = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->timed_out,
+					  worker->time, worker->sleeps, worker->irqs,
+					  worker->waits_for, worker->nic);
 
 	mkdir(directory, 0755);
-	saved = is_trusted(directory) && !symlink(text, path);
-	free(directory);
-	free(boot);
-	free(path);
-	free(text);
-	return saved;
+	if (!is_trusted(directory) || symlink(text, path))
+		return;
 }
 
 void stuck_add(struct stuck_worker worker)
@@ -92,7 +90,7 @@ void stuck_add(struct stuck_worker worker)
 		save(&worker);
 }
 
-/* /tmp may outlast a boot. */
+/* An entry has the boot id, because /tmp may outlast a boot. */
 static bool parse(const char *text, const char *this_boot, struct stuck_worker *worker)
 {
 	char boot[40];
@@ -108,34 +106,28 @@ static bool parse(const char *text, const char *this_boot, struct stuck_worker *
 
 static void load_entry(struct stuck_workers *workers, const char *directory, const char *name)
 {
+	char *path __autofree = xasprintf("%s/%s", directory, name);
+	char *text __autofree = link_at("%s", path);
+	char *boot __autofree = this_boot_id();
 	struct stuck_worker worker = {};
-	char *path, *text, *boot;
 
 	if (sscanf(name, "worker-%d-%llu", &worker.pid, &worker.started) != 2)
 		return;
-	path = xasprintf("%s/%s", directory, name);
-	text = link_at("%s", path);
-	boot = this_boot_id();
 	if (parse(text, boot, &worker) && start_time(worker.pid) == worker.started)
 		*list_add(workers) = worker;
 	else if (text)
 		unlink(path);
-	free(path);
-	free(text);
-	free(boot);
 }
 
 static void load(struct stuck_workers *workers, uid_t user)
 {
-	char *directory = directory_of(user);
-	struct strings names = {};
+	char *directory __autofree = directory_of(user);
+	struct strings names __autofree_strings = {};
 
 	if (is_trusted(directory))
 		names = names_at("%s", directory);
 	for_each(name, &names)
 		load_entry(workers, directory, *name);
-	strings_free(&names);
-	free(directory);
 }
 
 /* A worker may be listed twice. */

@@ -9,14 +9,14 @@
 
 struct stuck_worker {
 	pid_t pid;
-	u64 started;		/* in clock ticks since boot, so that a pid can be reused */
+	u64 started;		/* in clock ticks since boot, since pids are reused */
 	char nic[64];		/* empty for the host */
 	char waits_for[16];
-	bool timed_out;		/* or else the deadline came first */
+	bool timed_out;		/* if false, the deadline came first */
 	/* When it was killed: */
 	double time;
-	u64 sleeps;
-	u64 irqs;		/* of its NIC */
+	u64 sleeps;		/* its voluntary context switches */
+	u64 irqs;		/* its NIC's command interrupts */
 };
 
 struct stuck_workers {
