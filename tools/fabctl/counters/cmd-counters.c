@@ -11,7 +11,7 @@
 #include "lib/complain.h"
 #include "lib/output.h"
 #include "lib/print.h"
-#include "sample/sampler.h"
+#include "sample/sample.h"
 
 static struct {
 	double interval;

@@ -4,7 +4,7 @@
 #define FABCTL_DOCTOR_OPTIONS_H
 
 #include "roce/job.h"
-#include "sample/sampler.h"
+#include "sample/sample.h"
 
 /* These print an error, and return a status. Free @sample even if loading --from fails. */
 int doctor_load(struct host_sample *sample);

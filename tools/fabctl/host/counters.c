@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "host/signals.h"
+#include "host/counters.h"
 
 #define MAX_COUNTERS	4096
 
@@ -64,6 +64,13 @@ const char *counter_name(const struct counter *counter)
 	const char *slash = strchr(counter->name, '/');
 
 	return slash ? slash + 1 : counter->name;
+}
+
+bool counter_is_saturated(enum counter_source source, const struct counter *counter)
+{
+	const struct catalogue_name *entry = signal_named(source, counter_name(counter));
+
+	return entry && entry->info->limit && counter->total == entry->info->limit;
 }
 
 /*

@@ -63,6 +63,9 @@ const struct counter *counter_named(const struct counters *counters, const char 
 /* Returns the name without any "NETDEV/". */
 const char *counter_name(const struct counter *counter);
 
+/* Is the counter at its maximum, where it stays until it is cleared? */
+bool counter_is_saturated(enum counter_source source, const struct counter *counter);
+
 static inline bool counter_fell(const struct counter *counter)
 {
 	return counter->previous != NONE && counter->total < counter->previous;

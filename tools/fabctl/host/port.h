@@ -10,6 +10,7 @@
 
 #include "host/counters.h"
 #include "host/link.h"
+#include "host/names.h"
 #include "host/qp.h"
 #include "host/roce.h"
 
@@ -89,19 +90,8 @@ struct host_sample {
 extern const struct record host_sample_record, ports_record, port_record;
 extern const struct record port_link_record, port_rate_record, port_fec_record, port_bus_record;
 
-/*
- * A port is named by its device (the first name), DEVICE/PORT, its PCI address and each of its
- * @netdevs. @pci and @netdevs may be NULL. Free the result with strings_free().
- */
-struct strings port_names(const char *device, u64 number, const char *pci,
-			  const struct strings *netdevs);
+/* See host/names.h. */
 struct strings port_all_names(const struct port *port);
-/* Does the shell pattern match one of the @names? */
-bool names_match(const struct strings *names, const char *pattern);
-/* Does one of the @patterns match? An empty list selects every port. */
-bool names_are_selected(const struct strings *names, const struct strings *patterns);
-/* Is one of the @patterns a name itself? Only that overrules a profile that protects the port. */
-bool names_are_spelled_out(const struct strings *names, const struct strings *patterns);
 bool port_is_selected(const struct port *port, const struct strings *patterns);
 bool port_is_named(const struct port *port, const char *pattern);
 bool sample_has_port(const struct host_sample *sample, const char *pattern);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "host/port.h"
+#include "host/names.h"
 
 struct roce_app roce_app_empty(void)
 {

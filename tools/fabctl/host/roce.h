@@ -261,7 +261,7 @@ const char *roce_link_name(const struct roce_link *link);
 const char *roce_port_nic(const struct roce_port *port);
 /* Returns true if any of the port's links is up. */
 bool roce_port_is_up(const struct roce_port *port);
-/* Adds a copy of the name of each netdev that names the port. See host/port.h. */
+/* Adds a copy of the name of each netdev that names the port. See host/names.h. */
 void roce_port_add_netdevs(const struct roce_port *port, struct strings *netdevs);
 struct strings roce_port_names(const struct roce_port *port);
 /* Returns NULL if the port has no such netdev. */

@@ -7,13 +7,6 @@
 
 #include "host/signals.h"
 
-bool counter_is_saturated(enum counter_source source, const struct counter *counter)
-{
-	const struct catalogue_name *entry = signal_named(source, counter_name(counter));
-
-	return entry && entry->info->limit && counter->total == entry->info->limit;
-}
-
 static void join(const struct catalogue_name *entry, u64 *sum, u64 value)
 {
 	if (value == NONE)

@@ -17,9 +17,6 @@
 #define SIGNALS_OF_FIRMWARE	(SIG(FIRMWARE_REPORTS) | SIG(FIRMWARE_FATAL))
 #define SIGNALS_OF_RNR		(SIG(PEER_NOT_READY) | SIG(NOT_READY) | SIG(RNR_EXHAUSTED))
 
-/* Is the counter at its maximum, where it stays until it is cleared? */
-bool counter_is_saturated(enum counter_source source, const struct counter *counter);
-
 /* A member is NONE if no counter provides it. */
 struct signal_value {
 	u64 total, change;

@@ -36,7 +36,7 @@ struct local_ports {
 
 /* A member that is 0 or NULL matches every port. */
 struct port_filter {
-	const char *ca;		/* any name or pattern of host/port.h */
+	const char *ca;		/* any name or pattern of host/names.h */
 	int number;
 	u64 guid;
 };

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "kernel/roce-read.h"
 #include "roce/audit.h"
-#include "sample/sampler.h"
+#include "sample/sample.h"
 
 extern struct roce_options {
 	const char *dscp, *priority, *pfc;

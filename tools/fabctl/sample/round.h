@@ -4,7 +4,7 @@
 #define FABCTL_SAMPLE_ROUND_H
 
 #include "kernel/worker.h"
-#include "sample/sampler.h"
+#include "sample/sample.h"
 
 /* What the sampler remembers of a port, to decide what is worth reading */
 struct port_state {

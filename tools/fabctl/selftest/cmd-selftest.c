@@ -5,7 +5,7 @@
 #include "kernel/port.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
-#include "sample/sampler.h"
+#include "sample/sample.h"
 #include "selftest/selftest.h"
 
 static int test_port(const struct port *port, double deadline)

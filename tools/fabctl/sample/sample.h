@@ -4,8 +4,8 @@
  * Each sample lists the devices again, so a long run sees them come and go, and holds no
  * socket that would keep ib_core from being unloaded.
  */
-#ifndef FABCTL_SAMPLE_SAMPLER_H
-#define FABCTL_SAMPLE_SAMPLER_H
+#ifndef FABCTL_SAMPLE_SAMPLE_H
+#define FABCTL_SAMPLE_SAMPLE_H
 
 #include <limits.h>
 
