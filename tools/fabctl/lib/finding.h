@@ -46,7 +46,7 @@ struct rule {
 
 /* A table holds rules, or structs that embed them, and ends with an empty entry. */
 #define for_each_rule(entry, table) \
-	for (typeof(&*(table)) (entry) = (table); ((const struct rule *)(entry))->name; (entry)++)
+	for (typeof((table) + 0) (entry) = (table); ((const struct rule *)(entry))->name; (entry)++)
 
 void rules_judge(const struct rule *rules, const void *data, struct findings *findings);
 
