@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/names.h"
+#include "host/roce.h"
 
 struct roce_app roce_app_empty(void)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the counters do during a trial, and while there is none. */
+/* What the counters do during a test case, and while the port is idle. */
 #ifndef FABCTL_SELFTEST_MEASURE_H
 #define FABCTL_SELFTEST_MEASURE_H
 
@@ -7,7 +7,7 @@
 #include "selftest/selftest.h"
 
 struct outcome measure_test_case(const struct selftest *test, const struct loopback *loopback,
-				 enum test_case_id trial);
+				 enum test_case_id test_case);
 struct counters measure_idle(const struct port *port);
 
 #endif
