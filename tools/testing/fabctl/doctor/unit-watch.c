@@ -45,6 +45,9 @@ static const struct step {
 		{ "rr" }, { "-r", 1, 0, "+peer-unreachable" }, { "-r", 1 }, { "-r", 1 },
 		{ "-r", 1, 0, "-peer-unreachable" },
 	}, {
+		/* A QP that was reported is not reported again when it goes. */
+		{ "rr" }, { "er", 1, 0, "+peer-unreachable" }, { "-r", 2 },
+	}, {
 		/* Bursts of loss are one event, and a counter that dips is none. */
 		{ "rr" }, { "rr", 0, 50, "+packet-loss" }, { "rr", 0, 50 }, { "rr", 0, 50 },
 		{ "rr", 0, 90 }, { "rr", 0, 90 }, { "rr", 0, 90 }, { "rr", 0, 90, "-packet-loss" },
