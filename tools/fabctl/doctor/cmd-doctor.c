@@ -28,10 +28,11 @@ static int load(struct sampler *sampler)
 static int judge(const struct sampler *sampler, const struct roce_policy *policy,
 		 struct doctor_state *state)
 {
+	__autofree struct roce_config *configs = NULL;
 	const struct host_sample *sample = &sampler->sample;
-	__autofree struct roce_config *configs = doctor_configs(policy, sample, &sampler->chosen);
 	struct doctor_report report;
 
+	configs = doctor_configs(policy, sample, &sampler->chosen);
 	if (!configs)
 		return STATUS_USAGE;
 	if (state) {

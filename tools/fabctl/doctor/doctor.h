@@ -112,7 +112,7 @@ struct doctor_state {
 		struct doctor_event *items;
 		size_t count;
 	} events;
-	struct {
+	struct blamed_qps {
 		struct blamed_qp *items;	/* QPs whose failure was reported; sorted */
 		size_t count;
 	} blamed;

@@ -42,7 +42,7 @@ const struct doctor_rule *doctor_blame(const struct doctor_state *state, const s
  */
 static void expire_blame(struct doctor_state *state, const struct ports *ports)
 {
-	typeof(state->blamed) kept = {};
+	struct blamed_qps kept = {};
 
 	for_each(port, ports) {
 		for_each(qp, &port->qps) {
@@ -61,15 +61,15 @@ static void expire_blame(struct doctor_state *state, const struct ports *ports)
 /* A QP stays with the first rule that reports it. */
 static void add_blame(struct doctor_state *state, const struct doctor_finding *finding)
 {
+	__autofree_items struct blamed_qps added = {};
 	const struct port *port = finding->report->port;
-	__autofree_items typeof(state->blamed) added = {};
 
 	for_each(qp, &finding->qps)
 		if (finding->involvement != QPS_PRESENT && !doctor_blame(state, port, *qp))
 			list_add(&added, port->index, port->number, (*qp)->number,
 				 doctor_rule_of(finding));
 	for_each(entry, &added)
-		*list_add(&state->blamed) = *entry;
+		list_add(&state->blamed, entry->device, entry->port, entry->number, entry->rule);
 	list_sort(&state->blamed, by_qp);
 }
 

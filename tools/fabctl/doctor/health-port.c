@@ -205,13 +205,15 @@ static void judge_rate(const struct health_context *ctx)
 /* A slot that is too slow is no new fault, so it is only a warning. */
 static void judge_bus(const struct health_context *ctx)
 {
+	__autofree char *now = NULL, *best = NULL;
 	const struct bus_link *link = ctx->link.bottleneck;
-	__autofree char *now = link ? bus_text(link->now) : NULL;
-	__autofree char *best = link ? link_pcie_expected(link) : NULL;
 
-	if (link)
-		add_finding(ctx, hardware_or_warning(bus_is_degraded(link)), "PCIe at %s, not %s",
-			    now, best);
+	if (!link)
+		return;
+	now = bus_text(link->now);
+	best = link_pcie_expected(link);
+	add_finding(ctx, hardware_or_warning(bus_is_degraded(link)), "PCIe at %s, not %s", now,
+		    best);
 }
 
 static void judge_counters(const struct health_context *ctx)
@@ -284,8 +286,8 @@ static bool is_audited(const struct health_context *ctx)
 /* Only a breach of what the operator has stated drains the host. */
 static void add_audit_errors(const struct health_context *ctx, const struct roce_report *report)
 {
-	__autofree char *text = NULL;
 	__autofree_items struct strings names = {};
+	__autofree char *text = NULL;
 
 	for_each(error, &report->findings)
 		if (finding_severity(error) == SEVERITY_ERROR &&

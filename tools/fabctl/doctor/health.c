@@ -101,8 +101,8 @@ static void judge_missing(const struct host_sample *sample, const struct health_
 struct health health_judge(const struct host_sample *sample, const struct kernel_log *log,
 			   const struct health_demand *demand)
 {
-	__autofree enum role *roles = health_roles(sample, demand);
-	__autofree_items struct {
+	enum role *roles = health_roles(sample, demand);
+	struct {
 		struct health_context *items;
 		size_t count;
 	} ports = {};
@@ -136,6 +136,8 @@ struct health health_judge(const struct host_sample *sample, const struct kernel
 	judge_count(&health, &counts, sample, demand);
 	warn_of_mixed_models(&health, sample, demand, roles);
 	judge_missing(sample, demand, &health.findings);
+	free(ports.items);
+	free(roles);
 	return health;
 }
 

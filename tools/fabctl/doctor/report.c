@@ -179,8 +179,8 @@ static void print_earlier(const struct doctor_report *report)
 static void summarize_unchecked(struct summaries *list, const struct port_report *port)
 {
 	for_each(item, &port->unchecked) {
-		__autofree char *text = NULL;
 		__autofree_items struct strings things = {};
+		__autofree char *text = NULL;
 		bool is_first = true;
 
 		for_each(other, &port->unchecked) {
@@ -233,14 +233,14 @@ static double seconds_of(const struct doctor_report *report)
 /* Notes, and repeats of a rule, are summarized: eight rails would fill the screen. */
 static bool is_summarized(const struct doctor_report *report, const struct doctor_finding *finding)
 {
-	const struct doctor_finding *first = NULL;
+	bool is_first = false;
 	size_t count = 0;
 
 	for_each(other, &report->findings)
 		if ((*other)->base.rule == finding->base.rule && !count++)
-			first = *other;
+			is_first = *other == finding;
 	return finding_severity(&finding->base) == SEVERITY_NOTE ||
-	       (finding != first && count > MAX_IN_FULL);
+	       (!is_first && count > MAX_IN_FULL);
 }
 
 static void print_summarized(const struct doctor_report *report)

@@ -211,8 +211,8 @@ static u64 stray(const struct doctor_context *ctx, enum signal rdma, enum signal
 /* Finds the priority from the byte counters, or else from the QPs that are busy. */
 void doctor_wrong_priority(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const char *verb = "leaves";
 	__autofree char *lossless = NULL;
+	const char *verb = "leaves";
 	u64 priority;
 
 	if (!knows_pfc(ctx) || !ctx->link->pfc.priorities || !losses(ctx, false) ||

@@ -169,8 +169,8 @@ void doctor_bad_cable(const struct doctor_context *ctx, struct doctor_finding *f
 /* A NIC whose own PCIe interface is too slow for its port is no bottleneck: nothing can fix it. */
 void doctor_slow_bus(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const struct bus_link *link = ctx->verdict.bottleneck;
 	__autofree char *now = NULL, *best = NULL;
+	const struct bus_link *link = ctx->verdict.bottleneck;
 
 	if (!link || !link_matters(ctx))
 		return;

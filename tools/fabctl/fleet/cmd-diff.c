@@ -43,8 +43,9 @@ static void read_operand(struct fleet *fleet, const char *operand)
 	if (is_dir(operand))
 		names = names_at("%s", operand);
 	for_each(name, &names) {
-		const char *slash = operand[strlen(operand) - 1] == '/' ? "" : "/";
-		__autofree char *path = xasprintf("%s%s%s", operand, slash, *name);
+		__autofree char *path = xasprintf("%s%s%s", operand,
+						  operand[strlen(operand) - 1] == '/' ? "" : "/",
+						  *name);
 
 		read_host(fleet, path);
 	}

@@ -97,8 +97,8 @@ struct fleet_groups fleet_outliers(const struct fleet *fleet)
 {
 	__autofree struct outlier *hosts = xcalloc(fleet->count, sizeof(*hosts));
 	__autofree const void **seen = xcalloc(fleet->keys.count, sizeof(*seen));
-	__autofree_items struct fleet_keys ports = {};
 	struct fleet_groups groups = {};
+	struct fleet_keys ports = {};
 
 	for_each(key, &fleet->keys)
 		if (fleet_is_presence(*key) && is_common(fleet, *key))
@@ -111,6 +111,7 @@ struct fleet_groups fleet_outliers(const struct fleet *fleet)
 	for (size_t i = 0; i < fleet->count; i++)
 		add_to_group(&groups, &hosts[i]);
 	list_sort(&groups, smallest_first);
+	free(ports.items);
 	return groups;
 }
 

@@ -70,8 +70,8 @@ typedef char *phrase_fn(const struct fleet *fleet, const struct deviation *devia
 
 static char *deviation_phrase(const struct fleet *fleet, const struct deviation *deviation)
 {
+	__autofree char *count = text_grouped((deviation->majority ?: deviation->found)->hosts);
 	const struct fleet_value *majority = deviation->majority ?: deviation->found;
-	__autofree char *count = text_grouped(majority->hosts);
 	const char *who = 2 * majority->hosts > fleet->count ? "most" : count;
 	const char *have = majority->hosts <= 1 && who == count ? "host has" : "have";
 	char *text = NULL;

@@ -89,7 +89,7 @@ test_it_says_whether_the_path_ever_worked()
 	says "Whether the path ever worked is unknown"
 	doctor 1 'exhausted | ago("carrier_down_count"; 20000)' --json
 	expect_json '.findings[0] | [.path_worked, .message]' \
-		    '[null,"Retries ran out once (IBV_WC_RETRY_EXC_ERR). Whether the path ever worked is unknown. This link was down 20 s ago, which may be why."]'
+		    '[null,"Retries ran out once (IBV_WC_RETRY_EXC_ERR). Whether the path ever worked is unknown. This link was down 20 s ago, which may be the cause."]'
 }
 
 test_it_names_the_process_and_the_peer()

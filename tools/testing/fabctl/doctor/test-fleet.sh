@@ -112,7 +112,8 @@ test_a_bad_file_hides_nothing()
 	cp "$VECTORS/snapshot-v1.json" fleet/fabric.json
 	exits 1 fabctl diff fleet nowhere
 	says "gpu-2 mlx5_0: state down" "fleet/gpu-3.json as a saved host: it is empty" \
-	     "fleet/gpu-4.json has a NUL byte" "fleet/fabric.json as a saved host" \
+	     "fleet/gpu-4.json as a saved host: it is not JSON" \
+	     "fleet/fabric.json as a saved host" \
 	     "cannot read nowhere" "3 hosts agree; 1 differs; 4 files could not be read."
 	mkdir empty
 	exits 2 fabctl diff empty
