@@ -7,7 +7,9 @@
 # drivers: stock
 # stock: passes
 # timeout: 400
-# expect-log: 0000:01:00.0|mlx5_0|mlx5_1: set_port_caps_atomic
+# expect-log: set_port_caps_atomic
+# expect-log: 0000:01:00.0: (poll_health|print_health_info|mlx5_health_try_recover)
+# expect-log: 0000:01:00.0: (mlx5_error_sw_reset|NIC IFC still|mlx5_wait_for_pages)
 
 load_roce mlx5_ib
 bring_up eth0 192.0.2.1

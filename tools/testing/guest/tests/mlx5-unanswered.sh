@@ -10,7 +10,8 @@
 # mutant: fails with FAIL: the commands left hanging
 # timeout: 400
 # expect-log: QUERY_Q_COUNTER|Recovered [0-9]+ EQEs|completion arrived after timeout
-# expect-log: 0000:01:00.0|mlx5_0
+# expect-log: 0000:01:00.0: (poll_health|print_health_info|mlx5_health_try_recover)
+# expect-log: 0000:01:00.0: (mlx5_error_sw_reset|NIC IFC still|mlx5_wait_for_pages)
 
 first()
 {

@@ -6,7 +6,7 @@
 # clock: instructions
 # drivers: stock
 # stock: passes
-# expect-log: 0000:01:00.0|mlx5_0|set_port_caps_atomic
+# expect-log: set_port_caps_atomic
 
 export CARD=0000:01:00.0
 
