@@ -81,9 +81,3 @@ struct prometheus metric_writer(FILE *stream, enum metric_id id)
 {
 	return (struct prometheus){ stream, metrics[id].name, metrics[id].help };
 }
-
-void metric_label_port(struct prometheus *writer, const char *device, u32 number)
-{
-	prometheus_label(writer, "device", device);
-	prometheus_label_number(writer, "port", number);
-}

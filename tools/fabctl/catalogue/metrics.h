@@ -37,7 +37,12 @@ extern const struct metric metrics[METRICS];
 const struct metric *metric_named(const char *text);
 
 struct prometheus metric_writer(FILE *stream, enum metric_id id);
+
 /* Adds the labels "device" and "port", which every sample about a port starts with. */
-void metric_label_port(struct prometheus *writer, const char *device, u32 number);
+static inline void metric_label_port(struct prometheus *writer, const char *device, u32 number)
+{
+	prometheus_label(writer, "device", device);
+	prometheus_label_number(writer, "port", number);
+}
 
 #endif
