@@ -138,7 +138,7 @@ static const char *why_no_process(const struct doctor_finding *finding)
 		return NULL;
 	if (list->unknown || list->stale)
 		return list->unknown ?: "the QPs were not listed this time";
-	if (list->processes.count && !same_string(list->no_path, NOT_SHOWN))
+	if (list->processes.count && !list->paths_unsupported)
 		return "it has ended, or uses DEVX, whose QPs are in no list";
 	if (finding->report->port->layer == LAYER_OTHER)
 		return "it has ended, or this driver does not list its QPs";

@@ -92,7 +92,7 @@ static void list_hidden_users(const struct doctor_context *ctx, struct port_repo
 		return;
 	for_each(process, &list->processes)
 		count += has_no_qp(list, process);
-	if (count && !list->omitted && !same_string(list->no_path, NOT_SHOWN))
+	if (count && !list->omitted && !list->paths_unsupported)
 		unchecked(report, "DEVX QPs",
 			  "a process has the device open but lists no QP, as UCX does");
 	if (list->hidden)

@@ -132,8 +132,12 @@ static char *load(struct json_reader *json, u64 version, void *data)
 		return error;
 	if (only_settings)
 		sample->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
-	for_each(port, &sample->ports)
+	for_each(port, &sample->ports) {
 		qp_list_sort(&port->qps);
+		/* fabctl 0.1 and 0.2 saved only the text. */
+		if (cause_of_saved(NULL, port->qps.no_path) == CAUSE_NOT_SHOWN)
+			port->qps.paths_unsupported = true;
+	}
 	sample_fill_netdevs(sample);
 	for_each(port, &sample->roce.ports)
 		if (!port->links.count)

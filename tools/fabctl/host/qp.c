@@ -49,7 +49,8 @@ const struct record qp_list_record = CODED_READING(qp_list,
 	{ "processes", OF(qp_list, processes), MEMBER_LIST, MAX_PROCESSES,
 	  .record = &process_record },
 	{ "hidden", OF(qp_list, hidden), MEMBER_NUMBER, UINT32_MAX },
-	{ "no_path", OF(qp_list, no_path), MEMBER_STRING, .nullable = true });
+	{ "no_path", OF(qp_list, no_path), MEMBER_STRING, .nullable = true },
+	{ "paths_unsupported", OF(qp_list, paths_unsupported), MEMBER_BOOL, .optional = true });
 
 static int by_number(const void *a, const void *b)
 {

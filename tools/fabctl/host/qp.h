@@ -58,6 +58,7 @@ struct qp_list {
 	struct processes processes;	/* that have the device open */
 	u64 hidden;			/* open contexts whose process cannot be seen */
 	char *no_path;			/* why a path could not be read, or NULL */
+	bool paths_unsupported;		/* that reason is that the driver shows none */
 	enum cause cause;
 };
 

@@ -148,6 +148,7 @@ static int read_paths(struct netlink *nl, void *context)
 			listing->asked++;
 		}
 	}
+	listing->list.paths_unsupported = error == -EOPNOTSUPP;
 	return error;
 }
 
@@ -167,9 +168,10 @@ struct qp_list port_qps_read(const struct port *port, const struct qp_list *befo
 		record_free(&qp_list_record, &listing.list);
 		return (struct qp_list){ why };
 	}
-	if (port_is_mlx5(port))
-		listing.list.no_path = netlink_reading(NETLINK_RDMA, read_paths, &listing);
-	else
+	listing.list.paths_unsupported = !port_is_mlx5(port);
+	if (listing.list.paths_unsupported)
 		listing.list.no_path = xstrdup(NOT_SHOWN);
+	else
+		listing.list.no_path = netlink_reading(NETLINK_RDMA, read_paths, &listing);
 	return listing.list;
 }

@@ -8,6 +8,7 @@ static const struct {
 	const char *released;	/* fabctl 0.1 and 0.2 saved this text, and no name */
 } causes[CAUSES] = {
 	[CAUSE_GONE] = { "gone", "the device has gone" },
+	[CAUSE_NOT_SHOWN] = { "not-shown", NOT_SHOWN, "the driver does not show that" },
 	[CAUSE_TIMED_OUT] = { "timed-out", "timed out waiting for the NIC or a kernel lock",
 			      "a lock of the kernel or the card held that up" },
 	[CAUSE_DEADLINE] = { "deadline", "there was no time left to read it",

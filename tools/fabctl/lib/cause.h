@@ -15,6 +15,7 @@
 enum cause {
 	CAUSE_OTHER,		/* only the text tells, or nothing failed */
 	CAUSE_GONE,		/* the device was removed meanwhile */
+	CAUSE_NOT_SHOWN,	/* the driver has no such thing */
 	/* The worker returned no result: */
 	CAUSE_TIMED_OUT,	/* it slept in the kernel without waking */
 	CAUSE_DEADLINE,		/* it was still making progress when the time ran out */

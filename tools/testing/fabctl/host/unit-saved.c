@@ -112,6 +112,37 @@ static void check_file(const char *path, const char *wanted)
 	free(text);
 }
 
+/* The cause survives under any text. fabctl 0.1 and 0.2 saved only these texts. */
+static void test_causes(void)
+{
+	static const struct {
+		const char *text;
+		enum cause saved, loaded;
+	} rows[] = {
+		{ "reworded", CAUSE_TIMED_OUT, CAUSE_TIMED_OUT },
+		{ "there was no time left for that", CAUSE_GONE, CAUSE_GONE },
+		{ "Input/output error", CAUSE_OTHER, CAUSE_OTHER },
+		{ "a lock of the kernel or the card held that up", CAUSE_OTHER, CAUSE_TIMED_OUT },
+		{ "there was no time left for that", CAUSE_OTHER, CAUSE_DEADLINE },
+		{ "an earlier request got no answer", CAUSE_OTHER, CAUSE_NOT_ASKED },
+		{ "the process that was to read it died", CAUSE_OTHER, CAUSE_DIED },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct host_sample sample = host_with(1, 0);
+		struct port *port = sample.ports.items;
+
+		record_fail(&port_link_record, &port->link, rows[i].saved, rows[i].text);
+		port->qps.no_path = xstrdup(i ? NEEDS_ROOT : "the driver does not show that");
+		save_and_load(&sample);
+		port = sample.ports.items;
+		CHECK_STR(port->link.unknown, rows[i].text);
+		CHECK_EQ(port->link.cause, rows[i].loaded);
+		CHECK_EQ(port->qps.paths_unsupported, !i);
+		host_sample_free(&sample);
+	}
+}
+
 static void check_refused(struct host_sample *sample, const char *cause)
 {
 	char *wanted = xasprintf("fabctl: cannot write %s, which fabctl could not read: %s\n", PATH,
@@ -150,5 +181,6 @@ int main(void)
 	test_texts_that_a_user_chooses();
 	test_many_ports_keep_fewer_qps();
 	test_what_is_over_a_limit_keeps_the_old_file();
+	test_causes();
 	return 0;
 }
