@@ -41,6 +41,8 @@ const char *counter_member(const struct port *port, const struct counter *counte
 /* Orders rows of one port by the part of its traffic that they count. */
 int counter_scope_order(const struct counter_row *a, const struct counter_row *b);
 
+/* Returns the RDMA counters, or the link's if the driver has none, as qedr has not. */
+const struct counters *port_main_counters(const struct port *port);
 /* With @compared, the port is expected to have changes. */
 enum port_status port_status(const struct port *port, bool compared);
 /* Returns what is missing of a port that was read and why, to be freed; or NULL. */

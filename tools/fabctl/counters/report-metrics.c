@@ -26,6 +26,8 @@ static u64 port_value(enum metric_id id, const struct port *port)
 	case METRIC_READ_SUCCESS:
 		return status == PORT_NO_COUNTERS ? NONE : status == PORT_OK;
 	case METRIC_LINK_READ_SUCCESS:
+		/* The last step has the cause if the worker stopped at any step before it. */
+		known &= !cause_is_no_answer(port->counters[SOURCE_KERNEL].cause);
 		return port_has_link(port) || unread ? known && !unread : NONE;
 	case METRIC_INFO:
 		return status == PORT_GONE ? NONE : 1;

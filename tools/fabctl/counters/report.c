@@ -109,7 +109,7 @@ static void print_port(const struct port *port, const struct counters_style *sty
 	print_uint("port", NO_TEXT, port->number);
 	print_string("status", NO_TEXT, statuses[status].name);
 	if (style->changes && status == PORT_OK)
-		print_double("seconds", NO_TEXT, port->counters[SOURCE_RDMA].exact_span, 3);
+		print_double("seconds", NO_TEXT, port_main_counters(port)->exact_span, 3);
 	if (state_of(port))
 		print_string("state", NO_TEXT, state_of(port));
 	if (unread)
@@ -157,13 +157,13 @@ static bool is_shown(const struct counter_row *row, const struct counters_style 
 	       (style->all || rose(row, style) || is_saturated(row) || counter_fell(row->counter));
 }
 
-static const char *cause_of(const struct report *report, const struct counter_row *row)
+static const char *cause_of(const struct counter_row *row, const struct counters_style *style)
 {
-	for_each(other, &report->rows)
-		if (same_string(other->name, row->info->unless) && other->port == row->port &&
-		    !counter_scope_order(other, row) && !rose(other, report->style) && !fell(other))
-			return row->info->otherwise;
-	return row->info->cause;
+	struct counter_row other = *row;
+
+	other.counter = counter_named(row->reading, row->info->unless);
+	return other.counter && !rose(&other, style) && !fell(&other) ? row->info->otherwise :
+									row->info->cause;
 }
 
 /* One error in a long interval must not read as 0.0. */
@@ -244,8 +244,7 @@ static void print_row(struct report *report, const struct counter_row *row)
 	if (report->style->changes)
 		print_change(row);
 	if (row->info && rose(row, report->style))
-		print_string("cause", "    %s\n", row->info->unless ? cause_of(report, row) :
-								    row->info->cause);
+		print_string("cause", "    %s\n", cause_of(row, report->style));
 	if (is_saturated(row))
 		print_bool("saturated", "    It is at its maximum, and counts no more.\n", true);
 	print_close();

@@ -5,6 +5,14 @@
 
 #include "counters/counters.h"
 
+const struct counters *port_main_counters(const struct port *port)
+{
+	const struct counters *rdma = &port->counters[SOURCE_RDMA];
+	const struct counters *link = &port->counters[SOURCE_LINK];
+
+	return rdma->unsupported && link->count ? link : rdma;
+}
+
 enum port_status port_status(const struct port *port, bool compared)
 {
 	const struct counters *rdma = &port->counters[SOURCE_RDMA];
@@ -16,7 +24,7 @@ enum port_status port_status(const struct port *port, bool compared)
 		return PORT_NO_COUNTERS;
 	if (compared && port->reloaded)
 		return PORT_RESET;
-	return compared && !rdma->span ? PORT_NEW : PORT_OK;
+	return compared && !port_main_counters(port)->span ? PORT_NEW : PORT_OK;
 }
 
 char *port_unread(const struct port *port)
@@ -48,7 +56,7 @@ bool port_has_link(const struct port *port)
 	       (port->link.unknown || port->link.state || port->link.physical);
 }
 
-/* The last member that is left in a bond has no prefix, and is still no netdev of the port. */
+/* The kernel's counters of a bond's last member have no prefix. */
 const char *counter_member(const struct port *port, const struct counter *counter)
 {
 	size_t length = counter_name(counter) - counter->name;

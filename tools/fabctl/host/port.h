@@ -60,6 +60,7 @@ struct port {
 	bool is_function;	/* a virtual function or a subfunction */
 	bool is_auxiliary;	/* it serves another device, and carries no traffic */
 	bool manages_nvswitch;	/* see kernel/nvswitch.c */
+	bool has_successor;	/* the next sample has a port of the same registration */
 	bool was_gone;		/* already in the sample before */
 	struct counters device_counters;	/* on the first port of a device */
 	struct counter_sets sets;

@@ -102,7 +102,7 @@ struct port *port_before(const struct ports *before, const struct port *port)
 		if (!old->gone && old->index == port->index)
 			return old;
 		has_parents = port->pci && old->parent && port->parent;
-		if (old->is_virtual != port->is_virtual ||
+		if (old->has_successor || old->is_virtual != port->is_virtual ||
 		    (has_parents && strcmp(old->parent, port->parent) != 0))
 			continue;
 		if (!strcmp(old->device, port->device))
@@ -178,6 +178,7 @@ static void say_gone(char **unknown, enum cause *cause)
 
 static void mark_gone(struct port *port)
 {
+	port->has_successor = false;
 	port->was_gone = port->gone || port->counters[SOURCE_RDMA].cause == CAUSE_GONE;
 	port->qps.stale = port->gone;
 	port->gone = true;

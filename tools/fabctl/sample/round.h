@@ -40,7 +40,7 @@ void round_run(struct round *round);
 
 /* select.c. This drops the ports of the round that are not to be read. */
 void round_select(struct round *round);
-/* Returns the first pattern that names no port of the sample, or NULL. */
+/* Returns the first pattern that names no port and never has, or NULL. */
 const char *sampler_unmatched(const struct sampler *sampler);
 
 /* details.c. This reads what only a diagnosis needs. */

@@ -45,7 +45,7 @@ struct sampler {
 	struct strings skipped;		/* the names of the virtual functions left out */
 
 	struct sampler_state {
-		u64 samples;
+		bool has_matched;	/* each pattern has named a port */
 		char *present;		/* all ports of the host, for a message */
 		double settings_time;
 		struct port_states {

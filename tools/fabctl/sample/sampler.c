@@ -94,6 +94,19 @@ static void stand_for_port(struct port *port)
 	counters_set_time(&port->counters[SOURCE_RDMA], port->sets.time);
 }
 
+/* A device that is still registered has not become another, whatever the two have in common. */
+static void note_successors(struct round *round)
+{
+	for_each(old, &round->before)
+		for_each(port, round->ports)
+			old->has_successor |= !old->gone && old->index == port->index;
+}
+
+static bool is_news(const struct port *port, void *context)
+{
+	return !port->was_gone;
+}
+
 static void read_ports(struct round *round)
 {
 	enum sample_depth depth = round->sampler->depth;
@@ -113,6 +126,9 @@ static void read_ports(struct round *round)
 	if (depth == DEPTH_DIAGNOSIS)
 		round_read_details(round);
 	ports_add_gone(round->ports, &round->before, depth != DEPTH_DIAGNOSIS);
+	/* A report of counters remembers a port that has gone only to follow it by its name. */
+	if (depth != DEPTH_DIAGNOSIS && !round->sampler->chosen.count)
+		ports_filter(round->ports, is_news, NULL);
 }
 
 static void take(struct sampler *sampler, struct ports ports, double deadline)
@@ -127,10 +143,11 @@ static void take(struct sampler *sampler, struct ports ports, double deadline)
 		return;
 	}
 	sample->ports = ports;
+	note_successors(&round);
 	round_select(&round);
+	sampler->state.has_matched |= !sampler_unmatched(sampler);
 	/* A wrong name ends a report of counters, and should cost no firmware command. */
-	if (sampler->state.samples++ || sampler->depth == DEPTH_DIAGNOSIS ||
-	    !sampler_unmatched(sampler))
+	if (sampler->state.has_matched || sampler->depth == DEPTH_DIAGNOSIS)
 		read_ports(&round);
 	record_free(&ports_record, &round.before);
 	strings_free(&round.spared);

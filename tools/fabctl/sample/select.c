@@ -16,7 +16,7 @@ static bool is_named(const struct sampler *sampler, const struct port *port,
 const char *sampler_unmatched(const struct sampler *sampler)
 {
 	for_each(pattern, &sampler->chosen) {
-		bool found = false;
+		bool found = sampler->state.has_matched;
 
 		for_each(port, &sampler->sample.ports)
 			found = found || is_named(sampler, port, &(struct strings){ pattern, 1 });

@@ -139,6 +139,20 @@ static bool is_in_catalogue(const struct port *port, const char *name)
 	return catalogue_find(SOURCE_LINK, ethtool_driver_of(port->driver), name);
 }
 
+/* The last member that is left in a bond keeps its prefix, so that its counters carry on. */
+static void name_last_member(const struct port *port, struct counters *counters)
+{
+	__autofree char *netdev = link_netdev(port);
+
+	if (port->link.lowers.count != 1 || same_string(netdev, port->link.lowers.items->name))
+		return;
+	for_each(counter, counters) {
+		__autofree char *bare = counter->name;
+
+		counter->name = xasprintf("%s/%s", port->link.lowers.items->name, bare);
+	}
+}
+
 /*
  * On Ethernet, sysfs has fewer counters than ethtool, and costs a firmware command for each.
  * Some functions that manage NVSwitches refuse sysfs's, and the kernel logs each attempt.
@@ -160,6 +174,8 @@ static void read_link(void *subject, const void *before)
 	else
 		counters->unknown = xstrdup(port->link.unknown ?:
 					    "its interface is in another namespace");
+	if (port->layer == LAYER_ETHERNET)
+		name_last_member(port, counters);
 	/* The other members of a bond are still worth showing. */
 	if (counters->unknown && counters->count) {
 		counters->refused = counters->unknown;

@@ -14,6 +14,10 @@
 #include "lib/clock.h"
 #include "sample/round.h"
 
+#define SIGNALS_OF_TRAFFIC \
+	(SIG(SENT_BYTES) | SIG(RECEIVED_BYTES) | SIG(PRIORITY_SENT) | SIG(PRIORITY_RECEIVED) | \
+	 SIG(DISCARDS) | SIG(STORMS))
+
 struct meter {
 	struct roce_traffic *traffic;
 	u32 ifindex;
@@ -79,7 +83,8 @@ void traffic_fill(struct roce_traffic *traffic, const struct port *port, bool is
 		complete &= !is_last || (traffic->rx[i] != NONE && traffic->tx[i] != NONE);
 	}
 	for_each(counter, counters)
-		fell |= counter_fell(counter);
+		fell |= counter_fell(counter) &&
+			BIT(signal_named(SOURCE_LINK, counter->name)->signal) & SIGNALS_OF_TRAFFIC;
 
 	if (counters->unknown)
 		record_fail(&roce_traffic_record, traffic, counters->cause, counters->unknown);

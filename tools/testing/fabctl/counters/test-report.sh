@@ -231,6 +231,18 @@ test_a_port_is_followed_by_its_hardware()
 	expect_json '[.counters[] | .device, .change]' '["soft",2]'
 }
 
+# Two software devices on one netdev
+test_a_neighbour_is_no_successor()
+{
+	put infiniband/rxe0/ports/1/gid_attrs/ndevs 0=eth9
+	put infiniband/siw0/ports/1/gid_attrs/ndevs 0=eth9
+	printf '%s\n' 'rxe0 0 x 1 ok n=1' -- 'rxe0 0 x 1 ok n=3' 'siw0 1 x 1 ok n=7' >kernel
+	counters 0 rxe0 -i 1 -n 1 --json --no-link
+	expect_json '[.ports[] | .device + " " + .status]' '["rxe0 ok"]'
+	counters 0 -i 1 -n 1 --json --no-link
+	expect_json '[.ports[] | .device + " " + .status]' '["rxe0 ok","siw0 new"]'
+}
+
 test_no_device()
 {
 	local script mode

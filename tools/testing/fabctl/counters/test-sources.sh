@@ -129,6 +129,8 @@ test_the_uplink_among_representors()
 		expect_json '.ports.items[0] | [.netdev, .rate.mbits, .link_counters.items[0].change]' \
 			'["eth0",400000,900]'
 	done
+	counters 0 arep1
+	has out rx_crc_errors_phy
 }
 
 test_the_ethernet_queue_has_its_own_metric()

@@ -192,7 +192,7 @@ static struct roce_traffic traffic_with(const char *name, u64 total)
 {
 	static const char * const names[] = {
 		"rx_vport_rdma_unicast_bytes", "tx_vport_rdma_unicast_bytes", "rx_prio3_discards",
-		"tx_pause_storm_error_events"
+		"tx_pause_storm_error_events", "link_down_events_phy"
 	};
 	struct port port[2] = {};
 	struct roce_traffic traffic = {};
@@ -234,6 +234,7 @@ static void check_traffic(void)
 		CHECK_STR(traffic.unknown ?: "", "the counters were reset meanwhile");
 		record_free(&roce_traffic_record, &traffic);
 	}
+	CHECK(!traffic_with("link_down_events_phy", 7).unknown);
 	traffic = traffic_with("rx_prio3_discards", 11);
 	CHECK(!traffic.unknown && traffic.discards[3] == 2 && !traffic.storms);
 	CHECK_EQ(traffic.discards[2], NONE);
