@@ -18,9 +18,9 @@ struct line {
 /* Returns NONE if the port has no such line. */
 static u64 port_value(enum metric_id id, const struct port *port)
 {
+	__autofree char *unread = port_unread(port);
 	bool known = port_has_link(port) && !port->link.unknown;
 	enum port_status status = port_status(port, false);
-	char *unread __autofree = port_unread(port);
 
 	switch (id) {
 	case METRIC_READ_SUCCESS:
@@ -175,14 +175,14 @@ static int line_order(const void *left, const void *right)
 void counters_write_metrics(FILE *stream, const struct ports *ports)
 {
 	struct counter_rows rows = counter_rows(ports);
-	struct line *lines __autofree = xcalloc(rows.count, sizeof(*lines));
-	struct line *end = lines;
+	__autofree struct line *lines = xcalloc(rows.count, sizeof(*lines));
+	struct line *end = lines + rows.count;
 
 	for (enum metric_id id = 0; id < METRICS; id++)
 		put_port_metric(stream, id, ports);
 
-	for_each(row, &rows)
-		*end++ = (struct line){ metric_name(row), row };
+	for (size_t i = 0; i < rows.count; i++)
+		lines[i] = (struct line){ metric_name(&rows.items[i]), &rows.items[i] };
 	qsort(lines, rows.count, sizeof(*lines), line_order);
 	for (struct line *first = lines, *next = lines; first < end; first = next) {
 		while (next < end && !strcmp(next->metric, first->metric))

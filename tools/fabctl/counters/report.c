@@ -51,7 +51,7 @@ static void fit_columns(struct report *report)
 	int width = 0;
 
 	for_each(row, &report->rows) {
-		char *label __autofree = label_of(row);
+		__autofree char *label = label_of(row);
 
 		if (port_was_read(row->port))
 			column_fit(&columns[PORT], label);
@@ -94,7 +94,7 @@ static const char *state_of(const struct port *port)
 static void print_port(const struct port *port, const struct counters_style *style)
 {
 	enum port_status status = port_status(port, style->changes);
-	char *unread __autofree = port_unread(port);
+	__autofree char *unread = port_unread(port);
 
 	if (statuses[status].note && (status != PORT_NO_COUNTERS || style->first))
 		print_line("%s/%llu %s", port->device, port->number, statuses[status].note);
@@ -169,9 +169,9 @@ static const char *cause_of(const struct counter_row *row, const struct counters
 /* One error in a long interval must not read as 0.0. */
 static void print_cells(struct report *report, const struct counter_row *row)
 {
-	char *label __autofree = label_of(row);
-	char *amount __autofree = NULL;
-	char *rate __autofree = NULL;
+	__autofree char *label = label_of(row);
+	__autofree char *amount = NULL;
+	__autofree char *rate = NULL;
 
 	if (row_is_level(row)) {
 		amount = xasprintf("now %llu", row->counter->total);
@@ -262,7 +262,7 @@ static void print_rows(struct report *report, const struct counter_rows *rows)
 static void print_set(struct report *report, struct counter_rows rows, enum counter_kind kind)
 {
 	const struct counter_set *set = rows.items->set;
-	char *owner __autofree = NULL;
+	__autofree char *owner = NULL;
 	int worst = KIND_UNKNOWN + 1;
 
 	for_each(row, &rows)

@@ -34,7 +34,7 @@ struct strings port_all_names(const struct port *port)
 
 bool port_is_selected(const struct port *port, const struct strings *patterns)
 {
-	struct strings names __autofree_strings = {};
+	__autofree_strings struct strings names = {};
 
 	if (patterns->count)
 		names = port_all_names(port);

@@ -21,7 +21,7 @@ const char *sysfs_pci = "/sys/bus/pci/devices";
 
 static u64 hex_in(const char *pci, const char *file)
 {
-	char *line __autofree = line_at("%s/%s/%s", sysfs_pci, pci, file);
+	__autofree char *line = line_at("%s/%s/%s", sysfs_pci, pci, file);
 
 	return line ? strtoull(line, NULL, 16) : 0;
 }
@@ -29,7 +29,7 @@ static u64 hex_in(const char *pci, const char *file)
 /* @which is "current" or "max". A speed may be "Unknown", and is then 0. */
 static bool read_mode(const char *dir, const char *which, struct bus_mode *mode)
 {
-	char *speed __autofree = line_at("%s/%s_link_speed", dir, which);
+	__autofree char *speed = line_at("%s/%s_link_speed", dir, which);
 
 	mode->speed = speed ? strtod(speed, NULL) * 1000 : 0;
 	return mode->speed && number_at(&mode->lanes, "%s/%s_link_width", dir, which) &&
@@ -47,7 +47,7 @@ static bool config_word(int fd, u32 offset, u32 *word)
 /* Without root the file ends before the extended capabilities. */
 static void read_acs(struct port_bus *bus, const char *bridge)
 {
-	char *path __autofree = xasprintf("%s/config", bridge);
+	__autofree char *path = xasprintf("%s/config", bridge);
 	u32 at = PCI_CFG_SPACE_SIZE, word = 0;
 	int fd = open(path, O_RDONLY);
 
@@ -70,7 +70,7 @@ static void read_acs(struct port_bus *bus, const char *bridge)
 static bool go_up(char *dir)
 {
 	char *slash = strrchr(dir, '/');
-	char *class __autofree = NULL;
+	__autofree char *class = NULL;
 
 	if (!slash)
 		return false;
@@ -100,10 +100,10 @@ static void climb(struct port_bus *bus, char *dir)
 
 struct port_bus bus_read(const char *pci)
 {
-	char *own __autofree = xasprintf("%s/%s", sysfs_pci, pci);
-	char *parent __autofree = xasprintf("%s/physfn", own);
-	char *dir __autofree = realpath(parent, NULL) ?: realpath(own, NULL);
-	char *iommu __autofree = line_at("%s/iommu_group/type", own);
+	__autofree char *own = xasprintf("%s/%s", sysfs_pci, pci);
+	__autofree char *parent = xasprintf("%s/physfn", own);
+	__autofree char *dir = realpath(parent, NULL) ?: realpath(own, NULL);
+	__autofree char *iommu = line_at("%s/iommu_group/type", own);
 	struct port_bus bus = { .acs_known = true };
 
 	bus.translated = iommu && !strncmp(iommu, "DMA", strlen("DMA"));
@@ -117,7 +117,7 @@ struct port_bus bus_read(const char *pci)
 /* The line is such as "TOTAL_ERR_COR 3". */
 bool bus_errors(const char *pci, const char *kind, u64 *count)
 {
-	char *total __autofree = field_at("TOTAL_", "%s/%s/aer_dev_%s", sysfs_pci, pci, kind);
+	__autofree char *total = field_at("TOTAL_", "%s/%s/aer_dev_%s", sysfs_pci, pci, kind);
 	const char *blank = total ? strchr(total, ' ') : NULL;
 
 	return blank && parse_u64(blank + 1, 10, count);
@@ -126,7 +126,7 @@ bool bus_errors(const char *pci, const char *kind, u64 *count)
 /* A server's own display adapter is from neither NVIDIA nor AMD. */
 bool bus_has_gpu(void)
 {
-	struct strings devices __autofree_strings = names_at("%s", sysfs_pci);
+	__autofree_strings struct strings devices = names_at("%s", sysfs_pci);
 	bool has = false;
 
 	for_each(pci, &devices) {

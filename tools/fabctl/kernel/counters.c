@@ -21,8 +21,8 @@ struct reader {
 
 static void add(const char *name, u64 total, void *context)
 {
+	__autofree char *qualified = NULL;
 	struct reader *reader = context;
-	char *qualified __autofree = NULL;
 
 	if (reader->wanted && !reader->wanted(reader->port, name))
 		return;
@@ -51,7 +51,7 @@ static char *port_directory(const struct port *port, const char *name)
 static struct counters read_directory(char *directory, const struct port *port,
 				      counter_filter *wanted)
 {
-	struct strings names __autofree_strings = names_at("%s", directory);
+	__autofree_strings struct strings names = names_at("%s", directory);
 	struct counters counters = {};
 	char *why = NULL;
 	u64 total;
@@ -94,7 +94,7 @@ struct counters device_counters_read(const struct port *port)
 /* Linux 5.10 does not know the request, and so says no for every port. */
 static bool has_counters(struct netlink *nl, const struct port *port)
 {
-	char *directory __autofree = port_directory(port, "hw_counters");
+	__autofree char *directory = port_directory(port, "hw_counters");
 
 	return nldev_has_counters(nl, port->index, port->number) ||
 	       (!access(directory, F_OK) && nldev_has_device(nl, port->index));
@@ -142,7 +142,7 @@ struct counters ethtool_counters_read(const struct port *port, counter_filter *w
 	struct reader reader = { port, wanted };
 
 	for_each(lower, &port->link.lowers) {
-		char *why __autofree = NULL;
+		__autofree char *why = NULL;
 
 		reader.lower = lower;
 		why = ethtool_read_counters(lower->name, add, &reader);
@@ -197,7 +197,7 @@ struct counters kernel_counters_read(const struct port *port)
 
 	reader.counters.unknown = netlink_with(NETLINK_RDMA, count_qps, &reader);
 	for (size_t i = 0; port->pci && i < ARRAY_SIZE(kinds); i++) {
-		char *name __autofree = xasprintf("aer_dev_%s", kinds[i]);
+		__autofree char *name = xasprintf("aer_dev_%s", kinds[i]);
 
 		if (bus_errors(port->pci, kinds[i], &total))
 			add(name, total, &reader);

@@ -22,7 +22,7 @@ static char *notes_path(const char *pci)
 /* Without its note a reset still shows as a change of the settings, so a failure is ignored. */
 void link_reset_note(const char *pci)
 {
-	char *path __autofree = pci ? notes_path(pci) : NULL;
+	__autofree char *path = pci ? notes_path(pci) : NULL;
 	int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644) : -1;
 
 	if (fd >= 0) {
@@ -33,7 +33,7 @@ void link_reset_note(const char *pci)
 
 static u64 count_notes(const char *pci)
 {
-	char *path __autofree = notes_path(pci);
+	__autofree char *path = notes_path(pci);
 	struct stat file;
 
 	return stat(path, &file) ? 0 : file.st_size;
@@ -46,7 +46,7 @@ u64 link_reset_notes(const struct port *port)
 	if (port->link.lowers.count <= 1)
 		return port->pci ? count_notes(port->pci) : 0;
 	for_each(lower, &port->link.lowers) {
-		char *function __autofree = link_at("/sys/class/net/%s/device", lower->name);
+		__autofree char *function = link_at("/sys/class/net/%s/device", lower->name);
 
 		notes += function ? count_notes(basename(function)) : 0;
 	}
@@ -56,7 +56,7 @@ u64 link_reset_notes(const struct port *port)
 /* systemd keeps the unit's RuntimeDirectory for as long as the unit runs. */
 bool link_is_being_set_up(const char *pci)
 {
-	char *path __autofree = xasprintf("/run/fabctl-roce/%s", pci);
+	__autofree char *path = xasprintf("/run/fabctl-roce/%s", pci);
 
 	return !access(path, F_OK);
 }

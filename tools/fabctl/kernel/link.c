@@ -26,7 +26,7 @@ struct query {
 
 static bool is_disabled(const char *netdev)
 {
-	char *flags __autofree = line_at("/sys/class/net/%s/flags", netdev);
+	__autofree char *flags = line_at("/sys/class/net/%s/flags", netdev);
 
 	return flags && !(strtoul(flags, NULL, 16) & IFF_UP);
 }
@@ -34,9 +34,9 @@ static bool is_disabled(const char *netdev)
 /* This uses sysfs's links and operstate, for which the kernel takes no lock. */
 static void add_lowers(struct lower_netdevs *lowers, const char *netdev)
 {
-	struct strings names __autofree_strings = names_at("/sys/class/net/%s", netdev);
+	__autofree_strings struct strings names = names_at("/sys/class/net/%s", netdev);
 	size_t before = lowers->count;
-	char *state __autofree = NULL;
+	__autofree char *state = NULL;
 
 	for_each(name, &names)
 		if (!strncmp(*name, LOWER, strlen(LOWER)))
@@ -114,7 +114,7 @@ struct port_link link_read(const struct port *port)
 
 	query.link.unknown = netlink_with(NETLINK_RDMA, ask, &query);
 	if (query.netdev && port->layer != LAYER_INFINIBAND) {
-		char *of_gid __autofree = netdev_of_gid(port->device, port->number);
+		__autofree char *of_gid = netdev_of_gid(port->device, port->number);
 
 		add_lowers(&query.link.lowers, of_gid ?: query.netdev);
 		query.link.default_route = has_default_route(&query.link.lowers);
@@ -151,7 +151,7 @@ static struct port_rate rate_of_lowers(const struct port *port,
 /* The file has a line such as "100 Gb/sec (4X EDR)". */
 static struct port_rate rate_of_port(const struct port *port)
 {
-	char *line __autofree = line_at("%s/%s/ports/%llu/rate", sysfs_devices, port->device,
+	__autofree char *line = line_at("%s/%s/ports/%llu/rate", sysfs_devices, port->device,
 					port->number);
 	struct port_rate rate = { .lanes = NONE };
 	const char *lanes = line ? strchr(line, '(') : NULL;

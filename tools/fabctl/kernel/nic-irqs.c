@@ -30,17 +30,17 @@ static const char *address_in(const char *action)
 
 static char *slot_of(const char *pci)
 {
-	char *parent __autofree = link_at("/sys/bus/pci/devices/%s/physfn", pci);
+	__autofree char *parent = link_at("/sys/bus/pci/devices/%s/physfn", pci);
 
 	return pci_slot(parent ? basename(parent) : pci);
 }
 
 static void list_irqs(struct nic_irqs *irqs)
 {
-	struct strings numbers __autofree_strings = names_at(IRQS);
+	__autofree_strings struct strings numbers = names_at(IRQS);
 
 	for_each(number, &numbers) {
-		char *action __autofree = line_at(IRQS "/%s/actions", *number);
+		__autofree char *action = line_at(IRQS "/%s/actions", *number);
 		const char *pci = address_in(action);
 
 		if (pci)

@@ -69,7 +69,7 @@ static void read_nic(void *subject, const void *context)
 
 static bool is_candidate(const struct port *port)
 {
-	char *model __autofree = NULL;
+	__autofree char *model = NULL;
 
 	if (!port->is_auxiliary && port->layer == LAYER_INFINIBAND && !port->is_function)
 		model = port_model(port);
@@ -113,14 +113,14 @@ void nvswitch_mark(struct ports *ports)
 	struct nics nics = {};
 
 	for_each(port, ports) {
-		char *slot __autofree = pci_slot(port->pci ?: "");
+		__autofree char *slot = pci_slot(port->pci ?: "");
 
 		if (port->pci && !strings_have(&known_slots, slot) && is_candidate(port))
 			add_function(&nics, slot, port->device);
 	}
 	read_nics(&nics);
 	for_each(port, ports) {
-		char *slot __autofree = pci_slot(port->pci ?: "");
+		__autofree char *slot = pci_slot(port->pci ?: "");
 
 		port->manages_nvswitch = strings_have(&marked_slots, slot);
 	}

@@ -18,7 +18,7 @@
 
 struct host_facts host_facts_read(void)
 {
-	char *flags __autofree = field_at("flags", "/proc/cpuinfo");
+	__autofree char *flags = field_at("flags", "/proc/cpuinfo");
 	struct utsname names = {};
 
 	uname(&names);
@@ -32,7 +32,7 @@ struct host_facts host_facts_read(void)
 /* Returns the last component of what a link in the device's directory points to, or NULL. */
 static char *link_target(const char *device, const char *name)
 {
-	char *link __autofree = sysfs_link(device, name);
+	__autofree char *link = sysfs_link(device, name);
 
 	return link ? xstrdup(basename(link)) : NULL;
 }
@@ -40,7 +40,7 @@ static char *link_target(const char *device, const char *name)
 /* The nearest address counts: bridges are further up, and a subfunction is in between. */
 static char *pci_of(const char *device)
 {
-	char *link __autofree = sysfs_link(device, "");
+	__autofree char *link = sysfs_link(device, "");
 	char *rest = link, *part, *pci = NULL;
 
 	while ((part = strsep(&rest, "/")))
@@ -57,7 +57,7 @@ char *pci_slot(const char *pci)
 /* IPoIB counts ports from 0, and the interface of a partition has a parent. */
 static bool is_netdev_of(const char *directory, u32 number, const char *netdev)
 {
-	char *parent __autofree = line_at("%s/%s/parent", directory, netdev);
+	__autofree char *parent = line_at("%s/%s/parent", directory, netdev);
 	u64 index;
 
 	return !parent && number_at(&index, "%s/%s/dev_port", directory, netdev) &&
@@ -71,11 +71,12 @@ static bool is_netdev_of(const char *directory, u32 number, const char *netdev)
  */
 static char *netdev_of_parent(const char *device, u32 number)
 {
-	char *directory __autofree = sysfs_path(device, "device/net");
-	struct strings names __autofree_strings = names_at("%s", directory);
+	__autofree_strings struct strings names = {};
+	__autofree char *directory = sysfs_path(device, "device/net");
 	const char *netdev = NULL;
 	u64 lowest = NONE, index;
 
+	names = names_at("%s", directory);
 	for_each(name, &names) {
 		if (!number_at(&index, "%s/%s/ifindex", directory, *name))
 			index = NONE;
@@ -95,7 +96,7 @@ char *netdev_of_gid(const char *device, u32 number)
 /* @direction is the prefix of sysfs's links to adjacent netdevs. */
 static void add_adjacent(struct strings *stack, const char *netdev, const char *direction)
 {
-	struct strings entries __autofree_strings = names_at("/sys/class/net/%s", netdev);
+	__autofree_strings struct strings entries = names_at("/sys/class/net/%s", netdev);
 	size_t length = strlen(direction);
 
 	for_each(entry, &entries) {
@@ -122,7 +123,7 @@ struct strings netdev_stack_read(const char *netdev)
 const char *port_name_resolve(const char *name)
 {
 	static struct strings resolved;
-	char *device __autofree = sysfs_path(name, "");
+	__autofree char *device = sysfs_path(name, "");
 	char proper[IF_NAMESIZE];
 
 	if (strpbrk(name, "*?[/:") || !access(device, F_OK) ||
@@ -134,7 +135,7 @@ const char *port_name_resolve(const char *name)
 
 enum link_layer link_layer_of(const char *device, u32 number)
 {
-	char *name __autofree = line_at("%s/%s/ports/%u/link_layer", sysfs_devices, device, number);
+	__autofree char *name = line_at("%s/%s/ports/%u/link_layer", sysfs_devices, device, number);
 
 	return same_string(name, "Ethernet") ? LAYER_ETHERNET :
 	       same_string(name, "InfiniBand") ? LAYER_INFINIBAND : LAYER_OTHER;
@@ -142,7 +143,7 @@ enum link_layer link_layer_of(const char *device, u32 number)
 
 static bool has_gids(const char *device, u32 number)
 {
-	char *gid __autofree = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, device, number);
+	__autofree char *gid = line_at("%s/%s/ports/%u/gids/0", sysfs_devices, device, number);
 
 	return gid;
 }
@@ -161,7 +162,7 @@ static bool is_representor(const char *device, u32 number)
 
 struct port port_read(const char *device, u32 number)
 {
-	char *physical __autofree = sysfs_link(device, "device/physfn");
+	__autofree char *physical = sysfs_link(device, "device/physfn");
 	bool represents = is_representor(device, number);
 	struct port port = {
 		xstrdup(device), number,
@@ -183,8 +184,8 @@ struct port port_read(const char *device, u32 number)
 
 char *port_model(const struct port *port)
 {
-	char *vendor __autofree = sysfs_line(port->device, "device/vendor");
-	char *model __autofree = sysfs_line(port->device, "device/device");
+	__autofree char *vendor = sysfs_line(port->device, "device/vendor");
+	__autofree char *model = sysfs_line(port->device, "device/device");
 
 	return vendor && model ? xasprintf("%s:%s", vendor, model) : NULL;
 }
@@ -192,14 +193,14 @@ char *port_model(const struct port *port)
 /* sysfs lists a class's devices twice: under their parent, and in the class's directory. */
 static bool has_node(const char *device, const char *class, const char *kind)
 {
-	struct strings names __autofree_strings = names_at("%s/%s/device/%s", sysfs_devices, device,
+	__autofree_strings struct strings names = names_at("%s/%s/device/%s", sysfs_devices, device,
 							   class);
 
 	if (!names.count)
 		names = names_at("/sys/class/%s", class);
 	for_each(name, &names) {
-		char *owner __autofree = line_at("/sys/class/%s/%s/ibdev", class, *name);
-		char *node __autofree = xasprintf("/dev/infiniband/%s", *name);
+		__autofree char *owner = line_at("/sys/class/%s/%s/ibdev", class, *name);
+		__autofree char *node = xasprintf("/dev/infiniband/%s", *name);
 
 		if (same_string(owner, device) && !strncmp(*name, kind, strlen(kind)) &&
 		    !access(node, F_OK))

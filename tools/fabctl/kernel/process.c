@@ -17,7 +17,7 @@
 
 static bool status_number(u64 pid, const char *key, int base, u64 *number)
 {
-	char *field __autofree = field_at(key, "/proc/%llu/status", pid);
+	__autofree char *field = field_at(key, "/proc/%llu/status", pid);
 
 	if (!field)
 		return false;
@@ -39,7 +39,7 @@ char *process_name(u64 pid)
 
 static int stat_entry(u64 pid, const char *name, struct stat *status)
 {
-	char *path __autofree = xasprintf("/proc/%llu/%s", pid, name);
+	__autofree char *path = xasprintf("/proc/%llu/%s", pid, name);
 
 	return stat(path, status) ? errno : 0;
 }
@@ -69,12 +69,12 @@ static bool administers_network(u64 pid)
 
 bool network_daemon_runs(const char *name)
 {
-	struct strings entries __autofree_strings = names_at("/proc");
+	__autofree_strings struct strings entries = names_at("/proc");
 	bool runs = false;
 	u64 pid;
 
 	for_each(entry, &entries) {
-		char *found __autofree = parse_u64(*entry, 10, &pid) ? process_name(pid) : NULL;
+		__autofree char *found = parse_u64(*entry, 10, &pid) ? process_name(pid) : NULL;
 
 		runs |= same_string(found, name) && administers_network(pid);
 	}
@@ -118,8 +118,8 @@ void process_place(struct process *process, const char *cgroup)
 
 struct process process_read(u64 pid)
 {
-	char *path __autofree = xasprintf("/proc/%llu/cgroup", pid);
-	char *line __autofree = NULL;
+	__autofree char *path = xasprintf("/proc/%llu/cgroup", pid);
+	__autofree char *line = NULL;
 	struct process process = { pid, process_name(pid) };
 	FILE *file = fopen(path, "r");
 	size_t room;

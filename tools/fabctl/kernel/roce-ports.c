@@ -42,7 +42,7 @@ struct search {
 /* The node type excludes iWARP, which is an "RNIC". */
 static bool is_on_ethernet(const struct port *port)
 {
-	char *type __autofree = sysfs_line(port->device, "node_type");
+	__autofree char *type = sysfs_line(port->device, "node_type");
 
 	return port->layer == LAYER_ETHERNET && same_string(type, "1: CA");
 }

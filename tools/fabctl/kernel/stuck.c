@@ -30,7 +30,7 @@ static struct stuck_workers children;
 /* Returns NONE if the process has exited. */
 static u64 start_time(pid_t pid)
 {
-	char *line __autofree = field_at("", "/proc/%d/stat", pid);
+	__autofree char *line = field_at("", "/proc/%d/stat", pid);
 	const char *field = line ? strrchr(line, ')') : NULL;
 	u64 time = NONE;
 
@@ -69,11 +69,11 @@ static bool is_trusted(const char *directory)
 /* If the entry cannot be written, only this process knows of the worker. */
 static void save(const struct stuck_worker *worker)
 {
-	char *directory __autofree = directory_of(geteuid());
-	char *boot __autofree = this_boot_id();
-	char *path __autofree = xasprintf("%s/worker-%d-%llu", directory, worker->pid,
+	__autofree char *directory = directory_of(geteuid());
+	__autofree char *boot = this_boot_id();
+	__autofree char *path = xasprintf("%s/worker-%d-%llu", directory, worker->pid,
 					  worker->started);
-	char *text __autofree = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->timed_out,
+	__autofree char *text = xasprintf("%s %d %.3f %llu %llu %s %s", boot, worker->timed_out,
 					  worker->time, worker->sleeps, worker->irqs,
 					  worker->waits_for, worker->nic);
 
@@ -106,9 +106,9 @@ static bool parse(const char *text, const char *this_boot, struct stuck_worker *
 
 static void load_entry(struct stuck_workers *workers, const char *directory, const char *name)
 {
-	char *path __autofree = xasprintf("%s/%s", directory, name);
-	char *text __autofree = link_at("%s", path);
-	char *boot __autofree = this_boot_id();
+	__autofree char *path = xasprintf("%s/%s", directory, name);
+	__autofree char *text = link_at("%s", path);
+	__autofree char *boot = this_boot_id();
 	struct stuck_worker worker = {};
 
 	if (sscanf(name, "worker-%d-%llu", &worker.pid, &worker.started) != 2)
@@ -121,8 +121,8 @@ static void load_entry(struct stuck_workers *workers, const char *directory, con
 
 static void load(struct stuck_workers *workers, uid_t user)
 {
-	char *directory __autofree = directory_of(user);
-	struct strings names __autofree_strings = {};
+	__autofree_strings struct strings names = {};
+	__autofree char *directory = directory_of(user);
 
 	if (is_trusted(directory))
 		names = names_at("%s", directory);

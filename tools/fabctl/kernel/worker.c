@@ -123,14 +123,14 @@ static const char *waits_for(const struct worker *worker, const struct worker_st
 
 static u64 sleeps_of(pid_t pid)
 {
-	char *field __autofree = field_at("voluntary_ctxt_switches:", "/proc/%d/status", pid);
+	__autofree char *field = field_at("voluntary_ctxt_switches:", "/proc/%d/status", pid);
 
 	return field ? strtoull(field, NULL, 10) : 0;
 }
 
 static bool is_asleep(pid_t pid)
 {
-	char *state __autofree = field_at("State:\t", "/proc/%d/status", pid);
+	__autofree char *state = field_at("State:\t", "/proc/%d/status", pid);
 
 	return state && strchr("DIS", *state);
 }
@@ -412,6 +412,5 @@ bool worker_is_stuck(const struct worker *worker)
 bool worker_found_hung(const struct worker *worker)
 {
 	return worker->cause == CAUSE_TIMED_OUT &&
-	       same_string(worker->steps[worker->done].waits_for,
-						WAITS_FOR_NIC);
+	       same_string(worker->steps[worker->done].waits_for, WAITS_FOR_NIC);
 }

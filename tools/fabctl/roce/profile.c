@@ -74,15 +74,11 @@ int roce_profile_parse(struct roce_profile *profile, const char *path, char *tex
 
 int roce_profile_read(struct roce_profile *profile, const char *path, char **why)
 {
-	size_t size;
-	char *text = file_read(path, MAX_FILE_SIZE, &size, why);
+	char *text = file_read_text(path, MAX_FILE_SIZE, why);
 	int status = STATUS_USAGE;
 
 	*profile = (struct roce_profile){ path, roce_config_empty() };
-	if (text && strlen(text) != size)
-		*why = xasprintf("%s has a NUL byte, as text in UTF-16 does; save it as UTF-8",
-				 path);
-	else if (text)
+	if (text)
 		status = roce_profile_parse(profile, path, text, why);
 	free(text);
 	return status;

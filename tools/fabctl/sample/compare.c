@@ -197,7 +197,7 @@ static void mark_gone(struct port *port)
 
 void ports_add_gone(struct ports *ports, const struct ports *before, bool all)
 {
-	bool *is_there __autofree = xcalloc(before->count, sizeof(*is_there));
+	__autofree bool *is_there = xcalloc(before->count, sizeof(*is_there));
 
 	for_each(port, ports) {
 		const struct port *old = port_before(before, port);

@@ -45,7 +45,7 @@ static void keep_list(struct port *port, const struct port *old)
 /* The counters are read again afterwards, so that they cover each failure in the list. */
 static void list_qps(struct round *round)
 {
-	bool *listed __autofree = xcalloc(round->ports->count, sizeof(*listed));
+	__autofree bool *listed = xcalloc(round->ports->count, sizeof(*listed));
 	enum qp_listing listing = round->sampler->listing;
 
 	for_each(port, round->ports) {

@@ -18,8 +18,8 @@ const char *port_operand_word(size_t index)
 
 void port_patterns_resolve(struct strings *patterns)
 {
-	for_each(pattern, patterns)
-		*pattern = port_name_resolve(*pattern);
+	for (size_t i = 0; i < patterns->count; i++)
+		patterns->items[i] = port_name_resolve(patterns->items[i]);
 }
 
 struct strings port_operands(const struct args *args, bool is_saved)
@@ -33,9 +33,9 @@ struct strings port_operands(const struct args *args, bool is_saved)
 
 int sampler_check(const struct sampler *sampler)
 {
+	__autofree char *name = NULL;
 	const struct ports *ports = &sampler->sample.ports;
 	const char *unmatched = sampler_unmatched(sampler);
-	char *name __autofree = xstrdup(unmatched ?: "*");
 
 	if (ports->unknown)
 		return fail(STATUS_FAILED, "cannot list the RDMA devices: %s", ports->unknown);
@@ -43,6 +43,7 @@ int sampler_check(const struct sampler *sampler)
 		return STATUS_OK;
 	if (!sampler->state.present)
 		return fail(STATUS_NO_FABRIC, "there is no RDMA device");
+	name = xstrdup(unmatched ?: "*");
 	if (sampler->number)
 		append(&name, "/%llu", sampler->number);
 	return fail(STATUS_NO_FABRIC, "no RDMA port belongs to '%s'; the ports are %s", name,

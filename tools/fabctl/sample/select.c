@@ -62,7 +62,7 @@ static bool carries_traffic(const struct port *port, void *nvswitch_addresses)
 
 static void drop_auxiliary(struct round *round)
 {
-	struct strings addresses __autofree_strings = {};
+	__autofree_strings struct strings addresses = {};
 
 	for_each(port, round->ports)
 		if (port->manages_nvswitch)
@@ -77,7 +77,7 @@ static bool is_wanted(const struct port *port, void *context)
 	struct round *round = context;
 	struct sampler *sampler = round->sampler;
 	bool by_function = port->is_virtual && sampler->functions;
-	struct strings names __autofree_strings = {};
+	__autofree_strings struct strings names = {};
 
 	if (by_function ? sampler->functions->count && port_is_selected(port, sampler->functions) :
 			  is_chosen(port, sampler) || port_before(&round->before, port))

@@ -185,7 +185,7 @@ static void read_link(void *subject, const void *before)
 
 static void read_settings(void *subject, const void *context)
 {
-	struct strings without_gids __autofree_strings = {};
+	__autofree_strings struct strings without_gids = {};
 	const struct round *round = context;
 	struct roce_host *roce = subject;
 	char *why = NULL;

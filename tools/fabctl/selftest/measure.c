@@ -78,7 +78,7 @@ static bool is_counted(const struct selftest *test, enum test_case_id test_case,
 static void count_changes(const struct selftest *test, enum test_case_id test_case, u64 set,
 			  const struct outcome *before, struct outcome *outcome)
 {
-	char *missed __autofree = outcome_missed(test_case, outcome);
+	__autofree char *missed = outcome_missed(test_case, outcome);
 
 	for (int retries = missed ? 0 : RETRIES; ; retries--) {
 		outcome->set = since(&before->set, before->set.unknown ? (struct counters){} :

@@ -57,7 +57,7 @@ static void check_identity(void)
 		{ { "mlx5_1", 1, 7, .pci = "0000:02:00.0", .is_virtual = true }, NULL },
 		{ { "soft", 1, 7, .netdev = "eth0" }, &old[3] },
 		{ { "soft", 1, 7, .netdev = "eth1" }, NULL },
-		/* Subfunctions come back under each other's names, and XDR's SMI device is apart. */
+		/* Subfunctions return under each other's names. XDR's SMI device is apart. */
 		{ { "sf2", 1, 7, .pci = "0000:04:00.0", .is_virtual = true, .parent = "sf.1" },
 		  &old[4] },
 		{ { "sf1", 1, 7, .pci = "0000:04:00.0", .is_virtual = true, .parent = "sf.3" },
@@ -203,7 +203,7 @@ static struct roce_traffic traffic_with(const char *name, u64 total)
 		for (size_t j = 0; j < ARRAY_SIZE(names); j++)
 			counters_add(names[j], 9, counters);
 		for (int j = 0; j < 2 * PRIORITIES; j++) {
-			char *bytes __autofree = xasprintf("%cx_prio%d_bytes", "rt"[j % 2], j / 2);
+			__autofree char *bytes = xasprintf("%cx_prio%d_bytes", "rt"[j % 2], j / 2);
 
 			counters_add(bytes, 9, counters);
 		}
