@@ -43,7 +43,7 @@
 	"Check the peer's timeouts, and the timeout setting of its QPs."
 
 #define LOCAL_MEMORY \
-	"With GPU memory, PCIe ACS or the IOMMU; otherwise a wrong or stale lkey.", \
+	"ACS or the IOMMU blocks access to GPU memory, or an lkey is wrong or stale.", \
 	"If the job works with NCCL_NET_GDR_LEVEL=0, check ACS ('lspci -vvv') and the IOMMU. If not, compare the buffer's address, length and lkey with its region."
 
 #define PEER_DENIES \
@@ -55,7 +55,7 @@
 	"Check whether an application here deregisters memory while its peers still use it, and check the region's access flags."
 
 #define PEER_REFUSES \
-	"The ends differ in path MTU or message size, or the peer forbids this.", \
+	"Path MTUs or message sizes differ, or the peer's QP forbids the operation.", \
 	"Compare active_mtu in ibv_devinfo at both ends. Then check qp_access_flags on the peer, and that max_rd_atomic here is at most max_dest_rd_atomic there."
 
 #define WE_REFUSE \

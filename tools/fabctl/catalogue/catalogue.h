@@ -46,7 +46,7 @@ enum counter_source {
 #define PORT_DRIVER	"ib_core"
 
 #define FROM_THE_SOURCE \
-	"The meaning, from the name and the driver's source. It is unconfirmed on a NIC."
+	"The meaning is inferred from the name and the driver's source, and is unconfirmed on a NIC."
 
 /*
  * What the doctor's rules see: one signal for the same event, whichever driver counts it.

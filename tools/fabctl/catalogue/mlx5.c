@@ -14,7 +14,8 @@ static const struct counter_group retrans = {
 
 static const struct counter_group rnr = {
 	MLX5, "rnr_nak_q_counters", .has_vport = true,
-	.inferred = "The meaning, from the field's name. It has not been observed on a real NIC."
+	.inferred =
+	"The meaning is inferred from the field's name. The counter has not been observed on a real NIC."
 };
 
 static const struct counter_group enhanced = {
@@ -24,13 +25,13 @@ static const struct counter_group enhanced = {
 static const struct counter_group unconfirmed = {
 	MLX5, "enhanced_error_q_counters", .has_vport = true,
 	.inferred =
-	"The meaning, from the field's name, and the capability. It has not been observed on a real NIC."
+	"The meaning is inferred from the field's name, and the firmware capability that it needs is inferred too. The counter has not been observed on a real NIC."
 };
 
 static const struct counter_group accl = {
 	MLX5, "roce_accl", .has_vport = true,
 	.inferred =
-	"What triggers it, and on which side. The vendor documents little more than the name."
+	"What triggers the counter, and on which side, is inferred. The vendor documents little more than the name."
 };
 
 static const struct counter_group dcqcn = { MLX5, "cc_query_allowed" };

@@ -36,7 +36,7 @@ const struct counter_info rxe_catalogue[] = {
 		LOSS_OUTWARD, SIGNAL_LOST_OUTWARD,
 	}, {
 		"out_of_seq_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
-		"Gaps in the sequence of incoming requests. A request that was refused as not ready leaves one too.",
+		"Gaps in the sequence of incoming requests. A request that was refused with an RNR NAK also causes a gap.",
 		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
 		"duplicate_request", KIND_WARNING, RESPONDER, RARELY, &rxe,
@@ -52,7 +52,7 @@ const struct counter_info rxe_catalogue[] = {
 		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
 	}, {
 		"ack_deferred", KIND_ACTIVITY, REQUESTER, OFTEN, &rxe,
-		"Acknowledgments that were queued for the driver's task. From Linux 6.12 on, all of them are.",
+		"Acknowledgments that were queued for the driver's task. From Linux 6.12 on, every acknowledgment is queued.",
 		"Peers acknowledge requests.",
 		"Nothing; this is not an error.",
 	}, {
