@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The out-of-tree build, in a folder that scripts/prepare has filled. The
+# The out-of-tree build, in a directory that scripts/prepare has filled. The
 # scripts read the "rebuilt" lines to learn what to take from upstream.
 
 # The patched headers must win over the kernel's, and ccflags-y comes too late.

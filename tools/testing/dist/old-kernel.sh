@@ -11,7 +11,7 @@ bring_up eth0 192.0.2.1
 
 exits 0 fabctl roce apply --yes "${USUAL[@]}"
 exits 0 fabctl roce check
-says "is unproven: 0 errors, 0 notes, 1 unknown" "queue pairs: the kernel is too old to show that"
+says "is unproven: 0 errors, 0 notes, 1 unknown" "QPs: the kernel is too old to show that"
 
 exits 0 fabctl doctor
 says "the kernel is too old to show that"
