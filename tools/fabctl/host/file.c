@@ -134,7 +134,7 @@ static char *load(struct json_reader *json, u64 version, void *data)
 		sample->ports.unknown = xstrdup("'fabctl roce show' saves only the settings");
 	for_each(port, &sample->ports) {
 		qp_list_sort(&port->qps);
-		/* fabctl 0.1 and 0.2 saved only the text. */
+		/* fabctl 0.1 saved only the text. */
 		if (cause_of_saved(NULL, port->qps.no_path) == CAUSE_NOT_SHOWN)
 			port->qps.paths_unsupported = true;
 	}

@@ -270,6 +270,7 @@ static void finish(struct child *child, struct pollfd *end, enum cause if_early)
 	end->fd = -1;
 	fclose(child->inbox);
 	free(child->bytes);
+	child->bytes = NULL;
 	if (cause)
 		cut_short(child->worker, cause, NULL);
 }

@@ -5,7 +5,7 @@
 
 static const struct {
 	const char *name, *text;
-	const char *released;	/* fabctl 0.1 and 0.2 saved this text, and no name */
+	const char *released;	/* fabctl 0.1 saved this text, and no name */
 } causes[CAUSES] = {
 	[CAUSE_GONE] = { "gone", "the device has gone" },
 	[CAUSE_NOT_SHOWN] = { "not-shown", NOT_SHOWN, "the driver does not show that" },

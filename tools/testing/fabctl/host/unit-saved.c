@@ -112,7 +112,7 @@ static void check_file(const char *path, const char *wanted)
 	free(text);
 }
 
-/* The cause survives under any text. fabctl 0.1 and 0.2 saved only these texts. */
+/* The cause survives under any text. fabctl 0.1 saved only these texts. */
 static void test_causes(void)
 {
 	static const struct {
