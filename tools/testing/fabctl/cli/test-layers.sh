@@ -118,6 +118,7 @@ test_readers_and_rules_print_nothing()
 
 # comment_violations DIRECTORY: the comment after the licence must have at least three words,
 # and must not be that of another module.
+# shellcheck disable=SC2016
 comment_violations()
 {
 	(cd "$1" && find . -name '*.[ch]' -printf '%P\n' | sort | xargs awk '

@@ -7,6 +7,7 @@
 AVOIDED='errand|wish|mend|looker|tally|tallies|patient|folder|card'
 
 # A released JSON key, a text that older versions saved in their files, and a guest test's name
+# shellcheck disable=SC2016
 RELEASED='["`]card["`]|the card held that up|`doctor-card`'
 
 # avoided_words PATH...: the lines that have one, also as a part of an identifier
