@@ -74,7 +74,7 @@ exits 0 fabctl doctor -i 0.01 mlx5_1
 exits 1 fabctl snapshot -i 0.01 -o host.json
 exits 1 fabctl doctor --from host.json
 says "The NIC does not answer"
-refused "mlx5_0 is left out: it gave no answer" -- fabctl roce check --from host.json
+refused "mlx5_0 is left out: it did not respond" -- fabctl roce check --from host.json
 
 exits 1 fabctl health --state state
 says "the NIC does not answer"
