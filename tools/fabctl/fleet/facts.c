@@ -2,9 +2,9 @@
 /*
  * The facts that should be equal on hosts that are set up alike.
  *
- * Addresses, netdev names, GID indexes, counters and virtual functions normally differ from
- * host to host, and are omitted. So is whatever follows from another fact, such as the rate
- * of a port that is down.
+ * Addresses, netdev names, counters and virtual functions normally differ from host to host,
+ * and are omitted. So is whatever follows from another fact, such as the rate of a port that
+ * is down.
  */
 
 #include <string.h>
@@ -78,11 +78,43 @@ static void emit_setting(const struct sink *to, const struct roce_port *port,
 		    text ? NULL : unknown, text);
 }
 
+static bool is_ipv6(const struct roce_gid *gid)
+{
+	return strchr(gid->address, ':');
+}
+
+/*
+ * A job is given one GID index for all its hosts, usually that of the first IPv4 address.
+ * Later GIDs come and go with containers. If the GIDs are unknown or none is routable,
+ * SETTING_ADDRESS reports that.
+ */
+static void emit_gid_index(const struct sink *to, const struct roce_port *port)
+{
+	const struct roce_gid *first = NULL;
+	__autofree char *text = NULL;
+
+	if (port->gids.unknown || !roce_port_is_up(port))
+		return;
+	for_each(gid, &port->gids) {
+		if (!roce_gid_is_routable(gid))
+			continue;
+		if (!first ||
+		    (ORDER(is_ipv6(gid), is_ipv6(first)) ?: ORDER(gid->index, first->index)) < 0)
+			first = gid;
+	}
+	if (first)
+		text = xasprintf("%llu%s", first->index, is_ipv6(first) ? " (IPv6)" : "");
+	emit(to, "GID index", NULL, text);
+}
+
 static void emit_settings(const struct sink *to, const struct roce_port *port)
 {
 	emit_number(to, "physical links", port->links.count);
-	for (size_t i = 0; i < ARRAY_SIZE(compared_settings); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(compared_settings); i++) {
 		emit_setting(to, port, &roce_settings[compared_settings[i]]);
+		if (compared_settings[i] == SETTING_ADDRESS)
+			emit_gid_index(to, port);
+	}
 	for_each(parameter, &port->links.items->tuning)
 		emit_number(to, parameter->name, parameter->value);
 }

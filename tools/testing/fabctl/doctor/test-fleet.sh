@@ -22,7 +22,7 @@ test_what_means_nothing_is_no_difference()
 {
 	fleet 3
 	odd 2 'loss | tos(104) | no_qps | port.qps.items = [] | view.index = 9 | one_of(8; .) |
-	       .roce.ports[].gids.items[] |= (.index += 4 | .address |= sub("192.0"; "10.9")) |
+	       .roce.ports[].gids.items[] |= (.address |= sub("192.0"; "10.9")) |
 	       (.. | objects | select(.netdev == "eth1").netdev) = "enp1s0" |
 	       (.. | objects | select(.name == "eth1").name) = "enp1s0" |
 	       .ports.items[].pci = "0000:aa:00.0" | .ports.items |= reverse |
@@ -75,6 +75,46 @@ test_a_forced_tos_is_compared()
 	exits 0 fabctl diff b.json b.json c.json
 	snapshot . old.json
 	exits 0 fabctl diff a.json a.json old.json
+}
+
+# As in issue 2157 of NVIDIA's NCCL, where an address came back at another index
+test_a_moved_gid_index_is_found()
+{
+	fleet 4
+	odd 3 'one_of(8; (port.gids.items[].index | select(. > 1)) += 2)'
+	exits 1 fabctl diff fleet
+	expect "the report" "$(<out)" "gpu-3 mlx5_0: GID index 5, where most have 3
+3 hosts agree; 1 differs."
+	exits 1 fabctl diff --json fleet/gpu-{1,3}.json
+	expect_json '[.changes[] | .aspect, .from, .to]' '["GID index","3","5"]'
+	odd 3 'one_of(8; port.gids.items[2, 3].address = "2001:db8::1")'
+	exits 1 fabctl diff fleet
+	says "GID index 3 (IPv6), where most have 3"
+}
+
+test_other_addresses_and_gids_are_no_difference()
+{
+	fleet 5
+	odd 2 'one_of(8; port.gids.items[2, 3].address = "10.9.8.7")'
+	odd 3 'one_of(8; port.gids.items |= [.[3] + { index: 7, address: "10.9.8.7" }] + .)'
+	odd 4 'one_of(8; port.gids.items[0, 1].address = "2001:db8::1")'
+	exits 0 fabctl diff fleet
+}
+
+test_a_port_without_a_routable_gid_has_no_index()
+{
+	fleet 3
+	odd 2 'one_of(8; port.gids.items |= .[:2])'
+	exits 1 fabctl diff fleet
+	says "gpu-2 mlx5_0: routable address none, where most have one"
+	lacks out GID
+	odd 2 'one_of(8; .) | .roce.ports[0].gids = hidden'
+	exits 1 fabctl diff fleet
+	says "routable address unknown"
+	lacks out GID
+	snapshot 'port.gids.items |= .[:2]' a.json
+	snapshot 'port.gids.items |= (.[:2] | .[].index += 2)' b.json
+	exits 0 fabctl diff a.json a.json b.json
 }
 
 test_one_odd_host_takes_one_screen()
