@@ -54,6 +54,8 @@ static void read_entry_member(const char *key, void *context)
 	} else if (entry->peer && !reader->has_peer && !strcmp(key, "peer")) {
 		reader->has_peer = true;
 		survey_load_entry(loader, entry->peer, 0);
+	} else if (entry->read_other) {
+		entry->read_other(key, entry->context);
 	} else {
 		json_skip(loader->json);
 	}

@@ -30,6 +30,9 @@ struct survey_entry {
 	struct identity id;
 	char *text;
 	u64 number;				/* up to UINT32_MAX */
+
+	json_item_fn *read_other;		/* reads or skips any other member; or NULL */
+	void *context;
 };
 
 /* Records @key as missing or malformed unless @good. Returns @good. */

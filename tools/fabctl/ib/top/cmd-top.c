@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "ib/options.h"
+#include "ib/top/accept.h"
 #include "ib/top/report.h"
 #include "lib/clock.h"
 #include "lib/complain.h"
@@ -17,8 +18,8 @@
 
 static struct {
 	double interval;
-	u64 count, tick;
-	bool prometheus;
+	u64 count, tick, ports;
+	bool prometheus, strict;
 	const char *output, *compare;
 } options = { 1, 0, NONE };
 
@@ -28,6 +29,7 @@ struct run {
 	u64 intervals;			/* completed so far */
 	bool silent;			/* a node was silent in some interval */
 	bool impossible;		/* the last interval had an impossible rate */
+	size_t flaws[IB_FLAWS];		/* with --strict, the most that any interval had */
 
 	const struct ib_top *top;	/* the last interval's result, or NULL */
 	struct port_id origin;
@@ -81,6 +83,9 @@ static int report(struct run *run, const struct ib_perf *perf)
 	run->intervals++;
 	run->impossible = top.unknown[IB_IMPOSSIBLE].count > 0;
 	run->silent |= top.silent.count > 0;
+	if (options.strict)
+		ib_count_flaws(run->flaws, &top, &run->earlier,
+			       options.ports ?: run->earlier.totals[IB_PORTS]);
 	status = put_result(run);
 	run->top = NULL;
 	ib_top_free(&top);
@@ -121,6 +126,16 @@ static int watch_fabric(struct run *run, const struct ib_fabric *fabric, char **
 	return status;
 }
 
+static int verdict(const struct run *run)
+{
+	int status = run->silent ? STATUS_FAILED : STATUS_OK;
+
+	for (enum ib_flaw i = 0; i < IB_FLAWS; i++)
+		if (run->flaws[i])
+			status = fail(STATUS_FAILED, "%s: %zu", ib_flaw_names[i], run->flaws[i]);
+	return status;
+}
+
 static int watch(struct run *run, char **why)
 {
 	struct ib_fabric fabric;
@@ -139,7 +154,7 @@ static int watch(struct run *run, char **why)
 	/* Replace the file, or its old values would still be served as current. */
 	if (status == STATUS_NO_FABRIC && options.prometheus)
 		output_write(options.output ?: "-", OUTPUT_PUBLIC, write_metrics, run);
-	return status ?: run->silent ? STATUS_FAILED : STATUS_OK;
+	return status ?: verdict(run);
 }
 
 static int check_options(const struct args *args)
@@ -150,7 +165,9 @@ static int check_options(const struct args *args)
 	if (options.prometheus && options.count > 1 &&
 	    (!options.output || output_is_stdout(options.output)))
 		return fail(STATUS_USAGE, "--prometheus needs -o FILE for more than one interval");
-	if (options.prometheus || options.output)
+	if (options.ports && !options.strict)
+		return fail(STATUS_USAGE, "--ports needs --strict");
+	if (options.prometheus || options.output || options.strict)
 		options.count = options.count ?: 1;
 	return STATUS_OK;
 }
@@ -173,12 +190,17 @@ static const struct opt top_opts[] = {
 	{ "interval", 'i', OPT_SECONDS, &options.interval, "SECONDS",
 	  "time between sweeps (default: 1)" },
 	{ "count", 'n', OPT_NUMBER, &options.count, "COUNT",
-	  "number of intervals (default: no limit, or 1 with -o or --prometheus)",
+	  "number of intervals (default: no limit, or 1 with -o, --strict or --prometheus)",
 	  .min = 1, .max = UINT32_MAX },
 	{ "output", 'o', OPT_FILE, &options.output, "FILE",
 	  "save the result or the metrics in FILE (default: standard output)" },
 	{ "compare", 0, OPT_FILE, &options.compare, "FILE",
 	  "compare with this saved result (default: none)" },
+	{ "strict", 0, OPT_FLAG, &options.strict, NULL,
+	  "exit with status 1 if a link is bad or missing" },
+	{ "ports", 0, OPT_NUMBER, &options.ports, "COUNT",
+	  "linked ports that --strict expects (default: as in --compare, or any)",
+	  .min = 1, .max = UINT32_MAX },
 	{ "prometheus", 0, OPT_FLAG, &options.prometheus, NULL, "print Prometheus metrics" },
 	{ "tick", 0, OPT_NUMBER, &options.tick, "TICK",
 	  "Tick of the nodes whose own is unknown (default: assume 0)",

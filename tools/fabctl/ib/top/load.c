@@ -26,7 +26,9 @@ static enum ib_counter_status status_of(const struct ib_port_sample *before,
 static void count(struct ib_load *load, const struct ib_port_sample *before,
 		  const struct ib_port_sample *now, const struct ib_perf_agent *agent)
 {
+	load->has_error_totals = now->read & BIT(IB_FIRST_ERROR);
 	for (enum ib_counter i = 0; i < IB_COUNTERS; i++) {
+		load->total[i] = now->values[i];
 		load->status[i] = status_of(before, now, i);
 		if (before->read & BIT(i) && now->values[i] > before->values[i])
 			load->delta[i] = now->values[i] - before->values[i];

@@ -12,7 +12,8 @@ enum ib_counter {
 	IB_SENT, IB_RECEIVED, IB_WAIT,
 	IB_DISCARDS, IB_SYMBOL_ERRORS, IB_RECOVERIES, IB_LINK_DOWNS, IB_RECEIVE_ERRORS,
 	IB_INTEGRITY_ERRORS, IB_OVERRUNS, IB_COUNTERS,
-	IB_FIRST_ERROR = IB_DISCARDS
+	IB_FIRST_ERROR = IB_DISCARDS,
+	IB_FIRST_LINK_ERROR = IB_SYMBOL_ERRORS	/* a sound link discards too, if it is congested */
 };
 
 /* Returns the name that perfquery uses. */
@@ -59,6 +60,8 @@ enum ib_counter_status {
 /* Unknown values are NAN, for which every comparison is false. */
 struct ib_load {
 	u64 delta[IB_COUNTERS];	/* a lower bound, unless the status is IB_COUNTED */
+	u64 total[IB_COUNTERS];	/* at the end of the interval, or 0 if it was not read */
+	bool has_error_totals;	/* the error counters were read then */
 	u8 status[IB_COUNTERS];
 	double gbps;		/* sent, by the port's own counter or else by its peer's */
 	double use;		/* @gbps as a share of the link's rate */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Comparing two results of ib top: the new, remaining and gone roots, and the totals. */
+/* Comparing two results of ib top: the new, remaining and gone roots, errors and totals. */
 
 #include <sys/stat.h>
 
+#include "ib/top/accept.h"
 #include "ib/top/report.h"
 #include "lib/print.h"
 #include "survey/report.h"
@@ -70,6 +71,54 @@ static size_t print_roots(enum root_change change, const struct ib_saved_top *ow
 	return differing;
 }
 
+static void print_rise(const struct ib_rise *rise)
+{
+	const char *format = ": %s";
+
+	open_object(NULL, rise->before ? "  more errors: " : "  errors of unknown age: ");
+	survey_print_port(&rise->now->id);
+	open_object("counters", NO_TEXT);
+	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++) {
+		if (rise->now->totals[i] <= (rise->before ? rise->before[i] : 0))
+			continue;
+		if (!print_is_json())
+			print_string(NULL, format, ib_counter_name(i));
+		open_object(ib_counter_name(i), NO_TEXT);
+		if (rise->before)
+			print_uint("from", " %s, now", rise->before[i]);
+		else
+			print_null("from", NO_TEXT);
+		print_uint("to", " %s", rise->now->totals[i]);
+		print_close();
+		format = "; %s";
+	}
+	print_close();
+	print_newline();
+	print_close();
+}
+
+/* Returns whether a counter is known to have risen. */
+static bool print_rises(const struct ib_saved_top *before, const struct ib_saved_top *now)
+{
+	struct ib_rises rises;
+	bool rose;
+
+	if (!before->has_error_totals || !now->has_error_totals) {
+		print_null(IB_KEY_ERROR_TOTALS,
+			   "  error totals: not compared, since an older fabctl saved none\n");
+		return false;
+	}
+	rises = ib_find_rises(before, now, IB_FIRST_ERROR);
+	rose = rises.count && rises.items[0].before;
+	open_array(IB_KEY_ERROR_TOTALS, NO_TEXT);
+	for (size_t i = 0; i < rises.count && print_shows(i, SHOWN_PER_CHANGE); i++)
+		print_rise(&rises.items[i]);
+	print_more("  ", rises.count, SHOWN_PER_CHANGE);
+	print_close();
+	free(rises.items);
+	return rose;
+}
+
 static void print_total(enum ib_total total, u64 before, u64 now)
 {
 	bool shown = before != now || total == IB_WAITING;
@@ -93,6 +142,7 @@ static bool compare(const struct ib_saved_top *before, const struct ib_saved_top
 	same &= !print_roots(STAYS, now, before);
 	same &= !print_roots(GONE, before, now);
 	print_close();
+	same &= !print_rises(before, now);
 
 	for (enum ib_total i = 0; i < IB_TOTALS; i++) {
 		print_total(i, before->totals[i], now->totals[i]);
@@ -110,17 +160,8 @@ static bool compare(const struct ib_saved_top *before, const struct ib_saved_top
 
 void ib_top_print_comparison(const struct ib_saved_top *before, const struct ib_top *top)
 {
-	struct ib_saved_top now = { NULL, ib_top_is_complete(top), top->gbps, {
-		[IB_PORTS] = top->ports,
-		[IB_WAITING] = top->waiting,
-		[IB_CYCLES] = top->cycles.count,
-		[IB_WITH_ERRORS] = top->errors.count,
-		[IB_SLOW_LINKS] = top->slow.count,
-	} };
+	struct ib_saved_top now = ib_saved_top_of(top);
 
-	for_each(root, &top->roots)
-		ib_saved_top_add_root(&now, ib_end_identity(root->end),
-				      ib_root_kind_names[root->kind], root->victims);
 	open_object("comparison", NO_TEXT);
 	compare(before, &now);
 	print_close();

@@ -96,21 +96,32 @@ static void print_cycles(const struct ib_cycles *cycles)
 	print_close();
 }
 
-static void print_errors(const struct ib_top_port *port)
+static void print_counts(const struct ib_top_port *port, const u64 *counts, const char *exact,
+			 const char *saturated)
 {
 	const char *format = ": %s";
 
 	open_object("counters", NO_TEXT);
 	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++) {
-		if (!port->load->delta[i])
+		if (!counts[i])
 			continue;
 		if (!print_is_json())
 			print_string(NULL, format, ib_counter_name(i));
-		print_uint(ib_counter_name(i), port->load->status[i] == IB_SATURATED ?
-			   " +%s or more" : " +%s", port->load->delta[i]);
+		print_uint(ib_counter_name(i),
+			   port->load->status[i] == IB_SATURATED ? saturated : exact, counts[i]);
 		format = ", %s";
 	}
 	print_close();
+}
+
+static void print_errors(const struct ib_top_port *port)
+{
+	print_counts(port, port->load->delta, " +%s", " +%s or more");
+}
+
+static void print_error_totals(const struct ib_top_port *port)
+{
+	print_counts(port, port->load->total, "=%s", "=%s or more");
 }
 
 static void print_shortfall(const struct ib_top_port *port)
@@ -204,7 +215,7 @@ static void print_unknown(const struct ib_top *top)
 static bool is_quiet(const struct ib_top *top)
 {
 	return !top->waiting && !top->errors.count && !top->slow.count && !top->inactive.count &&
-	       !top->busiest.count && ib_top_is_complete(top);
+	       !top->error_totals.count && !top->busiest.count && ib_top_is_complete(top);
 }
 
 static void print_headline(const struct ib_top *top)
@@ -247,6 +258,12 @@ void ib_top_print(const struct ib_top *top, const struct port_id *origin, double
 	print_ports(&top->inactive, (struct section){
 		"inactive_links", "links that the subnet manager has not set up:\n", SHOWN_UNKNOWN
 	});
+	print_ports(&top->error_totals, (struct section){
+		IB_KEY_ERROR_TOTALS, "errors since the counters were last cleared:\n", SHOWN_PORTS,
+		print_error_totals
+	});
+	if (print_is_json())
+		print_ports(&top->errors_unread, (struct section){ IB_KEY_ERRORS_UNREAD, NO_TEXT });
 	print_unknown(top);
 	print_ports(&top->busiest,
 		    (struct section){ "busiest", "busiest:\n", SHOWN_PORTS, print_load });

@@ -14,13 +14,18 @@ const char *const ib_status_names[IB_STATUSES] = {
 	[IB_UNREAD] = "unread",
 };
 
-static double errors_of(const struct ib_load *load)
+static double sum_from(const u64 *counters, enum ib_counter first)
 {
 	double sum = 0;
 
-	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++)
-		sum += load->delta[i];
+	for (enum ib_counter i = first; i < IB_COUNTERS; i++)
+		sum += counters[i];
 	return sum;
+}
+
+static double errors_of(const struct ib_load *load)
+{
+	return sum_from(load->delta, IB_FIRST_ERROR);
 }
 
 static int larger_first(double a, double b)
@@ -33,6 +38,16 @@ static int by_errors(const void *left, const void *right)
 	const struct ib_top_port *a = left, *b = right;
 
 	return larger_first(errors_of(a->load), errors_of(b->load)) ?:
+	       ORDER((size_t)a->end, (size_t)b->end);
+}
+
+static int by_error_totals(const void *left, const void *right)
+{
+	const struct ib_top_port *a = left, *b = right;
+
+	return larger_first(sum_from(a->load->total, IB_FIRST_LINK_ERROR),
+			    sum_from(b->load->total, IB_FIRST_LINK_ERROR)) ?:
+	       ORDER(b->load->total[IB_DISCARDS], a->load->total[IB_DISCARDS]) ?:
 	       ORDER((size_t)a->end, (size_t)b->end);
 }
 
@@ -81,6 +96,10 @@ static void judge_port(struct ib_top *top, const struct ib_end *end, const struc
 {
 	if (errors_of(load) > 0)
 		list_add(&top->errors, end, load);
+	if (sum_from(load->total, IB_FIRST_ERROR) > 0)
+		list_add(&top->error_totals, end, load);
+	if (!load->has_error_totals && (!end->node->skip || ib_node_is_excluded(end->node)))
+		list_add(&top->errors_unread, end, load);
 	if (load->use >= IB_BUSY_FROM)
 		list_add(&top->busiest, end, load);
 	for (enum ib_counter_status status = IB_SATURATED; status < IB_UNREAD; status++)
@@ -129,6 +148,7 @@ struct ib_top ib_top_judge(const struct ib_perf *perf, u64 tick)
 			list_add(&top.silent, node, cause);
 	}
 	list_sort(&top.errors, by_errors);
+	list_sort(&top.error_totals, by_error_totals);
 	list_sort(&top.unknown[IB_SATURATED], by_importance);
 	list_sort(&top.busiest, by_use);
 	top.busiest.count = MIN(top.busiest.count, IB_BUSIEST);
@@ -150,6 +170,8 @@ void ib_top_free(struct ib_top *top)
 		free(cycle->items);
 	free(top->cycles.items);
 	free(top->errors.items);
+	free(top->error_totals.items);
+	free(top->errors_unread.items);
 	free(top->slow.items);
 	free(top->inactive.items);
 	free(top->busiest.items);

@@ -67,6 +67,8 @@ struct ib_top {
 	struct ib_roots roots;
 	struct ib_cycles cycles;
 	struct ib_top_ports errors;	/* most errors first */
+	struct ib_top_ports error_totals;	/* with errors of any age; most link errors first */
+	struct ib_top_ports errors_unread;	/* silent or excluded: their totals are unknown */
 	struct ib_top_ports slow, inactive;	/* one end of each such link */
 	struct ib_top_ports busiest;
 	struct ib_top_ports unknown[IB_UNREAD];	/* by the status of any of their counters */

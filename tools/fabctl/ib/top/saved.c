@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loading a saved result of "ib top". */
+/* The part of an "ib top" result that is compared, from a file or from a sweep. */
 
 #include <math.h>
 
@@ -18,13 +18,89 @@ struct reader {
 	struct ib_saved_top *top;
 	bool has_roots, has_totals[IB_TOTALS];
 	u64 *total;		/* the total whose array is being counted */
+
+	/* Of the port that is being read */
+	bool unread, has_counters;
+	u64 totals[IB_COUNTERS];
 };
 
-void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,
-			   u64 victims)
+static void add_root(struct ib_saved_top *top, struct identity id, const char *kind, u64 victims)
 {
 	id.name = xstrdup(id.name);
 	list_add(&top->roots, id, xstrdup(kind), victims);
+}
+
+static void add_port(struct ib_saved_top *top, struct identity id, bool unread, const u64 *totals)
+{
+	id.name = xstrdup(id.name);
+	memcpy(list_add(&top->ports, id, unread)->totals, totals, IB_COUNTERS * sizeof(*totals));
+}
+
+struct ib_saved_top ib_saved_top_of(const struct ib_top *top)
+{
+	struct ib_saved_top saved = { NULL, ib_top_is_complete(top), top->gbps, {
+		[IB_PORTS] = top->ports,
+		[IB_WAITING] = top->waiting,
+		[IB_CYCLES] = top->cycles.count,
+		[IB_WITH_ERRORS] = top->errors.count,
+		[IB_SLOW_LINKS] = top->slow.count,
+	}, .has_error_totals = true };
+
+	for_each(root, &top->roots)
+		add_root(&saved, ib_end_identity(root->end), ib_root_kind_names[root->kind],
+			 root->victims);
+	for_each(port, &top->error_totals)
+		add_port(&saved, ib_end_identity(port->end), false, port->load->total);
+	for_each(port, &top->errors_unread)
+		add_port(&saved, ib_end_identity(port->end), true, port->load->total);
+	list_sort(&saved.ports, identity_order);
+	return saved;
+}
+
+static void read_counter(const char *key, void *context)
+{
+	struct reader *reader = context;
+	struct json_reader *json = reader->loader.json;
+
+	for (enum ib_counter i = IB_FIRST_ERROR; i < IB_COUNTERS; i++) {
+		if (strcmp(key, ib_counter_name(i)) != 0)
+			continue;
+		survey_require(&reader->loader, json_read_number(json, NONE, &reader->totals[i]),
+			       ib_counter_name(i));
+		return;
+	}
+	json_skip(json);
+}
+
+static void read_port_member(const char *key, void *context)
+{
+	struct reader *reader = context;
+
+	if (!strcmp(key, "counters"))
+		reader->has_counters = json_read_object(reader->loader.json, read_counter, reader);
+	else
+		json_skip(reader->loader.json);
+}
+
+static void read_port(const char *unused, void *context)
+{
+	struct survey_entry port = { .read_other = read_port_member, .context = context };
+	struct reader *reader = context;
+
+	memset(reader->totals, 0, sizeof(reader->totals));
+	reader->has_counters = false;
+	if (survey_load_entry(&reader->loader, &port, sizeof(struct ib_saved_port)) &&
+	    survey_require(&reader->loader, reader->unread || reader->has_counters, "counters"))
+		add_port(reader->top, port.id, reader->unread, reader->totals);
+	survey_entry_free(&port);
+}
+
+static void read_ports(struct reader *reader, bool unread)
+{
+	reader->unread = unread;
+	reader->top->has_error_totals |= !unread;
+	survey_require(&reader->loader, json_read_array(reader->loader.json, read_port, reader),
+		       unread ? IB_KEY_ERRORS_UNREAD : IB_KEY_ERROR_TOTALS);
 }
 
 static void read_root(const char *unused, void *context)
@@ -33,7 +109,7 @@ static void read_root(const char *unused, void *context)
 	struct reader *reader = context;
 
 	if (survey_load_entry(&reader->loader, &root, sizeof(struct ib_saved_root)))
-		ib_saved_top_add_root(reader->top, root.id, root.text, root.number);
+		add_root(reader->top, root.id, root.text, root.number);
 	survey_entry_free(&root);
 }
 
@@ -82,6 +158,10 @@ static void read_member(const char *key, void *context)
 	}
 	if (!strcmp(key, "roots"))
 		reader->has_roots = json_read_array(json, read_root, reader);
+	else if (!strcmp(key, IB_KEY_ERROR_TOTALS))
+		read_ports(reader, false);
+	else if (!strcmp(key, IB_KEY_ERRORS_UNREAD))
+		read_ports(reader, true);
 	else if (!strcmp(key, "time"))
 		survey_load_string(&reader->loader, &reader->top->time);
 	else if (!strcmp(key, "complete"))
@@ -98,6 +178,7 @@ static char *load(struct json_reader *json, u64 version, void *top)
 
 	reader.top->gbps = NAN;
 	json_read_object(json, read_member, &reader);
+	list_sort(&reader.top->ports, identity_order);
 	survey_require(&reader.loader, reader.top->time, "time");
 	survey_require(&reader.loader, reader.has_roots, "roots");
 	for (enum ib_total i = 0; i < IB_TOTALS; i++)
@@ -114,6 +195,9 @@ void ib_saved_top_free(void *data)
 		free(root->kind);
 	}
 	free(top->roots.items);
+	for_each(port, &top->ports)
+		free((char *)port->id.name);
+	free(top->ports.items);
 	free(top->time);
 }
 

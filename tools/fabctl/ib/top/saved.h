@@ -3,12 +3,23 @@
 #ifndef FABCTL_IB_TOP_SAVED_H
 #define FABCTL_IB_TOP_SAVED_H
 
+#include "ib/top/rules.h"
 #include "survey/snapshot.h"
 
 struct ib_saved_root {
 	struct identity id;
 	char *kind;
 	u64 victims;
+};
+
+#define IB_KEY_ERROR_TOTALS	"error_totals"
+#define IB_KEY_ERRORS_UNREAD	"errors_unread"
+
+/* A port that has counted errors, or whose counters were not read */
+struct ib_saved_port {
+	struct identity id;
+	bool unread;
+	u64 totals[IB_COUNTERS];
 };
 
 enum ib_total { IB_PORTS, IB_WAITING, IB_CYCLES, IB_WITH_ERRORS, IB_SLOW_LINKS, IB_TOTALS };
@@ -27,14 +38,18 @@ struct ib_saved_top {
 		struct ib_saved_root *items;
 		size_t count;
 	} roots;
+	bool has_error_totals;	/* older files have none */
+	struct {
+		struct ib_saved_port *items;	/* sorted by identity */
+		size_t count;
+	} ports;
 };
 
 extern const struct document_format ib_top_format;
 
 void ib_saved_top_free(void *top);
 
-/* Copies the name and the kind. */
-void ib_saved_top_add_root(struct ib_saved_top *top, struct identity id, const char *kind,
-			   u64 victims);
+/* Returns what loading the file of @top would give, but without a time. */
+struct ib_saved_top ib_saved_top_of(const struct ib_top *top);
 
 #endif

@@ -77,6 +77,10 @@ test_errors_and_what_gives_no_rate()
 	new errors:
 	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter +255 or more,
 	      PortRcvErrors +5
+	errors since the counters were last cleared:
+	  "leaf2" port 1 to "host4" port 1: SymbolErrorCounter=65535 or more
+	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter=255 or more,
+	      PortRcvErrors=8
 	saturated counters, which give no rate until they are cleared:
 	  "leaf1" port 2 to "host2" port 1: LinkDownedCounter
 	  "leaf2" port 1 to "host4" port 1: SymbolErrorCounter
@@ -90,6 +94,119 @@ test_errors_and_what_gives_no_rate()
 	has out "no root seen"
 	mv result.json out
 	expect_json '[.complete, .busiest[0].wait_ticks, .errors[0].counters.PortRcvErrors]' '[false,null,5]'
+}
+
+test_earlier_errors_are_listed()
+{
+	start_fabric 2 2 3
+	counters leaf1/1 PortXmitDiscards=9000
+	counters leaf2/4 SymbolErrorCounter=5000 LinkDownedCounter=37
+	ib 0 top -n 1 -i 0.01 -o result.json
+	has out "no root; 0 of 20 ports wait"
+	sed 1d out | diff - <(cat <<-EOF
+	errors since the counters were last cleared:
+	  "leaf2" port 4 to "spine1" port 2: SymbolErrorCounter=5000,
+	      LinkDownedCounter=37
+	  "leaf1" port 1 to "host1" port 1: PortXmitDiscards=9000
+	EOF
+	)
+	mv result.json out
+	expect_json '[.errors, .errors_unread, .error_totals[0].counters]' \
+		    '[[],[],{"SymbolErrorCounter":5000,"LinkDownedCounter":37}]'
+}
+
+test_error_totals_are_compared()
+{
+	start_fabric 2 2 3
+	counters leaf2/4 LinkDownedCounter=2 PortRcvErrors=9
+	ib 0 top -i 0.01 -o friday.json
+	counters leaf2/4 SymbolErrorCounter=5000 LinkDownedCounter=37
+	counters host1/1 PortRcvErrors=1
+	ib 0 top -i 0.01 --compare friday.json -o monday.json
+	fits_80_columns
+	sed -n '/^since/,$p' out >live
+	exits 1 fabctl diff friday.json monday.json
+	diff live out
+	has out 'more errors: "leaf2" port 4: SymbolErrorCounter 0, now 5000;' "2, now 37" \
+	    'more errors: "host1" port 1: PortRcvErrors 0, now 1'
+	exits 1 fabctl diff friday.json monday.json --json
+	expect_json '[.identical, .error_totals[0].counters]' \
+		    '[false,{"SymbolErrorCounter":{"from":0,"to":5000},"LinkDownedCounter":{"from":2,"to":37}}]'
+	exits 0 fabctl diff monday.json monday.json
+
+	counters leaf2/4 SymbolErrorCounter=3 LinkDownedCounter=0 PortRcvErrors=0
+	ib 0 top -i 0.01 --strict --compare monday.json -o cleared.json
+	exits 0 fabctl diff monday.json cleared.json
+	lacks out errors
+}
+
+test_an_unknown_total_is_not_taken_for_0()
+{
+	start_fabric 2 2 3
+	counters leaf1/1 SymbolErrorCounter=7
+	ib 0 top -i 0.01 -o all.json
+	ib 0 top -i 0.01 -x leaf1 -o excluded.json
+	jq '.ports = 20' excluded.json >unread.json
+	exits 0 fabctl diff unread.json all.json
+	has out 'errors of unknown age: "leaf1" port 1: SymbolErrorCounter 7'
+	jq '.ports = 18 | .error_totals = []' all.json >unlinked.json
+	ib 0 top -i 0.01 --strict --compare unlinked.json --json
+	expect_json '.comparison.error_totals[].counters[]' '{"from":null,"to":7}'
+
+	jq 'del(.error_totals, .errors_unread)' all.json >old.json
+	exits 0 fabctl diff old.json all.json
+	has out "error totals: not compared"
+	ib 0 top -i 0.01 --strict --compare "$VECTORS/ib-top-v1.json" --json
+	expect_json .comparison.error_totals null
+	jq '.error_totals[0].counters.SymbolErrorCounter = "7"' all.json >bad.json
+	exits 2 fabctl diff all.json bad.json
+	has err '"SymbolErrorCounter" is missing or malformed'
+}
+
+test_strict_fails_slow_and_missing_links()
+{
+	start_fabric 2 2 3
+	ib 0 top -i 0.01 --strict --ports 20 -o good.json
+	ib 2 top --ports 20
+	diag ibportstate 7 4 width 1 >/dev/null
+	ib 0 top -i 0.01 -n 1
+	ib 1 top -i 0.01 --strict
+	has err "links below their rate: 1"
+	diag ibportstate 7 4 width 2 >/dev/null
+	simulator_command 'Unlink "leaf2"'
+	ib 0 top -i 0.01 -n 1 --compare good.json
+	ib 1 top -i 0.01 --strict --compare good.json
+	has err "missing ports: 10"
+	ib 1 top -i 0.01 --strict --ports 20 --json
+	has err "missing ports: 10"
+	ib 0 top -i 0.01 --strict --ports 10 --compare good.json
+}
+
+test_strict_fails_links_that_are_not_set_up()
+{
+	start_fabric 2 2 3
+	simulator_command 'Unlink "leaf2"[5]'
+	simulator_command 'ReLink "leaf2"[5]'
+	ib 1 top -i 0.01 --strict
+	has err "links that the subnet manager has not set up: 1"
+}
+
+test_strict_fails_link_errors_but_not_congestion()
+{
+	jammed_fabric
+	counters leaf2/4 LinkDownedCounter=37
+	echo 'PerformanceSet "leaf1"[1] PortCounters.PortXmitDiscards=5' >>jam
+	top_over jam 0 --strict -o before.json
+	start_top fabctl ib top --strict -n 2
+	counters leaf2/4 SymbolErrorCounter=1
+	next_sweep
+	last_sweep 1
+	has err "ports with new link errors: 1"
+	ib 1 top -i 0.01 --strict --compare before.json
+	has err "ports with link errors since the saved result: 1"
+	counters leaf2/4 SymbolErrorCounter=65535
+	ib 1 top -i 0.01 --strict
+	has err "ports with a saturated link error counter: 1"
 }
 
 test_silent_nodes_are_named_and_tried_again()
