@@ -8,7 +8,7 @@
 
 #define PEER_SILENT \
 	"The peer or its QP is gone, or the path to it drops everything.", \
-	"Check whether the peer's process and link are up, and look for link flaps, loss and long pauses at both ends. If a connection never worked, compare GID, VLAN, MTU and partition."
+	"Check whether the peer's process and link are up and its QP is not in error, and look for link flaps, loss and long pauses at both ends. If a connection never worked, compare GID, VLAN, MTU and partition."
 
 #define PEER_NEVER_READY \
 	"The peer's application has stopped posting receive buffers.", \
@@ -47,8 +47,8 @@
 	"If the job works with NCCL_NET_GDR_LEVEL=0, check ACS ('lspci -vvv') and the IOMMU. If not, compare the buffer's address, length and lkey with its region."
 
 #define PEER_DENIES \
-	"The rkey is stale, or the address or the access is outside what it grants.", \
-	"Check whether the peer was exiting, restarted or freed the region. With GPU memory, check nvidia-peermem or DMA-BUF there, and ACS."
+	"The peer's process died, or the rkey is stale or does not grant the access.", \
+	"Check first whether the peer was killed or exiting, which frees its memory regions. With GPU memory, check nvidia-peermem or DMA-BUF there, and ACS."
 
 #define WE_DENY \
 	"A peer used a stale rkey, or went outside what its rkey grants.", \

@@ -198,6 +198,7 @@ struct counter_info {
 	const struct catalogue_name *also;	/* related counters that share the texts */
 	bool level;			/* it is a gauge */
 	bool of_port;			/* it belongs to no QP, so a counter set may miss it */
+	bool may_not_move;		/* on a sound NIC, so the self-test does not demand it */
 	u64 unit;			/* what one count adds to the signal, if not 1 */
 	u64 limit;			/* the value at which it saturates, or 0 */
 	const char *statuses;		/* the completion statuses and events that go with it */

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of mlx5_ib mean. catalogue.h says how to write a row. */
+/*
+ * What the counters of mlx5_ib mean. catalogue.h says how to write a row.
+ *
+ * What is said to be measured comes from github.com/unionxic/rdma-fault-characterization, as does
+ * every .may_not_move. Documentation/catalogue.md has the figures.
+ */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -28,6 +33,13 @@ static const struct counter_group unconfirmed = {
 	"The meaning is inferred from the field's name, and the firmware capability that it needs is inferred too. The counter has not been observed on a real NIC."
 };
 
+static const struct counter_group responder = {
+	MLX5, "enhanced_error_q_counters", .has_vport = true,
+	.inferred =
+	"The meaning is NVIDIA's. A ConnectX-5 that refused requests moved none of its resp_ counters, so a zero proves nothing."
+};
+
+static const struct counter_group accl_seen = { MLX5, "roce_accl", .has_vport = true };
 static const struct counter_group accl = {
 	MLX5, "roce_accl", .has_vport = true,
 	.inferred =
@@ -71,16 +83,16 @@ const struct counter_info mlx5_catalogue[] = {
 		"resp_local_protection", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming messages whose receive buffer was not in a writable memory region (IBV_WC_LOC_PROT_ERR).",
 		LOCAL_MEMORY, SIGNAL_LOCAL_PROTECTION, TEST_RECEIVE_LKEY,
-		.statuses = "IBV_WC_LOC_PROT_ERR",
+		.statuses = "IBV_WC_LOC_PROT_ERR", .may_not_move = true,
 	}, {
 		"req_remote_access_errors", KIND_ERROR, REQUESTER, NEVER, &enhanced,
 		"Reads, writes and atomics for which the peer denied access to its memory (IBV_WC_REM_ACCESS_ERR).",
 		PEER_DENIES, SIGNAL_OWN_MISTAKES, TEST_RKEY, .statuses = "IBV_WC_REM_ACCESS_ERR",
 	}, {
-		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &enhanced,
+		"resp_remote_access_errors", KIND_ERROR, RESPONDER, NEVER, &responder,
 		"Incoming reads, writes and atomics that were denied access to memory here.",
 		WE_DENY, SIGNAL_PEER_MISTAKES, TEST_RKEY,
-		.statuses = "IBV_WC_LOC_ACCESS_ERR IBV_EVENT_QP_ACCESS_ERR",
+		.statuses = "IBV_WC_LOC_ACCESS_ERR IBV_EVENT_QP_ACCESS_ERR", .may_not_move = true,
 	}, {
 		"req_local_length_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests of a length that the port or the operation does not allow (IBV_WC_LOC_LEN_ERR).",
@@ -88,10 +100,11 @@ const struct counter_info mlx5_catalogue[] = {
 		"Compare the request's length with max_msg_sz in 'ibv_devinfo -v'.",
 		SIGNAL_OWN_MISTAKES, TEST_TOO_LONG, .statuses = "IBV_WC_LOC_LEN_ERR",
 	}, {
-		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &enhanced,
+		"resp_local_length_error", KIND_ERROR, RESPONDER, NEVER, &responder,
 		"Incoming messages that did not fit their receive buffer (IBV_WC_LOC_LEN_ERR).",
 		TOO_LONG_FOR_US, SIGNAL_PEER_MISTAKES, TEST_SHORT_RECEIVE,
 		.node_exporter = "resp_local_length_errors", .statuses = "IBV_WC_LOC_LEN_ERR",
+		.may_not_move = true,
 	}, {
 		"local_operation_error", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Requests that were invalid for their QP (IBV_WC_LOC_QP_OP_ERR).",
@@ -121,6 +134,7 @@ const struct counter_info mlx5_catalogue[] = {
 		"resp_remote_invalid_request", KIND_ERROR, RESPONDER, NEVER, &unconfirmed,
 		"Incoming requests that were refused as invalid.",
 		WE_REFUSE, SIGNAL_PEER_MISTAKES, TEST_INVALID, .statuses = "IBV_EVENT_QP_REQ_ERR",
+		.may_not_move = true,
 	}, {
 		"req_remote_operation_errors", KIND_ERROR, REQUESTER, NEVER, &unconfirmed,
 		"Valid requests that the peer could not execute (IBV_WC_REM_OP_ERR).",
@@ -130,29 +144,32 @@ const struct counter_info mlx5_catalogue[] = {
 		"req_cqe_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
 		"Requests that completed with an error of any kind.",
 		"A QP failed, or was closed with requests outstanding.",
-		"Check which other req_ counter rose with it. The part that req_cqe_flush_error counts is only a consequence. A stock driver has no counter for the other causes: with timeouts, suspect the peer or the path; at a GPU job's start, PCIe ACS or the IOMMU.",
+		"Check which other req_ counter rose with it. With timeouts, suspect the peer or the path. If it rose alone, only the program's log can tell a QP that was closed (status 5) from a bad local buffer (status 4), for which a GPU job should suspect PCIe ACS or the IOMMU.",
 		SIGNAL_REQUEST_ERRORS, TEST_RKEY, .node_exporter = "req_cqes_errors",
 	}, {
-		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
+		"resp_cqe_error", KIND_WARNING, RESPONDER, RARELY, &responder,
 		"Receives that completed with an error of any kind.",
 		"A QP failed, or was closed with receive buffers posted.",
 		"Check which other resp_ counter rose with it. The part that resp_cqe_flush_error counts is only a consequence.",
 		SIGNAL_RESPONSE_ERRORS, TEST_SHORT_RECEIVE, .node_exporter = "resp_cqes_errors",
+		.may_not_move = true,
 	}, {
 		"req_cqe_flush_error", KIND_WARNING, REQUESTER, RARELY, &enhanced,
-		"Requests that were flushed because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
+		"Requests that were flushed because their QP was in the error state (IBV_WC_WR_FLUSH_ERR). It can miss the request in flight when a program stops its QP.",
 		FLUSHED, SIGNAL_REQUEST_FLUSHES, TEST_FLUSH,
 		.node_exporter = "req_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
+		.may_not_move = true,
 	}, {
-		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &enhanced,
+		"resp_cqe_flush_error", KIND_WARNING, RESPONDER, RARELY, &responder,
 		"Receive buffers that were flushed because their QP was in the error state (IBV_WC_WR_FLUSH_ERR).",
 		FLUSHED, SIGNAL_RESPONSE_FLUSHES, TEST_FLUSH,
 		.node_exporter = "resp_cqes_flush_errors", .statuses = "IBV_WC_WR_FLUSH_ERR",
+		.may_not_move = true,
 	}, {
 		"local_ack_timeout_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
 		"Waits for an acknowledgment that timed out while retries were left.",
 		"Packets or acknowledgments are lost, or a long pause delays them.",
-		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive.",
+		"Look for discards and pause frames along the path. If duplicate_request rises on the peer, the requests do arrive. A QP whose peer is dead adds only one every 8.6 s at NCCL's default timeout, and fails after a minute.",
 		SIGNAL_TIMEOUTS, TEST_RETRIES, .node_exporter = "local_ack_timeout_errors",
 		.statuses = "IBV_WC_RETRY_EXC_ERR",
 	}, {
@@ -176,7 +193,7 @@ const struct counter_info mlx5_catalogue[] = {
 		SIGNAL_DUPLICATES, .node_exporter = "duplicate_requests_packets",
 	}, {
 		"rnr_nak_retry_err", KIND_WARNING, REQUESTER, RARELY, &retrans,
-		"Receiver-not-ready (RNR) NAKs received while retries were left. Each stalls its QP for a time.",
+		"Receiver-not-ready (RNR) NAKs received. Each stalls its QP for a time.",
 		"The peer's application is late in posting receive buffers.",
 		"Find the peer on which out_of_buffer rises. The network is not at fault.",
 		SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
@@ -187,11 +204,11 @@ const struct counter_info mlx5_catalogue[] = {
 		"Receiver-not-ready (RNR) NAKs sent, each of which makes a peer wait and try again.",
 		"An application here is late in posting receive buffers.",
 		"Check out_of_buffer, which should rise with it.",
-		SIGNAL_NONE, TEST_NOT_READY,
+		SIGNAL_NONE, TEST_NOT_READY, .may_not_move = true,
 	}, {
-		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl,
-		"Retransmissions on the NIC's adaptive timer.",
-		"Packets or acknowledgments are lost or much delayed.",
+		"roce_adp_retrans", KIND_WARNING, REQUESTER, RARELY, &accl_seen,
+		"Retransmissions on the NIC's adaptive timer. A few come before the first ACK timeout.",
+		"Packets or acknowledgments are lost or much delayed, or the peer is gone.",
 		"Look for discards and pause frames along the path. The timer's settings are in the register ROCE_ACCL.",
 		.node_exporter = "roce_adp_retransmits",
 	}, {
@@ -213,8 +230,10 @@ const struct counter_info mlx5_catalogue[] = {
 		.node_exporter = "rp_cnp_ignored_packets_received",
 	}, {
 		"rp_cnp_handled", KIND_CONGESTION, SENDER, OFTEN, &dcqcn,
-		"Congestion notifications (CNPs) on which the NIC lowered its sending rate.",
-		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED, .node_exporter = "rp_cnp_packets_handled",
+		"Congestion notifications (CNPs) on which the NIC lowered its sending rate. A retransmission after a timeout counts as one too.",
+		"Traffic from this port meets congestion, or is lost and sent again.",
+		"Subtract roce_slow_restart_cnps, and check whether the receivers count ECN marks. A few CNPs on a port that sends little may be the only trace of a DEVX QP whose peer is dead.",
+		SIGNAL_CNPS_HANDLED, .node_exporter = "rp_cnp_packets_handled",
 	}, {
 		"np_ecn_marked_roce_packets", KIND_CONGESTION, RECEIVER, OFTEN, &dcqcn,
 		"RoCEv2 packets that arrived with the ECN mark for congestion.",
@@ -233,10 +252,10 @@ const struct counter_info mlx5_catalogue[] = {
 		"Look for the loss with packet_seq_err and roce_adp_retrans.",
 		.node_exporter = "roce_slow_restart_used",
 	}, {
-		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl,
-		"Congestion notifications (CNPs) that slow restart generated.",
-		"The NIC treats packet loss as congestion.",
-		"Look for the loss with out_of_sequence and packet_seq_err.",
+		"roce_slow_restart_cnps", KIND_CONGESTION, EITHER, RARELY, &accl_seen,
+		"Congestion notifications (CNPs) that slow restart generated. After a timeout, the sender counts one for each retransmission, here and in rp_cnp_handled.",
+		"Packets are lost or a peer is gone, which the NIC treats as congestion.",
+		"Check local_ack_timeout_err, out_of_sequence and packet_seq_err.",
 	}, {
 		"roce_slow_restart_trans", KIND_CONGESTION, SENDER, RARELY, &accl,
 		"Transitions into the slow restart state.",

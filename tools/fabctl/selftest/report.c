@@ -122,7 +122,7 @@ static void print_counter(const struct counter_result *counter, bool missed, boo
 		       has_set && !counter->in_set ? " on the port" : "");
 	if (finding->message && !missed)
 		append(&text, ": %s", finding->message);
-	if (finding->rule == &selftest_rules[RESULT_ABSENT])
+	if (finding->rule == &selftest_rules[RESULT_ABSENT] && !finding->message)
 		append(&text, ": not on this driver");
 	print_row(head, CASE_HANG, "%s", text);
 
@@ -214,7 +214,7 @@ static void print_test_cases(const struct selftest *test, const struct selftest_
 	}
 	print_close();
 	if (has_inferred)
-		print_line("* Only the counter's name suggests that this failure should move it.");
+		print_line("* No measurement confirms that this failure should move the counter.");
 }
 
 static void print_unprovoked(const struct strings *names)

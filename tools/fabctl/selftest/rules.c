@@ -60,6 +60,14 @@ static char *find_change(const struct selftest *test, const struct catalogue_nam
 	return why_not_idle(test, name);
 }
 
+/* The request is also longer than its memory region, and a NIC may notice that first. */
+static bool hit_another_limit(const struct selftest *test, enum test_case_id id)
+{
+	const struct outcome *outcome = &test->outcomes[id];
+
+	return id == TEST_TOO_LONG && !outcome->unknown && outcome->send == IBV_WC_LOC_PROT_ERR;
+}
+
 static enum result judge_counter(const struct selftest *test, const struct catalogue_name *row,
 				 const char *missed, struct counter_result *counter)
 {
@@ -73,8 +81,14 @@ static enum result judge_counter(const struct selftest *test, const struct catal
 		finding->message = why_no_change(&test->counters);
 	else
 		finding->message = copy_string(missed) ?: find_change(test, row, counter);
-	return finding->message ? RESULT_UNKNOWN :
-	       counter->change ? RESULT_CONFIRMED : RESULT_CONTRADICTED;
+	if (finding->message)
+		return shown && hit_another_limit(test, row->test) ? RESULT_ABSENT : RESULT_UNKNOWN;
+	if (counter->change)
+		return RESULT_CONFIRMED;
+	if (!row->info->may_not_move)
+		return RESULT_CONTRADICTED;
+	finding->message = xstrdup("a sound NIC may not count this");
+	return RESULT_ABSENT;
 }
 
 static bool is_expected(const struct case_result *result, const char *name)

@@ -91,7 +91,7 @@ struct selftest {
 enum result { RESULT_ABSENT, RESULT_CONFIRMED, RESULT_UNKNOWN, RESULT_CONTRADICTED, RESULTS };
 
 struct counter_result {
-	/* The rule is one of selftest_rules, and the message says why a result is unknown. */
+	/* The rule is one of selftest_rules, and the message says why it proves nothing. */
 	struct finding finding;
 	bool inferred;		/* no source confirms that this failure should move the counter */
 	bool in_set;		/* @change is from the counter set, and not from the port */

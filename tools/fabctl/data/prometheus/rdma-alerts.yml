@@ -98,7 +98,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied"
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied, or a peer was killed"
           description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
       # The other counters of failed requests in bnxt_re, efa, mlx5 and mana
@@ -107,12 +107,19 @@ groups:
           sum without () ({
             __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp|rdma_(read|write)_wr)_err)_total"})
 
+      - record: rdma:unflushed_errors:increase5m
+        expr: >-
+          delta(rdma_hw_req_cqe_error_total[5m]) -
+          clamp_min(delta(rdma_hw_req_cqe_flush_error_total[5m]), 0)
+
       # Failures that no rule above explains. Stock mlx5 has no specific counter for most of them.
+      # A ConnectX can count a flush in req_cqe_error alone, so there it takes retries as well.
       # bnxt_re leaves the flushed requests out of req_cqe_error, and has no counter of them.
       - alert: RdmaRequestsFailed
         expr: >-
-          (delta(rdma_hw_req_cqe_error_total[5m]) -
-           clamp_min(delta(rdma_hw_req_cqe_flush_error_total[5m]), 0) > 0.5 or
+          ((rdma:unflushed_errors:increase5m > 0.5 and
+            (delta(rdma_hw_local_ack_timeout_err_total[5m]) > 0 or
+             delta(rdma_hw_rnr_nak_retry_err_total[5m]) > 0)) or
            (delta(rdma_hw_req_cqe_error_total[5m]) > 0 unless rdma_hw_req_cqe_flush_error_total) or
            delta(rdma:failures:sum[5m]) > 0)
           unless on (instance, device, port)
@@ -122,6 +129,19 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: requests failed, and were not just flushed"
+          description: "See: fabctl explain req_cqe_error"
+
+      # On stock mlx5, a bad local buffer and a QP that its program stops move the same counter.
+      - alert: RdmaRequestsFailedOrFlushed
+        expr: >-
+          rdma:unflushed_errors:increase5m > 0.5
+          unless on (instance, device, port)
+          ALERTS{alertname=~"Rdma(.*RetriesExceeded|LocalProtectionError|RemoteAccessError|RequestsFailed)"}
+        for: 1m
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: requests failed, or a job ended with requests in flight"
           description: "See: fabctl explain req_cqe_error"
 
   - name: rdma-network

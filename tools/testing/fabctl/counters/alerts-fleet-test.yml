@@ -47,6 +47,11 @@ tests:
     input_series:
       - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="stock"}', values: 0x10 65x20}
       - {series: 'rdma_hw_req_cqe_flush_error_total{instance="n1", device="stock"}', values: 0x10 64x20}
+      - {series: 'rdma_hw_local_ack_timeout_err_total{instance="n1", device="stock"}', values: 0x10 6x20}
+      # A stopped QP, as measured by github.com/unionxic/rdma-fault-characterization
+      - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="stopped"}', values: 0x10 1x20}
+      - {series: 'rdma_hw_req_cqe_flush_error_total{instance="n1", device="stopped"}', values: 0x30}
+      - {series: 'rdma_hw_local_ack_timeout_err_total{instance="n1", device="stopped"}', values: 6x30}
       - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="ended"}', values: 0x10 64x20}
       - {series: 'rdma_hw_req_cqe_flush_error_total{instance="n1", device="ended"}', values: 0x10 64x20}
       - {series: 'rdma_hw_req_cqe_error_total{instance="n1", device="named"}', values: 0x10 65x20}
@@ -57,6 +62,10 @@ tests:
         eval_time: 12m
         exp_samples:
           - {labels: '{device="stock"}', value: 1}
+      - expr: count by (device) (ALERTS{alertname="RdmaRequestsFailedOrFlushed", alertstate="firing"})
+        eval_time: 12m
+        exp_samples:
+          - {labels: '{device="stopped"}', value: 1}
 
   - name: sustained loss on a stock 6.1 and on other NICs, a burst, and a trickle
     interval: 1m

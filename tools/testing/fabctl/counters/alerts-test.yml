@@ -114,15 +114,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "1"}
             exp_annotations:
-              summary: "n1 mlx5_0/1: remote access to memory was denied"
+              summary: "n1 mlx5_0/1: remote access to memory was denied, or a peer was killed"
               description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "3"}
             exp_annotations:
-              summary: "n1 mlx5_0/3: remote access to memory was denied"
+              summary: "n1 mlx5_0/3: remote access to memory was denied, or a peer was killed"
               description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
           - exp_labels: {severity: critical, instance: n1, device: mlx5_0, port: "4"}
             exp_annotations:
-              summary: "n1 mlx5_0/4: remote access to memory was denied"
+              summary: "n1 mlx5_0/4: remote access to memory was denied, or a peer was killed"
               description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
   - name: a port that stays unreadable, and one that fails once

@@ -180,6 +180,61 @@ static void check_report(void)
 	CHECK(strstr(report(true), "\"passed\":true"));
 }
 
+/* Lists the counters that a real ConnectX was measured on, with a change of 1 for those @moved. */
+static struct counters connectx(const char *moved)
+{
+	static const char * const names[] = {
+		"req_cqe_error", "req_cqe_flush_error", "req_remote_invalid_request",
+		"req_remote_access_errors", "req_rnr_retries_exceeded", "local_ack_timeout_err",
+		"req_transport_retries_exceeded", "rnr_nak_retry_err", "out_of_buffer",
+		"resp_cqe_error", "resp_cqe_flush_error", "resp_remote_access_errors",
+		"resp_local_length_error", "resp_remote_invalid_request", "resp_rnr_nak",
+		"resp_local_protection",
+	};
+	struct counters counters = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		list_add(&counters, xstrdup(names[i]), 0, !!strstr(moved, names[i]));
+	return counters;
+}
+
+static void measure(enum test_case_id id, const char *moved)
+{
+	replace(&test.outcomes[id].set, connectx(moved));
+	replace(&test.outcomes[id].port, connectx(moved));
+}
+
+/* The rows are those of github.com/unionxic/rdma-fault-characterization. */
+static void check_real_nic(void)
+{
+	begin();
+	replace(&test.counters, connectx(""));
+	replace(&test.idle[0], connectx(""));
+	replace(&test.idle[1], connectx(""));
+	for (enum test_case_id id = FIRST_FAILURE; id < TEST_CASES; id++)
+		measure(id, "req_cqe_error");
+	measure(TEST_RETRIES, "req_cqe_error local_ack_timeout_err req_transport_retries_exceeded");
+	measure(TEST_NOT_READY, "rnr_nak_retry_err out_of_buffer");
+	measure(TEST_RNR_RETRIES,
+		"req_cqe_error rnr_nak_retry_err req_rnr_retries_exceeded out_of_buffer");
+	measure(TEST_INVALID, "req_cqe_error req_remote_invalid_request");
+	measure(TEST_RKEY, "req_cqe_error req_remote_access_errors");
+	CHECK(strstr(report(true), "\"passed\":true"));
+	CHECK(strstr(report(false),
+		     "  absent        req_cqe_flush_error +0: a sound NIC may not count this\n"));
+
+	measure(TEST_FLUSH, "req_cqe_flush_error");
+	CHECK_EQ(result_of(TEST_FLUSH), RESULT_CONFIRMED);
+	measure(TEST_RKEY, "req_cqe_error");
+	CHECK_EQ(result_of(TEST_RKEY), RESULT_CONTRADICTED);
+
+	list_add(&test.counters, xstrdup("req_local_length_error"));
+	test.outcomes[TEST_TOO_LONG].send = IBV_WC_LOC_PROT_ERR;
+	CHECK_EQ(result_of(TEST_TOO_LONG), RESULT_ABSENT);
+	test.outcomes[TEST_TOO_LONG].send = IBV_WC_SUCCESS;
+	CHECK_EQ(result_of(TEST_TOO_LONG), RESULT_UNKNOWN);
+}
+
 static void check_host_names(void)
 {
 	static const char * const rows[][3] = {
@@ -204,6 +259,7 @@ int main(void)
 	check_failures_that_did_not_occur();
 	check_what_is_unread();
 	check_report();
+	check_real_nic();
 	check_host_names();
 	selftest_free(&test);
 	return 0;
