@@ -110,6 +110,10 @@
 	"The cable, a connector or a transceiver is bad or dirty.", \
 	"Clean or replace them, unless the link was just going down. Errors in the other direction show only on the switch."
 
+#define FEC_AT_WORK \
+	"Fast links always have some bit errors.", \
+	"Suspect the cable if it rises far faster than on similar ports."
+
 #define LINK_FLAPS \
 	"A bad cable or transceiver, a restart of the switch, or a new setting.", \
 	"The kernel log has the times. If no maintenance explains them, replace the cable."

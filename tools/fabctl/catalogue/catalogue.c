@@ -57,7 +57,8 @@ const struct catalogue_names *catalogue_names(void)
 {
 	static const struct counter_info *const tables[] = {
 		mlx5_catalogue, mlx5e_catalogue, port_catalogue, qede_catalogue, bnxt_catalogue,
-		irdma_catalogue, cloud_catalogue, rxe_catalogue, NULL
+		bnxt_en_catalogue, irdma_catalogue, cloud_catalogue, ionic_catalogue, rxe_catalogue,
+		NULL
 	};
 
 	if (!driver_names.count) {
@@ -144,6 +145,7 @@ const char *rdma_driver_above(const char *driver)
 		{ "idpf", "irdma" },
 		{ "efa", "efa" },
 		{ "mana", "mana_ib" },
+		{ "ionic", "ionic_rdma" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
@@ -154,9 +156,12 @@ const char *rdma_driver_above(const char *driver)
 
 const char *ethtool_driver_of(const char *driver)
 {
-	if (same_string(rdma_driver_above(driver), "mlx5_ib"))
-		return "mlx5_core";
-	return same_string(driver, "qede") ? "qede" : NULL;
+	static const char * const drivers[] = { "qede", "bnxt_en", "ionic" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
+		if (same_string(driver, drivers[i]))
+			return drivers[i];
+	return same_string(rdma_driver_above(driver), "mlx5_ib") ? "mlx5_core" : NULL;
 }
 
 /* No other driver has the name of rxe's first row. */

@@ -218,6 +218,8 @@ extern const struct counter_info mlx5e_catalogue[];
 extern const struct counter_info port_catalogue[];
 extern const struct counter_info qede_catalogue[];
 extern const struct counter_info bnxt_catalogue[];
+extern const struct counter_info bnxt_en_catalogue[];
+extern const struct counter_info ionic_catalogue[];
 extern const struct counter_info irdma_catalogue[];
 extern const struct counter_info cloud_catalogue[];
 extern const struct counter_info rxe_catalogue[];

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the counters of efa and of mana mean. catalogue.h says how to write a row. */
+/*
+ * What the counters of efa and of mana mean. catalogue.h says how to write a row.
+ *
+ * EFA's transport, SRD, sprays packets over many paths and resends them as a matter of course.
+ * So only the device's own verdicts on a connection have the signals of loss.
+ */
 
 #include "catalogue/advice.h"
 #include "catalogue/catalogue.h"
@@ -10,7 +15,7 @@ static const struct counter_group mana = { SOURCE_RDMA, "mana_ib", .inferred = F
 const struct counter_info cloud_catalogue[] = {
 	{
 		"unresponsive_remote_events", KIND_ERROR, REQUESTER, NEVER, &efa,
-		"Times that a peer stopped answering.",
+		"Times that a peer stopped answering (IBV_WC_RESP_TIMEOUT_ERR).",
 		"The peer's process or instance is gone, or nothing reaches it.",
 		"Check whether the peer is up. If it never answered, check that the security group allows all traffic to and from itself.",
 		SIGNAL_EXHAUSTED,
@@ -33,16 +38,16 @@ const struct counter_info cloud_catalogue[] = {
 		ALSO({ "alloc_pd_err" }, { "alloc_ucontext_err" }, { "create_ah_err" },
 		     { "create_cq_err" }, { "create_qp_err" }, { "reg_mr_err" }, { "mmap_err" }),
 	}, {
-		"retrans_timeout_events", KIND_WARNING, REQUESTER, RARELY, &efa,
+		"retrans_timeout_events", KIND_WARNING, REQUESTER, OFTEN, &efa,
 		"Timeouts after which the traffic took another path.",
-		"A path through the network loses packets, or a peer does not answer.",
-		"Check whether unresponsive_remote_events follows, and whether other instances have it too.",
-		SIGNAL_TIMEOUTS,
+		"A path lost packets, which at a low rate is normal for EFA.",
+		"Check whether impaired_remote_conn_events or unresponsive_remote_events follows, and whether other instances have it too.",
 	}, {
 		"impaired_remote_conn_events", KIND_WARNING, REQUESTER, RARELY, &efa,
 		"Times that a connection was found impaired, and its rate was limited.",
 		"The paths to a peer keep losing packets.",
 		"Find the instance that the slow ranks have in common.",
+		SIGNAL_TIMEOUTS,
 	}, {
 		"retrans_pkts", KIND_WARNING, REQUESTER, OFTEN, &efa,
 		"Packets or bytes that were sent again.",
@@ -54,7 +59,6 @@ const struct counter_info cloud_catalogue[] = {
 		"Packets that arrived and were then dropped.",
 		"No receive buffer was posted, or the QP is gone.",
 		"Check whether a job was starting or ending, or lacks CPU time.",
-		SIGNAL_LOST_INWARD,
 	}, {
 		"tx_pkts", KIND_ACTIVITY, SENDER, OFTEN, &efa,
 		"Packets, bytes or requests sent.",
@@ -113,6 +117,13 @@ const struct counter_info cloud_catalogue[] = {
 		BAD_REQUEST, SIGNAL_OWN_MISTAKES,
 		ALSO({ "responder_malformed_wqe", SIGNAL_OWN_MISTAKES, .overlaps = true }),
 	}, {
+		"total_fatal_error", KIND_ERROR, EITHER, NEVER, &mana,
+		"Errors that stopped a QP: all of them, or those of the hardware that have no counter of their own.",
+		"A QP failed.",
+		"Check which other error rose with it, and read the kernel log.",
+		SIGNAL_REQUEST_ERRORS, .overlaps = true,
+		ALSO({ "general_hw_error", SIGNAL_REQUEST_ERRORS, .overlaps = true }),
+	}, {
 		"requester_timeout", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Waits for an acknowledgment that timed out.",
 		ACK_LOST, SIGNAL_TIMEOUTS, TEST_RETRIES,
@@ -125,6 +136,16 @@ const struct counter_info cloud_catalogue[] = {
 		"Packets that arrived out of sequence.",
 		LOSS_INWARD, SIGNAL_LOST_INWARD,
 	}, {
+		"requester_implicit_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
+		"Acknowledgments or read responses which showed that an earlier response was missing.",
+		RESPONSES_LOST, SIGNAL_LOST_OUTWARD,
+		ALSO({ "requester_readresp_psn_mismatch", SIGNAL_LOST_OUTWARD, .overlaps = true }),
+	}, {
+		"responder_dup_request", KIND_WARNING, RESPONDER, RARELY, &mana,
+		"Requests that arrived again after they had been executed.",
+		PEER_REPEATS, SIGNAL_DUPLICATES,
+		ALSO({ "dup_rx_requests", SIGNAL_DUPLICATES, .overlaps = true }),
+	}, {
 		"requester_rnr_nak", KIND_WARNING, REQUESTER, RARELY, &mana,
 		"Receiver-not-ready (RNR) NAKs received.",
 		PEER_LATE, SIGNAL_PEER_NOT_READY, TEST_NOT_READY,
@@ -132,6 +153,34 @@ const struct counter_info cloud_catalogue[] = {
 		"responder_rnr_nak", KIND_WARNING, RESPONDER, RARELY, &mana,
 		"Receiver-not-ready (RNR) NAKs sent.",
 		WE_ARE_LATE, SIGNAL_NOT_READY, TEST_NOT_READY,
+	}, {
+		"received_cnps", KIND_CONGESTION, SENDER, OFTEN, &mana,
+		"Congestion notifications (CNPs) received, as the port or the device counts them.",
+		WE_ARE_SLOWED, SIGNAL_CNPS_HANDLED, ALSO({ "received_cnp_count" }),
+	}, {
+		"received_ecns", KIND_CONGESTION, RECEIVER, OFTEN, &mana,
+		"Packets that arrived at the device with the ECN mark for congestion.",
+		MARKED,
+	}, {
+		"sent_cnps", KIND_CONGESTION, RECEIVER, OFTEN, &mana,
+		"Congestion notifications (CNPs) that the device sent.",
+		WE_NOTIFY,
+	}, {
+		"num_qps_congested", KIND_CONGESTION, SENDER, OFTEN, &mana,
+		"Times that congestion control slowed a QP, raised its rate, or gave it the full rate again.",
+		WE_ARE_SLOWED,
+		ALSO({ "qp_congested_events" }, { "rate_inc_events" }, { "num_qps_recovered" },
+		     { "qp_recovered_events" }),
+	}, {
+		"tx_packets", KIND_ACTIVITY, SENDER, OFTEN, &mana,
+		"Packets or bytes sent.",
+		WE_SEND, SIGNAL_SENT_PACKETS, ALSO({ "tx_bytes", SIGNAL_SENT_BYTES }),
+	}, {
+		"rx_packets", KIND_ACTIVITY, RECEIVER, OFTEN, &mana,
+		"Packets, bytes or requests received.",
+		WE_RECEIVE, SIGNAL_RECEIVED_PACKETS,
+		ALSO({ "rx_bytes", SIGNAL_RECEIVED_BYTES }, { "rx_send_requests" },
+		     { "rx_write_requests" }, { "rx_read_requests" }),
 	}, {
 		"current_rate", KIND_ACTIVITY, SENDER, OFTEN, &mana,
 		"The sending rate that congestion control allows now. The driver does not state the unit.",

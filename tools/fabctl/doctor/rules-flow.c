@@ -109,6 +109,10 @@ void doctor_pause_storm(const struct doctor_context *ctx, struct doctor_finding 
 			doctor_append(finding, "The switch paused priority %llu", priority);
 		doctor_append(finding, "for %.0f%% of the time, and almost nothing was sent.",
 			      100 * paused);
+	} else if (paused >= ALWAYS_PAUSED && isnan(sent)) {
+		doctor_append(finding, "The switch paused this port for %.0f%% of the time.",
+			      100 * paused);
+		finding_set_severity(&finding->base, SEVERITY_WARNING);
 	} else if (doctor_delta(ctx, SIG(WAITS)) && !sent) {
 		doctor_append(finding, "The switch gave no credits, and nothing was sent.");
 		finding->base.advice = "Find the port in the fabric that has stopped receiving.";
@@ -270,6 +274,8 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 		doctor_append(finding, "This port has PFC, so suspect a switch that does not.");
 	else
 		doctor_append(finding, "Nothing on this host explains the loss.");
+	if (doctor_is_efa(ctx))
+		finding->base.advice = "Find the instance that the slow ranks have in common.";
 	doctor_add_users(ctx, finding);
 }
 

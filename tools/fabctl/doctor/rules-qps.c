@@ -182,8 +182,9 @@ void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_fin
 	u64 exhausted = doctor_exhausted(ctx), timeouts = doctor_delta(ctx, SIG(TIMEOUTS));
 
 	if (exhausted) {
-		doctor_append(finding, "Retries ran out %s (IBV_WC_RETRY_EXC_ERR).",
-			      doctor_times(exhausted));
+		doctor_append(finding, "Retries ran out %s (IBV_WC_%s_ERR).",
+			      doctor_times(exhausted),
+			      doctor_is_efa(ctx) ? "RESP_TIMEOUT" : "RETRY_EXC");
 		doctor_add_victims(ctx, finding);
 	} else if (timeouts >= LEAST_TIMEOUTS && has_received(ctx) == ANSWER_NO &&
 		   doctor_count_qps(ctx, doctor_qp_in_use) &&

@@ -51,6 +51,11 @@ u64 doctor_failed(const struct doctor_context *ctx);
 /* Returns the number of work requests whose retries ran out. */
 u64 doctor_exhausted(const struct doctor_context *ctx);
 
+static inline bool doctor_is_efa(const struct doctor_context *ctx)
+{
+	return same_string(ctx->port->driver, "efa");
+}
+
 static inline u64 sub_or_zero(u64 a, u64 b)
 {
 	return a > b ? a - b : 0;

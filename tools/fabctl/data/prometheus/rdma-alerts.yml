@@ -21,6 +21,7 @@ groups:
           delta(rdma_hw_max_retry_exceeded_total[5m]) > 0 or
           delta(rdma_hw_unresponsive_remote_events_total[5m]) > 0 or
           delta(rdma_hw_retry_exceeded_err_total[5m]) > 0 or
+          delta(rdma_hw_req_tx_retry_excd_err_total[5m]) > 0 or
           delta(rdma_hw_requester_retries_exceeded_total[5m]) > 0
         for: 1m
         labels:
@@ -57,6 +58,7 @@ groups:
           delta(rdma_hw_rx_out_of_buffer_total[5m]) / 300 > 1 or
           delta(rdma_hw_rnr_sent_total[5m]) / 300 > 1 or
           delta(rdma_hw_send_rnr_err_total[5m]) / 300 > 1 or
+          delta(rdma_hw_resp_rx_outof_buf_total[5m]) / 300 > 1 or
           delta(rdma_hw_responder_rnr_nak_total[5m]) / 300 > 1
         for: 10m
         labels:
@@ -73,6 +75,7 @@ groups:
           delta(rdma_hw_res_mem_err_total[5m]) > 0 or
           delta(rdma_hw_res_rx_pci_err_total[5m]) > 0 or
           delta(rdma_hw_res_tx_pci_err_total[5m]) > 0 or
+          delta(rdma_hw_req_tx_loc_acc_err_total[5m]) > 0 or
           delta(rdma_hw_requestor_local_prot_error_total[5m]) > 0
         for: 1m
         labels:
@@ -93,6 +96,8 @@ groups:
           delta(rdma_hw_remote_access_err_total[5m]) > 0 or
           delta(rdma_hw_nak_access_error_total[5m]) > 0 or
           delta(rdma_hw_responder_rem_access_error_total[5m]) > 0 or
+          delta(rdma_hw_req_rx_rmt_acc_err_total[5m]) > 0 or
+          delta(rdma_hw_resp_tx_rmt_acc_err_total[5m]) > 0 or
           delta(rdma:access_denied:sum[5m]) > 0
         for: 1m
         labels:
@@ -101,11 +106,11 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: remote access to memory was denied, or a peer was killed"
           description: "See: fabctl explain req_remote_access_errors resp_remote_access_errors"
 
-      # The other counters of failed requests in bnxt_re, efa, mlx5 and mana
+      # The other counters of failed requests in bnxt_re, efa, mlx5, mana and ionic
       - record: rdma:failures:sum
         expr: >-
           sum without () ({
-            __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp|rdma_(read|write)_wr)_err)_total"})
+            __name__=~"rdma_hw_(res_.*|(req|resp|responder)_(local|remote|bad|mw|malformed)_.*|nak_(inv|opp)_.*|local_operation_error|(total_fatal|general_hw)_error|(req|resp)_.x_(loc_(len|oper|sgl_inv)|rmt_(req|inval_req|oper)|oper|mem_mgmt)_err|resp_rx_(inval_request|outof_atomic)|(unrecoverable|remote_op|remote_invalid_req|local_qp_op|mem_mgmt_op|bad_resp|rdma_(read|write)_wr)_err)_total"})
 
       - record: rdma:unflushed_errors:increase5m
         expr: >-
@@ -155,6 +160,7 @@ groups:
             delta(rdma_hw_retrans_segs_total[5m]) or
             delta(rdma_hw_tcp_retrans_segs_total[5m]) or
             delta(rdma_hw_rcvd_seq_err_total[5m]) or
+            delta(rdma_hw_req_rx_pkt_seq_err_total[5m]) or
             delta(rdma_hw_requester_oos_nak_total[5m]), 0) / 300
         labels:
           sign: gaps_outward
@@ -166,18 +172,21 @@ groups:
             delta(rdma_hw_oos_drop_count_total[5m]) or
             delta(rdma_hw_rcvd_out_of_order_packets_total[5m]) or
             delta(rdma_hw_out_of_seq_request_total[5m]) or
+            delta(rdma_hw_resp_rx_outouf_seq_total[5m]) or
             delta(rdma_hw_responder_oos_total[5m]), 0) / 300
         labels:
           sign: gaps_inward
 
+      # EFA's timeouts and retransmissions are routine, so only its impaired connections count.
       - record: rdma:loss:rate5m
         expr: >-
           clamp_min(
             delta(rdma_hw_local_ack_timeout_err_total[5m]) or
             delta(rdma_hw_to_retransmits_total[5m]) or
             delta(rdma_hw_rto_total[5m]) or
-            delta(rdma_hw_retrans_timeout_events_total[5m]) or
+            delta(rdma_hw_impaired_remote_conn_events_total[5m]) or
             delta(rdma_hw_completer_retry_err_total[5m]) or
+            delta(rdma_hw_tx_rdma_ack_timeout_total[5m]) or
             delta(rdma_hw_requester_timeout_total[5m]), 0) / 300
         labels:
           sign: timeouts
@@ -208,6 +217,8 @@ groups:
           delta(rdma_hw_rx_prio_cong_discard_total[5m]) / 300 > 0 or ignoring (priority)
           (delta(rdma_hw_rx_discards_phy_total[5m]) / 300 > 0 or
            delta(rdma_hw_brb_discards_total[5m]) / 300 > 0 or
+           delta(rdma_hw_rx_stat_discard_total[5m]) / 300 > 0 or
+           delta(rdma_hw_frames_rx_dropped_total[5m]) / 300 > 0 or
            delta(rdma_hw_port_xmit_discards_total[5m]) / 300 > 0)
 
       # Only a priority with PFC has a pause counter, and it should drop nothing.
@@ -260,6 +271,8 @@ groups:
           clamp_min(
             delta(rdma_hw_rx_crc_errors_phy_total[5m]) or
             delta(rdma_hw_rx_crc_errors_total[5m]) or
+            delta(rdma_hw_rx_fcs_err_frames_total[5m]) or
+            delta(rdma_hw_frames_rx_bad_fcs_total[5m]) or
             delta(rdma_hw_port_rcv_errors_total[5m]) or
             delta(rdma_hw_crc_errors_total[5m]), 0) / 300
 
@@ -273,6 +286,8 @@ groups:
            delta(rdma_hw_rx_align_errors_total[5m]) > 0 or
            delta(rdma_hw_rx_jabbers_total[5m]) > 0 or
            delta(rdma_hw_rx_fragments_total[5m]) > 0 or
+           delta(rdma_hw_rx_align_err_frames_total[5m]) > 0 or
+           delta(rdma_hw_rx_jbr_frames_total[5m]) > 0 or
            delta(rdma_hw_symbol_error_total[5m]) / 300 > 1 or
            rdma_hw_symbol_error_total == 65535 and on (instance, device, port)
            ALERTS{alertname="RdmaLinkErrors", alertstate="firing"})
@@ -289,6 +304,7 @@ groups:
           4 * rate(rdma_hw_port_xmit_data_total[5m]) or
           rate(rdma_hw_tx_vport_rdma_unicast_bytes_total[5m]) or
           rate(rdma_hw_tx_bytes_total[5m]) or
+          rate(rdma_hw_tx_rdma_ucast_bytes_total[5m]) or
           rate(rdma_hw_ip4_out_octets_total[5m]) or
           rate(rdma_hw_sent_bytes_total[5m])
         labels:
@@ -299,6 +315,7 @@ groups:
           4 * rate(rdma_hw_port_rcv_data_total[5m]) or
           rate(rdma_hw_rx_vport_rdma_unicast_bytes_total[5m]) or
           rate(rdma_hw_rx_bytes_total[5m]) or
+          rate(rdma_hw_rx_rdma_ucast_bytes_total[5m]) or
           rate(rdma_hw_ip4_in_octets_total[5m]) or
           rate(rdma_hw_rcvd_bytes_total[5m])
         labels:
@@ -376,6 +393,7 @@ groups:
       - record: rdma:link_downs:increase15m
         expr: >-
           delta(rdma_hw_link_down_events_phy_total[15m]) or
+          delta(rdma_hw_link_down_events_total[15m]) or
           (delta(rdma_hw_link_downed_total[15m]) and rdma_hw_link_downed_total != 255) or
           delta(rdma_port_carrier_downs_total[15m]) or ignoring (member)
           resets(rdma_port_up[15m])

@@ -38,10 +38,15 @@ static const struct {
 	/* A recorded series takes one counter of each driver, and it is another one. */
 	{ "implied_nak_seq_err", "" },
 	{ "missing_resp", "" },
+	{ "requester_implicit_nak", "" },
+	{ "requester_readresp_psn_mismatch", "" },
+	{ "req_rx_impl_nak_seq_err", "" },
 	{ "ip6OutOctets", "" },
 	{ "ip6InOctets", "" },
-	/* EFA counts these when a job starts or ends. */
-	{ "rx_drops", "" },
+	/* It may include flushes, and ionic has a counter for each real failure. */
+	{ "req_rx_cqe_err", "" },
+	/* The doctor would drain a host for one of these. The alert needs three, and only warns. */
+	{ "link_down_events", "PortFlapping" },
 	/* The doctor cannot tell these from mere delay. The alert has a high threshold. */
 	{ "roce_adp_retrans", "adaptive" },
 	/* The doctor takes one counter of discards, which tells RDMA's priority from the others. */
@@ -49,6 +54,8 @@ static const struct {
 	{ "rx_prio[0-7]_buf_discard", "Discards" },
 	{ "rx_prio[0-7]_cong_discard", "Discards" },
 	{ "brb_discards", "Discards" },
+	{ "rx_stat_discard", "Discards" },
+	{ "frames_rx_dropped", "Discards" },
 };
 
 int main(void)

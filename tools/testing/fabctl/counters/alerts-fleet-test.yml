@@ -75,7 +75,8 @@ tests:
       - {series: 'rdma_hw_packet_seq_err_total{instance="n1", device="stock"}', values: 0+30000x30}
       - {series: 'rdma_hw_oos_drop_count_total{instance="n1", device="bnxt"}', values: 0+1000x30}
       - {series: 'rdma_hw_nak_sequence_error_total{instance="n1", device="irdma"}', values: 0+1000x30}
-      - {series: 'rdma_hw_retrans_timeout_events_total{instance="n1", device="efa"}', values: 0+100x30}
+      - {series: 'rdma_hw_impaired_remote_conn_events_total{instance="n1", device="efa"}', values: 0+100x30}
+      - {series: 'rdma_hw_retrans_timeout_events_total{instance="n1", device="routine"}', values: 0+1000x30}
       - {series: 'rdma_hw_out_of_sequence_total{instance="n1", device="burst"}', values: 0x10 900000x20}
       - {series: 'rdma_hw_packet_seq_err_total{instance="n1", device="trickle"}', values: 0+500x30}
       - {series: 'rdma_hw_local_ack_timeout_err_total{instance="n1", device="trickle"}', values: 0+50x30}

@@ -21,6 +21,8 @@ many_devices()
 	fabctl explain --all --json >catalogue
 	ethernet mlx5_0 eth0 "$(names_of mlx5_core)"
 	ethernet qedr0 eth4 "$(names_of qede)"
+	ethernet bnxt_re0 eth5 "$(names_of bnxt_en)"
+	ethernet ionic_0 eth9 "$(names_of ionic)"
 	# shellcheck disable=SC2046
 	infiniband hfi1_0 $(names_of ib_core)
 	cat >kernel <<-EOF
@@ -34,6 +36,7 @@ many_devices()
 	efa0 6 efa 1 ok $(names_of efa)
 	mana_0 7 mana 1 ok $(names_of mana_ib)
 	rxe0 8 none 1 ok $(names_of rdma_rxe)
+	ionic_0 9 ionic 1 ok $(names_of ionic_rdma)
 	EOF
 }
 
