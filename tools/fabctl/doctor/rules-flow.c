@@ -2,6 +2,7 @@
 /* The doctor's rules for pauses, congestion and loss. A comparison with NAN is false. */
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "doctor/rules.h"
 #include "roce/path.h"
@@ -19,6 +20,7 @@
 #define LEAST_LOSSES	2	/* a single event is no finding */
 #define RARE_LOSS	0.001	/* of the packets, if lossy RoCE is intended */
 #define LOSSES_PER_RNR	16	/* the packets after an RNR NAK are out of sequence */
+#define MANY_ADAPTIVE	100	/* retransmissions per second, as in the alert RdmaPacketLoss */
 
 double doctor_time_share(const struct signal_values *values, enum signal signal)
 {
@@ -160,10 +162,20 @@ static u64 discarded(const struct doctor_context *ctx)
 	return discards[carrier];
 }
 
+/* The adaptive timer is so short that mere delay causes some retransmissions. */
+static u64 timeouts(const struct doctor_context *ctx)
+{
+	u64 adaptive = doctor_delta_of(ctx, ADAPTIVE_RETRIES);
+	double seconds = ctx->port->counters[SOURCE_RDMA].span / 1e3;
+
+	return doctor_delta(ctx, SIG(TIMEOUTS)) +
+	       (adaptive > MANY_ADAPTIVE * MAX(seconds, 1) ? adaptive : 0);
+}
+
 /* Returns 0 if too few packets were lost to matter. A dead peer also causes timeouts. */
 static u64 losses(const struct doctor_context *ctx, bool with_timeouts)
 {
-	u64 outward = doctor_delta(ctx, SIG(LOST_OUTWARD) | (with_timeouts ? SIG(TIMEOUTS) : 0));
+	u64 outward = doctor_delta(ctx, SIG(LOST_OUTWARD)) + (with_timeouts ? timeouts(ctx) : 0);
 	u64 inward = doctor_delta(ctx, SIG(LOST_INWARD) | SIG(DUPLICATES));
 	u64 packets = doctor_delta(ctx, SIG(SENT_PACKETS) | SIG(RECEIVED_PACKETS));
 	u64 lost = sub_or_zero(outward, LOSSES_PER_RNR * doctor_delta(ctx, SIG(PEER_NOT_READY))) +
@@ -270,6 +282,8 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 			      "Requests are sent again: they or their acknowledgments are lost or late.");
 	if (discarded(ctx))
 		doctor_append(finding, "This port itself discards packets.");
+	else if (doctor_delta_of(ctx, BAD_ICRC))
+		doctor_append(finding, "Some arrive with a wrong ICRC, so the path corrupts them.");
 	else if (knows_pfc(ctx) && ctx->link->pfc.priorities)
 		doctor_append(finding, "This port has PFC, so suspect a switch that does not.");
 	else
@@ -282,7 +296,7 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 /* A receiver also answers loss with CNPs, so the CNPs that this port sends prove nothing. */
 void doctor_congestion(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if (doctor_delta(ctx, SIG(MARKS) | SIG(CNPS_HANDLED)) && !ctx->report->findings.count)
+	if ((doctor_delta(ctx, SIG(MARKS)) || doctor_cnps(ctx)) && !ctx->report->findings.count)
 		doctor_append(finding,
 			      "There is congestion, and ECN handles it. No action is needed.");
 }

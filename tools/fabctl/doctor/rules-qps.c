@@ -8,6 +8,7 @@
 #define RNR_SHARE	100	/* with fewer packets per RNR NAK, little else flows */
 #define SLOW_RNR_US	100000
 #define LEAST_TIMEOUTS	2
+#define CNPS_PER_ANSWER	4	/* with more, the CNPs did not come from a peer */
 #define LAST_PSN	0xffffff
 
 #define NEVER_WORKED \
@@ -176,21 +177,51 @@ static void describe_path(const struct doctor_context *ctx, struct doctor_findin
 			      flap / 1000);
 }
 
-/* At a retry count of 7, Soft-RoCE retries forever and a NIC for half a minute. */
+/*
+ * At NCCL's default timeout a NIC sends one packet in 8.6 s, so one timeout must do. A DEVX QP is
+ * in no list, but the CNPs of slow restart show that there is one.
+ */
+static bool resends_in_vain(const struct doctor_context *ctx)
+{
+	bool has_sent = ctx->port->pci && doctor_delta(ctx, SIG(SENT_PACKETS));
+
+	return doctor_resent(ctx) >= (has_sent ? 1 : LEAST_TIMEOUTS) &&
+	       has_received(ctx) == ANSWER_NO &&
+	       (doctor_count_qps(ctx, doctor_qp_in_use) ||
+		(has_sent && doctor_delta_of(ctx, RESTART_CNPS)));
+}
+
+/* A real CNP is a packet that arrives, and the packet that caused it is acknowledged too. */
+static bool has_only_cnps(const struct doctor_context *ctx)
+{
+	u64 cnps = doctor_delta(ctx, SIG(CNPS_HANDLED));
+	u64 sent = doctor_delta(ctx, SIG(SENT_PACKETS));
+
+	return port_is_mlx5(ctx->port) && sent && cnps > sent / 2 &&
+	       doctor_has_counter(ctx, SIGNAL_RECEIVED_PACKETS) &&
+	       doctor_delta(ctx, SIG(RECEIVED_PACKETS)) <= cnps / CNPS_PER_ANSWER;
+}
+
+/* At a retry count of 7, Soft-RoCE retries forever and a NIC for up to a minute. */
 void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	u64 exhausted = doctor_exhausted(ctx), timeouts = doctor_delta(ctx, SIG(TIMEOUTS));
+	u64 exhausted = doctor_exhausted(ctx), resent = doctor_resent(ctx);
+	bool is_explained = ctx->explained & EXPLAINS_SILENCE;
 
 	if (exhausted) {
 		doctor_append(finding, "Retries ran out %s (IBV_WC_%s_ERR).",
 			      doctor_times(exhausted),
 			      doctor_is_efa(ctx) ? "RESP_TIMEOUT" : "RETRY_EXC");
 		doctor_add_victims(ctx, finding);
-	} else if (timeouts >= LEAST_TIMEOUTS && has_received(ctx) == ANSWER_NO &&
-		   doctor_count_qps(ctx, doctor_qp_in_use) &&
-		   !(ctx->explained & EXPLAINS_SILENCE)) {
+	} else if (!is_explained && resends_in_vain(ctx)) {
 		doctor_append(finding, "Requests were sent again %s, and nothing came back.",
-			      doctor_times(timeouts));
+			      doctor_times(resent));
+		doctor_add_users(ctx, finding);
+	} else if (!is_explained && has_only_cnps(ctx)) {
+		doctor_append(finding,
+			      "Almost nothing came back, and the NIC counted a CNP for most packets, as it does when it sends them again.");
+		if (!resent)
+			finding_set_severity(&finding->base, SEVERITY_WARNING);
 		doctor_add_users(ctx, finding);
 	} else {
 		return;

@@ -2,6 +2,7 @@
 /* The doctor's rules, each cause before its consequences, and the helpers that they share. */
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "doctor/rules.h"
@@ -55,7 +56,7 @@ const struct doctor_rule doctor_rules[] = {
 	     doctor_receiver_not_ready, SIGNALS_OF_RNR),
 	RULE("peer-unreachable", SEVERITY_ERROR,
 	     "Check that the peer's process is running, and run 'fabctl doctor' on its host.",
-	     doctor_peer_unreachable, RETRIES | SIG(REQUEST_ERRORS)),
+	     doctor_peer_unreachable, RETRIES | SIG(REQUEST_ERRORS) | SIG(CNPS_HANDLED)),
 	RULE("application-error", SEVERITY_ERROR,
 	     "Check the program's memory keys, buffer sizes and path MTU.",
 	     doctor_application_error, MISTAKES, EXPLAINS_FAILURES, EXPLAINS_FAILURES),
@@ -100,6 +101,29 @@ const char *doctor_times(u64 count)
 u64 doctor_delta(const struct doctor_context *ctx, u64 signals)
 {
 	return signals_change(ctx->values, signals);
+}
+
+u64 doctor_delta_of(const struct doctor_context *ctx, const char *name)
+{
+	const struct counters *counters = &ctx->port->counters[SOURCE_RDMA];
+
+	for_each(counter, counters)
+		if (!counters->unknown && counter->change != NONE && !strcmp(counter->name, name))
+			return counter->change;
+	return 0;
+}
+
+/* The retransmissions of DEVX QPs show only as CNPs of slow restart. */
+u64 doctor_resent(const struct doctor_context *ctx)
+{
+	return MAX(doctor_delta(ctx, SIG(TIMEOUTS)) + doctor_delta_of(ctx, ADAPTIVE_RETRIES),
+		   doctor_delta_of(ctx, RESTART_CNPS));
+}
+
+/* A ConnectX NIC counts a handled CNP with each retransmission, although none has arrived. */
+u64 doctor_cnps(const struct doctor_context *ctx)
+{
+	return sub_or_zero(doctor_delta(ctx, SIG(CNPS_HANDLED)), doctor_resent(ctx));
 }
 
 bool doctor_has_counter(const struct doctor_context *ctx, enum signal signal)

@@ -37,6 +37,9 @@ def exhausted: rdma("local_ack_timeout_err"; 7) | rdma("req_transport_retries_ex
 	rdma("req_cqe_error"; 1) | broken;
 def old_driver: lacks("req_transport_retries_exceeded") | lacks("req_rnr_retries_exceeded");
 def loss: rdma("packet_seq_err"; 5000);
+def packets($sent; $received): flows(3; 0) | wire("tx_vport_rdma_unicast_packets"; $sent) |
+	wire("rx_vport_rdma_unicast_packets"; $received);
+def restarts($count): rdma("rp_cnp_handled"; $count) | rdma("roce_slow_restart_cnps"; $count);
 def down: flows(3; 0) | view.link += { state: "down", physical: 3 } |
 	view.link.wires[].up = false | view.rate = hidden | link.up = false;
 def spare: down | no_qps | total("carrier_up_count"; 0) | view.best_mbits = 0 |

@@ -165,3 +165,15 @@ test_a_netdev_in_a_pod_is_the_reason_for_what_is_not_seen()
 	says "pauses and damaged packets (its netdev is in another network namespace)"
 	lacks unwrapped "this driver has no counter"
 }
+
+test_retransmissions_are_in_the_evidence()
+{
+	doctor 1 'rdma("roce_adp_retrans"; 5000)'
+	says "roce_adp_retrans +5000"
+	doctor 1 'packets(9; 0) | restarts(9) | rdma("roce_adp_retrans"; 8) |
+		  rdma("local_ack_timeout_err"; 1)'
+	says "sent again 9 times" "roce_adp_retrans +8" "roce_slow_restart_cnps +9"
+	doctor 1 'loss | rdma("rx_icrc_encapsulated"; 70)'
+	says "wrong ICRC" "rx_icrc_encapsulated +70"
+	lacks unwrapped "suspect a switch"
+}
