@@ -14,22 +14,24 @@
 #define NEVER_WORKED \
 	"Check that the peer's process is running. Compare GID, VLAN, partition and MTU at " \
 	"both ends, and run 'ping -M do' at full size."
+#define MAY_BE_KILLED \
+	"Check first whether the peer's process died. If it did not, check the program's " \
+	"remote keys and addresses."
 
+static bool may_block_gpu(const struct doctor_context *ctx)
+{
+	return host_has_bare_gpu(&ctx->sample->host) &&
+	       (ctx->port->bus.acs || ctx->port->bus.translated);
+}
+
+/* Only a counter of local protection errors will do: req_cqe_error alone may be a flush. */
 void doctor_gpu_direct(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	const struct host_facts *host = &ctx->sample->host;
 	const struct port_bus *bus = &ctx->port->bus;
-	bool has_counter = doctor_has_counter(ctx, SIGNAL_LOCAL_PROTECTION);
-	u64 others = SIG(TIMEOUTS) | SIG(EXHAUSTED) | SIG(OWN_MISTAKES) | SIG(PEER_MISTAKES) |
-		     SIGNALS_OF_RNR;
 
-	if (!host->has_gpu || host->is_guest || (!bus->acs && !bus->translated))
+	if (!may_block_gpu(ctx) || !doctor_delta(ctx, SIG(LOCAL_PROTECTION)))
 		return;
-	if (has_counter ? !doctor_delta(ctx, SIG(LOCAL_PROTECTION)) :
-			  !doctor_failed(ctx) || doctor_age(ctx, others) != NONE)
-		return;
-	doctor_append(finding, has_counter ? "The NIC was refused access to local memory." :
-					     "Work requests failed, and no counter says why.");
+	doctor_append(finding, "The NIC was refused access to local memory.");
 	if (bus->acs)
 		doctor_append(finding, "The bridge %s redirects traffic with ACS,", bus->acs);
 	else
@@ -237,18 +239,42 @@ void doctor_peer_unreachable(const struct doctor_context *ctx, struct doctor_fin
 	finding->base.advice = NO_ADVICE;
 }
 
+/* Returns the number of requests to which a peer answered with a remote access error. */
+static u64 denied(const struct doctor_context *ctx)
+{
+	u64 count = 0;
+
+	for_each(counter, &ctx->port->counters[SOURCE_RDMA]) {
+		const struct catalogue_name *row = signal_named(SOURCE_RDMA, counter->name);
+
+		if (row && row->signal == SIGNAL_OWN_MISTAKES && row->info->test == TEST_RKEY)
+			count += doctor_delta_of(ctx, counter->name);
+	}
+	return count;
+}
+
+/* The kernel may free a killed process's MRs before its QPs, which then deny every access. */
 void doctor_application_error(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	u64 own = doctor_delta(ctx, SIG(OWN_MISTAKES) | SIG(LOCAL_PROTECTION));
-	u64 peers = doctor_delta(ctx, SIG(PEER_MISTAKES));
+	u64 peers = doctor_delta(ctx, SIG(PEER_MISTAKES)), refused = denied(ctx);
 
-	if (own)
-		doctor_append(finding, "A program here made a bad request %s.", doctor_times(own));
+	if (refused)
+		doctor_append(finding,
+			      "A peer denied access to its memory %s (IBV_WC_REM_ACCESS_ERR). It may have been killed, or the key or address is wrong.",
+			      doctor_times(refused));
+	if (own > refused)
+		doctor_append(finding, "A program here made a bad request %s.",
+			      doctor_times(own - refused));
 	if (peers)
 		doctor_append(finding, "A peer made a bad request %s.", doctor_times(peers));
 	if (!finding->base.message)
 		return;
-	doctor_append(finding, "Possible causes are a stale key, a wrong size or an exiting peer.");
+	if (own > refused || peers)
+		doctor_append(finding,
+			      "Possible causes are a stale key, a wrong size or an exiting peer.");
+	else
+		finding->base.advice = MAY_BE_KILLED;
 	doctor_add_victims(ctx, finding);
 }
 
@@ -307,6 +333,19 @@ static void describe_cause(const struct doctor_context *ctx, struct doctor_findi
 			      doctor_times(exhausted->total));
 }
 
+/* A ConnectX NIC can count a flushed request as failed, and not as flushed. */
+static void describe_bare_failure(const struct doctor_context *ctx, struct doctor_finding *finding)
+{
+	if (!doctor_failed(ctx) || ctx->explained & EXPLAINS_FAILURES || doctor_exhausted(ctx) ||
+	    rnr_exhausted(ctx))
+		return;
+	if (port_is_mlx5(ctx->port))
+		doctor_append(finding, "A program that stops its own QP leaves the same trace.");
+	if (may_block_gpu(ctx) && !doctor_has_counter(ctx, SIGNAL_LOCAL_PROTECTION))
+		doctor_append(finding, "If the job's log has IBV_WC_LOC_PROT_ERR, suspect %s.",
+			      ctx->port->bus.acs ? "ACS" : "the IOMMU");
+}
+
 void doctor_qp_error(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	size_t count;
@@ -322,5 +361,8 @@ void doctor_qp_error(const struct doctor_context *ctx, struct doctor_finding *fi
 		doctor_append(finding, "A work request failed %s, and no counter says why.",
 			      doctor_times(doctor_failed(ctx)));
 		doctor_add_victims(ctx, finding);
+	} else {
+		return;
 	}
+	describe_bare_failure(ctx, finding);
 }

@@ -69,6 +69,11 @@ void sample_fill_netdevs(struct host_sample *sample)
 	}
 }
 
+bool host_has_bare_gpu(const struct host_facts *host)
+{
+	return host->has_gpu && !host->is_guest;
+}
+
 bool port_is_mlx5(const struct port *port)
 {
 	return port->driver && !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));

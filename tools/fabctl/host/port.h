@@ -105,6 +105,9 @@ const struct roce_port *sample_settings(const struct host_sample *sample, const 
 /* A file from fabctl 0.1 lists a port's netdevs only with its settings. */
 void sample_fill_netdevs(struct host_sample *sample);
 
+/* Has it a GPU, and is its PCIe topology real? */
+bool host_has_bare_gpu(const struct host_facts *host);
+
 bool port_is_mlx5(const struct port *port);
 /* Is it a NIC's Ethernet port whose netdev is in another network namespace? */
 bool port_is_elsewhere(const struct port *port);
