@@ -263,6 +263,8 @@ static void judge_unread(const struct health_context *ctx)
 
 	if (link_is_up(&port->link) && port_is_elsewhere(port))
 		add_finding(ctx, &health_unchecked, "its cable (%s)", ELSEWHERE);
+	else if (link_is_up(&port->link) && signals_are_unfilled(&ctx->values))
+		add_finding(ctx, &health_unchecked, "its cable (%s)", UNFILLED);
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && link_is_up(&port->link); i++) {
 		if (cause_is_no_answer(parts[i].cause)) {
 			add_finding(ctx, &health_unknown, "%s: %s", parts[i].what, parts[i].why);

@@ -114,6 +114,7 @@ static void judge_port(const struct host_sample *sample, const struct port *port
 	*report = (struct port_report){ port, xasprintf("%s/%llu", port->device, port->number),
 		port_signals(port), .earlier = counts_of(port, history, count_before) };
 	ctx.verdict = link_judge(sample, port, &report->values);
+	ctx.is_unfilled = signals_drop_unfilled(&report->values);
 	for_each_rule(rule, doctor_rules)
 		check_rule(rule, &ctx, report);
 	doctor_list_unchecked(&ctx, report);

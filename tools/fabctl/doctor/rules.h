@@ -26,6 +26,7 @@ struct doctor_context {
 	const struct signal_values *values;
 	struct link_verdict verdict;
 	unsigned int explained;			/* by those findings */
+	bool is_unfilled;			/* see signals_are_unfilled() */
 };
 
 /* rules-link.c */

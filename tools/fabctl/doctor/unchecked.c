@@ -61,6 +61,8 @@ static void list_missing_counters(const struct doctor_context *ctx, struct port_
 
 		if (is_saturated(port, kinds[i].signal))
 			why = "the counter is stuck at its maximum until 'perfquery -R' clears it";
+		else if (kinds[i].matters && ctx->is_unfilled && kinds[i].source == SOURCE_LINK)
+			why = UNFILLED;
 		else if (kinds[i].matters && of[kinds[i].signal].total == NONE)
 			why = counters->unknown ?: counters->refused ?:
 			      is_elsewhere ? ELSEWHERE : "this driver has no counter";

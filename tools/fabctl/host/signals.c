@@ -90,6 +90,33 @@ struct signal_values port_signals(const struct port *port)
 	return port_signals_member(port, NULL);
 }
 
+static bool has_counted(const struct signal_values *values, u64 signals)
+{
+	for (enum signal signal = 0; signal < SIGNALS; signal++)
+		if (signals & BIT(signal) && values->of[signal].total &&
+		    values->of[signal].total != NONE)
+			return true;
+	return false;
+}
+
+/* mlx5e lists them even if it may not read them. RDMA bytes on no priority give that away. */
+bool signals_are_unfilled(const struct signal_values *values)
+{
+	return !values->of[SIGNAL_PRIORITY_RECEIVED].total &&
+	       has_counted(values, SIG(SENT_BYTES) | SIG(RECEIVED_BYTES)) &&
+	       !has_counted(values, SIGNALS_OF_PHYSICAL_PORT);
+}
+
+bool signals_drop_unfilled(struct signal_values *values)
+{
+	if (!signals_are_unfilled(values))
+		return false;
+	for (enum signal signal = 0; signal < SIGNALS; signal++)
+		if (SIGNALS_OF_PHYSICAL_PORT & BIT(signal))
+			memset(&values->of[signal], 0xff, sizeof(values->of[signal]));
+	return true;
+}
+
 u64 signals_change(const struct signal_values *values, u64 signals)
 {
 	u64 sum = 0;

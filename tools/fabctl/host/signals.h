@@ -16,6 +16,12 @@
 #define SIGNALS_OF_FLAPS	(SIG(FLAPS) | SIG(CARRIER_LOST))
 #define SIGNALS_OF_FIRMWARE	(SIG(FIRMWARE_REPORTS) | SIG(FIRMWARE_FATAL))
 #define SIGNALS_OF_RNR		(SIG(PEER_NOT_READY) | SIG(NOT_READY) | SIG(RNR_EXHAUSTED))
+/* What mlx5e takes from the physical port's register PPCNT */
+#define SIGNALS_OF_PHYSICAL_PORT \
+	(SIG(PRIORITY_SENT) | SIG(PRIORITY_RECEIVED) | SIG(DISCARDS) | SIG(PAUSED) | \
+	 SIG(PAUSING) | SIG(STALLS) | SIG(STORMS) | SIG(FLAPS) | SIG(DAMAGED) | SIG(BAD_BITS))
+
+#define UNFILLED	"this function cannot read the physical port's counters"
 
 /* A member is NONE if no counter provides it. */
 struct signal_value {
@@ -33,6 +39,11 @@ struct signal_values {
 struct signal_values port_signals(const struct port *port);
 /* Leaves out the counters of the bond's members other than @netdev. */
 struct signal_values port_signals_member(const struct port *port, const char *netdev);
+
+/* Are the physical port's counters zeros that measure nothing? */
+bool signals_are_unfilled(const struct signal_values *values);
+/* Makes those counters' signals unknown if they are. Returns whether they were. */
+bool signals_drop_unfilled(struct signal_values *values);
 
 /* Returns the sum of the changes of a set of @signals. An unknown change counts as 0. */
 u64 signals_change(const struct signal_values *values, u64 signals);

@@ -212,3 +212,13 @@ test_only_a_denied_access_points_to_a_killed_peer()
 	says "A peer made a bad request once"
 	lacks unwrapped killed
 }
+
+test_counters_that_are_never_filled_are_unknown()
+{
+	doctor 0 'wire("rx_prio3_bytes"; 0) | wire("tx_prio3_bytes"; 0)' --json
+	expect_json '.ports[0] | [.paused_share, .unseen[].what]' '[null,"pauses","damaged packets"]'
+	exits 0 fabctl health --from host.json
+	says "its cable (this function cannot read the physical port's counters)"
+	doctor 0 'flows(3; 0)' --json
+	expect_json '.ports[0] | [.paused_share == 0, .unseen]' '[true,[]]'
+}
