@@ -16,6 +16,8 @@
 /* Fractions of the port's rate */
 #define NEARLY_NOTHING	0.01
 #define LINE_RATE	0.8
+/* Ticks per second. We infer that a port without any credits counts at least a million. */
+#define MANY_WAITS	100000
 
 #define LEAST_LOSSES	2	/* a single event is no finding */
 #define RARE_LOSS	0.001	/* of the packets, if lossy RoCE is intended */
@@ -98,6 +100,23 @@ static double sent_while_paused(const struct doctor_context *ctx)
 	return signal_rate(&(struct signal_value){ 0, sent->by_priority[priority], 0, sent->span });
 }
 
+/* On mlx5 the waits are those of the physical port, and the data is that of one function. */
+static void describe_waits(const struct doctor_context *ctx, struct doctor_finding *finding)
+{
+	bool waits_long = rate_of(ctx, SIGNAL_WAITS) >= MANY_WAITS;
+
+	if (doctor_delta(ctx, SIG(TIMEOUTS) | SIG(EXHAUSTED)) ||
+	    (waits_long && doctor_count_qps(ctx, doctor_qp_in_use))) {
+		doctor_append(finding, "The switch gave no credits, and nothing was sent.");
+		finding->base.advice = "Find the port in the fabric that has stopped receiving.";
+		doctor_add_stranded(ctx, finding);
+	} else if (waits_long) {
+		doctor_append(finding,
+			      "The link waits for credits, but no QP is seen here. The traffic may be that of another function of the NIC.");
+		doctor_override(finding, SEVERITY_NOTE, 0, NO_ADVICE);
+	}
+}
+
 void doctor_pause_storm(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	double paused = doctor_time_share(ctx->values, SIGNAL_PAUSED);
@@ -111,16 +130,15 @@ void doctor_pause_storm(const struct doctor_context *ctx, struct doctor_finding 
 			doctor_append(finding, "The switch paused priority %llu", priority);
 		doctor_append(finding, "for %.0f%% of the time, and almost nothing was sent.",
 			      100 * paused);
+		doctor_add_stranded(ctx, finding);
 	} else if (paused >= ALWAYS_PAUSED && isnan(sent)) {
 		doctor_append(finding, "The switch paused this port for %.0f%% of the time.",
 			      100 * paused);
 		finding_set_severity(&finding->base, SEVERITY_WARNING);
-	} else if (doctor_delta(ctx, SIG(WAITS)) && !sent) {
-		doctor_append(finding, "The switch gave no credits, and nothing was sent.");
-		finding->base.advice = "Find the port in the fabric that has stopped receiving.";
-	}
-	if (finding->base.message)
 		doctor_add_stranded(ctx, finding);
+	} else if (doctor_delta(ctx, SIG(WAITS)) && !sent) {
+		describe_waits(ctx, finding);
+	}
 }
 
 void doctor_pause_without_ecn(const struct doctor_context *ctx, struct doctor_finding *finding)
