@@ -50,6 +50,17 @@ static void add_retry_evidence(const struct doctor_context *ctx, struct counts *
 			list_add(evidence, names[i], doctor_delta_of(ctx, names[i]));
 }
 
+/* A bond's rate adds up only the members that may send, which in active-backup mode is one. */
+static u64 rate_of_member(const struct doctor_context *ctx, const struct lower_netdev *lower)
+{
+	if (ctx->settings)
+		for_each(link, &ctx->settings->links)
+			if (same_string(link->netdev, lower->name) && link->mbits &&
+			    link->mbits != NONE)
+				return link->mbits;
+	return ctx->port->rate.mbits / ctx->port->link.lowers.count;
+}
+
 /* One member of a bond may be paused while another carries the traffic. */
 static void check_member(const struct doctor_context *ctx, const struct lower_netdev *lower,
 			 struct doctor_finding *finding)
@@ -58,7 +69,7 @@ static void check_member(const struct doctor_context *ctx, const struct lower_ne
 	struct doctor_context alone = *ctx;
 	struct port member = *ctx->port;
 
-	member.rate.mbits /= member.link.lowers.count;
+	member.rate.mbits = rate_of_member(ctx, lower);
 	alone.port = &member;
 	alone.values = &values;
 	doctor_rule_of(finding)->check(&alone, finding);
