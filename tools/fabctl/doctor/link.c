@@ -233,6 +233,26 @@ static void judge_rate(const struct host_sample *sample, const struct port *port
 }
 
 /*
+ * GPU hosts put the NIC and its GPU below one PCIe switch, which a ConnectX-8 even contains. Their
+ * traffic does not cross the links above it, which may therefore be slow by design. We infer from
+ * the presence of a GPU that a switch is such a one.
+ */
+static void judge_bus(const struct host_sample *sample, const struct port *port,
+		      struct link_verdict *verdict)
+{
+	const struct bus_link *link = bus_bottleneck(&port->bus, port->rate.mbits);
+	struct port_bus below = port->bus;
+
+	while (link && link != below.links.items && !bus_is_degraded(link) &&
+	       host_has_bare_gpu(&sample->host)) {
+		verdict->slow_uplink = verdict->slow_uplink ?: link;
+		below.links.count = link - below.links.items;
+		link = bus_bottleneck(&below, port->rate.mbits);
+	}
+	verdict->bottleneck = link;
+}
+
+/*
  * A reload leaves devlink's fw_fatal reporter in error, even if it has fixed the NIC. A VF may
  * be rate-limited on purpose, and in a guest its PCIe link is fictitious.
  */
@@ -255,7 +275,7 @@ struct link_verdict link_judge(const struct host_sample *sample, const struct po
 	if (port->is_virtual || port->rate.unknown)
 		return verdict;
 	judge_rate(sample, port, &verdict);
-	verdict.bottleneck = bus_bottleneck(&port->bus, port->rate.mbits);
+	judge_bus(sample, port, &verdict);
 	return verdict;
 }
 

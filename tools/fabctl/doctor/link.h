@@ -46,6 +46,7 @@ struct link_verdict {
 	bool rate_is_odd;		/* slower than many similar ports, perhaps on purpose */
 	u64 expected_mbits;		/* the earlier rate, or that of similar ports, or 0 */
 	const struct bus_link *bottleneck;	/* or NULL */
+	const struct bus_link *slow_uplink;	/* one that GPU traffic need not cross, or NULL */
 	bool firmware_failed;
 	bool firmware_uncleared;	/* devlink reports a failure, but the port works */
 };

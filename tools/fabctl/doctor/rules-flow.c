@@ -314,7 +314,10 @@ void doctor_packet_loss(const struct doctor_context *ctx, struct doctor_finding 
 /* A receiver also answers loss with CNPs, so the CNPs that this port sends prove nothing. */
 void doctor_congestion(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
-	if ((doctor_delta(ctx, SIG(MARKS)) || doctor_cnps(ctx)) && !ctx->report->findings.count)
+	for_each(earlier, &ctx->report->findings)
+		if (doctor_rule_of(earlier)->check != doctor_slow_bus || ctx->verdict.bottleneck)
+			return;
+	if (doctor_delta(ctx, SIG(MARKS)) || doctor_cnps(ctx))
 		doctor_append(finding,
 			      "There is congestion, and ECN handles it. No action is needed.");
 }

@@ -172,7 +172,16 @@ void doctor_slow_bus(const struct doctor_context *ctx, struct doctor_finding *fi
 	__autofree char *now = NULL, *best = NULL;
 	const struct bus_link *link = ctx->verdict.bottleneck;
 
-	if (!link || !link_matters(ctx))
+	if (!link_matters(ctx))
+		return;
+	if (!link && ctx->verdict.slow_uplink) {
+		doctor_append(finding,
+			      "PCIe carries %llu of the port's %g Gb/s to the CPU. That does not limit a GPU on the NIC's own PCIe switch.",
+			      bus_mbits(ctx->verdict.slow_uplink->now) / 1000,
+			      ctx->port->rate.mbits / 1e3);
+		doctor_override(finding, SEVERITY_NOTE, 0, NO_ADVICE);
+	}
+	if (!link)
 		return;
 	now = bus_text(link->now);
 	best = link_pcie_expected(link);

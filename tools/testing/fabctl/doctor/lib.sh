@@ -54,6 +54,8 @@ def bonded: view.link.wires += [{ name: "eth9", up: true }] | view.rate.mbits *=
 def gpu: .host += { has_gpu: true, is_guest: false };
 def pcie($now; $nic; $slot): view.bus.links[0] +=
 	({ now: $now, lower: $nic, upper: $slot } | map_values({ speed: 16000, lanes: . }));
+def uplink($now; $switch; $cpu): view.bus.links += [{ pci: "0000:00:08.0" } +
+	({ now: $now, lower: $switch, upper: $cpu } | map_values({ speed: 16000, lanes: . }))];
 def speed($gbits): view.rate.mbits = $gbits * 1000 | view.best_mbits = $gbits * 1000;
 def model($id; $gbits): view.model = $id | speed($gbits) | view.bus.links = [];
 def infiniband: .roce.ports = [] | view += { layer: "infiniband", has_mad: true } |
