@@ -2,6 +2,7 @@
 /* The doctor's rules for the NIC, its PCIe link and its network link. */
 
 #include "doctor/rules.h"
+#include "roce/path.h"
 
 /* Returns the message for a failure of the NIC, or NULL. */
 static const char *failure_of(const struct doctor_context *ctx)
@@ -206,6 +207,23 @@ void doctor_slow_link(const struct doctor_context *ctx, struct doctor_finding *f
 			      gbits, expected);
 	else if (ctx->verdict.rate == RATE_ONE_LANE)
 		doctor_append(finding, "The link runs on one lane, at %g Gb/s.", gbits);
+}
+
+/* No counter shows this. With the bridge left out, the notes of all rails make one summary. */
+void doctor_acs_redirect(const struct doctor_context *ctx, struct doctor_finding *finding)
+{
+	const char *bridge = ctx->port->bus.acs;
+
+	if (!host_has_bare_gpu(&ctx->sample->host) || !bridge ||
+	    (!has_users(ctx) && doctor_delta(ctx, SIG(SENT_BYTES) | SIG(RECEIVED_BYTES)) <
+				ROCE_IDLE_BYTES))
+		return;
+	for_each(earlier, &ctx->report->findings)
+		if (doctor_rule_of(earlier)->check == doctor_gpu_direct)
+			return;
+	doctor_append(finding, "ACS is on at %s, which can make GPUDirect slow or hang.",
+		      ctx->sample->ports.count == 1 ? bridge : "a bridge above the NIC");
+	doctor_append(finding, "See ACSCtl in 'lspci -vv'.");
 }
 
 /* A reading that the driver does not offer is no finding. It is listed as not checked. */

@@ -76,6 +76,7 @@ const struct doctor_rule doctor_rules[] = {
 	RULE("slow-link", SEVERITY_WARNING, "Check the cable and the speed of the switch port.",
 	     doctor_slow_link, SIG(RECOVERIES)),
 	RULE("congestion", SEVERITY_NOTE, NULL, doctor_congestion, ECN, 0, EXPLAINS_ALL),
+	RULE("acs-redirect", SEVERITY_NOTE, NULL, doctor_acs_redirect),
 	RULE("unread", SEVERITY_UNKNOWN,
 	     "Another NIC may be hung while it holds a kernel lock. If none is, check 'dmesg'.",
 	     doctor_unread, .while_down = true),
