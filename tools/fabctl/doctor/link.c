@@ -169,7 +169,8 @@ static void judge_status(const struct host_sample *sample, const struct port *po
 /* A link counts errors while it trains. InfiniBand has no carrier that would show training. */
 static struct cable_errors judge_cable(const struct port *port, const struct signal_values *values)
 {
-	u64 errors = signals_change(values, SIG(DAMAGED) | SIG(SYMBOLS)) ?:
+	u64 damaged = signals_change(values, SIG(DAMAGED));
+	u64 errors = MAX(damaged, signals_change(values, SIG(SYMBOLS))) ?:
 		     signals_change(values, SIG(BAD_BITS)) / BITS_PER_CODEWORD;
 	u64 lost = signals_change(values, SIGNALS_OF_LOSS);
 	bool explain_loss = lost && lost / LOSSES_PER_ERROR < errors;

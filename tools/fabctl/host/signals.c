@@ -2,6 +2,7 @@
 /* A port's signals: its counters, summed by what the catalogue says they count. */
 
 #include <math.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -36,6 +37,31 @@ static bool is_of_other_member(const struct counter *counter, const char *netdev
 	       (strlen(netdev) != length - 1 || strncmp(counter->name, netdev, length - 1) != 0);
 }
 
+static u64 known_change(const struct counter *counter)
+{
+	return counter->change == NONE ? 0 : counter->change;
+}
+
+/* A damaged frame can fail several checks, so only the busiest counter of each netdev counts. */
+static bool repeats_damage(const struct counters *counters, enum counter_source source,
+			   const struct counter *counter)
+{
+	ptrdiff_t prefix = counter_name(counter) - counter->name;
+
+	for_each(other, counters) {
+		const struct catalogue_name *entry;
+
+		if (counter_name(other) - other->name != prefix ||
+		    strncmp(other->name, counter->name, prefix) != 0 ||
+		    (ORDER(known_change(other), known_change(counter)) ?: counter - other) <= 0)
+			continue;
+		entry = signal_named(source, counter_name(other));
+		if (entry && entry->signal == SIGNAL_DAMAGED)
+			return true;
+	}
+	return false;
+}
+
 /* Adds the counters whose signals are not in @taken, and returns the set of their signals. */
 static u64 add_source(struct signal_values *values, const struct port *port,
 		      enum counter_source source, const char *netdev, u64 taken)
@@ -51,6 +77,8 @@ static u64 add_source(struct signal_values *values, const struct port *port,
 	for_each(counter, counters) {
 		entry = signal_named(source, counter_name(counter));
 		if (!entry || taken & BIT(entry->signal) || is_of_other_member(counter, netdev))
+			continue;
+		if (entry->signal == SIGNAL_DAMAGED && repeats_damage(counters, source, counter))
 			continue;
 		if (entry->overlaps)
 			list_add(&overlapping, counter);
