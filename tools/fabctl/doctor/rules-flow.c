@@ -18,6 +18,7 @@
 #define LINE_RATE	0.8
 /* Ticks per second. We infer that a port without any credits counts at least a million. */
 #define MANY_WAITS	100000
+#define FEW_CNPS	100	/* per second of pause; fewer cannot be slowing the senders */
 
 #define LEAST_LOSSES	2	/* a single event is no finding */
 #define RARE_LOSS	0.001	/* of the packets, if lossy RoCE is intended */
@@ -144,16 +145,20 @@ void doctor_pause_storm(const struct doctor_context *ctx, struct doctor_finding 
 void doctor_pause_without_ecn(const struct doctor_context *ctx, struct doctor_finding *finding)
 {
 	double paused = doctor_time_share(ctx->values, SIGNAL_PAUSED);
+	double seconds_paused = doctor_delta(ctx, SIG(PAUSED)) / 1e6;
+	bool counts_cnps = doctor_has_counter(ctx, SIGNAL_CNPS_HANDLED);
+	u64 cnps = doctor_cnps(ctx);
 	const char *why;
 
 	if (!(paused >= NOTABLY_PAUSED) || !may_use_dcqcn(ctx->config) ||
 	    doctor_delta(ctx, SIG(SENT_BYTES)) < ROCE_IDLE_BYTES)
 		return;
-	if (doctor_delta(ctx, SIG(CNPS_IGNORED)))
+	if (doctor_delta(ctx, SIG(CNPS_IGNORED)) > cnps)
 		why = "this port ignores congestion notifications: DCQCN is off";
-	else if (doctor_has_counter(ctx, SIGNAL_CNPS_HANDLED) &&
-		 !doctor_delta(ctx, SIG(CNPS_HANDLED)))
+	else if (counts_cnps && !cnps)
 		why = "no CNP arrived: ECN is off, or other hosts' traffic is the cause";
+	else if (counts_cnps && cnps < FEW_CNPS * seconds_paused)
+		why = "few CNPs arrived: marking starts too late, or other hosts are the cause";
 	else if (paused >= MOSTLY_PAUSED)
 		why = "ECN does not prevent the pauses: marking starts too late";
 	else
