@@ -73,6 +73,7 @@ struct port_report {
 	char *name;				/* "DEVICE/PORT" */
 	struct signal_values values;
 	enum port_verdict verdict;
+	enum answer idle;			/* it is up, and sent nothing to test its path */
 	struct {
 		struct doctor_finding *items;	/* a cause before its consequences */
 		size_t count;

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "doctor/rules.h"
+#include "roce/path.h"
 
 /* Errors that are worth reporting even if they happened before the interval */
 #define SIGNALS_OF_HISTORY \
@@ -110,6 +111,18 @@ static void check_rule(const struct doctor_rule *rule, struct doctor_context *ct
 		report->verdict = PORT_UNKNOWN;
 }
 
+/* A port that only receives datagrams sends nothing, but is not idle. */
+static enum answer is_idle(const struct doctor_context *ctx)
+{
+	if (!link_is_up(&ctx->port->link) || (!doctor_has_counter(ctx, SIGNAL_SENT_BYTES) &&
+					      !doctor_has_counter(ctx, SIGNAL_SENT_PACKETS)))
+		return ANSWER_UNKNOWN;
+	if (doctor_delta(ctx, SIG(SENT_BYTES) | SIG(SENT_PACKETS)) ||
+	    doctor_delta(ctx, SIG(RECEIVED_BYTES)) >= ROCE_IDLE_BYTES)
+		return ANSWER_NO;
+	return ANSWER_YES;
+}
+
 static void judge_port(const struct host_sample *sample, const struct port *port,
 		       const struct roce_config *config, const struct doctor_state *state,
 		       struct port_report *report)
@@ -126,6 +139,7 @@ static void judge_port(const struct host_sample *sample, const struct port *port
 		port_signals(port), .earlier = counts_of(port, history, count_before) };
 	ctx.verdict = link_judge(sample, port, &report->values);
 	ctx.is_unfilled = signals_drop_unfilled(&report->values);
+	report->idle = is_idle(&ctx);
 	for_each_rule(rule, doctor_rules)
 		check_rule(rule, &ctx, report);
 	doctor_list_unchecked(&ctx, report);

@@ -253,6 +253,14 @@ void doctor_print_counts(const char *key, const char *number_key, const struct c
 	print_close();
 }
 
+void doctor_print_answer(const char *key, enum answer answer)
+{
+	if (answer == ANSWER_UNKNOWN)
+		print_null(key, NO_TEXT);
+	else
+		print_bool(key, NO_TEXT, answer == ANSWER_YES);
+}
+
 void doctor_print_fields(const struct doctor_finding *finding)
 {
 	print_string("rule", NO_TEXT, finding->base.rule->name);
@@ -261,10 +269,7 @@ void doctor_print_fields(const struct doctor_finding *finding)
 	print_uint("port", NO_TEXT, finding->report->port->number);
 	print_string("message", NO_TEXT, finding->base.message);
 	print_string("follows", NO_TEXT, finding->follows ? finding->follows->name : NULL);
-	if (finding->path_worked == ANSWER_UNKNOWN)
-		print_null("path_worked", NO_TEXT);
-	else
-		print_bool("path_worked", NO_TEXT, finding->path_worked == ANSWER_YES);
+	doctor_print_answer("path_worked", finding->path_worked);
 	print_users(finding);
 	doctor_print_counts("evidence", "change", &finding->evidence);
 	print_string("advice", NO_TEXT, finding_advice(&finding->base));

@@ -116,6 +116,7 @@ static void print_port(const struct port_report *report)
 	print_string("netdev", NO_TEXT, port->netdev);
 	print_string("verdict", NO_TEXT, verdict_names[report->verdict]);
 	print_string("state", NO_TEXT, state_of(port));
+	doctor_print_answer("idle", report->idle);
 	print_double("rate_gbits", NO_TEXT, rate_of(port), 1);
 	print_double("sent_gbits", NO_TEXT, doctor_gbits(values, SIGNAL_SENT_BYTES), 6);
 	print_double("received_gbits", NO_TEXT, doctor_gbits(values, SIGNAL_RECEIVED_BYTES), 6);
@@ -280,6 +281,32 @@ static bool has_footer(const struct doctor_report *report)
 	return has;
 }
 
+/* Silence shows health only on a port where a fault would have moved a counter. */
+static void print_no_fault(const struct doctor_report *report)
+{
+	__autofree char *ports = NULL, *text = NULL;
+	__autofree_items struct strings idle = {};
+	bool has_idle = false, has_other = false;
+
+	for_each(port, report) {
+		has_idle |= port->idle == ANSWER_YES;
+		has_other |= port->idle != ANSWER_YES && link_is_up(&port->port->link);
+		if (port->idle == ANSWER_YES && !is_idle_vf(port))
+			strings_add(&idle, port->name);
+	}
+	if (has_idle && !has_other) {
+		print_line("Idle: nothing was sent in %.1f s, so the path is untested.",
+			   seconds_of(report));
+		return;
+	}
+	print_line("Healthy: no fault showed in %.1f s.", seconds_of(report));
+	if (!idle.count)
+		return;
+	ports = doctor_ports_text(&idle, MAX_NAMED);
+	text = xasprintf("Idle and untested: %s sent nothing.", ports);
+	print_wrapped("", 2, DOCTOR_WIDTH, text);
+}
+
 void doctor_print(const struct host_sample *sample, const struct doctor_report *report)
 {
 	open_object(NULL, NULL);
@@ -308,7 +335,7 @@ void doctor_print(const struct host_sample *sample, const struct doctor_report *
 	if (has_footer(report))
 		print_newline();
 	if (report->healthy)
-		print_line("Healthy: no fault showed in %.1f s.", seconds_of(report));
+		print_no_fault(report);
 	print_summarized(report);
 	print_earlier(report);
 	print_unchecked(report);

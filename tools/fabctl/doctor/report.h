@@ -15,6 +15,7 @@ extern const struct doctor_event_ops doctor_log;
 /* Text only */
 void doctor_print_paragraphs(const struct doctor_finding *finding);
 /* JSON only. These add members to an object that is open. */
+void doctor_print_answer(const char *key, enum answer answer);
 void doctor_print_fields(const struct doctor_finding *finding);
 void doctor_print_unchecked(const struct port_report *report);
 void doctor_print_counts(const char *key, const char *number_key, const struct counts *counts);

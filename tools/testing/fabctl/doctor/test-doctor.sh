@@ -222,3 +222,18 @@ test_counters_that_are_never_filled_are_unknown()
 	doctor 0 'flows(3; 0)' --json
 	expect_json '.ports[0] | [.paused_share == 0, .unseen]' '[true,[]]'
 }
+
+test_a_port_that_sent_nothing_is_untested()
+{
+	doctor 0 'flows(3; 0)'
+	says "Idle: nothing was sent in 1.0 s, so the path is untested."
+	lacks out Healthy
+	doctor 0 'one_of(2; flows(3; 0))'
+	says "Healthy" "Idle and untested: mlx5_0/1 sent nothing."
+	exits 0 fabctl doctor --from host.json --json
+	expect_json '[.healthy, (.ports[] | .verdict, .idle)]' '[true,"healthy",true,"healthy",false]'
+	doctor 0 'flows("tx"; 3; 0)'
+	lacks out Idle
+	doctor 0 'view.link_counters = hidden' --json
+	expect_json '[.ports[].idle]' '[null]'
+}
