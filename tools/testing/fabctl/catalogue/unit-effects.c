@@ -47,7 +47,7 @@ static const struct {
 	{ "req_rx_cqe_err", "" },
 	/* The doctor would drain a host for one of these. The alert needs three, and only warns. */
 	{ "link_down_events", "PortFlapping" },
-	/* The doctor cannot tell these from mere delay. The alert has a high threshold. */
+	/* Mere delay causes these too, so the alert and the doctor have a high threshold. */
 	{ "roce_adp_retrans", "adaptive" },
 	/* The doctor takes one counter of discards, which tells RDMA's priority from the others. */
 	{ "rx_discards_phy", "Discards" },
