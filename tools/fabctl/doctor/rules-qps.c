@@ -9,6 +9,7 @@
 #define SLOW_RNR_US	100000
 #define LEAST_TIMEOUTS	2
 #define CNPS_PER_ANSWER	4	/* with more, the CNPs did not come from a peer */
+#define FEW_ANSWERS	10	/* packets per second */
 #define LAST_PSN	0xffffff
 
 #define NEVER_WORKED \
@@ -193,14 +194,17 @@ static bool resends_in_vain(const struct doctor_context *ctx)
 		(has_sent && doctor_delta_of(ctx, RESTART_CNPS)));
 }
 
-/* A real CNP is a packet that arrives, and the packet that caused it is acknowledged too. */
+/*
+ * A real CNP is a packet that arrives, and the packet that caused it is acknowledged too. The NIC
+ * counts CNPs for all its functions, so far more CNPs than packets are those of another one.
+ */
 static bool has_only_cnps(const struct doctor_context *ctx)
 {
 	u64 cnps = doctor_delta(ctx, SIG(CNPS_HANDLED));
 	u64 sent = doctor_delta(ctx, SIG(SENT_PACKETS));
 
-	return port_is_mlx5(ctx->port) && sent && cnps > sent / 2 &&
-	       doctor_has_counter(ctx, SIGNAL_RECEIVED_PACKETS) &&
+	return port_is_mlx5(ctx->port) && sent && cnps > sent / 2 && cnps / 2 <= sent &&
+	       signal_rate(&ctx->values->of[SIGNAL_RECEIVED_PACKETS]) <= FEW_ANSWERS &&
 	       doctor_delta(ctx, SIG(RECEIVED_PACKETS)) <= cnps / CNPS_PER_ANSWER;
 }
 
