@@ -75,6 +75,12 @@ void doctor_host_stall(const struct doctor_context *ctx, struct doctor_finding *
 	if (doctor_delta(ctx, SIG(STORMS))) {
 		doctor_append(finding,
 			      "This host stopped receiving, and the stall watchdog fired.");
+	} else if (pausing >= MUCH_PAUSING && pausing < ALWAYS_PAUSED && !is_full &&
+		   !doctor_has_counter(ctx, SIGNAL_PRIORITY_RECEIVED)) {
+		doctor_append(finding,
+			      "This host paused the switch for %.0f%% of the time. No counter says whether other traffic filled the link.",
+			      100 * pausing);
+		doctor_override(finding, SEVERITY_NOTE, 0, NULL);
 	} else if (pausing >= MUCH_PAUSING && !is_full) {
 		doctor_append(finding,
 			      "This host cannot keep up with incoming traffic, and paused the switch for %.0f%% of the time.",

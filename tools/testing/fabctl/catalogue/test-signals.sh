@@ -146,3 +146,10 @@ test_one_event_counts_once()
 	has out '[peer-unreachable]'
 	lacks out '[qp-error]'
 }
+
+# TCP may have filled the link, and this driver's counters do not show it.
+test_some_pausing_without_all_bytes_is_a_note()
+{
+	routine bnxt_en 'wire("pfc_pri3_tx_duration_us"; 300000)'
+	has out "note [host-stall]"
+}
