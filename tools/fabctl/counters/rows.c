@@ -101,8 +101,7 @@ static void add_link_rows(struct counter_rows *rows, const struct port *port)
 		if (member || !(counter_named(&port->counters[SOURCE_RDMA], name) ||
 				counter_named(&port->device_counters, name)))
 			list_add(rows, port, counter, reading, SOURCE_LINK, name, info, NULL,
-				 member,
-				 catalogue_priority(info, name));
+				 member, catalogue_priority(info, name));
 	}
 }
 

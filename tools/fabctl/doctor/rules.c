@@ -107,11 +107,9 @@ u64 doctor_delta(const struct doctor_context *ctx, u64 signals)
 u64 doctor_delta_of(const struct doctor_context *ctx, const char *name)
 {
 	const struct counters *counters = &ctx->port->counters[SOURCE_RDMA];
+	const struct counter *counter = counters->unknown ? NULL : counter_named(counters, name);
 
-	for_each(counter, counters)
-		if (!counters->unknown && counter->change != NONE && !strcmp(counter->name, name))
-			return counter->change;
-	return 0;
+	return counter && counter->change != NONE ? counter->change : 0;
 }
 
 /* The retransmissions of DEVX QPs show only as CNPs of slow restart. */

@@ -76,7 +76,7 @@ bool host_has_bare_gpu(const struct host_facts *host)
 
 bool port_is_mlx5(const struct port *port)
 {
-	return port->driver && !strncmp(port->driver, DRIVER_MLX5, strlen(DRIVER_MLX5));
+	return port->driver && starts_with(port->driver, DRIVER_MLX5);
 }
 
 bool port_is_elsewhere(const struct port *port)

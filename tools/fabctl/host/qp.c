@@ -64,10 +64,7 @@ void qp_list_sort(struct qp_list *list)
 
 struct qp *qp_find(const struct qp_list *list, u64 number)
 {
-	if (!list->count)
-		return NULL;
-	return bsearch(&(struct qp){ number }, list->items, list->count,
-		       sizeof(*list->items), by_number);
+	return list_find(list, &(struct qp){ number }, by_number);
 }
 
 u64 qp_list_live(const struct qp_list *list)

@@ -74,5 +74,10 @@ bool roce_port_is_up(const struct roce_port *port)
 
 bool roce_gid_is_routable(const struct roce_gid *gid)
 {
-	return gid->version == ROCE_V2 && strncmp(gid->address, "fe80:", strlen("fe80:")) != 0;
+	return gid->version == ROCE_V2 && !starts_with(gid->address, "fe80:");
+}
+
+const char *roce_link_nic(const struct roce_link *link)
+{
+	return link->pci ?: roce_link_name(link);
 }

@@ -259,6 +259,7 @@ const char *roce_link_name(const struct roce_link *link);
 
 /* Returns the name by which workers identify the port's NIC. */
 const char *roce_port_nic(const struct roce_port *port);
+const char *roce_link_nic(const struct roce_link *link);
 /* Returns true if any of the port's links is up. */
 bool roce_port_is_up(const struct roce_port *port);
 /* Adds a copy of the name of each netdev that names the port. See host/names.h. */

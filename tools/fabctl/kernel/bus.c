@@ -106,7 +106,7 @@ struct port_bus bus_read(const char *pci)
 	__autofree char *iommu = line_at("%s/iommu_group/type", own);
 	struct port_bus bus = { .acs_known = true };
 
-	bus.translated = iommu && !strncmp(iommu, "DMA", strlen("DMA"));
+	bus.translated = iommu && starts_with(iommu, "DMA");
 	if (dir)
 		climb(&bus, dir);
 	else

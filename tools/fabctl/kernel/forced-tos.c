@@ -28,7 +28,7 @@ static bool parse_line(struct roce_forced *forced, const char *line)
 	const char *end = strstr(line, RULE_END);
 	u64 tos;
 
-	if (!strncmp(line, GLOBAL, strlen(GLOBAL)))
+	if (starts_with(line, GLOBAL))
 		return parse_tos(line + strlen(GLOBAL), &forced->tos);
 	if (!end || !parse_tos(end + strlen(RULE_END), &tos))
 		return false;

@@ -39,7 +39,7 @@ static void add_lowers(struct lower_netdevs *lowers, const char *netdev)
 	__autofree char *state = NULL;
 
 	for_each(name, &names)
-		if (!strncmp(*name, LOWER, strlen(LOWER)))
+		if (starts_with(*name, LOWER))
 			add_lowers(lowers, *name + strlen(LOWER));
 	if (lowers->count > before)
 		return;

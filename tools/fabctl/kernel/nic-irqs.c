@@ -23,7 +23,7 @@ static const char *address_in(const char *action)
 	const char *mark = action ? strstr(action, BEFORE_ADDRESS) : NULL;
 
 	for (size_t i = 0; mark && i < ARRAY_SIZE(command_irqs); i++)
-		if (!strncmp(action, command_irqs[i], strlen(command_irqs[i])))
+		if (starts_with(action, command_irqs[i]))
 			return mark + strlen(BEFORE_ADDRESS);
 	return NULL;
 }

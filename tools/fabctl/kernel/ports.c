@@ -202,7 +202,7 @@ static bool has_node(const char *device, const char *class, const char *kind)
 		__autofree char *owner = line_at("/sys/class/%s/%s/ibdev", class, *name);
 		__autofree char *node = xasprintf("/dev/infiniband/%s", *name);
 
-		if (same_string(owner, device) && !strncmp(*name, kind, strlen(kind)) &&
+		if (same_string(owner, device) && starts_with(*name, kind) &&
 		    !access(node, F_OK))
 			return true;
 	}

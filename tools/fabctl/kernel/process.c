@@ -90,7 +90,7 @@ static char *job_in(const char *cgroup)
 
 	if (!job)
 		return NULL;
-	job += strncmp(job, SLURM_JOB, strlen(SLURM_JOB)) ? 1 : strlen(SLURM_JOB);
+	job += starts_with(job, SLURM_JOB) ? strlen(SLURM_JOB) : 1;
 	return xasprintf("%.*s", (int)(step - job), job);
 }
 

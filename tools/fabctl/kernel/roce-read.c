@@ -47,11 +47,6 @@ static const struct record port_reading = READING(port_reading,
 static const struct record link_reading = CODED_READING(link_reading,
 	{ "link", OF(link_reading, link), MEMBER_RECORD, .record = &roce_link_record });
 
-static const char *nic_of_link(const struct roce_link *link)
-{
-	return link->pci ?: roce_link_name(link);
-}
-
 static void skip_netdev(struct roce_link *link, const char *why)
 {
 	char **readings[] = {
@@ -138,7 +133,8 @@ static void read_links(const struct links *links, double timeout)
 	struct workers workers = {};
 
 	for (size_t i = 0; i < links->count; i++)
-		list_add(&workers, &works[i], steps, links->items[i], nic_of_link(links->items[i]));
+		list_add(&workers, &works[i], steps, links->items[i],
+			 roce_link_nic(links->items[i]));
 	roce_workers_run(&workers, timeout, 0);
 	for (size_t i = 0; i < links->count; i++) {
 		const struct link_reading *last = works[i].partial.unknown ? &works[i].partial :
@@ -166,7 +162,7 @@ static void listen_on_links(const struct links *links, const struct roce_watch *
 
 	for (size_t i = 0; i < links->count; i++) {
 		works[i].partial.link = *links->items[i];
-		list_add(&workers, &works[i], steps, watch, nic_of_link(links->items[i]));
+		list_add(&workers, &works[i], steps, watch, roce_link_nic(links->items[i]));
 	}
 	roce_workers_run(&workers, watch->timeout, watch->lldp);
 	for (size_t i = 0; i < links->count; i++) {

@@ -14,8 +14,6 @@
 #include "lib/output.h"
 #include "roce/report.h"
 
-#define DEADLINE_SECONDS	45
-
 struct outcome {
 	char *unknown;
 	char *lines;		/* about the ports, or NULL */
@@ -156,7 +154,7 @@ static void run_worker(struct outcome *outcome, const struct args *args)
 	static const struct worker_step steps[] = { { &outcome_record, 0, audit_in_worker }, {} };
 	struct worker worker = { outcome, steps, args };
 
-	workers_run(&(struct workers){ &worker, 1 }, monotonic_time() + DEADLINE_SECONDS);
+	worker_run(worker, monotonic_time() + WORKER_DEADLINE);
 	fputs(outcome->complaints ?: "", stderr);
 	if (outcome->unknown)
 		outcome->status = fail(STATUS_FAILED, "cannot read the settings: %s",

@@ -112,8 +112,7 @@ void sampler_watch_traffic(struct roce_host *host, double seconds, double timeou
 		const struct roce_interface *own = roce_port_interface(port, port->netdev);
 
 		for_each(link, &port->links) {
-			link->traffic = add_meter(&meters, link->ifindex,
-						  link->pci ?: roce_link_name(link));
+			link->traffic = add_meter(&meters, link->ifindex, roce_link_nic(link));
 			/* A NIC that gave no answer must not get the RTNL lock now. */
 			if (cause_is_no_answer(link->pfc.cause))
 				record_fail(&roce_traffic_record, link->traffic, link->pfc.cause,
